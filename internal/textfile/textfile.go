@@ -1,0 +1,34 @@
+// Package textfile reads text as people keep it and writes files safely.
+package textfile
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// UTF8 drops a byte-order mark, and converts the UTF-16 that one announces.
+// Other bytes come back as they are.
+func UTF8(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
+}
+
+// Write replaces a file in one step, and makes its folder if need be.
+func Write(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	if linked, err := filepath.EvalSymlinks(path); err == nil {
+		return atomic.WriteFile(linked, bytes.NewReader(data))
+	}
+	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+		return err
+	}
+	// A new file would keep the private mode of the temporary one.
+	return os.Chmod(path, 0o644)
+}

@@ -1,0 +1,64 @@
+package oracles
+
+import (
+	"context"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A Target is a game that can be given saves. It is safe for concurrent use.
+type Target interface {
+	Abilities() Abilities
+	// Run carries out one request. Whatever the game does is an Outcome; an
+	// error means that the game could not be run at all.
+	Run(ctx context.Context, request Request) (Outcome, error)
+	// Close ends every process that the target started.
+	Close() error
+}
+
+// Abilities say what a target can do beyond loading a save and saving it again.
+type Abilities struct {
+	// State means that the game takes and shows its live state as a value.
+	State bool
+	// LongLived means that one process serves many requests.
+	LongLived bool
+}
+
+// A Request asks a game to load a save and save it again.
+type Request struct {
+	Save formats.Save
+	// State, in place of Save, asks the game to save this state and stop there.
+	State schema.Value
+	// Before is a save to load and save first, in the same game.
+	Before formats.Save
+	// Fresh asks for a process that has served no other request.
+	Fresh bool
+}
+
+// Status is how a request ended.
+type Status string
+
+// The ways that a request can end.
+const (
+	Loaded    Status = "loaded"
+	Recovered Status = "recovered" // loaded from a backup in place of the save
+	Refused   Status = "refused"
+	Crashed   Status = "crashed"
+	Hung      Status = "hung"
+)
+
+// An Outcome is what a game did with a request.
+type Outcome struct {
+	Status Status
+	// Saved is what the game wrote.
+	Saved formats.Save
+	// State is the live state after the load, if the target has that ability.
+	State schema.Value
+	// Saving is set if the game is known to have failed while it saved.
+	Saving bool
+	// Reason is one line on why the game refused, crashed or hung.
+	Reason string
+	// Output is a bounded part of what the game printed, or its stack trace.
+	Output string
+}

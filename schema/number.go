@@ -1,0 +1,99 @@
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"math/big"
+	"strconv"
+)
+
+// Number reads a decimal number, NaN or Infinity. It keeps the spelling, so
+// that 1.50 is written back as 1.50.
+func Number(literal string) (Value, bool) {
+	if n, err := strconv.ParseInt(literal, 10, 64); err == nil {
+		return Int(n).withText(literal), true
+	}
+	if n, err := strconv.ParseUint(literal, 10, 64); err == nil {
+		return Uint(n).withText(literal), true
+	}
+	f, err := strconv.ParseFloat(literal, 64)
+	if err != nil && !errors.Is(err, strconv.ErrRange) {
+		return Value{}, false
+	}
+	return Float(f).withText(literal), true
+}
+
+func (v Value) isNumber() bool { return v.kind == IntValue || v.kind == FloatValue }
+
+// compareNumbers orders two numbers exactly: 2^53+1 is above the float 2^53.
+func compareNumbers(a, b Value) int {
+	if a.kind == IntValue && b.kind == IntValue {
+		if (a.flags|b.flags)&aboveInt64 == 0 {
+			return cmp.Compare(int64(a.bits), int64(b.bits))
+		}
+		return cmp.Or(cmp.Compare(a.flags&aboveInt64, b.flags&aboveInt64), cmp.Compare(a.bits, b.bits))
+	}
+	x, _ := a.Float()
+	y, _ := b.Float()
+	if order := cmp.Compare(x, y); order != 0 || a.kind == b.kind {
+		return order
+	}
+	return a.exact().Cmp(b.exact())
+}
+
+func (v Value) exact() *big.Float {
+	if n, ok := v.Int(); ok {
+		return new(big.Float).SetInt64(n)
+	}
+	if n, ok := v.Uint(); ok {
+		return new(big.Float).SetUint64(n)
+	}
+	return big.NewFloat(math.Float64frombits(v.bits))
+}
+
+// wholeNumber turns 3.0 into 3, for engines that keep every number as a float.
+func wholeNumber(v Value) (Value, bool) {
+	f, _ := v.Float()
+	switch {
+	case v.kind != FloatValue:
+		return v, v.kind == IntValue
+	case f != math.Trunc(f) || f < math.MinInt64 || f >= math.MaxUint64:
+		return v, false
+	case f < 0:
+		return Int(int64(f)), true
+	}
+	return Uint(uint64(f)), true
+}
+
+func (v Value) isFinite() bool {
+	f, ok := v.Float()
+	return ok && !math.IsNaN(f) && !math.IsInf(f, 0)
+}
+
+func (v Value) appendNumber(dst []byte) []byte {
+	if v.length > 0 {
+		return append(dst, v.rawText()...)
+	}
+	if n, ok := v.Int(); ok {
+		return strconv.AppendInt(dst, n, 10)
+	}
+	if n, ok := v.Uint(); ok {
+		return strconv.AppendUint(dst, n, 10)
+	}
+	f, _ := v.Float()
+	switch size := math.Abs(f); {
+	case math.IsNaN(f):
+		return append(dst, "NaN"...)
+	case math.IsInf(f, 1):
+		return append(dst, "Infinity"...)
+	case math.IsInf(f, -1):
+		return append(dst, "-Infinity"...)
+	case size >= 1e15 || size != 0 && size < 1e-6:
+		return strconv.AppendFloat(dst, f, 'e', -1, 64)
+	case f == math.Trunc(f):
+		// Loaders that check a member's type take 1 for an integer.
+		return strconv.AppendFloat(dst, f, 'f', 1, 64)
+	}
+	return strconv.AppendFloat(dst, f, 'f', -1, 64)
+}

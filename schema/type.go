@@ -1,0 +1,235 @@
+package schema
+
+import (
+	"math"
+	"slices"
+	"strconv"
+)
+
+// A Schema describes the saves of one version.
+type Schema struct {
+	Root *Type
+	// Inferred marks a schema that was read from samples, which may not show
+	// all that the game can write.
+	Inferred bool
+}
+
+// A Kind is a type's name in a schema file, less its arguments.
+type Kind string
+
+// The kinds of type.
+const (
+	KindBool     Kind = "bool"
+	KindInt8     Kind = "int8"
+	KindInt16    Kind = "int16"
+	KindInt32    Kind = "int32"
+	KindInt64    Kind = "int64"
+	KindUint8    Kind = "uint8"
+	KindUint16   Kind = "uint16"
+	KindUint32   Kind = "uint32"
+	KindUint64   Kind = "uint64"
+	KindFloat32  Kind = "float32"
+	KindFloat64  Kind = "float64"
+	KindString   Kind = "string"
+	KindBytes    Kind = "bytes" // base64 text
+	KindTime     Kind = "time"  // RFC 3339 text, compared as an instant
+	KindAny      Kind = "any"   // any value, compared as it is
+	KindList     Kind = "list"
+	KindSet      Kind = "set"
+	KindMap      Kind = "map"
+	KindOptional Kind = "optional"
+	KindRef      Kind = "ref"
+	KindStruct   Kind = "struct"
+	KindEnum     Kind = "enum"
+	KindSlots    Kind = "slots"
+	KindUnion    Kind = "union"
+)
+
+// A Type is a node of a schema. Types form a graph, with cycles where they are recursive.
+type Type struct {
+	Kind Kind
+	// Name is the type's key under "types", or "" for one that is written in place.
+	Name string
+	Pos  Position
+
+	Elem *Type // of a list, set, map, optional or slots; for a ref, the struct that it points at
+	Key  *Type // of a map
+
+	Fields  []*Field // of a struct
+	Dropped []string // fields, or a union's arms, of the version before that are given up
+
+	Choices  []Choice          // an enum's members or a union's arms
+	Numbered bool              // a choice is stored as its Number and not its Name
+	Open     bool              // there may be choices that no sample showed
+	Replaced map[string]string // choices of the version before, and what each becomes
+	Tag      string            // the member that names a union's arm
+
+	SlotNames []string
+
+	ItemKey []string // the members that tell a list's items apart; such a list's order is free
+	Always  []string // arms that a list of unions always holds
+
+	Min, Max  Value   // bounds of a number
+	Const     Value   // the only value, which each version sets anew
+	Values    []Value // the only values
+	Seen      []Value // the values to generate; others are valid too
+	NonFinite bool    // a float may be NaN or infinite
+
+	Length     *Range // bounds on the length of text (in characters), bytes, a list, a set or a map
+	SeenLength *Range // the lengths to generate; others are valid too
+
+	// Wire tells an encoder how this type is stored where the kind leaves a
+	// choice. Each format documents the words that it knows, and ignores others.
+	Wire string
+}
+
+// A Range is a span of lengths, both ends included.
+type Range struct{ Min, Max int }
+
+// NoMaxLength is the Max of a Range with no upper end.
+const NoMaxLength = math.MaxInt32
+
+// A Field is one member of a struct.
+type Field struct {
+	Name string
+	Type *Type
+	Pos  Position
+
+	ID       bool  // the struct's identity, which refs hold
+	Volatile bool  // changes on every save, so is never compared
+	Default  Value // what a save from before this field ends up with
+
+	Omittable bool  // the key may be left out
+	Absent    Value // what leaving it out means, if that is known
+
+	Was  string // the name in the version before
+	From string // an expression over the version before
+
+	Note string // a comment to write above the field
+}
+
+// A Choice is an enum's member or a union's arm.
+type Choice struct {
+	// Name is "" for the arm of a union that is written without its tag.
+	Name   string
+	Number int64
+	// Type is an arm's type. A struct's members stand beside the tag; any
+	// other type's value is in the member "value".
+	Type *Type
+	Note string // a comment to write above the arm
+}
+
+// A Position is a place in a schema file or in Go source.
+type Position struct {
+	File string
+	Line int
+}
+
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return p.File + ":" + strconv.Itoa(p.Line)
+}
+
+var integerBounds = map[Kind][2]Value{
+	KindInt8:   {Int(math.MinInt8), Int(math.MaxInt8)},
+	KindInt16:  {Int(math.MinInt16), Int(math.MaxInt16)},
+	KindInt32:  {Int(math.MinInt32), Int(math.MaxInt32)},
+	KindInt64:  {Int(math.MinInt64), Int(math.MaxInt64)},
+	KindUint8:  {Int(0), Uint(math.MaxUint8)},
+	KindUint16: {Int(0), Uint(math.MaxUint16)},
+	KindUint32: {Int(0), Uint(math.MaxUint32)},
+	KindUint64: {Int(0), Uint(math.MaxUint64)},
+}
+
+// IsInteger reports whether k is one of the eight integer kinds.
+func (k Kind) IsInteger() bool {
+	switch k {
+	case KindInt8, KindInt16, KindInt32, KindInt64, KindUint8, KindUint16, KindUint32, KindUint64:
+		return true
+	default:
+		return false
+	}
+}
+
+// IsFloat reports whether k is float32 or float64.
+func (k Kind) IsFloat() bool { return k == KindFloat32 || k == KindFloat64 }
+
+func (k Kind) isNumber() bool { return k.IsInteger() || k.IsFloat() }
+
+func (k Kind) isSequence() bool { return k == KindList || k == KindSet || k == KindSlots }
+
+// Bounds returns the smallest and largest finite value of a number type.
+func (t *Type) Bounds() (low, high Value) {
+	switch t.Kind {
+	case KindFloat32:
+		low, high = Float(-math.MaxFloat32), Float(math.MaxFloat32)
+	case KindFloat64:
+		low, high = Float(-math.MaxFloat64), Float(math.MaxFloat64)
+	default:
+		low, high = integerBounds[t.Kind][0], integerBounds[t.Kind][1]
+	}
+	return firstThatExists(t.Min, low), firstThatExists(t.Max, high)
+}
+
+func firstThatExists(a, b Value) Value {
+	if a.Exists() {
+		return a
+	}
+	return b
+}
+
+// String returns the type as a schema file spells it.
+func (t *Type) String() string {
+	if t.Name != "" {
+		return t.Name
+	}
+	switch t.Kind {
+	case KindList, KindSet, KindOptional, KindRef:
+		return string(t.Kind) + "<" + t.Elem.String() + ">"
+	case KindMap:
+		return "map<" + t.Key.String() + "," + t.Elem.String() + ">"
+	default:
+		return string(t.Kind)
+	}
+}
+
+// Field returns a struct's field of that name, or nil.
+func (t *Type) Field(name string) *Field {
+	return t.findField(func(f *Field) bool { return f.Name == name })
+}
+
+// IDField returns the field that identifies a struct, or nil.
+func (t *Type) IDField() *Field { return t.findField(func(f *Field) bool { return f.ID }) }
+
+func (t *Type) findField(match func(*Field) bool) *Field {
+	if i := slices.IndexFunc(t.Fields, match); i >= 0 {
+		return t.Fields[i]
+	}
+	return nil
+}
+
+// Types returns every type that the root reaches, each once, outermost first.
+func (s *Schema) Types() []*Type {
+	var all []*Type
+	seen := map[*Type]bool{nil: true}
+	var visit func(*Type)
+	visit = func(t *Type) {
+		if seen[t] {
+			return
+		}
+		seen[t] = true
+		all = append(all, t)
+		visit(t.Key)
+		visit(t.Elem)
+		for _, f := range t.Fields {
+			visit(f.Type)
+		}
+		for _, c := range t.Choices {
+			visit(c.Type)
+		}
+	}
+	visit(s.Root)
+	return all
+}
