@@ -1,0 +1,268 @@
+package schema
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Marshal writes s as a schema file, which [Parse] reads back to the same types.
+func (s *Schema) Marshal() []byte {
+	s = s.withNames()
+	w := &writer{}
+	if s.Inferred {
+		w.WriteString("inferred: true\n")
+	}
+	w.entry("", "root", "", s.Root, nil)
+	named := slices.DeleteFunc(s.Types(), func(t *Type) bool { return t.Name == "" })
+	if len(named) > 0 {
+		w.WriteString("types:\n")
+	}
+	for _, t := range named {
+		definition := *t
+		definition.Name = ""
+		w.entry("  ", t.Name, "", &definition, nil)
+	}
+	return []byte(w.String())
+}
+
+type writer struct{ strings.Builder }
+
+// entry writes "key: type", on one line unless the type has fields or arms.
+func (w *writer) entry(indent, key, note string, t *Type, extra []string) {
+	for line := range strings.Lines(note) {
+		fmt.Fprintf(w, "%s# %s\n", indent, strings.Map(printableOrSpace, strings.TrimSpace(line)))
+	}
+	if t.Name != "" || t.Kind != KindStruct && t.Kind != KindUnion || len(t.Fields)+len(t.Choices) == 0 {
+		fmt.Fprintf(w, "%s%s: %s\n", indent, quote(key), inPlace(t, extra, false))
+		return
+	}
+	fmt.Fprintf(w, "%s%s:\n%s  %s:\n", indent, quote(key), indent, t.partsKey())
+	for _, p := range t.parts() {
+		w.entry(indent+"    ", p.name, p.note, p.typ, p.extra)
+	}
+	for _, pair := range slices.Concat(t.companions(), t.attributes(), extra) {
+		fmt.Fprintf(w, "%s  %s\n", indent, pair)
+	}
+}
+
+func printableOrSpace(r rune) rune {
+	if unicode.IsPrint(r) {
+		return r
+	}
+	return ' '
+}
+
+// A part is a field or an arm, ready to write.
+type part struct {
+	name, note string
+	typ        *Type
+	extra      []string
+}
+
+func (t *Type) partsKey() string {
+	if t.Kind == KindUnion {
+		return "union"
+	}
+	return "fields"
+}
+
+func (t *Type) parts() []part {
+	var parts []part
+	for _, f := range t.Fields {
+		var extra pairs
+		extra.flag("id", f.ID)
+		extra.flag("volatile", f.Volatile)
+		extra.flag("omittable", f.Omittable && !f.Absent.Exists())
+		extra.value("absent", f.Absent)
+		extra.value("default", f.Default)
+		extra.word("was", f.Was)
+		extra.word("from", f.From)
+		parts = append(parts, part{f.Name, f.Note, f.Type, extra})
+	}
+	for _, arm := range t.Choices {
+		var extra pairs
+		if t.Numbered && !t.isOrdinal() {
+			extra.value("number", Int(arm.Number))
+		}
+		parts = append(parts, part{arm.Name, arm.Note, arm.Type, extra})
+	}
+	return parts
+}
+
+func (t *Type) isOrdinal() bool {
+	for i, c := range t.Choices {
+		if c.Number != int64(i) {
+			return false
+		}
+	}
+	return t.Numbered
+}
+
+// inPlace returns a type on one line: its spelling if that says all, else a mapping.
+func inPlace(t *Type, extra []string, inFlow bool) string {
+	all := slices.Concat(t.companions(), t.attributes(), extra)
+	if t.Name != "" {
+		all = extra
+	}
+	var head string
+	switch {
+	case t.Name != "" || !t.needsDefinition():
+		if len(all) == 0 && !inFlow && !strings.ContainsAny(t.String(), `"'#:&*!|%@[]{}`+"`") {
+			return t.String()
+		}
+		if head = quote(t.String()); len(all) == 0 {
+			return head
+		}
+		head = "type: " + head
+	case t.Kind == KindEnum:
+		head = "enum: " + t.enumMembers()
+	case t.Kind == KindSlots:
+		head = "slots: " + inPlace(t.Elem, nil, true)
+	default:
+		var parts pairs
+		for _, p := range t.parts() {
+			parts.add(quote(p.name), inPlace(p.typ, p.extra, true))
+		}
+		head = t.partsKey() + ": " + parts.mapping()
+	}
+	return append(pairs{head}, all...).mapping()
+}
+
+func (t *Type) needsDefinition() bool {
+	return t.Kind == KindStruct || t.Kind == KindUnion || t.Kind == KindEnum || t.Kind == KindSlots
+}
+
+func (t *Type) enumMembers() string {
+	if !t.Numbered || t.isOrdinal() {
+		return wordList(t.choiceNames())
+	}
+	var members pairs
+	for _, c := range t.Choices {
+		members.value(quote(c.Name), Int(c.Number))
+	}
+	return members.mapping()
+}
+
+func (t *Type) companions() pairs {
+	var all pairs
+	all.word("tag", t.Tag)
+	if t.isOrdinal() {
+		all.word("stored", "ordinal")
+	}
+	all.flag("open", t.Open)
+	if t.Kind == KindSlots {
+		all.add("names", wordList(t.SlotNames))
+	}
+	var replaced pairs
+	for _, name := range slices.Sorted(maps.Keys(t.Replaced)) {
+		replaced.add(quote(name), quote(t.Replaced[name]))
+	}
+	all.nested("replaced", replaced)
+	all.words("dropped", t.Dropped)
+	return all
+}
+
+func (t *Type) attributes() pairs {
+	var all pairs
+	all.value("min", t.Min)
+	all.value("max", t.Max)
+	all.flag("nonfinite", t.NonFinite)
+	all.span("length", t.Length)
+	all.span("seenLength", t.SeenLength)
+	all.word("wire", t.Wire)
+	all.words("key", t.ItemKey)
+	all.words("always", t.Always)
+	all.value("const", t.Const)
+	all.values("values", t.Values)
+	all.values("seen", t.Seen)
+	if t.Key != nil && t.Key.Name == "" {
+		all.nested("keys", t.Key.attributes())
+	}
+	if t.Elem != nil && t.Elem.Name == "" && t.Kind != KindSlots {
+		all.nested("items", t.Elem.attributes())
+	}
+	return all
+}
+
+// pairs are the "key: value" entries of a mapping. Its methods leave out what is unset.
+type pairs []string
+
+func (p *pairs) add(key, text string) { *p = append(*p, key+": "+text) }
+
+func (p *pairs) addIf(set bool, key, text string) {
+	if set {
+		p.add(key, text)
+	}
+}
+
+func (p *pairs) flag(key string, set bool)        { p.addIf(set, key, "true") }
+func (p *pairs) word(key, word string)            { p.addIf(word != "", key, quote(word)) }
+func (p *pairs) words(key string, words []string) { p.addIf(len(words) > 0, key, wordList(words)) }
+func (p *pairs) value(key string, v Value)        { p.addIf(v.Exists(), key, yamlValue(v)) }
+func (p *pairs) values(key string, vs []Value)    { p.addIf(len(vs) > 0, key, yamlValue(List(vs...))) }
+func (p *pairs) nested(key string, inner pairs)   { p.addIf(len(inner) > 0, key, inner.mapping()) }
+
+func (p *pairs) span(key string, r *Range) {
+	switch {
+	case r == nil:
+	case r.Min == r.Max:
+		p.add(key, strconv.Itoa(r.Min))
+	case r.Max >= NoMaxLength:
+		p.add(key, fmt.Sprintf("[%d, null]", r.Min))
+	default:
+		p.add(key, fmt.Sprintf("[%d, %d]", r.Min, r.Max))
+	}
+}
+
+func (p pairs) mapping() string { return "{" + strings.Join(p, ", ") + "}" }
+
+func wordList(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}
+
+func yamlValue(v Value) string {
+	var parts pairs
+	switch f, _ := v.Float(); {
+	case v.kind == StringValue:
+		return quote(v.Text())
+	case v.kind == ListValue:
+		for _, item := range v.Items() {
+			parts = append(parts, yamlValue(item))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case v.kind == ObjectValue:
+		for _, m := range v.Members() {
+			parts.add(quote(m.Key), yamlValue(m.Value))
+		}
+		return parts.mapping()
+	case math.IsNaN(f):
+		return ".nan"
+	case math.IsInf(f, 1):
+		return ".inf"
+	case math.IsInf(f, -1):
+		return "-.inf"
+	}
+	return v.String()
+}
+
+var (
+	plainWord     = regexp.MustCompile(`^[A-Za-z_$][-A-Za-z0-9_$./<>+*]*( [-A-Za-z0-9_$./<>+*]+)*$`)
+	reservedWords = []string{"true", "false", "null", "yes", "no", "on", "off"}
+)
+
+func quote(word string) string {
+	if plainWord.MatchString(word) && !slices.Contains(reservedWords, strings.ToLower(word)) && !strings.Contains(word, " -") && !strings.Contains(word, "<<") {
+		return word
+	}
+	return strconv.Quote(word)
+}

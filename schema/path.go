@@ -1,0 +1,133 @@
+package schema
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	segmentEscaper   = strings.NewReplacer("~", "~0", "/", "~1")
+	segmentUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
+)
+
+// Join returns a JSON pointer with one more key.
+func Join(pointer, key string) string { return pointer + "/" + segmentEscaper.Replace(key) }
+
+func segments(pointer string) []string {
+	parts := strings.Split(pointer, "/")[1:]
+	for i, part := range parts {
+		parts[i] = segmentUnescaper.Replace(part)
+	}
+	return parts
+}
+
+// At returns the part of v at a JSON pointer, or the zero Value. In a list, a
+// segment such as type=version picks the first item whose "type" is "version".
+func (v Value) At(pointer string) Value {
+	for _, segment := range segments(pointer) {
+		v = v.child(segment)
+	}
+	return v
+}
+
+func (v Value) child(segment string) Value {
+	if i := v.itemIndex(segment); i >= 0 {
+		return v.Items()[i]
+	}
+	return v.Get(segment)
+}
+
+func (v Value) itemIndex(segment string) int {
+	if key, want, selects := strings.Cut(segment, "="); selects {
+		return slices.IndexFunc(v.Items(), func(item Value) bool { return item.Get(key).Exists() && item.Get(key).Key() == want })
+	}
+	if i, err := strconv.Atoi(segment); err == nil && i >= 0 && i < len(v.Items()) {
+		return i
+	}
+	return -1
+}
+
+// WithAt returns v with the part at a pointer replaced, or removed if part is
+// the zero Value. It adds a last key, but otherwise ignores a pointer that leads nowhere.
+func (v Value) WithAt(pointer string, part Value) Value { return v.withAt(segments(pointer), part) }
+
+func (v Value) withAt(path []string, part Value) Value {
+	if len(path) == 0 {
+		return part
+	}
+	child := v.child(path[0]).withAt(path[1:], part)
+	if v.kind == ObjectValue {
+		return v.With(path[0], child)
+	}
+	i := v.itemIndex(path[0])
+	if i < 0 {
+		return v
+	}
+	items := slices.Clone(v.Items())
+	if items[i] = child; !child.Exists() {
+		items = slices.Delete(items, i, i+1)
+	}
+	return List(items...)
+}
+
+// A trail is the way from the root to the value in hand. Walkers keep one, and
+// spell it out only when they have something to report.
+type trail []turn
+
+type turn struct {
+	key   string
+	index int
+	kind  turnKind
+}
+
+type turnKind uint8
+
+const (
+	intoField turnKind = iota
+	intoItem
+	intoEntry
+)
+
+func (t *trail) field(name string) { *t = append(*t, turn{key: name}) }
+func (t *trail) entry(key string)  { *t = append(*t, turn{key: key, kind: intoEntry}) }
+func (t *trail) item(index int)    { *t = append(*t, turn{index: index, kind: intoItem}) }
+func (t *trail) back()             { *t = (*t)[:len(*t)-1] }
+
+// arm notes that the item in hand holds this arm of a union, for the pattern.
+func (t trail) arm(union *Type, arm *Choice) {
+	if last := len(t) - 1; last >= 0 && t[last].kind == intoItem {
+		t[last].key = armSelector(union, arm)
+	}
+}
+
+func armSelector(union *Type, arm *Choice) string {
+	if arm.Name == "" {
+		return ""
+	}
+	return union.Tag + "=" + union.Stored(arm).Key()
+}
+
+func (t trail) pointer() string {
+	pointer := ""
+	for _, turn := range t {
+		if turn.kind == intoItem {
+			turn.key = strconv.Itoa(turn.index)
+		}
+		pointer = Join(pointer, turn.key)
+	}
+	return pointer
+}
+
+// pattern is the pointer with what varies between saves left open: * for a map
+// key or an index, or the arm where an item is a union's.
+func (t trail) pattern() string {
+	pattern := ""
+	for _, turn := range t {
+		if turn.kind == intoEntry || turn.kind == intoItem && turn.key == "" {
+			turn.key = "*"
+		}
+		pattern = Join(pattern, turn.key)
+	}
+	return pattern
+}

@@ -1,0 +1,220 @@
+package schema
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+	"unicode/utf8"
+)
+
+// Validate returns an error unless the game could have written v: every value
+// fits its type, ids are unique and references resolve. Members that the schema
+// does not name are allowed.
+func (s *Schema) Validate(v Value) error {
+	c := &validator{ids: map[identity]bool{}}
+	if err := c.check(s.Root, v); err != nil {
+		return err
+	}
+	for _, ref := range c.refs {
+		if !c.ids[ref] {
+			return fmt.Errorf("a reference names %s, and nothing has that %q", ref.id, ref.field.Name)
+		}
+	}
+	return nil
+}
+
+// validate checks a part of a save, whose references may point outside it.
+func (t *Type) validate(v Value) error { return (&validator{}).check(t, v) }
+
+type identity struct {
+	field *Field
+	id    string
+}
+
+type validator struct {
+	at   trail
+	ids  map[identity]bool
+	refs []identity
+}
+
+func (c *validator) errorf(format string, args ...any) error {
+	if len(c.at) == 0 {
+		return fmt.Errorf(format, args...)
+	}
+	return fmt.Errorf("%s: %s", c.at.pointer(), fmt.Sprintf(format, args...))
+}
+
+func (c *validator) check(t *Type, v Value) error {
+	if v.kind == UnknownValue {
+		return nil
+	}
+	if err := t.admits(v); err != nil {
+		return c.errorf("%v", err)
+	}
+	switch t.Kind {
+	case KindOptional:
+		if v.kind != NullValue {
+			return c.check(t.Elem, v)
+		}
+	case KindRef:
+		id := t.Elem.IDField()
+		c.refs = append(c.refs, identity{id, id.Type.Identity(v)})
+		return c.check(id.Type, v)
+	case KindStruct:
+		return c.checkStruct(t, v)
+	case KindUnion:
+		if arm, content := t.Unwrap(v); arm != nil {
+			return c.check(arm.Type, content)
+		}
+	case KindMap:
+		return c.checkMap(t, v)
+	case KindList, KindSet, KindSlots:
+		return c.checkItems(t, v)
+	}
+	return nil
+}
+
+func (c *validator) checkStruct(t *Type, v Value) error {
+	members := memberFinder{object: v}
+	for i, f := range t.Fields {
+		member := members.find(f.Name, i)
+		if !member.Exists() && f.Omittable {
+			if member = f.Absent; !f.ID || !member.Exists() {
+				continue
+			}
+		}
+		c.at.field(f.Name)
+		if err := c.check(f.Type, member); err != nil {
+			return err
+		}
+		if f.ID && c.ids != nil {
+			id := identity{f, f.Type.Identity(member)}
+			if c.ids[id] {
+				return c.errorf("the id %s is used twice", member.Brief())
+			}
+			c.ids[id] = true
+		}
+		c.at.back()
+	}
+	return nil
+}
+
+func (c *validator) checkMap(t *Type, v Value) error {
+	for _, m := range v.Members() {
+		c.at.entry(m.Key)
+		if err := c.check(t.Key, t.Key.KeyValue(m.Key)); err != nil {
+			return err
+		}
+		if err := c.check(t.Elem, m.Value); err != nil {
+			return err
+		}
+		c.at.back()
+	}
+	return nil
+}
+
+func (c *validator) checkItems(t *Type, v Value) error {
+	seen := map[string]bool{}
+	for i, item := range v.Items() {
+		c.at.item(i)
+		if err := c.check(t.Elem, item); err != nil {
+			return err
+		}
+		if key, keyed := t.KeyOf(item); keyed && !item.hasUnknown() {
+			if seen[key] {
+				return c.errorf("an earlier item is the same, or has the same key")
+			}
+			seen[key] = true
+		}
+		c.at.back()
+	}
+	for _, name := range t.Always {
+		if !slices.ContainsFunc(v.Items(), func(item Value) bool { return t.Elem.ChoiceOf(item) == t.Elem.Choice(name) }) {
+			return c.errorf("no item is a %q", name)
+		}
+	}
+	return nil
+}
+
+// admits checks v itself, and not what it contains.
+func (t *Type) admits(v Value) error {
+	same := func(allowed Value) bool { return t.same(allowed, v) }
+	switch {
+	case !v.Exists():
+		return errors.New("missing")
+	case !t.hasShape(v):
+		return fmt.Errorf("%s is not a valid %s", v.Brief(), t)
+	case t.Const.Exists() && !same(t.Const):
+		return fmt.Errorf("%s is not the constant %s", v.Brief(), t.Const.Brief())
+	case len(t.Values) > 0 && !slices.ContainsFunc(t.Values, same):
+		return fmt.Errorf("%s is not among %s", v.Brief(), List(t.Values...).Brief())
+	case t.Kind.isNumber() && !t.inRange(v):
+		low, high := t.Bounds()
+		return fmt.Errorf("%s is outside %s to %s", v.Brief(), low, high)
+	case t.Kind == KindSlots && int(v.length) != len(t.SlotNames):
+		return fmt.Errorf("%d slots in place of %d", v.length, len(t.SlotNames))
+	case t.Length != nil && (t.lengthOf(v) < t.Length.Min || t.lengthOf(v) > t.Length.Max):
+		return fmt.Errorf("the length %d is outside %d to %d", t.lengthOf(v), t.Length.Min, t.Length.Max)
+	}
+	return nil
+}
+
+func (t *Type) hasShape(v Value) bool {
+	switch t.Kind {
+	case KindAny, KindOptional, KindRef:
+		return true
+	case KindBool:
+		return v.kind == BoolValue
+	case KindFloat32, KindFloat64:
+		return v.isNumber()
+	case KindString:
+		return v.kind == StringValue
+	case KindBytes:
+		_, err := base64.StdEncoding.DecodeString(v.Text())
+		return v.kind == StringValue && err == nil
+	case KindTime:
+		_, err := time.Parse(time.RFC3339Nano, v.Text())
+		return err == nil
+	case KindList, KindSet, KindSlots:
+		return v.kind == ListValue
+	case KindMap, KindStruct:
+		return v.kind == ObjectValue
+	case KindEnum:
+		return t.ChoiceOf(v) != nil || t.Open && (v.kind == StringValue || t.Numbered && v.isNumber())
+	case KindUnion:
+		return t.ChoiceOf(v) != nil || t.Open && v.kind == ObjectValue
+	}
+	_, whole := wholeNumber(v)
+	return whole
+}
+
+func (t *Type) inRange(v Value) bool {
+	if !v.isFinite() {
+		return t.NonFinite
+	}
+	low, high := t.Bounds()
+	if t.Kind == KindFloat32 {
+		f, l, h := asFloat32(v), asFloat32(low), asFloat32(high)
+		return !math.IsInf(float64(f), 0) && l <= f && f <= h
+	}
+	return compareNumbers(low, v) <= 0 && compareNumbers(v, high) <= 0
+}
+
+func asFloat32(v Value) float32 {
+	f, _ := v.Float()
+	return float32(f)
+}
+
+func (t *Type) lengthOf(v Value) int {
+	switch t.Kind {
+	case KindString:
+		return utf8.RuneCountInString(v.Text())
+	case KindBytes:
+		data, _ := base64.StdEncoding.DecodeString(v.Text())
+		return len(data)
+	}
+	return int(v.length)
+}
