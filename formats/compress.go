@@ -1,0 +1,97 @@
+package formats
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+)
+
+// maxInflated keeps a small damaged file from taking all memory.
+const maxInflated = 256 << 20
+
+type compressor interface {
+	io.WriteCloser
+	Reset(io.Writer)
+}
+
+// A new compressor costs about a megabyte, far more than most saves.
+var (
+	gzipWriters = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+	zlibWriters = sync.Pool{New: func() any { return zlib.NewWriter(nil) }}
+)
+
+type gzipWrapper struct{}
+
+func (gzipWrapper) affixes() (name, extension string) { return "gzip+", ".gz" }
+func (gzipWrapper) wrap(plain []byte) ([]byte, error) { return deflate(&gzipWriters, plain) }
+
+func (gzipWrapper) unwrap(data []byte) ([]byte, error) {
+	if !startsLikeGzip(data) {
+		return nil, errors.New("the file is not gzip: it does not start with the bytes 1f 8b")
+	}
+	return inflate("gzip", data, func(source io.Reader) (io.ReadCloser, error) {
+		r, err := gzip.NewReader(source)
+		if err == nil {
+			r.Multistream(false)
+		}
+		return r, err
+	})
+}
+
+func startsLikeGzip(data []byte) bool { return bytes.HasPrefix(data, []byte{0x1f, 0x8b}) }
+
+type zlibWrapper struct{}
+
+func (zlibWrapper) affixes() (name, extension string) { return "zlib+", ".zlib" }
+func (zlibWrapper) wrap(plain []byte) ([]byte, error) { return deflate(&zlibWriters, plain) }
+
+func (zlibWrapper) unwrap(data []byte) ([]byte, error) {
+	if !startsLikeZlib(data) {
+		return nil, errors.New("the file is not zlib: it does not start with a zlib header")
+	}
+	return inflate("zlib", data, zlib.NewReader)
+}
+
+// startsLikeZlib checks the method, window size and check bits of RFC 1950.
+func startsLikeZlib(data []byte) bool {
+	return len(data) >= 2 && data[0]&0x8f == 8 && (int(data[0])<<8|int(data[1]))%31 == 0
+}
+
+func deflate(writers *sync.Pool, plain []byte) ([]byte, error) {
+	w, _ := writers.Get().(compressor)
+	defer writers.Put(w)
+	var packed bytes.Buffer
+	w.Reset(&packed)
+	_, err := w.Write(plain)
+	err = errors.Join(err, w.Close())
+	return packed.Bytes(), err
+}
+
+// inflate reads one stream after another. Zero bytes may follow, as from a writer that saves its whole buffer.
+func inflate(name string, data []byte, open func(io.Reader) (io.ReadCloser, error)) ([]byte, error) {
+	var plain bytes.Buffer
+	source := bytes.NewReader(data)
+	for rest := data; len(bytes.TrimLeft(rest, "\x00")) > 0; rest = data[len(data)-source.Len():] {
+		stream, err := open(source)
+		if err != nil && len(rest) < len(data) {
+			return plain.Bytes(), fmt.Errorf("the %s data ends at offset %d, but the file has %d bytes", name, len(data)-len(rest), len(data))
+		}
+		if err == nil {
+			_, err = plain.ReadFrom(io.LimitReader(stream, int64(maxInflated+1-plain.Len())))
+		}
+		switch {
+		case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
+			return plain.Bytes(), fmt.Errorf("the file is cut off: it ends in the middle of the %s data", name)
+		case err != nil:
+			return plain.Bytes(), fmt.Errorf("the %s data is damaged: %w", name, err)
+		case plain.Len() > maxInflated:
+			return plain.Bytes(), fmt.Errorf("the %s data inflates to more than %d MB", name, maxInflated>>20)
+		}
+	}
+	return plain.Bytes(), nil
+}

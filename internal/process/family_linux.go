@@ -1,0 +1,84 @@
+package process
+
+import (
+	"crypto/rand"
+	"errors"
+	"os/exec"
+	"runtime"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A family is a process group, and the descendants that left it. Those are
+// known by their parent, or once they are orphans by an inherited variable.
+type family struct {
+	leader  int
+	mark    string
+	started time.Time
+	born    uint64 // the leader's start, in the kernel's ticks
+	exited  chan struct{}
+}
+
+func startFamily(cmd *exec.Cmd) (*family, error) {
+	// The name is what differs, so that a tree inside a tree carries both marks.
+	f := &family{mark: "COMPATCHECK_TREE_" + rand.Text() + "=1", started: time.Now(), exited: make(chan struct{})}
+	cmd.Env = append(cmd.Environ(), f.mark)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	started := make(chan error)
+	go f.runLeader(cmd, started)
+	return f, <-started
+}
+
+// runLeader holds its thread, because Pdeathsig fires when the thread that started the child ends.
+func (f *family) runLeader(cmd *exec.Cmd, started chan<- error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	defer close(f.exited)
+	if err := cmd.Start(); err != nil {
+		started <- err
+		return
+	}
+	f.leader = cmd.Process.Pid
+	leader, _ := readStat(f.leader)
+	f.born = leader.born
+	started <- nil
+	// The leader is not reaped here, so its id, which is the group's, cannot be reused yet.
+	var err error = unix.EINTR
+	for errors.Is(err, unix.EINTR) {
+		err = unix.Waitid(unix.P_PID, f.leader, new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil)
+	}
+}
+
+func (f *family) awaitExit() bool {
+	<-f.exited
+	return true
+}
+
+// kill goes on until none is left, since one may fork while the others are ended.
+func (f *family) kill() {
+	const mostRounds = 200
+	for range mostRounds {
+		living := f.living() // before any dies and leaves orphans
+		_ = unix.Kill(-f.leader, unix.SIGKILL)
+		if len(living) == 0 {
+			return
+		}
+		for pid := range living {
+			_ = unix.Kill(pid, unix.SIGKILL)
+		}
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func (f *family) living() map[int]bool {
+	members := map[int]bool{}
+	for _, pid := range pidsSince(f.leader, time.Since(f.started)) {
+		p, alive := readStat(pid)
+		if alive && p.born >= f.born && (pid == f.leader || p.group == f.leader || members[p.parent] || hasVariable(pid, f.mark)) {
+			members[pid] = true
+		}
+	}
+	return members
+}

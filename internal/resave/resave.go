@@ -1,0 +1,161 @@
+// Package resave drives a game through a command that loads {in} and saves it to {out}.
+package resave
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/process"
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+const (
+	defaultRefusal = 65
+	defaultTimeout = 5 * time.Second
+)
+
+// Options describe a resave command.
+type Options struct {
+	// Command is a program and its arguments, in which {in} and {out} stand for the two files.
+	Command []string
+	// Dir is where the command runs, and what a relative program path starts from.
+	Dir string
+	// Refusal lists the exit codes of a clean refusal; nil means 65.
+	Refusal []int
+	// Timeout is for a small save, see [process.Allowance]; zero means 5 seconds.
+	Timeout time.Duration
+	// Extension ends the names of both files, for games that go by it.
+	Extension string
+}
+
+type target struct {
+	Options
+	program string
+
+	open     context.Context
+	shutDown context.CancelFunc
+	running  sync.RWMutex // shared by runs, so that Close can wait for them all
+}
+
+// New returns a target that starts the command once for each request.
+func New(o Options) (oracles.Target, error) {
+	if err := checkCommand(o.Command); err != nil {
+		return nil, err
+	}
+	program, err := findProgram(o.Command[0], o.Dir)
+	if err != nil {
+		return nil, cannotStart(o.Command, err)
+	}
+	if o.Refusal == nil {
+		o.Refusal = []int{defaultRefusal}
+	}
+	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
+	t := &target{Options: o, program: program}
+	t.open, t.shutDown = context.WithCancel(context.Background())
+	return t, nil
+}
+
+func (*target) Abilities() oracles.Abilities { return oracles.Abilities{} }
+
+func (t *target) Close() error {
+	t.shutDown()
+	t.running.Lock()
+	defer t.running.Unlock()
+	return nil
+}
+
+func (t *target) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+	if request.State.Exists() {
+		return oracles.Outcome{}, errors.New("a resave command takes saves, and cannot be given a live state")
+	}
+	t.running.RLock()
+	defer t.running.RUnlock()
+	files, err := newWorkspace(t.Extension)
+	if err != nil {
+		return oracles.Outcome{}, err
+	}
+	defer files.remove()
+	if len(request.Before) > 0 {
+		if err := t.leaveOutputOf(ctx, files, request.Before); err != nil {
+			return oracles.Outcome{}, err
+		}
+	}
+	return t.resave(ctx, files, request.Save)
+}
+
+// leaveOutputOf puts an earlier save in the slot, which shows a writer that merges or does not truncate.
+func (t *target) leaveOutputOf(ctx context.Context, files workspace, save formats.Save) error {
+	outcome, err := t.resave(ctx, files, save)
+	if err != nil || outcome.Status == oracles.Loaded {
+		return err
+	}
+	return files.clear()
+}
+
+func (t *target) resave(ctx context.Context, files workspace, save formats.Save) (oracles.Outcome, error) {
+	if err := files.put(save); err != nil {
+		return oracles.Outcome{}, err
+	}
+	allowance := process.Allowance(t.Timeout, save.Size())
+	ended, err := t.execute(ctx, files, allowance)
+	if err != nil {
+		return oracles.Outcome{}, err
+	}
+	outcome := oracles.Outcome{Status: oracles.Crashed, Output: ended.output()}
+	switch code := ended.state.ExitCode(); {
+	case ended.timedOut:
+		outcome.Status, outcome.Reason = oracles.Hung, fmt.Sprintf("still running after %s", allowance)
+	case code == 0:
+		if outcome.Saved, err = files.take(); err != nil {
+			outcome.Reason = joinReason("exit status 0, but "+files.anonymize(err.Error()), ended.cause())
+		} else {
+			outcome.Status = oracles.Loaded
+		}
+	case slices.Contains(t.Refusal, code):
+		outcome.Status, outcome.Reason = oracles.Refused, cmp.Or(ended.cause(), ended.state.String())
+	case t.neverReachedGame(ended):
+		return oracles.Outcome{}, cannotStart(t.Command, errors.New(ended.cause()))
+	default:
+		outcome.Reason = joinReason(ended.state.String(), ended.cause())
+	}
+	return outcome, nil
+}
+
+func (t *target) execute(ctx context.Context, files workspace, allowance time.Duration) (ending, error) {
+	if err := t.interrupted(ctx); err != nil {
+		return ending{}, err
+	}
+	stdout, stderr := process.NewOutput(), process.NewOutput()
+	cmd := exec.Command(t.program, files.fillIn(t.Command[1:])...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, stdout, stderr
+	tree, err := process.Start(cmd)
+	if err != nil {
+		return ending{}, cannotStart(t.Command, explainStart(t.program, err))
+	}
+	defer context.AfterFunc(ctx, tree.Kill)()
+	defer context.AfterFunc(t.open, tree.Kill)()
+	timer := time.AfterFunc(allowance, tree.Kill)
+	err = tree.Wait()
+	timedOut := !timer.Stop() && err != nil
+	if cmd.ProcessState == nil {
+		return ending{}, err
+	}
+	return ending{
+		state: cmd.ProcessState, timedOut: timedOut,
+		stdout: files.anonymize(stdout.String()), stderr: files.anonymize(stderr.String()),
+	}, t.interrupted(ctx)
+}
+
+func (t *target) interrupted(ctx context.Context) error {
+	if ctx.Err() == nil && t.open.Err() != nil {
+		return errors.New("the resave target is closed")
+	}
+	return ctx.Err()
+}
