@@ -1,0 +1,129 @@
+// Package config finds and reads compatcheck.yaml.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/compatcheck/compatcheck/internal/label"
+	"github.com/compatcheck/compatcheck/internal/shortpath"
+	"github.com/compatcheck/compatcheck/internal/yamlfile"
+)
+
+// FileName is the usual name of the configuration file.
+const FileName = "compatcheck.yaml"
+
+const (
+	otherFileName  = "compatcheck.yml"
+	defaultHistory = "compat"
+	defaultRefusal = 65 // EX_DATAERR
+	defaultTimeout = 5 * time.Second
+)
+
+// ErrNotFound means that there is no configuration file.
+var ErrNotFound = errors.New("no " + FileName)
+
+// A Config is a checked configuration, with its defaults filled in.
+type Config struct {
+	Path string // the file, absolute; "" for [Default]
+	Dir  string // its folder, absolute
+
+	Format   string   // as spelt; "" if not given
+	Stamp    string   // JSON pointer to where a save names its version
+	Versions []string // oldest first; empty only with a Go target
+	Oldest   string   // versions before it must be refused
+	History  string   // absolute
+	Target   Target
+	Limits   Limits
+	Waivers  []Waiver
+}
+
+// A Target says how to run the game. At most one of Resave and Go is set.
+type Target struct {
+	Resave  []string
+	Go      string
+	Refusal []int
+	Timeout time.Duration
+}
+
+// Limits are what the loader promises to refuse. Zero makes no promise.
+type Limits struct{ Size, Depth int }
+
+// Default returns the configuration of a folder that has no file.
+func Default(dir string) *Config {
+	dir = absolute(dir)
+	return &Config{
+		Dir:     dir,
+		History: filepath.Join(dir, defaultHistory),
+		Target:  Target{Refusal: []int{defaultRefusal}, Timeout: defaultTimeout},
+	}
+}
+
+// Load reads a configuration file, or the one in a folder.
+func Load(path string) (*Config, error) {
+	path = absolute(path)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if path, err = fileIn(path); err != nil {
+			return nil, err
+		}
+	}
+	name := shortpath.Of(path)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, shortpath.Error(name, err)
+	}
+	root, err := yamlfile.Parse(name, data)
+	if err != nil {
+		return nil, err
+	}
+	c := Default(filepath.Dir(path))
+	c.Path = path
+	if err := c.read(root); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Find returns the configuration file in dir or the nearest folder above it.
+func Find(dir string) (string, error) {
+	start := absolute(dir)
+	for dir = start; ; dir = filepath.Dir(dir) {
+		if path, err := fileIn(dir); !errors.Is(err, ErrNotFound) {
+			return path, err
+		}
+		if dir == filepath.Dir(dir) {
+			return "", fmt.Errorf("%w in %s or above it; `compatcheck init` writes one", ErrNotFound, start)
+		}
+	}
+}
+
+// CheckLabel returns an error unless the label can name a version's folder on every system.
+func CheckLabel(text string) error { return label.Check(text) }
+
+func fileIn(dir string) (string, error) {
+	usual, other := filepath.Join(dir, FileName), filepath.Join(dir, otherFileName)
+	switch hasUsual, hasOther := exists(usual), exists(other); {
+	case hasUsual && hasOther:
+		return "", fmt.Errorf("%s: %s is beside it; keep one", shortpath.Of(usual), otherFileName)
+	case hasUsual:
+		return usual, nil
+	case hasOther:
+		return other, nil
+	}
+	return "", fmt.Errorf("%w in %s", ErrNotFound, dir)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}

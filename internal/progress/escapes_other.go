@@ -1,0 +1,5 @@
+//go:build !windows
+
+package progress
+
+func enableEscapes(int) bool { return true }

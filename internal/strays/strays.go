@@ -1,0 +1,37 @@
+// Package strays knows the files that turn up in a folder of saves and are not saves.
+package strays
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var (
+	names = []string{
+		"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "icon\r", "$recycle.bin", "__pycache__",
+		"steam_autocloud.vdf", "remotecache.vdf",
+		"readme", "readme.txt", "readme.rst", "notes.txt", "license", "license.txt", "licence", "licence.txt",
+	}
+	prefixes = []string{".", "~$"}
+	suffixes = []string{
+		".md", ".markdown", ".pdf", ".log",
+		".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tga", // screenshots
+		"~", ".bak", ".orig", ".rej", ".swp", ".swo", ".tmp", // left by editors and merges
+		".lnk", ".url", ":zone.identifier", // left by Windows
+		".meta", ".import", // left by Unity and Godot
+	}
+)
+
+// IsStray reports whether the name of a file or folder shows that it is not a save.
+// Of a path, only the last element counts.
+func IsStray(name string) bool {
+	name = strings.ToLower(filepath.Base(name))
+	if name == "." || name == ".." {
+		return false
+	}
+	return slices.Contains(names, name) ||
+		slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) }) ||
+		slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(name, s) }) ||
+		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
+}

@@ -1,0 +1,50 @@
+package reports
+
+import (
+	"cmp"
+	"io"
+
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+const (
+	fixed        = "fixed"
+	stillFailing = "still-failing"
+)
+
+// A Replay is the outcome of running stored findings again.
+type Replay struct {
+	OK       bool       `json:"ok"`
+	Findings []Replayed `json:"findings"`
+}
+
+// Replayed is one stored finding and what became of it.
+type Replayed struct {
+	ID      string `json:"id"`
+	Rule    string `json:"rule"`
+	Version string `json:"version"`
+	Path    string `json:"path"`
+	// Status is fixed, still-failing or error.
+	Status string `json:"status"`
+	Detail string `json:"detail,omitempty"`
+	// Finding is what the stored save shows now, if it still fails.
+	Finding *oracles.Finding `json:"finding,omitempty"`
+}
+
+// WriteText writes the findings that still fail, a line for each stored one, and the verdict.
+func (r Replay) WriteText(w io.Writer, style Style) error {
+	p := &page{style: style}
+	var rows [][]span
+	n := map[string]int{}
+	for _, f := range r.Findings {
+		if f.Finding != nil {
+			p.finding(*f.Finding)
+		}
+		n[f.Status]++
+		rows = append(rows, []span{text(f.ID), statusSpan(f.Status), text(f.Rule), text(f.Version), text(f.Path), text(oneLine(f.Detail))})
+	}
+	p.table("", headed(rows, "Finding", "Status", "Rule", "Version", "Path", "Detail"))
+	summary := joined(", ",
+		labelled(n[stillFailing], "still failing"), labelled(n["error"], "could not be replayed"), labelled(n[fixed], fixed))
+	return p.finish(w, r.OK, cmp.Or(summary, counted(len(r.Findings), "stored finding"), "no stored findings"))
+}

@@ -1,0 +1,160 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+// A Result is the outcome of a check.
+type Result struct {
+	OK       bool              `json:"ok"`
+	Seed     int64             `json:"seed"`
+	Versions []Version         `json:"versions"`
+	Findings []oracles.Finding `json:"findings"`
+	Waived   []oracles.Finding `json:"waived"`
+	Skipped  []Skip            `json:"skipped"`
+}
+
+// A Version says how the saves of one version fare in today's build.
+type Version struct {
+	Version string `json:"version"`
+	// Status is loads, loses-data, refused, crashes, unsupported or untested.
+	Status      string    `json:"status"`
+	Cases       int       `json:"cases"`
+	StoredSaves int       `json:"storedSaves"`
+	Coverage    *Coverage `json:"coverage,omitempty"`
+	Note        string    `json:"note,omitempty"`
+}
+
+// Coverage says how much of a schema the generated saves reached.
+type Coverage struct {
+	Fields  Count    `json:"fields"`
+	Choices Count    `json:"choices"` // enum members and union arms
+	Edges   Count    `json:"edges"`
+	Missed  []string `json:"missed"`
+}
+
+// A Count is a part of a whole.
+type Count struct {
+	Covered int `json:"covered"`
+	Total   int `json:"total"`
+}
+
+// A Skip is a check that could not run.
+type Skip struct {
+	Check   string `json:"check"`
+	Version string `json:"version,omitempty"` // "" for all
+	Reason  string `json:"reason"`
+}
+
+// WriteText writes the findings, a table of versions, what was skipped or waived, and the verdict.
+func (r Result) WriteText(w io.Writer, style Style) error {
+	p := &page{style: style}
+	p.findings(r.Findings)
+	p.table("", versionRows(r.Versions))
+	p.section("Not covered", missedRows(r.Versions))
+	p.section("Skipped", skipRows(r.Skipped))
+	p.section("Waived", waivedRows(r.Waived))
+	summary := joined(", ", tally(r.Findings), labelled(len(r.Waived), "waived"))
+	return p.finish(w, r.OK, fmt.Sprintf("%s; %s (seed %d)", summary, r.work(), r.Seed))
+}
+
+// work says how much was tried, so that a run that tried nothing does not read like a full pass.
+func (r Result) work() string {
+	var cases, stored, untested int
+	for _, v := range r.Versions {
+		cases, stored = cases+v.Cases, stored+v.StoredSaves
+		if v.Status == "untested" {
+			untested++
+		}
+	}
+	if untested == len(r.Versions) && cases == 0 {
+		return "no save was tested"
+	}
+	saves := cmp.Or(joined(" and ", counted(cases, "case"), counted(stored, "stored save")), "no saves")
+	return joined(", ", saves+" in "+counted(len(r.Versions), "version"), labelled(untested, "untested"))
+}
+
+func versionRows(versions []Version) [][]span {
+	var rows [][]span
+	for _, v := range versions {
+		var c Coverage
+		if v.Coverage != nil {
+			c = *v.Coverage
+		}
+		rows = append(rows, []span{
+			text(v.Version), statusSpan(v.Status), text(strconv.Itoa(v.Cases)), text(strconv.Itoa(v.StoredSaves)),
+			c.Fields.span(), c.Choices.span(), c.Edges.span(), text(v.Note),
+		})
+	}
+	return headed(rows, "Version", "Status", "Cases", "Stored", "Fields", "Choices", "Edges", "Note")
+}
+
+func (c Count) span() span {
+	if c.Total == 0 {
+		return span{}
+	}
+	return text(fmt.Sprintf("%d/%d", c.Covered, c.Total))
+}
+
+// headed puts a title over each column that has any text.
+func headed(rows [][]span, titles ...string) [][]span {
+	if len(rows) == 0 {
+		return nil
+	}
+	head := make([]span, len(titles))
+	for i, title := range titles {
+		if slices.ContainsFunc(rows, func(row []span) bool { return row[i].text != "" }) {
+			head[i] = span{title, bold}
+		}
+	}
+	return slices.Insert(rows, 0, head)
+}
+
+func missedRows(versions []Version) [][]span {
+	const shown = 3
+	var rows [][]span
+	for _, v := range versions {
+		if v.Coverage == nil || len(v.Coverage.Missed) == 0 {
+			continue
+		}
+		n := min(shown, len(v.Coverage.Missed))
+		missed := joined(" and ", strings.Join(v.Coverage.Missed[:n], "; "), labelled(len(v.Coverage.Missed)-n, "more"))
+		rows = append(rows, []span{text(versionName(v.Version)), text(missed)})
+	}
+	return rows
+}
+
+// skipRows gives one row to a check that was skipped for one reason in several versions.
+func skipRows(skips []Skip) [][]span {
+	var order []Skip
+	versions := map[Skip][]string{}
+	for _, skip := range skips {
+		cause := Skip{Check: skip.Check, Reason: skip.Reason}
+		if _, seen := versions[cause]; !seen {
+			order = append(order, cause)
+		}
+		versions[cause] = append(versions[cause], one(skip.Version)...)
+	}
+	var rows [][]span
+	for _, cause := range order {
+		rows = append(rows, []span{text(cause.Check), text(versionNames(versions[cause])), text(cause.Reason)})
+	}
+	return rows
+}
+
+func waivedRows(waived []oracles.Finding) [][]span {
+	var rows [][]span
+	for _, f := range waived {
+		rows = append(rows, []span{text(f.Rule), text(versionName(f.Version)), text(f.Path), text(oneLine(f.Waiver))})
+	}
+	return rows
+}
+
+func oneLine(prose string) string { return strings.Join(strings.Fields(prose), " ") }
