@@ -1,0 +1,115 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+)
+
+const (
+	recordFile = "frozen.json"
+	// While markerFile is there, frozen saves without a record are left from an interrupted freeze.
+	markerFile = "freezing.json"
+)
+
+// A frozenRecord is the content of frozen.json.
+type frozenRecord struct {
+	header
+	Version string       `json:"version"`
+	Order   int          `json:"order"` // 1 for the first version that was frozen
+	Commit  string       `json:"commit,omitempty"`
+	Format  string       `json:"format,omitempty"`
+	Schema  string       `json:"schema,omitempty"` // its fingerprint
+	Saves   []saveRecord `json:"saves"`
+}
+
+type saveRecord struct {
+	Files    []fileRecord `json:"files"`
+	Expected fileRecord   `json:"expected,omitzero"`
+}
+
+func (r *frozenRecord) files() []fileRecord {
+	var files []fileRecord
+	for _, save := range r.Saves {
+		files = append(append(files, save.Files...), recorded(save.Expected)...)
+	}
+	return files
+}
+
+func (r *frozenRecord) check(version string) error {
+	if r.Version != version {
+		return fmt.Errorf("this records version %q, not %q; to start a version from a copy of another, copy only %s", r.Version, version, schemaFile)
+	}
+	for _, save := range r.Saves {
+		if len(save.Files) == 0 {
+			return errors.New("a frozen save has no files")
+		}
+	}
+	return checkPaths(r.files())
+}
+
+// savePath returns a save's only file, or the folder of its several.
+func savePath(files []fileRecord) string {
+	if len(files) == 1 {
+		return files[0].Path
+	}
+	return strings.TrimSuffix(files[0].Path, "/"+files[0].Name)
+}
+
+func parseRecord(data []byte, version string) (*frozenRecord, error) {
+	record := new(frozenRecord)
+	if err := decodeRecord(data, record); err != nil {
+		return nil, err
+	}
+	return record, record.check(version)
+}
+
+// record returns nil for a version that is not frozen.
+func (s *Store) record(version string) (*frozenRecord, error) {
+	file := path.Join(version, recordFile)
+	data, err := s.read(file)
+	if isMissing(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	record, err := parseRecord(data, version)
+	return record, s.fileError(file, err)
+}
+
+// frozenStem names a frozen save. The part of its hash keeps the name apart from any player's.
+func frozenStem(index int, data []byte) string {
+	return fmt.Sprintf("frozen-%03d-%.6s", index+1, digest(data))
+}
+
+var frozenName = regexp.MustCompile(`^frozen-[0-9]{3,}-[0-9a-f]{6}(\.|$)`)
+
+// writtenByFreeze returns the saves and expected values that have the names that Freeze gives.
+func (s *Store) writtenByFreeze(version string) ([]string, error) {
+	var files []string
+	for _, folder := range []string{path.Join(version, savesFolder), path.Join(version, expectedFolder)} {
+		entries, err := s.list(folder)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if frozenName.MatchString(entry.Name()) {
+				files = append(files, path.Join(folder, entry.Name()))
+			}
+		}
+	}
+	return files, nil
+}
+
+func (s *Store) interrupted(version string) bool {
+	return s.exists(path.Join(version, markerFile)) && !s.exists(path.Join(version, recordFile))
+}
+
+// lostRecord reports whether a version that has no record once had one.
+func (s *Store) lostRecord(version string) (bool, error) {
+	files, err := s.writtenByFreeze(version)
+	return len(files) > 0 && !s.interrupted(version), err
+}

@@ -1,0 +1,205 @@
+package corpus
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/formats"
+	savejson "github.com/compatcheck/compatcheck/formats/json"
+	"github.com/compatcheck/compatcheck/internal/label"
+	"github.com/compatcheck/compatcheck/internal/textfile"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// storeFormat is the version of the files that this package writes.
+const storeFormat = 1
+
+var errNewerFormat = errors.New("written by a newer compatcheck")
+
+// A header starts each of those files.
+type header struct {
+	StoreFormat int `json:"storeFormat"`
+}
+
+func (h header) check() error {
+	switch {
+	case h.StoreFormat > storeFormat:
+		return fmt.Errorf("%w (store format %d, and this one reads up to %d); upgrade compatcheck", errNewerFormat, h.StoreFormat, storeFormat)
+	case h.StoreFormat < 1:
+		return errors.New(`no "storeFormat", so compatcheck did not write this file`)
+	}
+	return nil
+}
+
+func encodeRecord(record any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(record) // text and integers always encode
+	return out.Bytes()
+}
+
+// decodeRecord reads the header first, as a newer format may have any other shape.
+func decodeRecord(data []byte, record any) error {
+	text, err := textfile.UTF8(data)
+	if err != nil {
+		return err
+	}
+	var h header
+	if err := json.Unmarshal(text, &h); err != nil {
+		return damaged(err)
+	}
+	if err := h.check(); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, record); err != nil {
+		return damaged(err)
+	}
+	return nil
+}
+
+func damaged(cause error) error {
+	return fmt.Errorf("damaged (%w); restore it from version control", cause)
+}
+
+func encodeValue(v schema.Value) []byte {
+	wrapped := schema.Object(schema.Member{Key: "storeFormat", Value: schema.Int(storeFormat)}, schema.Member{Key: "value", Value: v})
+	return append(bytes.TrimRight(savejson.Indent(wrapped), "\n"), '\n')
+}
+
+func decodeValue(data []byte) (schema.Value, error) {
+	wrapped, err := savejson.Parse(data)
+	if err != nil {
+		return schema.Value{}, damaged(err)
+	}
+	format, _ := wrapped.Get("storeFormat").Int()
+	return wrapped.Get("value"), header{int(format)}.check()
+}
+
+// A fileRecord stands for a file that is stored beside the record.
+type fileRecord struct {
+	Name   string `json:"name,omitempty"` // within a save of several files
+	Path   string `json:"path"`           // under the record's folder
+	SHA256 string `json:"sha256"`
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// restore undoes a conversion of line ends. If the data has changed in any other way, it comes back as it is.
+func (f fileRecord) restore(data []byte) (original []byte, intact bool) {
+	if digest(data) == f.SHA256 {
+		return data, true
+	}
+	lf := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	for _, candidate := range [][]byte{lf, bytes.ReplaceAll(lf, []byte("\n"), []byte("\r\n"))} {
+		if digest(candidate) == f.SHA256 {
+			return candidate, true
+		}
+	}
+	return data, false
+}
+
+// checkPaths keeps a record from naming a file outside its folder.
+func checkPaths(files []fileRecord) error {
+	for _, f := range files {
+		if !isSafePath(f.Path) {
+			return fmt.Errorf("%q is not a safe path inside the folder", f.Path)
+		}
+		if f.Name != "" && !isSafePath(f.Name) {
+			return fmt.Errorf("%q is not a safe name for a save's file", f.Name)
+		}
+	}
+	return nil
+}
+
+func isSafePath(file string) bool {
+	return !slices.ContainsFunc(strings.Split(file, "/"), func(element string) bool { return label.CheckName(element) != nil })
+}
+
+// A batch gathers the files that a record stands for.
+type batch []newFile
+
+func (b *batch) add(file string, data []byte) fileRecord {
+	*b = append(*b, newFile{file, data})
+	return fileRecord{Path: file, SHA256: digest(data)}
+}
+
+// addValue adds nothing for the zero Value.
+func (b *batch) addValue(file string, v schema.Value) fileRecord {
+	if !v.Exists() {
+		return fileRecord{}
+	}
+	return b.add(file, encodeValue(v))
+}
+
+// addSave adds a save of one file as stem plus extension, and one of several as the folder stem.
+func (b *batch) addSave(stem, extension string, save formats.Save) []fileRecord {
+	var records []fileRecord
+	for _, f := range save {
+		file := stem + "/" + f.Name
+		if len(save) == 1 {
+			file = stem + safeExtension(extension)
+		}
+		record := b.add(file, f.Data)
+		record.Name = f.Name
+		records = append(records, record)
+	}
+	return records
+}
+
+func safeExtension(extension string) string {
+	const longest = 32
+	extension = strings.TrimPrefix(extension, ".")
+	if label.CheckName(extension) != nil || len(extension) > longest {
+		return ".sav"
+	}
+	return "." + extension
+}
+
+// recorded returns those of the records that stand for a file.
+func recorded(files ...fileRecord) []fileRecord {
+	return slices.DeleteFunc(files, func(f fileRecord) bool { return f == fileRecord{} })
+}
+
+func (s *Store) readRecorded(folder string, f fileRecord) (data []byte, intact bool, err error) {
+	if data, err = s.read(folder + "/" + f.Path); err != nil {
+		return nil, false, err
+	}
+	data, intact = f.restore(data)
+	return data, intact, nil
+}
+
+func (s *Store) readSave(folder string, files []fileRecord) (save formats.Save, intact bool, err error) {
+	intact = true
+	for _, f := range files {
+		data, same, err := s.readRecorded(folder, f)
+		if err != nil {
+			return nil, false, err
+		}
+		save, intact = append(save, formats.File{Name: f.Name, Data: data}), intact && same
+	}
+	return save, intact, nil
+}
+
+// readValue returns the zero Value for the zero record.
+func (s *Store) readValue(folder string, f fileRecord) (schema.Value, error) {
+	if f.Path == "" {
+		return schema.Value{}, nil
+	}
+	data, _, err := s.readRecorded(folder, f)
+	if err != nil {
+		return schema.Value{}, err
+	}
+	v, err := decodeValue(data)
+	return v, s.fileError(folder+"/"+f.Path, err)
+}

@@ -1,0 +1,200 @@
+package corpus
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/label"
+	"github.com/compatcheck/compatcheck/internal/strays"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A Version is what a store holds of one version.
+type Version struct {
+	Label  string
+	Schema *schema.Schema // nil if it has none
+	Saves  []StoredSave   // the frozen ones first
+	Frozen bool
+	// Format and Commit are as they were when the version was frozen.
+	Format, Commit string
+	// Ignored lists the files that are not taken for saves, as slash paths under the history folder.
+	Ignored []string
+}
+
+// A StoredSave is a frozen save, or one that a player gave.
+type StoredSave struct {
+	Path   string // a slash path under the history folder
+	Frozen bool
+}
+
+// Labels returns the versions that have a folder: the frozen ones in the order
+// that they were frozen, then the others in natural order.
+func (s *Store) Labels() ([]string, error) {
+	entries, err := s.list(".")
+	if err != nil {
+		return nil, err
+	}
+	var labels []string
+	order := map[string]int{}
+	for _, entry := range entries {
+		name := entry.Name()
+		if !s.isVersion(name) {
+			continue
+		}
+		record, err := s.record(name)
+		if err != nil {
+			return nil, err
+		}
+		labels, order[name] = append(labels, name), math.MaxInt
+		if record != nil {
+			order[name] = record.Order
+		}
+	}
+	slices.SortFunc(labels, func(a, b string) int { return cmp.Or(cmp.Compare(order[a], order[b]), label.Compare(a, b)) })
+	return labels, nil
+}
+
+func (s *Store) isVersion(name string) bool {
+	return label.Check(name) == nil && !strays.IsStray(name) &&
+		slices.ContainsFunc([]string{schemaFile, recordFile, savesFolder, expectedFolder}, func(part string) bool {
+			return s.exists(path.Join(name, part))
+		})
+}
+
+// Version reads a version's schema and lists its saves. One without a folder is empty.
+func (s *Store) Version(name string) (*Version, error) {
+	if err := label.Check(name); err != nil {
+		return nil, err
+	}
+	v := &Version{Label: name}
+	record, err := s.record(name)
+	if err != nil {
+		return nil, err
+	}
+	if v.Schema, err = s.schema(name); err != nil {
+		return nil, err
+	}
+	if record != nil {
+		v.Frozen, v.Format, v.Commit = true, record.Format, record.Commit
+		v.Saves = s.frozenSaves(record)
+	}
+	if err := s.addOtherFiles(v); err != nil {
+		return nil, err
+	}
+	return v, nil
+}
+
+func (s *Store) schema(version string) (*schema.Schema, error) {
+	file := path.Join(version, schemaFile)
+	data, err := s.read(file)
+	switch misnamed := path.Join(version, "schema.yml"); {
+	case err == nil:
+		return schema.Parse(s.name(file), data)
+	case !isMissing(err):
+		return nil, err
+	case s.exists(misnamed):
+		return nil, fmt.Errorf("%s: rename it to %s", s.name(misnamed), schemaFile)
+	}
+	return nil, nil
+}
+
+// frozenSaves leaves out those that were deleted, which Edits reports.
+func (s *Store) frozenSaves(record *frozenRecord) []StoredSave {
+	var saves []StoredSave
+	for _, save := range record.Saves {
+		if !slices.ContainsFunc(save.Files, func(f fileRecord) bool { return !s.exists(path.Join(record.Version, f.Path)) }) {
+			saves = append(saves, StoredSave{Path: path.Join(record.Version, savePath(save.Files)), Frozen: true})
+		}
+	}
+	return saves
+}
+
+// addOtherFiles sorts what the record does not name into players' saves and strays.
+func (s *Store) addOtherFiles(v *Version) error {
+	entries, err := s.list(v.Label)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		switch file := path.Join(v.Label, entry.Name()); entry.Name() {
+		case schemaFile, recordFile, markerFile, expectedFolder:
+		case savesFolder:
+			if err := s.addPlayerSaves(v, file, nil); err != nil {
+				return err
+			}
+		default:
+			v.Ignored = append(v.Ignored, file)
+		}
+	}
+	return nil
+}
+
+// addPlayerSaves adds a file, or all that is in a folder. It follows links, except to a folder above.
+func (s *Store) addPlayerSaves(v *Version, file string, above []fs.FileInfo) error {
+	name := path.Base(file)
+	if frozenName.MatchString(name) && slices.Contains(v.Saves, StoredSave{Path: file, Frozen: true}) {
+		return nil
+	}
+	info, err := fs.Stat(s.files, file)
+	switch {
+	case strays.IsStray(name), frozenName.MatchString(name) && s.interrupted(v.Label):
+	case err != nil:
+		return s.fileError(file, err)
+	case info.Mode().IsRegular():
+		v.Saves = append(v.Saves, StoredSave{Path: file})
+		return nil
+	case info.IsDir() && !slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
+		entries, err := s.list(file)
+		for i := 0; err == nil && i < len(entries); i++ {
+			err = s.addPlayerSaves(v, path.Join(file, entries[i].Name()), append(above, info))
+		}
+		return err
+	}
+	v.Ignored = append(v.Ignored, file)
+	return nil
+}
+
+// Read returns a save with the line ends that it was frozen with. Expected is
+// the zero Value unless the save was frozen with one and neither has been
+// edited since; [Store.Edits] reports those that have.
+func (s *Store) Read(stored StoredSave) (save formats.Save, expected schema.Value, err error) {
+	if !stored.Frozen {
+		data, err := s.read(stored.Path)
+		if err != nil {
+			return nil, expected, err
+		}
+		return formats.SingleFile(data), expected, nil
+	}
+	version, _, _ := strings.Cut(stored.Path, "/")
+	record, err := s.record(version)
+	if err != nil {
+		return nil, expected, err
+	}
+	if record != nil {
+		for _, frozen := range record.Saves {
+			if path.Join(version, savePath(frozen.Files)) == stored.Path {
+				return s.readFrozen(version, frozen)
+			}
+		}
+	}
+	return nil, expected, fmt.Errorf("%s: not a frozen save", s.name(stored.Path))
+}
+
+func (s *Store) readFrozen(version string, frozen saveRecord) (save formats.Save, expected schema.Value, err error) {
+	save, intact, err := s.readSave(version, frozen.Files)
+	if err != nil || !intact || frozen.Expected.Path == "" {
+		return save, expected, err
+	}
+	if what, err := s.fileEdit(version, frozen.Expected); err != nil || what != "" {
+		return save, expected, err
+	}
+	expected, err = s.readValue(version, frozen.Expected)
+	return save, expected, err
+}
