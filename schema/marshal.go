@@ -123,7 +123,9 @@ func inPlace(t *Type, extra []string, inFlow bool) string {
 	case t.Kind == KindEnum:
 		head = "enum: " + t.enumMembers()
 	case t.Kind == KindSlots:
-		head = "slots: " + inPlace(t.Elem, nil, true)
+		var initial pairs
+		initial.value("default", t.SlotDefault)
+		head = "slots: " + inPlace(t.Elem, initial, true)
 	default:
 		var parts pairs
 		for _, p := range t.parts() {

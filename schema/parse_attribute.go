@@ -27,7 +27,7 @@ func (p *parser) withAttribute(original *Type, n *yamlfile.Node, key string, out
 	p.resolve(original)
 	t := new(*original)
 	t.Name = ""
-	p.valueChecks = append(p.valueChecks, func() { t.Const, t.Values, t.Seen = original.Const, original.Values, original.Seen })
+	p.valueChecks = append(p.valueChecks, func() { t.takeValuesOf(original) })
 	switch {
 	case p.err != nil:
 	case t.takes(key, n.Get(key)):
@@ -38,6 +38,11 @@ func (p *parser) withAttribute(original *Type, n *yamlfile.Node, key string, out
 		p.failAt(n.Get(key), "%s does not apply to %s", key, original)
 	}
 	return t
+}
+
+// takeValuesOf gives a copy the values that were read for its original after it was made.
+func (t *Type) takeValuesOf(original *Type) {
+	t.Const, t.Values, t.Seen, t.SlotDefault = original.Const, original.Values, original.Seen, original.SlotDefault
 }
 
 func (t *Type) takes(key string, given *yamlfile.Node) bool {

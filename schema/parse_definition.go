@@ -15,7 +15,7 @@ var (
 		"fields": {"dropped"},
 		"enum":   {"stored", "replaced", "open"},
 		"union":  {"tag", "stored", "replaced", "dropped", "open"},
-		"slots":  {"names"},
+		"slots":  {"names", "replaced"},
 	}
 	fieldKeys = []string{"default", "volatile", "was", "from", "id", "omittable", "absent"}
 )
@@ -46,10 +46,7 @@ func (p *parser) typeOf(n *yamlfile.Node, what string, extraKeys ...string) *Typ
 	case "union":
 		p.fillUnion(t, n)
 	case "slots":
-		t.Kind, t.Elem, t.SlotNames = KindSlots, p.typeOf(n.Get("slots"), "slots"), p.words(n, "names")
-		if n.Get("names") == nil {
-			p.failAt(n, "slots need names, one for each position")
-		}
+		p.fillSlots(t, n)
 	}
 	return p.withAttributes(t, n)
 }
@@ -90,6 +87,17 @@ func (p *parser) field(name, n *yamlfile.Node) *Field {
 		}
 	})
 	return f
+}
+
+func (p *parser) fillSlots(t *Type, n *yamlfile.Node) {
+	t.Kind, t.Elem, t.SlotNames = KindSlots, p.typeOf(n.Get("slots"), "slots", "default"), p.words(n, "names")
+	if n.Get("names") == nil {
+		p.failAt(n, "slots need names, one for each position")
+	}
+	if given := n.Get("slots").Get("default"); given != nil {
+		p.valueChecks = append(p.valueChecks, func() { t.SlotDefault = p.validValue(given, t.Elem, "default") })
+	}
+	p.fillReplaced(t, n, t.SlotNames)
 }
 
 func (p *parser) fillEnum(t *Type, n *yamlfile.Node) {
@@ -145,10 +153,14 @@ func (p *parser) finishChoices(t *Type, n *yamlfile.Node) {
 	default:
 		p.failAt(n.Get("stored"), "stored cannot be %q%s", stored, suggest.Hint(stored, []string{"name", "ordinal"}))
 	}
+	p.fillReplaced(t, n, t.choiceNames())
+}
+
+func (p *parser) fillReplaced(t *Type, n *yamlfile.Node, known []string) {
 	for _, entry := range p.entries(n.Get("replaced"), "replaced") {
 		successor := entry.Value.Text
-		if t.Choice(successor) == nil {
-			p.failAt(entry.Value, "%q is replaced by %q, which this %s lacks%s", entry.Key.Text, successor, t.Kind, suggest.Hint(successor, t.choiceNames()))
+		if !slices.Contains(known, successor) {
+			p.failAt(entry.Value, "%q is replaced by %q, which is not in this version%s", entry.Key.Text, successor, suggest.Hint(successor, known))
 		}
 		if t.Replaced == nil {
 			t.Replaced = map[string]string{}

@@ -61,10 +61,11 @@ type Type struct {
 	Choices  []Choice          // an enum's members or a union's arms
 	Numbered bool              // a choice is stored as its Number and not its Name
 	Open     bool              // there may be choices that no sample showed
-	Replaced map[string]string // choices of the version before, and what each becomes
+	Replaced map[string]string // choices or slots of the version before, and what each becomes
 	Tag      string            // the member that names a union's arm
 
-	SlotNames []string
+	SlotNames   []string
+	SlotDefault Value // what a slot that an old save lacks starts as, if not its type's defaults
 
 	ItemKey []string // the members that tell a list's items apart; such a list's order is free
 	Always  []string // arms that a list of unions always holds

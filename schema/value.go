@@ -45,6 +45,8 @@ type valueFlags uint8
 const (
 	aboveInt64 valueFlags = 1 << iota
 	computed              // a float from arithmetic, which another language may round differently
+	widened               // a float that was saved with 32 bits
+	unordered             // a list that was saved as a set
 )
 
 // A Member is one key of an object. Members keep their order, and keys may repeat.

@@ -105,7 +105,7 @@ func (t *Type) complete(v Value) Value {
 			}
 		}
 	case t.Kind == KindSlots && v.kind == ListValue && int(v.length) < len(t.SlotNames):
-		v = List(slices.Concat(v.Items(), slices.Repeat([]Value{t.Elem.blank()}, len(t.SlotNames)-int(v.length)))...)
+		v = List(slices.Concat(v.Items(), slices.Repeat([]Value{firstThatExists(t.SlotDefault, t.Elem.blank())}, len(t.SlotNames)-int(v.length)))...)
 	}
 	return t.mapParts(v, (*Type).complete)
 }

@@ -1,0 +1,155 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A step is the plan for going from one version to the next. Planning it yields
+// the static rules' verdicts, and running it yields expected values, so the two cannot disagree.
+type step struct {
+	from, to Version
+	root     *conversion
+	changes  []Change
+	mistakes []error
+
+	planned    map[[2]*Type]*conversion
+	carried    map[*Field]reach // old fields that a formula reads
+	gone       []goneField
+	statements []*statement
+}
+
+// A conversion turns values of an old type into values of a new one.
+type conversion struct {
+	old, new *Type
+	// unchecked means that some old values do not fit, so each must be looked at.
+	unchecked bool
+	broken    bool
+
+	elem, key *conversion
+	fields    []fieldPlan
+	arms      map[string]armPlan
+	newSlot   Value
+}
+
+// A place is where in a save a type is first met, for messages.
+type place struct {
+	path string
+	pos  Position
+}
+
+func (p place) in(key string) place { return place{Join(p.path, key), p.pos} }
+
+// name returns what to call the place in a sentence.
+func (p place) name() string {
+	for _, segment := range slices.Backward(segments(p.path)) {
+		if segment != "*" {
+			return fmt.Sprintf("%q", segment)
+		}
+	}
+	return "the save"
+}
+
+func planStep(from, to Version) *step {
+	s := &step{from: from, to: to, planned: map[[2]*Type]*conversion{}, carried: map[*Field]reach{}}
+	s.root = s.plan(from.Schema.Root, to.Schema.Root, place{"", to.Schema.Root.Pos})
+	s.reportGoneFields()
+	s.reportIdleStatements()
+	return s
+}
+
+func (s *step) inferred() bool { return s.from.Schema.Inferred || s.to.Schema.Inferred }
+
+func (s *step) report(level Level, rule string, at place, fix, format string, args ...any) {
+	change := Change{"schema/" + rule, level, s.from.Label, at.path, fmt.Sprintf(format, args...), fix, at.pos}
+	// Changes that share a rule and a path, such as two lost enum members, are one finding.
+	for i, earlier := range s.changes {
+		if earlier.Rule == change.Rule && earlier.Path == change.Path {
+			s.changes[i].Level = max(earlier.Level, level)
+			if earlier.Message != change.Message {
+				s.changes[i].Message += " " + change.Message
+			}
+			return
+		}
+	}
+	s.changes = append(s.changes, change)
+}
+
+func (s *step) plan(old, new *Type, at place) *conversion {
+	if c := s.planned[[2]*Type{old, new}]; c != nil {
+		return c
+	}
+	c := &conversion{old: old, new: new}
+	s.planned[[2]*Type{old, new}] = c
+	switch {
+	case new.Const.Exists():
+	case old.Kind == KindAny || new.Kind == KindAny:
+		if c.unchecked = new.Kind != KindAny; c.unchecked && !s.inferred() {
+			s.narrowed(c, at, "any value", new.String())
+		}
+	case old.Kind == KindOptional || new.Kind == KindOptional:
+		s.planOptional(c, at)
+	case old.Kind == KindRef || new.Kind == KindRef:
+		s.planRef(c, at)
+	case old.Kind == KindStruct && new.Kind == KindStruct:
+		s.planStruct(c, at)
+	case old.Kind == new.Kind && (old.Kind == KindEnum || old.Kind == KindUnion):
+		s.planChoices(c, at)
+	case old.Kind.isSequence() && new.Kind.isSequence():
+		s.planSequence(c, at)
+	case old.Kind == KindMap && new.Kind == KindMap:
+		c.key, c.elem = s.plan(old.Key, new.Key, at), s.plan(old.Elem, new.Elem, at.in("*"))
+		s.planLength(c, at)
+	default:
+		s.planLeaf(c, at)
+	}
+	return c
+}
+
+func (t *Type) withoutOptional() *Type {
+	if t.Kind == KindOptional {
+		return t.Elem
+	}
+	return t
+}
+
+func (s *step) planOptional(c *conversion, at place) {
+	c.elem = s.plan(c.old.withoutOptional(), c.new.withoutOptional(), at)
+	switch {
+	case c.new.Kind != KindOptional && !s.to.Schema.Inferred:
+		s.narrowed(c, at, c.old.String(), c.new.String())
+	case c.old.Kind != KindOptional:
+		s.report(Harmless, "type-widened", at, "", "Version %s lets %s be null.", s.to.Label, at.name())
+	}
+}
+
+func (s *step) planRef(c *conversion, at place) {
+	held := func(t *Type) *Type {
+		if t.Kind == KindRef {
+			return t.Elem.IDField().Type
+		}
+		return t
+	}
+	// Where ids are computed anew, references are left to the loader.
+	if c.new.Kind != KindRef || c.new.Elem.IDField().From == "" {
+		c.elem = s.plan(held(c.old), held(c.new), at)
+	}
+}
+
+const fromFix = "say what old values become with `from`, such as `from: old.NAME`, and convert them in the loader"
+
+func (s *step) narrowed(c *conversion, at place, was, is string) {
+	c.unchecked = true
+	s.report(Breaking, "type-narrowed", at, fromFix,
+		"A version %s save can hold a value of %s that version %s cannot: it went from %s to %s.", s.from.Label, at.name(), s.to.Label, was, is)
+}
+
+func (s *step) retyped(c *conversion, at place) {
+	c.broken = true
+	was, is := c.old.String(), c.new.String()
+	if was == is {
+		was, is = string(c.old.Kind), string(c.new.Kind)
+	}
+	s.report(Breaking, "type-changed", at, fromFix,
+		"Version %s changes %s from %s to %s, and nothing says what a version %s value becomes.", s.to.Label, at.name(), was, is, s.from.Label)
+}

@@ -1,0 +1,240 @@
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/suggest"
+)
+
+// A fieldPlan says where a new struct's field gets its value: from one of
+// source, formula, parts and initial.
+type fieldPlan struct {
+	field      *Field
+	source     *Field
+	conversion *conversion
+	formula    *formula
+	parts      []fieldPlan // of a new struct whose own fields say where theirs come from
+	initial    Value
+}
+
+// reach is how much of an old field a formula reads.
+type reach int
+
+const (
+	inPart reach = iota + 1
+	inWhole
+)
+
+type goneField struct {
+	field      *Field
+	at         place
+	successors []*Field // the new fields with no source, one of which may be it under another name
+}
+
+func (s *step) planStruct(c *conversion, at place) {
+	for _, name := range c.new.Dropped {
+		s.statement(c.new, "dropped", name, c.new.Pos, c.old.fieldNames())
+	}
+	sources := s.matchFields(c.old, c.new)
+	var sourceless []*Field
+	for _, f := range c.new.Fields {
+		if sources[f] == nil && f.From == "" {
+			sourceless = append(sourceless, f)
+		}
+	}
+	kept := map[*Field]bool{}
+	for _, f := range c.new.Fields {
+		plan := s.planField(c.old, f, sources[f], place{Join(at.path, f.Name), f.Pos})
+		c.fields, kept[plan.source] = append(c.fields, plan), true
+	}
+	for _, f := range c.old.Fields {
+		here := place{Join(at.path, f.Name), cmp.Or(c.new.Pos, at.pos)}
+		switch {
+		case kept[f]:
+		case slices.Contains(c.new.Dropped, f.Name):
+			s.report(Harmless, "field-dropped", here, "", "Version %s gives up %q on purpose.", s.to.Label, f.Name)
+		default:
+			s.gone = append(s.gone, goneField{f, here, sourceless})
+		}
+	}
+}
+
+// matchFields finds each new field's old one. A name that a rename took, or that is dropped, is free for a new field.
+func (s *step) matchFields(old, new *Type) map[*Field]*Field {
+	sources, taken := map[*Field]*Field{}, slices.Clone(new.Dropped)
+	for _, f := range new.Fields {
+		if f.Was != "" && s.statement(f, "was", f.Was, f.Pos, old.fieldNames()) {
+			sources[f], taken = old.Field(f.Was), append(taken, f.Was)
+		}
+	}
+	for _, f := range new.Fields {
+		if sources[f] == nil && !slices.Contains(taken, f.Name) {
+			sources[f] = old.Field(f.Name)
+		}
+	}
+	return sources
+}
+
+func (s *step) planField(old *Type, f, source *Field, at place) fieldPlan {
+	if formula := s.planFormula(old, f); formula != nil {
+		s.report(Risky, "converted", at, "", "Version %s works out %q as %s, so the loader must too.", s.to.Label, f.Name, f.From)
+		return fieldPlan{field: f, formula: formula}
+	}
+	if source == nil {
+		return s.planNewField(old, f, at)
+	}
+	if source.Name != f.Name {
+		s.report(Risky, "renamed", at, "", "Version %s renames %q to %q, so the loader must read the old name.", s.to.Label, source.Name, f.Name)
+	}
+	if source.Absent.Exists() && f.Absent.Exists() && f.Type.Kind != KindEnum && !source.Absent.Equal(f.Absent) {
+		s.report(Risky, "absence-changed", at, "", "Leaving %q out meant %s in version %s and means %s in version %s, so the loader must tell them apart.",
+			f.Name, source.Absent.Brief(), s.from.Label, f.Absent.Brief(), s.to.Label)
+	}
+	if f.Volatile {
+		return fieldPlan{field: f, source: source, initial: unknown()}
+	}
+	return fieldPlan{field: f, source: source, conversion: s.plan(source.Type, f.Type, at)}
+}
+
+// initial returns what the field itself says a save from before it ends up with.
+func (f *Field) initial() Value {
+	switch {
+	case f.Volatile:
+		return unknown()
+	case f.Default.Exists():
+		return f.Type.complete(f.Default)
+	case f.Type.Const.Exists():
+		return f.Type.Const
+	case f.Omittable:
+		return firstThatExists(f.Absent, unknown())
+	}
+	return Value{}
+}
+
+func (s *step) planNewField(old *Type, f *Field, at place) fieldPlan {
+	plan := fieldPlan{field: f, initial: f.initial()}
+	switch {
+	case f.Type.explainsItself() && !f.Default.Exists() && !f.Omittable && !f.Volatile:
+		for _, inner := range f.Type.Fields {
+			plan.parts = append(plan.parts, s.planField(old, inner, nil, place{Join(at.path, inner.Name), inner.Pos}))
+		}
+	case plan.initial.Exists():
+		s.report(Harmless, "field-added", at, "", "Version %s adds %q.", s.to.Label, f.Name)
+	default:
+		plan.initial = unknown()
+		s.reportNoDefault(f, at, "the field")
+	}
+	return plan
+}
+
+// explainsItself reports whether a struct's own fields say what they start as.
+func (t *Type) explainsItself() bool {
+	return slices.ContainsFunc(t.Fields, func(f *Field) bool {
+		return f.From != "" || f.Default.Exists() || !f.Omittable && f.Type.explainsItself()
+	})
+}
+
+func (s *step) reportNoDefault(f *Field, at place, what string) {
+	level := Breaking
+	if s.inferred() {
+		level = Risky
+	}
+	s.report(level, "no-default", at, fmt.Sprintf("say what old saves get, such as `default: %s`", yamlValue(f.Type.blank())),
+		"Version %s adds %s %q, and nothing says what it is in a version %s save.", s.to.Label, what, f.Name, s.from.Label)
+}
+
+func (s *step) planFormula(old *Type, f *Field) *formula {
+	if f.From == "" {
+		return nil
+	}
+	compiled, err := compileFormula(f.From)
+	if err != nil {
+		s.mistakes = append(s.mistakes, fmt.Errorf("%s: from: %w", f.Pos, err))
+		return nil
+	}
+	for _, chain := range compiled.reads {
+		start := old
+		if chain[0] == "root" {
+			start = s.from.Schema.Root
+		}
+		if !s.noteRead(f, start, chain[1:]) {
+			return nil
+		}
+	}
+	return compiled
+}
+
+// noteRead counts the fields along a chain of names as carried over, if they all exist.
+func (s *step) noteRead(reader *Field, t *Type, names []string) bool {
+	if len(names) == 0 {
+		for _, f := range t.Fields {
+			s.carried[f] = inWhole
+		}
+	}
+	for i, name := range names {
+		if !s.statement(reader, "from", name, reader.Pos, t.fieldNames()) && t.Kind == KindStruct {
+			return false
+		}
+		f := t.Field(name)
+		if f == nil {
+			s.statement(reader, "from", name, reader.Pos, []string{name}) // a map's key, or a union's member
+			break
+		}
+		if t = f.Type.withoutOptional(); i == len(names)-1 || t.Kind != KindStruct {
+			s.carried[f] = inWhole
+			break
+		}
+		s.carried[f] = max(s.carried[f], inPart)
+	}
+	return true
+}
+
+// reportGoneFields runs last, as a formula anywhere in the save may carry a field over.
+func (s *step) reportGoneFields() {
+	opened := map[*Field]bool{}
+	for i := 0; i < len(s.gone); i++ {
+		switch gone := s.gone[i]; {
+		case s.carried[gone.field] == inWhole || opened[gone.field]:
+		case s.carried[gone.field] == inPart:
+			opened[gone.field] = true
+			for _, inner := range gone.field.Type.withoutOptional().Fields {
+				s.gone = append(s.gone, goneField{field: inner, at: gone.at.in(inner.Name)})
+			}
+		case gone.field.Volatile || gone.field.Type.Const.Exists():
+			s.report(Harmless, "field-dropped", gone.at, "", "Version %s no longer has %q, which held nothing of the player's.", s.to.Label, gone.field.Name)
+		case gone.field.Omittable && s.to.Schema.Inferred:
+			s.report(Harmless, "field-unseen", gone.at, "", "The samples of version %s do not show %q, which version %s sometimes had.", s.to.Label, gone.field.Name, s.from.Label)
+		default:
+			s.reportRemoved(gone)
+		}
+	}
+}
+
+func (s *step) reportRemoved(gone goneField) {
+	name := gone.field.Name
+	message := fmt.Sprintf("A version %s save loses %q: version %s has no such field.", s.from.Label, name, s.to.Label)
+	fix := fmt.Sprintf("if it was renamed, add `was: %s` to the new field; if it is given up, add `dropped: [%[1]s]` to its struct", quote(name))
+	if successor := gone.likelySuccessor(); successor != nil {
+		message = fmt.Sprintf("%s, and may have renamed it to %q.", strings.TrimSuffix(message, "."), successor.Name)
+		fix = fmt.Sprintf("add `was: %s` to %q and read the old name in the loader; or, if it is given up, add `dropped: [%[1]s]` to its struct", quote(name), successor.Name)
+		gone.at.pos = successor.Pos
+		// One rename is one finding.
+		path := Join(gone.at.path[:strings.LastIndex(gone.at.path, "/")], successor.Name)
+		s.changes = slices.DeleteFunc(s.changes, func(c Change) bool { return c.Rule == "schema/no-default" && c.Path == path })
+	}
+	s.report(Breaking, "field-removed", gone.at, fix, "%s", message)
+}
+
+func (g goneField) likelySuccessor() *Field {
+	alike := &Type{Fields: slices.DeleteFunc(slices.Clone(g.successors), func(f *Field) bool { return f.Type.Kind != g.field.Type.Kind })}
+	if nearest, ok := suggest.Nearest(g.field.Name, alike.fieldNames()); ok {
+		return alike.Field(nearest)
+	}
+	if len(alike.Fields) == 1 && !alike.Fields[0].Default.Exists() {
+		return alike.Fields[0]
+	}
+	return nil
+}

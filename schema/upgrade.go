@@ -1,0 +1,223 @@
+package schema
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+)
+
+// A stepRun takes one value through one step.
+type stepRun struct {
+	*step
+	at       trail
+	oldRoot  func() any
+	result   Value
+	stranded []Stranded
+}
+
+func (s *step) apply(old Value) *stepRun {
+	run := &stepRun{step: s, oldRoot: sync.OnceValue(func() any { return s.root.old.native(old) })}
+	run.result = firstThatExists(run.convert(s.root, old), unknown())
+	return run
+}
+
+func (r *stepRun) strand(cause string, pos Position) Value {
+	const mostKept = 16
+	if len(r.stranded) < mostKept {
+		r.stranded = append(r.stranded, Stranded{r.from.Label, r.at.pattern(), cause, pos})
+	}
+	return unknown()
+}
+
+// convert returns the zero Value for a union's arm that was dropped.
+func (r *stepRun) convert(c *conversion, v Value) Value {
+	switch {
+	case c.new.Const.Exists():
+		return c.new.Const
+	case v.kind == UnknownValue || !v.Exists():
+		return unknown()
+	case c.broken:
+		return r.strand("", c.new.Pos)
+	}
+	converted := r.convertParts(c, v)
+	if c.unchecked && !isUnknown(converted) && c.new.validate(converted) != nil {
+		if r.inferred() {
+			return unknown()
+		}
+		return r.strand("", c.new.Pos)
+	}
+	return converted
+}
+
+func (r *stepRun) convertParts(c *conversion, v Value) Value {
+	switch {
+	case c.old.Kind == KindAny || c.new.Kind == KindAny:
+		return v
+	case c.old.Kind == KindOptional && v.kind == NullValue:
+		return v
+	case c.old.Kind == KindOptional || c.new.Kind == KindOptional:
+		return firstThatExists(r.convert(c.elem, v), Null())
+	case c.old.Kind == KindRef || c.new.Kind == KindRef:
+		if c.elem == nil {
+			return unknown()
+		}
+		return r.convert(c.elem, v)
+	case !c.old.hasShape(v):
+		// A player's save can hold what its schema does not foresee.
+		return unknown()
+	case c.arms != nil:
+		return r.convertChoice(c, v)
+	case c.old.Kind == KindStruct:
+		return r.convertFields(c.fields, v, sync.OnceValue(func() any { return c.old.native(v) }))
+	case c.old.Kind == KindMap:
+		return r.convertEntries(c, v)
+	case c.old.Kind.isSequence():
+		return r.convertItems(c, v)
+	case c.old.Kind == KindFloat32:
+		v.flags |= widened
+	}
+	return v
+}
+
+func (r *stepRun) convertChoice(c *conversion, v Value) Value {
+	choice := c.old.ChoiceOf(v)
+	if choice == nil {
+		return unknown()
+	}
+	switch plan := c.arms[choice.Name]; {
+	case plan.dropped:
+		return Value{}
+	case plan.successor == nil && c.new.Open:
+		return unknown()
+	case plan.successor == nil:
+		return r.strand("", c.new.Pos)
+	case c.old.Kind == KindEnum:
+		return c.new.Stored(plan.successor)
+	default:
+		r.at.arm(c.new, plan.successor)
+		_, content := c.old.Unwrap(v)
+		return c.new.Wrap(plan.successor, firstThatExists(r.convert(plan.content, content), unknown()))
+	}
+}
+
+func (r *stepRun) convertFields(plans []fieldPlan, old Value, nativeOld func() any) Value {
+	members := make([]Member, 0, len(plans))
+	sources := memberFinder{object: old}
+	for i, plan := range plans {
+		r.at.field(plan.field.Name)
+		v := plan.initial
+		switch {
+		case plan.conversion != nil:
+			v = r.convert(plan.conversion, firstThatExists(sources.find(plan.source.Name, i), plan.source.Absent))
+		case plan.formula != nil:
+			v = r.compute(plan, old, nativeOld())
+		case plan.parts != nil:
+			v = r.convertFields(plan.parts, old, nativeOld)
+		}
+		members = append(members, Member{plan.field.Name, firstThatExists(v, unknown())})
+		r.at.back()
+	}
+	return Object(members...)
+}
+
+func (r *stepRun) compute(plan fieldPlan, old Value, nativeOld any) Value {
+	scope, t := formulaScope{Old: nativeOld}, plan.field.Type
+	for _, chain := range plan.formula.reads {
+		input := nativeOld
+		if chain[0] == "root" {
+			scope.Root = r.oldRoot()
+			input = scope.Root
+		}
+		if isUnpredictable(input, chain[1:]) {
+			return unknown()
+		}
+	}
+	result, err := plan.formula.evaluate(scope)
+	if err == nil {
+		result = t.complete(t.coerce(t.cut(result)))
+		err = t.validate(result)
+	}
+	switch {
+	case err == nil:
+		return result
+	case old.hasUnknown():
+		return unknown()
+	}
+	return r.strand(fmt.Sprintf("%s has no valid result for %s: %v", plan.field.From, old.Brief(), err), plan.field.Pos)
+}
+
+func isUnpredictable(input any, names []string) bool {
+	if members, ok := input.(map[string]any); ok && len(names) > 0 {
+		return isUnpredictable(members[names[0]], names[1:])
+	}
+	_, is := input.(unpredictable)
+	return is
+}
+
+// cut drops the fraction of a computed float that is meant for an integer, as a cast does.
+func (t *Type) cut(v Value) Value {
+	f, _ := v.Float()
+	switch t = t.withoutOptional(); {
+	case !t.Kind.IsInteger() || v.kind != FloatValue:
+		return t.mapParts(v, (*Type).cut)
+	case math.Abs(f) >= 1<<52 && t.inRange(v):
+		return unknown() // a float this large has lost the digits that a game's integers keep
+	}
+	return Float(math.Trunc(f))
+}
+
+func (r *stepRun) convertEntries(c *conversion, old Value) Value {
+	members := make([]Member, 0, old.length)
+	for _, m := range old.Members() {
+		r.at.entry(m.Key)
+		key, v := r.convert(c.key, c.old.Key.KeyValue(m.Key)), r.convert(c.elem, m.Value)
+		r.at.back()
+		if isUnknown(key) {
+			return unknown()
+		}
+		if v.Exists() {
+			members = append(members, Member{key.Key(), v})
+		}
+	}
+	if c.key.arms == nil {
+		return Object(members...)
+	}
+	// Two keys became one, and the history does not say which value wins.
+	merged := Object()
+	for _, m := range members {
+		if merged.Get(m.Key).Exists() {
+			m.Value = unknown()
+		}
+		merged = merged.With(m.Key, m.Value)
+	}
+	return merged
+}
+
+func (r *stepRun) convertItems(c *conversion, old Value) Value {
+	items := make([]Value, 0, old.length)
+	for i, item := range old.Items() {
+		r.at.item(i)
+		if v := r.convert(c.elem, item); v.Exists() || c.new.Kind == KindSlots {
+			items = append(items, firstThatExists(v, unknown()))
+		}
+		r.at.back()
+	}
+	for c.newSlot.Exists() && len(items) < len(c.new.SlotNames) {
+		items = append(items, c.newSlot)
+	}
+	if c.new.Kind == KindSet {
+		seen := map[string]bool{}
+		items = slices.DeleteFunc(items, func(item Value) bool {
+			identity := c.new.Elem.Identity(item)
+			repeated := seen[identity] && !item.hasUnknown()
+			seen[identity] = true
+			return repeated
+		})
+	}
+	list := List(items...)
+	if list.flags = old.flags; c.old.Kind == KindSet {
+		list.flags |= unordered
+	}
+	return list
+}
