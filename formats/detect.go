@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 
+	"github.com/compatcheck/compatcheck/formats/gob"
 	"github.com/compatcheck/compatcheck/formats/json"
 	"github.com/compatcheck/compatcheck/internal/textfile"
 )
@@ -17,6 +18,9 @@ func Detect(data []byte) Format {
 }
 
 func detect(data []byte, wrappersLeft int) Format {
+	if gob.Sniff(data) {
+		return gob.Format{}
+	}
 	if startsLikeJSON(data) {
 		return json.Format{}
 	}

@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats/binary"
+	"github.com/compatcheck/compatcheck/formats/gob"
 	"github.com/compatcheck/compatcheck/formats/json"
 	"github.com/compatcheck/compatcheck/internal/suggest"
 )
 
 var (
-	plainFormats = map[string]Format{"json": json.Format{}, "binary": binary.Format{}, "opaque": opaque{}}
+	plainFormats = map[string]Format{"json": json.Format{}, "binary": binary.Format{}, "gob": gob.Format{}, "opaque": opaque{}}
 	wrappers     = map[string]wrapper{"gzip": gzipWrapper{}, "zlib": zlibWrapper{}, "base64": base64Wrapper{}}
 	unsupported  = []string{"gvas", "satisfactory", "ags"}
 )
@@ -52,7 +53,7 @@ func unknownFormat(word string) error {
 // SelfDescribing reports whether f decodes a file without being given its type.
 func SelfDescribing(f Format) bool {
 	switch innermost(f).(type) {
-	case json.Format:
+	case json.Format, gob.Format:
 		return true
 	default:
 		return false

@@ -6,10 +6,7 @@
 // Infinity, and unescaped control characters other than line breaks in strings.
 package json
 
-import (
-	"github.com/compatcheck/compatcheck/internal/jsonlayout"
-	"github.com/compatcheck/compatcheck/schema"
-)
+import "github.com/compatcheck/compatcheck/schema"
 
 // Format is the format "json". It describes itself, so it needs no type.
 type Format struct{}
@@ -25,6 +22,3 @@ func (Format) Decode(data []byte, _ *schema.Type) (schema.Value, error) { return
 
 // Encode writes v with no white space.
 func (Format) Encode(v schema.Value, _ *schema.Type) ([]byte, error) { return v.AppendJSON(nil), nil }
-
-// Indent writes v for people to read: two spaces a level, and a final line break.
-func Indent(v schema.Value) []byte { return jsonlayout.Readable().Write(v) }
