@@ -18,9 +18,6 @@ type encoder struct {
 }
 
 func mismatch(v schema.Value, t *schema.Type) error {
-	if !v.Exists() {
-		return errors.New("the value is missing, and a binary save has a place for every field")
-	}
 	return fmt.Errorf("%s is not a value of %s", v.Brief(), t)
 }
 
@@ -29,6 +26,9 @@ func (e *encoder) value(v schema.Value, t *schema.Type) error {
 		return errTooDeep
 	}
 	defer func() { e.depth-- }()
+	if !v.Exists() && t.Kind != schema.KindOptional {
+		return errors.New("the value is missing, and a binary save has a place for every field")
+	}
 	if kind, ok := shapes[t.Kind]; ok && v.Kind() != kind {
 		return mismatch(v, t)
 	}

@@ -1,0 +1,176 @@
+package formats_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"compress/zlib"
+	"encoding/base64"
+	"encoding/gob"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+const saveText = `{"name":"Zoë???>>>","gold":9007199254740993}`
+
+var save = schema.Object().With("name", schema.String("Zoë???>>>")).With("gold", schema.Int(1<<53+1))
+
+func named(t testing.TB, name string) formats.Format {
+	t.Helper()
+	f, err := formats.Parse(name)
+	require.NoError(t, err)
+	return f
+}
+
+func compressed[W io.WriteCloser](newWriter func(io.Writer) W, text string) string {
+	var packed bytes.Buffer
+	w := newWriter(&packed)
+	_, _ = io.WriteString(w, text)
+	_ = w.Close()
+	return packed.String()
+}
+
+func gzipped(text string) string { return compressed(gzip.NewWriter, text) }
+func encoded(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+
+func utf16LE(text string) string {
+	data := []byte{0xff, 0xfe}
+	for _, r := range text {
+		data = append(data, byte(r), byte(r>>8))
+	}
+	return string(data)
+}
+
+func TestParse(t *testing.T) {
+	f := named(t, "Base64 + gzip+json")
+	assert.Equal(t, "base64+gzip+json", f.Name())
+	assert.Equal(t, ".json.gz.b64", f.Extension())
+	assert.True(t, formats.SelfDescribing(f))
+	assert.False(t, formats.IsOpaque(f))
+	assert.False(t, formats.SelfDescribing(named(t, "zlib+binary")))
+	assert.True(t, formats.IsOpaque(named(t, "gzip+opaque")))
+	for name, want := range map[string]string{
+		"gzip+jsno": `did you mean "json"?`,
+		"protobuf":  "expected one of",
+		"gzip":      "say which",
+		"json+gzip": "wrappers come first",
+		"gvas":      "not supported yet",
+		"":          "unknown format",
+	} {
+		_, err := formats.Parse(name)
+		assert.ErrorContains(t, err, want, name)
+	}
+}
+
+func TestFilesFromOtherWritersAreDetectedAndRead(t *testing.T) {
+	var gobSave bytes.Buffer
+	require.NoError(t, gob.NewEncoder(&gobSave).Encode(struct{ Gold int }{1}))
+	assert.Equal(t, "gzip+gob", formats.Detect([]byte(gzipped(gobSave.String()))).Name())
+	for data, want := range map[string]string{
+		saveText:                             "json",
+		utf16LE("\r\n" + saveText):           "json",
+		gzipped(saveText) + "\x00\x00":       "gzip+json",
+		gzipped("{") + gzipped(saveText[1:]): "gzip+json",
+		compressed(zlib.NewWriter, saveText): "zlib+json",
+		utf16LE(encoded(saveText)):           "base64+json",
+		encoded(gzipped(saveText)) + "\r\n":  "base64+gzip+json",
+
+		base64.RawURLEncoding.EncodeToString([]byte(saveText)): "base64+json",
+	} {
+		f := formats.Detect([]byte(data))
+		require.Equal(t, want, f.Name())
+		v, err := f.Decode([]byte(data), nil)
+		require.NoError(t, err)
+		assert.Equal(t, saveText, v.String())
+	}
+}
+
+func TestDamagedFilesKeepTheirFormat(t *testing.T) {
+	packed := gzipped(saveText)
+	for data, want := range map[string]string{
+		`{"a": [1`:                   "cut off",
+		`{a: 1}`:                     "unquoted",
+		"// save\n{}":                "comments",
+		"[1,2,]":                     "trailing comma",
+		`{"a":` + "\x00\x00\x00":     "zero bytes",
+		utf16LE(saveText)[2:]:        "UTF-16",
+		packed[:len(packed)-3]:       "cut off",
+		packed + "junk":              "the gzip data ends at offset",
+		packed[:len(packed)-1] + "x": "damaged",
+		encoded(saveText)[:21]:       "cut off",
+	} {
+		_, err := formats.Detect([]byte(data)).Decode([]byte(data), nil)
+		assert.ErrorContains(t, err, want, "%q", data)
+	}
+}
+
+func TestOtherFilesAreOpaque(t *testing.T) {
+	for _, data := range []string{"", "[Player]\nhp=1\n", "[1]\nhp=1\n", "[2024-01-02] saved\n", "{\x00\x00\x00\x01\x00\x00\x00", "notes", "x^2", "GVAS\x02\x00"} {
+		assert.Equal(t, "opaque", formats.Detect([]byte(data)).Name(), "%q", data)
+	}
+	assert.Equal(t, "gzip+opaque", formats.Detect([]byte(gzipped("\x01\x02"))).Name())
+}
+
+func TestInflatedSizeIsCapped(t *testing.T) {
+	bomb := bytes.Repeat([]byte(gzipped(string(make([]byte, 1<<20)))), 257)
+	_, err := formats.Plain(named(t, "gzip+opaque"), bomb)
+	assert.ErrorContains(t, err, "more than 256 MB")
+}
+
+func TestWrappersAreReversibleAndRepeatable(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, name := range slices.Repeat([]string{"gzip+opaque", "zlib+opaque", "base64+opaque", "base64+zlib+gzip+opaque"}, 25) {
+		f, plain := named(t, name), make([]byte, 1+r.IntN(1<<r.IntN(18)))
+		for i := range plain {
+			plain[i] = byte(r.IntN(7) * 40)
+		}
+		first, err := formats.Rewrap(f, plain)
+		require.NoError(t, err)
+		second, err := formats.Rewrap(f, plain)
+		require.NoError(t, err)
+		require.Equal(t, first, second)
+		back, err := formats.Plain(f, first)
+		require.NoError(t, err)
+		require.Equal(t, plain, back)
+	}
+}
+
+func TestLikeWritesAsTheSample(t *testing.T) {
+	for _, sample := range []string{
+		saveText,
+		"\xef\xbb\xbf" + saveText,
+		utf16LE(saveText),
+		encoded(utf16LE(saveText)),
+		utf16LE(encoded(saveText)),
+		encoded(saveText)[:40] + "\r\n" + encoded(saveText)[40:] + "\r\n",
+		base64.RawURLEncoding.EncodeToString([]byte(saveText)),
+	} {
+		detected := formats.Detect([]byte(sample))
+		f := formats.Like(formats.Like(detected, []byte(sample)), []byte(sample))
+		assert.Equal(t, detected.Name(), f.Name())
+		assert.True(t, formats.SelfDescribing(f))
+		data, err := f.Encode(save, nil)
+		require.NoError(t, err)
+		assert.Equal(t, sample, string(data))
+	}
+}
+
+func FuzzDetect(f *testing.F) {
+	for _, seed := range []string{saveText, gzipped(saveText), encoded(compressed(zlib.NewWriter, utf16LE(saveText)))} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		format := formats.Like(formats.Detect(data), data)
+		require.Equal(t, format.Name(), named(t, format.Name()).Name())
+		if v, err := format.Decode(data, nil); err == nil {
+			require.True(t, v.Exists())
+		}
+	})
+}

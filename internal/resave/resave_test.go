@@ -1,0 +1,189 @@
+package resave_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/resave"
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+func TestMain(m *testing.M) {
+	if len(os.Args) == 4 && os.Args[1] == "game" {
+		os.Exit(play(strings.TrimPrefix(os.Args[2], "--load="), os.Args[3]))
+	}
+	os.Exit(m.Run())
+}
+
+// play is the game. It does what the save says, and its writer does not truncate.
+func play(in, out string) int {
+	save, err := os.ReadFile(in)
+	if err != nil {
+		_ = os.CopyFS(out, os.DirFS(in))
+		return 0
+	}
+	switch string(save) {
+	case "refuse":
+		_ = os.WriteFile(out, []byte("half of a long save"), 0o600)
+		fmt.Fprintln(os.Stderr, in, "is too new")
+		fmt.Println("bye")
+		return 65
+	case "panic":
+		panic("no chest")
+	case "die":
+		self, _ := os.FindProcess(os.Getpid())
+		_ = self.Kill()
+	case "hang":
+		time.Sleep(time.Minute)
+	case "forget":
+		return 0
+	case "launcher":
+		fmt.Fprintln(os.Stderr, "run: mono: not found")
+		return 127
+	case "where":
+		here, _ := os.ReadFile("here")
+		save = append(here, filepath.Ext(in)+filepath.Ext(out)...)
+	}
+	slot, _ := os.OpenFile(out, os.O_WRONLY|os.O_CREATE, 0o600)
+	_, _ = slot.Write(save)
+	return 0
+}
+
+func newGame(t testing.TB, o resave.Options) oracles.Target {
+	t.Helper()
+	self, err := os.Executable()
+	require.NoError(t, err)
+	o.Command = []string{self, "game", "--load={in}", "{out}"}
+	game, err := resave.New(o)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, game.Close()) })
+	return game
+}
+
+func load(text string) oracles.Request {
+	return oracles.Request{Save: formats.SingleFile([]byte(text))}
+}
+
+func run(t testing.TB, game oracles.Target, request oracles.Request) oracles.Outcome {
+	t.Helper()
+	outcome, err := game.Run(t.Context(), request)
+	require.NoError(t, err)
+	return outcome
+}
+
+func TestOutcomesAreToldApart(t *testing.T) {
+	game := newGame(t, resave.Options{})
+	for save, want := range map[string]oracles.Outcome{
+		"refuse": {Status: oracles.Refused, Reason: "{in} is too new", Output: "bye\n{in} is too new\n"},
+		"panic":  {Status: oracles.Crashed, Reason: "panic: no chest (exit status 2)", Output: "goroutine 1"},
+		"forget": {Status: oracles.Crashed, Reason: "exit status 0, but nothing was written to {out}"},
+	} {
+		outcome := run(t, game, load(save))
+		assert.Equal(t, want.Status, outcome.Status)
+		assert.Equal(t, want.Reason, outcome.Reason)
+		assert.Contains(t, outcome.Output, want.Output)
+		assert.Empty(t, outcome.Saved)
+	}
+	assert.Equal(t, oracles.Crashed, run(t, game, load("die")).Status)
+	assert.Equal(t, oracles.Crashed, run(t, newGame(t, resave.Options{Refusal: []int{3}}), load("refuse")).Status)
+	assert.Equal(t, oracles.Hung, run(t, newGame(t, resave.Options{Timeout: 100 * time.Millisecond}), load("hang")).Status)
+}
+
+func TestParallelRunsKeepApartAndCleanUp(t *testing.T) {
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	game := newGame(t, resave.Options{})
+	var runs sync.WaitGroup
+	for i := range 8 {
+		runs.Go(func() {
+			request := load(fmt.Sprint("save ", i))
+			outcome, err := game.Run(t.Context(), request)
+			assert.NoError(t, err)
+			assert.Equal(t, oracles.Outcome{Status: oracles.Loaded, Saved: request.Save}, outcome)
+		})
+	}
+	runs.Wait()
+	left, err := os.ReadDir(temp)
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}
+
+func TestRunsInDirWithTheExtension(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "here"), []byte("yes"), 0o600))
+	outcome := run(t, newGame(t, resave.Options{Dir: dir, Extension: ".es3"}), load("where"))
+	assert.Equal(t, "yes.es3.es3", string(outcome.Saved.Data()))
+}
+
+func TestBeforeLeavesItsOutputInPlace(t *testing.T) {
+	game := newGame(t, resave.Options{})
+	for before, want := range map[string]string{"AAAAAA": "BBAAAA", "refuse": "BB"} {
+		request := load("BB")
+		request.Before = load(before).Save
+		assert.Equal(t, want, string(run(t, game, request).Saved.Data()))
+	}
+}
+
+func TestSeveralFilesAreAFolder(t *testing.T) {
+	game := newGame(t, resave.Options{})
+	save := formats.Save{{Name: "maps/town", Data: []byte("1")}, {Name: "player", Data: []byte("2")}}
+	assert.Equal(t, save, run(t, game, oracles.Request{Save: save}).Saved)
+	save[0].Name = "../town"
+	_, err := game.Run(t.Context(), oracles.Request{Save: save})
+	assert.ErrorContains(t, err, "cannot be named")
+}
+
+func TestCancelAndCloseEndARun(t *testing.T) {
+	game := newGame(t, resave.Options{Timeout: time.Minute})
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	_, err := game.Run(ctx, load("hang"))
+	require.ErrorIs(t, err, context.DeadlineExceeded)
+	time.AfterFunc(100*time.Millisecond, func() { _ = game.Close() })
+	_, err = game.Run(t.Context(), load("hang"))
+	assert.ErrorContains(t, err, "closed")
+}
+
+func TestAGameThatCannotStartIsAnError(t *testing.T) {
+	_, err := newGame(t, resave.Options{}).Run(t.Context(), load("launcher"))
+	require.ErrorContains(t, err, "mono: not found")
+	if runtime.GOOS == "windows" {
+		t.Skip("the rest is about Unix scripts")
+	}
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "game.py"), nil, 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "crlf.sh"), []byte("#!/bin/sh\r\n"), 0o700))
+	for command, want := range map[string]string{
+		"":                        "empty",
+		"game.py {in}":            "no argument with {out}",
+		"no-such-game {in} {out}": "not found",
+		"game.py {in} {out}":      "write ./game.py",
+		"./game.py {in} {out}":    "not executable",
+		"./crlf.sh {in} {out}":    "CRLF",
+		"sh gone.sh {in} {out}":   "gone.sh",
+	} {
+		game, err := resave.New(resave.Options{Command: strings.Fields(command), Dir: dir})
+		if err == nil {
+			_, err = game.Run(t.Context(), load("save"))
+		}
+		assert.ErrorContains(t, err, want, command)
+	}
+}
+
+func BenchmarkRun(b *testing.B) {
+	game := newGame(b, resave.Options{})
+	for b.Loop() {
+		run(b, game, load("save"))
+	}
+}
