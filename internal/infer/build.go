@@ -1,0 +1,159 @@
+package infer
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A builder writes one version's types.
+type builder struct {
+	*series
+	version int
+	built   map[*place]*schema.Type // less the optional around them
+	renames []Rename
+}
+
+// typeOf makes a place optional from the first version that shows a null there.
+func (b *builder) typeOf(p *place) *schema.Type {
+	p = p.resolved()
+	t := b.bareType(p)
+	source := max(b.version, b.source(p))
+	wasNull := slices.ContainsFunc(p.seen, func(s sighting) bool { return s.version <= source && classOf(s.value) == 0 })
+	if t.Kind == schema.KindAny || !wasNull {
+		return t
+	}
+	optional := &schema.Type{Kind: schema.KindOptional, Elem: t}
+	if own := p.seen.in(b.version); len(own) > 0 && own.class() == 0 {
+		optional.Seen = []schema.Value{schema.Null()}
+	}
+	return optional
+}
+
+// source returns the version whose samples describe a place: this one if they
+// show it, else the latest before that does, else the first after.
+func (b *builder) source(p *place) int {
+	versions := p.seen.versions()
+	i, found := slices.BinarySearch(versions, b.version)
+	if found || len(versions) == 0 {
+		return b.version
+	}
+	return versions[max(0, i-1)]
+}
+
+func (b *builder) bareType(p *place) *schema.Type {
+	if t := b.built[p]; t != nil {
+		return t
+	}
+	t := &schema.Type{}
+	b.built[p] = t
+	source := b.source(p)
+	own := p.seen.in(source)
+	switch c := own.class(); {
+	case p.shapeless || c == 0 || c == object && p.form == unknownForm:
+		b.fillAny(t, p, own)
+	case c == list:
+		b.fillList(t, p, own.only(list))
+	case c == object && p.form == mapForm:
+		b.fillMap(t, p, own.only(object))
+	case c == object && p.form == unionForm:
+		b.fillUnion(t, p, source)
+	case c == object:
+		b.fillStruct(t, p, source)
+	case p.refersTo != nil:
+		t.Kind, t.Elem = schema.KindRef, b.bareType(p.refersTo)
+	default:
+		b.fillScalar(t, p, own.only(c))
+	}
+	return t
+}
+
+func (b *builder) fillAny(t *schema.Type, p *place, borrowed sightings) {
+	own := p.seen.in(b.version)
+	if len(own) == 0 {
+		own = borrowed
+	}
+	t.Kind, t.Seen = schema.KindAny, examples(own, fewValues)
+}
+
+func (b *builder) fillList(t *schema.Type, p *place, lists sightings) {
+	t.Kind, t.Elem, t.SeenLength = schema.KindList, b.typeOf(p.item), lengths(lists)
+	if t.Elem.Kind != schema.KindStruct && t.Elem.Kind != schema.KindUnion {
+		return
+	}
+	for _, name := range p.itemKey {
+		hasField := func(c schema.Choice) bool { return c.Type.Field(name) != nil }
+		// Every version gets the whole key unless its own types cannot spell it.
+		if name == t.Elem.Tag || t.Elem.Field(name) != nil || slices.ContainsFunc(t.Elem.Choices, hasField) {
+			t.ItemKey = append(t.ItemKey, name)
+		}
+	}
+	for _, arm := range p.always {
+		if allHold(lists, t.Elem.Tag, arm) {
+			t.Always = append(t.Always, arm)
+		}
+	}
+}
+
+func (b *builder) fillMap(t *schema.Type, p *place, objects sightings) {
+	t.Kind, t.Elem, t.SeenLength = schema.KindMap, b.typeOf(p.entry), lengths(objects)
+	t.Key = &schema.Type{Kind: schema.KindString}
+	keys := objects.keys()
+	if p.seen.keys().every(isIntegerText) {
+		t.Key.Kind = schema.KindInt64
+		for i, key := range keys {
+			keys[i].value = t.Key.KeyValue(key.value.Text())
+		}
+	}
+	t.Key.Seen = keyExamples(keys)
+}
+
+func isIntegerText(v schema.Value) bool {
+	n, err := strconv.ParseInt(v.Text(), 10, 64)
+	return err == nil && strconv.FormatInt(n, 10) == v.Text()
+}
+
+func (b *builder) fillStruct(t *schema.Type, p *place, source int) {
+	t.Kind, t.Name = schema.KindStruct, p.typeName
+	members := p.membersIn(source)
+	// All fields exist before any is filled, for the cycles that lead back here.
+	for _, m := range members {
+		t.Fields = append(t.Fields, &schema.Field{
+			Name: m.name, ID: p.idField != "" && m.name == p.idField, Omittable: m.mayBeAbsent && m.absentFrom <= source,
+		})
+	}
+	for i, m := range members {
+		field := t.Fields[i]
+		field.Type = b.typeOf(m.place)
+		if m.place.resolved().isSaveTime {
+			field.Volatile, field.Note = true, "Seems to be the time of saving. Remove volatile if a load must keep it."
+		}
+		if from, renamed := m.was[b.version]; renamed {
+			field.Note = b.propose(t, p, from, m.name)
+		}
+	}
+}
+
+func (b *builder) fillUnion(t *schema.Type, p *place, source int) {
+	t.Kind, t.Name, t.Tag, t.Open = schema.KindUnion, p.typeName, p.tag, true
+	for _, m := range p.membersIn(source) {
+		arm := schema.Choice{Name: m.name, Type: b.typeOf(m.place)}
+		if from, renamed := m.was[b.version]; renamed {
+			arm.Note = b.propose(t, p, from, m.name)
+		}
+		t.Choices = append(t.Choices, arm)
+	}
+}
+
+func (p *place) membersIn(version int) []*member {
+	return slices.DeleteFunc(slices.Clone(p.members), func(m *member) bool { return m.count[version] == 0 })
+}
+
+// propose records a likely rename and returns the note for it.
+func (b *builder) propose(owner *schema.Type, p *place, from, to string) string {
+	r := newRename(owner, from, to)
+	r.Version, r.Path = b.versions[b.version].Label, p.path
+	b.renames = append(b.renames, r)
+	return r.note()
+}

@@ -1,0 +1,188 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+var idNames = vocabularyOf("id uid uuid guid")
+
+// An identity is one id in one save.
+type identity struct {
+	save int
+	id   string
+}
+
+func identityOf(s sighting) identity { return identity{s.save, s.value.String()} }
+
+// linkIdentities finds the fields that identify a struct, and the places that refer to them.
+func linkIdentities(root *place) {
+	places := root.reachable()
+	var targets []*place
+	ids := map[*place]map[identity]bool{}
+	for _, p := range places {
+		if m, known := findID(p); m != nil {
+			p.idField, m.place.resolved().isKey = m.name, true
+			targets, ids[p] = append(targets, p), known
+		}
+	}
+	for _, p := range places {
+		values := p.seen.only(number | text)
+		if p.isKey || p.pinned || p.shapeless || len(values) == 0 || p.seen.class().mixed() {
+			continue
+		}
+		matches := slices.DeleteFunc(slices.Clone(targets), func(target *place) bool {
+			dangles := slices.ContainsFunc(values, func(s sighting) bool { return !ids[target][identityOf(s)] })
+			return dangles || !isEvidentRef(p, target, values)
+		})
+		if len(matches) == 1 {
+			p.refersTo, matches[0].referred = matches[0], true
+		}
+	}
+}
+
+// findID returns the field that every object has and no two in a save share, and its values.
+func findID(p *place) (*member, map[identity]bool) {
+	const fewest = 3 // objects in one save
+	if p.form != structForm || p.shapeless || p.seen.class() != object {
+		return nil, nil
+	}
+	for _, m := range p.members {
+		values := m.place.resolved().seen
+		if !idNames.has(plain(m.name)) || len(values) != len(p.seen.only(object)) || m.mayBeAbsent || m.place.resolved().pinned ||
+			values.class().mixed() || !values.every(canBeID) || !inEveryVersion(m, p) {
+			continue
+		}
+		known, perSave, most := map[identity]bool{}, map[int]int{}, 0
+		for _, s := range values {
+			known[identityOf(s)] = true
+			perSave[s.save]++
+			most = max(most, perSave[s.save])
+		}
+		if len(known) == len(values) && (most >= fewest || m.name == "$id") {
+			return m, known
+		}
+	}
+	return nil, nil
+}
+
+func inEveryVersion(m *member, p *place) bool {
+	return !slices.ContainsFunc(p.seen.versions(), func(version int) bool { return m.count[version] == 0 })
+}
+
+func canBeID(v schema.Value) bool {
+	return v.Kind() == schema.IntValue || v.Text() != "" && len(v.Text()) <= longText
+}
+
+// isEvidentRef reports whether it is more than chance that all the values are ids of the target.
+func isEvidentRef(p, target *place, values sightings) bool {
+	if target.idField == "$id" || p.name == "$ref" {
+		return target.idField == "$id" && p.name == "$ref"
+	}
+	distinct := len(values.distinct())
+	if values.every(isUnguessable) && distinct >= 3 {
+		return true
+	}
+	name := words(p.name)
+	for i, word := range name {
+		name[i] = singular(word)
+	}
+	noun := singular(lastWord(target.name))
+	namesTarget := len(name) > 0 && name[len(name)-1] == noun ||
+		len(name) > 1 && name[len(name)-2] == noun && vocabularyOf("id ids uid guid uuid ref").has(name[len(name)-1])
+	// A list named "chests" may as well hold counts as ids.
+	return namesTarget && distinct >= 2 && plain(p.name) != plain(target.name)
+}
+
+func isUnguessable(v schema.Value) bool {
+	n, _ := v.Int()
+	return n > 100_000 || len(v.Text()) >= 16 && dataKey.MatchString(v.Text())
+}
+
+// keyLists finds the lists that stand for a dictionary, whose order means nothing.
+func keyLists(root *place) {
+	for _, p := range root.reachable() {
+		item, lists := p.item.resolved(), p.seen.only(list)
+		if item == nil || item.shapeless || item.seen.class() != object || item.seen.some(holdsNothing) {
+			continue
+		}
+		key := candidateKey(p, item)
+		if len(key) == 0 || !lists.every(func(v schema.Value) bool { return keysAreUnique(v, key) }) {
+			continue
+		}
+		p.itemKey = key
+		for _, holder := range item.structs() {
+			if m := holder.member(key[len(key)-1]); m != nil {
+				m.place.resolved().isKey = true
+			}
+		}
+		if item.form == unionForm {
+			p.always = constantArms(item, lists)
+		}
+	}
+}
+
+// structs returns a union's arms, or else the place itself.
+func (p *place) structs() []*place {
+	if p.form != unionForm {
+		return []*place{p}
+	}
+	arms := make([]*place, len(p.members))
+	for i, m := range p.members {
+		arms[i] = m.place.resolved()
+	}
+	return arms
+}
+
+func candidateKey(p, item *place) []string {
+	var key []string
+	for _, holder := range item.structs() {
+		for _, m := range holder.members {
+			values := m.place.resolved().seen
+			if plain(m.name) == "key" && values.every(canBeID) && !m.mayBeAbsent && inEveryVersion(m, holder) {
+				key = []string{m.name}
+			}
+		}
+	}
+	switch {
+	case item.form == structForm && slices.ContainsFunc(item.memberNames(), func(name string) bool { return plain(name) == "value" }):
+		return key
+	case item.form == unionForm && item.member("") == nil && (item.holdsStamp() || p.parent == nil && key != nil):
+		return append([]string{item.tag}, key...)
+	}
+	return nil
+}
+
+func keysAreUnique(v schema.Value, key []string) bool {
+	met := map[string]bool{}
+	for _, item := range v.Items() {
+		id := ""
+		for _, name := range key {
+			id += item.Get(name).String() + "\x00"
+		}
+		if met[id] {
+			return false
+		}
+		met[id] = true
+	}
+	return true
+}
+
+// constantArms returns the record with the stamp, and those that none of many lists lacks.
+func constantArms(union *place, lists sightings) []string {
+	const manyLists = 5
+	var arms []string
+	for _, arm := range union.members {
+		if arm.place.resolved().holdsStamp() || len(lists) >= manyLists && allHold(lists, union.tag, arm.name) {
+			arms = append(arms, arm.name)
+		}
+	}
+	return arms
+}
+
+func allHold(lists sightings, tag, arm string) bool {
+	return lists.every(func(v schema.Value) bool {
+		return slices.ContainsFunc(v.Items(), func(item schema.Value) bool { return item.Get(tag).Text() == arm })
+	})
+}

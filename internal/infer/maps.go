@@ -1,0 +1,165 @@
+package infer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+const (
+	mostFields      = 200 // a struct with more is of no use to a reader
+	mostLikeScalars = 48  // fields of one scalar type
+	mostLikeStructs = 7   // fields of one struct type
+)
+
+var (
+	// No programmer names a field 12, (3, 4), a/b or with a GUID.
+	dataKey = regexp.MustCompile(`^[-+(\[]?\d|[/#:,|\\]|^[0-9a-fA-F-]{16,}$`)
+	// Some do name fields slot1 or "Max Health".
+	doubtfulKey = regexp.MustCompile(`[\d .]`)
+
+	collectionWords = vocabularyOf("inventory bag stash storage stock backpack loot map dict dictionary table " +
+		"registry history unlocked visited discovered completed collected seen owned")
+	// Plurals that name a fixed group of fields.
+	groupWords = vocabularyOf("stats statistics settings options preferences prefs attributes attrs properties props " +
+		"params parameters bounds coords coordinates dimensions details vitals graphics physics controls limits metrics totals")
+)
+
+// looksLikeMap reports whether the objects' keys are data and not field names.
+func looksLikeMap(p *place, objects sightings) bool {
+	members := objects.byMember()
+	keys := members.names
+	switch {
+	case len(keys) > mostFields:
+		return true
+	case slices.ContainsFunc(keys, isMetadataKey):
+		return false
+	case shareOf(keys, dataKey) == 1:
+		return true
+	case !areAlike(objects.contents()):
+		return false
+	}
+	return shareOf(keys, dataKey) > 0 || len(keys) > 3 && shareOf(keys, doubtfulKey) > 0.5 ||
+		areTooManyAlike(objects, len(keys)) || keysVary(objects) || isNamedAsCollection(p) ||
+		keysEchoValues(objects) || keysTurnOver(p, objects)
+}
+
+func isMetadataKey(key string) bool {
+	return strings.HasPrefix(key, "$") || strings.HasPrefix(key, "__")
+}
+
+func shareOf(keys []string, pattern *regexp.Regexp) float64 {
+	matching := 0
+	for _, key := range keys {
+		if pattern.MatchString(key) {
+			matching++
+		}
+	}
+	return float64(matching) / float64(max(1, len(keys)))
+}
+
+// areAlike reports whether one type would describe all the values well.
+func areAlike(values sightings) bool {
+	switch c := values.class(); {
+	case c.mixed():
+		return false
+	case c == list:
+		return areAlike(values.contents())
+	case c != object:
+		return true
+	}
+	objects := values.where(func(s sighting) bool { return !holdsNothing(s.value) })
+	if len(objects) == 0 || shareOf(objects.byMember().names, dataKey) > 0.5 {
+		return true
+	}
+	for _, version := range objects.versions() {
+		if !shareMostKeys(objects.in(version)) {
+			return false
+		}
+	}
+	return true
+}
+
+// shareMostKeys reports whether the keys that all objects have make up a good part of each.
+func shareMostKeys(objects sightings) bool {
+	members := objects.byMember()
+	common := commonKeys(members, len(objects))
+	if len(common) == 2 && (slices.Contains(common, "__type") || slices.Contains(common, "ctor")) {
+		// Such wrappers look alike whatever they hold.
+		return len(members.byName["__type"].distinct())+len(members.byName["ctor"].distinct()) == 1
+	}
+	return 2*len(common)*len(objects) >= len(objects.keys())
+}
+
+func commonKeys(members groups, objects int) []string {
+	return slices.DeleteFunc(slices.Clone(members.names), func(key string) bool { return len(members.byName[key]) < objects })
+}
+
+func areTooManyAlike(objects sightings, keys int) bool {
+	values := objects.contents()
+	return keys > mostLikeScalars || keys > mostLikeStructs && values.class() == object && !values.some(holdsNothing)
+}
+
+// keysVary reports whether the objects of one version differ in most of their keys.
+func keysVary(objects sightings) bool {
+	return slices.ContainsFunc(objects.versions(), func(version int) bool {
+		own := objects.in(version)
+		members := own.byMember()
+		return 2*len(commonKeys(members, len(own))) < len(members.names)
+	})
+}
+
+func isNamedAsCollection(p *place) bool {
+	name := p.name
+	switch {
+	case p.role == contentRole || p.parent == nil:
+		return false
+	case p.parent.role == armRole && wrapperWords.has(plain(name)):
+		name = p.parent.name
+	}
+	last := lastWord(name)
+	return collectionWords.has(last) || slices.Contains(words(name), "by") || singular(last) != last && !groupWords.has(last)
+}
+
+// keysEchoValues finds maps such as {"bob": {"name": "bob"}}.
+func keysEchoValues(objects sightings) bool {
+	return objects.every(func(v schema.Value) bool {
+		return !slices.ContainsFunc(v.Members(), func(entry schema.Member) bool {
+			return !slices.ContainsFunc(entry.Value.Members(), func(m schema.Member) bool {
+				return m.Value.Text() == entry.Key && vocabularyOf("id name key").has(plain(m.Key))
+			})
+		})
+	})
+}
+
+// keysTurnOver reports whether one version's objects are empty or share few
+// keys with the next one's, as happens to a map when each version has one sample.
+func keysTurnOver(p *place, objects sightings) bool {
+	const fewKeys = 3 // so few may all have been renamed
+	if p.parent == nil || groupWords.has(lastWord(p.name)) {
+		return false
+	}
+	versions := objects.versions()
+	for i := 1; i < len(versions); i++ {
+		before, after := plainKeys(objects.in(versions[i-1])), plainKeys(objects.in(versions[i]))
+		if len(before) == 0 || len(after) == 0 {
+			return true
+		}
+		flags := objects.contents().every(schema.Value.Bool)
+		if shared := overlap(before, after); flags && shared < 1 || shared < 0.25 && max(len(before), len(after)) > fewKeys {
+			return true
+		}
+	}
+	return false
+}
+
+func plainKeys(objects sightings) []string {
+	keys := objects.byMember().names
+	for i, key := range keys {
+		keys[i] = plain(key)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}

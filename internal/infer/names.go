@@ -1,0 +1,134 @@
+package infer
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+var wellKnownShapes = map[string]string{
+	"x y": "Vector2", "x y z": "Vector3", "w x y z": "Vector4", "b g r": "Color", "a b g r": "Color",
+	"height width": "Size", "height width x y": "Rect", "h w x y": "Rect", "pitch roll yaw": "Rotation",
+}
+
+func wellKnownName(p *place) string {
+	if p.form != structForm {
+		return ""
+	}
+	fields := p.memberNames()
+	for i, name := range fields {
+		fields[i] = plain(name)
+	}
+	if slices.Contains(fields, "year") && slices.Contains(fields, "month") && slices.Contains(fields, "day") && len(fields) <= 9 {
+		return "Timestamp"
+	}
+	slices.Sort(fields)
+	return wellKnownShapes[strings.Join(fields, " ")]
+}
+
+// nameTypes names the types alike in every version.
+func nameTypes(root *place) {
+	taken := map[string]bool{}
+	for _, p := range root.reachable() {
+		if !needsName(p) {
+			continue
+		}
+		name := suggestedName(p)
+		if outer := namedAncestor(p); taken[name] && outer != "" && !strings.Contains(name, outer) && wellKnownName(p) == "" {
+			name = outer + name
+		}
+		p.typeName = name
+		for n := 2; taken[p.typeName]; n++ {
+			p.typeName = name + "_" + strconv.Itoa(n)
+		}
+		taken[p.typeName] = true
+	}
+}
+
+// needsName picks the types to define under "types". Each cycle has one.
+func needsName(p *place) bool {
+	// A definition cannot stand inside angle brackets.
+	isArgument := p.role == contentRole || p.seen.some(func(v schema.Value) bool { return classOf(v) == 0 })
+	switch {
+	case p.shapeless:
+		return false
+	case p.form == unionForm:
+		return true
+	case p.form != structForm:
+		return isArgument && p.seen.class() == text && looksLikeEnum(p.name, p.seen.only(text))
+	case p.role == armRole:
+		return p.shared && len(p.members) > 1 || p.referred || len(p.members) > 1 && len(p.parent.resolved().members) > 1
+	}
+	return isArgument || p.member("$ref") == nil || len(p.members) > 1
+}
+
+func namedAncestor(p *place) string {
+	for outer := p.parent; outer != nil; outer = outer.parent {
+		if name := outer.resolved().typeName; name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+func suggestedName(p *place) string {
+	if name := wellKnownName(p); name != "" {
+		return name
+	}
+	if p.form == unionForm && len(p.members) == 1 && slices.Contains(classKeys, p.tag) {
+		return pascalCase(words(className(p.members[0].name)))
+	}
+	source, isContent := p, false
+	for source.parent != nil && (source.role == contentRole || source.name == "" || wrapperWords.has(plain(source.name))) {
+		isContent = isContent || source.role == contentRole
+		source = source.parent
+	}
+	name := words(source.name)
+	if source.role == armRole {
+		name = words(className(source.name))
+	}
+	switch last := len(name) - 1; {
+	case !isContent:
+	case source.parent == nil:
+		name = []string{"record"}
+	case last >= 0 && singular(name[last]) != name[last]:
+		name[last] = singular(name[last])
+	default:
+		name = append(name, "entry")
+	}
+	if source != p && !isContent && p.role == fieldRole && source.resolved().typeName != "" {
+		name = append(name, plain(p.name))
+	}
+	return pascalCase(name)
+}
+
+// className cuts "Game.Items.Sword, Assembly" down to "Sword".
+func className(tag string) string {
+	if end := strings.IndexAny(tag, ",`[<"); end > 0 {
+		tag = tag[:end]
+	}
+	tag = strings.TrimSuffix(strings.TrimSuffix(tag, ".gd"), ".tscn")
+	return tag[strings.LastIndexAny(tag, ".+/:")+1:]
+}
+
+func pascalCase(parts []string) string {
+	const longest = 48
+	var name []rune
+	for _, part := range parts {
+		for i, r := range part {
+			if i == 0 {
+				r = unicode.ToUpper(r)
+			}
+			if r <= unicode.MaxASCII && len(name) < longest {
+				name = append(name, r)
+			}
+		}
+	}
+	if len(name) == 0 || !unicode.IsUpper(name[0]) {
+		return "Type" + string(name)
+	}
+	return string(name)
+}

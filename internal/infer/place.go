@@ -1,0 +1,237 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A form is what the objects at a place stand for.
+type form uint8
+
+const (
+	unknownForm form = iota // there are none, or only empty ones
+	structForm
+	mapForm
+	unionForm
+)
+
+// A place is one position in the saves of every version, such as /chests/*/loot.
+type place struct {
+	name   string // the key that leads here, or the collection's key for its contents
+	path   string
+	parent *place
+	role   role
+	seen   sightings
+
+	shapeless bool // no one type fits the values
+	form      form
+	tag       string
+	members   []*member // a struct's fields or a union's arms
+	item      *place    // of the lists
+	entry     *place    // of the maps
+
+	mergedInto *place
+	shared     bool // others were merged into it
+	pinned     bool // what is said of this place would be wrong for another of the same shape
+
+	isStamp    bool
+	isSaveTime bool
+	isKey      bool // tells list items or structs apart, so needs many values to draw from
+	idField    string
+	referred   bool
+	refersTo   *place
+	itemKey    []string
+	always     []string
+	typeName   string
+}
+
+// A role is how a place hangs from its parent.
+type role uint8
+
+const (
+	fieldRole role = iota
+	armRole
+	contentRole
+)
+
+// A member is a struct's field or a union's arm.
+type member struct {
+	name  string
+	place *place      // shared with the member's other names
+	count map[int]int // the objects that have it, by version
+	// was is the likely name in the version before, by the version that renamed it.
+	was map[int]string
+
+	mayBeAbsent bool
+	absentFrom  int // the first version in which it may be
+}
+
+// resolved returns the place that stands for p after merges.
+func (p *place) resolved() *place {
+	for p != nil && p.mergedInto != nil {
+		p = p.mergedInto
+	}
+	return p
+}
+
+func (p *place) member(name string) *member {
+	if i := slices.IndexFunc(p.members, func(m *member) bool { return m.name == name }); i >= 0 {
+		return p.members[i]
+	}
+	return nil
+}
+
+func (p *place) memberNames() []string {
+	names := make([]string, len(p.members))
+	for i, m := range p.members {
+		names[i] = m.name
+	}
+	return names
+}
+
+// reachable returns p and every place below it, each once, outermost first.
+func (p *place) reachable() []*place {
+	var all []*place
+	met := map[*place]bool{nil: true}
+	add := func(next *place) {
+		if next = next.resolved(); !met[next] {
+			met[next] = true
+			all = append(all, next)
+		}
+	}
+	add(p)
+	for i := 0; i < len(all); i++ {
+		add(all[i].item)
+		add(all[i].entry)
+		for _, m := range all[i].members {
+			add(m.place)
+		}
+	}
+	return all
+}
+
+func (p *place) pin() {
+	for ; p != nil; p = p.parent {
+		p.pinned = true
+	}
+}
+
+func (p *place) child(name string, r role, seen sightings) *place {
+	path := schema.Join(p.path, name)
+	switch {
+	case r == contentRole:
+		path = p.path + "/*"
+	case r == armRole && p.role == contentRole && p.parent.seen.class()&list != 0 && name != "":
+		path = schema.Join(p.parent.path, p.tag+"="+name)
+	case r == armRole:
+		path = p.path
+	}
+	return &place{name: name, path: path, parent: p, role: r, seen: seen}
+}
+
+// survey judges a place, and then every place below it.
+func (s *series) survey(p *place) *place {
+	if p.shapeless = fitsNoType(p.seen); p.shapeless {
+		return p
+	}
+	if lists := p.seen.only(list); len(lists) > 0 {
+		p.item = s.survey(p.child(p.name, contentRole, lists.contents()))
+	}
+	objects := p.seen.only(object)
+	if p.role != armRole && objects.every(isEmptyContainer) {
+		return p
+	}
+	switch p.form, p.tag = s.formOf(p, objects); p.form {
+	case mapForm:
+		p.entry = s.survey(p.child(p.name, contentRole, objects.contents()))
+	case unionForm:
+		s.surveyMembers(p, objects.byTag(p.tag), armRole)
+	default:
+		s.surveyMembers(p, objects.byMember(), fieldRole)
+	}
+	return p
+}
+
+func (s *series) formOf(p *place, objects sightings) (form, string) {
+	if p.role == armRole {
+		return structForm, ""
+	}
+	if tag := findTag(p, objects); tag != "" {
+		return unionForm, tag
+	}
+	if !s.leadsToStamp(p) && looksLikeMap(p, objects) {
+		return mapForm, ""
+	}
+	return structForm, ""
+}
+
+// surveyMembers gives the old and new name of a likely rename one place, so
+// that their types still agree once the user confirms it.
+func (s *series) surveyMembers(p *place, g groups, r role) {
+	renames := s.findRenames(g, p.seen.only(object).versions(), r)
+	places := map[string]*place{}
+	for _, name := range g.names {
+		m := &member{name: name, count: map[int]int{}, was: map[int]string{}}
+		for _, seen := range g.byName[name] {
+			m.count[seen.version]++
+		}
+		if step, renamed := renames[name]; renamed {
+			m.was[step.version] = step.from
+		}
+		first := renames.firstName(name)
+		if places[first] == nil {
+			places[first] = p.child(name, r, nil)
+		}
+		m.place = places[first]
+		m.place.seen = append(m.place.seen, g.byName[name]...)
+		p.members = append(p.members, m)
+	}
+	for _, name := range g.names {
+		if child := places[name]; child != nil {
+			s.survey(child)
+		}
+	}
+}
+
+// fitsNoType reports whether the values can only be described as "any".
+func fitsNoType(seen sightings) bool {
+	for _, c := range seen.classByVersion() {
+		if c.mixed() {
+			return true
+		}
+	}
+	return hasAmbiguousEmpty(seen) || mixesLinksAndObjects(seen.only(object)) || areTuples(seen.only(list)) ||
+		seen.some(isNegative) && seen.some(isAboveInt64)
+}
+
+// hasAmbiguousEmpty finds writers that spell an empty list {} or an empty map [].
+func hasAmbiguousEmpty(seen sightings) bool {
+	lists, objects := seen.only(list), seen.only(object)
+	return len(lists) > 0 && len(objects) > 0 && (lists.every(isEmptyContainer) || objects.every(isEmptyContainer))
+}
+
+// mixesLinksAndObjects finds writers that spell an object out where they first
+// meet it and write {"$ref": id} elsewhere.
+func mixesLinksAndObjects(objects sightings) bool {
+	isLink := func(v schema.Value) bool { return v.Get("$ref").Exists() }
+	return objects.some(isLink) && !objects.every(isLink)
+}
+
+// areTuples reports whether the lists are short rows such as ["sword", 3],
+// which must be generated whole.
+func areTuples(lists sightings) bool {
+	const longestTuple = 16
+	return lists.every(func(v schema.Value) bool { return lengthOf(v) <= longestTuple }) &&
+		lists.some(func(v schema.Value) bool { return sightings{{value: v}}.contents().class().mixed() })
+}
+
+func isNegative(v schema.Value) bool {
+	n, ok := v.Int()
+	return ok && n < 0
+}
+
+func isAboveInt64(v schema.Value) bool {
+	_, fits := v.Int()
+	return v.Kind() == schema.IntValue && !fits
+}

@@ -1,0 +1,273 @@
+package infer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A Rename is a field, union arm or enum member that seems to have a new name.
+type Rename struct {
+	// Version is the label of the first version with the new name.
+	Version string `json:"version"`
+	// Path is where the struct, union or enum is.
+	Path string `json:"path"`
+	// What is "field", "arm" or "member".
+	What string `json:"what"`
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Line is what confirms it in the version's schema.
+	Line string `json:"line"`
+
+	owner *schema.Type
+}
+
+// Confirm states the rename in the schema, as its Line would.
+func (r Rename) Confirm() {
+	if r.owner.Kind == schema.KindStruct {
+		r.owner.Field(r.To).Was = r.From
+		return
+	}
+	if r.owner.Replaced == nil {
+		r.owner.Replaced = map[string]string{}
+	}
+	r.owner.Replaced[r.From] = r.To
+}
+
+func newRename(owner *schema.Type, from, to string) Rename {
+	r := Rename{What: "member", From: from, To: to, owner: owner}
+	r.Line = fmt.Sprintf("replaced: {%s: %s}", inYAML(from), inYAML(to))
+	switch owner.Kind {
+	case schema.KindStruct:
+		r.What, r.Line = "field", "was: "+inYAML(from)
+	case schema.KindUnion:
+		r.What = "arm"
+	default:
+	}
+	return r
+}
+
+func (r Rename) note() string {
+	return fmt.Sprintf("Probably %q renamed. If so, add  %s", r.From, r.Line)
+}
+
+// inYAML quotes a name unless YAML reads it bare as the same text.
+func inYAML(name string) string {
+	const wordCharacters = "abcdefghijklmnopqrstuvwxyz0123456789_-"
+	lower := strings.ToLower(name)
+	if lower != "" && unicode.IsLetter(rune(lower[0])) && strings.Trim(lower, wordCharacters) == "" &&
+		!vocabularyOf("true false null").has(lower) {
+		return name
+	}
+	return schema.String(name).String()
+}
+
+type renameStep struct {
+	from    string
+	version int
+}
+
+// renameSteps holds each likely rename under the new name.
+type renameSteps map[string]renameStep
+
+func (steps renameSteps) firstName(name string) string {
+	for {
+		step, renamed := steps[name]
+		if !renamed {
+			return name
+		}
+		name = step.from
+	}
+}
+
+// findRenames pairs the names that one version has for the last time with
+// those that the next has for the first.
+func (s *series) findRenames(g groups, versions []int, r role) renameSteps {
+	steps := renameSteps{}
+	if len(versions) < 2 {
+		return steps
+	}
+	lastIn, firstIn := map[int][]string{}, map[int][]string{}
+	for _, name := range g.names {
+		byVersion := func(a, b sighting) int { return cmp.Compare(a.version, b.version) }
+		first, last := slices.MinFunc(g.byName[name], byVersion).version, slices.MaxFunc(g.byName[name], byVersion).version
+		firstIn[first], lastIn[last] = append(firstIn[first], name), append(lastIn[last], name)
+	}
+	for i := 1; i < len(versions); i++ {
+		before, after := versions[i-1], versions[i]
+		gone, added := lastIn[before], firstIn[after]
+		byNameOnly := s.sameStamp(before, after) && s.progressDiffers(before, after)
+		score := func(from, to string) float64 {
+			if byNameOnly {
+				return respelling(from, to)
+			}
+			old, now := g.byName[from].in(before), g.byName[to].in(after)
+			if r == armRole {
+				return armScore(from, to, old, now)
+			}
+			return fieldScore(from, to, old, now, len(gone) == 1 && len(added) == 1)
+		}
+		for to, from := range bestPairs(gone, added, score) {
+			steps[to] = renameStep{from, after}
+		}
+	}
+	return steps
+}
+
+// likely is the least score of a proposal.
+const likely = 1.0
+
+// bestPairs returns the old name for each new one that has a likely match, using each once.
+func bestPairs(gone, added []string, score func(from, to string) float64) map[string]string {
+	type pair struct {
+		from, to string
+		score    float64
+	}
+	var pairs []pair
+	for _, from := range gone {
+		for _, to := range added {
+			if s := score(from, to); s >= likely && from != "" && to != "" {
+				pairs = append(pairs, pair{from, to, s})
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.score, a.score) })
+	matches, used := map[string]string{}, map[string]bool{}
+	for _, p := range pairs {
+		if _, taken := matches[p.to]; !taken && !used[p.from] {
+			matches[p.to], used[p.from] = p.from, true
+		}
+	}
+	return matches
+}
+
+func fieldScore(from, to string, old, now sightings, onlyCandidates bool) float64 {
+	score := respelling(from, to) + nameLikeness(from, to)
+	if a, b := old.class(), now.class(); a != b && a != 0 && b != 0 {
+		return respelling(from, to)
+	}
+	score += contentLikeness(old, now)
+	if onlyCandidates {
+		score += 0.5
+	}
+	return score
+}
+
+// armScore asks for more than fieldScore, as arms come and go with a player's progress.
+func armScore(from, to string, old, now sightings) float64 {
+	if className(from) == className(to) {
+		return 2 * likely
+	}
+	shape := overlap(outline(old), outline(now))
+	if name := nameLikeness(className(from), className(to)); name >= 0.5 && shape >= 0.7 && len(outline(old)) > 3 {
+		return name + shape
+	}
+	return respelling(from, to)
+}
+
+// respelling scores two names that differ only in style, such as maxHp and max_hp.
+func respelling(from, to string) float64 {
+	if plain(from) == plain(to) && plain(from) != "" {
+		return 3 * likely
+	}
+	return 0
+}
+
+// memberScore compares two enum members, of which nothing is known but the names.
+func memberScore(from, to string) float64 {
+	a, b := plain(from), plain(to)
+	if min(len(a), len(b)) >= 6 && levenshtein.ComputeDistance(a, b) == 1 && !strings.ContainsAny(a+b, "0123456789") {
+		return likely
+	}
+	return respelling(from, to)
+}
+
+// nameLikeness is 0 for unrelated names and nears 1 for close ones.
+func nameLikeness(from, to string) float64 {
+	a, b := plain(from), plain(to)
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	if a == "" {
+		return 0
+	}
+	wordsA, wordsB := slices.Compact(slices.Sorted(slices.Values(words(from)))), slices.Compact(slices.Sorted(slices.Values(words(to))))
+	likeness := min(0.9, 1.5*overlap(wordsA, wordsB))
+	if spelling := 1 - float64(levenshtein.ComputeDistance(a, b))/float64(len(b)); spelling > 0.6 {
+		likeness = max(likeness, spelling)
+	}
+	if abbreviates(a, b) {
+		likeness = max(likeness, 0.6)
+	}
+	return likeness
+}
+
+var knownAbbreviations = map[string]string{"hp": "health", "mp": "mana", "xp": "experience", "gold": "coins"}
+
+func abbreviates(short, long string) bool {
+	if knownAbbreviations[short] == long {
+		return true
+	}
+	rest := long
+	for _, letter := range short {
+		var found bool
+		if _, rest, found = strings.Cut(rest, string(letter)); !found {
+			return false
+		}
+	}
+	return len(short) > 1 && short[0] == long[0]
+}
+
+// contentLikeness scores the keys inside two containers, or the values that two places share.
+func contentLikeness(old, now sightings) float64 {
+	if inside := outline(old); len(inside) > 0 {
+		shape := overlap(inside, outline(now))
+		if len(inside) == 1 {
+			return 0.6 * shape
+		}
+		return 1.25 * shape
+	}
+	values := map[string]bool{}
+	for _, s := range old {
+		values[s.value.String()] = true
+	}
+	shared := now.where(func(s sighting) bool { return values[s.value.String()] })
+	switch {
+	case shared.some(isDistinctive):
+		return likely
+	case len(shared) > 0:
+		return 0.3
+	}
+	return 0
+}
+
+// isDistinctive reports whether two unrelated fields are unlikely both to hold v.
+func isDistinctive(v schema.Value) bool {
+	if f, ok := v.Float(); ok {
+		return f > 2 && f != 10 && f != 100 || f < -1 || f != float64(int64(f)) && f != 0.5
+	}
+	return len(v.Text()) > 2 || lengthOf(v) > 0
+}
+
+// outline lists the keys inside the values, through lists and wrappers.
+func outline(values sightings) []string {
+	if lists := values.only(list); len(lists) > 0 {
+		return outline(lists.contents())
+	}
+	members := values.byMember()
+	keys := slices.Clone(members.names)
+	for _, key := range members.names {
+		if wrapperWords.has(key) {
+			for _, inner := range outline(members.byName[key]) {
+				keys = append(keys, key+"/"+inner)
+			}
+		}
+	}
+	return keys
+}
