@@ -62,10 +62,16 @@ func (s *Store) Labels() ([]string, error) {
 }
 
 func (s *Store) isVersion(name string) bool {
-	return label.Check(name) == nil && !strays.IsStray(name) &&
-		slices.ContainsFunc([]string{schemaFile, recordFile, savesFolder, expectedFolder}, func(part string) bool {
-			return s.exists(path.Join(name, part))
-		})
+	hasPart := func(part string) bool { return s.exists(path.Join(name, part)) }
+	return label.Check(name) == nil && !s.isCopy(name) &&
+		slices.ContainsFunc([]string{schemaFile, recordFile, savesFolder, expectedFolder}, hasPart)
+}
+
+// isCopy reports whether a folder, such as "2 - Copy", is a backup of a frozen version that is still there.
+func (s *Store) isCopy(name string) bool {
+	record, _ := s.record(name)
+	return record != nil && record.Version != name && label.Check(record.Version) == nil &&
+		s.exists(path.Join(record.Version, recordFile))
 }
 
 // Version reads a version's schema and lists its saves. One without a folder is empty.

@@ -52,7 +52,18 @@ func word(name string, into *string, check func(string) error) key {
 	}}
 }
 
+// parents holds the keys that end up at the top when their indentation is lost.
+var parents = map[string]string{
+	"resave": "target", "go": "target", "serve": "target", "refusal": "target", "timeout": "target",
+	"size": "limits", "depth": "limits",
+}
+
 func (c *Config) read(root *yamlfile.Node) error {
+	for _, entry := range root.Entries {
+		if parent, ok := parents[entry.Key.Text]; ok {
+			return entry.Key.Errorf("%s belongs under %s; indent it", entry.Key.Text, parent)
+		}
+	}
 	err := readKeys(root, "the configuration",
 		word("format", &c.Format, checkFormat),
 		word("stamp", &c.Stamp, pointerCheck("stamp", "/version")),
@@ -78,6 +89,9 @@ var pointer = regexp.MustCompile(`^(/([^~/]|~[01])*)+$`)
 
 func pointerCheck(what, example string) func(string) error {
 	return func(text string) error {
+		if strings.TrimSpace(text) != text {
+			return fmt.Errorf("%s %q starts or ends with a space", what, text)
+		}
 		if pointer.MatchString(text) {
 			return nil
 		}

@@ -70,6 +70,12 @@ func (c *Config) readWaivers(list *yamlfile.Node) error {
 
 func readWaiver(mapping *yamlfile.Node) (Waiver, error) {
 	w := Waiver{Source: fmt.Sprintf("%s:%d", mapping.File, mapping.Line)}
+	for i, entry := range mapping.Entries {
+		// Inside braces, a comma ends the reason and starts a key.
+		if i > 0 && mapping.Entries[i-1].Key.Text == "reason" && entry.Key.Line == mapping.Entries[i-1].Value.Line && entry.Value.Kind == yamlfile.Null {
+			return w, entry.Key.Errorf("unknown key %q in a waiver; put text that has a comma in quotes", entry.Key.Text)
+		}
+	}
 	err := readKeys(mapping, "a waiver",
 		word("rule", &w.Rule, checkRule),
 		word("version", &w.Version, label.Check),

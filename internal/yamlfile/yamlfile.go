@@ -4,13 +4,11 @@ package yamlfile
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
@@ -59,9 +57,10 @@ func Parse(name string, data []byte) (root *Node, err error) {
 			root, err = nil, fmt.Errorf("%s: not valid YAML", name)
 		}
 	}()
-	file, err := parser.ParseBytes([]byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), 0)
+	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
+	file, err := parser.ParseBytes([]byte(source), 0)
 	if err != nil {
-		return nil, syntaxError(name, err)
+		return nil, syntaxError(name, source, err)
 	}
 	docs := slices.DeleteFunc(file.Docs, func(d *ast.DocumentNode) bool {
 		return d.Body == nil || d.Body.Type() == ast.DirectiveType
@@ -73,14 +72,6 @@ func Parse(name string, data []byte) (root *Node, err error) {
 		return (&converter{file: name, anchors: map[string]anchor{}}).convert(docs[0].Body)
 	}
 	return nil, fmt.Errorf("%s:%d: a second YAML document starts here; keep one", name, docs[1].Body.GetToken().Position.Line)
-}
-
-func syntaxError(name string, err error) error {
-	var located yaml.Error
-	if errors.As(err, &located) && located.GetToken() != nil {
-		return fmt.Errorf("%s:%d: not valid YAML: %s", name, located.GetToken().Position.Line, located.GetMessage())
-	}
-	return fmt.Errorf("%s: not valid YAML: %w", name, err)
 }
 
 type anchor struct {
@@ -103,7 +94,10 @@ func (c *converter) convert(source ast.Node) (*Node, error) {
 	}
 	switch source := source.(type) {
 	case *ast.NullNode:
-		node.Text = at.Value
+		// The parser spells a value that was left out as "null", which the user never typed.
+		if at.Type != token.ImplicitNullType {
+			node.Text = at.Value
+		}
 	case *ast.AnchorNode:
 		before := c.size
 		named, err := c.convert(source.Value)
@@ -225,6 +219,9 @@ func (n *Node) Words(what string) ([]string, error) {
 	}
 	words := make([]string, len(n.Items))
 	for i, item := range n.Items {
+		if item.Kind == Null && item.Text == "" {
+			return nil, item.Errorf("%s has an empty item", what)
+		}
 		if item.Kind != Scalar && item.Text == "" {
 			return nil, item.Errorf("each item of %s must be a single value; quote one that has braces or brackets", what)
 		}
