@@ -12,7 +12,18 @@ type builder struct {
 	*series
 	version int
 	built   map[*place]*schema.Type // less the optional around them
+	refs    []*place                // whose targets are still to be filled in
 	renames []Rename
+	at      string // the place in hand, by this version's names
+}
+
+func (b *builder) schemaOf(root *place) *schema.Schema {
+	s := &schema.Schema{Root: b.typeOf(root), Inferred: true}
+	// Targets come last, so that each type is first met where a save holds it.
+	for i := 0; i < len(b.refs); i++ {
+		b.built[b.refs[i]].Elem = b.bareType(b.refs[i].refersTo)
+	}
+	return s
 }
 
 // typeOf makes a place optional from the first version that shows a null there.
@@ -29,6 +40,12 @@ func (b *builder) typeOf(p *place) *schema.Type {
 		optional.Seen = []schema.Value{schema.Null()}
 	}
 	return optional
+}
+
+func (b *builder) typeAt(path string, p *place) *schema.Type {
+	defer func(outer string) { b.at = outer }(b.at)
+	b.at = path
+	return b.typeOf(p)
 }
 
 // source returns the version whose samples describe a place: this one if they
@@ -62,7 +79,8 @@ func (b *builder) bareType(p *place) *schema.Type {
 	case c == object:
 		b.fillStruct(t, p, source)
 	case p.refersTo != nil:
-		t.Kind, t.Elem = schema.KindRef, b.bareType(p.refersTo)
+		t.Kind = schema.KindRef
+		b.refs = append(b.refs, p)
 	default:
 		b.fillScalar(t, p, own.only(c))
 	}
@@ -78,7 +96,7 @@ func (b *builder) fillAny(t *schema.Type, p *place, borrowed sightings) {
 }
 
 func (b *builder) fillList(t *schema.Type, p *place, lists sightings) {
-	t.Kind, t.Elem, t.SeenLength = schema.KindList, b.typeOf(p.item), lengths(lists)
+	t.Kind, t.Elem, t.SeenLength = schema.KindList, b.typeAt(b.at+"/*", p.item), lengths(lists)
 	if t.Elem.Kind != schema.KindStruct && t.Elem.Kind != schema.KindUnion {
 		return
 	}
@@ -97,7 +115,7 @@ func (b *builder) fillList(t *schema.Type, p *place, lists sightings) {
 }
 
 func (b *builder) fillMap(t *schema.Type, p *place, objects sightings) {
-	t.Kind, t.Elem, t.SeenLength = schema.KindMap, b.typeOf(p.entry), lengths(objects)
+	t.Kind, t.Elem, t.SeenLength = schema.KindMap, b.typeAt(b.at+"/*", p.entry), lengths(objects)
 	t.Key = &schema.Type{Kind: schema.KindString}
 	keys := objects.keys()
 	if p.seen.keys().every(isIntegerText) {
@@ -117,7 +135,7 @@ func isIntegerText(v schema.Value) bool {
 func (b *builder) fillStruct(t *schema.Type, p *place, source int) {
 	t.Kind, t.Name = schema.KindStruct, p.typeName
 	members := p.membersIn(source)
-	// All fields exist before any is filled, for the cycles that lead back here.
+	// All fields exist before any is filled, as a list inside may look for its key.
 	for _, m := range members {
 		t.Fields = append(t.Fields, &schema.Field{
 			Name: m.name, ID: p.idField != "" && m.name == p.idField, Omittable: m.mayBeAbsent && m.absentFrom <= source,
@@ -125,12 +143,12 @@ func (b *builder) fillStruct(t *schema.Type, p *place, source int) {
 	}
 	for i, m := range members {
 		field := t.Fields[i]
-		field.Type = b.typeOf(m.place)
+		field.Type = b.typeAt(schema.Join(b.at, m.name), m.place)
 		if m.place.resolved().isSaveTime {
 			field.Volatile, field.Note = true, "Seems to be the time of saving. Remove volatile if a load must keep it."
 		}
 		if from, renamed := m.was[b.version]; renamed {
-			field.Note = b.propose(t, p, from, m.name)
+			field.Note = b.propose(t, from, m.name)
 		}
 	}
 }
@@ -138,9 +156,9 @@ func (b *builder) fillStruct(t *schema.Type, p *place, source int) {
 func (b *builder) fillUnion(t *schema.Type, p *place, source int) {
 	t.Kind, t.Name, t.Tag, t.Open = schema.KindUnion, p.typeName, p.tag, true
 	for _, m := range p.membersIn(source) {
-		arm := schema.Choice{Name: m.name, Type: b.typeOf(m.place)}
+		arm := schema.Choice{Name: m.name, Type: b.typeAt(armPath(b.at, p.tag, m.name), m.place)}
 		if from, renamed := m.was[b.version]; renamed {
-			arm.Note = b.propose(t, p, from, m.name)
+			arm.Note = b.propose(t, from, m.name)
 		}
 		t.Choices = append(t.Choices, arm)
 	}
@@ -151,9 +169,9 @@ func (p *place) membersIn(version int) []*member {
 }
 
 // propose records a likely rename and returns the note for it.
-func (b *builder) propose(owner *schema.Type, p *place, from, to string) string {
+func (b *builder) propose(owner *schema.Type, from, to string) string {
 	r := newRename(owner, from, to)
-	r.Version, r.Path = b.versions[b.version].Label, p.path
+	r.Version, r.Path = b.versions[b.version].Label, b.at
 	b.renames = append(b.renames, r)
 	return r.note()
 }

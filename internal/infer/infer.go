@@ -41,7 +41,7 @@ func Series(versions []Version, stamp string) Result {
 		entry := schema.Version{Label: version.Label}
 		if len(version.Saves) > 0 {
 			b := builder{series: s, version: i, built: map[*place]*schema.Type{}}
-			entry.Schema = &schema.Schema{Root: b.typeOf(root), Inferred: true}
+			entry.Schema = b.schemaOf(root)
 			result.Renames = append(result.Renames, b.renames...)
 		}
 		result.History = append(result.History, entry)

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -119,15 +120,22 @@ func (p *place) pin() {
 
 func (p *place) child(name string, r role, seen sightings) *place {
 	path := schema.Join(p.path, name)
-	switch {
-	case r == contentRole:
+	switch r {
+	case contentRole:
 		path = p.path + "/*"
-	case r == armRole && p.role == contentRole && p.parent.seen.class()&list != 0 && name != "":
-		path = schema.Join(p.parent.path, p.tag+"="+name)
-	case r == armRole:
-		path = p.path
+	case armRole:
+		path = armPath(p.path, p.tag, name)
+	default:
 	}
 	return &place{name: name, path: path, parent: p, role: r, seen: seen}
+}
+
+// armPath spells an item of a collection by its arm, as findings do.
+func armPath(union, tag, arm string) string {
+	if collection, isItem := strings.CutSuffix(union, "/*"); isItem && arm != "" {
+		return schema.Join(collection, tag+"="+arm)
+	}
+	return union
 }
 
 // survey judges a place, and then every place below it.

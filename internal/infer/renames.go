@@ -24,24 +24,10 @@ type Rename struct {
 	To   string `json:"to"`
 	// Line is what confirms it in the version's schema.
 	Line string `json:"line"`
-
-	owner *schema.Type
-}
-
-// Confirm states the rename in the schema, as its Line would.
-func (r Rename) Confirm() {
-	if r.owner.Kind == schema.KindStruct {
-		r.owner.Field(r.To).Was = r.From
-		return
-	}
-	if r.owner.Replaced == nil {
-		r.owner.Replaced = map[string]string{}
-	}
-	r.owner.Replaced[r.From] = r.To
 }
 
 func newRename(owner *schema.Type, from, to string) Rename {
-	r := Rename{What: "member", From: from, To: to, owner: owner}
+	r := Rename{What: "member", From: from, To: to}
 	r.Line = fmt.Sprintf("replaced: {%s: %s}", inYAML(from), inYAML(to))
 	switch owner.Kind {
 	case schema.KindStruct:

@@ -91,7 +91,7 @@ func (b *builder) fillEnum(t *schema.Type, p *place, values []schema.Value) {
 	for _, name := range current {
 		choice := schema.Choice{Name: name}
 		if from, ok := renamed[name]; ok {
-			choice.Note = b.propose(t, p, from, name)
+			choice.Note = b.propose(t, from, name)
 		}
 		t.Choices = append(t.Choices, choice)
 	}
