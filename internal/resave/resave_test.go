@@ -53,7 +53,7 @@ func play(in, out string) int {
 		return 127
 	case "where":
 		here, _ := os.ReadFile("here")
-		save = append(here, filepath.Ext(in)+filepath.Ext(out)...)
+		save = []byte(string(here) + filepath.Ext(in) + filepath.Ext(out))
 	}
 	slot, _ := os.OpenFile(out, os.O_WRONLY|os.O_CREATE, 0o600)
 	_, _ = slot.Write(save)
