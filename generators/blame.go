@@ -1,0 +1,104 @@
+package generators
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A Trigger is a part of a value without which a failure does not happen.
+type Trigger struct {
+	// Path is a JSON pointer. Pattern is the same with * for each index and map key.
+	Path, Pattern string
+	Value         schema.Value
+
+	site     *site
+	harmless schema.Value
+}
+
+// Blame returns the parts of a minimized value that its failure needs, the most
+// telling first. It calls fails at most the given number of times.
+func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value) bool) []Trigger {
+	var odd, plain []Trigger
+	for _, t := range suspects(g.root, v, "", "") {
+		if t.Value.Equal(t.site.simplest) {
+			t.harmless = newPlainBuilder(&distinct{}).build(t.site)
+			plain = append(plain, t)
+		} else {
+			t.harmless = t.site.simplest
+			odd = append(odd, t)
+		}
+	}
+	cures := func(triggers []Trigger) bool {
+		cured, ok := g.Without(v, triggers...)
+		mostCalls--
+		return ok && mostCalls >= 0 && !cured.Equal(v) && !fails(cured)
+	}
+	// A failure can also need a value to be zero, empty or null, which shrinking cannot show.
+	var search func([]Trigger) []Trigger
+	search = func(group []Trigger) []Trigger {
+		switch {
+		case len(group) == 0 || !cures(group):
+			return nil
+		case len(group) == 1:
+			return group
+		}
+		return slices.Concat(search(group[:len(group)/2]), search(group[len(group)/2:]))
+	}
+	needed := slices.Concat(slices.DeleteFunc(odd, func(t Trigger) bool { return t.site.shape == leaf && !cures([]Trigger{t}) }), search(plain))
+	triggers := slices.DeleteFunc(slices.Clone(needed), func(outer Trigger) bool {
+		// A choice, or a container of one, only leads the way to a trigger inside it.
+		isLong := (outer.site.shape == sequence || outer.site.shape == dictionary) && len(outer.Value.Items())+len(outer.Value.Members()) > 1
+		return !isLong && slices.ContainsFunc(needed, func(inner Trigger) bool {
+			return strings.HasPrefix(inner.Path, outer.Path+"/") || inner.Path == outer.Path && slices.Contains(outer.site.parts, inner.site)
+		})
+	})
+	slices.SortStableFunc(triggers, func(a, b Trigger) int { return cmp.Compare(strings.Count(b.Path, "/"), strings.Count(a.Path, "/")) })
+	return triggers
+}
+
+// Without returns v with every value at the triggers' places made harmless, if that leaves it valid.
+func (g *Generator) Without(v schema.Value, triggers ...Trigger) (schema.Value, bool) {
+	for _, t := range triggers {
+		v = g.replaceAt(v, t.site, func(old schema.Value) schema.Value {
+			if t.Value.Equal(t.site.simplest) && !old.Equal(t.Value) {
+				return old
+			}
+			return t.harmless
+		})
+	}
+	v, err := g.settle(v)
+	return v, err == nil
+}
+
+// suspects lists the choices in v: each leaf, length, arm, and value that is missing.
+func suspects(s *site, v schema.Value, path, pattern string) []Trigger {
+	const mostItems = 4
+	var found []Trigger
+	if len(s.classes) > 1 {
+		found = append(found, Trigger{Path: path, Pattern: pattern, Value: v, site: s})
+	}
+	switch s.shape {
+	case record:
+		for i, f := range s.typ.Fields {
+			found = append(found, suspects(s.parts[i], s.member(v, i), schema.Join(path, f.Name), schema.Join(pattern, f.Name))...)
+		}
+	case sequence:
+		for i, item := range v.Items()[:min(len(v.Items()), mostItems)] {
+			found = append(found, suspects(s.parts[0], item, path+"/"+strconv.Itoa(i), pattern+"/*")...)
+		}
+	case dictionary:
+		for _, m := range v.Members()[:min(len(v.Members()), mostItems)] {
+			at := schema.Join(path, m.Key)
+			found = slices.Concat(found, suspects(s.key, s.key.typ.KeyValue(m.Key), at, pattern+"/*"), suspects(s.parts[0], m.Value, at, pattern+"/*"))
+		}
+	default:
+		s.eachPart(v, func(part *site, content schema.Value) {
+			found = append(found, suspects(part, content, path, pattern)...)
+		})
+	}
+	return found
+}

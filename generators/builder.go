@@ -1,0 +1,132 @@
+package generators
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A builder makes one value. Ids may repeat and references are only wishes until the value is repaired.
+type builder struct {
+	strategy strategy
+	rng      *rand.Rand
+
+	room, spent     int // in bytes of JSON, roughly
+	bulk            int // how much of what is spent went on long lists and texts
+	maxDepth, depth int
+	nesting         map[*site]int
+	position        int // of the item in hand, among those around it
+
+	numbers []int64
+	texts   []string
+}
+
+func newPlainBuilder(s strategy) *builder {
+	b := &builder{strategy: s, room: math.MaxInt32, nesting: map[*site]int{}}
+	b.reseed(0)
+	return b
+}
+
+func (b *builder) reseed(n int) { b.rng = rand.New(rand.NewPCG(0, uint64(n))) }
+
+// mustEnd reports whether the value has grown enough, so that only the simplest choices are left.
+func (b *builder) mustEnd(s *site) bool {
+	const (
+		ordinarySize = 96 << 10
+		mostNested   = 3
+		mostDepth    = 48
+	)
+	return b.spent > b.room || b.spent-b.bulk > ordinarySize || b.nesting[s] > mostNested || b.depth > mostDepth ||
+		b.maxDepth > 0 && b.depth+s.height > b.maxDepth
+}
+
+func (b *builder) build(s *site) schema.Value {
+	if s.shape == leaf {
+		return b.leaf(s)
+	}
+	if s.simplest.Exists() && b.mustEnd(s) {
+		b.spent += s.size
+		return s.simplest
+	}
+	b.nesting[s]++
+	defer func() { b.nesting[s]-- }()
+	c := s.classes[b.strategy.pick(b, s)]
+	switch s.shape {
+	case reference:
+		b.spent += 8
+		return wishFor(link(c.count), b.rng.Int64())
+	case record:
+		return b.record(s)
+	case union:
+		return b.arm(s, c.count)
+	case nullable:
+		if c.count == 0 {
+			return schema.Null()
+		}
+		return b.build(s.parts[0])
+	case omittable:
+		if c.count == 0 {
+			return schema.Value{}
+		}
+		return b.build(s.parts[0])
+	default:
+		return b.container(s, c.count)
+	}
+}
+
+func (b *builder) leaf(s *site) schema.Value {
+	v := b.strategy.leaf(b, s)
+	if size := len(v.Text()); size > long {
+		if b.spent+size > b.room && s.simplest.Exists() {
+			return s.simplest
+		}
+		b.bulk += size
+	} else if size > 0 {
+		b.texts = append(b.texts, v.Text())
+	}
+	if n, ok := v.Int(); ok && s.cheap > 1 {
+		b.numbers = append(b.numbers, n)
+	}
+	b.spent += max(len(v.Text())+2, s.size+2)
+	return v
+}
+
+func (c class) make(b *builder) schema.Value {
+	if c.draw != nil {
+		return c.draw(b)
+	}
+	return c.value
+}
+
+// earlierNumber returns a number that the save already holds, since some bugs need two values to be equal.
+func (b *builder) earlierNumber() int64 { return recent(b, b.numbers, 7) }
+
+func (b *builder) earlierText() string { return recent(b, b.texts, "a") }
+
+func recent[T any](b *builder, all []T, otherwise T) T {
+	const reach = 4
+	if len(all) == 0 {
+		return otherwise
+	}
+	return all[len(all)-1-b.rng.IntN(min(len(all), reach))]
+}
+
+func (b *builder) record(s *site) schema.Value {
+	b.depth++
+	defer func() { b.depth-- }()
+	members := make([]schema.Member, 0, len(s.parts))
+	for i, f := range s.typ.Fields {
+		b.spent += len(f.Name) + 2
+		if v := b.build(s.parts[i]); v.Exists() && !v.Equal(f.Absent) {
+			members = append(members, schema.Member{Key: f.Name, Value: v})
+		}
+	}
+	return schema.Object(members...)
+}
+
+func (b *builder) arm(s *site, index int) schema.Value {
+	arm := &s.typ.Choices[index]
+	b.spent += len(s.typ.Tag) + len(arm.Name) + 6
+	return s.typ.Wrap(arm, b.build(s.parts[index]))
+}

@@ -1,0 +1,177 @@
+package generators
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// Coverage says how much of a schema some cases have put to use.
+type Coverage struct {
+	// Choices are enum members and union arms. Edges are classes of value, such as a field's maximum.
+	Fields, Choices, Edges Count
+	// Missed names what no case had.
+	Missed []string
+}
+
+// A Count is a part of a whole.
+type Count struct{ Covered, Total int }
+
+func (c *Count) add(covered bool) {
+	c.Covered += boolToInt(covered)
+	c.Total++
+}
+
+// A goal is a site's class, or with the class -1-i, a struct's ith field.
+type goal struct {
+	site  *site
+	class int
+}
+
+// An observer finds the goals in a finished value, so that coverage is measured and not assumed.
+type observer struct {
+	*linker
+	met map[goal]bool
+	// pointsAt holds, for each reference site, which owners point at which others.
+	pointsAt map[*site]map[int]int
+}
+
+func (g *Generator) goalsMetBy(v schema.Value) map[goal]bool {
+	o := &observer{newLinker(g.root, v), map[goal]bool{}, map[*site]map[int]int{}}
+	o.observe(g.root, v)
+	for s, next := range o.pointsAt {
+		if hasCycle(next) {
+			o.met[goal{s, int(toNext)}] = true
+		}
+	}
+	return o.met
+}
+
+func (o *observer) observe(s *site, v schema.Value) {
+	switch s.shape {
+	case record:
+		for i := range s.parts {
+			if s.member(v, i).Exists() {
+				o.met[goal{s, -1 - i}] = true
+			}
+		}
+	case reference:
+		o.observeReference(s, v)
+	default:
+		if i := slices.IndexFunc(s.classes, s.matcher(v)); i >= 0 {
+			o.met[goal{s, i}] = true
+		}
+		if s.shape == omittable && !v.Exists() && s.field.Absent.Exists() {
+			o.observe(s.parts[0], s.field.Absent)
+		}
+	}
+	defer o.enter(s, v)()
+	s.eachPart(v, o.observe)
+}
+
+func (s *site) matcher(v schema.Value) func(class) bool {
+	count := len(v.Items()) + len(v.Members())
+	switch s.shape {
+	case leaf:
+		return func(c class) bool { return c.value.Equal(v) }
+	case union:
+		count, _ = s.armOf(v)
+	case nullable, omittable:
+		count = boolToInt(!s.isMissing(v))
+	}
+	return func(c class) bool { return c.count == count && c.role != filler }
+}
+
+func (o *observer) observeReference(s *site, v schema.Value) {
+	field := s.typ.Elem.IDField()
+	target, owner := o.indexes[field][v.Key()], o.owners[field]-1
+	for kind, index := range []int{toFirst: 0, toLast: len(o.ids[field]) - 1, toSelf: owner} {
+		if index == target {
+			o.met[goal{s, kind}] = true
+		}
+	}
+	if owner >= 0 && owner != target {
+		if o.pointsAt[s] == nil {
+			o.pointsAt[s] = map[int]int{}
+		}
+		o.pointsAt[s][owner] = target
+	}
+}
+
+func hasCycle(next map[int]int) bool {
+	startOf := map[int]int{}
+	for _, start := range slices.Sorted(maps.Keys(next)) {
+		for at, goesOn := start, true; goesOn; at, goesOn = next[at] {
+			if earlier, visited := startOf[at]; visited {
+				if earlier == start {
+					return true
+				}
+				break
+			}
+			startOf[at] = start
+		}
+	}
+	return false
+}
+
+// goals returns everything that a run should cover, in the schema's order.
+func (g *Generator) goals() []goal {
+	var goals []goal
+	for _, s := range g.sites {
+		if s.shape == record {
+			for i := range s.parts {
+				goals = append(goals, goal{s, -1 - i})
+			}
+		}
+		for i, c := range s.classes {
+			if c.role != filler && (s.shape != reference || link(c.count) < toSelf || g.liesInsideItsTarget(s)) {
+				goals = append(goals, goal{s, i})
+			}
+		}
+	}
+	return goals
+}
+
+func (g *Generator) liesInsideItsTarget(ref *site) bool {
+	above := g.sitesAbove(func(s *site) bool { return s == ref })
+	return slices.ContainsFunc(g.sites, func(s *site) bool {
+		return above[s] && s.shape == record && s.typ.IDField() == ref.typ.Elem.IDField()
+	})
+}
+
+// sitesAbove returns the sites whose values can contain one that matches.
+func (g *Generator) sitesAbove(matches func(*site) bool) map[*site]bool {
+	above := map[*site]bool{}
+	leadsOn := func(s *site) bool { return s != nil && (above[s] || matches(s)) }
+	for changed := true; changed; {
+		changed = false
+		for _, s := range slices.Backward(g.sites) {
+			if !above[s] && (leadsOn(s.key) || slices.ContainsFunc(s.parts, leadsOn)) {
+				above[s], changed = true, true
+			}
+		}
+	}
+	return above
+}
+
+func (g *Generator) coverage(met func(goal) bool) Coverage {
+	var coverage Coverage
+	for _, goal := range g.goals() {
+		var name string
+		count := &coverage.Fields
+		if goal.class < 0 {
+			name = schema.Join(goal.site.path, goal.site.typ.Fields[-1-goal.class].Name)
+		} else {
+			c := goal.site.classes[goal.class]
+			name, count = goal.site.path+": "+c.name, &coverage.Edges
+			if c.role == choice {
+				count = &coverage.Choices
+			}
+		}
+		if count.add(met(goal)); !met(goal) {
+			coverage.Missed = append(coverage.Missed, name)
+		}
+	}
+	return coverage
+}

@@ -1,0 +1,123 @@
+// Package generators makes valid saves for a schema, and shrinks them.
+//
+// Values lean towards the edges where loaders break. [Generator.Gen] is a
+// gopter generator for use in any property; [Generator.Cases] is the planned
+// sequence that compatcheck itself runs.
+package generators
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+
+	"github.com/leanovate/gopter"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// Options adjust a [Generator]. The zero value is fine.
+type Options struct {
+	// MaxSize and MaxDepth are the loader's limits, in bytes of JSON and levels of nesting.
+	MaxSize, MaxDepth int
+	// Fits, if set, can turn a value down as too large. A smaller one is made in its place.
+	Fits func(schema.Value) bool
+	// Custom replaces the generator of a named type ("Chest") or of one field
+	// ("Chest.loot"). Each must give a [schema.Value] that is valid there.
+	Custom map[string]gopter.Gen
+}
+
+// A Generator makes values of one schema. It is safe for concurrent use.
+type Generator struct {
+	schema  *schema.Schema
+	options Options
+	root    *site
+	sites   []*site
+	// linked means that values have ids or references to keep in order.
+	linked bool
+}
+
+// New returns a generator for s.
+func New(s *schema.Schema, options Options) *Generator {
+	g := &Generator{schema: s, options: options}
+	g.mapSites()
+	return g
+}
+
+// Gen returns a gopter generator of random valid [schema.Value]s, which shrink to valid ones.
+func (g *Generator) Gen() gopter.Gen {
+	return func(parameters *gopter.GenParameters) *gopter.GenResult {
+		v, err := g.generate(parameters.Rng.Int63(), 0, func() strategy { return atRandom{} })
+		if err != nil {
+			return gopter.NewEmptyResult(reflect.TypeFor[schema.Value]())
+		}
+		return gopter.NewGenResult(v, g.Shrinker())
+	}
+}
+
+// generate builds, repairs and checks a value, and lowers its sights until one is valid and fits.
+func (g *Generator) generate(seed int64, index int, first func() strategy) (schema.Value, error) {
+	const attempts = 24
+	var cause error
+	room, depth := g.room(), g.options.MaxDepth
+	for attempt := range attempts {
+		b := &builder{
+			strategy: first(), room: room, maxDepth: depth, nesting: map[*site]int{},
+			rng: rand.New(rand.NewPCG(uint64(seed), uint64(index)*attempts+uint64(attempt))),
+		}
+		if attempt >= attempts/3 && attempt%2 == 1 {
+			// A reference that must point somewhere needs a save with something in it.
+			b.strategy = &distinct{}
+		}
+		v, err := g.settle(b.build(g.root))
+		switch {
+		case err != nil:
+			cause = err
+		case g.fits(v):
+			return v, nil
+		default:
+			cause, room = errTooLarge, min(room, b.spent)*2/3
+			depth = max(1, depth-1)
+		}
+		if g.options.MaxDepth == 0 {
+			depth = 0
+		}
+	}
+	return schema.Value{}, fmt.Errorf("cannot make a valid save: %w", cause)
+}
+
+var errTooLarge = errors.New("even a small one is past the limits")
+
+// room is about how many bytes a value may take. It leaves some of the limit
+// free, as a game's own writer may need more bytes for the same value.
+func (g *Generator) room() int {
+	const withoutLimit = 8 << 20
+	if g.options.MaxSize == 0 {
+		return withoutLimit
+	}
+	return min(withoutLimit, g.options.MaxSize/100*85+g.options.MaxSize%100)
+}
+
+func (g *Generator) fits(v schema.Value) bool {
+	if g.options.MaxDepth > 0 && depthOf(v) > g.options.MaxDepth {
+		return false
+	}
+	if g.options.Fits != nil {
+		return g.options.Fits(v)
+	}
+	return g.options.MaxSize == 0 || len(v.AppendJSON(nil)) <= g.options.MaxSize
+}
+
+func depthOf(v schema.Value) int {
+	if v.Kind() != schema.ListValue && v.Kind() != schema.ObjectValue {
+		return 0
+	}
+	deepest := 0
+	for _, item := range v.Items() {
+		deepest = max(deepest, depthOf(item))
+	}
+	for _, m := range v.Members() {
+		deepest = max(deepest, depthOf(m.Value))
+	}
+	return deepest + 1
+}

@@ -1,0 +1,212 @@
+package generators
+
+import (
+	"math"
+	"slices"
+
+	"github.com/leanovate/gopter"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A site is a place in a schema where a value is chosen. Each field has its
+// own, so that coverage is by field; a struct or union has one wherever it is used.
+type site struct {
+	shape  shape
+	typ    *schema.Type
+	field  *schema.Field // of an omittable site
+	path   string        // the first pattern that leads here
+	number int
+
+	parts []*site // a struct's fields, a union's arms, or the one thing that a container holds
+	key   *site
+
+	classes []class // the simplest first
+	core    int     // how many of the classes are tried in pairs with other sites'
+	cheap   int     // how many are not huge
+	custom  gopter.Gen
+
+	height   int // the least nesting of a value
+	simplest schema.Value
+	size     int // of simplest, in bytes of JSON
+}
+
+type shape int
+
+const (
+	leaf shape = iota
+	reference
+	record
+	union
+	nullable
+	omittable
+	sequence
+	dictionary
+)
+
+// A class is a kind of value that a site should get on purpose at least once.
+type class struct {
+	name string
+	// value is a leaf's value, or draw makes one.
+	value schema.Value
+	draw  func(*builder) schema.Value
+	// count is a container's length, a union's arm, a kind of link, or 1 for a value that is there.
+	count int
+	// role says under which heading the class is counted.
+	role role
+	huge bool
+}
+
+type role int
+
+const (
+	filler role = iota
+	edge
+	choice
+)
+
+type siteMapper struct {
+	*Generator
+	shared map[*schema.Type]*site
+}
+
+func (g *Generator) mapSites() {
+	m := siteMapper{g, map[*schema.Type]*site{}}
+	g.root = m.siteOf(g.schema.Root, "", nil)
+	g.measureHeights()
+	for _, s := range g.sites {
+		if s.shape == union {
+			slices.SortStableFunc(s.classes, func(a, b class) int { return s.parts[a.count].height - s.parts[b.count].height })
+		}
+	}
+	for _, s := range g.sites {
+		s.size = len(s.simplestValue().AppendJSON(nil))
+	}
+}
+
+func (m siteMapper) add(s *site) *site {
+	s.number, m.sites = len(m.sites), append(m.sites, s)
+	return s
+}
+
+func (m siteMapper) siteOf(t *schema.Type, path string, custom gopter.Gen) *site {
+	if s := m.shared[t]; s != nil && custom == nil {
+		return s
+	}
+	s := m.add(&site{typ: t, path: path, custom: custom})
+	if custom == nil && t.Name != "" {
+		s.custom = m.options.Custom[t.Name]
+	}
+	if s.custom != nil || t.Const.Exists() || len(t.Values)+len(t.Seen) > 0 || t.Elem == nil && t.Kind != schema.KindStruct && t.Kind != schema.KindUnion {
+		s.setClasses(leafClasses(s))
+		return s
+	}
+	if t.Name != "" || t.Elem == nil {
+		m.shared[t] = s
+	}
+	m.fill(s)
+	return s
+}
+
+func (m siteMapper) fill(s *site) {
+	switch t := s.typ; t.Kind {
+	case schema.KindStruct:
+		s.shape = record
+		s.setClasses([]class{{}}, nil)
+		for _, f := range t.Fields {
+			s.parts = append(s.parts, m.siteOfField(t, f, schema.Join(s.path, f.Name)))
+		}
+	case schema.KindUnion:
+		s.shape = union
+		var arms []class
+		for i, arm := range t.Choices {
+			s.parts = append(s.parts, m.siteOf(arm.Type, s.path, nil))
+			arms = append(arms, class{name: arm.Name, count: i, role: choice})
+		}
+		s.setClasses(arms, nil)
+	case schema.KindOptional:
+		s.shape, s.parts = nullable, []*site{m.siteOf(t.Elem, s.path, nil)}
+		s.setClasses(presenceClasses("null"), nil)
+	case schema.KindRef:
+		s.shape, m.linked = reference, true
+		s.setClasses(linkClasses(), nil)
+	case schema.KindMap:
+		s.shape, s.key = dictionary, m.siteOf(t.Key, s.path+"/(key)", nil)
+		s.parts = []*site{m.siteOf(t.Elem, s.path+"/*", nil)}
+		s.setClasses(lengthClasses(t))
+	default:
+		s.shape, s.parts = sequence, []*site{m.siteOf(t.Elem, s.path+"/*", nil)}
+		s.setClasses(lengthClasses(t))
+	}
+}
+
+func (m siteMapper) siteOfField(owner *schema.Type, f *schema.Field, path string) *site {
+	m.linked = m.linked || f.ID
+	custom := m.options.Custom[owner.Name+"."+f.Name]
+	if !f.Omittable {
+		return m.siteOf(f.Type, path, custom)
+	}
+	s := m.add(&site{shape: omittable, typ: f.Type, field: f, path: path})
+	s.parts = []*site{m.siteOf(f.Type, path, custom)}
+	s.setClasses(presenceClasses("left out"), nil)
+	if f.Absent.Exists() && (&schema.Schema{Root: f.Type}).Validate(f.Absent) != nil {
+		// What leaving it out means is a value that the game never holds.
+		s.setClasses([]class{{count: 1}}, nil)
+	}
+	return s
+}
+
+func presenceClasses(without string) []class {
+	return []class{{name: without, role: edge}, {count: 1}, {count: 1}}
+}
+
+func (s *site) setClasses(core, others []class) {
+	s.classes, s.core = slices.Concat(core, others), len(core)
+	slices.SortStableFunc(s.classes[s.core:], func(a, b class) int { return boolToInt(a.huge) - boolToInt(b.huge) })
+	if s.cheap = slices.IndexFunc(s.classes, func(c class) bool { return c.huge }); s.cheap < 0 {
+		s.cheap = len(s.classes)
+	}
+}
+
+func boolToInt(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// measureHeights finds, for recursive types, the way out that ends soonest.
+func (g *Generator) measureHeights() {
+	const unbounded = math.MaxInt32
+	for _, s := range g.sites {
+		s.height = unbounded
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, s := range g.sites {
+			if height := s.leastHeight(); height < s.height {
+				s.height, changed = height, true
+			}
+		}
+	}
+}
+
+func (s *site) leastHeight() int {
+	byHeight := func(a, b *site) int { return a.height - b.height }
+	switch {
+	case len(s.parts) == 0:
+		return 0
+	case s.shape == union:
+		return slices.MinFunc(s.parts, byHeight).height + 1
+	case s.shape == record || s.classes[0].count > 0 || len(s.typ.Always) > 0:
+		return slices.MaxFunc(s.parts, byHeight).height + 1
+	}
+	return 0
+}
+
+func (s *site) simplestValue() schema.Value {
+	if !s.simplest.Exists() {
+		s.simplest = newPlainBuilder(simplest{}).build(s)
+	}
+	return s.simplest
+}
