@@ -3,6 +3,7 @@ package generators
 import (
 	"encoding/base64"
 	"fmt"
+	"math"
 	"math/rand"
 	"strconv"
 	"strings"
@@ -83,6 +84,10 @@ func allowedLengths(t *schema.Type) schema.Range {
 		return *t.SeenLength
 	case t.Length != nil:
 		return *t.Length
+	case t.Wire == "uint8":
+		return schema.Range{Max: math.MaxUint8}
+	case t.Wire == "uint16":
+		return schema.Range{Max: math.MaxUint16}
 	}
 	return schema.Range{Max: schema.NoMaxLength}
 }

@@ -59,7 +59,7 @@ func (r *readFinder) Visit(node *ast.Node) {
 		}
 	case *ast.MemberNode:
 		if name, ok := n.Property.(*ast.StringNode); ok && r.chains[n.Node] != nil {
-			r.chains[n] = append(r.chains[n.Node], name.Value)
+			r.chains[n] = slices.Concat(r.chains[n.Node], []string{name.Value})
 			delete(r.chains, n.Node)
 		}
 	}

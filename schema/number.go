@@ -6,16 +6,19 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 )
 
 // Number reads a decimal number, NaN or Infinity. It keeps the spelling, so
 // that 1.50 is written back as 1.50.
 func Number(literal string) (Value, bool) {
-	if n, err := strconv.ParseInt(literal, 10, 64); err == nil {
-		return Int(n).withText(literal), true
-	}
-	if n, err := strconv.ParseUint(literal, 10, 64); err == nil {
-		return Uint(n).withText(literal), true
+	if !strings.ContainsAny(literal, ".eE") {
+		if n, err := strconv.ParseInt(literal, 10, 64); err == nil {
+			return Int(n).withText(literal), true
+		}
+		if n, err := strconv.ParseUint(literal, 10, 64); err == nil {
+			return Uint(n).withText(literal), true
+		}
 	}
 	f, err := strconv.ParseFloat(literal, 64)
 	if err != nil && !errors.Is(err, strconv.ErrRange) {

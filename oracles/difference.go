@@ -1,0 +1,121 @@
+package oracles
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// compare returns the differences in what the schema declares, and the members that it does not.
+func (g *Game) compare(expected, actual schema.Value) (declared, undeclared []schema.Difference) {
+	for _, d := range g.Current.Schema.Compare(expected, actual) {
+		switch {
+		case d.Undeclared:
+			undeclared = append(undeclared, d)
+		case g.Target.Abilities().State && d.Field != nil && d.Field.Type.Const.Exists():
+			// Many games stamp a save as they write it, so the live value means nothing.
+		default:
+			declared = append(declared, d)
+		}
+	}
+	return declared, undeclared
+}
+
+// differs starts a failure from a difference. The others are searched for the value that went missing.
+func differs(rule, version string, d schema.Difference, others ...[]schema.Difference) Failure {
+	f := Failure{Field: d.Field, Finding: Finding{
+		Rule: rule, Severity: Error, Version: version, Path: d.Pattern,
+		Expected: show(d.Path, d.Expected), Loaded: show(d.Path, d.Actual), FoundAt: turnedUp(d, slices.Concat(others...)),
+	}}
+	if d.Field != nil {
+		f.Source = d.Field.Pos.String()
+	}
+	return f
+}
+
+// turnedUp returns the place that holds d's expected value by mistake, or "".
+func turnedUp(d schema.Difference, others []schema.Difference) string {
+	if !isTelling(d.Expected) {
+		return ""
+	}
+	for _, other := range others {
+		if other.Path == d.Path {
+			continue
+		}
+		if inner, found := search(other.Actual, d.Expected); found {
+			return other.Pattern + inner
+		}
+	}
+	return ""
+}
+
+// isTelling reports whether finding v elsewhere is unlikely to be chance.
+func isTelling(v schema.Value) bool {
+	n, isNumber := v.Float()
+	return isNumber && (n > 2 || n < -1) || v.Text() != "" || len(v.Items())+len(v.Members()) > 0
+}
+
+func search(within, wanted schema.Value) (pointer string, found bool) {
+	if within.Equal(wanted) {
+		return "", true
+	}
+	for _, m := range within.Members() {
+		if inner, found := search(m.Value, wanted); found {
+			return schema.Join("", m.Key) + inner, true
+		}
+	}
+	for _, item := range within.Items() {
+		if inner, found := search(item, wanted); found {
+			return "/*" + inner, true
+		}
+	}
+	return "", false
+}
+
+func show(pointer string, v schema.Value) string { return nameAt(pointer) + ": " + v.Brief() }
+
+// nameAt returns the end of a pointer as a person would say it: health, or doors[2].
+func nameAt(pointer string) string {
+	cut := strings.LastIndex(pointer, "/")
+	if cut < 0 {
+		return "save"
+	}
+	last := strings.NewReplacer("~1", "/", "~0", "~").Replace(pointer[cut+1:])
+	if _, err := strconv.Atoi(last); err == nil {
+		return fmt.Sprintf("%s[%s]", nameAt(pointer[:cut]), last)
+	}
+	if brief := schema.String(last).Brief(); brief != `"`+last+`"` || last != strings.TrimSpace(last) || last == "" {
+		return brief
+	}
+	return last
+}
+
+// subject names what a difference is in.
+func subject(d schema.Difference) string {
+	if d.Field == nil {
+		return "the save's content"
+	}
+	return strconv.Quote(d.Field.Name)
+}
+
+// diagnosis returns a sentence, or "", on how a value went wrong.
+func diagnosis(d schema.Difference, foundAt string) string {
+	expected, wasNumber := d.Expected.Float()
+	actual, isNumber := d.Actual.Float()
+	switch {
+	case foundAt != "":
+		return fmt.Sprintf(" The value turned up at %s.", foundAt)
+	case !d.Expected.Exists():
+		return " It has an entry that was not saved."
+	case wasNumber && isNumber && expected == actual:
+		return " It has passed through a float, which holds whole numbers only up to 2^53."
+	case wasNumber && d.Actual.Text() == d.Expected.String():
+		return " The number came back as text."
+	case d.Expected.Kind() == schema.ListValue && d.Actual.Kind() == schema.ListValue && len(d.Expected.Items()) != len(d.Actual.Items()):
+		return fmt.Sprintf(" Its length went from %d to %d.", len(d.Expected.Items()), len(d.Actual.Items()))
+	}
+	return ""
+}

@@ -1,0 +1,43 @@
+package oracles
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// secondCycle checks that what the game wrote after a load loads again to the same state.
+func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict, error) {
+	if !c.Thorough || g.MaxSize > 0 && first.Resaved.Size() > g.MaxSize {
+		return first, nil
+	}
+	second, err := g.load(ctx, "roundtrip", Case{Version: c.Version, Save: first.Resaved, Fresh: c.Fresh})
+	switch {
+	case err != nil:
+		return first, err
+	case second.Failures != nil && first.Failures != nil:
+		return first, nil // the state was already wrong, and that is the cause
+	case second.Failures != nil:
+		f := second.Failures[0]
+		f.Message = "This is the second cycle, with the save that the game wrote after loading this one. " + f.Message
+		return first.with(f), nil
+	case g.Current.Schema == nil || !first.State.Exists():
+		return first, nil
+	}
+	wasSound := first.Failures == nil
+	changes, _ := g.compare(first.State, second.State)
+	for _, d := range changes {
+		f := differs("roundtrip/drift", c.Version, d)
+		f.Message = fmt.Sprintf("Each cycle of saving and loading changes %s again.%s", subject(d), diagnosis(d, ""))
+		f.Fix = "convert only saves of older versions, stamp what is written with the current one, and have a load replace what the initialiser put in"
+		i := slices.IndexFunc(first.Failures, func(lost Failure) bool { return lost.Path == f.Path })
+		switch {
+		case i < 0 && wasSound:
+			first.Failures = append(first.Failures, f)
+		case i >= 0 && first.Failures[i].Rule == "roundtrip/lost" && first.Failures[i].FoundAt == "" && d.Actual.Exists() && !d.Actual.Equal(c.Value.At(d.Path)):
+			f.Saved, f.Expected, f.Loaded = first.Failures[i].Saved, "", first.Failures[i].Loaded+", then "+d.Actual.Brief()
+			first.Failures[i] = f
+		}
+	}
+	return first, nil
+}

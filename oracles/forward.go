@@ -1,0 +1,81 @@
+package oracles
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// Forward checks that a save of any version arrives in today's build as the history says.
+func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
+	var expected schema.Expectation
+	if s, _ := g.Describe(c.Version); s != nil && c.Value.Exists() && g.Current.Schema != nil {
+		var err error
+		if expected, err = g.Upgrader.Upgrade(c.Version, c.Value); err != nil {
+			return Verdict{}, err
+		}
+	}
+	verdict, err := g.load(ctx, "forward", c)
+	if err != nil {
+		return verdict, err
+	}
+	if len(expected.Stranded) > 0 {
+		// The history has no answer for this save, so the game may refuse it.
+		if c.Thorough = false; verdict.Failures != nil {
+			return Verdict{Save: verdict.Save}.with(failedFormulas(expected)...), nil
+		}
+	}
+	if verdict.Failures != nil {
+		return verdict, nil
+	}
+	if verdict.Compared = expected.Value.Exists() && verdict.State.Exists(); verdict.Compared {
+		declared, undeclared := g.compare(expected.Value, verdict.State)
+		for _, d := range declared {
+			f := differs("forward/lost", c.Version, d, declared, undeclared)
+			verdict = verdict.with(explainLoss(f, d, g.Upgrader.Origin(c.Version, c.Value, d.Path)))
+		}
+	}
+	verdict, err = g.secondCycle(ctx, c, verdict)
+	return verdict.with(failedFormulas(expected)...), err
+}
+
+func explainLoss(f Failure, d schema.Difference, origin schema.Origin) Failure {
+	name := subject(d)
+	if origin.Saved.Exists() {
+		f.Saved = show(origin.Path, origin.Saved)
+	}
+	older := fmt.Sprintf("when the save is from before version %s", origin.Version)
+	f.Message = fmt.Sprintf("A version %s save loses %s in today's build", f.Version, name)
+	switch origin.Event {
+	case schema.Added:
+		f.Rule = "forward/default"
+		f.Message = fmt.Sprintf("A version %s save gets the wrong start for %s in today's build", f.Version, name)
+		f.Fix = "give it its default " + older
+	case schema.Renamed:
+		f.Fix = "read it under its old name " + older
+	case schema.Computed, schema.Replaced:
+		f.Fix = "convert it, wherever it occurs, " + older
+	default:
+		f.Fix = "keep the old value as it was; if this version means it to change, bump the version and say so with `from`"
+	}
+	if origin.Story != "" {
+		f.Message += fmt.Sprintf(": version %s %s", origin.Version, origin.Story)
+	}
+	f.Message += "." + diagnosis(d, f.FoundAt)
+	return f
+}
+
+func failedFormulas(expected schema.Expectation) []Failure {
+	var failures []Failure
+	for _, stranded := range expected.Stranded {
+		if stranded.Cause != "" {
+			failures = append(failures, Failure{Finding: Finding{
+				Rule: "schema/conversion-failed", Severity: Warning, Version: stranded.Version, Path: stranded.Path, Source: stranded.Pos.String(),
+				Message: fmt.Sprintf("Some version %s saves cannot be judged: %s.", stranded.Version, stranded.Cause),
+				Fix:     "make `from` cover every old value, or narrow the old field to what the game could write",
+			}})
+		}
+	}
+	return failures
+}

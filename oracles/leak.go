@@ -1,0 +1,45 @@
+package oracles
+
+import (
+	"context"
+	"fmt"
+)
+
+// Leak checks that loading a save after another gives what loading it alone does.
+func Leak(ctx context.Context, g *Game, c Case) (Verdict, error) {
+	before := c.Before
+	c.Before, c.Fresh = nil, true
+	alone, err := g.load(ctx, "roundtrip", c)
+	if err != nil || alone.Failures != nil {
+		return Verdict{Save: alone.Save}, err // the other oracles report that
+	}
+	c.Save, c.Before = alone.Save, before
+	after, err := g.load(ctx, "roundtrip", c)
+	const fix = "reset all state before a load, and replace the old file whole when saving"
+	switch {
+	case err != nil:
+		return after, err
+	case after.Failures != nil:
+		f := &after.Failures[0]
+		f.Rule, f.Fix, f.Message = "roundtrip/leak", fix, "This save loads alone, but not after another. "+f.Message
+		return after, nil
+	case g.Current.Schema == nil || !alone.State.Exists():
+		return after, nil
+	}
+	changes, _ := g.compare(alone.State, after.State)
+	if len(changes) == 0 {
+		return after, nil
+	}
+	// What differs between two loads alone is not the earlier save's doing.
+	c.Before = nil
+	again, err := g.load(ctx, "roundtrip", c)
+	if unsteady, _ := g.compare(alone.State, again.State); err != nil || len(unsteady) > 0 {
+		return after, err
+	}
+	for _, d := range changes {
+		f := differs("roundtrip/leak", c.Version, d)
+		f.Message, f.Fix = fmt.Sprintf("Loading a save after another keeps something of the first in %s.%s", subject(d), diagnosis(d, "")), fix
+		after = after.with(f)
+	}
+	return after, nil
+}

@@ -1,0 +1,122 @@
+package oracles
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A Game is a target with what is known of its saves.
+type Game struct {
+	Target Target
+	// Current is today's version. Its schema may be nil.
+	Current  schema.Version
+	Upgrader *schema.Upgrader
+	// Describe returns the schema, which may be nil, and the format of a version's saves.
+	Describe func(version string) (*schema.Schema, formats.Format)
+	// Stamp points at where a save names its version, if it does.
+	Stamp string
+	// MaxSize is the size past which the loader refuses a save, or 0.
+	MaxSize int
+}
+
+// A Case is one save to judge.
+type Case struct {
+	Version string
+	// Value is what the save holds, if that is known.
+	Value schema.Value
+	// Save is the file. If it is nil, it is made from Value.
+	Save formats.Save
+	// Before is the save that [Leak] loads first.
+	Before formats.Save
+	// Thorough adds a second cycle of saving and loading.
+	Thorough bool
+	// Fresh keeps earlier cases from having any effect on this one.
+	Fresh bool
+}
+
+// An Oracle judges a case. An error means that it could not.
+type Oracle func(context.Context, *Game, Case) (Verdict, error)
+
+// A Verdict is what an oracle saw.
+type Verdict struct {
+	Failures []Failure
+	// Save is the file that the game was given, and Resaved the one that it then wrote.
+	Save, Resaved formats.Save
+	// State is what the game held after the load, if that could be seen.
+	State schema.Value
+	// Compared means that the state was compared with an expected value.
+	Compared bool
+}
+
+// A Failure is a finding as one case shows it.
+type Failure struct {
+	Finding
+	// Fatal means that the game failed as a whole, so that the finding has no path yet.
+	Fatal bool
+	// Field is the current schema's field that the failure is in, if any.
+	Field *schema.Field
+}
+
+// ErrNotApplicable means that an oracle has nothing to say about a case.
+var ErrNotApplicable = errors.New("the check does not apply")
+
+// Encode returns the case's save, making it from the value if need be.
+func (g *Game) Encode(c Case) (formats.Save, error) {
+	if c.Save != nil {
+		return c.Save, nil
+	}
+	s, format := g.Describe(c.Version)
+	if s == nil || formats.IsOpaque(format) {
+		return nil, ErrNotApplicable
+	}
+	data, err := format.Encode(c.Value, s.Root)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write a version %s save as %s: %w", c.Version, format.Name(), err)
+	}
+	return formats.SingleFile(data), nil
+}
+
+// stateAfter returns what the game held after a load, or the zero Value if there is no way to see it.
+func (g *Game) stateAfter(outcome Outcome) (schema.Value, error) {
+	_, format := g.Describe(g.Current.Label)
+	switch {
+	case outcome.State.Exists():
+		return outcome.State, nil
+	case formats.IsOpaque(format):
+		return schema.Value{}, nil
+	case g.Current.Schema != nil:
+		return format.Decode(outcome.Saved.Data(), g.Current.Schema.Root)
+	case formats.SelfDescribing(format):
+		return format.Decode(outcome.Saved.Data(), nil)
+	}
+	return schema.Value{}, nil
+}
+
+// load gives the game a save, and starts a verdict. If that has no failure, the save loaded.
+func (g *Game) load(ctx context.Context, family string, c Case) (Verdict, error) {
+	save, err := g.Encode(c)
+	if err != nil {
+		return Verdict{}, err
+	}
+	outcome, err := g.Target.Run(ctx, Request{Save: save, Before: c.Before, Fresh: c.Fresh})
+	if err != nil {
+		return Verdict{}, err
+	}
+	verdict := Verdict{Save: save, Resaved: outcome.Saved}
+	if outcome.Status != Loaded {
+		return verdict.with(failedOutright(family, c.Version, outcome)), nil
+	}
+	if verdict.State, err = g.stateAfter(outcome); err != nil {
+		return verdict.with(wroteGarbage(family, c.Version, err)), nil
+	}
+	return verdict, nil
+}
+
+func (v Verdict) with(failures ...Failure) Verdict {
+	v.Failures = append(v.Failures, failures...)
+	return v
+}

@@ -1,0 +1,32 @@
+package oracles
+
+import (
+	"context"
+	"fmt"
+)
+
+// Retired checks that a save from before the oldest supported version is refused cleanly.
+func Retired(ctx context.Context, g *Game, c Case) (Verdict, error) {
+	return g.mustRefuse(ctx, c, Finding{
+		Rule: "forward/not-refused", Path: g.Stamp,
+		Fix: "refuse it with a message for the player, or lower `oldest` if it is still supported",
+	}, fmt.Sprintf("a version %s save, which is older than the oldest that it supports", c.Version))
+}
+
+// mustRefuse gives the game a save that it has to turn down, and completes the finding if it does not.
+func (g *Game) mustRefuse(ctx context.Context, c Case, f Finding, what string) (Verdict, error) {
+	save, err := g.Encode(c)
+	if err != nil {
+		return Verdict{}, err
+	}
+	outcome, err := g.Target.Run(ctx, Request{Save: save, Fresh: c.Fresh})
+	verdict := Verdict{Save: save}
+	if err != nil || outcome.Status == Refused && !outcome.Saving || outcome.Status == Recovered {
+		return verdict, err
+	}
+	f.Severity, f.Version, f.Message = Error, c.Version, "The game accepts "+what+"."
+	if outcome.Status == Crashed || outcome.Status == Hung {
+		f.Message, f.Output = fmt.Sprintf("The game %s on %s, and did not refuse it cleanly%s", outcome.Status, what, because(outcome.Reason)), outcome.Output
+	}
+	return verdict.with(Failure{Finding: f}), nil
+}
