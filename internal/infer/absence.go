@@ -49,11 +49,33 @@ func (s *series) firstAbsence(root, p *place, m *member, c census) (int, bool) {
 			continue
 		}
 		returns := slices.ContainsFunc(later, func(v int) bool { return m.count[v] > 0 })
-		if returns || m.place.resolved().seen.in(version).every(holdsNothing) || s.showsLittle(root, c, later[0], version) {
+		if returns || m.place.resolved().seen.in(version).every(holdsNothing) || p.dropsDefaults(version, later[0]) ||
+			s.showsLittle(root, c, later[0], version) {
 			return version, true
 		}
 	}
 	return 0, false
+}
+
+// dropsDefaults reports whether several fields went at once and none held more
+// than a default, as when a game starts to leave defaults out.
+func (p *place) dropsDefaults(version, next int) bool {
+	const fewest = 3
+	gone := 0
+	for _, m := range p.membersIn(version) {
+		if m.count[next] > 0 || p.renamedAway(m, next) {
+			continue
+		}
+		if !m.place.resolved().seen.in(version).every(isLikelyDefault) {
+			return false
+		}
+		gone++
+	}
+	return gone >= fewest
+}
+
+func isLikelyDefault(v schema.Value) bool {
+	return holdsNothing(v) || isZeroOrOne(v) || v.Equal(schema.Bool(false)) || v.Equal(schema.String(""))
 }
 
 func (p *place) renamedAway(old *member, version int) bool {

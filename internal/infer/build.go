@@ -1,8 +1,10 @@
 package infer
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -144,19 +146,44 @@ func (b *builder) fillStruct(t *schema.Type, p *place, source int) {
 	for i, m := range members {
 		field := t.Fields[i]
 		field.Type = b.typeAt(schema.Join(b.at, m.name), m.place)
+		field.Note = enumNotes(field.Type)
 		if m.place.resolved().isSaveTime {
 			field.Volatile, field.Note = true, "Seems to be the time of saving. Remove volatile if a load must keep it."
 		}
 		if from, renamed := m.was[b.version]; renamed {
-			field.Note = b.propose(t, from, m.name)
+			field.Note = strings.TrimSpace(b.propose(t, from, m.name) + "\n" + field.Note)
 		}
 	}
 }
 
+// enumNotes returns the notes on the members of the enum that a field holds,
+// which is written on one line and so has no room for them.
+func enumNotes(t *schema.Type) string {
+	const deepest = 4 // a list may hold itself
+	for depth := 0; t.Elem != nil && depth < deepest; depth++ {
+		t = t.Elem
+	}
+	var notes []string
+	for _, member := range t.Choices {
+		if member.Note != "" && t.Kind == schema.KindEnum {
+			notes = append(notes, fmt.Sprintf("Member %q of its enum: %s", member.Name, member.Note))
+		}
+	}
+	return strings.Join(notes, "\n")
+}
+
 func (b *builder) fillUnion(t *schema.Type, p *place, source int) {
 	t.Kind, t.Name, t.Tag, t.Open = schema.KindUnion, p.typeName, p.tag, true
-	for _, m := range p.membersIn(source) {
+	t.Numbered = p.numbered
+	arms := p.membersIn(source)
+	if p.tag == linkKey {
+		arms = p.members // this version may show only links
+	}
+	for _, m := range arms {
 		arm := schema.Choice{Name: m.name, Type: b.typeAt(armPath(b.at, p.tag, m.name), m.place)}
+		if p.numbered {
+			arm.Number, _ = strconv.ParseInt(m.name, 10, 64) // areNumbered has passed it
+		}
 		if from, renamed := m.was[b.version]; renamed {
 			arm.Note = b.propose(t, from, m.name)
 		}

@@ -72,13 +72,13 @@ func inEveryVersion(m *member, p *place) bool {
 }
 
 func canBeID(v schema.Value) bool {
-	return v.Kind() == schema.IntValue || v.Text() != "" && len(v.Text()) <= longText
+	return v.Kind() == schema.IntValue || v.Text() != "" && len(v.Text()) <= longText && !isTime(v)
 }
 
 // isEvidentRef reports whether it is more than chance that all the values are ids of the target.
 func isEvidentRef(p, target *place, values sightings) bool {
-	if target.idField == "$id" || p.name == "$ref" {
-		return target.idField == "$id" && p.name == "$ref"
+	if target.idField == "$id" || p.name == linkKey {
+		return target.idField == "$id" && p.name == linkKey
 	}
 	distinct := len(values.distinct())
 	if values.every(isUnguessable) && distinct >= 3 {
@@ -183,6 +183,6 @@ func constantArms(union *place, lists sightings) []string {
 
 func allHold(lists sightings, tag, arm string) bool {
 	return lists.every(func(v schema.Value) bool {
-		return slices.ContainsFunc(v.Items(), func(item schema.Value) bool { return item.Get(tag).Text() == arm })
+		return slices.ContainsFunc(v.Items(), func(item schema.Value) bool { return armOf(item, tag) == arm })
 	})
 }

@@ -34,6 +34,7 @@ func Series(versions []Version, stamp string) Result {
 	s.excuseAbsences(root)
 	linkIdentities(root)
 	keyLists(root)
+	markWholeFloats(root)
 	nameTypes(root)
 
 	var result Result

@@ -24,7 +24,7 @@ var (
 		"registry history unlocked visited discovered completed collected seen owned")
 	// Plurals that name a fixed group of fields.
 	groupWords = vocabularyOf("stats statistics settings options preferences prefs attributes attrs properties props " +
-		"params parameters bounds coords coordinates dimensions details vitals graphics physics controls limits metrics totals")
+		"params parameters bounds coords coordinates dimensions details vitals graphics physics controls limits metrics totals matrix")
 )
 
 // looksLikeMap reports whether the objects' keys are data and not field names.
@@ -36,12 +36,12 @@ func looksLikeMap(p *place, objects sightings) bool {
 		return true
 	case slices.ContainsFunc(keys, isMetadataKey):
 		return false
-	case shareOf(keys, dataKey) == 1:
+	case shareOf(keys, dataKey) > 0.5:
 		return true
 	case !areAlike(objects.contents()):
 		return false
 	}
-	return shareOf(keys, dataKey) > 0 || len(keys) > 3 && shareOf(keys, doubtfulKey) > 0.5 ||
+	return shareOf(keys, dataKey) > 0 || len(keys) > 3 && shareOf(keys, doubtfulKey) > 0.5 && !groupWords.has(lastWord(p.name)) ||
 		areTooManyAlike(objects, len(keys)) || keysVary(objects) || isNamedAsCollection(p) ||
 		keysEchoValues(objects) || keysTurnOver(p, objects)
 }
@@ -60,7 +60,8 @@ func shareOf(keys []string, pattern *regexp.Regexp) float64 {
 	return float64(matching) / float64(max(1, len(keys)))
 }
 
-// areAlike reports whether one type would describe all the values well.
+// areAlike reports whether the values are of one scalar, list or struct type.
+// Maps look alike whatever they are for, so do not count.
 func areAlike(values sightings) bool {
 	switch c := values.class(); {
 	case c.mixed():
@@ -71,11 +72,8 @@ func areAlike(values sightings) bool {
 		return true
 	}
 	objects := values.where(func(s sighting) bool { return !holdsNothing(s.value) })
-	if len(objects) == 0 || shareOf(objects.byMember().names, dataKey) > 0.5 {
-		return true
-	}
 	for _, version := range objects.versions() {
-		if !shareMostKeys(objects.in(version)) {
+		if own := objects.in(version); !shareMostKeys(own) || shareOf(own.byMember().names, dataKey) > 0.5 {
 			return false
 		}
 	}

@@ -93,7 +93,7 @@ func sameKind(a, b *place) bool {
 	if a.form == unknownForm || b.form == unknownForm {
 		return a.form != unionForm && b.form != unionForm
 	}
-	return a.form == b.form && a.tag == b.tag
+	return a.form == b.form && a.tag == b.tag && a.numbered == b.numbered
 }
 
 func (m *matcher) membersCompatible(a, b *place) bool {
@@ -135,7 +135,7 @@ func merge(into, from *place) {
 	from.mergedInto, into.shared = into, true
 	into.seen = append(into.seen, from.seen...)
 	if into.form == unknownForm {
-		into.form, into.tag = from.form, from.tag
+		into.form, into.tag, into.numbered = from.form, from.tag, from.numbered
 	}
 	// Places that each suit a third need not suit one another.
 	into.shapeless = into.shapeless || from.shapeless || clash

@@ -26,18 +26,27 @@ func wellKnownName(p *place) string {
 		return "Timestamp"
 	}
 	slices.Sort(fields)
+	if strings.Join(fields, "") == "wxyz" && strings.Contains(plain(p.name), "rot") {
+		return "Quaternion"
+	}
 	return wellKnownShapes[strings.Join(fields, " ")]
 }
 
 // nameTypes names the types alike in every version.
 func nameTypes(root *place) {
-	taken := map[string]bool{}
+	taken := map[string]bool{"Null": true, "True": true, "False": true} // values in YAML
 	for _, p := range root.reachable() {
 		if !needsName(p) {
 			continue
 		}
 		name := suggestedName(p)
-		if outer := namedAncestor(p); taken[name] && outer != "" && !strings.Contains(name, outer) && wellKnownName(p) == "" {
+		switch outer := namedAncestor(p); {
+		case !taken[name] || wellKnownName(p) != "":
+		case p.role == armRole && name == outer:
+			name += "Fields"
+		case p.role == fieldRole && wrapperWords.has(plain(p.name)):
+			name += pascalCase(words(p.name))
+		case !strings.Contains(name, outer):
 			name = outer + name
 		}
 		p.typeName = name
@@ -62,7 +71,7 @@ func needsName(p *place) bool {
 	case p.role == armRole:
 		return p.shared && len(p.members) > 1 || p.referred || len(p.members) > 1 && len(p.parent.resolved().members) > 1
 	}
-	return isArgument || p.member("$ref") == nil || len(p.members) > 1
+	return isArgument || p.member(linkKey) == nil || len(p.members) > 1
 }
 
 func namedAncestor(p *place) string {
@@ -89,6 +98,9 @@ func suggestedName(p *place) string {
 	name := words(source.name)
 	if source.role == armRole {
 		name = words(className(source.name))
+		if source.parent.numbered {
+			name = slices.Concat(words(source.parent.resolved().typeName), name)
+		}
 	}
 	switch last := len(name) - 1; {
 	case !isContent:

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ type place struct {
 	shapeless bool // no one type fits the values
 	form      form
 	tag       string
+	numbered  bool      // the tag is a number
 	members   []*member // a struct's fields or a union's arms
 	item      *place    // of the lists
 	entry     *place    // of the maps
@@ -38,6 +40,7 @@ type place struct {
 
 	isStamp    bool
 	isSaveTime bool
+	isFloat    bool // though every sample is whole
 	isKey      bool // tells list items or structs apart, so needs many values to draw from
 	idField    string
 	referred   bool
@@ -154,7 +157,8 @@ func (s *series) survey(p *place) *place {
 	case mapForm:
 		p.entry = s.survey(p.child(p.name, contentRole, objects.contents()))
 	case unionForm:
-		s.surveyMembers(p, objects.byTag(p.tag), armRole)
+		p.numbered = p.tag != linkKey && areNumbered(objects.byMember().byName[p.tag])
+		s.surveyMembers(p, armsOf(objects, p.tag), armRole)
 	default:
 		s.surveyMembers(p, objects.byMember(), fieldRole)
 	}
@@ -178,7 +182,7 @@ func (s *series) formOf(p *place, objects sightings) (form, string) {
 // that their types still agree once the user confirms it.
 func (s *series) surveyMembers(p *place, g groups, r role) {
 	renames := s.findRenames(g, p.seen.only(object).versions(), r)
-	places := map[string]*place{}
+	var children []*place
 	for _, name := range g.names {
 		m := &member{name: name, count: map[int]int{}, was: map[int]string{}}
 		for _, seen := range g.byName[name] {
@@ -187,19 +191,33 @@ func (s *series) surveyMembers(p *place, g groups, r role) {
 		if step, renamed := renames[name]; renamed {
 			m.was[step.version] = step.from
 		}
-		first := renames.firstName(name)
-		if places[first] == nil {
-			places[first] = p.child(name, r, nil)
+		m.place = p.placeOfFormerName(m, renames[name].from)
+		if m.place == nil {
+			m.place = p.child(name, r, nil)
+			children = append(children, m.place)
 		}
-		m.place = places[first]
+		m.place.name = name
 		m.place.seen = append(m.place.seen, g.byName[name]...)
 		p.members = append(p.members, m)
 	}
-	for _, name := range g.names {
-		if child := places[name]; child != nil {
-			s.survey(child)
+	for _, child := range children {
+		s.survey(child)
+	}
+}
+
+// placeOfFormerName also finds a respelling across a version whose samples have neither name.
+func (p *place) placeOfFormerName(m *member, from string) *place {
+	if len(m.was) > 0 && p.member(from) != nil {
+		return p.member(from).place
+	}
+	first := slices.Min(slices.Collect(maps.Keys(m.count)))
+	for _, other := range p.members {
+		endsBefore := slices.Max(slices.Collect(maps.Keys(other.count))) < first
+		if endsBefore && respelling(other.name, m.name) > 0 && slices.Max(append(other.place.seen.versions(), -1)) < first {
+			return other.place
 		}
 	}
+	return nil
 }
 
 // fitsNoType reports whether the values can only be described as "any".
@@ -209,7 +227,7 @@ func fitsNoType(seen sightings) bool {
 			return true
 		}
 	}
-	return hasAmbiguousEmpty(seen) || mixesLinksAndObjects(seen.only(object)) || areTuples(seen.only(list)) ||
+	return hasAmbiguousEmpty(seen) || areTuples(seen.only(list)) ||
 		seen.some(isNegative) && seen.some(isAboveInt64)
 }
 
@@ -217,13 +235,6 @@ func fitsNoType(seen sightings) bool {
 func hasAmbiguousEmpty(seen sightings) bool {
 	lists, objects := seen.only(list), seen.only(object)
 	return len(lists) > 0 && len(objects) > 0 && (lists.every(isEmptyContainer) || objects.every(isEmptyContainer))
-}
-
-// mixesLinksAndObjects finds writers that spell an object out where they first
-// meet it and write {"$ref": id} elsewhere.
-func mixesLinksAndObjects(objects sightings) bool {
-	isLink := func(v schema.Value) bool { return v.Get("$ref").Exists() }
-	return objects.some(isLink) && !objects.every(isLink)
 }
 
 // areTuples reports whether the lists are short rows such as ["sword", 3],

@@ -3,6 +3,7 @@ package infer
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,7 +41,8 @@ func newRename(owner *schema.Type, from, to string) Rename {
 }
 
 func (r Rename) note() string {
-	return fmt.Sprintf("Probably %q renamed. If so, add  %s", r.From, r.Line)
+	owner := map[string]string{"field": "this field", "arm": "the union", "member": "the enum"}[r.What]
+	return fmt.Sprintf("Probably %q renamed. If so, add to %s:  %s", r.From, owner, r.Line)
 }
 
 // inYAML quotes a name unless YAML reads it bare as the same text.
@@ -59,23 +61,10 @@ type renameStep struct {
 	version int
 }
 
-// renameSteps holds each likely rename under the new name.
-type renameSteps map[string]renameStep
-
-func (steps renameSteps) firstName(name string) string {
-	for {
-		step, renamed := steps[name]
-		if !renamed {
-			return name
-		}
-		name = step.from
-	}
-}
-
 // findRenames pairs the names that one version has for the last time with
-// those that the next has for the first.
-func (s *series) findRenames(g groups, versions []int, r role) renameSteps {
-	steps := renameSteps{}
+// those that the next has for the first. The result is by new name.
+func (s *series) findRenames(g groups, versions []int, r role) map[string]renameStep {
+	steps := map[string]renameStep{}
 	if len(versions) < 2 {
 		return steps
 	}
@@ -227,6 +216,8 @@ func contentLikeness(old, now sightings) float64 {
 	switch {
 	case shared.some(isDistinctive):
 		return likely
+	case shared.some(isTelling):
+		return 0.6
 	case len(shared) > 0:
 		return 0.3
 	}
@@ -236,9 +227,15 @@ func contentLikeness(old, now sightings) float64 {
 // isDistinctive reports whether two unrelated fields are unlikely both to hold v.
 func isDistinctive(v schema.Value) bool {
 	if f, ok := v.Float(); ok {
-		return f > 2 && f != 10 && f != 100 || f < -1 || f != float64(int64(f)) && f != 0.5
+		return math.Abs(f) > 100 || f != math.Round(f*10)/10
 	}
 	return len(v.Text()) > 2 || lengthOf(v) > 0
+}
+
+// isTelling reports whether v is more than what many fields start as.
+func isTelling(v schema.Value) bool {
+	f, _ := v.Float()
+	return f != 0 && math.Abs(f) != 1 || v.Text() != ""
 }
 
 // outline lists the keys inside the values, through lists and wrappers.

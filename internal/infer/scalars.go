@@ -4,6 +4,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/compatcheck/compatcheck/schema"
@@ -19,6 +20,9 @@ var (
 func (b *builder) fillScalar(t *schema.Type, p *place, own sightings) {
 	all := p.seen.only(own.class())
 	t.Kind = scalarKind(all)
+	if p.isFloat && t.Kind == schema.KindInt64 {
+		t.Kind = schema.KindFloat64
+	}
 	t.NonFinite = all.some(isNonFinite)
 	values := own.distinct()
 	switch {
@@ -33,6 +37,41 @@ func (b *builder) fillScalar(t *schema.Type, p *place, own sightings) {
 	}
 }
 
+// markWholeFloats finds floats that happen to be 0 or 1, where the game is
+// known to write 1.0 as 1: a volume of 0 beside one of 0.5 will not stay whole.
+func markWholeFloats(root *place) {
+	places := root.reachable()
+	if slices.ContainsFunc(places, func(p *place) bool { return p.seen.some(isWholeFloat) }) {
+		return
+	}
+	for _, p := range places {
+		var floats, others int
+		var doubtful []*place
+		for _, m := range p.members {
+			switch field := m.place.resolved(); {
+			case field.seen.some(isFloat):
+				floats++
+			case field.seen.class() == number && field.seen.every(isZeroOrOne) && !field.isStamp && !field.isKey:
+				doubtful = append(doubtful, field)
+			case field.seen.class() == number:
+				others++
+			}
+		}
+		for _, field := range doubtful {
+			field.isFloat = floats > others+len(doubtful)
+		}
+	}
+}
+
+func isFloat(v schema.Value) bool { return v.Kind() == schema.FloatValue }
+
+func isWholeFloat(v schema.Value) bool {
+	f, _ := v.Float()
+	return isFloat(v) && f == math.Trunc(f) && strings.HasSuffix(v.String(), ".0")
+}
+
+func isZeroOrOne(v schema.Value) bool { return v.Equal(schema.Int(0)) || v.Equal(schema.Int(1)) }
+
 func scalarKind(all sightings) schema.Kind {
 	switch c := all.class(); {
 	case c == boolean:
@@ -41,7 +80,7 @@ func scalarKind(all sightings) schema.Kind {
 		return schema.KindTime
 	case c == text:
 		return schema.KindString
-	case all.some(func(v schema.Value) bool { return v.Kind() == schema.FloatValue }):
+	case all.some(isFloat):
 		return schema.KindFloat64
 	case all.some(isAboveInt64):
 		return schema.KindUint64

@@ -179,9 +179,16 @@ func (all sightings) byMember() groups {
 func (all sightings) byTag(tag string) groups {
 	var g groups
 	for _, s := range all {
-		g.add(s.value.Get(tag).Text(), s.of(s.value.With(tag, schema.Value{})))
+		g.add(armOf(s.value, tag), s.of(s.value.With(tag, schema.Value{})))
 	}
 	return g
+}
+
+func armOf(v schema.Value, tag string) string {
+	if name := v.Get(tag); name.Exists() {
+		return name.Key()
+	}
+	return ""
 }
 
 // overlap is the share of all names that both lists hold. Neither may repeat a name.

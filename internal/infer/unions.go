@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -23,13 +24,16 @@ func findTag(p *place, objects sightings) string {
 	if len(members.names) > mostFields {
 		return ""
 	}
+	if objects.some(isLink) && !objects.every(isLink) {
+		return linkKey
+	}
 	for _, key := range members.names {
-		if slices.Contains(classKeys, key) && canBeTag(members.byName[key]) {
+		if slices.Contains(classKeys, key) && canBeTag(members.byName[key], len(objects)) {
 			return key
 		}
 	}
 	for _, key := range members.names {
-		if !tagWords.has(lastWord(key)) || !canBeTag(members.byName[key]) {
+		if !tagWords.has(lastWord(key)) || !canBeTag(members.byName[key], len(objects)) {
 			continue
 		}
 		if arms := objects.byTag(key); decidesShape(arms, objects.versions()) || repeatsOuterUnion(p, key, arms.names) {
@@ -39,8 +43,30 @@ func findTag(p *place, objects sightings) string {
 	return ""
 }
 
-func canBeTag(values sightings) bool {
-	return values.every(func(v schema.Value) bool { return v.Text() != "" }) && len(values.distinct()) <= mostArms
+func canBeTag(values sightings, objects int) bool {
+	areNames := values.every(func(v schema.Value) bool { return v.Text() != "" })
+	return (areNames || areNumbered(values) && len(values) == objects) && len(values.distinct()) <= mostArms
+}
+
+func areNumbered(tags sightings) bool {
+	return len(tags) > 0 && tags.every(func(v schema.Value) bool {
+		n, fits := v.Int()
+		return fits && v.String() == strconv.FormatInt(n, 10)
+	})
+}
+
+// Some writers spell an object out where they first meet it, and write
+// {"$ref": id} elsewhere. A place with both is an open union whose only known
+// arm is the object: links are valid there, and are not generated.
+const linkKey = "$ref"
+
+func isLink(v schema.Value) bool { return v.Get(linkKey).Exists() }
+
+func armsOf(objects sightings, tag string) groups {
+	if tag == linkKey {
+		objects = objects.where(func(s sighting) bool { return !isLink(s.value) })
+	}
+	return objects.byTag(tag)
 }
 
 // repeatsOuterUnion finds the leaves of a tree, which may be too few to show a union alone.

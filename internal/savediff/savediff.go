@@ -65,6 +65,10 @@ func compare(old, now *side) ([]schema.Change, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w\nA schema's was, from, dropped and replaced speak of the version just before it; is %s that version?", err, old.path)
 	}
+	if old.isInferred() && now.isInferred() {
+		// That one sample has a null where the other has a value is no change of format.
+		changes = slices.DeleteFunc(changes, func(c schema.Change) bool { return c.Rule == "schema/type-widened" })
+	}
 	return asProposals(changes, assumed, old.label), nil
 }
 
