@@ -1,0 +1,67 @@
+package gotarget
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Build compiles the tests of a package, named as the go command in dir takes
+// it, and returns the target that runs the one which calls harness.Check.
+func Build(ctx context.Context, dir, pkg string, timeout time.Duration) (*Target, error) {
+	if info, err := os.Stat(filepath.Join(dir, pkg)); err == nil && info.IsDir() {
+		dir = filepath.Join(dir, pkg) // it may be a module of its own
+	} else if dir, err = packageFolder(ctx, dir, pkg); err != nil {
+		return nil, err
+	}
+	tests, err := findChecks(dir)
+	if err != nil {
+		return nil, fmt.Errorf("package %s: %w", pkg, err)
+	}
+	scratch, err := os.MkdirTemp("", "compatcheck-go-")
+	if err != nil {
+		return nil, err
+	}
+	program := filepath.Join(scratch, "game.test.exe")
+	if _, err := runGo(ctx, dir, "test", "-c", "-vet=off", "-o", program, "."); err != nil {
+		return nil, errors.Join(fmt.Errorf("the tests of %s do not build: %w", pkg, err), os.RemoveAll(scratch))
+	}
+	t, err := open(ctx, command{program, tests[0], dir}, timeout, scratch)
+	if err == nil && len(tests) > 1 {
+		t.view.note("%s has several tests that call harness.Check, and only %s is run: give each game a package of its own", pkg, tests[0])
+	}
+	return t, err
+}
+
+func packageFolder(ctx context.Context, dir, pkg string) (string, error) {
+	if filepath.IsAbs(pkg) {
+		dir, pkg = pkg, "."
+	}
+	folder, err := runGo(ctx, dir, "list", "-find", "-f", "{{.Dir}}", "--", pkg)
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("cannot find the Go package %s: %w", pkg, err)
+	case folder == "" || strings.Contains(folder, "\n"):
+		return "", fmt.Errorf("%s must name exactly one Go package", pkg)
+	}
+	return folder, nil
+}
+
+func runGo(ctx context.Context, dir string, arguments ...string) (string, error) {
+	var complaint strings.Builder
+	cmd := exec.CommandContext(ctx, "go", arguments...)
+	cmd.Dir, cmd.Stderr = dir, &complaint
+	output, err := cmd.Output()
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case err != nil && complaint.Len() > 0:
+		return "", errors.New(strings.TrimSpace(complaint.String()))
+	}
+	return strings.TrimSpace(string(output)), err
+}

@@ -1,0 +1,36 @@
+// Package gotarget runs a Go game's save and load functions in worker
+// processes, where a stack overflow or an endless loop costs one request and
+// not the run. A worker is the game's own test binary, started again.
+package gotarget
+
+import (
+	"os"
+	"reflect"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/leanovate/gopter"
+)
+
+// A Game is a saved type with the functions that save and load it.
+type Game struct {
+	// Type is a struct or a pointer to one. Save is given, and Load returns, a value of it.
+	Type    reflect.Type
+	Version any
+	// Format is a name that formats.Parse knows, or "" to detect it.
+	Format string
+	Save   func(any) ([]byte, error)
+	Load   func([]byte) (any, error)
+	// Types holds an example of each type that an interface may hold, by its tag or gob name.
+	Types      map[string]any
+	Generators map[reflect.Type]gopter.Gen
+	// Marshal is the generic encoder that Save uses, such as cbor.Marshal, if it is not JSON or gob.
+	Marshal func(any) ([]byte, error)
+	// Options say which differences do not count; see [Target.Equivalent].
+	Options []cmp.Option
+}
+
+// workerVariable holds the marker that sets a worker's messages apart from what the game prints.
+const workerVariable = "COMPATCHECK_WORKER"
+
+// IsWorker reports whether this process was started to call [Serve].
+func IsWorker() bool { return os.Getenv(workerVariable) != "" }

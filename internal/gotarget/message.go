@@ -1,0 +1,104 @@
+package gotarget
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+type messageKind byte
+
+// Requests, and then replies.
+const (
+	askIntroduction messageKind = iota // replied to with an introduction in data
+	askDescription                     // replied to with a description in data, and its samples in value
+	askSave                            // value is the state
+	askResave                          // data is the save
+	askResaveAfter                     // and before is one to go through first
+	askMarshal                         // value has the schema in text
+	askEquivalent                      // value is a list of two states
+
+	ready
+	saving // not the last reply: the load is over, and value is its state
+	done
+	failed // text says what kept the worker from trying
+	refused
+	crashed
+	hung
+)
+
+// A message is a request or a reply.
+type message struct {
+	kind      messageKind
+	allowance time.Duration
+	rules     string // gotypes.Rules as JSON
+	text      string
+	data      []byte
+	before    []byte
+	value     schema.Value
+}
+
+var errGarbled = errors.New("a worker's message is garbled")
+
+// appendTo writes m after the marker, which must not repeat its own first byte.
+func (m *message) appendTo(dst []byte, marker string) []byte {
+	dst = append(dst, marker...)
+	start := len(dst)
+	dst = binary.AppendUvarint(append(dst, 0, 0, 0, 0, byte(m.kind)), uint64(m.allowance))
+	dst = appendSized(appendSized(dst, m.rules), m.text)
+	dst = appendValue(appendSized(appendSized(dst, m.data), m.before), m.value)
+	binary.LittleEndian.PutUint32(dst[start:], uint32(len(dst)-start-4))
+	return dst
+}
+
+func appendSized[T string | []byte](dst []byte, data T) []byte {
+	return append(binary.AppendUvarint(dst, uint64(len(data))), data...)
+}
+
+// readMessage reads the next message, and passes all that comes before it to noise.
+func readMessage(from *bufio.Reader, marker string, noise io.Writer) (*message, error) {
+	if err := skipTo(from, marker, noise); err != nil {
+		return nil, err
+	}
+	var size uint32
+	if err := binary.Read(from, binary.LittleEndian, &size); err != nil {
+		return nil, err
+	}
+	const trustedSize = 1 << 20
+	body := bytes.NewBuffer(make([]byte, 0, min(size, trustedSize)+bytes.MinRead))
+	if _, err := io.CopyN(body, from, int64(size)); err != nil {
+		return nil, err
+	}
+	p := &unpacker{rest: body.Bytes()}
+	m := &message{kind: messageKind(p.number()), allowance: time.Duration(p.number())}
+	m.rules, m.text, m.data, m.before, m.value = string(p.sized()), string(p.sized()), p.sized(), p.sized(), p.value()
+	if p.garbled || len(p.rest) > 0 {
+		return nil, errGarbled
+	}
+	return m, nil
+}
+
+func skipTo(from *bufio.Reader, marker string, noise io.Writer) error {
+	for {
+		next, err := from.Peek(len(marker))
+		if string(next) == marker {
+			_, err = from.Discard(len(marker))
+			return err
+		}
+		if err != nil {
+			_, _ = noise.Write(next)
+			return err
+		}
+		next, _ = from.Peek(from.Buffered())
+		if i := bytes.IndexByte(next[1:], marker[0]); i >= 0 {
+			next = next[:i+1]
+		}
+		_, _ = noise.Write(next)
+		_, _ = from.Discard(len(next))
+	}
+}

@@ -1,0 +1,156 @@
+package gotarget
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"runtime/debug"
+	"sync"
+
+	"github.com/compatcheck/compatcheck/internal/gotypes"
+)
+
+// maxStack makes endless recursion fail in a moment, where Go's own limit takes a gigabyte and seconds.
+const maxStack = 64 << 20
+
+// A server is the worker's end of the pipes.
+type server struct {
+	game   Game
+	marker string
+	guard  guard
+
+	writing sync.Mutex
+	out     io.Writer
+	buffer  []byte
+
+	rules      string
+	model      *gotypes.Model
+	rebuilders map[string]*gotypes.Rebuilder
+}
+
+// Serve answers requests for the game until the parent process goes. It never returns.
+func Serve(game Game) {
+	s := &server{game: game, marker: "\x00" + os.Getenv(workerVariable), out: os.Stdout, rebuilders: map[string]*gotypes.Rebuilder{}}
+	requests := make(chan *message)
+	go s.listen(os.Stdin, requests)
+	go s.watch()
+
+	_ = os.Unsetenv(workerVariable) // a test binary that the game starts is no worker
+	os.Stdout = os.Stderr
+	os.Stdin, _ = os.Open(os.DevNull)
+	debug.SetMaxStack(maxStack)
+
+	s.send(&message{kind: ready})
+	for request := range requests {
+		s.serve(request)
+	}
+}
+
+// listen reads even while the game is stuck, so that the worker never outlives its parent.
+func (s *server) listen(in io.Reader, requests chan<- *message) {
+	for from := bufio.NewReader(in); ; {
+		request, err := readMessage(from, s.marker, io.Discard)
+		if err != nil {
+			leave()
+		}
+		requests <- request
+	}
+}
+
+// leave ends the process. Its status is not 0, which the testing package may turn into a panic.
+func leave() { os.Exit(1) }
+
+func (s *server) send(m *message) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	s.buffer = m.appendTo(s.buffer[:0], s.marker)
+	if _, err := s.out.Write(s.buffer); err != nil {
+		leave()
+	}
+}
+
+// serve ends the process after a panic, which may have left a lock held or a global half written.
+func (s *server) serve(request *message) {
+	var reply *message
+	defer func() {
+		if reply != nil {
+			s.send(reply)
+			return
+		}
+		reason := "the game ended its goroutine, as runtime.Goexit and t.Fatal do"
+		if cause := recover(); cause != nil {
+			reason = fmt.Sprint("panic: ", cause)
+		}
+		s.send(&message{kind: crashed, text: reason, data: debug.Stack()})
+		leave()
+	}()
+	s.guard.begin(request)
+	answer, err := s.answer(request)
+	if err != nil {
+		answer = &message{kind: failed, text: err.Error()}
+	}
+	if reply = s.guard.end(); reply == nil {
+		reply = answer
+	}
+}
+
+func (s *server) answer(request *message) (*message, error) {
+	if request.kind == askIntroduction {
+		return s.introduce()
+	}
+	if err := s.follow(request.rules); err != nil {
+		return nil, err
+	}
+	switch request.kind {
+	case askDescription:
+		return s.describe()
+	case askMarshal:
+		return s.marshal(request)
+	case askEquivalent:
+		return s.compare(request.value.Items())
+	case askSave:
+		return s.saveState(request), nil
+	default:
+		return s.resave(request), nil
+	}
+}
+
+func (s *server) saveState(request *message) *message {
+	state, err := s.model.ToGo(request.value)
+	if err != nil {
+		return &message{kind: refused, text: "the game's types cannot read this state: " + err.Error()}
+	}
+	s.send(&message{kind: saving})
+	return s.save(s.asGameType(state))
+}
+
+func (s *server) asGameType(pointer reflect.Value) any {
+	if s.game.Type.Kind() == reflect.Pointer {
+		return pointer.Convert(s.game.Type).Interface()
+	}
+	return pointer.Elem().Interface()
+}
+
+func (s *server) resave(request *message) *message {
+	if request.kind == askResaveAfter {
+		if state, err := s.game.Load(request.before); err == nil {
+			s.save(state)
+		}
+	}
+	state, err := s.game.Load(request.data)
+	if err != nil {
+		return &message{kind: refused, text: err.Error()}
+	}
+	s.send(&message{kind: saving, value: s.model.FromGo(reflect.ValueOf(state))})
+	return s.save(state)
+}
+
+func (s *server) save(state any) *message {
+	data, err := s.game.Save(state)
+	if err != nil {
+		return &message{kind: refused, text: err.Error()}
+	}
+	return &message{kind: done, data: data}
+}

@@ -1,0 +1,140 @@
+package gotarget
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/formats/gob"
+	"github.com/compatcheck/compatcheck/internal/gotypes"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+var (
+	versionName = regexp.MustCompile(`(?i)^[$_]*((save|format|schema|file|data|savegame)[-_]?)?(version|ver)$`)
+	stampPath   = regexp.MustCompile(`(?i)^(/\w*(header|meta|metadata|info|base|versioned))?/[^/]*$`)
+	// A header of such a name says what the file is. Others, such as a date or a build, may change with no new version.
+	identityName = regexp.MustCompile(`(?i)^[$_]*(v|magic|format|signature|schema|type|kind|value\d+)$`)
+)
+
+func isVersionField(f *schema.Field) bool {
+	kind := f.Type.Kind
+	return kind.IsInteger() && strings.EqualFold(f.Name, "v") ||
+		versionName.MatchString(f.Name) && (kind.IsInteger() || kind.IsFloat() || kind == schema.KindString)
+}
+
+// findStamp fixes the field that is tagged, or else named, as the version at the game's label.
+func (v *view) findStamp(tagged, label string) error {
+	v.stamp, v.stampTagged = tagged, tagged != ""
+	if v.schema.Root.Seen == nil {
+		eachField(v.schema.Root, "", 2, func(path string, f *schema.Field) {
+			if v.stamp == "" && isVersionField(f) && stampPath.MatchString(path) {
+				v.stamp = path
+			}
+		})
+	}
+	if v.stampField = v.fieldAt(v.stamp); v.stampField == nil {
+		if v.stampTagged {
+			return fmt.Errorf("the stamp %s lies more than %d structs deep", tagged, maxStampDepth)
+		}
+		return nil
+	}
+	if v.unstamped = v.stampField.Type; v.unstamped.Const.Exists() {
+		return nil
+	}
+	number, _ := schema.Number(label)
+	for _, candidate := range []schema.Value{number, schema.String(label)} {
+		if label != "" && v.setStamp(candidate) {
+			break
+		}
+	}
+	return nil
+}
+
+// setStamp reports whether the stamp's type can hold the value.
+func (v *view) setStamp(value schema.Value) bool {
+	if (&schema.Schema{Root: v.unstamped}).Validate(value) != nil {
+		return false
+	}
+	constant := *v.unstamped
+	constant.Name, constant.Const = "", value
+	v.stampField.Type, v.stampField.Omittable, v.stampField.Absent = &constant, false, schema.Value{}
+	return true
+}
+
+// addHeaders puts the constants that Save writes beside the saved type at the front of the root.
+// Unless it is told to keep all, it keeps only those that say what the file is.
+func (v *view) addHeaders(written []schema.Value, plain []byte, keepAll bool) {
+	h := headerFinder{keepAll}
+	var wire *schema.Type
+	if innermostName(v.frame.format) == gobName {
+		wire, _ = gob.TypeOf(plain)
+	}
+	root := v.schema.Root
+	headers := slices.DeleteFunc(h.fields(written, wire), func(f *schema.Field) bool {
+		return f.Name == v.frame.envelope || v.frame.envelope == "" && root.Field(f.Name) != nil
+	})
+	for _, f := range headers {
+		if v.frame.envelope != "" {
+			f.Name, f.Type.Wire = headerPrefix+f.Name, strings.TrimSpace(f.Type.Wire+" "+headerWord)
+		}
+		if f.Type.Kind == schema.KindStruct {
+			f.Default = schema.Object()
+		}
+		v.headers = append(v.headers, schema.Member{Key: f.Name, Value: f.Type.Zero()})
+	}
+	root.Fields = append(headers, root.Fields...)
+}
+
+type headerFinder struct{ keepAll bool }
+
+func (h headerFinder) fields(objects []schema.Value, wire *schema.Type) []*schema.Field {
+	var fields []*schema.Field
+	for _, m := range objects[0].Members() {
+		values := make([]schema.Value, len(objects))
+		for i, object := range objects {
+			values[i] = object.Get(m.Key)
+		}
+		f := &schema.Field{Name: m.Key, Type: gotypes.ConstantType(m.Value)}
+		var partWire *schema.Type
+		if wire != nil && wire.Field(m.Key) != nil {
+			partWire = wire.Field(m.Key).Type
+			f.Type = new(*partWire)
+			f.Type.Const = m.Value
+		}
+		keep := h.keeps(f, values)
+		if m.Value.Kind() == schema.ObjectValue && (partWire == nil || partWire.Kind == schema.KindStruct) {
+			f.Type = &schema.Type{Kind: schema.KindStruct, Fields: h.fields(values, partWire)}
+			keep = len(f.Type.Fields) > 0
+		}
+		if keep {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+var clockName = regexp.MustCompile(`(?i)time|date|stamp|saved|created|modified`)
+
+func (h headerFinder) keeps(f *schema.Field, values []schema.Value) bool {
+	varies := slices.ContainsFunc(values, func(v schema.Value) bool { return !v.Equal(values[0]) })
+	isClock := f.Type.Kind == schema.KindTime || clockName.MatchString(f.Name)
+	return !varies && (isVersionField(f) || !isClock && (h.keepAll || identityName.MatchString(f.Name)))
+}
+
+// headerStamp returns the pointer of the header that holds the version, or "".
+func (v *view) headerStamp(label string) (pointer string) {
+	headers := &schema.Type{Fields: v.schema.Root.Fields[:len(v.headers)]}
+	for _, matches := range []func(*schema.Field) bool{
+		isVersionField,
+		func(f *schema.Field) bool { return f.Type.Const.Exists() && f.Type.Const.Key() == label },
+	} {
+		eachField(headers, "", maxStampDepth, func(path string, f *schema.Field) {
+			if pointer == "" && matches(f) {
+				pointer = path
+			}
+		})
+	}
+	return pointer
+}

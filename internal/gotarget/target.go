@@ -1,0 +1,154 @@
+package gotarget
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/process"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+const defaultTimeout = 5 * time.Second
+
+// A Target is a Go game in a pool of worker processes.
+type Target struct {
+	pool    *pool
+	timeout time.Duration
+	scratch string // the folder of a test binary that was built for this target
+	intro   introduction
+	view    *view
+}
+
+// A Description is what a Target learnt of its game.
+type Description struct {
+	Version string
+	// Format is the name of [Target.Format].
+	Format string
+	// Stamp points at the field of Schema that holds the version, if one does.
+	Stamp  string
+	Schema *schema.Schema
+	// Notes say what could not be described, and what to do about it.
+	Notes []string
+}
+
+// Self returns the target that runs a test of this test binary again, in dir.
+func Self(ctx context.Context, testName, dir string, timeout time.Duration) (*Target, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, fmt.Errorf("cannot find this test binary: %w", err)
+	}
+	return open(ctx, command{program, testName, dir}, timeout, "")
+}
+
+func open(ctx context.Context, c command, timeout time.Duration, scratch string) (*Target, error) {
+	t := &Target{pool: newPool(c), timeout: cmp.Or(timeout, defaultTimeout), scratch: scratch}
+	if err := t.study(ctx); err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	return t, nil
+}
+
+// Describe returns the game's current version, its format and its schema.
+func (t *Target) Describe() Description {
+	v := t.view
+	return Description{Version: t.intro.Version, Format: t.Format().Name(), Stamp: v.stamp, Schema: v.schema, Notes: v.notes}
+}
+
+// Samples returns values from Game.Generators, by schema type name.
+func (t *Target) Samples() map[string][]schema.Value { return t.view.samples }
+
+// Format returns what writes a save of any version, given the root of that
+// version's schema. It is opaque if today's saves fit no known format.
+func (t *Target) Format() formats.Format {
+	if t.view.frame.format == opaqueName {
+		return formats.Detect(nil)
+	}
+	return t.framed(t.view)
+}
+
+// Abilities returns what every Go game can do.
+func (*Target) Abilities() oracles.Abilities { return oracles.Abilities{State: true, LongLived: true} }
+
+// Run carries out a request. A state that the game's own unmarshaling methods reject is refused.
+func (t *Target) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+	return t.run(ctx, t.view, request)
+}
+
+var statuses = map[messageKind]oracles.Status{done: oracles.Loaded, refused: oracles.Refused, crashed: oracles.Crashed, hung: oracles.Hung}
+
+func (t *Target) run(ctx context.Context, v *view, request oracles.Request) (oracles.Outcome, error) {
+	m := &message{kind: askResave, rules: v.rules, data: request.Save.Data(), before: request.Before.Data(), value: request.State}
+	size := len(m.data) + len(m.before)
+	switch {
+	case request.State.Exists():
+		m.kind, size = askSave, roughSize(request.State)
+	case request.Before != nil:
+		m.kind = askResaveAfter
+	}
+	m.allowance = process.Allowance(t.timeout, size)
+	r, err := t.pool.ask(ctx, m, request.Fresh)
+	switch {
+	case err != nil:
+		return oracles.Outcome{}, err
+	case r.kind == failed:
+		return oracles.Outcome{}, errors.New(r.text)
+	}
+	outcome := oracles.Outcome{Status: statuses[r.kind], State: v.complete(r.state), Reason: firstLine(r.text), Output: r.output}
+	if outcome.Saving = r.saving && r.kind != done; r.kind == done {
+		outcome.Saved = formats.SingleFile(r.data)
+	}
+	return outcome, nil
+}
+
+func roughSize(v schema.Value) int {
+	size := 8 + len(v.Text())
+	for _, item := range v.Items() {
+		size += roughSize(item)
+	}
+	for _, m := range v.Members() {
+		size += len(m.Key) + roughSize(m.Value)
+	}
+	return size
+}
+
+// Equivalent reports whether Game.Options make two states of the current
+// version equal. It is false at once for a game that has no options.
+func (t *Target) Equivalent(ctx context.Context, a, b schema.Value) (bool, error) {
+	if !t.intro.HasOptions {
+		return false, nil
+	}
+	reply, err := t.query(ctx, &message{kind: askEquivalent, rules: t.view.rules, value: schema.List(a, b)})
+	if err != nil {
+		return false, fmt.Errorf("comparing with Game.Options: %w", err)
+	}
+	return reply.value.Bool(), nil
+}
+
+// query makes a request that calls neither Save nor Load, so any failure is an error.
+func (t *Target) query(ctx context.Context, request *message) (*message, error) {
+	request.allowance = max(startAllowance, t.timeout)
+	r, err := t.pool.ask(ctx, request, false)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.kind != done && r.output != "":
+		return nil, fmt.Errorf("%s\n%s", r.text, r.output)
+	case r.kind != done:
+		return nil, errors.New(r.text)
+	}
+	return r.message, nil
+}
+
+// Close ends every worker.
+func (t *Target) Close() error {
+	if t.pool.close(); t.scratch == "" {
+		return nil
+	}
+	return os.RemoveAll(t.scratch)
+}

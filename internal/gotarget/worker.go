@@ -1,0 +1,154 @@
+package gotarget
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/compatcheck/compatcheck/internal/process"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+const (
+	// startAllowance covers the game's init functions and its TestMain.
+	startAllowance = time.Minute
+	// grace is how long a worker has to report its own hang, with a trace, before it is killed.
+	grace = 2 * time.Second
+)
+
+// A command starts the test that serves requests.
+type command struct {
+	program, test, dir string
+}
+
+// A worker is the parent's end of one process.
+type worker struct {
+	tree     *process.Tree
+	in, out  *os.File
+	replies  *bufio.Reader
+	output   *process.Output
+	marker   string
+	buffer   []byte
+	ended    chan struct{}
+	ending   error
+	isUsable bool
+}
+
+// A result is how a request ended.
+type result struct {
+	*message
+	saving bool
+	state  schema.Value
+	output string
+}
+
+func (c command) start(ctx context.Context) (*worker, error) {
+	w, err := c.launch()
+	if err != nil {
+		return nil, fmt.Errorf("cannot start %s: %w", c.program, err)
+	}
+	r, err := w.await(ctx, startAllowance, nil)
+	if err == nil && r.kind != ready {
+		err = fmt.Errorf("%s did not reach harness.Check when run alone (%s)\n%s", c.test, r.text, strings.TrimSpace(w.output.String()))
+	}
+	if err != nil {
+		w.stop()
+		return nil, err
+	}
+	return w, nil
+}
+
+// launch makes its own pipes, as those of exec.Cmd close when the process ends, with replies unread.
+func (c command) launch() (*worker, error) {
+	childIn, in, errIn := os.Pipe()
+	out, childOut, errOut := os.Pipe()
+	defer closeAll(childIn, childOut)
+	word := rand.Text()
+	w := &worker{in: in, out: out, replies: bufio.NewReaderSize(out, 1<<16), output: process.NewOutput(), marker: "\x00" + word, ended: make(chan struct{})}
+
+	cmd := exec.Command(c.program, "-test.run="+runPattern(c.test)) //nolint:noctx // the tree is killed by stop
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.dir, childIn, childOut, w.output
+	cmd.Env = append(cmd.Environ(), workerVariable+"="+word, "GOTRACEBACK=single")
+	err := cmp.Or(errIn, errOut)
+	if err == nil {
+		w.tree, err = process.Start(cmd)
+	}
+	if err != nil {
+		closeAll(in, out)
+		return nil, err
+	}
+	go func() {
+		w.ending = w.tree.Wait()
+		close(w.ended)
+	}()
+	return w, nil
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+func (w *worker) stop() {
+	w.tree.Kill()
+	<-w.ended
+	closeAll(w.in, w.out)
+}
+
+var errOutOfTime = errors.New("out of time")
+
+// await sends a request, if there is one, and reads replies up to the last.
+func (w *worker) await(ctx context.Context, allowance time.Duration, request *message) (result, error) {
+	timed, cancel := context.WithTimeoutCause(ctx, allowance+grace, errOutOfTime)
+	defer cancel()
+	spare := context.AfterFunc(timed, w.tree.Kill)
+	r, err := w.exchange(request)
+	w.isUsable = spare() && err == nil && r.kind != crashed && r.kind != hung
+	switch {
+	case ctx.Err() != nil:
+		return r, ctx.Err()
+	case err == nil && (r.kind == crashed || r.kind == hung):
+		r.output = trimTrace(goroutineWith(string(r.data), "(*server).serve"))
+	case err == nil:
+	case errors.Is(context.Cause(timed), errOutOfTime):
+		r.message = &message{kind: hung, text: hangReason(allowance)}
+	default:
+		w.explainDeath(&r)
+	}
+	return r, nil
+}
+
+func (w *worker) exchange(request *message) (r result, err error) {
+	if request != nil {
+		w.output.Reset()
+		w.buffer = request.appendTo(w.buffer[:0], w.marker)
+		if _, err := w.in.Write(w.buffer); err != nil {
+			return r, err
+		}
+	}
+	for {
+		if r.message, err = readMessage(w.replies, w.marker, w.output); err != nil || r.kind != saving {
+			return r, err
+		}
+		r.saving, r.state = true, r.value
+	}
+}
+
+func (w *worker) explainDeath(r *result) {
+	select {
+	case <-w.ended:
+	case <-time.After(grace):
+		w.stop()
+	}
+	printed := w.output.String()
+	r.message = &message{kind: crashed, text: fatalReason(printed, w.ending)}
+	r.output = cmp.Or(trimTrace(goroutineWith(printed, "[running")), printed)
+}

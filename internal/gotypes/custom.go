@@ -1,0 +1,145 @@
+package gotypes
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// custom describes a type that writes itself. One whose MarshalJSON writes
+// about what JSON would keeps its structure; the others are known by examples.
+func (b *builder) custom(c *codec, m *method) {
+	kinds := []reflect.Kind{reflect.Struct, reflect.Slice, reflect.Array, reflect.Map}
+	t := c.goType
+	if m != jsonMethod || !slices.Contains(kinds, t.Kind()) || t.Kind() == reflect.Struct && len(b.members(t)) == 0 {
+		b.byExamples(c, m)
+		return
+	}
+	isUnion := func(t reflect.Type) bool { return t.Kind() == reflect.Interface && len(b.armKeys(t)) > 0 }
+	if t.Kind() == reflect.Struct && t != b.root && t.NumField() == 1 && isUnion(t.Field(0).Type) {
+		b.wrapper(c)
+		return
+	}
+	b.structural(c)
+	// A MarshalJSON around interfaces is there to tag them, and the union's layout describes that.
+	if !b.reaches(t, isUnion, map[reflect.Type]bool{}) {
+		b.after(marshalerPhase, func() {
+			if !c.fitToJSON() && t != b.root {
+				b.byExamples(c, m)
+			}
+		})
+	}
+}
+
+// wrapper describes a struct that exists to give an interface its JSON methods.
+func (b *builder) wrapper(c *codec) {
+	var inner *codec
+	c.typ.Kind = schema.KindOptional
+	c.toGo = func(v schema.Value, dst reflect.Value) error { return inner.set(v, fieldOf(dst, 0)) }
+	c.fromGo = func(src reflect.Value, w *walk) schema.Value { return inner.fromGo(fieldOf(addressable(src), 0), w) }
+	inner = b.codec(c.goType.Field(0).Type)
+	c.typ.Elem = inner.typ.Elem
+}
+
+// A trial is one value as its parts describe it, and as it writes itself.
+type trial struct{ parts, written schema.Value }
+
+// fitToJSON reports whether c's structure is what its MarshalJSON writes, and
+// takes on the names and the constant members that the method gives a struct.
+// A field that the method leaves out stays, for the round trip to find.
+func (c *codec) fitToJSON() bool {
+	var trials []trial
+	for _, x := range filledValues(c.goType) {
+		if data, err := jsonMethod.marshal(x); err == nil {
+			if written, err := jsonMethod.value(data); err == nil {
+				trials = append(trials, trial{c.read(x), written})
+			}
+		}
+	}
+	if c.typ.Kind != schema.KindStruct {
+		return all(trials, func(t trial) bool { return agree(c.typ, t.parts, t.written) })
+	}
+	if !all(trials, func(t trial) bool { return t.written.Kind() == schema.ObjectValue }) {
+		return false
+	}
+	keys := writtenKeys(trials)
+	names, fits := c.matchFields(trials, &keys)
+	isConstant := func(key string) bool {
+		return all(trials, func(t trial) bool { return t.written.Get(key).Equal(trials[0].written.Get(key)) })
+	}
+	if !fits || !all(keys, isConstant) {
+		return false
+	}
+	for f, name := range names {
+		f.Name = name
+	}
+	for _, key := range slices.Backward(keys) {
+		constant := &schema.Field{Name: key, Type: ConstantType(trials[0].written.Get(key))}
+		c.fields, c.typ.Fields = slices.Insert(c.fields, 0, &field{Field: constant}), slices.Insert(c.typ.Fields, 0, constant)
+	}
+	return true
+}
+
+func writtenKeys(trials []trial) []string {
+	var keys []string
+	for _, t := range trials {
+		for _, m := range t.written.Members() {
+			if !slices.Contains(keys, m.Key) {
+				keys = append(keys, m.Key)
+			}
+		}
+	}
+	return keys
+}
+
+// matchFields finds the key that each field is written under, and takes it out of keys.
+func (c *codec) matchFields(trials []trial, keys *[]string) (map[*field]string, bool) {
+	names := map[*field]string{}
+	claim := func(f *field, candidate func(key string) bool) {
+		i := slices.IndexFunc(*keys, func(key string) bool {
+			return candidate(key) && all(trials, func(t trial) bool { return agree(f.Type, t.parts.Get(f.Name), t.written.Get(key)) })
+		})
+		if i >= 0 && names[f] == "" {
+			names[f], *keys = (*keys)[i], slices.Delete(*keys, i, i+1)
+		}
+	}
+	for _, f := range c.fields {
+		claim(f, func(key string) bool { return strings.EqualFold(key, f.Name) })
+	}
+	for _, f := range c.fields {
+		claim(f, func(key string) bool { return c.typ.Field(key) == nil })
+	}
+	for _, f := range c.fields {
+		// A method may write a constant, such as a tag or a version, over a field's value.
+		if i := slices.Index(*keys, f.Name); i >= 0 {
+			written := trials[0].written.Get(f.Name)
+			if f.codec.byHand || !all(trials, func(t trial) bool { return t.written.Get(f.Name).Equal(written) }) {
+				return nil, false
+			}
+			*keys = slices.Delete(*keys, i, i+1)
+		}
+	}
+	return names, true
+}
+
+// agree reports whether JSON holds the value, give or take what was left out.
+func agree(t *schema.Type, parts, written schema.Value) bool {
+	return len(Mismatches(parts, FromJSON(t, written), true)) == 0
+}
+
+func all[T any](items []T, holds func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
+}
+
+var kindsOfValues = map[schema.ValueKind]schema.Kind{
+	schema.BoolValue: schema.KindBool, schema.IntValue: schema.KindInt64,
+	schema.FloatValue: schema.KindFloat64, schema.StringValue: schema.KindString,
+}
+
+// ConstantType returns a type whose only value is v.
+func ConstantType(v schema.Value) *schema.Type {
+	return &schema.Type{Kind: cmp.Or(kindsOfValues[v.Kind()], schema.KindAny), Const: v}
+}

@@ -1,0 +1,100 @@
+package gotypes
+
+import (
+	"slices"
+	"strconv"
+
+	jsonformat "github.com/compatcheck/compatcheck/formats/json"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// ToJSON returns a value as encoding/json writes it: with the "string" option applied.
+func ToJSON(t *schema.Type, v schema.Value) schema.Value {
+	return rewrite(t, v, func(t *schema.Type, v schema.Value) schema.Value {
+		if HasWord(t, wordQuoted) {
+			return schema.String(v.String())
+		}
+		return v
+	})
+}
+
+var emptyValues = map[schema.Kind]schema.Value{
+	schema.KindList: schema.List(), schema.KindSet: schema.List(), schema.KindSlots: schema.List(),
+	schema.KindMap: schema.Object(), schema.KindBytes: schema.String(""),
+}
+
+// FromJSON is the reverse of [ToJSON]. It also reads the null of a nil slice or map as empty.
+func FromJSON(t *schema.Type, v schema.Value) schema.Value {
+	return rewrite(t, v, func(t *schema.Type, v schema.Value) schema.Value {
+		if v.Kind() == schema.NullValue && emptyValues[t.Kind].Exists() {
+			return emptyValues[t.Kind]
+		}
+		if HasWord(t, wordQuoted) {
+			if inner, err := jsonformat.Parse([]byte(v.Text())); err == nil {
+				return inner
+			}
+		}
+		return v
+	})
+}
+
+// rewrite passes each part of v through change, innermost first.
+func rewrite(t *schema.Type, v schema.Value, change func(*schema.Type, schema.Value) schema.Value) schema.Value {
+	switch {
+	case t.Kind == schema.KindOptional && v.Kind() != schema.NullValue:
+		return rewrite(t.Elem, v, change)
+	case t.Kind == schema.KindUnion:
+		if arm, content := t.Unwrap(v); arm != nil && content.Exists() {
+			return t.Wrap(arm, rewrite(arm.Type, content, change))
+		}
+	case v.Kind() == schema.ListValue && t.Elem != nil:
+		items := slices.Clone(v.Items())
+		for i, item := range items {
+			items[i] = rewrite(t.Elem, item, change)
+		}
+		v = schema.List(items...)
+	case v.Kind() == schema.ObjectValue:
+		members := slices.Clone(v.Members())
+		for i, m := range members {
+			if part := memberType(t, m.Key); part != nil {
+				members[i].Value = rewrite(part, m.Value, change)
+			}
+		}
+		v = schema.Object(members...)
+	}
+	return change(t, v)
+}
+
+func memberType(t *schema.Type, key string) *schema.Type {
+	if f := t.Field(key); f != nil {
+		return f.Type
+	}
+	if t.Kind == schema.KindMap {
+		return t.Elem
+	}
+	return nil
+}
+
+// Mismatches returns the pointers of the parts of want that got does not hold.
+// If lenient, got may leave out what is zero or empty.
+func Mismatches(want, got schema.Value, lenient bool) []string {
+	var paths []string
+	var visit func(path string, want, got schema.Value)
+	visit = func(path string, want, got schema.Value) {
+		for _, m := range want.Members() {
+			visit(schema.Join(path, m.Key), m.Value, got.Get(m.Key))
+		}
+		for i, item := range want.Items() {
+			visit(schema.Join(path, strconv.Itoa(i)), item, got.At("/"+strconv.Itoa(i)))
+		}
+		isLeaf := len(want.Members())+len(want.Items()) == 0
+		excused := lenient && !got.Exists() && slices.ContainsFunc(blankValues, want.Equal)
+		if isLeaf && !excused && !want.Equal(got) {
+			paths = append(paths, path)
+		}
+	}
+	visit("", want, got)
+	return paths
+}
+
+var blankValues = []schema.Value{schema.Null(), schema.Int(0), schema.Bool(false), schema.String(""), schema.List(), schema.Object()}

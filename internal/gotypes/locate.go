@@ -1,0 +1,116 @@
+package gotypes
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// An origin is a Go type, or one of its fields.
+type origin struct {
+	owner reflect.Type
+	field string
+}
+
+// Positions returns where the structs of the module around the working folder
+// are declared: under a type's name, and under that name, a space and a field's.
+func (m *Model) Positions() map[string]schema.Position {
+	l, positions := newLocator(), map[string]schema.Position{}
+	for _, c := range m.structs {
+		positions[c.typ.Name] = l.find(origin{owner: c.goType})
+		for _, f := range c.typ.Fields {
+			if from, ok := m.origins[f]; ok {
+				positions[c.typ.Name+" "+f.Name] = l.find(from)
+			}
+		}
+	}
+	return positions
+}
+
+// Place replaces the positions in s with those from [Model.Positions].
+func Place(s *schema.Schema, positions map[string]schema.Position) {
+	for _, t := range s.Types() {
+		t.Pos = positions[t.Name]
+		for _, f := range t.Fields {
+			f.Pos = positions[t.Name+" "+f.Name]
+		}
+	}
+}
+
+// A locator reads Go source, as reflection knows no lines.
+type locator struct {
+	dir, module string
+	packages    map[string]map[string]schema.Position
+}
+
+var moduleLine = regexp.MustCompile(`(?m)^\s*module\s+"?([^\s"]+)`)
+
+func newLocator() *locator {
+	l := &locator{packages: map[string]map[string]schema.Position{}}
+	for dir, _ := os.Getwd(); dir != l.dir; dir = filepath.Dir(dir) {
+		l.dir = dir
+		text, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
+		if match := moduleLine.FindSubmatch(text); match != nil {
+			l.module = string(match[1])
+			break
+		}
+	}
+	return l
+}
+
+// find returns a position with a path from the module's root, or none.
+func (l *locator) find(o origin) schema.Position {
+	pkg := strings.TrimSuffix(o.owner.PkgPath(), "_test")
+	folder, inModule := strings.CutPrefix(pkg+"/", l.module+"/")
+	if !inModule || l.module == "" {
+		return schema.Position{}
+	}
+	if l.packages[folder] == nil {
+		l.packages[folder] = l.declarations(folder)
+	}
+	name, _, _ := strings.Cut(o.owner.Name(), "[")
+	return l.packages[folder][name+"."+o.field]
+}
+
+func (l *locator) declarations(folder string) map[string]schema.Position {
+	found := map[string]schema.Position{}
+	entries, _ := os.ReadDir(filepath.Join(l.dir, folder))
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".go" {
+			continue
+		}
+		files := token.NewFileSet()
+		file, err := parser.ParseFile(files, filepath.Join(l.dir, folder, entry.Name()), nil, parser.SkipObjectResolution)
+		if err != nil {
+			continue
+		}
+		eachDeclared(file, func(key string, at token.Pos) {
+			found[key] = schema.Position{File: folder + entry.Name(), Line: files.Position(at).Line}
+		})
+	}
+	return found
+}
+
+func eachDeclared(file *ast.File, visit func(key string, at token.Pos)) {
+	for node := range ast.Preorder(file) {
+		spec, ok := node.(*ast.TypeSpec)
+		if !ok {
+			continue
+		}
+		visit(spec.Name.Name+".", spec.Pos())
+		if structure, ok := spec.Type.(*ast.StructType); ok {
+			for _, f := range structure.Fields.List {
+				for _, name := range f.Names {
+					visit(spec.Name.Name+"."+name.Name, name.Pos())
+				}
+			}
+		}
+	}
+}

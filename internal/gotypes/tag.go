@@ -1,0 +1,182 @@
+package gotypes
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+const tagKey = "compat"
+
+// A clause is one word of a compat tag, with what follows its equals sign.
+type clause struct {
+	word, text string
+	hasText    bool
+}
+
+// The words of a tag, by whether each needs a value. Only "default" goes either way.
+var (
+	flagWords  = []string{"volatile", "id", "set", "nonfinite", "stamp", "required"}
+	valueWords = []string{
+		"min", "max", "const", "values", "seen", "default", "was", "from", "ref", "enum",
+		"replaced", "slots", "key", "length", "dropped", "droppedTypes", "wire",
+	}
+)
+
+// split cuts text at each separator that stands outside brackets and quotes.
+func split(text string, separator rune) []string {
+	var parts []string
+	var quote rune
+	depth, start := 0, 0
+	for i, c := range text {
+		switch {
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case (c == '"' || c == '\'') && strings.ContainsRune(text[i+1:], c):
+			quote = c
+		case strings.ContainsRune("([{", c):
+			depth++
+		case strings.ContainsRune(")]}", c):
+			depth--
+		case c == separator && depth == 0:
+			parts, start = append(parts, strings.TrimSpace(text[start:i])), i+1
+		}
+	}
+	return append(parts, strings.TrimSpace(text[start:]))
+}
+
+func parseTag(tag string) ([]clause, error) {
+	var clauses []clause
+	for _, part := range split(tag, ',') {
+		word, text, hasText := strings.Cut(part, "=")
+		c := clause{strings.TrimSpace(word), strings.TrimSpace(text), hasText}
+		switch word = c.word[strings.LastIndex(c.word, ".")+1:]; {
+		case part == "":
+			continue
+		case slices.Contains(flagWords, word) && hasText:
+			return nil, fmt.Errorf("%s takes no value", word)
+		case slices.Contains(valueWords, word) && !hasText && word != "default":
+			return nil, fmt.Errorf("%s needs a value, as in %s=...", word, word)
+		case !slices.Contains(flagWords, word) && !slices.Contains(valueWords, word):
+			return nil, fmt.Errorf("unknown word %q%s", word, suggest.Hint(word, slices.Concat(flagWords, valueWords)))
+		}
+		clauses = append(clauses, c)
+	}
+	// Values are read as the type that the other words make.
+	slices.SortStableFunc(clauses, func(a, b clause) int { return a.order() - b.order() })
+	return clauses, nil
+}
+
+func (c clause) order() int {
+	return slices.Index([]string{"replaced", "min", "max", "const", "values", "seen", "default"}, c.word[strings.LastIndex(c.word, ".")+1:])
+}
+
+// applyTag applies a field's refs, which wait until every struct has its id, or all its other clauses.
+func (b *builder) applyTag(owner *codec, f *field, refs bool) {
+	if owner.byHand {
+		return
+	}
+	clauses, err := parseTag(f.member.Tag.Get(tagKey))
+	for i := 0; i < len(clauses) && err == nil; i++ {
+		if strings.HasSuffix(clauses[i].word, "ref") == refs {
+			err = b.applyClause(owner, f, clauses[i])
+		}
+	}
+	if err != nil {
+		b.failTag(f, err)
+	}
+}
+
+func (b *builder) failTag(f *field, err error) {
+	where := f.member.String()
+	if pos := newLocator().find(origin{f.member.owner, f.member.Name}); pos.File != "" {
+		where = pos.String() + ": " + where
+	}
+	b.fail(fmt.Errorf("%s: compat tag: %w", where, err))
+}
+
+func (b *builder) applyClause(owner *codec, f *field, c clause) (err error) {
+	switch {
+	case c.word == "dropped":
+		owner.typ.Dropped = append(owner.typ.Dropped, split(c.text, '|')...)
+	case f.codec == nil:
+		return errors.New("a blank field takes only dropped")
+	case c.word == "volatile":
+		f.Volatile = true
+	case c.word == "was":
+		f.Was = c.text
+	case c.word == "from":
+		f.From = c.text
+	case c.word == "id":
+		if f.ID = true; !f.Type.Kind.IsInteger() && f.Type.Kind != schema.KindString {
+			return fmt.Errorf("an id must be an integer or a string, and this is %s", f.Type)
+		}
+	case c.word == "stamp":
+		return b.markStamp(f)
+	case c.word == "default" && !c.hasText:
+		f.Default = f.zero()
+	case c.word == "default":
+		f.Default, err = parseValue(c.text, f.Type, f.member.Type)
+	default:
+		f.Type, err = b.narrow(f, f.Type, c)
+	}
+	return err
+}
+
+func (b *builder) markStamp(f *field) error {
+	path, found := pathTo(b.model.Schema.Root, f.Field, map[*schema.Type]bool{})
+	switch {
+	case b.model.Stamp != "":
+		return fmt.Errorf("%s is already the stamp", b.model.Stamp)
+	case !found:
+		return errors.New("a stamp cannot be inside a slice, a map or an interface")
+	}
+	b.model.Stamp = path
+	return nil
+}
+
+func pathTo(t *schema.Type, goal *schema.Field, seen map[*schema.Type]bool) (string, bool) {
+	if t.Kind == schema.KindOptional {
+		t = t.Elem
+	}
+	if seen[t] {
+		return "", false
+	}
+	seen[t] = true
+	for _, f := range t.Fields {
+		if f == goal {
+			return schema.Join("", f.Name), true
+		}
+		if rest, found := pathTo(f.Type, goal, seen); found {
+			return schema.Join("", f.Name) + rest, true
+		}
+	}
+	return "", false
+}
+
+func (b *builder) asRef(t *schema.Type, name string) error {
+	targets := map[string]*schema.Type{}
+	for _, c := range b.model.structs {
+		if targets[c.typ.Name] = c.typ; targets[c.goType.Name()] == nil {
+			targets[c.goType.Name()] = c.typ
+		}
+	}
+	switch target := targets[name]; {
+	case target == nil:
+		return fmt.Errorf("ref: the save has no struct %q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(targets))))
+	case target.IDField() == nil:
+		return fmt.Errorf(`ref: no field of %s has the tag compat:"id"`, name)
+	case target.IDField().Type.Kind.IsInteger() != t.Kind.IsInteger():
+		return fmt.Errorf("ref: this is %s, and the id of %s is %s", t.Kind, name, target.IDField().Type)
+	default:
+		*t = schema.Type{Kind: schema.KindRef, Elem: target, Wire: t.Wire}
+		return nil
+	}
+}
