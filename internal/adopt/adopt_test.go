@@ -16,6 +16,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/internal/adopt"
 	"github.com/compatcheck/compatcheck/internal/config"
 	"github.com/compatcheck/compatcheck/schema"
@@ -70,6 +71,7 @@ func initIn(t *testing.T, options adopt.Options) project {
 		require.NoError(t, err)
 		require.Len(t, version.Saves, result.Versions[i].Saves)
 		p.history = append(p.history, schema.Version{Label: label, Schema: version.Schema})
+		requireGenerates(t, version.Schema)
 		for _, stored := range version.Saves {
 			save, _, err := store.Read(stored)
 			require.NoError(t, err)
@@ -82,6 +84,20 @@ func initIn(t *testing.T, options adopt.Options) project {
 		}
 	}
 	return p
+}
+
+func requireGenerates(t *testing.T, s *schema.Schema) {
+	t.Helper()
+	if s == nil {
+		return
+	}
+	cases, err := generators.New(s, generators.Options{}).Cases(1)
+	require.NoError(t, err)
+	for index := range 3 {
+		value, err := cases.At(index)
+		require.NoError(t, err)
+		require.NoError(t, s.Validate(value))
+	}
 }
 
 func initFrom(t *testing.T, paths ...string) project {
@@ -239,8 +255,8 @@ func TestTurboFat(t *testing.T) {
 	assert.True(t, strings.HasSuffix(breaking[0].Path, p.Renames[1].From))
 }
 
-func TestEveryRealSaveAlone(t *testing.T) {
-	for _, path := range realSaves(t, "*/*") {
+func TestEveryRealSave(t *testing.T) {
+	for _, path := range append(realSaves(t, "*/*"), realSaves(t, "*Kingmaker*")...) {
 		if filepath.Ext(path) != ".es3" {
 			assert.NotNil(t, initFrom(t, path).history[0].Schema, path)
 			continue

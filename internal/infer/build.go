@@ -25,7 +25,34 @@ func (b *builder) schemaOf(root *place) *schema.Schema {
 	for i := 0; i < len(b.refs); i++ {
 		b.built[b.refs[i]].Elem = b.bareType(b.refs[i].refersTo)
 	}
+	openCycles(s.Types())
 	return s
+}
+
+// openCycles lets a save end where a type would always contain itself. Real
+// saves end such cycles with links, which are not generated.
+func openCycles(types []*schema.Type) {
+	ends := map[*schema.Type]bool{}
+	isEndless := func(f *schema.Field) bool { return !f.Omittable && !ends[f.Type] }
+	canEnd := func(t *schema.Type) bool {
+		if t.Kind == schema.KindUnion {
+			return slices.ContainsFunc(t.Choices, func(arm schema.Choice) bool { return ends[arm.Type] })
+		}
+		return !slices.ContainsFunc(t.Fields, isEndless)
+	}
+	for grew := true; grew; {
+		grew = false
+		for _, t := range slices.Backward(types) {
+			if !ends[t] && canEnd(t) {
+				ends[t], grew = true, true
+			}
+		}
+	}
+	for _, t := range types {
+		for _, f := range t.Fields {
+			f.Omittable = f.Omittable || isEndless(f)
+		}
+	}
 }
 
 // typeOf makes a place optional from the first version that shows a null there.

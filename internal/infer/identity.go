@@ -36,10 +36,23 @@ func linkIdentities(root *place) {
 			dangles := slices.ContainsFunc(values, func(s sighting) bool { return !ids[target][identityOf(s)] })
 			return dangles || !isEvidentRef(p, target, values)
 		})
-		if len(matches) == 1 {
+		// A reference that cannot be left out needs a target that cannot either.
+		if len(matches) == 1 && (p.inCollection || p.seen.some(holdsNothing) || isInEverySave(matches[0])) {
 			p.refersTo, matches[0].referred = matches[0], true
 		}
 	}
+}
+
+func isInEverySave(p *place) bool {
+	for ; p.parent != nil; p = p.parent {
+		outer := p.parent.resolved()
+		isOptional := func(m *member) bool { return m.place.resolved() == p.resolved() && m.mayBeAbsent }
+		if outer.seen.some(holdsNothing) || p.role == armRole && len(outer.members) > 1 || slices.ContainsFunc(outer.members, isOptional) ||
+			p.resolved().seen.some(holdsNothing) {
+			return false
+		}
+	}
+	return true
 }
 
 // findID returns the field that every object has and no two in a save share, and its values.
@@ -49,11 +62,10 @@ func findID(p *place) (*member, map[identity]bool) {
 		return nil, nil
 	}
 	for _, m := range p.members {
-		values := m.place.resolved().seen
-		if !idNames.has(plain(m.name)) || len(values) != len(p.seen.only(object)) || m.mayBeAbsent || m.place.resolved().pinned ||
-			values.class().mixed() || !values.every(canBeID) || !inEveryVersion(m, p) {
+		if !idNames.has(plain(m.name)) || !isRequiredID(m, p) {
 			continue
 		}
+		values := m.place.resolved().seen
 		known, perSave, most := map[identity]bool{}, map[int]int{}, 0
 		for _, s := range values {
 			known[identityOf(s)] = true
@@ -65,6 +77,13 @@ func findID(p *place) (*member, map[identity]bool) {
 		}
 	}
 	return nil, nil
+}
+
+// isRequiredID reports whether every object has the field, with an integer or a short text.
+func isRequiredID(m *member, holder *place) bool {
+	field := m.place.resolved()
+	return !field.pinned && !field.shapeless && !field.seen.class().mixed() && field.seen.every(canBeID) &&
+		!m.mayBeAbsent && inEveryVersion(m, holder) && len(field.seen) == len(holder.seen.only(object))
 }
 
 func inEveryVersion(m *member, p *place) bool {
@@ -139,8 +158,7 @@ func candidateKey(p, item *place) []string {
 	var key []string
 	for _, holder := range item.structs() {
 		for _, m := range holder.members {
-			values := m.place.resolved().seen
-			if plain(m.name) == "key" && values.every(canBeID) && !m.mayBeAbsent && inEveryVersion(m, holder) {
+			if plain(m.name) == "key" && isRequiredID(m, holder) {
 				key = []string{m.name}
 			}
 		}

@@ -222,6 +222,7 @@ func TestRenamesAreProposed(t *testing.T) {
 		{"shape", `{"hero": {"n": "a", "hp": 1}, "v": 1}`, `{"pc": {"n": "b", "hp": 2}, "v": 2}`, "was: hero"},
 		{"moved class", `{"w": {"$type": "A.Bow", "r": 1}}`, `{"w": {"$type": "B.Bow", "r": 1}}`, `replaced: {"A.Bow": "B.Bow"}`},
 		{"enum member", `{"mode": "hard_core"}`, `{"mode": "HardCore"}`, "replaced: {hard_core: HardCore}"},
+		{"with no bump", `{"v": 1, "xp": 1, "goldPieces": 4711}`, `{"v": 1, "xp": 2, "gold": 4711}`, "was: goldPieces"},
 		{"unrelated", `{"cheats": 0, "n": "x"}`, `{"mana": 10, "n": "x"}`, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -21,7 +21,7 @@ var (
 	doubtfulKey = regexp.MustCompile(`[\d .]`)
 
 	collectionWords = vocabularyOf("inventory bag stash storage stock backpack loot map dict dictionary table " +
-		"registry history unlocked visited discovered completed collected seen owned")
+		"equipped equipment registry history unlocked visited discovered completed collected seen owned")
 	// Plurals that name a fixed group of fields.
 	groupWords = vocabularyOf("stats statistics settings options preferences prefs attributes attrs properties props " +
 		"params parameters bounds coords coordinates dimensions details vitals graphics physics controls limits metrics totals matrix")

@@ -74,13 +74,22 @@ func (m *matcher) compatible(a, b *place) bool {
 		m.assumed = map[[2]*place]bool{}
 	}
 	m.assumed[[2]*place{a, b}] = true
-	return !a.pinned && !b.pinned && sameKind(a, b) &&
+	return !a.pinned && !b.pinned && sameKind(a, b) && !competeForIDs(a, b) &&
 		m.compatible(a.item, b.item) && m.compatible(a.entry, b.entry) && m.membersCompatible(a, b)
+}
+
+// competeForIDs reports whether a generated collection could use up the seen
+// ids that a struct outside any collection needs.
+func competeForIDs(a, b *place) bool {
+	hasID := slices.ContainsFunc(a.members, func(m *member) bool { return idNames.has(plain(m.name)) })
+	return hasID && a.inCollection != b.inCollection
 }
 
 func sameKind(a, b *place) bool {
 	classA, classB := a.seen.class(), b.seen.class()
 	switch {
+	case a.role == armRole || b.role == armRole:
+		return a.role == b.role
 	case classA == 0 || classB == 0:
 		return true
 	case a.shapeless || b.shapeless:
@@ -133,6 +142,7 @@ func merge(into, from *place) {
 	}
 	clash := !sameKind(into, from)
 	from.mergedInto, into.shared = into, true
+	into.inCollection = into.inCollection && from.inCollection
 	into.seen = append(into.seen, from.seen...)
 	if into.form == unknownForm {
 		into.form, into.tag, into.numbered = from.form, from.tag, from.numbered

@@ -42,12 +42,12 @@ func nameTypes(root *place) {
 		name := suggestedName(p)
 		switch outer := namedAncestor(p); {
 		case !taken[name] || wellKnownName(p) != "":
-		case p.role == armRole && name == outer:
-			name += "Fields"
+		case p.role == armRole && strings.HasSuffix(outer, name):
+			name = outer + "Fields"
 		case p.role == fieldRole && wrapperWords.has(plain(p.name)):
 			name += pascalCase(words(p.name))
 		case !strings.Contains(name, outer):
-			name = outer + name
+			name = strings.TrimSuffix(outer, "Fields") + name
 		}
 		p.typeName = name
 		for n := 2; taken[p.typeName]; n++ {

@@ -26,6 +26,8 @@ type place struct {
 	role   role
 	seen   sightings
 
+	inCollection bool // a list or map lies above it, wherever it is used
+
 	shapeless bool // no one type fits the values
 	form      form
 	tag       string
@@ -130,7 +132,7 @@ func (p *place) child(name string, r role, seen sightings) *place {
 		path = armPath(p.path, p.tag, name)
 	default:
 	}
-	return &place{name: name, path: path, parent: p, role: r, seen: seen}
+	return &place{name: name, path: path, parent: p, role: r, seen: seen, inCollection: p.inCollection || r == contentRole}
 }
 
 // armPath spells an item of a collection by its arm, as findings do.

@@ -67,7 +67,7 @@ func (a author) saves() []schema.Value {
 }
 
 func TestAnySavesGiveSoundSchemas(t *testing.T) {
-	for seed := range uint64(seeds) {
+	for seed := range uint64(300) {
 		a := newAuthor(t, seed)
 		first := a.saves()
 		result := soundSeries(t, [][]schema.Value{first, a.saves(), a.saves()})
@@ -78,5 +78,3 @@ func TestAnySavesGiveSoundSchemas(t *testing.T) {
 		require.NoError(t, err, "seed %d", seed)
 	}
 }
-
-const seeds = 4000

@@ -77,12 +77,13 @@ func (s *series) findRenames(g groups, versions []int, r role) map[string]rename
 	for i := 1; i < len(versions); i++ {
 		before, after := versions[i-1], versions[i]
 		gone, added := lastIn[before], firstIn[after]
-		byNameOnly := s.sameStamp(before, after) && s.progressDiffers(before, after)
+		isOneVersion := s.sameStamp(before, after) && s.progressDiffers(before, after)
 		score := func(from, to string) float64 {
-			if byNameOnly {
+			old, now := g.byName[from].in(before), g.byName[to].in(after)
+			// Within one version, keys also come and go with a player's progress.
+			if isOneVersion && (nameLikeness(from, to) < 0.6 || !sharedValues(old, now).some(isDistinctive)) {
 				return respelling(from, to)
 			}
-			old, now := g.byName[from].in(before), g.byName[to].in(after)
 			if r == armRole {
 				return armScore(from, to, old, now)
 			}
@@ -208,12 +209,7 @@ func contentLikeness(old, now sightings) float64 {
 		}
 		return 1.25 * shape
 	}
-	values := map[string]bool{}
-	for _, s := range old {
-		values[s.value.String()] = true
-	}
-	shared := now.where(func(s sighting) bool { return values[s.value.String()] })
-	switch {
+	switch shared := sharedValues(old, now); {
 	case shared.some(isDistinctive):
 		return likely
 	case shared.some(isTelling):
@@ -222,6 +218,14 @@ func contentLikeness(old, now sightings) float64 {
 		return 0.3
 	}
 	return 0
+}
+
+func sharedValues(old, now sightings) sightings {
+	values := map[string]bool{}
+	for _, s := range old {
+		values[s.value.String()] = true
+	}
+	return now.where(func(s sighting) bool { return values[s.value.String()] })
 }
 
 // isDistinctive reports whether two unrelated fields are unlikely both to hold v.

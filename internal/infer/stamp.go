@@ -10,7 +10,7 @@ import (
 var (
 	// Names of a stamp, the surest first.
 	stampNames = vocabularyOf("saveversion saveformatversion savefileversion savegameversion savedataversion schemaversion " +
-		"formatversion fileversion dataversion serializedversion version versionnumber savever ver saveformat schema " +
+		"formatversion fileversion dataversion serializedversion version versionnumber versionsave savever ver saveformat schema " +
 		"gameversion appversion buildversion v format revision")
 	// Objects that describe the save and not the game's world.
 	headerWords   = vocabularyOf("meta metadata header head info save savedata data file format game manifest state")

@@ -24,7 +24,7 @@ func findTag(p *place, objects sightings) string {
 	if len(members.names) > mostFields {
 		return ""
 	}
-	if objects.some(isLink) && !objects.every(isLink) {
+	if links := members.byName[linkKey]; len(links) > 0 && len(links) < len(objects) && len(objects.where(holdsLink)) == len(links) {
 		return linkKey
 	}
 	for _, key := range members.names {
@@ -60,11 +60,11 @@ func areNumbered(tags sightings) bool {
 // arm is the object: links are valid there, and are not generated.
 const linkKey = "$ref"
 
-func isLink(v schema.Value) bool { return v.Get(linkKey).Exists() }
+func holdsLink(s sighting) bool { return armOf(s.value, linkKey) != "" }
 
 func armsOf(objects sightings, tag string) groups {
 	if tag == linkKey {
-		objects = objects.where(func(s sighting) bool { return !isLink(s.value) })
+		objects = objects.where(func(s sighting) bool { return !holdsLink(s) })
 	}
 	return objects.byTag(tag)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/infer"
+	"github.com/compatcheck/compatcheck/internal/strays"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
@@ -30,6 +31,12 @@ func Diff(oldPath, newPath string) (*reports.Diff, error) {
 	for _, change := range condensed(changes) {
 		diff.OK = diff.OK && change.Level != schema.Breaking
 		diff.Findings = append(diff.Findings, oracles.FromChange(change))
+	}
+	for _, skip := range slices.Concat(old.skipped, now.skipped) {
+		if !strays.IsStray(skip.File) {
+			note := oracles.Finding{Rule: "schema/file-skipped", Severity: oracles.Note, Path: skip.File, Message: "Left out: " + skip.Cause}
+			diff.Findings = append(diff.Findings, note.Identified())
+		}
 	}
 	return diff, nil
 }

@@ -68,7 +68,9 @@ func TestFoldersShowWhatIsOptional(t *testing.T) {
 	write(t, "old/a", `{"gold": 1, "name": "a", "pet": "cat"}`)
 	write(t, "old/b", `{"gold": 2, "name": "b"}`)
 	write(t, "new/a", `{"gold": 3, "name": "c"}`)
-	assert.Equal(t, []string{"note schema/field-unseen /pet"}, diff(t, "old", "new"))
+	write(t, "new/README.md", "hello")
+	cut := write(t, filepath.Join("new", "b"), `{"gold": `)
+	assert.Equal(t, []string{"note schema/field-unseen /pet", "note schema/file-skipped " + cut}, diff(t, "old", "new"))
 }
 
 const (

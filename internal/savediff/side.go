@@ -24,6 +24,7 @@ type side struct {
 	label     string
 	schema    *schema.Schema
 	saves     []schema.Value
+	skipped   []samples.Skip
 }
 
 func (s *side) isInferred() bool { return len(s.saves) > 0 && (s.schema == nil || s.schema.Inferred) }
@@ -89,6 +90,7 @@ func (s *side) readSaves(path string) error {
 	if err != nil {
 		return err
 	}
+	s.skipped = set.Skipped
 	if s.saves = samples.Values(set.Saves); len(s.saves) == 0 {
 		return fmt.Errorf("%s: the format is opaque, so there is nothing to compare; diff reads JSON saves, plain or in gzip, zlib or base64, and schemas", path)
 	}
