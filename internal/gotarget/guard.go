@@ -38,11 +38,16 @@ func (g *guard) begin(request *message) {
 	g.atStart, g.limit = g.heapSize(), baseMemory+memoryPerByte*uint64(len(request.data)+len(request.before))
 }
 
-// end returns the reply for a request that took too much memory between two looks, or nil.
-func (g *guard) end() *message {
+func (g *guard) end() {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	g.busy = false
+}
+
+// review returns the reply for a request that took too much memory too quickly for watch to see, or nil.
+func (g *guard) review() *message {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
 	return g.overdrawn()
 }
 

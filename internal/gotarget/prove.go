@@ -13,19 +13,19 @@ import (
 
 // prove checks that our encoding of a state serves as well as the game's own.
 // What the game's own save loses too is a bug for the oracles, and no misfit.
-func (t *Target) prove(ctx context.Context, v *view, trials []trial) error {
+func (t *Target) prove(ctx context.Context, v *view, trials []trial, fresh bool) error {
 	format, root := t.framed(v), v.framedRoot()
 	for _, trial := range trials {
 		ours, err := format.Encode(trial.state, root)
 		if err != nil {
 			return misfitf("an example cannot be encoded as %s (%v)", format.Name(), err)
 		}
-		own, err := t.run(ctx, v, oracles.Request{Save: formats.SingleFile(trial.saved)})
+		own, err := t.run(ctx, v, oracles.Request{Save: formats.SingleFile(trial.saved), Fresh: fresh})
 		switch {
 		case err != nil:
 			return err
 		case own.State.Exists():
-			err = t.loadsAsWell(ctx, v, trial.state, own.State, ours)
+			err = t.loadsAsWell(ctx, v, trial.state, own.State, oracles.Request{Save: formats.SingleFile(ours), Fresh: fresh})
 		case own.Status == oracles.Hung:
 			return looksAlike(format, root, trial)
 		default:
@@ -38,8 +38,8 @@ func (t *Target) prove(ctx context.Context, v *view, trials []trial) error {
 	return nil
 }
 
-func (t *Target) loadsAsWell(ctx context.Context, v *view, state, ownLoad schema.Value, ours []byte) error {
-	outcome, err := t.run(ctx, v, oracles.Request{Save: formats.SingleFile(ours)})
+func (t *Target) loadsAsWell(ctx context.Context, v *view, state, ownLoad schema.Value, ours oracles.Request) error {
+	outcome, err := t.run(ctx, v, ours)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package gotarget
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -13,7 +14,7 @@ import (
 )
 
 // maxStack makes endless recursion fail in a moment, where Go's own limit takes a gigabyte and seconds.
-const maxStack = 64 << 20
+const maxStack = 32 << 20
 
 // A server is the worker's end of the pipes.
 type server struct {
@@ -91,9 +92,8 @@ func (s *server) serve(request *message) {
 	if err != nil {
 		answer = &message{kind: failed, text: err.Error()}
 	}
-	if reply = s.guard.end(); reply == nil {
-		reply = answer
-	}
+	reply = cmp.Or(s.guard.review(), answer)
+	s.guard.end()
 }
 
 func (s *server) answer(request *message) (*message, error) {
@@ -140,6 +140,9 @@ func (s *server) resave(request *message) *message {
 		}
 	}
 	state, err := s.game.Load(request.data)
+	if verdict := s.guard.review(); verdict != nil {
+		return verdict
+	}
 	if err != nil {
 		return &message{kind: refused, text: err.Error()}
 	}

@@ -1,6 +1,7 @@
 package gotarget
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats/gob"
 	"github.com/compatcheck/compatcheck/internal/gotypes"
+	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -61,6 +63,43 @@ func (v *view) setStamp(value schema.Value) bool {
 	constant.Name, constant.Const = "", value
 	v.stampField.Type, v.stampField.Omittable, v.stampField.Absent = &constant, false, schema.Value{}
 	return true
+}
+
+// settleStamp chooses between a field of the saved type and a header, and returns trials of the schema that results.
+func (t *Target) settleStamp(ctx context.Context, v *view, state schema.Value) ([]trial, error) {
+	header := v.headerStamp(t.intro.Version)
+	ownStamp := v.stampField != nil
+	if ownStamp {
+		written, err := t.written(ctx, v, state.WithAt(v.stamp, schema.Value{}))
+		if err != nil {
+			return nil, err
+		}
+		stamp := written.At(v.stamp)
+		isZero := stamp.Equal(schema.Int(0)) || stamp.Equal(schema.String(""))
+		v.stampedOnSave = !isZero && v.setStamp(stamp)
+		ownStamp = header == "" || v.stampTagged || v.stampedOnSave || !written.At(header).Equal(v.fieldAt(header).Type.Const)
+		if !ownStamp {
+			v.stampField.Type = v.unstamped // it only has the name of one
+		}
+	}
+	if !ownStamp {
+		v.stamp, v.stampField = header, v.fieldAt(header)
+	}
+	return t.trials(ctx, v)
+}
+
+// written returns what Save writes for a state, as Load reads it if the format does not describe itself.
+func (t *Target) written(ctx context.Context, v *view, state schema.Value) (schema.Value, error) {
+	outcome, err := t.run(ctx, v, oracles.Request{State: state})
+	if err != nil || outcome.Status != oracles.Loaded {
+		return schema.Value{}, err
+	}
+	if name := innermostName(v.frame.format); name == jsonName || name == gobName {
+		written, _ := t.framed(v).Decode(outcome.Saved.Data(), v.framedRoot()) // the proof judges what cannot be read
+		return written, nil
+	}
+	outcome, err = t.run(ctx, v, oracles.Request{Save: outcome.Saved})
+	return outcome.State, err
 }
 
 // addHeaders puts the constants that Save writes beside the saved type at the front of the root.

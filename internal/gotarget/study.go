@@ -1,7 +1,6 @@
 package gotarget
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -21,12 +20,6 @@ type misfit string
 func (m misfit) Error() string { return string(m) }
 
 func misfitf(format string, args ...any) error { return misfit(fmt.Sprintf(format, args...)) }
-
-// A trial is a state with what Save wrote for it.
-type trial struct {
-	state schema.Value
-	saved []byte
-}
 
 // study learns the game's schema and format. Every call of Save and Load is an
 // ordinary request, so a game that crashes here is still run, and reported.
@@ -64,7 +57,7 @@ func (t *Target) finish(v *view) error {
 	return nil
 }
 
-// likelyFrames saves something, under the first rules that can describe the game, and looks at it.
+// likelyFrames saves something and looks at it.
 func (t *Target) likelyFrames(ctx context.Context) ([]frame, error) {
 	if t.intro.Format != "" {
 		format, err := formats.Parse(t.intro.Format)
@@ -75,6 +68,16 @@ func (t *Target) likelyFrames(ctx context.Context) ([]frame, error) {
 			return []frame{{format: format.Name()}}, nil
 		}
 	}
+	saved, err := t.anySave(ctx)
+	if err != nil || saved == nil {
+		return []frame{{format: cmp.Or(t.intro.Format, opaqueName)}}, err
+	}
+	return t.framesFor(saved)
+}
+
+// anySave tries the rules of each encoder in turn, and at last Go's zero value. It returns nil if Save takes nothing.
+func (t *Target) anySave(ctx context.Context) ([]byte, error) {
+	var described *view
 	var firstErr error
 	for _, rules := range []gotypes.Rules{*cmp.Or(t.intro.Marshal, &gotypes.Rules{Encoder: gotypes.Unknown}), {Encoder: gotypes.JSON}, {Encoder: gotypes.Gob}} {
 		v, err := t.look(ctx, rules)
@@ -82,15 +85,17 @@ func (t *Target) likelyFrames(ctx context.Context) ([]frame, error) {
 			firstErr = cmp.Or(firstErr, err)
 			continue
 		}
-		trials, err := t.trials(ctx, v)
-		if errors.As(err, new(misfit)) {
-			return []frame{{format: cmp.Or(t.intro.Format, opaqueName)}}, nil
-		} else if err != nil {
-			return nil, err
+		described = v
+		outcome, err := t.run(ctx, v, oracles.Request{State: v.example(0)})
+		if err != nil || outcome.Status == oracles.Loaded {
+			return outcome.Saved.Data(), err
 		}
-		return t.framesFor(trials[0].saved)
 	}
-	return nil, firstErr
+	if described == nil {
+		return nil, firstErr
+	}
+	outcome, err := t.run(ctx, described, oracles.Request{State: schema.Null()})
+	return outcome.Saved.Data(), err
 }
 
 func (t *Target) framesFor(saved []byte) ([]frame, error) {
@@ -170,9 +175,16 @@ func (t *Target) fit(ctx context.Context, f frame, keepAll bool) (*view, error) 
 			return v, err
 		}
 	default:
+		if trials, err = t.settleStamp(ctx, v, trials[0].state); err != nil {
+			return v, err
+		}
 		t.findPrefix(v, trials)
 	}
-	return v, t.prove(ctx, v, trials)
+	// A second opinion, as a game that keeps something of one load for the next fails the first.
+	if err = t.prove(ctx, v, trials, false); errors.As(err, new(misfit)) {
+		err = t.prove(ctx, v, trials, true)
+	}
+	return v, err
 }
 
 // lookAs describes the game by the rules of the frame's encoder, with what its output shows of unions.
@@ -203,104 +215,4 @@ func (t *Target) lookAs(ctx context.Context, f frame) (*view, error) {
 		v.frame = f
 	}
 	return v, err
-}
-
-// trials saves a few examples, or else the zero value. It is a misfit if Save takes none.
-func (t *Target) trials(ctx context.Context, v *view) ([]trial, error) {
-	var trials []trial
-	var reason string
-	for _, state := range []schema.Value{v.example(0), v.example(1), v.schema.Root.Zero()} {
-		outcome, err := t.run(ctx, v, oracles.Request{State: state})
-		if err != nil {
-			return nil, err
-		}
-		if reason = outcome.Reason; outcome.Status == oracles.Hung {
-			break
-		}
-		if outcome.Status == oracles.Loaded {
-			trials = append(trials, trial{state, outcome.Saved.Data()})
-		}
-	}
-	if len(trials) == 0 {
-		return nil, misfitf("Save failed on every example (%s)", reason)
-	}
-	return trials, nil
-}
-
-// read decodes what Save wrote, by the format's own account of it.
-func (f *frame) read(trials []trial) ([]schema.Value, error) {
-	written := make([]schema.Value, len(trials))
-	for i, trial := range trials {
-		plain, err := f.peel(trial.saved)
-		if err == nil {
-			written[i], err = decodeAs(innermostName(f.format), plain, nil)
-		}
-		if err != nil {
-			return nil, misfitf("what Save writes around the %s changes from save to save (%v)", f.format, err)
-		}
-	}
-	return written, nil
-}
-
-// readFrame finds the envelope, the headers and the stamp, and returns trials of the schema that results.
-func (t *Target) readFrame(ctx context.Context, v *view, trials []trial, keepAll bool) ([]trial, error) {
-	written, err := v.frame.read(trials)
-	if err != nil {
-		return nil, err
-	}
-	plain, _ := v.frame.peel(trials[0].saved)
-	v.frame.findEnvelope(trials[0].state, written[0], plain)
-	v.addHeaders(written, plain, keepAll)
-	if err := t.settleStamp(ctx, v, trials[0].state); err != nil {
-		return nil, err
-	}
-	return t.trials(ctx, v)
-}
-
-// settleStamp saves a state whose stamp is zero, to see whether Save writes its own.
-func (t *Target) settleStamp(ctx context.Context, v *view, state schema.Value) error {
-	header := v.headerStamp(t.intro.Version)
-	ownStamp := v.stampField != nil
-	if ownStamp {
-		outcome, err := t.run(ctx, v, oracles.Request{State: state.WithAt(v.stamp, schema.Value{})})
-		if err != nil {
-			return err
-		}
-		written, _ := t.framed(v).Decode(outcome.Saved.Data(), v.framedRoot())
-		stamp := written.At(v.stamp)
-		isZero := stamp.Equal(schema.Int(0)) || stamp.Equal(schema.String(""))
-		v.stampedOnSave = !isZero && v.setStamp(stamp)
-		ownStamp = header == "" || v.stampTagged || v.stampedOnSave || !written.At(header).Equal(v.fieldAt(header).Type.Const)
-		if !ownStamp {
-			v.stampField.Type = v.unstamped // it only has the name of one
-		}
-	}
-	if !ownStamp {
-		v.stamp, v.stampField = header, v.fieldAt(header)
-	}
-	return nil
-}
-
-// framedRoot returns a copy of the root that records the frame as it is so far.
-func (v *view) framedRoot() *schema.Type {
-	root := *v.schema.Root
-	root.Wire += " " + v.frame.wire()
-	return &root
-}
-
-// findPrefix takes what Save writes before our own encoding of the same state for a fixed prefix.
-func (t *Target) findPrefix(v *view, trials []trial) {
-	for _, trial := range trials {
-		ours, errEncoding := t.framed(v).Encode(trial.state, v.framedRoot())
-		ours, errOurs := v.frame.peel(ours)
-		theirs, errTheirs := v.frame.peel(trial.saved)
-		if prefix, found := bytes.CutSuffix(theirs, ours); found && cmp.Or(errEncoding, errOurs, errTheirs) == nil {
-			if strings.Contains(v.frame.format, "+") {
-				v.frame.innerPrefix = string(prefix)
-			} else {
-				v.frame.prefix = string(prefix)
-			}
-			return
-		}
-	}
 }

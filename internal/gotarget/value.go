@@ -9,8 +9,11 @@ import (
 
 // Values cross the pipe in a form of their own, as JSON would cost a parse and alter text that is not UTF-8.
 
-// unsignedValue stands in for the kind of an integer above the largest int64.
-const unsignedValue = 0x7F
+// Kinds beside those of package schema.
+const (
+	unsignedValue = 0x7F // an integer above the largest int64
+	speltValue    = 0x7E // a number that may have more digits than a float keeps, as of a big.Int
+)
 
 func appendValue(dst []byte, v schema.Value) []byte {
 	dst = append(dst, byte(v.Kind()))
@@ -28,6 +31,10 @@ func appendValue(dst []byte, v schema.Value) []byte {
 		return binary.AppendUvarint(dst, uint64(n))
 	case schema.FloatValue:
 		f, _ := v.Float()
+		if math.Abs(f) > math.MaxInt64 {
+			dst[len(dst)-1] = speltValue
+			return appendSized(dst, v.String())
+		}
 		return binary.AppendUvarint(dst, math.Float64bits(f))
 	case schema.StringValue:
 		return appendSized(dst, v.Text())
@@ -89,6 +96,9 @@ func (p *unpacker) value() schema.Value {
 		return schema.Int(int64(p.number()))
 	case unsignedValue:
 		return schema.Uint(p.number())
+	case speltValue:
+		v, _ := schema.Number(string(p.sized()))
+		return v
 	case schema.FloatValue:
 		return schema.Float(math.Float64frombits(p.number()))
 	case schema.StringValue:

@@ -70,12 +70,12 @@ func (b *builder) codecBy(t reflect.Type, m *method) *codec {
 	}
 	c := &codec{goType: t, typ: &schema.Type{}, generator: b.source.Generators[t]}
 	b.codecs[codecKey{t, m}] = c
-	switch {
+	switch mayBeJSON := b.rules.Encoder == JSON || b.rules.Encoder == Unknown; {
 	case t == reflect.TypeFor[time.Time]():
 		c.asTime()
-	case t == reflect.TypeFor[json.RawMessage]() && b.rules.Encoder == JSON:
+	case t == reflect.TypeFor[json.RawMessage]() && mayBeJSON:
 		c.asRawJSON()
-	case t == reflect.TypeFor[json.Number]() && b.rules.Encoder == JSON:
+	case t == reflect.TypeFor[json.Number]() && mayBeJSON:
 		c.asJSONNumber()
 	case m != nil:
 		b.custom(c, m)
@@ -130,11 +130,16 @@ func (b *builder) name(c *codec) {
 	if b.names[base] && c.goType.PkgPath() != "" {
 		base = path.Base(c.goType.PkgPath()) + "." + base
 	}
+	c.typ.Name = b.unique(base)
+}
+
+func (b *builder) unique(base string) string {
 	name := base
 	for n := 2; b.names[name]; n++ {
 		name = base + strconv.Itoa(n)
 	}
-	c.typ.Name, b.names[name] = name, true
+	b.names[name] = true
+	return name
 }
 
 // HasWord reports whether a type's Wire holds the word.

@@ -120,7 +120,7 @@ func (b *builder) mapping(c *codec) {
 	key, value := &schema.Field{Name: entryKey, Type: m.key.typ}, &schema.Field{Name: entryValue, Type: m.elem.typ}
 	b.after(marshalerPhase, func() { key.Type, value.Type = b.elemType(m.key), b.elemType(m.elem) })
 	c.typ.Kind, c.typ.ItemKey, c.typ.Wire = schema.KindList, []string{entryKey}, wordMap
-	c.typ.Elem = &schema.Type{Kind: schema.KindStruct, Fields: []*schema.Field{key, value}}
+	c.typ.Elem = &schema.Type{Kind: schema.KindStruct, Name: b.unique(m.key.typ.Name + "Entry"), Fields: []*schema.Field{key, value}}
 }
 
 type mapCodec struct {

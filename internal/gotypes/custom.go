@@ -103,7 +103,8 @@ func (c *codec) matchFields(trials []trial, keys *[]string) (map[*field]string, 
 			return candidate(key) && all(trials, func(t trial) bool { return agree(f.Type, t.parts.Get(f.Name), t.written.Get(key)) })
 		})
 		if i >= 0 && names[f] == "" {
-			names[f], *keys = (*keys)[i], slices.Delete(*keys, i, i+1)
+			names[f] = (*keys)[i]
+			*keys = slices.Delete(*keys, i, i+1)
 		}
 	}
 	for _, f := range c.fields {

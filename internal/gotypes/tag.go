@@ -63,7 +63,7 @@ func parseTag(tag string) ([]clause, error) {
 		case slices.Contains(flagWords, word) && hasText:
 			return nil, fmt.Errorf("%s takes no value", word)
 		case slices.Contains(valueWords, word) && !hasText && word != "default":
-			return nil, fmt.Errorf("%s needs a value, as in %s=...", word, word)
+			return nil, fmt.Errorf("%s needs a value, as in %s=VALUE", word, word)
 		case !slices.Contains(flagWords, word) && !slices.Contains(valueWords, word):
 			return nil, fmt.Errorf("unknown word %q%s", word, suggest.Hint(word, slices.Concat(flagWords, valueWords)))
 		}

@@ -1,0 +1,90 @@
+package gotarget
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A trial is a state with what Save wrote for it.
+type trial struct {
+	state schema.Value
+	saved []byte
+}
+
+// trials saves a few examples, or else the zero value. It is a misfit if Save takes none.
+func (t *Target) trials(ctx context.Context, v *view) ([]trial, error) {
+	var trials []trial
+	var reason string
+	for _, state := range []schema.Value{v.example(0), v.example(1), v.schema.Root.Zero()} {
+		outcome, err := t.run(ctx, v, oracles.Request{State: state})
+		if err != nil {
+			return nil, err
+		}
+		if reason = outcome.Reason; outcome.Status == oracles.Hung {
+			break
+		}
+		if outcome.Status == oracles.Loaded {
+			trials = append(trials, trial{state, outcome.Saved.Data()})
+		}
+	}
+	if len(trials) == 0 {
+		return nil, misfitf("Save failed on every example (%s)", reason)
+	}
+	return trials, nil
+}
+
+// read decodes what Save wrote, by the format's own account of it.
+func (f *frame) read(trials []trial) ([]schema.Value, error) {
+	written := make([]schema.Value, len(trials))
+	for i, trial := range trials {
+		plain, err := f.peel(trial.saved)
+		if err == nil {
+			written[i], err = decodeAs(innermostName(f.format), plain, nil)
+		}
+		if err != nil {
+			return nil, misfitf("what Save writes around the %s changes from save to save (%v)", f.format, err)
+		}
+	}
+	return written, nil
+}
+
+// readFrame finds the envelope, the headers and the stamp, and returns trials of the schema that results.
+func (t *Target) readFrame(ctx context.Context, v *view, trials []trial, keepAll bool) ([]trial, error) {
+	written, err := v.frame.read(trials)
+	if err != nil {
+		return nil, err
+	}
+	plain, _ := v.frame.peel(trials[0].saved)
+	v.frame.findEnvelope(trials[0].state, written[0], plain)
+	v.addHeaders(written, plain, keepAll)
+	return t.settleStamp(ctx, v, trials[0].state)
+}
+
+// framedRoot returns a copy of the root that records the frame as it is so far.
+func (v *view) framedRoot() *schema.Type {
+	root := *v.schema.Root
+	root.Wire += " " + v.frame.wire()
+	return &root
+}
+
+// findPrefix takes what Save writes before our own encoding of the same state for a fixed prefix.
+func (t *Target) findPrefix(v *view, trials []trial) {
+	for _, trial := range trials {
+		ours, errEncoding := t.framed(v).Encode(trial.state, v.framedRoot())
+		ours, errOurs := v.frame.peel(ours)
+		theirs, errTheirs := v.frame.peel(trial.saved)
+		if prefix, found := bytes.CutSuffix(theirs, ours); found && cmp.Or(errEncoding, errOurs, errTheirs) == nil {
+			if strings.Contains(v.frame.format, "+") {
+				v.frame.innerPrefix = string(prefix)
+			} else {
+				v.frame.prefix = string(prefix)
+			}
+			return
+		}
+	}
+}
