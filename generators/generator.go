@@ -55,6 +55,9 @@ func (g *Generator) Gen() gopter.Gen {
 	}
 }
 
+// Simplest returns the value that shrinking heads for. References in it may dangle.
+func (g *Generator) Simplest() schema.Value { return g.root.simplest }
+
 // generate builds, repairs and checks a value, and lowers its sights until one is valid and fits.
 func (g *Generator) generate(seed int64, index int, first func() strategy) (schema.Value, error) {
 	const attempts = 24

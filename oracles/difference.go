@@ -11,12 +11,17 @@ import (
 
 // compare returns the differences in what the schema declares, and the members that it does not.
 func (g *Game) compare(expected, actual schema.Value) (declared, undeclared []schema.Difference) {
-	for _, d := range g.Current.Schema.Compare(expected, actual) {
+	differences := g.Current.Schema.Compare(expected, actual)
+	if len(differences) > 0 && g.Tolerates != nil && g.Tolerates(expected, actual) {
+		return nil, nil
+	}
+	for _, d := range differences {
 		switch {
 		case d.Undeclared:
 			undeclared = append(undeclared, d)
 		case g.Target.Abilities().State && d.Field != nil && d.Field.Type.Const.Exists():
 			// Many games stamp a save as they write it, so the live value means nothing.
+		case g.Tolerates != nil && g.Tolerates(actual.WithAt(d.Path, d.Expected), actual):
 		default:
 			declared = append(declared, d)
 		}

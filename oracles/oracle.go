@@ -21,6 +21,8 @@ type Game struct {
 	Stamp string
 	// MaxSize is the size past which the loader refuses a save, or 0.
 	MaxSize int
+	// Tolerates, if set, reports whether the user counts two unequal current states as the same.
+	Tolerates func(a, b schema.Value) bool
 }
 
 // A Case is one save to judge.

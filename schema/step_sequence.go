@@ -76,7 +76,7 @@ func (s *step) defaultsOf(t *Type, at place) Value {
 
 // listed returns names for a sentence.
 func listed(names []string) string {
-	const most = 6
+	const most = 24
 	text := ""
 	for i, name := range names {
 		switch {

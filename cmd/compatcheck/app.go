@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/compatcheck/compatcheck/internal/progress"
+	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+// An app holds the flags that all commands share.
+type app struct {
+	config   string
+	output   string
+	options  runner.Options
+	progress *progress.Line
+}
+
+func newApp() *app {
+	a := &app{progress: progress.New(os.Stderr)}
+	a.options.Progress, a.options.ReplayCommand = a.progress.Set, a.howToReplay
+	return a
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "compatcheck",
+		Short: "Prove that a game's old saves still load",
+		Long: `compatcheck generates saves of every version, puts them through the game's own
+loader, and compares what comes out with what the schema history says.
+
+Exit codes: 0 nothing found, 1 errors found, 2 could not run.`,
+		Example: `  compatcheck demo                     see it work, with no set-up
+  compatcheck init saves/v1 saves/v2   start from real saves
+  compatcheck check                    run the gate`,
+		SilenceUsage: true, SilenceErrors: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.checkFlags(cmd) },
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.config, "config", "", "configuration `file` (default: compatcheck.yaml here or above)")
+	flags.StringVar(&a.output, "output", "text", "text or json")
+	flags.Int64Var(&a.options.Seed, "seed", 1, "the same seed gives the same saves")
+	flags.IntVar(&a.options.Cases, "cases", 0, "generated saves for each version (default: at least 200, or 500 for Go)")
+	flags.IntVar(&a.options.Jobs, "jobs", 0, "games to run at once (default: one for each core)")
+	flags.StringSliceVar(&a.options.Only, "only", nil, "run only these `families` of rule, such as schema,roundtrip")
+	root.AddCommand(a.initCommand(), a.freezeCommand(), a.checkCommand(), a.replayCommand(), a.diffCommand(), a.inspectCommand(), a.scanCommand())
+	return root
+}
+
+func (a *app) checkFlags(cmd *cobra.Command) error {
+	if outputs := []string{"text", "json"}; !slices.Contains(outputs, a.output) {
+		return fmt.Errorf("--output cannot be %q%s", a.output, suggest.Hint(a.output, outputs))
+	}
+	if cmd.Flags().Changed("cases") && a.options.Cases < 1 {
+		return fmt.Errorf("--cases must be at least 1, not %d", a.options.Cases)
+	}
+	return nil
+}
+
+var plainArgument = regexp.MustCompile(`^[-\w./\\:]+$`)
+
+func (a *app) howToReplay(id string) string {
+	switch {
+	case a.config == "":
+		return "compatcheck replay " + id
+	case plainArgument.MatchString(a.config):
+		return fmt.Sprintf("compatcheck replay %s --config %s", id, a.config)
+	}
+	return fmt.Sprintf("compatcheck replay %s --config %s", id, strconv.Quote(a.config))
+}
+
+// print writes a result in the chosen form, and returns errFindings if it is not ok.
+func (a *app) print(result any, ok bool, writeText func(io.Writer, reports.Style) error) error {
+	a.progress.Clear()
+	var err error
+	if a.output == "json" {
+		err = reports.WriteJSON(os.Stdout, result)
+	} else {
+		err = writeText(os.Stdout, reports.Style{Color: progress.UseColor(os.Stdout)})
+	}
+	if err == nil && !ok {
+		return errFindings
+	}
+	return err
+}
+
+func withoutStyle(writeText func(io.Writer) error) func(io.Writer, reports.Style) error {
+	return func(w io.Writer, _ reports.Style) error { return writeText(w) }
+}

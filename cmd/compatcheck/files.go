@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/compatcheck/compatcheck/internal/adopt"
+	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/savediff"
+)
+
+// exactly names the arguments that a command needs, where cobra would only count them.
+func exactly(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != len(names) {
+			return fmt.Errorf("usage: %s %s", cmd.CommandPath(), strings.Join(names, " "))
+		}
+		return nil
+	}
+}
+
+func (a *app) initCommand() *cobra.Command {
+	options := adopt.Options{Dir: "."}
+	cmd := &cobra.Command{
+		Use: "init [PATH...] [-- COMMAND...]", Short: "Write the configuration, and a history inferred from real saves",
+		Long: `Each PATH, a folder or a file, holds one version's saves, oldest first. One folder
+of stamped saves is sorted by stamp. What follows -- becomes the resave command.`,
+		Example: "  compatcheck init saves/1.0 saves/1.1\n  compatcheck init saves -- python3 game.py {in} {out}\n  compatcheck init --go ./save",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if options.Paths = args; cmd.ArgsLenAtDash() >= 0 {
+				options.Paths, options.Resave = args[:cmd.ArgsLenAtDash()], args[cmd.ArgsLenAtDash():]
+			}
+			if a.config != "" {
+				if options.Dir = filepath.Dir(a.config); filepath.Base(a.config) != "compatcheck.yaml" {
+					return fmt.Errorf("init writes compatcheck.yaml, so --config can only choose its folder, as in %s", filepath.Join(options.Dir, "compatcheck.yaml"))
+				}
+			}
+			result, err := adopt.Init(options)
+			if err != nil {
+				return err
+			}
+			return a.print(result, true, withoutStyle(result.WriteText))
+		},
+	}
+	cmd.Flags().StringVar(&options.Go, "go", "", "the Go `package` whose test calls harness.Check")
+	cmd.Flags().StringVar(&options.Format, "format", "", "the saves' format, such as gzip+json (default: detected)")
+	cmd.Flags().StringVar(&options.Stamp, "stamp", "", "JSON `pointer` to the version in a save (default: looked for)")
+	return cmd
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "diff OLD NEW", Short: "Compare two saves, folders of saves or schemas; exit 1 if old saves break", Args: exactly("OLD", "NEW"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			diff, err := savediff.Diff(args[0], args[1])
+			if err != nil {
+				return err
+			}
+			return a.print(diff, diff.OK, diff.WriteText)
+		},
+	}
+}
+
+func (a *app) inspectCommand() *cobra.Command {
+	var rewrite string
+	var summary bool
+	cmd := &cobra.Command{
+		Use: "inspect FILE", Short: "Show a save, detecting its format", Args: exactly("FILE"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			report, err := runner.Inspect(args[0], a.config, rewrite)
+			if err != nil {
+				return err
+			}
+			if summary || rewrite != "" {
+				report = report.WithoutValue()
+			}
+			return a.print(report, true, withoutStyle(report.WriteText))
+		},
+	}
+	cmd.Flags().StringVar(&rewrite, "rewrite", "", "decode the save and encode it again, into this `file`")
+	cmd.Flags().BoolVar(&summary, "summary", false, "leave the value out")
+	return cmd
+}

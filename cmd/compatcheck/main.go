@@ -1,0 +1,53 @@
+// Command compatcheck proves that a game's old saves still load.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/compatcheck/compatcheck/internal/termtext"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+const (
+	exitFindings  = 1
+	exitCannotRun = 2
+)
+
+// These end a command that has printed its result, and only choose the exit code.
+var (
+	errFindings = errors.New("errors were found")
+	errReported = errors.New("something could not run")
+)
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	// The game is in a process group of its own, so a signal reaches it only through the context.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	app := newApp()
+	err := app.root().ExecuteContext(ctx)
+	app.progress.Clear()
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case errors.Is(err, errReported):
+		return exitCannotRun
+	case ctx.Err() != nil:
+		err = errors.New("interrupted")
+	}
+	for _, line := range termtext.Lines(err.Error()) {
+		fmt.Fprintln(os.Stderr, "compatcheck:", line)
+	}
+	if app.output == "json" {
+		_ = reports.WriteJSON(os.Stdout, map[string]any{"ok": false, "error": err.Error()}) // the exit code says it too
+	}
+	return exitCannotRun
+}

@@ -1,0 +1,107 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+// Check runs the gate, and fails the test if it finds an error.
+//
+// The game runs in copies of the test binary that are started again at this
+// test, so whatever the test does before it calls Check is done in each.
+// The history is in the folder "compat", unless a compatcheck.yaml says otherwise.
+// COMPATCHECK_SEED and COMPATCHECK_CASES stand for the command's --seed and --cases.
+func Check[T any](t testing.TB, game Game[T]) {
+	t.Helper()
+	if game.Version == nil || game.Save == nil || game.Load == nil {
+		t.Fatal("compatcheck: a Game needs a Version, a Save and a Load")
+	}
+	if gotarget.IsWorker() {
+		gotarget.Serve(game.untyped())
+	}
+	result, err := check(t.Context(), t.Name())
+	if err != nil {
+		t.Fatalf("compatcheck: %v", err)
+	}
+	var text strings.Builder
+	if err := result.WriteText(&text, reports.Style{}); err != nil {
+		t.Fatalf("compatcheck: %v", err)
+	}
+	if result.OK {
+		t.Logf("\n%s", &text)
+	} else {
+		t.Errorf("\n%s", &text)
+	}
+}
+
+// packageDir is where go test starts a test binary, whatever a test then changes to.
+var packageDir, _ = os.Getwd()
+
+func check(ctx context.Context, testName string) (result *reports.Result, err error) {
+	seed, seedErr := numberFromEnvironment("COMPATCHECK_SEED", "1")
+	cases, casesErr := numberFromEnvironment("COMPATCHECK_CASES", "0")
+	cfg, configErr := ownConfig()
+	if err := errors.Join(seedErr, casesErr, configErr); err != nil {
+		return nil, err
+	}
+	target, err := gotarget.Self(ctx, testName, packageDir, cfg.Target.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	project, err := runner.OpenGo(cfg, corpus.Open(cfg.History), target)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, project.Close()) }()
+	return project.Check(ctx, runner.Options{
+		Seed: seed, Cases: int(cases), ReplayCommand: func(id string) string { return "compatcheck replay " + id },
+	})
+}
+
+func numberFromEnvironment(name, otherwise string) (int64, error) {
+	n, err := strconv.ParseInt(cmp.Or(os.Getenv(name), otherwise), 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%s must be a whole number, not %q", name, os.Getenv(name))
+	}
+	return n, nil
+}
+
+// ownConfig passes over a configuration further up that is about another game.
+func ownConfig() (*config.Config, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	path, err := config.Find(dir)
+	if errors.Is(err, config.ErrNotFound) {
+		return config.Default(dir), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := config.Load(path)
+	if err != nil || cfg.Dir == dir || names(cfg, dir) {
+		return cfg, err
+	}
+	return config.Default(dir), nil
+}
+
+// names reports whether the configuration's Go target, a folder or an import path, is the package in dir.
+func names(cfg *config.Config, dir string) bool {
+	inside, _ := filepath.Rel(cfg.Dir, dir)
+	return cfg.Target.Go != "" &&
+		(filepath.Clean(cfg.Target.Go) == inside || !strings.HasPrefix(cfg.Target.Go, ".") && strings.HasSuffix(cfg.Target.Go, "/"+filepath.ToSlash(inside)))
+}

@@ -1,0 +1,49 @@
+// Package harness runs compatcheck on a Go game, under go test.
+//
+//	var game = harness.Game[World]{Version: Version, Save: Encode, Load: Decode}
+//
+//	func TestSaves(t *testing.T) { harness.Check(t, game) }
+//
+// The schema is read from the game's types and their compat tags. Saves of older
+// versions are made from the schemas that "compatcheck freeze" recorded, so the
+// game keeps no old types for the tests' sake.
+package harness
+
+import (
+	"reflect"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/leanovate/gopter"
+
+	"github.com/compatcheck/compatcheck/internal/gotarget"
+)
+
+// A Game is a saved type with the functions that save and load it. T is a
+// struct or a pointer to one. Only Version, Save and Load are required.
+type Game[T any] struct {
+	// Version is the current save version: a number or a string.
+	Version any
+	Save    func(T) ([]byte, error)
+	// Load refuses a save by returning an error.
+	Load func([]byte) (T, error)
+
+	// Format is the format's name as in compatcheck.yaml. JSON and gob are detected.
+	Format string
+	// Marshal is the generic encoder that Save uses, such as cbor.Marshal, if it is not JSON or gob.
+	Marshal func(any) ([]byte, error)
+	// Types holds an example of each type that an interface may hold, by its tag or gob name.
+	Types map[string]any
+	// Generators replace the built-in generator for named types.
+	Generators map[reflect.Type]gopter.Gen
+	// Options say which differences between two states do not count.
+	Options []cmp.Option
+}
+
+func (g Game[T]) untyped() gotarget.Game {
+	return gotarget.Game{
+		Type: reflect.TypeFor[T](), Version: g.Version, Format: g.Format,
+		Save:    func(state any) ([]byte, error) { return g.Save(state.(T)) },
+		Load:    func(data []byte) (any, error) { return g.Load(data) },
+		Marshal: g.Marshal, Types: g.Types, Generators: g.Generators, Options: g.Options,
+	}
+}

@@ -1,0 +1,131 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+// Families are the first parts of the rules' names.
+var Families = []string{"schema", "roundtrip", "forward", "counts", "hostile", "apply", "incremental", "world"}
+
+// Options adjust a run. The zero value is the default gate, with seed 0.
+type Options struct {
+	Seed  int64
+	Cases int // for each version
+	Jobs  int
+	Only  []string
+	// Against is a git ref at which the released versions must have been as they are.
+	Against string
+	// ReplayCommand returns the command that replays a finding. If it is nil, no finding is stored.
+	ReplayCommand func(id string) string
+	Progress      func(string)
+}
+
+func (o *Options) check() error {
+	for _, family := range o.Only {
+		if !slices.Contains(Families, family) {
+			return fmt.Errorf("--only: there is no family %q%s", family, suggest.Hint(family, Families))
+		}
+	}
+	if o.Cases < 0 || o.Jobs < 0 {
+		return errors.New("--cases and --jobs cannot be negative")
+	}
+	if o.Jobs == 0 {
+		o.Jobs = runtime.GOMAXPROCS(0)
+	}
+	if o.Progress == nil {
+		o.Progress = func(string) {}
+	}
+	return nil
+}
+
+// A run is one pass over a project.
+type run struct {
+	*Project
+	Options
+	tallies map[*version]*tally
+	sources map[*version]*source
+	static  []oracles.Finding
+	leads   []*lead
+	skipped []reports.Skip
+	// slowest is the longest that a small case took to pass, in nanoseconds.
+	slowest atomic.Int64
+}
+
+func (p *Project) newRun(options Options) (*run, error) {
+	r := &run{Project: p, Options: options, tallies: map[*version]*tally{}, sources: map[*version]*source{}}
+	for _, v := range p.versions {
+		r.tallies[v] = &tally{}
+	}
+	return r, r.Options.check()
+}
+
+func (r *run) wants(family string) bool { return len(r.Only) == 0 || slices.Contains(r.Only, family) }
+
+func (r *run) skip(check, version, format string, args ...any) {
+	if skip := (reports.Skip{Check: check, Version: version, Reason: fmt.Sprintf(format, args...)}); !slices.Contains(r.skipped, skip) {
+		r.skipped = append(r.skipped, skip)
+	}
+}
+
+// Check runs the gate.
+func (p *Project) Check(ctx context.Context, options Options) (*reports.Result, error) {
+	r, err := p.newRun(options)
+	if err != nil {
+		return nil, err
+	}
+	return r.checkAll(ctx)
+}
+
+func (r *run) checkAll(ctx context.Context) (*reports.Result, error) {
+	if err := r.checkStatic(ctx); err != nil {
+		return nil, err
+	}
+	r.noteWhatCannotRun()
+	if r.game.Target != nil {
+		stored := r.storedFindings()
+		// The current version goes first: what it loses, every older one loses too.
+		for _, v := range slices.Backward(r.versions) {
+			if err := r.checkVersion(ctx, v, stored[v.Label]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if err := r.confirmLeads(ctx); err != nil {
+		return nil, err
+	}
+	return r.result(ctx)
+}
+
+func (r *run) noteWhatCannotRun() {
+	if r.game.Target == nil {
+		r.skip("roundtrip, forward", "", "there is no target; add one to the configuration to test the game's own loader")
+	}
+	for _, family := range []string{"apply", "incremental", "world"} {
+		if slices.Contains(r.Only, family) {
+			r.skip(family, "", "this family has no checks yet")
+		}
+	}
+	for _, v := range r.versions {
+		for _, file := range v.Ignored {
+			r.skip("stored save", v.Label, "%s is not taken for a save", r.inHistory(file))
+		}
+	}
+	if r.goGame == nil {
+		return
+	}
+	for _, note := range r.goGame.Describe().Notes {
+		r.skip("Go types", "", "%s", note)
+	}
+	if !r.current().Frozen {
+		r.skip("schema/unbumped", r.current().Label, "it is not frozen; run `compatcheck freeze` before it ships")
+	}
+}

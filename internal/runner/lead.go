@@ -1,0 +1,140 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+var noValue schema.Value
+
+// A sighting is one failure, with the trial and the save that showed it.
+type sighting struct {
+	oracles.Failure
+	trial
+	input formats.Save
+}
+
+// A lead gathers the sightings of one rule at one path in one version.
+type lead struct {
+	oracles.Finding
+	// sightings holds the few smallest, the best first.
+	sightings []sighting
+	confirmed bool
+	shrunk    bool
+}
+
+func (l *lead) best() sighting { return l.sightings[0] }
+
+func (h hearing) sighting(f oracles.Failure) sighting { return sighting{f, h.trial, h.verdict.Save} }
+
+func (h hearing) size() int { return h.sighting(oracles.Failure{}).size() }
+
+func (s sighting) size() int {
+	if s.input == nil {
+		return len(s.Value.AppendJSON(nil))
+	}
+	return s.input.Size()
+}
+
+// shows returns the hearing's failure of the same kind as f.
+func (h hearing) shows(f oracles.Failure) (sighting, bool) {
+	for _, other := range h.verdict.Failures {
+		if other.Rule == f.Rule && (f.Fatal && other.Fatal || other.Path == f.Path) {
+			return h.sighting(other), true
+		}
+	}
+	return sighting{}, false
+}
+
+func (r *run) record(h hearing) {
+	for _, f := range h.verdict.Failures {
+		if r.wants(f.Family()) || f.Family() != "schema" {
+			r.addLead(&lead{Finding: f.Finding, sightings: []sighting{h.sighting(f)}})
+		}
+	}
+}
+
+func (r *run) addLead(found *lead) {
+	const mostSightings = 3
+	i := slices.IndexFunc(r.leads, func(l *lead) bool {
+		return l.Rule == found.Rule && l.Version == found.Version && l.Path == found.Path
+	})
+	switch {
+	case i < 0:
+		r.leads = append(r.leads, found)
+	case found.confirmed && !r.leads[i].confirmed:
+		r.leads[i] = found
+	case !r.leads[i].confirmed && found.FoundAt == r.leads[i].FoundAt:
+		// Only the first case, whose values all differ, is trusted on where a value went.
+		l := r.leads[i]
+		l.sightings = append(l.sightings, found.best())
+		slices.SortStableFunc(l.sightings, func(a, b sighting) int { return a.cost() - b.cost() })
+		l.sightings = l.sightings[:min(len(l.sightings), mostSightings)]
+	}
+}
+
+// cost puts a case that an earlier run has shrunk first, and then the smallest.
+func (s sighting) cost() int {
+	if s.minimal {
+		return 0
+	}
+	return s.size()
+}
+
+// again runs a sighting's trial in a fresh process, a few times if need be.
+func (r *run) again(ctx context.Context, s sighting) (sighting, bool, error) {
+	tries := 3
+	if isHang(s.Failure) {
+		tries = 1
+	}
+	s.Fresh = true
+	for range tries {
+		h, err := r.hear(ctx, s.trial)
+		if seen, ok := h.shows(s.Failure); ok || err != nil {
+			return seen, ok, err
+		}
+	}
+	return s, false, nil
+}
+
+// confirmLeads keeps a failure that an earlier case caused from being blamed on the case that showed it.
+func (r *run) confirmLeads(ctx context.Context) error {
+	_, err := inParallel(ctx, r.Jobs, len(r.leads), func(i int) error {
+		l := r.leads[i]
+		l.confirmed = l.confirmed || l.Severity != oracles.Error
+		for _, s := range l.sightings {
+			if l.confirmed {
+				break
+			}
+			seen, ok, err := r.again(ctx, s)
+			if err != nil {
+				return err
+			}
+			if ok {
+				l.sightings, l.confirmed = []sighting{seen}, true
+			}
+		}
+		return nil
+	})
+	r.settleUnconfirmed()
+	return err
+}
+
+// settleUnconfirmed leaves at most one finding for the failures that did not repeat, and none if a leak explains them.
+func (r *run) settleUnconfirmed() {
+	i := slices.IndexFunc(r.leads, func(l *lead) bool { return !l.confirmed })
+	explained := slices.ContainsFunc(r.leads, func(l *lead) bool { return l.confirmed && l.Rule == "roundtrip/leak" })
+	if i >= 0 && !explained {
+		l := r.leads[i]
+		if l.confirmed, l.shrunk = true, true; isHang(l.best().Failure) {
+			l.Severity = oracles.Warning // a busy machine does that
+		}
+		l.Rule, l.Message = "roundtrip/flaky", "This failure did not repeat in a fresh process. "+l.Message
+		l.Fix = "look for state that outlives a load, and for what depends on time, threads or the order of a hash map"
+	}
+	r.leads = slices.DeleteFunc(r.leads, func(l *lead) bool { return !l.confirmed })
+}

@@ -1,0 +1,128 @@
+package runner
+
+import (
+	"context"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A job makes its trial when its turn comes, so that a long run holds few saves at once.
+type job func() (trial, error)
+
+func ready(trials []trial) []job {
+	jobs := make([]job, len(trials))
+	for i, t := range trials {
+		jobs[i] = func() (trial, error) { return t, nil }
+	}
+	return jobs
+}
+
+func (r *run) checkVersion(ctx context.Context, v *version, earlierFindings []trial) error {
+	s, err := r.sourceOf(v)
+	if err != nil {
+		return err
+	}
+	r.noteLimitsOf(v, s)
+	jobs := ready(append(earlierFindings, r.storedTrials(v)...))
+	if s == nil {
+		return r.exercise(ctx, v, nil, jobs)
+	}
+	if err := r.calibrate(ctx, v, s); err != nil {
+		return err
+	}
+	if r.wants(checks[r.checkFor(v)].family) {
+		jobs = append(jobs, r.generatedJobs(v, s)...)
+	}
+	if err := r.exercise(ctx, v, s, jobs); err != nil || v.retired || r.tallies[v].nothingLoads {
+		return err
+	}
+	return r.exercise(ctx, v, s, ready(r.sideTrials(v, s)))
+}
+
+func (r *run) noteLimitsOf(v *version, s *source) {
+	family := checks[r.checkFor(v)].family
+	switch {
+	case !r.wants(family) || v.retired:
+	case s == nil && v.Schema == nil:
+		r.skip(family, v.Label, "it has no schema, so its stored saves are loaded but their values are not compared")
+	case s == nil:
+		r.skip(family, v.Label, "its format is opaque, so only its stored saves are tested")
+	case r.current().Schema == nil:
+		r.skip(family, v.Label, "the current version has no schema, so values are not compared")
+	}
+	if v == r.current() && r.wants("hostile") && (r.game.Stamp == "" || s == nil || formats.IsOpaque(v.format)) {
+		r.skip("hostile/newer-version", "", "it needs a `stamp` in a format that can be written")
+	}
+}
+
+// generatedJobs gives a second cycle, which doubles a case's cost, to the first cases and to a sample of the rest.
+func (r *run) generatedJobs(v *version, s *source) []job {
+	const forRetired, thoroughOfOld, thoroughEvery = 8, 8, 32
+	count, thorough := r.caseCount(s), thoroughOfOld
+	switch {
+	case v.retired:
+		count = min(count, forRetired)
+	case v == r.current() || r.game.Target.Abilities().LongLived:
+		thorough = s.cases.Planned()
+	}
+	jobs := make([]job, count)
+	for i := range jobs {
+		jobs[i] = func() (trial, error) {
+			value, err := s.cases.At(i)
+			return trial{check: r.checkFor(v), Case: oracles.Case{Version: v.Label, Value: value, Thorough: i < thorough || i%thoroughEvery == 0}}, err
+		}
+	}
+	return jobs
+}
+
+// sideTrials are the checks that need only a few cases. Case 0 has everything in it, case 1 nothing, and case 2 other things.
+func (r *run) sideTrials(v *version, s *source) []trial {
+	at := func(check string, index int) trial {
+		value, _ := s.cases.At(index)
+		return trial{check: check, Case: oracles.Case{Version: v.Label, Value: value}}
+	}
+	var trials []trial
+	if r.wants("counts") {
+		trials = append(trials, at(checkExtraSlots, 0))
+	}
+	if r.wants("hostile") {
+		trials = append(trials, at(checkNewer, 0))
+	}
+	if latest := r.sources[r.current()]; latest != nil && r.wants("roundtrip") {
+		pairs := [][2]int{{0, 1}, {2, 0}}
+		if r.game.Target.Abilities().LongLived {
+			pairs = append(pairs, [2]int{0, 2}, [2]int{1, 0}, [2]int{0, 0}, [2]int{2, 1})
+		}
+		for _, pair := range pairs {
+			t := at(checkLeak, pair[1])
+			t.before, _ = latest.cases.At(pair[0])
+			t.beforeVersion = r.current().Label
+			trials = append(trials, t)
+		}
+	}
+	return trials
+}
+
+// withSaves makes the files of a leak trial. A game that takes a state writes the current version's itself.
+func (r *run) withSaves(ctx context.Context, t trial) (trial, error) {
+	write := func(version string, value schema.Value) (formats.Save, error) {
+		if version != r.current().Label || !r.game.Target.Abilities().State {
+			return r.game.Encode(oracles.Case{Version: version, Value: value})
+		}
+		outcome, err := r.game.Target.Run(ctx, oracles.Request{State: value, Fresh: true})
+		if err == nil && outcome.Status != oracles.Loaded {
+			err = oracles.ErrNotApplicable
+		}
+		return outcome.Saved, err
+	}
+	var err error
+	if t.check == checkLeak && t.Before == nil {
+		t.Before, err = write(t.beforeVersion, t.before)
+	}
+	if t.check == checkLeak && t.Save == nil && err == nil {
+		t.Save, err = write(t.Version, t.Value)
+	}
+	return t, err
+}

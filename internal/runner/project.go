@@ -1,0 +1,179 @@
+// Package runner chooses cases, has the oracles judge them, and turns what
+// fails into small, stored findings, one for each cause.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/resave"
+	"github.com/compatcheck/compatcheck/internal/shortpath"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A Project is a game's configuration, history and target.
+type Project struct {
+	config   *config.Config
+	store    *corpus.Store
+	versions []*version
+	game     *oracles.Game // its Target is nil if there is none
+	goGame   *gotarget.Target
+	// liveStep means that the history ends with a step from the frozen schema to the Go types of the same version.
+	liveStep bool
+}
+
+// A version is one entry of the history, ready for use.
+type version struct {
+	*corpus.Version
+	format  formats.Format
+	retired bool // older than the oldest supported one
+
+	stampOnce  sync.Once
+	stampValue schema.Value
+}
+
+// Open reads a project's history and starts the target that its configuration names.
+func Open(ctx context.Context, cfg *config.Config) (*Project, error) {
+	store := corpus.Open(cfg.History)
+	if cfg.Target.Go == "" {
+		return open(cfg, store, nil)
+	}
+	target, err := gotarget.Build(ctx, cfg.Dir, cfg.Target.Go, cfg.Target.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	return OpenGo(cfg, store, target)
+}
+
+// OpenGo is [Open] for a Go game that is already running. The project closes the target.
+func OpenGo(cfg *config.Config, store *corpus.Store, target *gotarget.Target) (*Project, error) {
+	p, err := open(cfg, store, target)
+	if err != nil {
+		return nil, errors.Join(err, target.Close())
+	}
+	return p, nil
+}
+
+func open(cfg *config.Config, store *corpus.Store, goGame *gotarget.Target) (*Project, error) {
+	p := &Project{config: cfg, store: store, goGame: goGame}
+	p.game = &oracles.Game{Stamp: cfg.Stamp, MaxSize: cfg.Limits.Size, Describe: func(label string) (*schema.Schema, formats.Format) {
+		v := p.version(label)
+		return v.Schema, v.format
+	}}
+	if err := p.readVersions(); err != nil {
+		return nil, err
+	}
+	history := p.history()
+	if goGame != nil {
+		history = p.adoptGoTypes(history)
+	}
+	var err error
+	if p.game.Upgrader, err = history.Upgrader(); err != nil {
+		return nil, err
+	}
+	p.game.Current = history[len(history)-1]
+	if goGame == nil && len(cfg.Target.Resave) > 0 {
+		p.game.Target, err = resave.New(resave.Options{
+			Command: cfg.Target.Resave, Dir: cfg.Dir, Refusal: cfg.Target.Refusal, Timeout: cfg.Target.Timeout,
+			Extension: p.current().format.Extension(),
+		})
+	}
+	return p, err
+}
+
+// Close ends the target's processes.
+func (p *Project) Close() error {
+	if p.game.Target == nil {
+		return nil
+	}
+	return p.game.Target.Close()
+}
+
+func (p *Project) readVersions() error {
+	labels, err := p.labels()
+	if err != nil {
+		return err
+	}
+	oldest := slices.Index(labels, p.config.Oldest)
+	if p.config.Oldest != "" && oldest < 0 {
+		return fmt.Errorf("%s: oldest is %s, which is not a version", shortpath.Of(p.config.Path), p.config.Oldest)
+	}
+	for i, label := range labels {
+		stored, err := p.store.Version(label)
+		if err != nil {
+			return err
+		}
+		v := &version{Version: stored, retired: i < oldest}
+		if isLive := p.goGame != nil && i == len(labels)-1; !isLive && v.Schema == nil && len(v.Saves) == 0 {
+			folder := shortpath.Of(filepath.Join(p.config.History, label))
+			return fmt.Errorf("version %s has no schema and no saves: write %s, or put its saves in %s",
+				label, filepath.Join(folder, "schema.yaml"), filepath.Join(folder, "saves"))
+		}
+		if v.format, err = p.formatOf(stored); err != nil {
+			return err
+		}
+		p.versions = append(p.versions, v)
+	}
+	return nil
+}
+
+// formatOf returns the format that a version was frozen in, since a game can change its format.
+func (p *Project) formatOf(v *corpus.Version) (formats.Format, error) {
+	if p.goGame != nil && (v.Format == "" || v.Format == p.goGame.Format().Name()) {
+		return p.goGame.Format(), nil
+	}
+	format, err := formats.Parse(cmp.Or(v.Format, p.config.Format, "json"))
+	if err != nil && p.goGame != nil {
+		return formats.Parse("opaque") // the encoder that it was frozen with is gone
+	}
+	return format, err
+}
+
+func (p *Project) history() schema.History {
+	var history schema.History
+	for _, v := range p.versions {
+		if !v.retired {
+			history = append(history, schema.Version{Label: v.Label, Schema: v.Schema})
+		}
+	}
+	return history
+}
+
+func (p *Project) current() *version { return p.versions[len(p.versions)-1] }
+
+func (p *Project) indexOf(label string) int {
+	return slices.IndexFunc(p.versions, func(v *version) bool { return v.Label == label })
+}
+
+// version returns nil for a label that is not in the history.
+func (p *Project) version(label string) *version {
+	if i := p.indexOf(label); i >= 0 {
+		return p.versions[i]
+	}
+	return nil
+}
+
+// relative returns a path as the results give it: from the configuration's folder, with slashes.
+func (p *Project) relative(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err == nil {
+		if inside, err := filepath.Rel(p.config.Dir, absolute); err == nil {
+			path = inside
+		}
+	}
+	return filepath.ToSlash(path)
+}
+
+func (p *Project) inHistory(slashPath string) string {
+	return p.relative(filepath.Join(p.config.History, filepath.FromSlash(slashPath)))
+}

@@ -1,0 +1,135 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/reports"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// fromValue ends the name of a stored check whose save was made from its value.
+const fromValue = "+value"
+
+func singleJSON(v schema.Value) formats.Save { return formats.SingleFile(v.AppendJSON(nil)) }
+
+// trialOf turns a stored finding back into a trial, under today's history.
+func (r *run) trialOf(c corpus.Case) (trial, error) {
+	check, madeFromValue := strings.CutSuffix(c.Check, fromValue)
+	v := r.version(c.Version)
+	if _, known := checks[check]; !known {
+		return trial{}, fmt.Errorf("this compatcheck has no check %q", check)
+	}
+	if v == nil {
+		return trial{}, fmt.Errorf("version %s is not in the history", c.Version)
+	}
+	t := trial{check: check, minimal: true, Case: oracles.Case{Version: c.Version, Value: c.Value, Save: c.Save, Before: c.Before, Thorough: true}}
+	if madeFromValue {
+		if v.Schema == nil {
+			return t, fmt.Errorf("version %s has no schema", c.Version)
+		}
+		if err := v.Schema.Validate(c.Value); err != nil {
+			return t, fmt.Errorf("the schema of version %s no longer allows its save: %w", c.Version, err)
+		}
+		// The stored bytes are kept unless the writer is what is under test.
+		if check != checkRoundTrip && check != checkForward || check == checkRoundTrip && r.game.Target.Abilities().State {
+			t.Save = nil
+		}
+	}
+	if ordinary := check == checkRoundTrip || check == checkForward || check == checkRetired; v.retired || ordinary && (v != r.current() || check == checkRetired) {
+		t.check = r.checkFor(v)
+	}
+	return t, nil
+}
+
+// storedFindings returns the trials of earlier findings, by version.
+func (r *run) storedFindings() map[string][]trial {
+	cases, err := r.store.Cases()
+	if err != nil {
+		r.skip("stored finding", "", "%v", err)
+	}
+	trials := map[string][]trial{}
+	for _, c := range cases {
+		t, err := r.trialOf(c)
+		if err != nil {
+			r.skip("stored finding", c.Version, "%s: %v", c.ID, err)
+		} else if r.wants(checks[t.check].family) {
+			trials[c.Version] = append(trials[c.Version], t)
+		}
+	}
+	return trials
+}
+
+// Replay runs the stored findings with these ids again, or all of them.
+func (p *Project) Replay(ctx context.Context, ids []string, options Options) (*reports.Replay, error) {
+	r, err := p.newRun(options)
+	if err != nil {
+		return nil, err
+	}
+	if p.game.Target == nil {
+		return nil, errors.New("there is no target to replay findings on; add one to the configuration")
+	}
+	cases, err := r.casesWith(ids)
+	if err != nil {
+		return nil, err
+	}
+	replay := &reports.Replay{Findings: make([]reports.Replayed, len(cases))}
+	_, err = inParallel(ctx, r.Jobs, len(cases), func(i int) (err error) {
+		replay.Findings[i], err = r.replay(ctx, cases[i])
+		return err
+	})
+	replay.OK = !slices.ContainsFunc(replay.Findings, func(f reports.Replayed) bool { return f.Status != "fixed" })
+	return replay, err
+}
+
+func (r *run) casesWith(ids []string) ([]corpus.Case, error) {
+	all, unreadable := r.store.Cases()
+	if len(ids) == 0 {
+		return all, unreadable
+	}
+	var cases []corpus.Case
+	var known []string
+	for _, c := range all {
+		known = append(known, c.ID)
+	}
+	for _, id := range ids {
+		i := slices.Index(known, id)
+		if i < 0 {
+			return nil, errors.Join(fmt.Errorf("no stored finding has the id %q%s", id, suggest.Hint(id, known)), unreadable)
+		}
+		cases = append(cases, all[i])
+	}
+	return cases, nil
+}
+
+func (r *run) replay(ctx context.Context, c corpus.Case) (reports.Replayed, error) {
+	replayed := reports.Replayed{ID: c.ID, Rule: c.Rule, Version: c.Version, Path: c.Path, Status: "fixed"}
+	t, err := r.trialOf(c)
+	if err != nil {
+		replayed.Status, replayed.Detail = "error", err.Error()
+		return replayed, nil
+	}
+	t.Fresh = true
+	h, err := r.hear(ctx, t)
+	if !h.applied {
+		replayed.Status, replayed.Detail = "error", "its check no longer applies to this version"
+	}
+	for _, f := range h.verdict.Failures {
+		if f.Severity == oracles.Error && (f.Fatal || f.Path == c.Path || strings.HasPrefix(f.Path, c.Path+"/") && slices.Contains(aboutValues, c.Rule)) {
+			f.Path = c.Path
+			found := r.finish(f.Finding)
+			found.ID, found.InputSize = c.ID, c.Save.Size()
+			found.Input = r.inHistory("findings/" + c.ID + "/input" + c.Extension)
+			replayed.Status, replayed.Finding = "still-failing", &found
+			break
+		}
+	}
+	return replayed, err
+}

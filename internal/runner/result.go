@@ -1,0 +1,112 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+func (r *run) result(ctx context.Context) (*reports.Result, error) {
+	result := &reports.Result{Seed: r.Seed}
+	for _, v := range r.versions {
+		result.Versions = append(result.Versions, r.row(v))
+	}
+	waivers := &waivers{list: r.config.Waivers, used: map[int]bool{}}
+	for _, f := range r.static {
+		switch f.Waiver = waivers.reasonFor(f); {
+		case f.Waiver != "":
+			result.Waived = append(result.Waived, r.finish(f))
+		case !r.isSettledByOracles(f):
+			result.Findings = append(result.Findings, r.finish(f))
+		}
+	}
+	var open []*lead
+	for _, l := range r.leads {
+		if l.Waiver = waivers.reasonFor(l.Finding); l.Waiver != "" {
+			result.Waived = append(result.Waived, r.finish(l.Finding))
+		} else {
+			open = append(open, l)
+		}
+	}
+	found, err := r.findings(ctx, r.merge(open))
+	result.Findings = slices.Concat(result.Findings, found, r.unusedWaivers(waivers))
+	result.OK = !slices.ContainsFunc(result.Findings, func(f oracles.Finding) bool { return f.Severity == oracles.Error })
+	result.Skipped = r.skipped
+	return result, err
+}
+
+// isSettledByOracles reports whether f only warns that the loader has work to do, and the loader has been tested on it.
+func (r *run) isSettledByOracles(f oracles.Finding) bool {
+	leftToLoader := []string{"schema/renamed", "schema/converted", "schema/member-replaced", "schema/ordinal-shift", "schema/absence-changed"}
+	if !slices.Contains(leftToLoader, f.Rule) {
+		return false
+	}
+	tally := r.tallies[r.version(f.Version)]
+	return tally.compared > 0 || tally.nothingLoads
+}
+
+// findings shrinks and stores each lead. Past the first few the shrinking is brief, as so many mean a larger fault.
+func (r *run) findings(ctx context.Context, leads []*lead) ([]oracles.Finding, error) {
+	const shrunkInFull, shrunkAtAll, briefBudget = 12, 48, 16
+	findings := make([]oracles.Finding, len(leads))
+	_, err := inParallel(ctx, r.Jobs, len(leads), func(i int) error {
+		l, budget := leads[i], r.shrinkBudget(leads[i].best().Failure)
+		if i >= shrunkInFull {
+			budget = briefBudget
+		}
+		if !l.shrunk && l.Severity == oracles.Error && i < shrunkAtAll {
+			small, err := r.shrink(ctx, l.best(), budget)
+			if err != nil {
+				return err
+			}
+			l.sightings = []sighting{small}
+			l.Message, l.Saved, l.Expected, l.Loaded, l.Output = small.Message, small.Saved, small.Expected, small.Loaded, small.Output
+		}
+		return nil
+	})
+	for i := 0; i < len(leads) && err == nil; i++ {
+		findings[i], err = r.keep(leads[i])
+	}
+	return findings, err
+}
+
+func (r *run) keep(l *lead) (oracles.Finding, error) {
+	f, s := r.finish(l.Finding), l.best()
+	if s.file != "" && f.Severity == oracles.Error {
+		f.Message += fmt.Sprintf(" The save is %s.", s.file)
+	}
+	if r.ReplayCommand == nil || f.Severity != oracles.Error {
+		return f, nil
+	}
+	stored := corpus.Case{
+		ID: f.ID, Rule: s.Rule, Version: s.trial.Version, Path: l.Path, Message: f.Message, Check: s.check,
+		Extension: r.version(s.trial.Version).format.Extension(), Save: s.input, Before: s.Before, Value: s.Value,
+	}
+	if s.Save == nil {
+		stored.Check += fromValue
+	}
+	if s.input == nil {
+		// The game could not write this state, so the state itself is the input.
+		stored.Save, stored.Extension = singleJSON(s.Value), ".json"
+	}
+	input, err := r.store.Keep(stored)
+	f.Input, f.InputSize, f.Replay = r.relative(input), stored.Save.Size(), r.ReplayCommand(f.ID)
+	return f, err
+}
+
+// finish gives a finding its id, and words it for this project.
+func (p *Project) finish(f oracles.Finding) oracles.Finding {
+	f.Fix = p.spell(f.Fix)
+	if cut := strings.LastIndex(f.Source, ":"); cut > 0 {
+		if _, err := strconv.Atoi(f.Source[cut+1:]); err == nil {
+			f.Source = p.relative(f.Source[:cut]) + f.Source[cut:]
+		}
+	}
+	return f.Identified()
+}

@@ -1,0 +1,122 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A probe asks whether variations of a failing case still fail in the same way.
+type probe struct {
+	*run
+	ctx  context.Context //nolint:containedctx // the generator's callbacks take none
+	seen sighting
+	err  error
+}
+
+func (r *run) newProbe(ctx context.Context, s sighting) *probe {
+	s.Fresh = true
+	// A second cycle doubles the cost, and only some failures need it.
+	s.Thorough = s.Thorough && s.Family() == "roundtrip" && s.Rule != "roundtrip/lost"
+	return &probe{run: r, ctx: ctx, seen: s}
+}
+
+func (p *probe) stillFails(t trial) bool {
+	if p.err != nil {
+		return false
+	}
+	ctx := p.ctx
+	if slowest := time.Duration(p.slowest.Load()); isHang(p.seen.Failure) && slowest > 0 {
+		// Waiting out the timeout each time would take minutes. The result is confirmed in full.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, max(3*slowest, 400*time.Millisecond))
+		defer cancel()
+	}
+	h, err := p.hear(ctx, t)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && p.ctx.Err() == nil {
+		return true
+	}
+	p.err = err
+	found, ok := h.shows(p.seen.Failure)
+	return ok && (p.seen.FoundAt == "" || found.FoundAt == p.seen.FoundAt)
+}
+
+func (p *probe) failsWith(v schema.Value) bool { return p.stillFails(p.seen.withValue(v)) }
+
+// shrinkBudget is how many times the game may be asked while one finding is shrunk.
+func (r *run) shrinkBudget(f oracles.Failure) int {
+	switch {
+	case isHang(f):
+		return 30
+	case r.game.Target.Abilities().LongLived:
+		return 400
+	}
+	return 120
+}
+
+// shrink returns the smallest case found that fails as s does, or s itself.
+func (r *run) shrink(ctx context.Context, s sighting, budget int) (sighting, error) {
+	const largeSave, budgetWhileLarge = 128 << 10, 40
+	p := r.newProbe(ctx, s)
+	if s.minimal || !r.isShrinkable(s.trial) || s.Save != nil && !p.failsWith(s.Value) {
+		return s, p.err // only the stored bytes show it
+	}
+	r.Progress(fmt.Sprintf("version %s: shrinking %s %s", s.trial.Version, s.Rule, s.Path))
+	source, value := r.sources[r.version(s.trial.Version)], s.Value
+	if s.size() > largeSave {
+		value = source.Minimize(value, min(budget, budgetWhileLarge), p.failsWith)
+	}
+	if len(value.AppendJSON(nil)) <= largeSave {
+		value = source.Minimize(value, budget, p.failsWith)
+	}
+	p.seen.trial = p.seen.withValue(value)
+	if s.before.Exists() && s.beforeVersion != "" {
+		withBefore := func(v schema.Value) trial {
+			t := p.seen.trial
+			t.before, t.Before = v, nil
+			return t
+		}
+		p.seen.trial = withBefore(r.sources[r.version(s.beforeVersion)].Minimize(s.before, budget, func(v schema.Value) bool { return p.stillFails(withBefore(v)) }))
+	}
+	small, ok, err := r.again(ctx, p.seen)
+	if err = errors.Join(p.err, err); !ok {
+		return s, err
+	}
+	return small, err
+}
+
+// diagnose shrinks a case that the game failed outright, and finds the values that make it fail.
+func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []generators.Trigger, error) {
+	failure, _ := h.fatal()
+	seen, confirmed := h.sighting(failure), isHang(failure) // a hang is confirmed once it is small
+	var err error
+	if !confirmed {
+		if seen, confirmed, err = r.again(ctx, seen); !confirmed {
+			return &lead{Finding: failure.Finding, sightings: []sighting{h.sighting(failure)}}, nil, err
+		}
+	}
+	budget := r.shrinkBudget(failure)
+	if seen, err = r.shrink(ctx, seen, budget); err != nil {
+		return nil, nil, err
+	}
+	found := &lead{Finding: seen.Finding, sightings: []sighting{seen}, confirmed: seen.Fresh, shrunk: true}
+	if seen.file != "" || !found.confirmed && !seen.minimal {
+		return found, nil, nil
+	}
+	p := r.newProbe(ctx, seen)
+	triggers := s.Blame(seen.Value, budget/2, p.failsWith)
+	const mostShown = 4
+	for _, t := range triggers[:min(len(triggers), mostShown)] {
+		found.Needs = append(found.Needs, strings.TrimSpace(t.Path+" = "+t.Value.Brief()))
+	}
+	if len(triggers) > 0 {
+		found.Path = triggers[0].Pattern
+	}
+	return found, triggers, p.err
+}

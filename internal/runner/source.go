@@ -1,0 +1,106 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A source makes and shrinks one version's saves.
+type source struct {
+	*generators.Generator
+	cases *generators.Cases
+}
+
+// sourceOf returns nil for a version whose saves cannot be made.
+func (r *run) sourceOf(v *version) (*source, error) {
+	writesItself := v == r.current() && r.game.Target.Abilities().State
+	if s := r.sources[v]; s != nil || v.Schema == nil || formats.IsOpaque(v.format) && !writesItself {
+		return s, nil
+	}
+	limits := r.config.Limits
+	options := generators.Options{MaxSize: limits.Size, MaxDepth: limits.Depth, Custom: r.customGenerators(v)}
+	if !formats.IsOpaque(v.format) && (limits.Size > 0 || strings.HasSuffix(v.format.Name(), "binary")) {
+		options.Fits = func(value schema.Value) bool { return r.fits(v, value) }
+	}
+	generator := generators.New(v.Schema, options)
+	cases, err := generator.Cases(r.Seed)
+	if err != nil {
+		return nil, fmt.Errorf("version %s: %w", v.Label, err)
+	}
+	r.sources[v] = &source{generator, cases}
+	return r.sources[v], nil
+}
+
+// fits reports whether the format can hold a value, and the game could both load it and write it again within its limit.
+func (r *run) fits(v *version, value schema.Value) bool {
+	size, limit := plainSize(v, value), r.config.Limits.Size
+	switch {
+	case size < 0:
+		return false
+	case limit == 0 || size < limit/16:
+		return true
+	case v == r.current() || v.retired || r.current().Schema == nil:
+		return size <= limit-limit/8
+	}
+	expected, _ := r.game.Upgrader.Upgrade(v.Label, value)
+	return max(size, plainSize(r.current(), expected.Value)) <= limit-limit/8
+}
+
+// plainSize returns a save's size before or after compression, whichever is more, or -1 if it cannot be written.
+func plainSize(v *version, value schema.Value) int {
+	data, err := v.format.Encode(value, v.Schema.Root)
+	if err != nil {
+		return -1
+	}
+	plain, _ := formats.Plain(v.format, data)
+	return max(len(data), len(plain))
+}
+
+// calibrate has generated saves take a stored save's byte-order mark and
+// encoding, if the game loads them only so.
+func (r *run) calibrate(ctx context.Context, v *version, s *source) error {
+	if len(v.Saves) == 0 || formats.IsOpaque(v.format) {
+		return nil
+	}
+	sample, _, err := r.store.Read(v.Saves[max(0, slices.IndexFunc(v.Saves, func(s corpus.StoredSave) bool { return s.Frozen }))])
+	if err != nil {
+		return nil //nolint:nilerr // reported when the save has its turn
+	}
+	value, _ := s.cases.At(0)
+	alike := formats.Like(v.format, sample.Data())
+	plain, _ := v.format.Encode(value, v.Schema.Root)
+	dressed, _ := alike.Encode(value, v.Schema.Root)
+	if bytes.Equal(plain, dressed) {
+		return nil
+	}
+	for i, data := range [][]byte{plain, dressed} {
+		outcome, err := r.game.Target.Run(ctx, oracles.Request{Save: formats.SingleFile(data)})
+		if err != nil || outcome.Status == oracles.Loaded {
+			v.format = []formats.Format{v.format, alike}[i]
+			return err
+		}
+	}
+	return nil
+}
+
+// caseCount is the number of generated cases for a version. By default it leaves room for all that are planned and paired.
+func (r *run) caseCount(s *source) int {
+	const forCommands, forLongLived = 200, 500
+	switch planned := s.cases.Planned() + s.cases.Paired(); {
+	case r.Cases > 0:
+		return r.Cases
+	case r.game.Target.Abilities().LongLived:
+		return max(planned, forLongLived)
+	default:
+		return max(planned, forCommands)
+	}
+}

@@ -1,0 +1,69 @@
+package runner
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+// statuses lists what a version's saves can come to, the best first.
+var statuses = []string{"loads", "loses-data", "refused", "crashes"}
+
+// statusAfter says what a finding makes of its version's saves, whether or not it is waived.
+func statusAfter(f oracles.Finding) string {
+	_, name, _ := strings.Cut(f.Rule, "/")
+	switch {
+	case f.Severity != oracles.Error || f.Family() != "roundtrip" && f.Family() != "forward":
+		return "loads"
+	case name == "crash" || name == "hang":
+		return "crashes"
+	case name == "refused":
+		return "refused"
+	}
+	return "loses-data"
+}
+
+func worse(a, b string) string {
+	return statuses[max(slices.Index(statuses, a), slices.Index(statuses, b))]
+}
+
+var strandingRules = []string{
+	"schema/field-removed", "schema/member-removed", "schema/type-narrowed", "schema/type-changed", "schema/slots-removed", "schema/slots-moved",
+}
+
+func (r *run) row(v *version) reports.Version {
+	tally := r.tallies[v]
+	row := reports.Version{Version: v.Label, Status: "loads", Cases: tally.generated, StoredSaves: tally.stored}
+	switch {
+	case tally.generated+tally.stored == 0:
+		row.Status = "untested"
+		return row
+	case v.retired:
+		row.Status = "unsupported"
+		return row
+	}
+	for _, l := range r.leads {
+		if l.Version == v.Label {
+			row.Status = worse(row.Status, statusAfter(l.Finding))
+		}
+	}
+	for _, f := range r.static {
+		if slices.Contains(strandingRules, f.Rule) && r.reaches(f, v) {
+			row.Status = worse(row.Status, "loses-data")
+		}
+	}
+	switch {
+	case len(tally.avoided) > 0:
+		row.Note = fmt.Sprintf("later cases avoided %s", tally.avoided[0].Pattern)
+	case tally.compared == 0 && row.Status == "loads":
+		row.Note = "values not compared"
+	}
+	if s := r.sources[v]; s != nil && tally.generated > 0 && !tally.nothingLoads {
+		c := s.cases.Coverage(tally.generated)
+		row.Coverage = &reports.Coverage{Fields: reports.Count(c.Fields), Choices: reports.Count(c.Choices), Edges: reports.Count(c.Edges), Missed: c.Missed}
+	}
+	return row
+}
