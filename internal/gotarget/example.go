@@ -14,6 +14,7 @@ import (
 // should take. Edges are for the oracles: here they would only hide the format.
 type exampleMaker struct {
 	samples map[string][]schema.Value
+	stem    string
 	count   int
 	variant int
 	budget  int
@@ -21,9 +22,12 @@ type exampleMaker struct {
 	outer   []*schema.Type
 }
 
-func (v *view) example(variant int) schema.Value {
+func (v *view) example(variant int) schema.Value { return v.exampleWith(variant, "s") }
+
+// exampleWith starts every text with the stem.
+func (v *view) exampleWith(variant int, stem string) schema.Value {
 	const budget = 2000
-	m := &exampleMaker{samples: v.samples, count: variant, variant: variant, budget: budget, ids: map[*schema.Field]int{}}
+	m := &exampleMaker{samples: v.samples, stem: stem, count: variant, variant: variant, budget: budget, ids: map[*schema.Field]int{}}
 	return m.value(v.schema.Root)
 }
 
@@ -119,7 +123,7 @@ func lengthWithin(t *schema.Type, length int) int {
 
 func (m *exampleMaker) leaf(t *schema.Type) schema.Value {
 	const largest = 97
-	text := "s" + strconv.Itoa(m.count)
+	text := m.stem + strconv.Itoa(m.count)
 	length := lengthWithin(t, len(text))
 	text = (text + strings.Repeat("x", length))[:length]
 	switch t.Kind {

@@ -45,6 +45,8 @@ func (f framedFormat) Extension() string {
 	return format.Extension()
 }
 
+var urlAlphabet = strings.NewReplacer("+", "-", "/", "_")
+
 func (f framedFormat) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 	l, err := f.layoutOf(root)
 	if err != nil {
@@ -63,6 +65,12 @@ func (f framedFormat) Encode(v schema.Value, root *schema.Type) ([]byte, error) 
 		return nil, err
 	}
 	wrapped, err := formats.Rewrap(l.wrappers(), append([]byte(l.innerPrefix), plain...))
+	if l.alphabet != "" {
+		wrapped = []byte(urlAlphabet.Replace(string(wrapped)))
+	}
+	if l.padding != "" {
+		wrapped = bytes.TrimRight(wrapped, "=")
+	}
 	return append([]byte(l.prefix), wrapped...), err
 }
 

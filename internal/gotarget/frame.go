@@ -20,6 +20,8 @@ const (
 type frame struct {
 	prefix      string // bytes before everything
 	format      string // with its wrappers, such as gzip+json
+	alphabet    string // "url" if the outermost wrapper is base64 for URLs
+	padding     string // "none" if that base64 has none
 	innerPrefix string // bytes before the content of the wrappers
 	envelope    string // the member or gob value that holds the saved type, if it is not the whole
 	payload     string // the format of that member's bytes, if it holds bytes
@@ -39,7 +41,7 @@ type framePart struct {
 
 func (f *frame) parts() []framePart {
 	return []framePart{
-		{"prefix", &f.prefix}, {"format", &f.format}, {"innerPrefix", &f.innerPrefix},
+		{"prefix", &f.prefix}, {"format", &f.format}, {"alphabet", &f.alphabet}, {"padding", &f.padding}, {"innerPrefix", &f.innerPrefix},
 		{"envelope", &f.envelope}, {"payload", &f.payload}, {"sequence", &f.sequence},
 	}
 }

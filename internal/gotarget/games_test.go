@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math/big"
 	"net/netip"
 	"slices"
@@ -152,6 +153,21 @@ func (p *Pack) UnmarshalJSON(data []byte) error {
 	return err
 }
 
+// Flags writes itself as a list, in any order.
+type Flags map[string]struct{}
+
+func (f Flags) MarshalJSON() ([]byte, error) { return json.Marshal(slices.Collect(maps.Keys(f))) }
+
+func (f *Flags) UnmarshalJSON(data []byte) error {
+	var names []string
+	err := json.Unmarshal(data, &names)
+	*f = Flags{}
+	for _, name := range names {
+		(*f)[name] = struct{}{}
+	}
+	return err
+}
+
 type JSONWorld struct {
 	*Base
 	Version  string            `json:"version"`
@@ -170,6 +186,7 @@ type JSONWorld struct {
 	Extra    map[string]any    `json:"extra"`
 	Gold     *big.Int          `json:"gold"`
 	Blob     []byte            `json:"blob"`
+	Flags    Flags             `json:"flags"`
 	Cache    int               `json:"-"`
 }
 

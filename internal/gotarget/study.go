@@ -161,12 +161,15 @@ func (t *Target) fit(ctx context.Context, f frame, keepAll bool) (*view, error) 
 		return nil, err
 	}
 	trials, err := t.trials(ctx, v)
+	if err == nil && strings.HasPrefix(f.format, "base64+") {
+		err = t.findBase64Style(ctx, v)
+	}
 	if err != nil {
 		return v, err
 	}
 	switch innermostName(f.format) {
 	case opaqueName:
-		return v, misfit("Save writes neither JSON nor gob. Set Game.Marshal to its generic encoder, or Game.Format to \"binary\"")
+		return v, misfit("Save does not write the fields as JSON or gob. Set Game.Marshal to its generic encoder, or Game.Format to \"binary\"")
 	case jsonName, gobName:
 		if innermostName(t.intro.Format) == opaqueName {
 			return v, misfit("Game.Format says so")

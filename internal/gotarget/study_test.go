@@ -3,6 +3,7 @@ package gotarget_test
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -277,8 +278,10 @@ func TestFormatsAndFrames(t *testing.T) {
 			func(data []byte, h *Hero) error { return readGob(data, new(int), h) }), "format=gob envelope=value2 sequence=true", "/$value1"},
 		"stamped on save": {gameOf(func(s stamped) ([]byte, error) { return gobOf(stamped{7, s.Gold}) },
 			func(data []byte, s *stamped) error { return readGob(data, s) }), "format=gob", "/Version"},
-		"prefix":       {prefixed("SAV\x03", gobGame[Hero]()), "prefix=SAV%03 format=gob", ""},
-		"prefixes":     {prefixed("v3\n", zipped(prefixed("x", jsonGame[Hero]()))), "prefix=v3%0A format=gzip+json innerPrefix=x", ""},
+		"prefix":   {prefixed("SAV\x03", gobGame[Hero]()), "prefix=SAV%03 format=gob", ""},
+		"prefixes": {prefixed("v3\n", zipped(prefixed("x", jsonGame[Hero]()))), "prefix=v3%0A format=gzip+json innerPrefix=x", ""},
+		"base64 for URLs": {around(jsonGame[Hero](), func(data []byte) []byte { return base64.RawURLEncoding.AppendEncode(nil, data) },
+			func(data []byte) ([]byte, error) { return base64.RawURLEncoding.AppendDecode(nil, data) }), "format=base64+json alphabet=url padding=none", ""},
 		"binary":       {prefixed("SAV3", binaryGame()), "prefix=SAV3 format=binary", ""},
 		"cbor":         {with(encodedBy[tagged](cbor.Marshal, cbor.Unmarshal), func(g *gotarget.Game) { g.Marshal = cbor.Marshal }), "keyasint format=custom", ""},
 		"yaml":         {with(encodedBy[scores](yaml.Marshal, yaml.Unmarshal), func(g *gotarget.Game) { g.Marshal = yaml.Marshal }), "format=custom", ""},

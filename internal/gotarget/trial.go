@@ -88,3 +88,22 @@ func (t *Target) findPrefix(v *view, trials []trial) {
 		}
 	}
 }
+
+// findBase64Style saves states of several lengths, with text whose base64 has the characters in which the styles differ.
+func (t *Target) findBase64Style(ctx context.Context, v *view) error {
+	const tries = 16
+	for variant := range tries {
+		outcome, err := t.run(ctx, v, oracles.Request{State: v.exampleWith(variant*variant, strings.Repeat("?", variant))})
+		if err != nil || outcome.Status == oracles.Hung {
+			return err
+		}
+		text := bytes.Join(bytes.Fields(bytes.TrimPrefix(outcome.Saved.Data(), []byte(v.frame.prefix))), nil)
+		if bytes.ContainsAny(text, "-_") {
+			v.frame.alphabet = "url"
+		}
+		if len(text)%4 != 0 {
+			v.frame.padding = "none"
+		}
+	}
+	return nil
+}

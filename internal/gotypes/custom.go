@@ -27,7 +27,7 @@ func (b *builder) custom(c *codec, m *method) {
 	// A MarshalJSON around interfaces is there to tag them, and the union's layout describes that.
 	if !b.reaches(t, isUnion, map[reflect.Type]bool{}) {
 		b.after(marshalerPhase, func() {
-			if !c.fitToJSON() && t != b.root {
+			if !c.fitToJSON() && t != b.root && !b.fitAsSet(c) {
 				b.byExamples(c, m)
 			}
 		})
@@ -47,10 +47,7 @@ func (b *builder) wrapper(c *codec) {
 // A trial is one value as its parts describe it, and as it writes itself.
 type trial struct{ parts, written schema.Value }
 
-// fitToJSON reports whether c's structure is what its MarshalJSON writes, and
-// takes on the names and the constant members that the method gives a struct.
-// A field that the method leaves out stays, for the round trip to find.
-func (c *codec) fitToJSON() bool {
+func (c *codec) trials() []trial {
 	var trials []trial
 	for _, x := range filledValues(c.goType) {
 		if data, err := jsonMethod.marshal(x); err == nil {
@@ -59,6 +56,43 @@ func (c *codec) fitToJSON() bool {
 			}
 		}
 	}
+	return trials
+}
+
+// fitAsSet describes a map of empty structs as a set, if its MarshalJSON writes a list of the keys.
+func (b *builder) fitAsSet(c *codec) bool {
+	if c.typ.Kind != schema.KindMap || c.goType.Elem().Size() > 0 {
+		return false
+	}
+	m := mapCodec{codec: c, key: b.keyCodec(c.goType.Key()), elem: b.codec(c.goType.Elem())}
+	if !all(c.trials(), func(t trial) bool { return m.keysOf(t.parts).Equal(t.written) }) {
+		return false
+	}
+	c.typ.Kind, c.typ.Key, c.typ.Elem = schema.KindSet, nil, m.key.typ
+	c.fromGo = func(src reflect.Value, w *walk) schema.Value { return m.keysOf(m.fromGo(src, w)) }
+	c.toGo = func(v schema.Value, dst reflect.Value) (err error) {
+		dst.Set(reflect.MakeMap(c.goType))
+		for _, key := range v.Items() {
+			err = cmp.Or(err, m.insert(dst, key, schema.Value{}))
+		}
+		return err
+	}
+	return true
+}
+
+func (m mapCodec) keysOf(object schema.Value) schema.Value {
+	keys := make([]schema.Value, len(object.Members()))
+	for i, member := range object.Members() {
+		keys[i] = m.key.typ.KeyValue(member.Key)
+	}
+	return schema.List(keys...)
+}
+
+// fitToJSON reports whether c's structure is what its MarshalJSON writes, and
+// takes on the names and the constant members that the method gives a struct.
+// A field that the method leaves out stays, for the round trip to find.
+func (c *codec) fitToJSON() bool {
+	trials := c.trials()
 	if c.typ.Kind != schema.KindStruct {
 		return all(trials, func(t trial) bool { return agree(c.typ, t.parts, t.written) })
 	}

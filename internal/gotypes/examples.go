@@ -54,8 +54,8 @@ func (b *builder) byExamples(c *codec, m *method) {
 	}
 	l.keep(examples)
 	if c.generator == nil {
-		b.note("%s writes itself with %s, so it is tested with %d guessed values: give Game.Generators an entry for it to test more",
-			c.goType, m.write, len(c.typ.Seen))
+		b.note("%s writes itself with %s, so only a few guessed values of it are tested: give it an entry in Game.Generators",
+			c.goType, m.write)
 	}
 }
 
@@ -201,5 +201,7 @@ func (l *leaf) keep(examples []example) {
 	if l.method == jsonMethod && all(values, isText) {
 		l.typ.Kind = schema.KindString
 	}
-	l.typ.Seen = values[:min(len(values), mostSeen)]
+	for group := range slices.Chunk(values, (len(values)+mostSeen-1)/mostSeen) {
+		l.typ.Seen = append(l.typ.Seen, group[0])
+	}
 }

@@ -79,13 +79,14 @@ func memberType(t *schema.Type, key string) *schema.Type {
 // If lenient, got may leave out what is zero or empty.
 func Mismatches(want, got schema.Value, lenient bool) []string {
 	var paths []string
-	var visit func(path string, want, got schema.Value)
-	visit = func(path string, want, got schema.Value) {
+	var visit func(path string, want, got schema.Value, lenient bool)
+	visit = func(path string, want, got schema.Value, lenient bool) {
+		lenientWithin := lenient && (want.Kind() == got.Kind() || !got.Exists())
 		for _, m := range want.Members() {
-			visit(schema.Join(path, m.Key), m.Value, got.Get(m.Key))
+			visit(schema.Join(path, m.Key), m.Value, got.Get(m.Key), lenientWithin)
 		}
 		for i, item := range want.Items() {
-			visit(schema.Join(path, strconv.Itoa(i)), item, got.At("/"+strconv.Itoa(i)))
+			visit(schema.Join(path, strconv.Itoa(i)), item, got.At("/"+strconv.Itoa(i)), lenientWithin)
 		}
 		isLeaf := len(want.Members())+len(want.Items()) == 0
 		excused := lenient && !got.Exists() && slices.ContainsFunc(blankValues, want.Equal)
@@ -93,7 +94,7 @@ func Mismatches(want, got schema.Value, lenient bool) []string {
 			paths = append(paths, path)
 		}
 	}
-	visit("", want, got)
+	visit("", want, got, lenient)
 	return paths
 }
 
