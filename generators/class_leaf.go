@@ -175,28 +175,3 @@ func (s *site) nth(n int) (schema.Value, bool) {
 	}
 	return nthNumber(s.typ, n)
 }
-
-func lengthClasses(t *schema.Type) (core, others []class) {
-	allowed := allowedLengths(t)
-	within := func(n int) int { return min(max(n, allowed.Min), allowed.Max) }
-	named := func(n int) class {
-		return class{name: fmt.Sprintf("%d items", n), count: n, role: edge, huge: n > max(allowed.Min, 4*long)}
-	}
-	core = []class{named(allowed.Min)}
-	if allowed.Min == allowed.Max {
-		return core, nil
-	}
-	for _, n := range []int{1, 2, 3, 1, 2, 5, 1, 2, 3, 8} {
-		core = append(core, class{count: within(allowed.Min + n)})
-	}
-	core[1] = named(core[1].count)
-	for _, n := range []int{long, huge} {
-		if core[1].count < n && n < allowed.Max {
-			others = append(others, named(n))
-		}
-	}
-	if core[1].count < allowed.Max && allowed.Max <= 2*huge {
-		others = append(others, named(allowed.Max))
-	}
-	return core, others
-}

@@ -118,16 +118,13 @@ func (sh *shrinking) shrinkLeaf(s *site, v schema.Value, try attempt) schema.Val
 	if !sh.fine && len(v.Text()) < long {
 		return v
 	}
-	for _, c := range s.classes[1:min(s.core, mostEarlierTried)] {
-		if c.value.Equal(v) || !c.value.Exists() || len(c.value.String()) > len(v.String()) {
-			break
-		}
-		if sh.accepts(try, c.value) {
-			return c.value
-		}
-	}
 	switch t := s.typ; {
 	case s.listedValues() != nil:
+		for _, c := range s.classes[1:min(s.core, mostEarlierTried)] {
+			if c.value.Equal(v) || sh.accepts(try, c.value) {
+				return c.value
+			}
+		}
 	case t.Kind.IsInteger():
 		return sh.shrinkInteger(s, v, try)
 	case t.Kind.IsFloat():

@@ -133,10 +133,10 @@ func (m siteMapper) fill(s *site) {
 	case schema.KindMap:
 		s.shape, s.key = dictionary, m.siteOf(t.Key, s.path+"/(key)", nil)
 		s.parts = []*site{m.siteOf(t.Elem, s.path+"/*", nil)}
-		s.setClasses(lengthClasses(t))
+		s.setClasses(lengthClasses(t, s.key.variety()))
 	default:
 		s.shape, s.parts = sequence, []*site{m.siteOf(t.Elem, s.path+"/*", nil)}
-		s.setClasses(lengthClasses(t))
+		s.setClasses(lengthClasses(t, s.mostItems()))
 	}
 }
 

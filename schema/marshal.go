@@ -113,7 +113,7 @@ func inPlace(t *Type, extra []string, inFlow bool) string {
 	var head string
 	switch {
 	case t.Name != "" || !t.needsDefinition():
-		if len(all) == 0 && !inFlow && !strings.ContainsAny(t.String(), `"'#:&*!|%@[]{}`+"`") {
+		if len(all) == 0 && !inFlow && !needsQuotes(strings.ReplaceAll(t.String(), ",", "")) {
 			return t.String()
 		}
 		if head = quote(t.String()); len(all) == 0 {
@@ -262,9 +262,14 @@ var (
 	reservedWords = []string{"true", "false", "null", "yes", "no", "on", "off"}
 )
 
+func needsQuotes(word string) bool {
+	return !plainWord.MatchString(word) || slices.Contains(reservedWords, strings.ToLower(word)) ||
+		strings.Contains(word, " -") || strings.Contains(word, "<<") || strings.Count(word, "<") != strings.Count(word, ">")
+}
+
 func quote(word string) string {
-	if plainWord.MatchString(word) && !slices.Contains(reservedWords, strings.ToLower(word)) && !strings.Contains(word, " -") && !strings.Contains(word, "<<") {
-		return word
+	if needsQuotes(word) {
+		return strconv.Quote(word)
 	}
-	return strconv.Quote(word)
+	return word
 }

@@ -7,16 +7,16 @@ import (
 	"github.com/compatcheck/compatcheck/internal/yamlfile"
 )
 
+// attributeKeys are applied in this order, so that values are checked against all the rest.
 var attributeKeys = []string{
-	"min", "max", "const", "values", "seen", "nonfinite", "length", "seenLength",
-	"keys", "items", "key", "always", "wire",
+	"min", "max", "nonfinite", "length", "seenLength", "keys", "items", "key", "always", "wire", "values", "const", "seen",
 }
 
 // withAttributes returns t narrowed by the attributes in n. It changes a copy, as t may be shared.
 func (p *parser) withAttributes(t *Type, n *yamlfile.Node) *Type {
-	for _, entry := range n.Entries {
-		if slices.Contains(attributeKeys, entry.Key.Text) && p.err == nil {
-			t = p.withAttribute(t, n, entry.Key.Text, nil)
+	for _, key := range attributeKeys {
+		if n.Get(key) != nil && p.err == nil {
+			t = p.withAttribute(t, n, key, nil)
 		}
 	}
 	return t

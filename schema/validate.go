@@ -20,7 +20,8 @@ func (s *Schema) Validate(v Value) error {
 	}
 	for _, ref := range c.refs {
 		if !c.ids[ref] {
-			return fmt.Errorf("a reference names %s, and nothing has that %q", ref.id, ref.field.Name)
+			// Only now is it worth spelling out where the reference is.
+			return (&validator{dangling: ref}).check(s.Root, v)
 		}
 	}
 	return nil
@@ -35,9 +36,10 @@ type identity struct {
 }
 
 type validator struct {
-	at   trail
-	ids  map[identity]bool
-	refs []identity
+	at       trail
+	ids      map[identity]bool
+	refs     []identity
+	dangling identity
 }
 
 func (c *validator) errorf(format string, args ...any) error {
@@ -61,7 +63,10 @@ func (c *validator) check(t *Type, v Value) error {
 		}
 	case KindRef:
 		id := t.Elem.IDField()
-		c.refs = append(c.refs, identity{id, id.Type.Identity(v)})
+		ref := identity{id, id.Type.Identity(v)}
+		if c.refs = append(c.refs, ref); ref == c.dangling {
+			return c.errorf("nothing has the %s %s", id.Name, v.Brief())
+		}
 		return c.check(id.Type, v)
 	case KindStruct:
 		return c.checkStruct(t, v)

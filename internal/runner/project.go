@@ -129,14 +129,10 @@ func (p *Project) readVersions() error {
 
 // formatOf returns the format that a version was frozen in, since a game can change its format.
 func (p *Project) formatOf(v *corpus.Version) (formats.Format, error) {
-	if p.goGame != nil && (v.Format == "" || v.Format == p.goGame.Format().Name()) {
-		return p.goGame.Format(), nil
+	if p.goGame != nil && v.Format != "opaque" {
+		return p.goGame.Format(), nil // it follows what each frozen schema says
 	}
-	format, err := formats.Parse(cmp.Or(v.Format, p.config.Format, "json"))
-	if err != nil && p.goGame != nil {
-		return formats.Parse("opaque") // the encoder that it was frozen with is gone
-	}
-	return format, err
+	return formats.Parse(cmp.Or(v.Format, p.config.Format, "json"))
 }
 
 func (p *Project) history() schema.History {
