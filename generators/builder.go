@@ -15,15 +15,18 @@ type builder struct {
 	room, spent     int // in bytes of JSON, roughly
 	bulk            int // how much of what is spent went on long lists and texts
 	maxDepth, depth int
-	nesting         map[*site]int
+	nesting, visits map[*site]int
 	position        int // of the item in hand, among those around it
+
+	// vital sites hold something the first time that they are visited, whatever the strategy says.
+	vital map[*site]bool
 
 	numbers []int64
 	texts   []string
 }
 
 func newPlainBuilder(s strategy) *builder {
-	b := &builder{strategy: s, room: math.MaxInt32, nesting: map[*site]int{}}
+	b := &builder{strategy: s, room: math.MaxInt32, nesting: map[*site]int{}, visits: map[*site]int{}}
 	b.reseed(0)
 	return b
 }
@@ -36,8 +39,10 @@ func (b *builder) mustEnd(s *site) bool {
 		ordinarySize = 96 << 10
 		mostNested   = 3
 		mostDepth    = 48
+		fairShare    = 16 // visits that a site gets however large the value is, so that late fields are not starved
 	)
-	return b.spent > b.room || b.spent-b.bulk > ordinarySize || b.nesting[s] > mostNested || b.depth > mostDepth ||
+	return b.spent > b.room || b.spent-b.bulk > ordinarySize && b.visits[s] > fairShare ||
+		b.nesting[s] > mostNested || b.depth > mostDepth ||
 		b.maxDepth > 0 && b.depth+s.height > b.maxDepth
 }
 
@@ -45,13 +50,18 @@ func (b *builder) build(s *site) schema.Value {
 	if s.shape == leaf {
 		return b.leaf(s)
 	}
-	if s.simplest.Exists() && b.mustEnd(s) {
+	b.visits[s]++
+	vital := b.vital[s] && b.visits[s] == 1
+	if !vital && s.simplest.Exists() && b.mustEnd(s) {
 		b.spent += s.size
 		return s.simplest
 	}
 	b.nesting[s]++
 	defer func() { b.nesting[s]-- }()
 	c := s.classes[b.strategy.pick(b, s)]
+	if vital {
+		c = b.towardsTarget(s, c)
+	}
 	switch s.shape {
 	case reference:
 		b.spent += 8
@@ -73,6 +83,16 @@ func (b *builder) build(s *site) schema.Value {
 	default:
 		return b.container(s, c.count)
 	}
+}
+
+// towardsTarget overrules a choice that would leave references nothing to point at.
+func (b *builder) towardsTarget(s *site, chosen class) class {
+	for _, c := range append([]class{chosen}, s.classes[:s.core]...) {
+		if s.shape == union && b.vital[s.parts[c.count]] || s.shape != union && c.count > 0 {
+			return c
+		}
+	}
+	return chosen
 }
 
 func (b *builder) leaf(s *site) schema.Value {

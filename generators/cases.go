@@ -13,13 +13,14 @@ import (
 type Cases struct {
 	g       *Generator
 	seed    int64
+	goals   []goal
 	planned []schema.Value
 	metAt   map[goal]int // the first case to meet each goal
 }
 
 // Cases plans the sequence for a seed. It fails if the schema allows no value within the limits.
 func (g *Generator) Cases(seed int64) (*Cases, error) {
-	c := &Cases{g: g, seed: seed, metAt: map[goal]int{}}
+	c := &Cases{g: g, seed: seed, goals: g.goals(), metAt: map[goal]int{}}
 	for _, opening := range []func() strategy{
 		func() strategy { return &distinct{} },
 		func() strategy { return simplest{} },
@@ -84,7 +85,7 @@ func (c *Cases) isMet(g goal) bool {
 }
 
 func (c *Cases) unmet(huge bool) []goal {
-	return slices.DeleteFunc(c.g.goals(), func(g goal) bool {
+	return slices.DeleteFunc(slices.Clone(c.goals), func(g goal) bool {
 		return g.class < 0 || c.isMet(g) || g.site.classes[g.class].huge != huge
 	})
 }

@@ -26,7 +26,11 @@ func (s *site) variety() int {
 // mostItems returns how long a list or set can get before its items or their ids must repeat.
 func (s *site) mostItems() int {
 	items := s.parts[0]
-	if i := slices.Index(items.typ.Fields, items.typ.IDField()); items.shape == record && i >= 0 && i < len(items.parts) {
+	unique := items.typ.IDField()
+	if len(s.typ.ItemKey) == 1 {
+		unique = items.typ.Field(s.typ.ItemKey[0])
+	}
+	if i := slices.Index(items.typ.Fields, unique); items.shape == record && i >= 0 && i < len(items.parts) {
 		return items.parts[i].variety()
 	}
 	if s.typ.Kind == schema.KindSet {
@@ -37,6 +41,9 @@ func (s *site) mostItems() int {
 
 func lengthClasses(t *schema.Type, mostItems int) (core, others []class) {
 	allowed := allowedLengths(t)
+	if t.SeenLength != nil && t.Length == nil {
+		allowed.Min = min(allowed.Min, mostItems)
+	}
 	allowed.Max = max(allowed.Min, min(allowed.Max, mostItems))
 	within := func(n int) int { return min(max(n, allowed.Min), allowed.Max) }
 	named := func(n int) class {

@@ -21,7 +21,7 @@ func (b *builder) container(s *site, length int) schema.Value {
 	for _, name := range s.typ.Always {
 		c.add("", b.always(s.parts[0], name))
 	}
-	least, plain := allowedLengths(s.typ).Min, &serial{}
+	least, plain := max(s.classes[0].count, boolToInt(b.vital[s])), &serial{}
 	for clashes := 0; c.length() < length && clashes < mostClashes && (c.length() < least || b.spent <= b.room); {
 		b.position = position + c.length() + clashes
 		if clashes > patience || length > ordinaryLength && c.length() >= leadingItems {

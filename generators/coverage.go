@@ -118,7 +118,7 @@ func hasCycle(next map[int]int) bool {
 // goals returns everything that a run should cover, in the schema's order.
 func (g *Generator) goals() []goal {
 	var goals []goal
-	for _, s := range g.sites {
+	for _, s := range g.reachableSites() {
 		if s.shape == record {
 			for i := range s.parts {
 				goals = append(goals, goal{s, -1 - i})
@@ -131,6 +131,27 @@ func (g *Generator) goals() []goal {
 		}
 	}
 	return goals
+}
+
+// reachableSites leaves out what lies in a container that is always empty.
+func (g *Generator) reachableSites() []*site {
+	reached := map[*site]bool{nil: true}
+	var reach func(*site)
+	reach = func(s *site) {
+		if reached[s] {
+			return
+		}
+		reached[s] = true
+		if (s.shape == sequence || s.shape == dictionary) && len(s.classes) == 1 && s.classes[0].count == 0 {
+			return
+		}
+		reach(s.key)
+		for _, part := range s.parts {
+			reach(part)
+		}
+	}
+	reach(g.root)
+	return slices.DeleteFunc(slices.Clone(g.sites), func(s *site) bool { return !reached[s] })
 }
 
 func (g *Generator) liesInsideItsTarget(ref *site) bool {

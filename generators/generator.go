@@ -35,6 +35,8 @@ type Generator struct {
 	sites   []*site
 	// linked means that values have ids or references to keep in order.
 	linked bool
+	// aboveTargets holds the sites that can contain what a reference points at.
+	aboveTargets map[*site]bool
 }
 
 // New returns a generator for s.
@@ -65,25 +67,22 @@ func (g *Generator) generate(seed int64, index int, first func() strategy) (sche
 	room, depth := g.room(), g.options.MaxDepth
 	for attempt := range attempts {
 		b := &builder{
-			strategy: first(), room: room, maxDepth: depth, nesting: map[*site]int{},
+			strategy: first(), room: room, maxDepth: depth, nesting: map[*site]int{}, visits: map[*site]int{},
 			rng: rand.New(rand.NewPCG(uint64(seed), uint64(index)*attempts+uint64(attempt))),
 		}
-		if attempt >= attempts/3 && attempt%2 == 1 {
-			// A reference that must point somewhere needs a save with something in it.
-			b.strategy = &distinct{}
+		if attempt > 0 && !errors.Is(cause, errTooLarge) || attempt >= attempts/2 {
+			b.vital = g.aboveTargets
 		}
 		v, err := g.settle(b.build(g.root))
 		switch {
 		case err != nil:
 			cause = err
-		case g.fits(v):
-			return v, nil
-		default:
+		case g.options.MaxDepth > 0 && depthOf(v) > g.options.MaxDepth:
+			cause, depth = errTooLarge, max(1, depth-1)
+		case !g.fits(v):
 			cause, room = errTooLarge, min(room, b.spent)*2/3
-			depth = max(1, depth-1)
-		}
-		if g.options.MaxDepth == 0 {
-			depth = 0
+		default:
+			return v, nil
 		}
 	}
 	return schema.Value{}, fmt.Errorf("cannot make a valid save: %w", cause)
@@ -102,9 +101,6 @@ func (g *Generator) room() int {
 }
 
 func (g *Generator) fits(v schema.Value) bool {
-	if g.options.MaxDepth > 0 && depthOf(v) > g.options.MaxDepth {
-		return false
-	}
 	if g.options.Fits != nil {
 		return g.options.Fits(v)
 	}

@@ -48,7 +48,7 @@ func (g *Generator) Shrinker() gopter.Shrinker {
 		offered := 0
 		return func() (any, bool) {
 			var next schema.Value
-			sh, seen := &shrinking{fine: true}, 0
+			sh, seen := &shrinking{fine: true, blind: true}, 0
 			sh.shrink(g.root, original, func(candidate schema.Value) bool {
 				if seen++; seen > offered {
 					offered = seen
@@ -69,6 +69,7 @@ type attempt func(schema.Value) bool
 // A shrinking walks a value from the outside in, and keeps each simpler part that still fails.
 type shrinking struct {
 	fine    bool // numbers and texts are narrowed down too
+	blind   bool // the answers are not told, so the boldest steps must come first
 	stopped bool
 }
 

@@ -72,8 +72,8 @@ func (sh *shrinking) shrinkContainer(s *site, v schema.Value, try attempt) schem
 func shorten[T any](sh *shrinking, items []T, least int, try func([]T) bool) []T {
 	const mostRemovedSingly = 24
 	accepts := func(candidate []T) bool { return len(candidate) >= least && !sh.stopped && try(candidate) }
-	items = items[:smallest(len(items), func(n int) bool { return accepts(items[:n]) })]
-	items = items[len(items)-smallest(len(items), func(n int) bool { return accepts(items[len(items)-n:]) }):]
+	items = items[:smallest(sh, len(items), func(n int) bool { return accepts(items[:n]) })]
+	items = items[len(items)-smallest(sh, len(items), func(n int) bool { return accepts(items[len(items)-n:]) }):]
 	for i := len(items) - 2; i > 0 && len(items) <= mostRemovedSingly; i-- {
 		if candidate := slices.Delete(slices.Clone(items), i, i+1); accepts(candidate) {
 			items = candidate
@@ -84,7 +84,7 @@ func shorten[T any](sh *shrinking, items []T, least int, try func([]T) bool) []T
 
 // smallest finds the least n from 1 to known that works, given that known does. It
 // tries the likely answers first: one, two, and no less than it is or than a power of two.
-func smallest[N int | uint64](known N, works func(N) bool) N {
+func smallest[N int | uint64](sh *shrinking, known N, works func(N) bool) N {
 	low := N(0)
 	probe := func(n N) {
 		switch {
@@ -97,14 +97,16 @@ func smallest[N int | uint64](known N, works func(N) bool) N {
 	}
 	probe(1)
 	probe(2)
-	probe(known - 1)
+	if !sh.blind {
+		probe(known - 1)
+	}
 	for shift := 8; shift < 63 && N(1)<<shift < known; shift *= 2 {
 		for _, n := range []N{1<<(shift-1) - 1, 1 << (shift - 1), 1<<shift - 1, 1 << shift} {
 			probe(n)
 		}
 	}
 	const mostHalvings = 20
-	for i := 0; i < mostHalvings && known-low > 1; i++ {
+	for i := 0; (sh.blind || i < mostHalvings) && known-low > 1; i++ {
 		probe(low + (known-low)/2)
 	}
 	return known
@@ -151,7 +153,7 @@ func (sh *shrinking) shrinkInteger(s *site, v schema.Value, try attempt) schema.
 		to, _ := v.Int()
 		at, distance = func(d uint64) schema.Value { return schema.Int(from - int64(d)) }, uint64(from-to)
 	}
-	return at(smallest(distance, func(d uint64) bool { return sh.accepts(try, at(d)) }))
+	return at(smallest(sh, distance, func(d uint64) bool { return sh.accepts(try, at(d)) }))
 }
 
 func (sh *shrinking) shrinkFloat(s *site, v schema.Value, try attempt) schema.Value {

@@ -82,6 +82,16 @@ func (g *Generator) mapSites() {
 	for _, s := range g.sites {
 		s.size = len(s.simplestValue().AppendJSON(nil))
 	}
+	targets := map[*schema.Field]bool{}
+	for _, s := range g.sites {
+		if s.shape == reference {
+			targets[s.typ.Elem.IDField()] = true
+		}
+	}
+	g.aboveTargets = g.sitesAbove(func(s *site) bool { return s.shape == record && targets[s.typ.IDField()] })
+	for _, s := range g.sites {
+		g.aboveTargets[s] = g.aboveTargets[s] || s.shape == record && targets[s.typ.IDField()]
+	}
 }
 
 func (m siteMapper) add(s *site) *site {
@@ -143,11 +153,17 @@ func (m siteMapper) fill(s *site) {
 func (m siteMapper) siteOfField(owner *schema.Type, f *schema.Field, path string) *site {
 	m.linked = m.linked || f.ID
 	custom := m.options.Custom[owner.Name+"."+f.Name]
-	if !f.Omittable {
-		return m.siteOf(f.Type, path, custom)
+	content := m.siteOf(f.Type, path, custom)
+	if f.ID && len(f.Type.Seen) > 0 {
+		// One id from the samples is as good as another.
+		for i := range content.classes {
+			content.classes[i].role = filler
+		}
 	}
-	s := m.add(&site{shape: omittable, typ: f.Type, field: f, path: path})
-	s.parts = []*site{m.siteOf(f.Type, path, custom)}
+	if !f.Omittable {
+		return content
+	}
+	s := m.add(&site{shape: omittable, typ: f.Type, field: f, path: path, parts: []*site{content}})
 	s.setClasses(presenceClasses("left out"), nil)
 	if f.Absent.Exists() && (&schema.Schema{Root: f.Type}).Validate(f.Absent) != nil {
 		// What leaving it out means is a value that the game never holds.

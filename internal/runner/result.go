@@ -3,8 +3,8 @@ package runner
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
@@ -104,7 +104,8 @@ func (r *run) keep(l *lead) (oracles.Finding, error) {
 func (p *Project) finish(f oracles.Finding) oracles.Finding {
 	f.Fix = p.spell(f.Fix)
 	if cut := strings.LastIndex(f.Source, ":"); cut > 0 {
-		if _, err := strconv.Atoi(f.Source[cut+1:]); err == nil {
+		// Go source is named from its module's root, and is left so if it is not found from here.
+		if _, err := os.Stat(f.Source[:cut]); err == nil {
 			f.Source = p.relative(f.Source[:cut]) + f.Source[cut:]
 		}
 	}
