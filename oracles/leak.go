@@ -19,6 +19,8 @@ func Leak(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	switch {
 	case err != nil:
 		return after, err
+	case after.Failures != nil && after.Resaved == nil && !g.Target.Abilities().LongLived:
+		return Verdict{Save: after.Save}, nil // a command need not be able to replace a file
 	case after.Failures != nil:
 		f := &after.Failures[0]
 		f.Rule, f.Fix, f.Message = "roundtrip/leak", fix, "This save loads alone, but not after another. "+f.Message

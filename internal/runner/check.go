@@ -56,6 +56,8 @@ type run struct {
 	static  []oracles.Finding
 	leads   []*lead
 	skipped []reports.Skip
+	// smallOnly means that the game is too slow for large saves.
+	smallOnly bool
 	// slowest is the longest that a small case took to pass, in nanoseconds.
 	slowest atomic.Int64
 }
@@ -99,10 +101,29 @@ func (r *run) checkAll(ctx context.Context) (*reports.Result, error) {
 			}
 		}
 	}
-	if err := r.confirmLeads(ctx); err != nil {
+	if err := errors.Join(r.checkSomethingRan(), r.confirmLeads(ctx)); err != nil {
 		return nil, err
 	}
 	return r.result(ctx)
+}
+
+// checkSomethingRan keeps a gate from passing with a target that was never given a save.
+func (r *run) checkSomethingRan() error {
+	if r.game.Target == nil || len(r.Only) > 0 {
+		return nil
+	}
+	for _, tally := range r.tallies {
+		if tally.generated+tally.stored > 0 {
+			return nil
+		}
+	}
+	causes := []error{errors.New("there is no save to give the game: put some in a version's saves folder, or give a schema and a format that can be written")}
+	for _, skip := range r.skipped {
+		if skip.Check == "stored save" {
+			causes = append(causes, errors.New(skip.Reason))
+		}
+	}
+	return errors.Join(causes...)
 }
 
 func (r *run) noteWhatCannotRun() {

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // A tally counts what a version was put through.
@@ -79,6 +80,9 @@ func (r *run) hearBatch(ctx context.Context, v *version, s *source, batch []task
 		if err != nil {
 			return fmt.Errorf("version %s: %w", v.Label, err)
 		}
+		if r.smallOnly && t.Save == nil && len(t.Value.AppendJSON(nil)) > largeSave {
+			return nil
+		}
 		h, err := r.hearStored(ctx, r.avoiding(v, s, t, batch[i].again))
 		if h.verdict.Resaved, h.verdict.State = nil, noValue; len(h.verdict.Failures) == 0 {
 			h.verdict.Save, h.Save, h.Value = nil, nil, noValue
@@ -133,7 +137,7 @@ func (r *run) explainFatal(ctx context.Context, v *version, s *source, fatal []h
 	r.addLead(found)
 	if len(triggers) > 0 {
 		tally.avoided = append(tally.avoided, triggers[0])
-	} else if found.confirmed && found.best().file == "" {
+	} else if found.confirmed && found.Severity == oracles.Error && found.best().file == "" {
 		// Nothing in the save is to blame, so every other would fail too.
 		tally.nothingLoads = true
 	}

@@ -134,7 +134,7 @@ func (r *run) settleUnconfirmed() {
 			l.Severity = oracles.Warning // a busy machine does that
 		}
 		l.Rule, l.Message = "roundtrip/flaky", "This failure did not repeat in a fresh process. "+l.Message
-		l.Fix = "look for state that outlives a load, and for what depends on time, threads or the order of a hash map"
+		l.Fix = "look for state that outlives a load, and for what depends on time, threads or the order of a hash map; if copies of the game share a file, use --jobs 1"
 	}
 	r.leads = slices.DeleteFunc(r.leads, func(l *lead) bool { return !l.confirmed })
 }

@@ -8,9 +8,13 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/internal/process"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
+
+// largeSave is the size past which a save is slow to handle.
+const largeSave = 128 << 10
 
 // A probe asks whether variations of a failing case still fail in the same way.
 type probe struct {
@@ -35,7 +39,7 @@ func (p *probe) stillFails(t trial) bool {
 	if slowest := time.Duration(p.slowest.Load()); isHang(p.seen.Failure) && slowest > 0 {
 		// Waiting out the timeout each time would take minutes. The result is confirmed in full.
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, max(3*slowest, 400*time.Millisecond))
+		ctx, cancel = context.WithTimeout(ctx, process.Allowance(max(3*slowest, 400*time.Millisecond), len(t.Value.AppendJSON(nil))))
 		defer cancel()
 	}
 	h, err := p.hear(ctx, t)
@@ -62,7 +66,7 @@ func (r *run) shrinkBudget(f oracles.Failure) int {
 
 // shrink returns the smallest case found that fails as s does, or s itself.
 func (r *run) shrink(ctx context.Context, s sighting, budget int) (sighting, error) {
-	const largeSave, budgetWhileLarge = 128 << 10, 40
+	const budgetWhileLarge = 40
 	p := r.newProbe(ctx, s)
 	if s.minimal || !r.isShrinkable(s.trial) || s.Save != nil && !p.failsWith(s.Value) {
 		return s, p.err // only the stored bytes show it
@@ -106,6 +110,10 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 		return nil, nil, err
 	}
 	found := &lead{Finding: seen.Finding, sightings: []sighting{seen}, confirmed: seen.Fresh, shrunk: true}
+	if isHang(failure) && !found.confirmed && !seen.minimal && seen.size() > largeSave {
+		r.blameSize(found)
+		return found, nil, nil
+	}
 	if seen.file != "" || !found.confirmed && !seen.minimal {
 		return found, nil, nil
 	}
@@ -119,4 +127,13 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 		found.Path = triggers[0].Pattern
 	}
 	return found, triggers, p.err
+}
+
+// blameSize rewords a hang that smaller saves show only as slowness, and spares the run more of the kind.
+func (r *run) blameSize(l *lead) {
+	r.smallOnly = true
+	l.Rule, l.Severity, l.confirmed = l.Family()+"/slow", oracles.Warning, true
+	l.Message = fmt.Sprintf("The game did not finish a valid save of %d KB in time. It finishes smaller ones, so it seems slow and not stuck.", l.best().size()>>10)
+	l.Fix = "look for work that grows with the square of a list's length, or bound the list with `length`"
+	r.skip("large saves", "", "generated saves above %d KB were left out once one had timed out", largeSave>>10)
 }

@@ -85,7 +85,7 @@ func (r *run) checkEdits(ctx context.Context) error {
 	return nil
 }
 
-// releasedAt returns the versions that had a successor at a git ref, and so had shipped whether frozen or not.
+// releasedAt returns the versions that were listed at a git ref and are no longer current, and so have shipped whether frozen or not.
 func (r *run) releasedAt(ctx context.Context, ref string) ([]string, error) {
 	if r.config.Path == "" {
 		return nil, nil
