@@ -45,5 +45,5 @@ func because(reason string) string {
 	if reason == "" {
 		return "."
 	}
-	return ": " + reason
+	return ": " + strings.TrimPrefix(reason, "refused: ")
 }

@@ -53,6 +53,7 @@ func explainLoss(f Failure, d schema.Difference, origin schema.Origin) Failure {
 		f.Message = fmt.Sprintf("A version %s save gets the wrong start for %s in today's build", f.Version, name)
 		f.Fix = "give it its default " + older
 	case schema.Renamed:
+		f.Message = fmt.Sprintf("A version %s save loses %q in today's build", f.Version, nameAt(origin.Path))
 		f.Fix = "read it under its old name " + older
 	case schema.Computed, schema.Replaced:
 		f.Fix = "convert it, wherever it occurs, " + older

@@ -126,6 +126,9 @@ func (s *step) planNewField(old *Type, f *Field, at place) fieldPlan {
 	default:
 		plan.initial = unknown()
 		s.reportNoDefault(f, at, "the field")
+		if last := &s.changes[len(s.changes)-1]; old.Field(f.Name) != nil && last.Path == at.path {
+			last.Fix = "if it is there only to read old saves, take it out of this version's schema; else " + last.Fix
+		}
 	}
 	return plan
 }
@@ -232,6 +235,11 @@ func (g goneField) likelySuccessor() *Field {
 	alike := &Type{Fields: slices.DeleteFunc(slices.Clone(g.successors), func(f *Field) bool { return f.Type.Kind != g.field.Type.Kind })}
 	if nearest, ok := suggest.Nearest(g.field.Name, alike.fieldNames()); ok {
 		return alike.Field(nearest)
+	}
+	if sameSamples := slices.DeleteFunc(slices.Clone(alike.Fields), func(f *Field) bool {
+		return !slices.ContainsFunc(f.Type.Seen, func(v Value) bool { return slices.ContainsFunc(g.field.Type.Seen, v.Equal) })
+	}); len(sameSamples) == 1 {
+		return sameSamples[0]
 	}
 	if len(alike.Fields) == 1 && !alike.Fields[0].Default.Exists() {
 		return alike.Fields[0]

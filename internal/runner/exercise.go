@@ -140,6 +140,8 @@ func (r *run) explainFatal(ctx context.Context, v *version, s *source, fatal []h
 	} else if found.confirmed && found.Severity == oracles.Error && found.best().file == "" {
 		// Nothing in the save is to blame, so every other would fail too.
 		tally.nothingLoads = true
+		found.Message = fmt.Sprintf("Even the simplest save fails, whatever is in it. %s", found.Message)
+		found.Fix = "check that the target handles this version and writes its save where it is asked to, and that `format`, the stamp and the schema match the game's saves"
 	}
 	var again []task
 	for _, h := range fatal[:min(len(fatal), mostRunAgain)] {

@@ -95,6 +95,7 @@ var goSpellings = []struct {
 	{regexp.MustCompile("`dropped: \\[([^`]*)\\]`"), "a field _ struct{} `compat:\"dropped=$1\"`"},
 	{regexp.MustCompile("`replaced: \\{([^`:]*): ([^`]*)\\}`"), "`compat:\"replaced=$1:$2\"`"},
 	{regexp.MustCompile("^read it under its old name.*"), "$0; a field that is kept only for that takes the tag `compat:\"-\"`"},
+	{regexp.MustCompile("take it out of this version's schema"), "tag it `compat:\"-\"`"},
 	{regexp.MustCompile("`volatile: true`"), "`compat:\"volatile\"`"},
 }
 
