@@ -24,6 +24,11 @@ type Finding struct {
 	Version  string   `json:"version"`
 	// Path is a JSON pointer, with * for any index or map key.
 	Path string `json:"path"`
+	// At is the place in the smallest save, with map keys and with list items selected by their key.
+	At string `json:"at,omitempty"`
+	// Kind is the kind of save, in a project with several. File is the file, in a save of several.
+	Kind string `json:"kind,omitempty"`
+	File string `json:"file,omitempty"`
 	// Message says what happens to a player's save.
 	Message string `json:"message"`
 
@@ -43,6 +48,8 @@ type Finding struct {
 	AlsoPaths    []string `json:"alsoPaths,omitempty"`
 
 	Fix string `json:"fix,omitempty"`
+	// Declare is a line for the configuration's "tidy" list, for when the loader means to change the value.
+	Declare string `json:"declare,omitempty"`
 	// Source is the file and line of the schema that the finding is about.
 	Source string `json:"source,omitempty"`
 	// Input is the smallest save that shows it, relative to the configuration file.
@@ -61,7 +68,11 @@ func (f Finding) Family() string {
 
 // Identified returns f with the id that its rule, version and path give it.
 func (f Finding) Identified() Finding {
-	sum := sha256.Sum256([]byte(f.Rule + "\x00" + f.Version + "\x00" + f.Path))
+	identity := f.Rule + "\x00" + f.Version + "\x00" + f.Path
+	if f.Kind != "" {
+		identity += "\x00" + f.Kind
+	}
+	sum := sha256.Sum256([]byte(identity))
 	f.ID = hex.EncodeToString(sum[:3])
 	return f
 }

@@ -10,6 +10,9 @@ import (
 type Version struct {
 	Label  string
 	Schema *Schema
+	// Parent is set for a hotfix that branches from an older version. The next
+	// version in the history does not follow from a hotfix, but from what came before it.
+	Parent string
 }
 
 // A History holds a game's save versions, oldest first. The last is the current one.

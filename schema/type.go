@@ -79,6 +79,17 @@ type Type struct {
 	Length     *Range // bounds on the length of text (in characters), bytes, a list, a set or a map
 	SeenLength *Range // the lengths to generate; others are valid too
 
+	// In narrows a ref to the structs at a path: from the root, or without a
+	// leading slash from the struct that holds the ref. None is what it holds for no struct.
+	In   string
+	None Value
+
+	// Content names the catalogue of ids that the value is one of. For a struct,
+	// the catalogue's ids are objects that give some of its fields.
+	Content string
+	// ContentIDs are the ids to generate; see [Schema.UseContent].
+	ContentIDs []Value
+
 	// Wire tells an encoder how this type is stored where the kind leaves a
 	// choice. Each format documents the words that it knows, and ignores others.
 	Wire string
@@ -106,7 +117,27 @@ type Field struct {
 	Was  string // the name in the version before
 	From string // an expression over the version before
 
+	Entries *Entries // how the entries of the list or map in the version before are reshaped
+
+	// These are expressions over the struct ("self") and the whole save ("root").
+	AtLeast, AtMost string // bounds that depend on other fields
+	Is              string // a value that follows from other fields
+	Check           string // a condition on the field ("value")
+
+	// File makes a field of the root a file of its own. For a map, it has a * for the key.
+	File   string
+	Format string // the file's, if it is not the configuration's
+
 	Note string // a comment to write above the field
+}
+
+// Entries holds expressions over one entry of an old list or map ("old") and its key or index ("key").
+type Entries struct {
+	Where string // which entries are kept
+	Key   string // an entry's new key
+	Value string // its new value, if that does not follow from the old one field by field
+	// Merge joins two values with one key: first, last, sum, min, max, or an expression over "a" and "b".
+	Merge string
 }
 
 // A Choice is an enum's member or a union's arm.
