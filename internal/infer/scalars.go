@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 var (
-	enumMember = regexp.MustCompile(`^\pL[\pL\d_-]{0,31}$`)
+	enumMember = regexp.MustCompile(`^\pL[\pL\d_-]*$`)
 	hexDigits  = regexp.MustCompile(`^[0-9a-fA-F]{6,}$`)
 	enumWords  = vocabularyOf("type kind class mode state status difficulty rarity quality gender race faction phase direction facing weather season")
 	textWords  = vocabularyOf("name title text label description id uid guid key path file color colour version")
@@ -101,7 +102,10 @@ func isNonFinite(v schema.Value) bool {
 // looksLikeEnum reports whether the texts are a few words that repeat.
 func looksLikeEnum(name string, all sightings) bool {
 	const mostMembers, repeats = 24, 3
-	isWord := func(v schema.Value) bool { return enumMember.MatchString(v.Text()) && !hexDigits.MatchString(v.Text()) }
+	const longestWord = 32
+	isWord := func(v schema.Value) bool {
+		return utf8.RuneCountInString(v.Text()) <= longestWord && enumMember.MatchString(v.Text()) && !hexDigits.MatchString(v.Text())
+	}
 	if textWords.has(singular(lastWord(name))) || !all.every(isWord) {
 		return false
 	}
