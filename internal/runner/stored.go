@@ -54,8 +54,12 @@ func (r *run) storedTrial(v *version, stored corpus.StoredSave) (trial, error) {
 	if t.Value, err = v.decode(save); err != nil || !t.Value.Exists() {
 		return t, err
 	}
-	if err := v.Schema.Validate(t.Value); err != nil && r.wants("schema") {
-		r.reportMisfit(v, t.file, err)
+	misfit := v.Schema.Validate(t.Value)
+	if misfit != nil && r.wants("schema") {
+		r.reportMisfit(v, t.file, misfit)
+	}
+	if misfit != nil && r.game.Stamp != "" && t.Value.At(r.game.Stamp).Exists() && !r.isOfVersion(v, t.Value) {
+		return t, errors.New("its stamp names another version")
 	}
 	return t, nil
 }
