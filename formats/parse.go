@@ -53,7 +53,7 @@ func unknownFormat(word string) error {
 // SelfDescribing reports whether f decodes a file without being given its type.
 func SelfDescribing(f Format) bool {
 	switch innermost(f).(type) {
-	case json.Format, gob.Format:
+	case json.Format, gob.Format, converted:
 		return true
 	default:
 		return false

@@ -1,9 +1,14 @@
 package formats
 
-// A Save is a set of named files, usually one.
+import (
+	"slices"
+	"strings"
+)
+
+// A Save is one file without a name, or a folder of named files.
 type Save []File
 
-// A File is one file of a save. The only file of a save needs no name.
+// A File is one file of a save. In a folder, its name is a slash path.
 type File struct {
 	Name string
 	Data []byte
@@ -11,6 +16,28 @@ type File struct {
 
 // SingleFile returns a save that is one file.
 func SingleFile(data []byte) Save { return Save{{Data: data}} }
+
+// emptyFolder names the one entry of a folder with no files, which keeps it apart from no save at all.
+const emptyFolder = "."
+
+// Folder returns a save that is a folder, with the files in order of name.
+func Folder(files ...File) Save {
+	if len(files) == 0 {
+		return Save{{Name: emptyFolder}}
+	}
+	return slices.SortedFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// IsFolder reports whether the save is a folder, of however few files.
+func (s Save) IsFolder() bool { return len(s) > 1 || len(s) == 1 && s[0].Name != "" }
+
+// Files returns the save's files. An empty folder has none, though its length is 1.
+func (s Save) Files() []File {
+	if len(s) == 1 && s[0].Name == emptyFolder {
+		return nil
+	}
+	return s
+}
 
 // Data returns the bytes of the save's first file.
 func (s Save) Data() []byte {

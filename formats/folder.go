@@ -1,0 +1,189 @@
+package formats
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/formats/json"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// EncodeSave writes a value as one file, or as a folder if the root, which may
+// be nil, names files. A member that is absent or null has no file.
+func EncodeSave(f Format, v schema.Value, root *schema.Type) (Save, error) {
+	if !IsFolder(root) {
+		data, err := f.Encode(v, root)
+		if err != nil {
+			return nil, err
+		}
+		return SingleFile(data), nil
+	}
+	if v.Kind() != schema.ObjectValue {
+		return nil, errors.New("only an object can be written as a folder")
+	}
+	folder := folderWriter{usual: f, root: root, taken: map[string]bool{}}
+	for _, member := range v.Members() {
+		if err := folder.addMember(member); err != nil {
+			return nil, err
+		}
+	}
+	return Folder(folder.files...), nil
+}
+
+type folderWriter struct {
+	usual Format
+	root  *schema.Type
+	files []File
+	taken map[string]bool
+}
+
+func (w *folderWriter) addMember(m schema.Member) error {
+	field := w.root.Field(m.Key)
+	switch {
+	case !m.Value.Exists() || m.Value.Kind() == schema.NullValue:
+		return nil
+	case field == nil:
+		return w.add(strings.TrimPrefix(m.Key, "./"), nil, m.Value)
+	case field.File == "":
+		return fmt.Errorf("the save is a folder, so its field %s needs a file", field.Name)
+	case !isFileMap(field):
+		return w.add(field.File, field, m.Value)
+	case m.Value.Kind() != schema.ObjectValue:
+		return fmt.Errorf("%s: only a map can be written as one file a key", field.File)
+	}
+	for _, entry := range m.Value.Members() {
+		if err := w.add(fileOfKey(field, entry.Key), field, entry.Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// add writes one file of a field, or with a nil field an undeclared one.
+func (w *folderWriter) add(name string, field *schema.Field, v schema.Value) error {
+	if !fs.ValidPath(name) || name == emptyFolder || strings.ContainsAny(name, "\\\x00") {
+		return fmt.Errorf("%q cannot be the name of a file in the save's folder", name)
+	}
+	if owner, _ := fieldOfFile(w.root, name); owner != field || w.taken[name] {
+		return fmt.Errorf("%s: the file would not be read back as the same part of the save", name)
+	}
+	data, err := encodeFile(w.usual, field, v)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	w.files, w.taken[name] = append(w.files, File{name, data}), true
+	return nil
+}
+
+func encodeFile(usual Format, field *schema.Field, v schema.Value) ([]byte, error) {
+	if field == nil {
+		if data, err := rawBytes(v); err == nil {
+			return data, nil
+		}
+		return json.Format{}.Encode(v, nil)
+	}
+	f, err := fileFormat(usual, field)
+	if err != nil {
+		return nil, err
+	}
+	if !isRaw(f, field) {
+		return f.Encode(v, fileType(field))
+	}
+	data, err := rawBytes(v)
+	if err != nil {
+		return nil, err
+	}
+	return Rewrap(f, data)
+}
+
+// isRaw reports whether a field holds its file's bytes as they are, as for a thumbnail.
+func isRaw(f Format, field *schema.Field) bool {
+	t := fileType(field)
+	return IsOpaque(f) && t != nil && t.Kind == schema.KindBytes
+}
+
+func rawBytes(v schema.Value) ([]byte, error) {
+	if v.Kind() != schema.StringValue {
+		return nil, errors.New("the value is not bytes")
+	}
+	return base64.StdEncoding.DecodeString(v.Text())
+}
+
+func rawValue(data []byte) schema.Value {
+	return schema.String(base64.StdEncoding.EncodeToString(data))
+}
+
+// DecodeSave is the reverse of [EncodeSave]. A missing file is an absent member,
+// or null if its type is optional, and a map without files is empty. A file that
+// the root does not name is an undeclared member that holds its bytes.
+func DecodeSave(f Format, s Save, root *schema.Type) (schema.Value, error) {
+	switch {
+	case IsFolder(root) && !s.IsFolder():
+		return schema.Value{}, errors.New("the save is one file, but its schema describes a folder")
+	case IsFolder(root):
+		return decodeFolder(f, s.Files(), root)
+	case s.IsFolder() && len(s.Files()) != 1:
+		return schema.Value{}, errors.New("the save is a folder, but its schema names no files")
+	}
+	return f.Decode(s.Data(), root)
+}
+
+func decodeFolder(usual Format, files []File, root *schema.Type) (schema.Value, error) {
+	found := map[*schema.Field][]schema.Member{}
+	for _, file := range files {
+		field, key := fieldOfFile(root, file.Name)
+		v, err := decodeFile(usual, field, file.Data)
+		if err != nil {
+			return schema.Value{}, fmt.Errorf("%s: %w", file.Name, err)
+		}
+		if field == nil {
+			key = undeclaredKey(root, file.Name)
+		}
+		found[field] = append(found[field], schema.Member{Key: key, Value: v})
+	}
+	var members []schema.Member
+	for _, field := range root.Fields {
+		if v := fieldValue(field, found[field]); v.Exists() {
+			members = append(members, schema.Member{Key: field.Name, Value: v})
+		}
+	}
+	return schema.Object(append(members, found[nil]...)...), nil
+}
+
+func decodeFile(usual Format, field *schema.Field, data []byte) (schema.Value, error) {
+	if field == nil {
+		return rawValue(data), nil
+	}
+	f, err := fileFormat(usual, field)
+	if err != nil {
+		return schema.Value{}, err
+	}
+	if !isRaw(f, field) {
+		return f.Decode(data, fileType(field))
+	}
+	data, err = Plain(f, data)
+	return rawValue(data), err
+}
+
+// undeclaredKey keeps a file from passing for a field of the same name.
+func undeclaredKey(root *schema.Type, name string) string {
+	if root.Field(name) != nil {
+		return "./" + name
+	}
+	return name
+}
+
+func fieldValue(field *schema.Field, files []schema.Member) schema.Value {
+	switch {
+	case isFileMap(field):
+		return schema.Object(files...)
+	case len(files) > 0:
+		return files[0].Value
+	case field.Type.Kind == schema.KindOptional:
+		return schema.Null()
+	}
+	return schema.Value{}
+}
