@@ -9,7 +9,9 @@ import (
 type Difference struct {
 	// Path points into the expected value. Pattern is the same with * for each
 	// index and map key, or a selector such as type=door for an item of a union.
-	Path, Pattern    string
+	Path, Pattern string
+	// At is the pattern with map keys spelt out, and the items of a keyed list selected by their key.
+	At               string
 	Expected, Actual Value
 	// Field is the innermost field on the way, or nil.
 	Field *Field
@@ -17,7 +19,7 @@ type Difference struct {
 	Undeclared bool
 }
 
-// Compare returns the first difference for each pattern. It compares meanings:
+// Compare returns the first difference for each pattern, or the first few that are at different keys. It compares meanings:
 // volatile fields, the order of keys and of sets, and the spelling of numbers are free.
 func (s *Schema) Compare(expected, actual Value) []Difference {
 	c := &comparer{}
@@ -29,24 +31,28 @@ type comparer struct {
 	at       trail
 	field    *Field
 	found    []Difference
-	reported map[string]bool
+	reported map[string][]string // the keyed places, by pattern
+
+	rules []tidyRule
+	scope *rewriter // what the rules' formulas see
 }
 
 func (c *comparer) report(expected, actual Value, undeclared bool) {
+	const mostKeys = 8 // more than one, so that a waiver for one key hides no other
 	pattern := c.at.pattern()
-	if c.reported[pattern] {
+	if len(c.reported[pattern]) == mostKeys || slices.Contains(c.reported[pattern], c.at.keyed()) {
 		return
 	}
 	if c.reported == nil {
-		c.reported = map[string]bool{}
+		c.reported = map[string][]string{}
 	}
-	c.reported[pattern] = true
-	c.found = append(c.found, Difference{c.at.pointer(), pattern, expected, actual, c.field, undeclared})
+	c.reported[pattern] = append(c.reported[pattern], c.at.keyed())
+	c.found = append(c.found, Difference{c.at.pointer(), pattern, c.at.keyed(), expected, actual, c.field, undeclared})
 }
 
 func (c *comparer) compare(t *Type, expected, actual Value) {
 	switch {
-	case expected.kind == UnknownValue:
+	case expected.kind == UnknownValue || c.rules != nil && c.judgedByRule(t, expected, actual):
 	case t.Kind == KindOptional:
 		c.compare(t.Elem, expected, actual)
 	case expected.kind != actual.kind || expected.kind != ListValue && expected.kind != ObjectValue:
@@ -92,10 +98,13 @@ func (c *comparer) compareStructs(t *Type, expected, actual Value) {
 		if have.Exists() {
 			declared++
 		}
-		if f.Volatile || !want.Exists() {
+		// A field that follows from others is checked against them, as a breach.
+		if f.Volatile || f.Is != "" || !want.Exists() {
 			continue
 		}
-		c.field = f
+		if c.field = f; c.scope != nil {
+			c.scope.self = located{t, expected}
+		}
 		c.at.field(f.Name)
 		c.compare(f.Type, want, firstThatExists(have, f.Absent))
 		c.at.back()

@@ -8,10 +8,10 @@ func (c *comparer) compareLists(t *Type, expected, actual Value) {
 	case len(t.ItemKey) > 0 && !t.hasUnknownKey(expected):
 		c.compareByKey(t, expected, actual)
 	case t.Kind == KindSet || len(t.ItemKey) > 0 || expected.flags&unordered != 0:
-		c.compareUnordered(elem, expected, actual)
+		c.compareUnordered(t, expected, actual)
 	case expected.length == actual.length:
 		for i, item := range expected.Items() {
-			c.at.item(i)
+			c.at.itemOf(t, i, item)
 			c.compare(elem, item, actual.Items()[i])
 			c.at.back()
 		}
@@ -45,7 +45,7 @@ func (c *comparer) compareByKey(t *Type, expected, actual Value) {
 	for i, item := range expected.Items() {
 		if !isUnknown(item) {
 			savedArms[t.Elem.ChoiceOf(item)] = true
-			c.compareItem(t.Elem, i, item, take(item))
+			c.compareItem(t, i, item, take(item))
 		}
 	}
 	if slices.ContainsFunc(expected.Items(), isUnknown) {
@@ -54,13 +54,14 @@ func (c *comparer) compareByKey(t *Type, expected, actual Value) {
 	for i, item := range actual.Items() {
 		// Samples do not say what a game writes for a kind of record that a save left out.
 		if extra := take(item); extra.Exists() && (!t.Elem.Open || savedArms[t.Elem.ChoiceOf(extra)]) {
-			c.compareItem(t.Elem, i, Value{}, extra)
+			c.compareItem(t, i, Value{}, extra)
 		}
 	}
 }
 
-func (c *comparer) compareItem(elem *Type, index int, expected, actual Value) {
-	c.at.item(index)
+func (c *comparer) compareItem(list *Type, index int, expected, actual Value) {
+	elem := list.elemOrAnything()
+	c.at.itemOf(list, index, firstThatExists(expected, actual))
 	if arm := elem.ChoiceOf(firstThatExists(expected, actual)); arm != nil && elem.Kind == KindUnion {
 		c.at.arm(elem, arm)
 	}
@@ -69,7 +70,8 @@ func (c *comparer) compareItem(elem *Type, index int, expected, actual Value) {
 }
 
 // compareUnordered pairs equal items first, and then each one left with the one most like it.
-func (c *comparer) compareUnordered(elem *Type, expected, actual Value) {
+func (c *comparer) compareUnordered(t *Type, expected, actual Value) {
+	elem := t.elemOrAnything()
 	if expected.length != actual.length {
 		if !expected.hasUnknown() {
 			c.report(expected, actual, false)
@@ -79,7 +81,7 @@ func (c *comparer) compareUnordered(elem *Type, expected, actual Value) {
 	missing, spare := unpaired(elem, expected, actual), unpaired(elem, actual, expected)
 	const mostToPair = 300 // pairing is quadratic
 	for _, i := range missing[:min(len(missing), mostToPair)] {
-		if len(spare) == 0 || len(spare) > mostToPair && expected.Items()[i].isInexact() {
+		if len(spare) == 0 || len(spare) > mostToPair && (c.rules != nil || expected.Items()[i].isInexact()) {
 			return
 		}
 		best, fewest := 0, -1
@@ -90,7 +92,7 @@ func (c *comparer) compareUnordered(elem *Type, expected, actual Value) {
 			}
 		}
 		if !isUnknown(expected.Items()[i]) {
-			c.compareItem(elem, i, expected.Items()[i], actual.Items()[spare[best]])
+			c.compareItem(t, i, expected.Items()[i], actual.Items()[spare[best]])
 			spare = slices.Delete(spare, best, best+1)
 		}
 	}

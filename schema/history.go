@@ -50,36 +50,70 @@ func (h History) Changes() ([]Change, error) {
 
 // An Upgrader works out what old saves must become. It is safe for concurrent use.
 type Upgrader struct {
-	described History // the versions that have a schema
-	steps     []*step // steps[i] leads from described[i]
+	routes  map[string][]*step // from each version that has a schema to the newest
+	changes []Change
 }
 
 // Upgrader plans every step. A version with no schema is stepped over.
 func (h History) Upgrader() (*Upgrader, error) {
-	u := &Upgrader{described: slices.DeleteFunc(slices.Clone(h), func(v Version) bool { return v.Schema == nil })}
-	var mistakes []error
-	for i := 1; i < len(u.described); i++ {
-		s := planStep(u.described[i-1], u.described[i])
-		u.steps, mistakes = append(u.steps, s), append(mistakes, s.mistakes...)
+	if last := len(h) - 1; last >= 0 && h[last].Parent != "" {
+		if last == 0 || h[last].Parent != h[last-1].Label {
+			return nil, fmt.Errorf("version %s is the current one, so it cannot branch from the older version %s", h[last].Label, h[last].Parent)
+		}
+		h = append(slices.Clone(h[:last]), Version{Label: h[last].Label, Schema: h[last].Schema})
+	}
+	u := &Upgrader{routes: map[string][]*step{}}
+	line := slices.DeleteFunc(slices.Clone(h), func(v Version) bool { return v.Schema == nil || v.Parent != "" })
+	var steps []*step
+	for i := 1; i < len(line); i++ {
+		steps = append(steps, planStep(line[i-1], line[i]))
+		u.changes = append(u.changes, steps[i-1].changes...)
+	}
+	for i, v := range slices.Backward(line) {
+		u.routes[v.Label] = steps[i:]
+	}
+	forHotfixes, err := u.addHotfixes(h)
+	mistakes := []error{err}
+	for _, s := range steps {
+		s.reportIdleStatements(forHotfixes)
+		mistakes = append(mistakes, s.mistakes...)
 	}
 	return u, errors.Join(mistakes...)
 }
 
-// Changes returns what the static rules make of each step, oldest first.
-func (u *Upgrader) Changes() []Change {
-	var changes []Change
-	for _, s := range u.steps {
-		changes = append(changes, s.changes...)
+// addHotfixes returns the statements that the hotfixes' routes use.
+func (u *Upgrader) addHotfixes(h History) (used []*statement, err error) {
+	onMainLine := slices.Clone(u.changes)
+	for _, v := range h {
+		if v.Parent == "" || v.Schema == nil {
+			continue
+		}
+		later, err := h.after(v)
+		if err != nil {
+			return nil, err
+		}
+		u.routes[v.Label] = planHotfix(v, later)
+		for _, s := range u.routes[v.Label] {
+			used = append(used, s.statements...)
+			for _, change := range s.changes {
+				if change.Level == Breaking && !slices.ContainsFunc(onMainLine, func(c Change) bool { return c.Rule == change.Rule && c.Path == change.Path }) {
+					u.changes = append(u.changes, change)
+				}
+			}
+		}
 	}
-	return changes
+	return used, nil
 }
 
+// Changes returns what the static rules make of each step, oldest first, and then of each hotfix.
+func (u *Upgrader) Changes() []Change { return u.changes }
+
 func (u *Upgrader) stepsFrom(label string) ([]*step, error) {
-	i := slices.IndexFunc(u.described, func(v Version) bool { return v.Label == label })
-	if i < 0 {
+	steps, ok := u.routes[label]
+	if !ok {
 		return nil, fmt.Errorf("version %s has no schema", label)
 	}
-	return u.steps[i:], nil
+	return steps, nil
 }
 
 // An Expectation is what an old save must be once the newest version has loaded it.
@@ -111,7 +145,7 @@ func (u *Upgrader) Upgrade(label string, v Value) (Expectation, error) {
 	return expected, err
 }
 
-// ForgetSteps removes each was, from, dropped and replaced that an earlier
+// ForgetSteps removes each was, from, entries, dropped and replaced that an earlier
 // version already states. They describe one step, but in Go source they outlive it.
 func (s *Schema) ForgetSteps(earlier ...*Schema) {
 	stated := map[[3]string]bool{}
@@ -132,6 +166,9 @@ func (s *Schema) filterSteps(keep func([3]string) bool) {
 			}
 			if f.From != "" && !keep([3]string{t.Name, f.Name, "from " + f.From}) {
 				f.From = ""
+			}
+			if f.Entries != nil && !keep([3]string{t.Name, f.Name, fmt.Sprint("entries ", *f.Entries)}) {
+				f.Entries = nil
 			}
 		}
 		t.Dropped = slices.DeleteFunc(t.Dropped, func(name string) bool { return !keep([3]string{t.Name, name, "dropped"}) })

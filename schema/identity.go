@@ -70,7 +70,7 @@ func (t *Type) listIdentity(v Value) string {
 func (t *Type) objectIdentity(v Value) string {
 	var parts []string
 	for _, f := range t.Fields {
-		if !f.Volatile {
+		if !f.Volatile && f.Is == "" {
 			parts = append(parts, f.Type.Identity(firstThatExists(v.Get(f.Name), f.Absent)))
 		}
 	}

@@ -83,7 +83,13 @@ func (t *Type) parts() []part {
 		extra.value("default", f.Default)
 		extra.word("was", f.Was)
 		extra.word("from", f.From)
-		parts = append(parts, part{f.Name, f.Note, f.Type, extra})
+		extra.nested("entries", f.Entries.pairs())
+		extra.word("is", f.Is)
+		extra.word("check", f.Check)
+		extra.word("file", f.File)
+		extra.word("format", f.Format)
+		t, bounds := f.withBounds()
+		parts = append(parts, part{f.Name, f.Note, t, append(bounds, extra...)})
 	}
 	for _, arm := range t.Choices {
 		var extra pairs
@@ -93,6 +99,35 @@ func (t *Type) parts() []part {
 		parts = append(parts, part{arm.Name, arm.Note, arm.Type, extra})
 	}
 	return parts
+}
+
+// withBounds writes the bounds that are expressions, each with the fixed one that shares its key.
+func (f *Field) withBounds() (*Type, pairs) {
+	t := f.Type
+	var bounds pairs
+	for i, source := range []string{f.AtLeast, f.AtMost} {
+		if source == "" {
+			continue
+		}
+		bound := String(source)
+		if fixed := []Value{t.Min, t.Max}[i]; fixed.Exists() && t.Name == "" {
+			t, bound = new(*t), List(fixed, bound)
+			*[]*Value{&t.Min, &t.Max}[i] = Value{}
+		}
+		bounds.value([]string{"min", "max"}[i], bound)
+	}
+	return t, bounds
+}
+
+func (e *Entries) pairs() (all pairs) {
+	if e != nil {
+		all.word("where", e.Where)
+		all.word("key", e.Key)
+		all.word("value", e.Value)
+		all.word("merge", e.Merge)
+		all.words("dropped", e.Dropped)
+	}
+	return all
 }
 
 func (t *Type) isOrdinal() bool {
@@ -178,6 +213,9 @@ func (t *Type) attributes() pairs {
 	all.span("length", t.Length)
 	all.span("seenLength", t.SeenLength)
 	all.word("wire", t.Wire)
+	all.word("in", t.In)
+	all.value("none", t.None)
+	all.word("content", t.Content)
 	all.words("key", t.ItemKey)
 	all.words("always", t.Always)
 	all.value("const", t.Const)

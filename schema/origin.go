@@ -140,6 +140,9 @@ func (t *tracer) traceField(plans []fieldPlan, old Value, path []string) {
 		}
 		t.oldPath = append(t.oldPath, plan.source.Name)
 		t.trace(plan.conversion, old.Get(plan.source.Name), path[1:])
+	case plan.reshape != nil:
+		t.note(Computed, "reshaped the entries of %q", plan.source.Name)
+		t.oldPath = append(t.oldPath, plan.source.Name)
 	case plan.formula != nil && len(plan.formula.reads) > 0:
 		t.note(Computed, "made %q from %s", plan.field.Name, plan.field.From)
 		if plan.formula.reads[0][0] == "root" {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -33,6 +34,9 @@ func Parse(name string, data []byte) (*Schema, error) {
 	}
 	if p.err != nil {
 		return nil, p.err
+	}
+	if err := cmp.Or(s.checkFiles(), s.checkDependencies()); err != nil {
+		return nil, err
 	}
 	return s, nil
 }

@@ -9,7 +9,7 @@ import (
 
 // attributeKeys are applied in this order, so that values are checked against all the rest.
 var attributeKeys = []string{
-	"min", "max", "nonfinite", "length", "seenLength", "keys", "items", "key", "always", "wire", "values", "const", "seen",
+	"min", "max", "nonfinite", "length", "seenLength", "keys", "items", "key", "always", "wire", "in", "none", "content", "values", "const", "seen",
 }
 
 // withAttributes returns t narrowed by the attributes in n. It changes a copy, as t may be shared.
@@ -43,6 +43,7 @@ func (p *parser) withAttribute(original *Type, n *yamlfile.Node, key string, out
 // takeValuesOf gives a copy the values that were read for its original after it was made.
 func (t *Type) takeValuesOf(original *Type) {
 	t.Const, t.Values, t.Seen, t.SlotDefault = original.Const, original.Values, original.Seen, original.SlotDefault
+	t.None = original.None
 }
 
 func (t *Type) takes(key string, given *yamlfile.Node) bool {
@@ -59,6 +60,10 @@ func (t *Type) takes(key string, given *yamlfile.Node) bool {
 		return t.Elem != nil && t.Kind != KindRef
 	case "key", "always":
 		return t.Kind == KindList
+	case "in", "none":
+		return t.Kind == KindRef
+	case "content":
+		return t.Kind == KindString || t.Kind == KindStruct || t.Kind.IsInteger()
 	case "const":
 		return t.takesValues(given)
 	case "values", "seen":
@@ -90,6 +95,12 @@ func (p *parser) setAttribute(t *Type, n *yamlfile.Node, key string) {
 		p.setBound(t, given, key)
 	case "nonfinite":
 		t.NonFinite = p.flag(n, key)
+	case "in":
+		t.In = p.word(n, key)
+	case "none":
+		p.valueChecks = append(p.valueChecks, func() { t.None = t.coerce(valueOf(given)) })
+	case "content":
+		t.Content = p.word(n, key)
 	case "wire":
 		t.Wire = p.word(n, key)
 	case "length":

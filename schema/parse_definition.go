@@ -17,7 +17,7 @@ var (
 		"union":  {"tag", "stored", "replaced", "dropped", "open"},
 		"slots":  {"names", "replaced"},
 	}
-	fieldKeys = []string{"default", "volatile", "was", "from", "id", "omittable", "absent"}
+	fieldKeys = []string{"default", "volatile", "was", "from", "id", "omittable", "absent", "is", "check", "entries", "file", "format"}
 )
 
 // typeOf reads a type's spelling or its definition, which may have the extra keys too.
@@ -63,17 +63,20 @@ func (p *parser) fillStruct(t *Type, n *yamlfile.Node) {
 }
 
 func (p *parser) field(name, n *yamlfile.Node) *Field {
+	n, atLeast := takeFormula(n, "min")
+	n, atMost := takeFormula(n, "max")
 	f := &Field{
+		AtLeast: p.formula(atLeast, "min", dependencyVariables), AtMost: p.formula(atMost, "max", dependencyVariables),
+		Is: p.formula(n.Get("is"), "is", dependencyVariables), Check: p.formula(n.Get("check"), "check", dependencyVariables),
+		Entries: p.entriesOf(n.Get("entries")), File: p.word(n, "file"), Format: p.word(n, "format"),
 		Name: name.Text, Pos: positionOf(name), Type: p.typeOf(n, "field "+strconv.Quote(name.Text), fieldKeys...),
-		ID: p.flag(n, "id"), Volatile: p.flag(n, "volatile"), Was: p.word(n, "was"), From: p.word(n, "from"),
+		ID: p.flag(n, "id"), Volatile: p.flag(n, "volatile"), Was: p.word(n, "was"), From: p.formula(n.Get("from"), "from", stepVariables),
 		Omittable: p.flag(n, "omittable") || n.Get("absent") != nil,
 	}
-	if f.From != "" {
-		if _, err := compileFormula(f.From); err != nil {
-			p.failAt(n.Get("from"), "from: %v", err)
-		}
-	}
 	p.shapeChecks = append(p.shapeChecks, func() {
+		if f.AtLeast+f.AtMost != "" && !f.Type.withoutOptional().Kind.isNumber() {
+			p.failAt(n, "a bound that is an expression applies to a number, not %s", f.Type)
+		}
 		if f.ID && !f.Type.Kind.IsInteger() && f.Type.Kind != KindString {
 			p.failAt(n, "an id must be an integer or a string, not %s", f.Type)
 		}

@@ -39,8 +39,8 @@ func (v Value) child(segment string) Value {
 }
 
 func (v Value) itemIndex(segment string) int {
-	if key, want, selects := strings.Cut(segment, "="); selects {
-		return slices.IndexFunc(v.Items(), func(item Value) bool { return item.Get(key).Exists() && item.Get(key).Key() == want })
+	if strings.Contains(segment, "=") {
+		return slices.IndexFunc(v.Items(), func(item Value) bool { return item.isSelectedBy(segment) })
 	}
 	if i, err := strconv.Atoi(segment); err == nil && i >= 0 && i < len(v.Items()) {
 		return i
@@ -79,6 +79,8 @@ type turn struct {
 	key   string
 	index int
 	kind  turnKind
+	list  *Type // and its item, where they are known
+	item  Value
 }
 
 type turnKind uint8
@@ -93,6 +95,31 @@ func (t *trail) field(name string) { *t = append(*t, turn{key: name}) }
 func (t *trail) entry(key string)  { *t = append(*t, turn{key: key, kind: intoEntry}) }
 func (t *trail) item(index int)    { *t = append(*t, turn{index: index, kind: intoItem}) }
 func (t *trail) back()             { *t = (*t)[:len(*t)-1] }
+
+func (t *trail) itemOf(list *Type, index int, item Value) {
+	*t = append(*t, turn{index: index, kind: intoItem, list: list, item: item})
+}
+
+// keyed is the pattern with each map key, and each item of a keyed list, spelt out.
+func (t trail) keyed() string {
+	pattern := ""
+	for _, turn := range t {
+		if turn.kind == intoItem && turn.list != nil && len(turn.list.ItemKey) > 0 {
+			var pairs []string
+			for _, name := range turn.list.ItemKey {
+				if member := turn.item.Get(name); member.Exists() {
+					pairs = append(pairs, name+"="+member.Key())
+				}
+			}
+			turn.key = strings.Join(pairs, ",")
+		}
+		if turn.kind == intoItem && turn.key == "" {
+			turn.key = "*"
+		}
+		pattern = Join(pattern, turn.key)
+	}
+	return pattern
+}
 
 // arm notes that the item in hand holds this arm of a union, for the pattern.
 func (t trail) arm(union *Type, arm *Choice) {

@@ -17,6 +17,9 @@ type step struct {
 	carried    map[*Field]reach // old fields that a formula reads
 	gone       []goneField
 	statements []*statement
+	keyReads   int // how many formulas read an entry's key
+	// carryAlong would give the new schema what it lacks of the old one; see planHotfix.
+	carryAlong []func()
 }
 
 // A conversion turns values of an old type into values of a new one.
@@ -54,7 +57,6 @@ func planStep(from, to Version) *step {
 	s := &step{from: from, to: to, planned: map[[2]*Type]*conversion{}, carried: map[*Field]reach{}}
 	s.root = s.plan(from.Schema.Root, to.Schema.Root, place{"", to.Schema.Root.Pos})
 	s.reportGoneFields()
-	s.reportIdleStatements()
 	return s
 }
 
@@ -116,6 +118,7 @@ func (t *Type) withoutOptional() *Type {
 func (s *step) planOptional(c *conversion, at place) {
 	c.elem = s.plan(c.old.withoutOptional(), c.new.withoutOptional(), at)
 	switch {
+	case c.new.None.Exists():
 	case c.new.Kind != KindOptional && !s.to.Schema.Inferred:
 		s.narrowed(c, at, c.old.String(), c.new.String())
 	case c.old.Kind != KindOptional:

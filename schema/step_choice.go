@@ -31,6 +31,7 @@ func (s *step) planChoices(c *conversion, at place) {
 			plan = armPlan{dropped: true}
 		case plan.successor == nil:
 			removed = append(removed, choice.Name)
+			s.carryChoice(new, choice)
 		default:
 			added = slices.DeleteFunc(added, func(name string) bool { return name == plan.successor.Name })
 			plan.content = s.planArm(c, &choice, plan.successor, at)

@@ -31,8 +31,12 @@ func (s *step) statement(owner any, keyword, name string, pos Position, known []
 	return fits
 }
 
-func (s *step) reportIdleStatements() {
+// reportIdleStatements passes over a statement that is there for a hotfix's saves.
+func (s *step) reportIdleStatements(forHotfixes []*statement) {
 	for _, st := range s.statements {
+		st.fits = st.fits || slices.ContainsFunc(forHotfixes, func(other *statement) bool {
+			return other.fits && other.pos == st.pos && other.keyword == st.keyword && other.name == st.name
+		})
 		// Samples may not show what a person knows that a version had.
 		if st.fits || s.from.Schema.Inferred && (st.keyword == "dropped" || st.keyword == "replaced") {
 			continue

@@ -16,6 +16,7 @@ type fieldPlan struct {
 	source     *Field
 	conversion *conversion
 	formula    *formula
+	reshape    *reshape
 	parts      []fieldPlan // of a new struct whose own fields say where theirs come from
 	initial    Value
 }
@@ -31,6 +32,7 @@ const (
 type goneField struct {
 	field      *Field
 	at         place
+	owner      *Type    // the new struct
 	successors []*Field // the new fields with no source, one of which may be it under another name
 }
 
@@ -57,7 +59,7 @@ func (s *step) planStruct(c *conversion, at place) {
 		case slices.Contains(c.new.Dropped, f.Name):
 			s.report(Harmless, "field-dropped", here, "", "Version %s gives up %q on purpose.", s.to.Label, f.Name)
 		default:
-			s.gone = append(s.gone, goneField{f, here, sourceless})
+			s.gone = append(s.gone, goneField{f, here, c.new, sourceless})
 		}
 	}
 }
@@ -79,7 +81,10 @@ func (s *step) matchFields(old, new *Type) map[*Field]*Field {
 }
 
 func (s *step) planField(old *Type, f, source *Field, at place) fieldPlan {
-	if formula := s.planFormula(old, f); formula != nil {
+	if f.Is != "" {
+		return fieldPlan{field: f, source: source, initial: unknown()}
+	}
+	if formula := s.planExpression(f, f.From, old, true); formula != nil {
 		s.report(Risky, "converted", at, "", "Version %s works out %q as %s, so the loader must too.", s.to.Label, f.Name, f.From)
 		return fieldPlan{field: f, formula: formula}
 	}
@@ -92,6 +97,9 @@ func (s *step) planField(old *Type, f, source *Field, at place) fieldPlan {
 	if source.Absent.Exists() && f.Absent.Exists() && f.Type.Kind != KindEnum && !source.Absent.Equal(f.Absent) {
 		s.report(Risky, "absence-changed", at, "", "Leaving %q out meant %s in version %s and means %s in version %s, so the loader must tell them apart.",
 			f.Name, source.Absent.Brief(), s.from.Label, f.Absent.Brief(), s.to.Label)
+	}
+	if f.Entries != nil {
+		return fieldPlan{field: f, source: source, reshape: s.planEntries(source, f, at)}
 	}
 	if f.Volatile {
 		return fieldPlan{field: f, source: source, initial: unknown()}
@@ -110,6 +118,8 @@ func (f *Field) initial() Value {
 		return f.Type.Const
 	case f.Omittable:
 		return firstThatExists(f.Absent, unknown())
+	case f.Is != "" || f.AtLeast != "":
+		return unknown() // as for a next id, any value that keeps the dependency will do
 	}
 	return Value{}
 }
@@ -149,52 +159,6 @@ func (s *step) reportNoDefault(f *Field, at place, what string) {
 		"Version %s adds %s %q, and nothing says what it is in a version %s save.", s.to.Label, what, f.Name, s.from.Label)
 }
 
-func (s *step) planFormula(old *Type, f *Field) *formula {
-	if f.From == "" {
-		return nil
-	}
-	compiled, err := compileFormula(f.From)
-	if err != nil {
-		s.mistakes = append(s.mistakes, fmt.Errorf("%s: from: %w", f.Pos, err))
-		return nil
-	}
-	for _, chain := range compiled.reads {
-		start := old
-		if chain[0] == "root" {
-			start = s.from.Schema.Root
-		}
-		if !s.noteRead(f, start, chain[1:]) {
-			return nil
-		}
-	}
-	return compiled
-}
-
-// noteRead counts the fields along a chain of names as carried over, if they all exist.
-func (s *step) noteRead(reader *Field, t *Type, names []string) bool {
-	if len(names) == 0 {
-		for _, f := range t.Fields {
-			s.carried[f] = inWhole
-		}
-	}
-	for i, name := range names {
-		if !s.statement(reader, "from", name, reader.Pos, t.fieldNames()) && t.Kind == KindStruct {
-			return false
-		}
-		f := t.Field(name)
-		if f == nil {
-			s.statement(reader, "from", name, reader.Pos, []string{name}) // a map's key, or a union's member
-			break
-		}
-		if t = f.Type.withoutOptional(); i == len(names)-1 || t.Kind != KindStruct {
-			s.carried[f] = inWhole
-			break
-		}
-		s.carried[f] = max(s.carried[f], inPart)
-	}
-	return true
-}
-
 // reportGoneFields runs last, as a formula anywhere in the save may carry a field over.
 func (s *step) reportGoneFields() {
 	opened := map[*Field]bool{}
@@ -206,12 +170,13 @@ func (s *step) reportGoneFields() {
 			for _, inner := range gone.field.Type.withoutOptional().Fields {
 				s.gone = append(s.gone, goneField{field: inner, at: gone.at.in(inner.Name)})
 			}
-		case gone.field.Volatile || gone.field.Type.Const.Exists():
+		case gone.field.Volatile || gone.field.Is != "" || gone.field.Type.Const.Exists():
 			s.report(Harmless, "field-dropped", gone.at, "", "Version %s no longer has %q, which held nothing of the player's.", s.to.Label, gone.field.Name)
 		case gone.field.Omittable && s.to.Schema.Inferred:
 			s.report(Harmless, "field-unseen", gone.at, "", "The samples of version %s do not show %q, which version %s sometimes had.", s.to.Label, gone.field.Name, s.from.Label)
 		default:
 			s.reportRemoved(gone)
+			s.carryField(gone.owner, gone.field)
 		}
 	}
 }

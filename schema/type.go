@@ -138,6 +138,8 @@ type Entries struct {
 	Value string // its new value, if that does not follow from the old one field by field
 	// Merge joins two values with one key: first, last, sum, min, max, or an expression over "a" and "b".
 	Merge string
+	// Dropped names the old entries' fields that are given up, or "key" for a map's keys.
+	Dropped []string
 }
 
 // A Choice is an enum's member or a union's arm.

@@ -1,23 +1,26 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"sync"
+	"strings"
 )
 
 // A stepRun takes one value through one step.
 type stepRun struct {
 	*step
-	at       trail
-	oldRoot  func() any
-	result   Value
-	stranded []Stranded
+	at         trail
+	oldRoot    Value
+	key        located // of the innermost map entry
+	rootInputs map[*formula]any
+	result     Value
+	stranded   []Stranded
 }
 
 func (s *step) apply(old Value) *stepRun {
-	run := &stepRun{step: s, oldRoot: sync.OnceValue(func() any { return s.root.old.native(old) })}
+	run := &stepRun{step: s, oldRoot: old, key: located{anything, Null()}, rootInputs: map[*formula]any{}}
 	run.result = firstThatExists(run.convert(s.root, old), unknown())
 	return run
 }
@@ -55,10 +58,13 @@ func (r *stepRun) convertParts(c *conversion, v Value) Value {
 	case c.old.Kind == KindAny || c.new.Kind == KindAny:
 		return v
 	case c.old.Kind == KindOptional && v.kind == NullValue:
-		return v
+		return firstThatExists(c.new.None, v)
 	case c.old.Kind == KindOptional || c.new.Kind == KindOptional:
 		return firstThatExists(r.convert(c.elem, v), Null())
 	case c.old.Kind == KindRef || c.new.Kind == KindRef:
+		if v.Equal(c.old.None) && c.new.Kind == KindRef {
+			return firstThatExists(c.new.None, Null())
+		}
 		if c.elem == nil {
 			return unknown()
 		}
@@ -69,7 +75,7 @@ func (r *stepRun) convertParts(c *conversion, v Value) Value {
 	case c.arms != nil:
 		return r.convertChoice(c, v)
 	case c.old.Kind == KindStruct:
-		return r.convertFields(c.fields, v, sync.OnceValue(func() any { return c.old.native(v) }))
+		return r.convertFields(c.fields, located{c.old, v})
 	case c.old.Kind == KindMap:
 		return r.convertEntries(c, v)
 	case c.old.Kind.isSequence():
@@ -101,19 +107,21 @@ func (r *stepRun) convertChoice(c *conversion, v Value) Value {
 	}
 }
 
-func (r *stepRun) convertFields(plans []fieldPlan, old Value, nativeOld func() any) Value {
+func (r *stepRun) convertFields(plans []fieldPlan, old located) Value {
 	members := make([]Member, 0, len(plans))
-	sources := memberFinder{object: old}
+	sources := memberFinder{object: old.value}
 	for i, plan := range plans {
 		r.at.field(plan.field.Name)
 		v := plan.initial
 		switch {
 		case plan.conversion != nil:
 			v = r.convert(plan.conversion, firstThatExists(sources.find(plan.source.Name, i), plan.source.Absent))
+		case plan.reshape != nil:
+			v = r.reshape(plan.reshape, firstThatExists(sources.find(plan.source.Name, i), plan.source.Absent))
 		case plan.formula != nil:
-			v = r.compute(plan, old, nativeOld())
+			v = r.compute(plan, old)
 		case plan.parts != nil:
-			v = r.convertFields(plan.parts, old, nativeOld)
+			v = r.convertFields(plan.parts, old)
 		}
 		members = append(members, Member{plan.field.Name, firstThatExists(v, unknown())})
 		r.at.back()
@@ -121,38 +129,26 @@ func (r *stepRun) convertFields(plans []fieldPlan, old Value, nativeOld func() a
 	return Object(members...)
 }
 
-func (r *stepRun) compute(plan fieldPlan, old Value, nativeOld any) Value {
-	scope, t := formulaScope{Old: nativeOld}, plan.field.Type
-	for _, chain := range plan.formula.reads {
-		input := nativeOld
-		if chain[0] == "root" {
-			scope.Root = r.oldRoot()
-			input = scope.Root
-		}
-		if isUnpredictable(input, chain[1:]) {
-			return unknown()
-		}
+func (r *stepRun) evaluate(f *formula, old located) (Value, error) {
+	if _, cached := r.rootInputs[f]; !cached {
+		r.rootInputs[f] = f.input("root", r.root.old, r.oldRoot)
 	}
-	result, err := plan.formula.evaluate(scope)
-	if err == nil {
-		result = t.complete(t.coerce(t.cut(result)))
-		err = t.validate(result)
-	}
-	switch {
-	case err == nil:
-		return result
-	case old.hasUnknown():
-		return unknown()
-	}
-	return r.strand(fmt.Sprintf("%s has no valid result for %s: %v", plan.field.From, old.Brief(), err), plan.field.Pos)
+	return f.evaluate(formulaScope{Root: r.rootInputs[f], Old: f.input("old", old.typ, old.value), Key: f.input("key", r.key.typ, r.key.value)})
 }
 
-func isUnpredictable(input any, names []string) bool {
-	if members, ok := input.(map[string]any); ok && len(names) > 0 {
-		return isUnpredictable(members[names[0]], names[1:])
+func (r *stepRun) compute(plan fieldPlan, old located) Value {
+	result, err := plan.field.Type.resultFor(r.evaluate(plan.formula, old))
+	if err != nil {
+		return r.failed(plan.field, plan.field.From, old.value, err)
 	}
-	_, is := input.(unpredictable)
-	return is
+	return result
+}
+
+func (r *stepRun) failed(f *Field, what string, input Value, err error) Value {
+	if errors.Is(err, errUnpredictable) || input.hasUnknown() && !strings.Contains(err.Error(), errOverflow.Error()) {
+		return unknown()
+	}
+	return r.strand(fmt.Sprintf("%s has no valid result for %s: %v", what, input.Brief(), err), f.Pos)
 }
 
 // cut drops the fraction of a computed float that is meant for an integer, as a cast does.
@@ -168,9 +164,11 @@ func (t *Type) cut(v Value) Value {
 }
 
 func (r *stepRun) convertEntries(c *conversion, old Value) Value {
+	defer func(outer located) { r.key = outer }(r.key)
 	members := make([]Member, 0, old.length)
 	for _, m := range old.Members() {
 		r.at.entry(m.Key)
+		r.key = located{c.old.Key, c.old.Key.KeyValue(m.Key)}
 		key, v := r.convert(c.key, c.old.Key.KeyValue(m.Key)), r.convert(c.elem, m.Value)
 		r.at.back()
 		if isUnknown(key) {
@@ -184,14 +182,7 @@ func (r *stepRun) convertEntries(c *conversion, old Value) Value {
 		return Object(members...)
 	}
 	// Two keys became one, and the history does not say which value wins.
-	merged := Object()
-	for _, m := range members {
-		if merged.Get(m.Key).Exists() {
-			m.Value = unknown()
-		}
-		merged = merged.With(m.Key, m.Value)
-	}
-	return merged
+	return mergeMembers(members, func(_, _ Value) Value { return unknown() })
 }
 
 func (r *stepRun) convertItems(c *conversion, old Value) Value {

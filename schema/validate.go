@@ -11,7 +11,7 @@ import (
 )
 
 // Validate returns an error unless the game could have written v: every value
-// fits its type, ids are unique and references resolve. Members that the schema
+// fits its type, ids are unique, references resolve and dependencies hold. Members that the schema
 // does not name are allowed.
 func (s *Schema) Validate(v Value) error {
 	c := &validator{ids: map[identity]bool{}}
@@ -23,6 +23,9 @@ func (s *Schema) Validate(v Value) error {
 			// Only now is it worth spelling out where the reference is.
 			return (&validator{dangling: ref}).check(s.Root, v)
 		}
+	}
+	if breaches := s.Breaches(v); len(breaches) > 0 {
+		return fmt.Errorf("%s: %s must be %s", breaches[0].Path, breaches[0].Actual.Brief(), breaches[0].Promise)
 	}
 	return nil
 }
@@ -62,6 +65,9 @@ func (c *validator) check(t *Type, v Value) error {
 			return c.check(t.Elem, v)
 		}
 	case KindRef:
+		if v.Equal(t.None) {
+			return nil
+		}
 		id := t.Elem.IDField()
 		ref := identity{id, id.Type.Identity(v)}
 		if c.refs = append(c.refs, ref); ref == c.dangling {

@@ -36,6 +36,8 @@ func (t *Type) zero(outer []*Type) (Value, bool) {
 	case t.Kind == KindSlots && len(t.SlotNames) > 0 || t.Kind == KindList && t.minLength() > 0:
 		item, ok := t.Elem.zero(outer)
 		return List(slices.Repeat([]Value{item}, max(len(t.SlotNames), t.minLength()))...), ok
+	case t.None.Exists():
+		return t.None, true
 	case t.Kind == KindRef:
 		return t.Elem.IDField().Type.zero(nil)
 	}

@@ -1,0 +1,175 @@
+package schema
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A Tidy states a change that the loader makes on purpose, to saves of every
+// version. Its expressions are over "value", "self" and "root" in the current schema.
+type Tidy struct {
+	// Path is a pattern, as for [Value.Find].
+	Path    string
+	Becomes string // the value after a load
+	Drop    string // when the item or entry is removed
+	Holds   string // all that is asked of the value after a load, which is "loaded"
+	Within  float64
+	Pos     Position
+}
+
+// An Alias says what a load makes of a content id. With the zero To it is
+// retired, and the nearest list item, map entry or optional around it goes.
+type Alias struct {
+	Catalogue string
+	From, To  Value
+}
+
+// A Normalizer applies tidy rules and aliases to expected values.
+type Normalizer struct {
+	schema  *Schema
+	rules   []tidyRule
+	aliases []Alias
+}
+
+type tidyRule struct {
+	Tidy
+	pattern []string
+}
+
+// Normalizer checks the rules against s, which is the current schema.
+func (s *Schema) Normalizer(tidies []Tidy, aliases []Alias) (*Normalizer, error) {
+	n := &Normalizer{schema: s, aliases: aliases}
+	for _, tidy := range tidies {
+		rule := tidyRule{tidy, segments(tidy.Path)}
+		if len(s.Root.typesAt(rule.pattern)) == 0 {
+			return nil, fmt.Errorf("%s: the current schema has nothing at %s", tidy.Pos, tidy.Path)
+		}
+		for i, source := range []string{tidy.Becomes, tidy.Drop, tidy.Holds} {
+			if source == "" {
+				continue
+			}
+			if _, err := compileFormula(source, [][]string{dependencyVariables, dependencyVariables, holdsVariables}[i]); err != nil {
+				return nil, fmt.Errorf("%s: %s: %w", tidy.Pos, source, err)
+			}
+		}
+		n.rules = append(n.rules, rule)
+	}
+	return n, nil
+}
+
+// Normalize returns what a load makes of v: aliases first, then each rule in turn.
+// It fails if a rule cannot be worked out, since passing over it would leave the value unchecked.
+func (n *Normalizer) Normalize(v Value) (Value, error) {
+	if len(n.aliases) > 0 {
+		v = n.schema.rewrite(v, func(_ *rewriter, t *Type, part Value) Value { return n.alias(t, part) })
+	}
+	var failed error
+	for _, rule := range n.rules {
+		if rule.Becomes+rule.Drop == "" {
+			continue
+		}
+		v = n.schema.rewrite(v, func(w *rewriter, t *Type, part Value) Value {
+			if w.inKey || t.Kind == KindUnion && t.ChoiceOf(part) != nil && t.ChoiceOf(part).Type.Kind == KindStruct || !w.at.matches(rule.pattern) {
+				return part // a union's struct has had its turn
+			}
+			tidied, err := rule.apply(w, t, part)
+			if err != nil && failed == nil && !errors.Is(err, errUnpredictable) && !w.root.value.hasUnknown() && err.Error() != errOverflow.Error() {
+				failed = fmt.Errorf("%s: the tidy rule for %s fails on %s: %w", rule.Pos, rule.Path, part.Brief(), err)
+			}
+			return tidied
+		})
+	}
+	return v, failed
+}
+
+func (n *Normalizer) alias(t *Type, v Value) Value {
+	if t.Content == "" {
+		return v
+	}
+	// An alias can lead to another, but not for ever.
+	for range n.aliases {
+		i := slices.IndexFunc(n.aliases, func(a Alias) bool { return a.Catalogue == t.Content && t.HasID(v, t.coerce(a.From)) })
+		if i < 0 {
+			break
+		}
+		if !n.aliases[i].To.Exists() {
+			return Value{}
+		}
+		v = t.WithID(v, t.coerce(n.aliases[i].To))
+	}
+	return v
+}
+
+func (r tidyRule) apply(w *rewriter, t *Type, v Value) (Value, error) {
+	evaluate := func(source string) (Value, error) {
+		return w.evaluate(source, dependencyVariables, w.self, located{t, v}, located{anything, Value{}})
+	}
+	if r.Drop != "" {
+		switch drop, err := evaluate(r.Drop); {
+		case err != nil:
+			return unknown(), err
+		case drop.kind != BoolValue:
+			return unknown(), fmt.Errorf("drop gives %s, which is not true or false", drop.Brief())
+		case drop.Bool():
+			return Value{}, nil
+		}
+	}
+	if r.Becomes == "" || v.kind == NullValue && t.Kind == KindOptional && r.readsValue() {
+		return v, nil
+	}
+	result, err := evaluate(r.Becomes)
+	if err != nil {
+		return unknown(), err
+	}
+	return t.complete(t.coerce(t.cut(result))), nil
+}
+
+func (r tidyRule) readsValue() bool {
+	f, _ := compileFormula(r.Becomes, dependencyVariables)
+	return slices.ContainsFunc(f.reads, func(chain []string) bool { return chain[0] == "value" })
+}
+
+// Compare is [Schema.Compare] with the rules' tolerances and conditions.
+func (n *Normalizer) Compare(expected, actual Value) []Difference {
+	c := &comparer{}
+	for _, rule := range n.rules {
+		if rule.Holds != "" || rule.Within > 0 {
+			c.rules = append(c.rules, rule)
+		}
+	}
+	c.scope = &rewriter{root: located{n.schema.Root, expected}, self: located{n.schema.Root, expected}}
+	c.compare(n.schema.Root, expected, actual)
+	return c.found
+}
+
+// judgedByRule reports whether a rule has had the last word on the value in hand.
+func (c *comparer) judgedByRule(t *Type, expected, actual Value) bool {
+	for _, rule := range c.rules {
+		if rule.Holds != "" && c.at.matches(rule.pattern) {
+			holds, err := c.scope.evaluate(rule.Holds, holdsVariables, c.scope.self, located{t, expected}, located{t, actual})
+			if !holds.Bool() && !errors.Is(err, errUnpredictable) && (err == nil || !expected.Equal(actual)) {
+				c.report(expected, actual, false)
+			}
+			return true
+		}
+		x, wasNumber := expected.Float()
+		if y, isNumber := actual.Float(); wasNumber && isNumber && rule.Within > 0 && math.Abs(x-y) <= rule.Within*(1+1e-9)+math.Abs(x)*1e-15*t.slack() &&
+			c.at.matches(append(slices.Clip(rule.pattern), "**")) {
+			return true
+		}
+	}
+	return false
+}
+
+// slack is how many times a float64's own rounding a type needs beside a tolerance.
+func (t *Type) slack() float64 {
+	switch t.withoutOptional().Kind {
+	case KindFloat32:
+		return 1e8
+	case KindFloat64:
+		return 1
+	}
+	return 0
+}
