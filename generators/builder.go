@@ -21,6 +21,9 @@ type builder struct {
 	// vital sites hold something the first time that they are visited, whatever the strategy says.
 	vital map[*site]bool
 
+	// tame counts the attempts that have given an invalid value.
+	tame int
+
 	numbers []int64
 	texts   []string
 }
@@ -64,10 +67,12 @@ func (b *builder) build(s *site) schema.Value {
 	}
 	switch s.shape {
 	case reference:
-		b.spent += 8
+		if b.spent += 8; link(c.count) == toNone {
+			return s.typ.None
+		}
 		return wishFor(link(c.count), b.rng.Int64())
 	case record:
-		return b.record(s)
+		return s.typ.WithID(b.record(s), c.value)
 	case union:
 		return b.arm(s, c.count)
 	case nullable:
@@ -97,6 +102,9 @@ func (b *builder) towardsTarget(s *site, chosen class) class {
 
 func (b *builder) leaf(s *site) schema.Value {
 	v := b.strategy.leaf(b, s)
+	if n, isNumber := v.Float(); isNumber && b.tame > 0 && s.listedValues() == nil && s.custom == nil && s.isWild(v, n, b.tame) {
+		v = s.nthOrWrapped(b.rng.IntN(200))
+	}
 	if size := len(v.Text()); size > long {
 		if b.spent+size > b.room && s.simplest.Exists() {
 			return s.simplest
@@ -110,6 +118,14 @@ func (b *builder) leaf(s *site) schema.Value {
 	}
 	b.spent += max(len(v.Text())+2, s.size+2)
 	return v
+}
+
+// isWild reports whether a number is likely to leave a dependent field no room: at first only the
+// type's maximum, as for an id that the next must be above, and then anything large or negative.
+func (s *site) isWild(v schema.Value, n float64, tame int) bool {
+	const large = 1 << 14
+	_, high := s.typ.Bounds()
+	return v.Equal(high) || tame > 2 && !(n >= 0 && n < large)
 }
 
 func (c class) make(b *builder) schema.Value {

@@ -30,6 +30,8 @@ func leafClasses(s *site) (core, others []class) {
 			c := fixed(v, edge)
 			if member := t.ChoiceOf(v); member != nil {
 				c.name, c.role = member.Name, choice
+			} else if len(t.ContentIDs) > 0 {
+				c.role = choice
 			}
 			core = append(core, c)
 		}
@@ -47,6 +49,10 @@ func (s *site) listedValues() []schema.Value {
 	switch t := s.typ; {
 	case t.Const.Exists():
 		return []schema.Value{t.Const}
+	case s.derived:
+		return []schema.Value{t.Zero()}
+	case len(t.ContentIDs) > 0:
+		return t.ContentIDs
 	case len(t.Seen) > 0:
 		return t.Seen
 	case len(t.Values) > 0:

@@ -42,7 +42,7 @@ func (g *Generator) goalsMetBy(v schema.Value) map[goal]bool {
 	o.observe(g.root, v)
 	for s, next := range o.pointsAt {
 		if hasCycle(next) {
-			o.met[goal{s, int(toNext)}] = true
+			o.meet(s, toNext)
 		}
 	}
 	return o.met
@@ -51,6 +51,9 @@ func (g *Generator) goalsMetBy(v schema.Value) map[goal]bool {
 func (o *observer) observe(s *site, v schema.Value) {
 	switch s.shape {
 	case record:
+		if i := slices.IndexFunc(s.classes, func(c class) bool { return s.typ.HasID(v, c.value) }); i >= 0 {
+			o.met[goal{s, i}] = true
+		}
 		for i := range s.parts {
 			if s.member(v, i).Exists() {
 				o.met[goal{s, -1 - i}] = true
@@ -84,11 +87,16 @@ func (s *site) matcher(v schema.Value) func(class) bool {
 }
 
 func (o *observer) observeReference(s *site, v schema.Value) {
+	if v.Equal(s.typ.None) {
+		o.meet(s, toNone)
+		return
+	}
 	field := s.typ.Elem.IDField()
 	target, owner := o.indexes[field][v.Key()], o.owners[field]-1
 	for kind, index := range []int{toFirst: 0, toLast: len(o.ids[field]) - 1, toSelf: owner} {
-		if index == target {
-			o.met[goal{s, kind}] = true
+		// Of the structs that a ref is narrowed to, any counts as the first and the last.
+		if index == target || s.typ.In != "" && link(kind) != toSelf {
+			o.meet(s, link(kind))
 		}
 	}
 	if owner >= 0 && owner != target {
@@ -97,6 +105,10 @@ func (o *observer) observeReference(s *site, v schema.Value) {
 		}
 		o.pointsAt[s][owner] = target
 	}
+}
+
+func (o *observer) meet(s *site, kind link) {
+	o.met[goal{s, slices.IndexFunc(s.classes, func(c class) bool { return link(c.count) == kind })}] = true
 }
 
 func hasCycle(next map[int]int) bool {
@@ -125,7 +137,7 @@ func (g *Generator) goals() []goal {
 			}
 		}
 		for i, c := range s.classes {
-			if c.role != filler && (s.shape != reference || link(c.count) < toSelf || g.liesInsideItsTarget(s)) {
+			if c.role != filler && (s.shape != reference || link(c.count) != toSelf && link(c.count) != toNext || g.liesInsideItsTarget(s)) {
 				goals = append(goals, goal{s, i})
 			}
 		}

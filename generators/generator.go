@@ -33,7 +33,7 @@ type Generator struct {
 	options Options
 	root    *site
 	sites   []*site
-	// linked means that values have ids or references to keep in order.
+	// linked means that values have ids, references or dependent fields to keep in order.
 	linked bool
 	// aboveTargets holds the sites that can contain what a reference points at.
 	aboveTargets map[*site]bool
@@ -64,19 +64,22 @@ func (g *Generator) Simplest() schema.Value { return g.root.simplest }
 func (g *Generator) generate(seed int64, index int, first func() strategy) (schema.Value, error) {
 	const attempts = 24
 	var cause error
-	room, depth := g.room(), g.options.MaxDepth
+	room, depth, invalid := g.room(), g.options.MaxDepth, 0
 	for attempt := range attempts {
 		b := &builder{
-			strategy: first(), room: room, maxDepth: depth, nesting: map[*site]int{}, visits: map[*site]int{},
+			strategy: first(), tame: invalid, room: room, maxDepth: depth, nesting: map[*site]int{}, visits: map[*site]int{},
 			rng: rand.New(rand.NewPCG(uint64(seed), uint64(index)*attempts+uint64(attempt))),
 		}
 		if attempt > 0 && !errors.Is(cause, errTooLarge) || attempt >= attempts/2 {
 			b.vital = g.aboveTargets
 		}
+		if invalid > attempts/4 {
+			b.strategy = atRandom{} // the same choices would break the same condition
+		}
 		v, err := g.settle(b.build(g.root))
 		switch {
 		case err != nil:
-			cause = err
+			cause, invalid = err, invalid+1
 		case g.options.MaxDepth > 0 && depthOf(v) > g.options.MaxDepth:
 			cause, depth = errTooLarge, max(1, depth-1)
 		case !g.fits(v):

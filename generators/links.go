@@ -15,16 +15,20 @@ const (
 	toSelf
 	toNext // from each to the next and from the last to the first, which makes a cycle
 	toAny
+	toNone
 )
 
-func linkClasses() []class {
-	return []class{
+func linkClasses(t *schema.Type) (classes []class) {
+	if t.None.Exists() {
+		classes = []class{{name: "none", count: int(toNone), role: edge}}
+	}
+	return append(classes, []class{
 		{name: "points at the first", count: int(toFirst), role: edge},
 		{name: "points at the last", count: int(toLast), role: edge},
 		{name: "points at its owner", count: int(toSelf), role: edge},
 		{name: "in a cycle", count: int(toNext), role: edge},
 		{count: int(toAny)},
-	}
+	}...)
 }
 
 // wishFor stands in for a reference until the ids are known. No id is a list.
@@ -36,10 +40,11 @@ func wishFor(l link, chance int64) schema.Value {
 func (g *Generator) settle(v schema.Value) (schema.Value, error) {
 	const mostRounds = 8
 	for round := 0; g.linked && round < mostRounds; round++ {
-		numbered, _ := (&numberer{used: map[*schema.Field]map[string]bool{}, next: map[*schema.Field]int{}}).number(g.root, v)
+		numbered, _ := g.newNumberer().number(g.root, v)
 		l := newLinker(g.root, numbered)
-		// Dropping what cannot be linked may take ids with it, and then more must be linked anew.
-		if v, _ = l.link(g.root, numbered); !l.dropped {
+		linked, _ := l.link(g.root, numbered)
+		// What is dropped on the way may take ids with it, and then more must be linked anew.
+		if v = g.schema.Settle(linked); !l.dropped && v.Equal(linked) {
 			break
 		}
 	}
@@ -50,6 +55,21 @@ func (g *Generator) settle(v schema.Value) (schema.Value, error) {
 type numberer struct {
 	used map[*schema.Field]map[string]bool
 	next map[*schema.Field]int
+}
+
+// newNumberer starts with the ids that stand for no struct in use.
+func (g *Generator) newNumberer() *numberer {
+	n := &numberer{used: map[*schema.Field]map[string]bool{}, next: map[*schema.Field]int{}}
+	for _, s := range g.sites {
+		if s.shape == reference && s.typ.None.Exists() {
+			id := s.typ.Elem.IDField()
+			if n.used[id] == nil {
+				n.used[id] = map[string]bool{}
+			}
+			n.used[id][s.typ.None.Key()] = true
+		}
+	}
+	return n
 }
 
 func (n *numberer) number(s *site, v schema.Value) (schema.Value, bool) {
@@ -131,8 +151,11 @@ func (l *linker) link(s *site, v schema.Value) (schema.Value, bool) {
 	}
 	field := s.typ.Elem.IDField()
 	ids := l.ids[field]
-	if _, known := l.indexes[field][v.Key()]; known {
+	if _, known := l.indexes[field][v.Key()]; known || v.Equal(s.typ.None) {
 		return v, true
+	}
+	if len(ids) == 0 && s.typ.None.Exists() {
+		return s.typ.None, true
 	}
 	if len(ids) == 0 {
 		l.dropped = true

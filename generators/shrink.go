@@ -78,7 +78,7 @@ func (sh *shrinking) accepts(try attempt, candidate schema.Value) bool {
 }
 
 func (sh *shrinking) shrink(s *site, v schema.Value, try attempt) schema.Value {
-	if sh.stopped || v.Equal(s.simplest) {
+	if sh.stopped || s.derived || v.Equal(s.simplest) {
 		return v
 	}
 	if sh.accepts(try, s.simplest) {

@@ -12,7 +12,7 @@ import (
 func (sh *shrinking) shrinkParts(parts []schema.Value, siteOf func(int) *site, try attempt, join func([]schema.Value) schema.Value) schema.Value {
 	var simplify func(from, to int)
 	simplify = func(from, to int) {
-		for from < to && parts[from].Equal(siteOf(from).simplest) {
+		for from < to && (siteOf(from).derived || parts[from].Equal(siteOf(from).simplest)) {
 			from++
 		}
 		if from == to || sh.stopped {

@@ -3,6 +3,7 @@ package generators
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/leanovate/gopter"
 
@@ -25,6 +26,7 @@ type site struct {
 	core    int     // how many of the classes are tried in pairs with other sites'
 	cheap   int     // how many are not huge
 	custom  gopter.Gen
+	derived bool // its value follows from other fields, so there is nothing to choose
 
 	height   int // the least nesting of a value
 	simplest schema.Value
@@ -107,7 +109,8 @@ func (m siteMapper) siteOf(t *schema.Type, path string, custom gopter.Gen) *site
 	if custom == nil && t.Name != "" {
 		s.custom = m.options.Custom[t.Name]
 	}
-	if s.custom != nil || t.Const.Exists() || len(t.Values)+len(t.Seen) > 0 || t.Elem == nil && t.Kind != schema.KindStruct && t.Kind != schema.KindUnion {
+	if s.custom != nil || t.Const.Exists() || len(t.Values)+len(t.Seen) > 0 || len(t.ContentIDs) > 0 && t.Kind != schema.KindStruct ||
+		t.Elem == nil && t.Kind != schema.KindStruct && t.Kind != schema.KindUnion {
 		s.setClasses(leafClasses(s))
 		return s
 	}
@@ -122,7 +125,7 @@ func (m siteMapper) fill(s *site) {
 	switch t := s.typ; t.Kind {
 	case schema.KindStruct:
 		s.shape = record
-		s.setClasses([]class{{}}, nil)
+		s.setClasses(recordClasses(t), nil)
 		for _, f := range t.Fields {
 			s.parts = append(s.parts, m.siteOfField(t, f, schema.Join(s.path, f.Name)))
 		}
@@ -139,7 +142,7 @@ func (m siteMapper) fill(s *site) {
 		s.setClasses(presenceClasses("null"), nil)
 	case schema.KindRef:
 		s.shape, m.linked = reference, true
-		s.setClasses(linkClasses(), nil)
+		s.setClasses(linkClasses(t), nil)
 	case schema.KindMap:
 		s.shape, s.key = dictionary, m.siteOf(t.Key, s.path+"/(key)", nil)
 		s.parts = []*site{m.siteOf(t.Elem, s.path+"/*", nil)}
@@ -153,7 +156,11 @@ func (m siteMapper) fill(s *site) {
 func (m siteMapper) siteOfField(owner *schema.Type, f *schema.Field, path string) *site {
 	m.linked = m.linked || f.ID
 	custom := m.options.Custom[owner.Name+"."+f.Name]
-	content := m.siteOf(f.Type, path, custom)
+	m.linked = m.linked || f.AtLeast+f.AtMost+f.Is+f.Check != "" || owner.Content != ""
+	if f.Is != "" {
+		return m.add(&site{typ: f.Type, path: path, derived: true, classes: []class{{value: f.Type.Zero()}}, core: 1, cheap: 1})
+	}
+	content := m.siteOf(typeToGenerate(f), path, custom)
 	if f.ID && len(f.Type.Seen) > 0 {
 		// One id from the samples is as good as another.
 		for i := range content.classes {
@@ -171,6 +178,40 @@ func (m siteMapper) siteOfField(owner *schema.Type, f *schema.Field, path string
 	}
 	return s
 }
+
+// recordClasses has one class for each content id that gives some of a struct's fields.
+func recordClasses(t *schema.Type) []class {
+	if len(t.ContentIDs) == 0 {
+		return []class{{}}
+	}
+	classes := make([]class, len(t.ContentIDs))
+	for i, id := range t.ContentIDs {
+		classes[i] = fixed(id, choice)
+	}
+	return classes
+}
+
+// typeToGenerate keeps a map of files to a few, with keys that any file system takes.
+func typeToGenerate(f *schema.Field) *schema.Type {
+	if !strings.Contains(f.File, "*") {
+		return f.Type
+	}
+	files, key := *f.Type, *f.Type.Key
+	if key.Kind == schema.KindString && len(key.Seen)+len(key.Values)+len(key.ContentIDs) == 0 && !key.Const.Exists() {
+		for _, name := range []string{"a", "bo", "cy", "Player 2", "zo-e_9", "76561198000000001", "v1.2", "007"} {
+			if padded := text(&key, name); padded.Text() == name || key.Length != nil && key.Length.Min > len(name) {
+				key.Seen = append(key.Seen, padded)
+			}
+		}
+	}
+	if allowed := allowedLengths(&files); allowed.Max > allowed.Min+mostFiles {
+		files.SeenLength = &schema.Range{Min: allowed.Min, Max: allowed.Min + mostFiles}
+	}
+	files.Key = &key
+	return &files
+}
+
+const mostFiles = 8
 
 func presenceClasses(without string) []class {
 	return []class{{name: without, role: edge}, {count: 1}, {count: 1}}

@@ -29,7 +29,7 @@ func (simplest) leaf(b *builder, s *site) schema.Value {
 type serial struct{ next int }
 
 func (n *serial) pick(b *builder, s *site) int {
-	if (s.shape == union || s.shape == reference) && b.nesting[s] == 1 {
+	if (s.shape == union || s.shape == reference || s.shape == record) && b.nesting[s] == 1 {
 		return n.next % s.core
 	}
 	return 0
@@ -64,7 +64,7 @@ func (d *distinct) pick(b *builder, s *site) int {
 	switch {
 	case b.nesting[s] > 1 && s.shape != reference:
 		return 0
-	case s.shape == union || s.shape == reference:
+	case s.shape == union || s.shape == reference || s.shape == record:
 		return (d.visit(s) + d.shift + 1) % s.core
 	case b.depth > 4:
 		return min(1, s.core-1)
@@ -156,11 +156,11 @@ func (a *aimed) pick(b *builder, s *site) int {
 		return b.rng.IntN(s.core)
 	}
 	// What lies inside comes first, as an empty container would hide it.
-	if wanted := a.wanted[s]; len(wanted) > 0 && (!a.leadsOn[s] || s.classes[wanted[0]].count > 0 || b.rng.IntN(4) == 0) {
+	if wanted := a.wanted[s]; len(wanted) > 0 && (!a.leadsOn[s] || s.shape == record || s.classes[wanted[0]].count > 0 || b.rng.IntN(4) == 0) {
 		i, _ := a.take(s)
 		return i
 	}
-	if a.leadsOn[s] && s.shape != reference {
+	if a.leadsOn[s] && s.shape != reference && s.shape != record {
 		return min(3, s.core-1)
 	}
 	return a.distinct.pick(b, s)

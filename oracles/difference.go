@@ -6,12 +6,17 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // compare returns the differences in what the schema declares, and the members that it does not.
 func (g *Game) compare(expected, actual schema.Value) (declared, undeclared []schema.Difference) {
-	differences := g.Current.Schema.Compare(expected, actual)
+	compare := g.Current.Schema.Compare
+	if g.Normalizer != nil {
+		compare = g.Normalizer.Compare
+	}
+	differences := compare(expected, actual)
 	if len(differences) > 0 && g.Tolerates != nil && g.Tolerates(expected, actual) {
 		return nil, nil
 	}
@@ -30,9 +35,9 @@ func (g *Game) compare(expected, actual schema.Value) (declared, undeclared []sc
 }
 
 // differs starts a failure from a difference. The others are searched for the value that went missing.
-func differs(rule, version string, d schema.Difference, others ...[]schema.Difference) Failure {
+func (g *Game) differs(rule, version string, d schema.Difference, others ...[]schema.Difference) Failure {
 	f := Failure{Field: d.Field, Finding: Finding{
-		Rule: rule, Severity: Error, Version: version, Path: d.Pattern,
+		Rule: rule, Severity: Error, Version: version, Path: d.Pattern, At: d.At, File: formats.FileAt(g.Current.Schema.Root, d.Path),
 		Expected: show(d.Path, d.Expected), Loaded: show(d.Path, d.Actual), FoundAt: turnedUp(d, slices.Concat(others...)),
 	}}
 	if d.Field != nil {
@@ -47,7 +52,7 @@ func turnedUp(d schema.Difference, others []schema.Difference) string {
 		return ""
 	}
 	for _, other := range others {
-		if other.Path == d.Path {
+		if other.Pattern == d.Pattern {
 			continue
 		}
 		if inner, found := search(other.Actual, d.Expected); found {

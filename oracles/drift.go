@@ -25,14 +25,18 @@ func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict,
 		return first, nil
 	}
 	wasSound := first.Failures == nil
-	changes, _ := g.compare(first.State, second.State)
+	expected, err := g.afterTidying(first.State)
+	if err != nil && wasSound {
+		return first, err
+	}
+	changes, _ := g.compare(expected, second.State)
 	for _, d := range changes {
-		f := differs("roundtrip/drift", c.Version, d)
+		f := g.differs("roundtrip/drift", c.Version, d)
 		f.Message = fmt.Sprintf("Each cycle of saving and loading changes %s again.%s", subject(d), diagnosis(d, ""))
 		f.Fix = "convert only saves of older versions, stamp what is written with the current one, and have a load replace what the initialiser put in"
-		i := slices.IndexFunc(first.Failures, func(lost Failure) bool { return lost.Path == f.Path })
+		i := slices.IndexFunc(first.Failures, func(lost Failure) bool { return lost.At == f.At })
 		switch {
-		case i < 0 && wasSound:
+		case i < 0 && wasSound && !slices.ContainsFunc(first.Failures, func(other Failure) bool { return other.Path == f.Path }):
 			first.Failures = append(first.Failures, f)
 		case i >= 0 && first.Failures[i].Rule == "roundtrip/lost" && first.Failures[i].FoundAt == "" && d.Actual.Exists() && !d.Actual.Equal(c.Value.At(d.Path)):
 			f.Saved, f.Expected, f.Loaded = first.Failures[i].Saved, "", first.Failures[i].Loaded+", then "+d.Actual.Brief()

@@ -30,9 +30,15 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return verdict, nil
 	}
 	if verdict.Compared = expected.Value.Exists() && verdict.State.Exists(); verdict.Compared {
-		declared, undeclared := g.compare(expected.Value, verdict.State)
+		tidied, err := g.afterTidying(expected.Value)
+		if err != nil {
+			return verdict, err
+		}
+		declared, undeclared := g.compare(tidied, verdict.State)
+		verdict = verdict.with(g.breaches("forward", c.Version, tidied, verdict.State, declared)...)
 		for _, d := range declared {
-			f := differs("forward/lost", c.Version, d, declared, undeclared)
+			f := g.differs("forward/lost", c.Version, d, declared, undeclared)
+			f.Declare = declaration(d, f.FoundAt, tidied)
 			verdict = verdict.with(explainLoss(f, d, g.Upgrader.Origin(c.Version, c.Value, d.Path)))
 		}
 	}
@@ -61,6 +67,7 @@ func explainLoss(f Failure, d schema.Difference, origin schema.Origin) Failure {
 		f.Fix = "keep the old value as it was; if this version means it to change, bump the version and say so with `from`"
 	}
 	if origin.Story != "" {
+		f.Declare = "" // it is a step's doing, and not the loader's habit
 		f.Message += fmt.Sprintf(": version %s %s", origin.Version, origin.Story)
 	}
 	f.Message += "." + diagnosis(d, f.FoundAt)

@@ -39,7 +39,7 @@ func Leak(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return after, err
 	}
 	for _, d := range changes {
-		f := differs("roundtrip/leak", c.Version, d)
+		f := g.differs("roundtrip/leak", c.Version, d)
 		f.Message, f.Fix = fmt.Sprintf("Loading a save after another keeps something of the first in %s.%s", subject(d), diagnosis(d, "")), fix
 		after = after.with(f)
 	}

@@ -6,27 +6,36 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// Newer checks that a current save with a later version's stamp is refused. A build
+// Newer checks that a current save with a later version in any one stamp is refused. A build
 // that takes one cannot know what it holds, and drops that on the next save.
 func Newer(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	if g.Stamp == "" || c.Version != g.Current.Label {
-		return Verdict{}, ErrNotApplicable
+	var all Verdict
+	outcome := ErrNotApplicable
+	for _, pattern := range g.Stamps {
+		pointers := c.Value.Find(pattern)
+		if len(pointers) == 0 || c.Version != g.Current.Label {
+			continue
+		}
+		pointer := pointers[len(pointers)-1]
+		stamp := laterThan(c.Value.At(pointer))
+		newer := Case{Version: c.Version, Fresh: c.Fresh, Value: g.Current.Schema.Settle(c.Value.WithAt(pointer, stamp))}
+		if _, err := g.Encode(newer); err != nil || !stamp.Exists() {
+			continue // there is no later stamp, or its field has no room for one
+		}
+		verdict, err := g.mustRefuse(ctx, newer, Finding{
+			Rule: "hostile/newer-version", Path: pattern, Saved: show(pointer, stamp), File: formats.FileAt(g.Current.Schema.Root, pointer),
+			Fix: "refuse a save whose version is above the build's own",
+		}, fmt.Sprintf("a save from a later version (%s), whose new values it would drop", stamp.Brief()))
+		if err != nil {
+			return all, err
+		}
+		all, outcome = all.joined(verdict), nil
 	}
-	stamp := laterThan(c.Value.At(g.Stamp))
-	if !stamp.Exists() {
-		return Verdict{}, ErrNotApplicable
-	}
-	c.Value, c.Save = c.Value.WithAt(g.Stamp, stamp), nil
-	if _, err := g.Encode(c); err != nil {
-		return Verdict{}, ErrNotApplicable // the stamp's field has no room for a later one
-	}
-	return g.mustRefuse(ctx, c, Finding{
-		Rule: "hostile/newer-version", Path: g.Stamp, Saved: show(g.Stamp, stamp),
-		Fix: "refuse a save whose version is above the build's own",
-	}, fmt.Sprintf("a save from a later version (%s), whose new values it would drop", stamp.Brief()))
+	return all, outcome
 }
 
 var firstNumber = regexp.MustCompile(`[0-9]+`)

@@ -17,8 +17,10 @@ type Game struct {
 	Upgrader *schema.Upgrader
 	// Describe returns the schema, which may be nil, and the format of a version's saves.
 	Describe func(version string) (*schema.Schema, formats.Format)
-	// Stamp points at where a save names its version, if it does.
-	Stamp string
+	// Stamps are patterns for the places where a save names its version.
+	Stamps []string
+	// Normalizer, if set, says what the loader changes on purpose.
+	Normalizer *schema.Normalizer
 	// MaxSize is the size past which the loader refuses a save, or 0.
 	MaxSize int
 	// Tolerates, if set, reports whether the user counts two unequal current states as the same.
@@ -75,11 +77,11 @@ func (g *Game) Encode(c Case) (formats.Save, error) {
 	if s == nil || formats.IsOpaque(format) {
 		return nil, ErrNotApplicable
 	}
-	data, err := format.Encode(c.Value, s.Root)
+	save, err := formats.EncodeSave(format, c.Value, s.Root)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write a version %s save as %s: %w", c.Version, format.Name(), err)
 	}
-	return formats.SingleFile(data), nil
+	return save, nil
 }
 
 // stateAfter returns what the game held after a load, or the zero Value if there is no way to see it.
@@ -91,8 +93,8 @@ func (g *Game) stateAfter(outcome Outcome) (schema.Value, error) {
 	case formats.IsOpaque(format):
 		return schema.Value{}, nil
 	case g.Current.Schema != nil:
-		return format.Decode(outcome.Saved.Data(), g.Current.Schema.Root)
-	case formats.SelfDescribing(format):
+		return formats.DecodeSave(format, outcome.Saved, g.Current.Schema.Root)
+	case formats.SelfDescribing(format) && len(outcome.Saved) == 1:
 		return format.Decode(outcome.Saved.Data(), nil)
 	}
 	return schema.Value{}, nil
@@ -121,4 +123,12 @@ func (g *Game) load(ctx context.Context, family string, c Case) (Verdict, error)
 func (v Verdict) with(failures ...Failure) Verdict {
 	v.Failures = append(v.Failures, failures...)
 	return v
+}
+
+// joined adds another verdict's failures, and keeps the save of the first that has any.
+func (v Verdict) joined(other Verdict) Verdict {
+	if v.Failures == nil {
+		v.Save = other.Save
+	}
+	return v.with(other.Failures...)
 }

@@ -3,12 +3,13 @@ package oracles
 import (
 	"context"
 	"fmt"
+	"strings"
 )
 
 // Retired checks that a save from before the oldest supported version is refused cleanly.
 func Retired(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	return g.mustRefuse(ctx, c, Finding{
-		Rule: "forward/not-refused", Path: g.Stamp,
+		Rule: "forward/not-refused", Path: strings.Join(g.Stamps[:min(1, len(g.Stamps))], ""),
 		Fix: "refuse it with a message for the player, or lower `oldest` if it is still supported",
 	}, fmt.Sprintf("a version %s save, which is older than the oldest that it supports", c.Version))
 }

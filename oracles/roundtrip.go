@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // RoundTrip checks that every value of a current save survives saving and loading.
 // A game that takes a state writes the save itself.
 func RoundTrip(ctx context.Context, g *Game, c Case) (Verdict, error) {
+	var unsaved []Failure
 	if c.Save == nil && g.Target.Abilities().State {
 		outcome, err := g.Target.Run(ctx, Request{State: c.Value, Fresh: c.Fresh})
 		if err != nil {
@@ -22,23 +24,47 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		if c.Save = outcome.Saved; g.MaxSize > 0 && c.Save.Size() > g.MaxSize {
 			return Verdict{}, ErrNotApplicable
 		}
+		unsaved = neverSaved(c.Version, outcome.Unsaved)
 	}
 	verdict, err := g.load(ctx, "roundtrip", c)
 	if err != nil || verdict.Failures != nil {
 		return verdict, err
 	}
 	if verdict.Compared = c.Value.Exists() && verdict.State.Exists() && g.Current.Schema != nil; verdict.Compared {
-		verdict.Failures = g.lostInRoundTrip(c, verdict.State)
+		expected, err := g.afterTidying(c.Value)
+		if err != nil {
+			return verdict, err
+		}
+		verdict.Failures = g.lostInRoundTrip(c, expected, verdict.State)
 	}
-	return g.secondCycle(ctx, c, verdict)
+	verdict, err = g.secondCycle(ctx, c, verdict)
+	return verdict.with(unsaved...), err
 }
 
-func (g *Game) lostInRoundTrip(c Case, state schema.Value) []Failure {
+func neverSaved(version string, fields []Unsaved) []Failure {
 	var failures []Failure
-	declared, undeclared := g.compare(c.Value, state)
+	for _, field := range fields {
+		failures = append(failures, Failure{Finding: Finding{
+			Rule: "roundtrip/unsaved", Severity: Error, Version: version, Path: field.Path, Source: field.Source,
+			Message: fmt.Sprintf("The live field %q never reaches the save, so a load loses it.", field.Name),
+			Saved:   field.Name + ": " + field.Saved, Loaded: field.Name + ": " + field.Loaded,
+			Fix: "export it, or have the encoder write it; if a load rebuilds it or it need not last, tag it `compat:\"transient\"`",
+		}})
+	}
+	return failures
+}
+
+func (g *Game) lostInRoundTrip(c Case, expected, state schema.Value) []Failure {
+	declared, undeclared := g.compare(expected, state)
+	failures := g.breaches("roundtrip", c.Version, expected, state, declared)
 	for _, d := range declared {
-		f := differs("roundtrip/lost", c.Version, d, declared, undeclared)
-		f.Saved, f.Expected = f.Expected, ""
+		f := g.differs("roundtrip/lost", c.Version, d, declared, undeclared)
+		if saved := c.Value.At(d.Path); saved.Equal(d.Expected) {
+			f.Saved, f.Expected = f.Expected, ""
+		} else if saved.Exists() {
+			f.Saved = show(d.Path, saved)
+		}
+		f.Declare = declaration(d, f.FoundAt, expected)
 		f.Message = fmt.Sprintf("Saving and loading does not keep %s.%s", subject(d), diagnosis(d, f.FoundAt))
 		f.Fix = "write it and read it back under the same key, with a type that holds all its values; if it changes on every save, mark it `volatile: true`"
 		failures = append(failures, f)
@@ -58,7 +84,7 @@ func (g *Game) lostInRoundTrip(c Case, state schema.Value) []Failure {
 // undeclared is how a change to the saved types shows in a game whose types cannot be read.
 func (g *Game) undeclared(version string, d schema.Difference) Failure {
 	f := Finding{
-		Rule: "schema/undeclared", Severity: Error, Version: version, Path: d.Pattern, Loaded: show(d.Path, d.Actual),
+		Rule: "schema/undeclared", Severity: Error, Version: version, Path: d.Pattern, File: formats.FileAt(g.Current.Schema.Root, d.Path), Loaded: show(d.Path, d.Actual),
 		Message: fmt.Sprintf("The game writes %q, which the schema of version %s does not have, so nothing tests it.", nameAt(d.Path), version),
 		Fix:     "if the version has shipped, bump it and describe the field in the new one; if not, add the field to its schema",
 	}

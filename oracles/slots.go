@@ -18,7 +18,7 @@ func ExtraSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	err := ErrNotApplicable
 	for _, slots := range findSlots(s.Root, c.Value, "", "") {
 		items := c.Value.At(slots.pointer).Items()
-		longer := Case{Version: c.Version, Fresh: c.Fresh, Value: c.Value.WithAt(slots.pointer, schema.List(slices.Concat(items, items[:1])...))}
+		longer := Case{Version: c.Version, Fresh: c.Fresh, Value: s.Settle(c.Value.WithAt(slots.pointer, schema.List(slices.Concat(items, items[:1])...)))}
 		if _, err := g.Encode(longer); err != nil {
 			continue // a format that stores no count cannot say it
 		}
@@ -28,10 +28,7 @@ func ExtraSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		}, fmt.Sprintf("a version %s save with %d slots in %q, where that version has %d", c.Version, len(items)+1, nameAt(slots.pointer), len(items))); err != nil {
 			return all, err
 		}
-		if all.Failures == nil {
-			all.Save = verdict.Save
-		}
-		all = all.with(verdict.Failures...)
+		all = all.joined(verdict)
 	}
 	return all, err
 }

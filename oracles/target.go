@@ -61,4 +61,9 @@ type Outcome struct {
 	Reason string
 	// Output is a bounded part of what the game printed, or its stack trace.
 	Output string
+	// Unsaved lists, in answer to a State, the live fields outside the schema that a save and a load did not keep.
+	Unsaved []Unsaved
 }
+
+// Unsaved is a part of the live state that never reaches the save.
+type Unsaved struct{ Path, Name, Saved, Loaded, Source string }
