@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/label"
@@ -63,7 +64,8 @@ func (r *caseRecord) inputPath() string {
 	if len(r.Input) == 0 {
 		return r.Value.Path
 	}
-	return savePath(r.Input)
+	fileOrFolder, _, _ := strings.Cut(r.Input[0].Path, "/")
+	return fileOrFolder
 }
 
 func planCase(c Case) (*caseRecord, batch) {
@@ -83,7 +85,7 @@ func planCase(c Case) (*caseRecord, batch) {
 }
 
 // Keep stores a case in place of any with its id, and returns the absolute
-// path of its save. An identical case that is stored already is not touched.
+// path of its save's file or folder. An identical case that is stored already is not touched.
 func (s *Store) Keep(c Case) (inputPath string, err error) {
 	record, files := planCase(c)
 	if err := errors.Join(label.CheckName(c.ID), record.check()); err != nil {
@@ -99,11 +101,11 @@ func (s *Store) Keep(c Case) (inputPath string, err error) {
 	if old != nil && bytes.Equal(encodeRecord(old), encodeRecord(record)) && s.allIntact(folder, old.files()) {
 		return inputPath, nil
 	}
-	if err := s.write(folder, append(files, newFile{caseFile, encodeRecord(record)})...); err != nil {
-		return "", err
-	}
 	if old != nil {
 		s.removeUnused(folder, old.files(), files)
+	}
+	if err := s.write(folder, append(files, newFile{caseFile, encodeRecord(record)})...); err != nil {
+		return "", err
 	}
 	return inputPath, nil
 }
@@ -120,7 +122,10 @@ func (s *Store) removeUnused(folder string, old []fileRecord, current batch) {
 	for _, f := range old {
 		inUse := slices.ContainsFunc(current, func(c newFile) bool { return c.path == f.Path })
 		if !inUse && s.allIntact(folder, []fileRecord{f}) {
-			_ = os.Remove(s.onDisk(path.Join(folder, f.Path))) // one that stays does no harm
+			// The folders that this empties go too. What stays does no harm.
+			for file := f.Path; file != "." && os.Remove(s.onDisk(path.Join(folder, file))) == nil; {
+				file = path.Dir(file)
+			}
 		}
 	}
 }

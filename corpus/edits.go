@@ -6,15 +6,16 @@ import "path"
 type Edit struct {
 	Version string
 	File    string // a slash path under the history folder
-	What    string // "was changed" or "was deleted"
+	What    string // "was changed", "was deleted", or in the folder of a frozen save "was added"
 }
 
 const (
 	changed = "was changed"
 	deleted = "was deleted"
+	added   = "was added"
 )
 
-// Edits compares the files of every frozen version with their recorded hashes.
+// Edits compares the files of every frozen version, and the frozen content, with their recorded hashes.
 func (s *Store) Edits() ([]Edit, error) {
 	labels, err := s.Labels()
 	if err != nil {
@@ -28,7 +29,8 @@ func (s *Store) Edits() ([]Edit, error) {
 		}
 		all = append(all, edits...)
 	}
-	return all, nil
+	edits, err := s.contentEdits()
+	return append(all, edits...), err
 }
 
 func (s *Store) versionEdits(version string) ([]Edit, error) {
@@ -58,7 +60,11 @@ func (s *Store) editsAgainst(record *frozenRecord) ([]Edit, error) {
 		}
 		edits = appendEdit(edits, version, f.Path, what)
 	}
-	return edits, nil
+	extra, err := s.addedFiles(record)
+	for _, file := range extra {
+		edits = appendEdit(edits, version, file, added)
+	}
+	return edits, err
 }
 
 func appendEdit(edits []Edit, version, file, what string) []Edit {

@@ -23,6 +23,8 @@ type frozenRecord struct {
 	Format  string       `json:"format,omitempty"`
 	Schema  string       `json:"schema,omitempty"` // its fingerprint
 	Saves   []saveRecord `json:"saves"`
+
+	Amendments []amendment `json:"amendments,omitempty"`
 }
 
 type saveRecord struct {
@@ -50,12 +52,11 @@ func (r *frozenRecord) check(version string) error {
 	return checkPaths(r.files())
 }
 
-// savePath returns a save's only file, or the folder of its several.
-func savePath(files []fileRecord) string {
-	if len(files) == 1 {
-		return files[0].Path
-	}
-	return strings.TrimSuffix(files[0].Path, "/"+files[0].Name)
+// path returns the save's file or folder, which lies directly in saves/.
+func (r saveRecord) path() string {
+	folder, rest, _ := strings.Cut(r.Files[0].Path, "/")
+	name, _, _ := strings.Cut(rest, "/")
+	return path.Join(folder, name)
 }
 
 func parseRecord(data []byte, version string) (*frozenRecord, error) {

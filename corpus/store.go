@@ -7,6 +7,8 @@
 //	<label>/saves/
 //	<label>/expected/
 //	findings/<id>/
+//	content.json
+//	baseline.json
 //
 // It stores bytes, not seeds, so what it holds means the same in every release.
 // It does not decode saves or run games.
@@ -17,6 +19,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 
 	"github.com/compatcheck/compatcheck/internal/shortpath"
@@ -127,7 +130,7 @@ func (s *Store) write(folder string, files ...newFile) error {
 		}
 	}
 	for _, f := range files {
-		file := folder + "/" + f.path
+		file := path.Join(folder, f.path)
 		if err := textfile.Write(s.onDisk(file), f.data); err != nil {
 			return s.fileError(file, err)
 		}

@@ -85,7 +85,7 @@ func decodeValue(data []byte) (schema.Value, error) {
 
 // A fileRecord stands for a file that is stored beside the record.
 type fileRecord struct {
-	Name   string `json:"name,omitempty"` // within a save of several files
+	Name   string `json:"name,omitempty"` // within a save that is a folder
 	Path   string `json:"path"`           // under the record's folder
 	SHA256 string `json:"sha256"`
 }
@@ -112,10 +112,10 @@ func (f fileRecord) restore(data []byte) (original []byte, intact bool) {
 // checkPaths keeps a record from naming a file outside its folder.
 func checkPaths(files []fileRecord) error {
 	for _, f := range files {
-		if !isSafePath(f.Path) {
+		if !isSafePath(strings.TrimSuffix(f.Path, "/"+keepFile)) {
 			return fmt.Errorf("%q is not a safe path inside the folder", f.Path)
 		}
-		if f.Name != "" && !isSafePath(f.Name) {
+		if f.Name != "" && !staysInFolder(f.Name) {
 			return fmt.Errorf("%q is not a safe name for a save's file", f.Name)
 		}
 	}
@@ -142,19 +142,12 @@ func (b *batch) addValue(file string, v schema.Value) fileRecord {
 	return b.add(file, encodeValue(v))
 }
 
-// addSave adds a save of one file as stem plus extension, and one of several as the folder stem.
+// addSave adds a save of one file as stem plus extension, and a folder as stem.
 func (b *batch) addSave(stem, extension string, save formats.Save) []fileRecord {
-	var records []fileRecord
-	for _, f := range save {
-		file := stem + "/" + f.Name
-		if len(save) == 1 {
-			file = stem + safeExtension(extension)
-		}
-		record := b.add(file, f.Data)
-		record.Name = f.Name
-		records = append(records, record)
+	if len(save) == 0 || save.IsFolder() {
+		return b.addFolder(stem, save)
 	}
-	return records
+	return []fileRecord{b.add(stem+safeExtension(extension), save.Data())}
 }
 
 func safeExtension(extension string) string {
@@ -182,6 +175,10 @@ func (s *Store) readRecorded(folder string, f fileRecord) (data []byte, intact b
 func (s *Store) readSave(folder string, files []fileRecord) (save formats.Save, intact bool, err error) {
 	intact = true
 	for _, f := range files {
+		if entry := (formats.File{Name: f.Name}); entry.IsFolder() {
+			save = append(save, entry)
+			continue
+		}
 		data, same, err := s.readRecorded(folder, f)
 		if err != nil {
 			return nil, false, err

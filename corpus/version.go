@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
-	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -116,7 +116,7 @@ func (s *Store) frozenSaves(record *frozenRecord) []StoredSave {
 	var saves []StoredSave
 	for _, save := range record.Saves {
 		if !slices.ContainsFunc(save.Files, func(f fileRecord) bool { return !s.exists(path.Join(record.Version, f.Path)) }) {
-			saves = append(saves, StoredSave{Path: path.Join(record.Version, savePath(save.Files)), Frozen: true})
+			saves = append(saves, StoredSave{Path: path.Join(record.Version, save.path()), Frozen: true})
 		}
 	}
 	return saves
@@ -132,14 +132,16 @@ func (s *Store) addOtherFiles(v *Version) error {
 		switch file := path.Join(v.Label, entry.Name()); entry.Name() {
 		case schemaFile, recordFile, markerFile, expectedFolder:
 		case savesFolder:
-			if err := s.addPlayerSaves(v, file, nil); err != nil {
-				return err
+			if s.savesAreFolders(v) {
+				err = s.addPlayerFolders(v, file)
+			} else {
+				err = s.addPlayerSaves(v, file, nil)
 			}
 		default:
 			v.Ignored = append(v.Ignored, file)
 		}
 	}
-	return nil
+	return err
 }
 
 // addPlayerSaves adds a file, or all that is in a folder. It follows links, except to a folder above.
@@ -156,7 +158,7 @@ func (s *Store) addPlayerSaves(v *Version, file string, above []fs.FileInfo) err
 	case info.Mode().IsRegular():
 		v.Saves = append(v.Saves, StoredSave{Path: file})
 		return nil
-	case info.IsDir() && !slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }):
+	case info.IsDir() && !isAmong(info, above):
 		entries, err := s.list(file)
 		for i := 0; err == nil && i < len(entries); i++ {
 			err = s.addPlayerSaves(v, path.Join(file, entries[i].Name()), append(above, info))
@@ -172,11 +174,8 @@ func (s *Store) addPlayerSaves(v *Version, file string, above []fs.FileInfo) err
 // edited since; [Store.Edits] reports those that have.
 func (s *Store) Read(stored StoredSave) (save formats.Save, expected schema.Value, err error) {
 	if !stored.Frozen {
-		data, err := s.read(stored.Path)
-		if err != nil {
-			return nil, expected, err
-		}
-		return formats.SingleFile(data), expected, nil
+		save, err = s.readFileOrFolder(stored.Path)
+		return save, expected, err
 	}
 	version, _, _ := strings.Cut(stored.Path, "/")
 	record, err := s.record(version)
@@ -185,12 +184,23 @@ func (s *Store) Read(stored StoredSave) (save formats.Save, expected schema.Valu
 	}
 	if record != nil {
 		for _, frozen := range record.Saves {
-			if path.Join(version, savePath(frozen.Files)) == stored.Path {
+			if path.Join(version, frozen.path()) == stored.Path {
 				return s.readFrozen(version, frozen)
 			}
 		}
 	}
 	return nil, expected, fmt.Errorf("%s: not a frozen save", s.name(stored.Path))
+}
+
+func (s *Store) readFileOrFolder(file string) (formats.Save, error) {
+	if filepath.IsLocal(file) && s.isFolder(file) {
+		return s.readFolder(file)
+	}
+	data, err := s.read(file)
+	if err != nil {
+		return nil, err
+	}
+	return formats.SingleFile(data), nil
 }
 
 func (s *Store) readFrozen(version string, frozen saveRecord) (save formats.Save, expected schema.Value, err error) {

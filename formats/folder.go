@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats/json"
@@ -30,6 +32,7 @@ func EncodeSave(f Format, v schema.Value, root *schema.Type) (Save, error) {
 			return nil, err
 		}
 	}
+	folder.addEmptyFolders()
 	return Folder(folder.files...), nil
 }
 
@@ -62,9 +65,20 @@ func (w *folderWriter) addMember(m schema.Member) error {
 	return nil
 }
 
+// addEmptyFolders gives a map with no entries its folder, which a game may expect to list.
+func (w *folderWriter) addEmptyFolders() {
+	for _, field := range w.root.Fields {
+		prefix, _, isPattern := strings.Cut(field.File, wildcard)
+		folder, _ := path.Split(prefix)
+		if isPattern && folder != "" && !slices.ContainsFunc(w.files, func(f File) bool { return strings.HasPrefix(f.Name, folder) }) {
+			w.files = append(w.files, File{Name: folder})
+		}
+	}
+}
+
 // add writes one file of a field, or with a nil field an undeclared one.
 func (w *folderWriter) add(name string, field *schema.Field, v schema.Value) error {
-	if !fs.ValidPath(name) || name == emptyFolder || strings.ContainsAny(name, "\\\x00") {
+	if !fs.ValidPath(name) || name == "." || strings.ContainsAny(name, "\\\x00") {
 		return fmt.Errorf("%q cannot be the name of a file in the save's folder", name)
 	}
 	if owner, _ := fieldOfFile(w.root, name); owner != field || w.taken[name] {

@@ -8,22 +8,24 @@ import (
 // A Save is one file without a name, or a folder of named files.
 type Save []File
 
-// A File is one file of a save. In a folder, its name is a slash path.
+// A File is one file of a save. In a folder, its name is a slash path, and
+// a name that ends in a slash stands for a folder with nothing in it.
 type File struct {
 	Name string
 	Data []byte
 }
 
+// IsFolder reports whether the entry stands for an empty folder.
+func (f File) IsFolder() bool { return strings.HasSuffix(f.Name, "/") }
+
 // SingleFile returns a save that is one file.
 func SingleFile(data []byte) Save { return Save{{Data: data}} }
 
-// emptyFolder names the one entry of a folder with no files, which keeps it apart from no save at all.
-const emptyFolder = "."
-
 // Folder returns a save that is a folder, with the files in order of name.
+// Without files it has the one entry "./", which keeps it apart from no save at all.
 func Folder(files ...File) Save {
 	if len(files) == 0 {
-		return Save{{Name: emptyFolder}}
+		return Save{{Name: "./"}}
 	}
 	return slices.SortedFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Name, b.Name) })
 }
@@ -31,20 +33,17 @@ func Folder(files ...File) Save {
 // IsFolder reports whether the save is a folder, of however few files.
 func (s Save) IsFolder() bool { return len(s) > 1 || len(s) == 1 && s[0].Name != "" }
 
-// Files returns the save's files. An empty folder has none, though its length is 1.
-func (s Save) Files() []File {
-	if len(s) == 1 && s[0].Name == emptyFolder {
-		return nil
-	}
-	return s
-}
+// Files returns the save's entries without its empty folders.
+func (s Save) Files() []File { return slices.DeleteFunc(slices.Clone(s), File.IsFolder) }
 
 // Data returns the bytes of the save's first file.
 func (s Save) Data() []byte {
-	if len(s) == 0 {
-		return nil
+	for _, file := range s {
+		if !file.IsFolder() {
+			return file.Data
+		}
 	}
-	return s[0].Data
+	return nil
 }
 
 // Size returns the number of bytes in all files.

@@ -12,21 +12,21 @@ import (
 	"strings"
 )
 
-func checkCommand(command []string) error {
+func checkCommand(role string, command []string) error {
 	const example = `[python3, game.py, "{in}", "{out}"]`
 	if len(command) == 0 {
-		return errors.New("the resave command is empty; write it as in " + example)
+		return fmt.Errorf("the %s command is empty; write it as in %s", role, example)
 	}
 	for _, placeholder := range []string{inPlaceholder, outPlaceholder} {
 		if !slices.ContainsFunc(command[1:], func(arg string) bool { return strings.Contains(arg, placeholder) }) {
-			return fmt.Errorf("the resave command has no argument with %s; write it as in %s", placeholder, example)
+			return fmt.Errorf("the %s command has no argument with %s; write it as in %s", role, placeholder, example)
 		}
 	}
 	return nil
 }
 
-func cannotStart(command []string, cause error) error {
-	return fmt.Errorf("cannot start the resave command %q: %w", strings.Join(command, " "), cause)
+func cannotStart(role string, command []string, cause error) error {
+	return fmt.Errorf("cannot start the %s command %q: %w", role, strings.Join(command, " "), cause)
 }
 
 func findProgram(name, dir string) (string, error) {

@@ -23,7 +23,7 @@ const (
 
 // Options describe a resave command.
 type Options struct {
-	// Command is a program and its arguments, in which {in} and {out} stand for the two files.
+	// Command is a program and its arguments, in which {in} and {out} stand for the two files or folders.
 	Command []string
 	// Dir is where the command runs, and what a relative program path starts from.
 	Dir string
@@ -33,10 +33,23 @@ type Options struct {
 	Timeout time.Duration
 	// Extension ends the names of both files, for games that go by it.
 	Extension string
+	// Layout says whether the game saves a file or a folder. By default {out} is whichever {in} is.
+	Layout Layout
 }
+
+// A Layout is what the game writes to {out}, which differs from {in} once its saves have been split or joined.
+type Layout int
+
+// The layouts.
+const (
+	LikeInput Layout = iota
+	OneFile
+	Folder
+)
 
 type target struct {
 	Options
+	role    string // what messages call the command
 	program string
 
 	open     context.Context
@@ -46,18 +59,26 @@ type target struct {
 
 // New returns a target that starts the command once for each request.
 func New(o Options) (oracles.Target, error) {
-	if err := checkCommand(o.Command); err != nil {
+	t, err := newTarget("resave", o)
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func newTarget(role string, o Options) (*target, error) {
+	if err := checkCommand(role, o.Command); err != nil {
 		return nil, err
 	}
 	program, err := findProgram(o.Command[0], o.Dir)
 	if err != nil {
-		return nil, cannotStart(o.Command, err)
+		return nil, cannotStart(role, o.Command, err)
 	}
 	if o.Refusal == nil {
 		o.Refusal = []int{defaultRefusal}
 	}
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
-	t := &target{Options: o, program: program}
+	t := &target{Options: o, role: role, program: program}
 	t.open, t.shutDown = context.WithCancel(context.Background())
 	return t, nil
 }
@@ -77,13 +98,13 @@ func (t *target) Run(ctx context.Context, request oracles.Request) (oracles.Outc
 	}
 	t.running.RLock()
 	defer t.running.RUnlock()
-	files, err := newWorkspace(t.Extension)
+	files, err := newWorkspace(t.Extension, t.Layout, request.Save)
 	if err != nil {
 		return oracles.Outcome{}, err
 	}
 	defer files.remove()
 	if len(request.Before) > 0 {
-		if err := t.leaveOutputOf(ctx, files, request.Before); err != nil {
+		if err := t.leaveOutputOf(ctx, files, request); err != nil {
 			return oracles.Outcome{}, err
 		}
 	}
@@ -91,12 +112,15 @@ func (t *target) Run(ctx context.Context, request oracles.Request) (oracles.Outc
 }
 
 // leaveOutputOf puts an earlier save in the slot, which shows a writer that merges or does not truncate.
-func (t *target) leaveOutputOf(ctx context.Context, files workspace, save formats.Save) error {
-	outcome, err := t.resave(ctx, files, save)
-	if err != nil || outcome.Status == oracles.Loaded {
+func (t *target) leaveOutputOf(ctx context.Context, files workspace, request oracles.Request) error {
+	switch outcome, err := t.resave(ctx, files, request.Before); {
+	case err != nil:
 		return err
+	case outcome.Status != oracles.Loaded:
+		return files.clear()
+	default:
+		return files.keepOnly(outcome.Saved, request.Save)
 	}
-	return files.clear()
 }
 
 func (t *target) resave(ctx context.Context, files workspace, save formats.Save) (oracles.Outcome, error) {
@@ -113,7 +137,7 @@ func (t *target) resave(ctx context.Context, files workspace, save formats.Save)
 	case ended.timedOut:
 		outcome.Status, outcome.Reason = oracles.Hung, fmt.Sprintf("still running after %s", allowance)
 	case code == 0:
-		if outcome.Saved, err = files.take(); err != nil {
+		if outcome.Saved, err = files.take(save); err != nil {
 			outcome.Reason = joinReason("exit status 0, but "+files.anonymize(err.Error()), ended.cause())
 		} else {
 			outcome.Status = oracles.Loaded
@@ -121,7 +145,7 @@ func (t *target) resave(ctx context.Context, files workspace, save formats.Save)
 	case slices.Contains(t.Refusal, code):
 		outcome.Status, outcome.Reason = oracles.Refused, cmp.Or(ended.cause(), ended.state.String())
 	case t.neverReachedGame(ended):
-		return oracles.Outcome{}, cannotStart(t.Command, errors.New(ended.cause()))
+		return oracles.Outcome{}, cannotStart(t.role, t.Command, errors.New(ended.cause()))
 	default:
 		outcome.Reason = joinReason(ended.state.String(), ended.cause())
 	}
@@ -137,7 +161,7 @@ func (t *target) execute(ctx context.Context, files workspace, allowance time.Du
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, stdout, stderr
 	tree, err := process.Start(cmd)
 	if err != nil {
-		return ending{}, cannotStart(t.Command, explainStart(t.program, err))
+		return ending{}, cannotStart(t.role, t.Command, explainStart(t.program, err))
 	}
 	defer context.AfterFunc(ctx, tree.Kill)()
 	defer context.AfterFunc(t.open, tree.Kill)()

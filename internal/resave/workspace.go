@@ -17,10 +17,13 @@ const (
 	maxSavedBytes  = 1 << 30
 )
 
-// A workspace is the temporary folder of one request. For a save of several files, in and out are folders.
-type workspace struct{ dir, in, out string }
+// A workspace is the temporary folder of one request.
+type workspace struct {
+	dir, in, out string
+	outIsFolder  bool
+}
 
-func newWorkspace(extension string) (workspace, error) {
+func newWorkspace(extension string, layout Layout, save formats.Save) (workspace, error) {
 	if strings.ContainsAny(extension, `/\`) {
 		return workspace{}, fmt.Errorf("%q is not a file extension", extension)
 	}
@@ -29,7 +32,14 @@ func newWorkspace(extension string) (workspace, error) {
 		return workspace{}, err
 	}
 	dir, err := os.MkdirTemp(temp, "compatcheck-")
-	return workspace{dir, filepath.Join(dir, "in"+extension), filepath.Join(dir, "out"+extension)}, err
+	place := func(name string, isFolder bool) string {
+		if isFolder {
+			return filepath.Join(dir, name)
+		}
+		return filepath.Join(dir, name+extension)
+	}
+	outIsFolder := layout == Folder || layout == LikeInput && save.IsFolder()
+	return workspace{dir, place("in", save.IsFolder()), place("out", outIsFolder), outIsFolder}, err
 }
 
 func (w workspace) remove() { _ = os.RemoveAll(w.dir) }
@@ -58,42 +68,94 @@ func (w workspace) put(save formats.Save) error {
 	if err := os.RemoveAll(w.in); err != nil {
 		return err
 	}
-	if len(save) <= 1 {
-		return os.WriteFile(w.in, save.Data(), 0o600)
-	}
-	for _, file := range save {
-		if !filepath.IsLocal(file.Name) {
-			return fmt.Errorf("a save's file cannot be named %q", file.Name)
-		}
-		path := filepath.Join(w.in, file.Name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, file.Data, 0o600)); err != nil {
+	if w.outIsFolder {
+		if err := os.MkdirAll(w.out, 0o700); err != nil {
 			return err
 		}
 	}
-	return os.MkdirAll(w.out, 0o700)
+	if !save.IsFolder() {
+		return os.WriteFile(w.in, save.Data(), 0o600)
+	}
+	for _, file := range save {
+		if err := putInFolder(w.in, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func putInFolder(dir string, file formats.File) error {
+	if !filepath.IsLocal(file.Name) {
+		return fmt.Errorf("a save's file cannot be named %q", file.Name)
+	}
+	path := filepath.Join(dir, file.Name)
+	if file.IsFolder() {
+		return os.MkdirAll(path, 0o700)
+	}
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, file.Data, 0o600))
+}
+
+// keepOnly removes from a folder that the game saved what the next save has no
+// file for. A game never has cause to clear away another world's players.
+func (w workspace) keepOnly(saved, next formats.Save) error {
+	if !saved.IsFolder() {
+		return nil
+	}
+	wanted := map[string]bool{}
+	for _, file := range next {
+		wanted[file.Name] = true
+	}
+	for _, file := range saved.Files() {
+		if !wanted[file.Name] {
+			if err := os.Remove(filepath.Join(w.out, file.Name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 var errNothingSaved = errors.New("nothing was written to " + outPlaceholder)
 
-// take reads what the game saved. An error is the game's fault.
-func (w workspace) take() (formats.Save, error) {
-	var save formats.Save
-	err := filepath.WalkDir(w.out, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := readSaved(path)
-		name := strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(path, w.out)), "/")
-		save = append(save, formats.File{Name: name, Data: data})
-		return err
-	})
-	switch {
-	case len(save) == 0:
+// take reads what the game saved after it was given a save. An error is the game's fault.
+func (w workspace) take(given formats.Save) (formats.Save, error) {
+	if !exists(w.out) {
 		return nil, errNothingSaved
+	}
+	saved, err := w.readOut()
+	switch {
 	case err != nil:
 		return nil, err
+	case len(saved.Files()) == 0 && len(given.Files()) > 0:
+		return nil, errNothingSaved
 	}
-	return save, nil
+	return saved, nil
+}
+
+func (w workspace) readOut() (formats.Save, error) {
+	var files []formats.File
+	err := filepath.WalkDir(w.out, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		file := formats.File{Name: strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(path, w.out)), "/")}
+		switch {
+		case !entry.IsDir():
+			file.Data, err = readSaved(path)
+		case path != w.out && isEmpty(path):
+			file.Name += "/"
+		default:
+			return nil
+		}
+		files = append(files, file)
+		return err
+	})
+	return formats.Folder(files...), err
+}
+
+func isEmpty(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	return err == nil && len(entries) == 0
 }
 
 func readSaved(path string) ([]byte, error) {

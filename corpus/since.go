@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ import (
 
 // EditsSince compares the history with what it was at a git ref, so it also
 // finds an edit that was made together with its hash. It covers every version
-// that was frozen at the ref, and the schemas of the released versions.
+// that was frozen at the ref, the schemas of the released versions, and the frozen content.
 func (s *Store) EditsSince(ctx context.Context, ref string, released []string) ([]Edit, error) {
 	if s.readOnly {
 		return nil, fmt.Errorf("%s is not on disk, so has no git history", s.dir)
@@ -34,7 +33,8 @@ func (s *Store) EditsSince(ctx context.Context, ref string, released []string) (
 		}
 		all = append(all, edits...)
 	}
-	return all, nil
+	edits, err := s.contentEditsSince(ctx, baseline)
+	return append(all, edits...), err
 }
 
 // fixedVersions returns the versions of the baseline that must not change.
@@ -65,15 +65,14 @@ func (s *Store) versionEditsSince(ctx context.Context, baseline *gitTree, versio
 	if err != nil {
 		return nil, fmt.Errorf("%s at %s: %w", s.name(file), baseline.ref, err)
 	}
+	now, _ := s.record(version) // one that cannot be read is an edit
+	then = then.amendedAs(now)
 	edits, err := s.editsAgainst(then)
 	if err != nil || len(edits) > 0 {
 		// A record that was changed to match is part of the same edit.
 		return edits, err
 	}
-	what, err := s.edit(file, func(data []byte) bool {
-		now, err := parseRecord(data, version)
-		return err == nil && reflect.DeepEqual(now, then)
-	})
+	what, err := s.edit(file, then.isIn)
 	return appendEdit(nil, version, recordFile, what), err
 }
 
@@ -87,7 +86,8 @@ func (s *Store) schemaEditsSince(ctx context.Context, baseline *gitTree, version
 	}
 	// A schema that was not valid YAML has no fingerprint, and may be mended.
 	then, _ := fingerprint(schemaFile, data)
-	what, err := s.schemaEdit(version, then)
+	now, _ := s.record(version) // it may have been frozen since, and amended
+	what, err := s.schemaEdit(version, (&frozenRecord{Schema: then}).amendedAs(now).Schema)
 	return appendEdit(nil, version, schemaFile, what), err
 }
 
