@@ -18,7 +18,7 @@ func (p *page) findings(findings []oracles.Finding) {
 
 func (p *page) finding(f oracles.Finding) {
 	p.paragraph()
-	p.line(badge(f), text(" "), span{f.Rule, bold}, text("  "+joined("  ", versionName(f.Version), f.Path)))
+	p.line(badge(f), text(" "), span{f.Rule, bold}, text("  "+joined("  ", f.Kind, versionName(f.Version), f.Path)))
 	for _, line := range termtext.Lines(f.Message) {
 		p.line(text("  "), text(line))
 	}
@@ -28,16 +28,34 @@ func (p *page) finding(f oracles.Finding) {
 		detail{"loaded", one(f.Loaded)},
 	)
 	p.details("  ", len("Replay"),
+		detail{"At", one(keyedPlace(f))},
+		detail{"File", one(f.File)},
 		detail{"Found at", one(f.FoundAt)},
 		detail{"Needs", firstFew(f.Needs)},
 		detail{"Also", append(one(versionNames(f.AlsoVersions)), firstFew(f.AlsoPaths)...)},
 		detail{"Output", excerpt(f.Output)},
 		detail{"Fix", termtext.Lines(f.Fix)},
+		detail{"If meant", one(declaration(f))},
 		detail{"Source", one(f.Source)},
 		detail{"Save", one(savedInput(f))},
 		detail{"Replay", one(f.Replay)},
 	)
 	p.paragraph()
+}
+
+// keyedPlace returns where a finding is, if that says more than its path.
+func keyedPlace(f oracles.Finding) string {
+	if f.At == f.Path {
+		return ""
+	}
+	return f.At
+}
+
+func declaration(f oracles.Finding) string {
+	if f.Declare == "" {
+		return ""
+	}
+	return "tidy: [" + strings.TrimPrefix(f.Declare, "- ") + "]"
 }
 
 // A detail is a label and the lines beside it. One without lines is not shown.

@@ -21,6 +21,7 @@ type Replay struct {
 // Replayed is one stored finding and what became of it.
 type Replayed struct {
 	ID      string `json:"id"`
+	Kind    string `json:"kind,omitempty"`
 	Rule    string `json:"rule"`
 	Version string `json:"version"`
 	Path    string `json:"path"`
@@ -41,9 +42,9 @@ func (r Replay) WriteText(w io.Writer, style Style) error {
 			p.finding(*f.Finding)
 		}
 		n[f.Status]++
-		rows = append(rows, []span{text(f.ID), statusSpan(f.Status), text(f.Rule), text(f.Version), text(f.Path), text(oneLine(f.Detail))})
+		rows = append(rows, []span{text(f.ID), statusSpan(f.Status), text(f.Kind), text(f.Rule), text(f.Version), text(f.Path), text(oneLine(f.Detail))})
 	}
-	p.table("", headed(rows, "Finding", "Status", "Rule", "Version", "Path", "Detail"))
+	p.table("", headed(rows, "Finding", "Status", "Kind", "Rule", "Version", "Path", "Detail"))
 	summary := joined(", ",
 		labelled(n[stillFailing], "still failing"), labelled(n["error"], "could not be replayed"), labelled(n[fixed], fixed))
 	return p.finish(w, r.OK, cmp.Or(summary, counted(len(r.Findings), "stored finding"), "no stored findings"))

@@ -19,10 +19,17 @@ type Result struct {
 	Findings []oracles.Finding `json:"findings"`
 	Waived   []oracles.Finding `json:"waived"`
 	Skipped  []Skip            `json:"skipped"`
+	// Known holds the errors that the baseline lists, which do not fail the gate.
+	Known []oracles.Finding `json:"known"`
+	// Gone holds the entries of the baseline that this run did not find.
+	Gone []Gone `json:"gone,omitempty"`
+	// Baseline is the file that the known errors were written to, if they were.
+	Baseline string `json:"baseline,omitempty"`
 }
 
 // A Version says how the saves of one version fare in today's build.
 type Version struct {
+	Kind    string `json:"kind,omitempty"`
 	Version string `json:"version"`
 	// Status is loads, loses-data, refused, crashes, unsupported or untested.
 	Status      string    `json:"status"`
@@ -48,6 +55,7 @@ type Count struct {
 
 // A Skip is a check that could not run.
 type Skip struct {
+	Kind    string `json:"kind,omitempty"`
 	Check   string `json:"check"`
 	Version string `json:"version,omitempty"` // "" for all
 	Reason  string `json:"reason"`
@@ -61,7 +69,8 @@ func (r Result) WriteText(w io.Writer, style Style) error {
 	p.section("Not covered", missedRows(r.Versions))
 	p.section("Skipped", skipRows(r.Skipped))
 	p.section("Waived", waivedRows(r.Waived))
-	summary := joined(", ", tally(r.Findings), labelled(len(r.Waived), "waived"))
+	r.writeBaseline(p)
+	summary := joined(", ", tally(r.Findings), labelled(len(r.Known), "known"), labelled(len(r.Waived), "waived"))
 	return p.finish(w, r.OK, fmt.Sprintf("%s; %s (seed %d)", summary, r.work(), r.Seed))
 }
 
@@ -89,11 +98,11 @@ func versionRows(versions []Version) [][]span {
 			c = *v.Coverage
 		}
 		rows = append(rows, []span{
-			text(v.Version), statusSpan(v.Status), text(strconv.Itoa(v.Cases)), text(strconv.Itoa(v.StoredSaves)),
+			text(v.Kind), text(v.Version), statusSpan(v.Status), text(strconv.Itoa(v.Cases)), text(strconv.Itoa(v.StoredSaves)),
 			c.Fields.span(), c.Choices.span(), c.Edges.span(), text(v.Note),
 		})
 	}
-	return headed(rows, "Version", "Status", "Cases", "Stored", "Fields", "Choices", "Edges", "Note")
+	return headed(rows, "Kind", "Version", "Status", "Cases", "Stored", "Fields", "Choices", "Edges", "Note")
 }
 
 func (c Count) span() span {
@@ -126,7 +135,7 @@ func missedRows(versions []Version) [][]span {
 		}
 		n := min(shown, len(v.Coverage.Missed))
 		missed := joined(" and ", strings.Join(v.Coverage.Missed[:n], "; "), labelled(len(v.Coverage.Missed)-n, "more"))
-		rows = append(rows, []span{text(versionName(v.Version)), text(missed)})
+		rows = append(rows, []span{text(v.Kind), text(versionName(v.Version)), text(missed)})
 	}
 	return rows
 }
@@ -136,7 +145,7 @@ func skipRows(skips []Skip) [][]span {
 	var order []Skip
 	versions := map[Skip][]string{}
 	for _, skip := range skips {
-		cause := Skip{Check: skip.Check, Reason: skip.Reason}
+		cause := Skip{Kind: skip.Kind, Check: skip.Check, Reason: skip.Reason}
 		if _, seen := versions[cause]; !seen {
 			order = append(order, cause)
 		}
@@ -144,7 +153,7 @@ func skipRows(skips []Skip) [][]span {
 	}
 	var rows [][]span
 	for _, cause := range order {
-		rows = append(rows, []span{text(cause.Check), text(versionNames(versions[cause])), text(cause.Reason)})
+		rows = append(rows, []span{text(cause.Kind), text(cause.Check), text(versionNames(versions[cause])), text(cause.Reason)})
 	}
 	return rows
 }
@@ -152,7 +161,7 @@ func skipRows(skips []Skip) [][]span {
 func waivedRows(waived []oracles.Finding) [][]span {
 	var rows [][]span
 	for _, f := range waived {
-		rows = append(rows, []span{text(f.Rule), text(versionName(f.Version)), text(f.Path), text(oneLine(f.Waiver))})
+		rows = append(rows, []span{text(f.Kind), text(f.Rule), text(versionName(f.Version)), text(cmp.Or(keyedPlace(f), f.Path)), text(oneLine(f.Waiver))})
 	}
 	return rows
 }

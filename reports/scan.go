@@ -18,6 +18,7 @@ type Scan struct {
 // Scanned is one save of a [Scan].
 type Scanned struct {
 	File    string `json:"file"`
+	Kind    string `json:"kind,omitempty"`
 	Version string `json:"version"`
 	Status  string `json:"status"`
 	Detail  string `json:"detail,omitempty"`
@@ -31,9 +32,9 @@ func (s Scan) WriteText(w io.Writer, style Style) error {
 	n := map[string]int{}
 	for _, save := range s.Saves {
 		n[save.Status]++
-		rows = append(rows, []span{text(save.File), text(save.Version), statusSpan(save.Status), text(oneLine(save.Detail))})
+		rows = append(rows, []span{text(save.File), text(save.Kind), text(save.Version), statusSpan(save.Status), text(oneLine(save.Detail))})
 	}
-	p.table("", headed(rows, "File", "Version", "Status", "Detail"))
+	p.table("", headed(rows, "File", "Kind", "Version", "Status", "Detail"))
 	if len(s.Saves) == 0 {
 		return p.finish(w, s.OK, "no saves")
 	}

@@ -20,6 +20,7 @@ import (
 type app struct {
 	config   string
 	output   string
+	kinds    []string
 	options  runner.Options
 	progress *progress.Line
 }
@@ -51,6 +52,7 @@ Exit codes: 0 nothing found, 1 errors found, 2 could not run.`,
 	flags.IntVar(&a.options.Cases, "cases", 0, "generated saves for each version (default: at least 200, or 500 for Go)")
 	flags.IntVar(&a.options.Jobs, "jobs", 0, "games to run at once (default: one for each core)")
 	flags.StringSliceVar(&a.options.Only, "only", nil, "run only these `families` of rule, such as schema,roundtrip")
+	flags.StringSliceVar(&a.kinds, "kind", nil, "only these `kinds` of save, in a project that has several")
 	root.AddCommand(a.initCommand(), a.freezeCommand(), a.checkCommand(), a.replayCommand(), a.diffCommand(), a.inspectCommand(), a.scanCommand())
 	return root
 }

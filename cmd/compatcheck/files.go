@@ -69,8 +69,8 @@ func (a *app) inspectCommand() *cobra.Command {
 	var summary bool
 	cmd := &cobra.Command{
 		Use: "inspect FILE", Short: "Show a save, detecting its format", Args: exactly("FILE"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			report, err := runner.Inspect(args[0], a.config, rewrite)
+		RunE: func(cmd *cobra.Command, args []string) error {
+			report, err := runner.Inspect(cmd.Context(), args[0], a.config, rewrite, a.kinds)
 			if err != nil {
 				return err
 			}

@@ -12,16 +12,18 @@ import (
 )
 
 // onProject makes a command's body from one that needs the project open.
-func (a *app) onProject(body func(context.Context, *runner.Project, []string) error) func(*cobra.Command, []string) error {
+func (a *app) onProject(body func(context.Context, *runner.Suite, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		cfg, err := runner.FindConfig(a.config)
 		if err != nil {
 			return err
 		}
-		if cfg.Target.Go != "" {
-			a.progress.Set("building " + cfg.Target.Go)
+		for _, kind := range cfg.Kinds() {
+			if kind.Target.Go != "" {
+				a.progress.Set("building " + kind.Target.Go)
+			}
 		}
-		project, err := runner.Open(cmd.Context(), cfg)
+		project, err := runner.OpenKinds(cmd.Context(), cfg, a.kinds)
 		if err != nil {
 			return err
 		}
@@ -37,7 +39,7 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "check", Short: "Run the gate: every version's saves through today's loader", Args: cobra.NoArgs,
 		Example: "  compatcheck check\n  compatcheck check --against origin/main --output json",
-		RunE: a.onProject(func(ctx context.Context, p *runner.Project, _ []string) error {
+		RunE: a.onProject(func(ctx context.Context, p *runner.Suite, _ []string) error {
 			result, err := p.Check(ctx, a.options)
 			if err != nil {
 				return err
@@ -46,26 +48,14 @@ func (a *app) checkCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&a.options.Against, "against", "", "also fail if a released version differs from what it was at this git `ref`")
+	cmd.Flags().BoolVar(&a.options.UpdateBaseline, "update-baseline", false, "record today's errors as known, so that only new ones fail")
 	return cmd
-}
-
-func (a *app) freezeCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "freeze", Short: "Record the current version: its schema, and saves that today's code wrote", Args: cobra.NoArgs,
-		RunE: a.onProject(func(ctx context.Context, p *runner.Project, _ []string) error {
-			frozen, err := p.Freeze(ctx, a.options)
-			if err != nil {
-				return err
-			}
-			return a.print(frozen, frozen.OK, frozen.WriteText)
-		}),
-	}
 }
 
 func (a *app) replayCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "replay [ID...]", Short: "Run stored findings again: fixed, still failing, or error",
-		RunE: a.onProject(func(ctx context.Context, p *runner.Project, ids []string) error {
+		RunE: a.onProject(func(ctx context.Context, p *runner.Suite, ids []string) error {
 			replay, err := p.Replay(ctx, ids, a.options)
 			if err != nil {
 				return err
@@ -82,7 +72,7 @@ func (a *app) replayCommand() *cobra.Command {
 func (a *app) scanCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "scan DIR", Short: "Say of each save in a folder whether it loads, changing none", Args: exactly("DIR"),
-		RunE: a.onProject(func(ctx context.Context, p *runner.Project, args []string) error {
+		RunE: a.onProject(func(ctx context.Context, p *runner.Suite, args []string) error {
 			scan, err := p.Scan(ctx, args[0], a.options)
 			if err != nil {
 				return err

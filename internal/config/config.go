@@ -11,6 +11,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/label"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/internal/yamlfile"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // FileName is the usual name of the configuration file.
@@ -39,6 +40,17 @@ type Config struct {
 	Target   Target
 	Limits   Limits
 	Waivers  []Waiver
+
+	Kind       string            // "" in a project with one kind of save
+	Converters Converters        // set if Format is [CustomFormat]
+	MoreStamps []string          // those after Stamp
+	Parents    map[string]string // the version that each hotfix branches from
+	Content    []Catalogue
+	Tidy       []schema.Tidy
+	Severity   Severities
+	Baseline   string // absolute; "" if not given
+
+	kinds []*Config
 }
 
 // A Target says how to run the game. At most one of Resave and Go is set.

@@ -46,7 +46,7 @@ func TestLoad(t *testing.T) {
 		Format: "gzip+json", Stamp: "/version", Versions: []string{"010", "1.10", "15d2", "2", "1e3", "null"}, Oldest: "1.10",
 		Target:  Target{Resave: []string{"python3", "game.py", "--in={in}", "{out}", "007"}, Refusal: []int{3, 65}, Timeout: 1500 * time.Millisecond},
 		Limits:  Limits{Size: 4194304, Depth: 256},
-		Waivers: []Waiver{{"forward/lost", "1.10", "/player/title", "Titles were retired.", "compatcheck.yaml:14"}},
+		Waivers: []Waiver{{"forward/lost", "1.10", "/player/title", "Titles were retired.", "compatcheck.yaml:14", false}},
 	}
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(complete)
 	require.NoError(t, err)

@@ -55,29 +55,43 @@ func word(name string, into *string, check func(string) error) key {
 // parents holds the keys that end up at the top when their indentation is lost.
 var parents = map[string]string{
 	"resave": "target", "go": "target", "serve": "target", "refusal": "target", "timeout": "target",
-	"size": "limits", "depth": "limits",
+	"size": "limits", "depth": "limits", "decode": "format", "encode": "format",
 }
 
 func (c *Config) read(root *yamlfile.Node) error {
-	for _, entry := range root.Entries {
+	if err := c.readMapping(root, "the configuration", key{"kinds", func(kinds *yamlfile.Node) error { return c.readKinds(root, kinds) }}); err != nil || c.kinds != nil {
+		return err
+	}
+	return c.checkComplete(root)
+}
+
+func (c *Config) readMapping(mapping *yamlfile.Node, what string, more ...key) error {
+	for _, entry := range mapping.Entries {
 		if parent, ok := parents[entry.Key.Text]; ok {
 			return entry.Key.Errorf("%s belongs under %s; indent it", entry.Key.Text, parent)
 		}
 	}
-	err := readKeys(root, "the configuration",
-		word("format", &c.Format, checkFormat),
-		word("stamp", &c.Stamp, pointerCheck("stamp", "/version")),
-		key{"versions", c.readVersions},
+	return readKeys(mapping, what, append([]key{
+		{"format", c.readFormat},
+		{"stamp", c.readStamps},
+		{"versions", c.readVersions},
 		word("oldest", &c.Oldest, c.checkOldest),
-		key{"history", c.readHistory},
-		key{"target", c.Target.read},
-		key{"limits", c.Limits.read},
-		key{"waivers", c.readWaivers},
-	)
-	if err == nil && len(c.Versions) == 0 && c.Target.Go == "" {
-		return root.Errorf("versions is missing; list the save versions, oldest first, as in versions: [1, 2]")
+		{"history", c.readHistory},
+		{"target", c.Target.read},
+		{"limits", c.Limits.read},
+		{"waivers", c.readWaivers},
+		{"content", c.readContent},
+		{"tidy", c.readTidy},
+		{"severity", c.readSeverity},
+		c.path("baseline", &c.Baseline),
+	}, more...)...)
+}
+
+func (c *Config) checkComplete(mapping *yamlfile.Node) error {
+	if len(c.Versions) == 0 && c.Target.Go == "" {
+		return mapping.Errorf("versions is missing; list the save versions, oldest first, as in versions: [1, 2]")
 	}
-	return err
+	return nil
 }
 
 func checkFormat(name string) error {
@@ -105,30 +119,6 @@ func pointerCheck(what, example string) func(string) error {
 	}
 }
 
-func (c *Config) readVersions(list *yamlfile.Node) error {
-	labels, err := list.Words("versions")
-	if err != nil {
-		return err
-	}
-	for i, text := range labels {
-		if err := label.Check(text); err != nil {
-			return list.Items[i].Errorf("%v", err)
-		}
-		switch first := slices.IndexFunc(labels[:i], func(l string) bool { return strings.EqualFold(l, text) }); {
-		case first < 0:
-		case labels[first] == text:
-			return list.Items[i].Errorf("version %q is listed twice", text)
-		default:
-			return list.Items[i].Errorf("versions %q and %q differ only by case, so would share a folder on Windows and macOS", labels[first], text)
-		}
-	}
-	if len(labels) == 0 {
-		return list.Errorf("versions is empty; list at least the current one")
-	}
-	c.Versions = labels
-	return nil
-}
-
 func (c *Config) checkOldest(text string) error {
 	if len(c.Versions) > 0 && !slices.Contains(c.Versions, text) {
 		return fmt.Errorf("oldest is %q, which is not among the versions: %s", text, strings.Join(c.Versions, ", "))
@@ -144,12 +134,21 @@ func (c *Config) readHistory(node *yamlfile.Node) error {
 	if strings.TrimSpace(text) == "" {
 		return node.Errorf("history is empty; name a folder, or leave it out for %s", defaultHistory)
 	}
-	// One file serves a team on Windows and a build machine on Linux.
-	c.History = filepath.Clean(strings.ReplaceAll(text, `\`, "/"))
-	if !filepath.IsAbs(c.History) {
-		c.History = filepath.Join(c.Dir, c.History)
-	}
-	return nil
+	return c.path("history", &c.History).read(node)
+}
+
+// path returns a key whose value names a file or folder, from the configuration's own.
+func (c *Config) path(name string, into *string) key {
+	return word(name, into, func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return fmt.Errorf("%s is empty; name a file", name)
+		}
+		// One file serves a team on Windows and a build machine on Linux.
+		if *into = filepath.Clean(strings.ReplaceAll(text, `\`, "/")); !filepath.IsAbs(*into) {
+			*into = filepath.Join(c.Dir, *into)
+		}
+		return nil
+	})
 }
 
 func (l *Limits) read(mapping *yamlfile.Node) error {

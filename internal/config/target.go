@@ -13,7 +13,7 @@ const resaveExample = `[python3, game.py, "{in}", "{out}"]`
 
 func (t *Target) read(mapping *yamlfile.Node) error {
 	err := readKeys(mapping, "target",
-		key{"resave", t.readResave},
+		command("resave", &t.Resave),
 		word("go", &t.Go, t.checkGo),
 		key{"serve", func(node *yamlfile.Node) error {
 			return node.Errorf("serve targets are not supported yet; use resave or go")
@@ -37,9 +37,14 @@ func (t *Target) checkGo(pkg string) error {
 	return nil
 }
 
-func (t *Target) readResave(list *yamlfile.Node) error {
+// command returns a key whose value is a command that reads {in} and writes {out}.
+func command(name string, into *[]string) key {
+	return key{name, func(list *yamlfile.Node) error { return readCommand(list, name, into) }}
+}
+
+func readCommand(list *yamlfile.Node, name string, into *[]string) error {
 	if list.Kind != yamlfile.Sequence {
-		return list.Errorf("resave must be a list of arguments, as no shell splits it: %s", resaveExample)
+		return list.Errorf("%s must be a list of arguments, as no shell splits it: %s", name, resaveExample)
 	}
 	for _, item := range list.Items {
 		// YAML reads a bare {in} as a mapping.
@@ -47,22 +52,22 @@ func (t *Target) readResave(list *yamlfile.Node) error {
 			return item.Errorf(`put {%[1]s} in quotes, as "{%[1]s}"; YAML reads bare braces as a mapping`, item.Entries[0].Key.Text)
 		}
 	}
-	command, err := list.Words("resave")
+	command, err := list.Words(name)
 	if err != nil {
 		return err
 	}
 	if len(command) == 0 || strings.TrimSpace(command[0]) == "" {
-		return list.Errorf("resave must start with a program, as in %s", resaveExample)
+		return list.Errorf("%s must start with a program, as in %s", name, resaveExample)
 	}
 	if len(command) == 1 && strings.Contains(command[0], "{in}") {
-		return list.Errorf("resave has the whole command as one item; no shell splits it, so list each argument: %s", resaveExample)
+		return list.Errorf("%s has the whole command as one item; no shell splits it, so list each argument: %s", name, resaveExample)
 	}
 	for _, place := range []string{"{in}", "{out}"} {
 		if !slices.ContainsFunc(command[1:], func(arg string) bool { return strings.Contains(arg, place) }) {
-			return list.Errorf(`resave has no %q; the command must load "{in}" and save to "{out}"`, place)
+			return list.Errorf(`%s has no %q; the command must load "{in}" and save to "{out}"`, name, place)
 		}
 	}
-	t.Resave = command
+	*into = command
 	return nil
 }
 

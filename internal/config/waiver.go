@@ -18,6 +18,7 @@ type Waiver struct {
 	Path    string // "" for every path
 	Reason  string
 	Source  string // file:line
+	Shared  bool   // it stands above the kinds, so one that uses it is enough
 }
 
 // Covers reports whether the waiver accepts a finding with that rule, version and path.
@@ -25,7 +26,7 @@ func (w Waiver) Covers(rule, version, path string) bool {
 	family, _, _ := strings.Cut(rule, "/")
 	return (w.Rule == rule || w.Rule == family+"/*") &&
 		(w.Version == "" || w.Version == version) &&
-		(w.Path == "" || matches(segments(w.Path), segments(path)))
+		(w.Path == "" || matches(segments(w.Path), segments(path), selectsAny))
 }
 
 func segments(path string) []string {
@@ -35,8 +36,8 @@ func segments(path string) []string {
 	return strings.Split(strings.TrimPrefix(path, "/"), "/")
 }
 
-// matches compares a waiver's path with a finding's, in which * stands for every index or key.
-func matches(pattern, path []string) bool {
+// matches compares a waiver's path with a finding's, segment by segment.
+func matches(pattern, path []string, selects func(want, segment string) bool) bool {
 	// matched[n] says whether the pattern so far matches the first n segments of the path.
 	matched := make([]bool, len(path)+1)
 	matched[0] = true
@@ -46,7 +47,7 @@ func matches(pattern, path []string) bool {
 			if want == "**" {
 				next[n] = slices.Contains(matched[:n+1], true)
 			} else if n > 0 {
-				next[n] = matched[n-1] && (want == "*" || path[n-1] == "*" || want == path[n-1])
+				next[n] = matched[n-1] && selects(want, path[n-1])
 			}
 		}
 		matched = next

@@ -24,6 +24,8 @@ type Options struct {
 	Only  []string
 	// Against is a git ref at which the released versions must have been as they are.
 	Against string
+	// UpdateBaseline records the errors that a check finds as known.
+	UpdateBaseline bool
 	// ReplayCommand returns the command that replays a finding. If it is nil, no finding is stored.
 	ReplayCommand func(id string) string
 	Progress      func(string)
@@ -70,10 +72,16 @@ func (p *Project) newRun(options Options) (*run, error) {
 	return r, r.Options.check()
 }
 
-func (r *run) wants(family string) bool { return len(r.Only) == 0 || slices.Contains(r.Only, family) }
+func (r *run) wants(family string) bool {
+	// The ordinary cases run even so, as they say what a version's saves come to.
+	if (family == "hostile" || family == "counts") && r.config.Severity.Silences(family) {
+		return false
+	}
+	return len(r.Only) == 0 || slices.Contains(r.Only, family)
+}
 
 func (r *run) skip(check, version, format string, args ...any) {
-	if skip := (reports.Skip{Check: check, Version: version, Reason: fmt.Sprintf(format, args...)}); !slices.Contains(r.skipped, skip) {
+	if skip := (reports.Skip{Kind: r.config.Kind, Check: check, Version: version, Reason: fmt.Sprintf(format, args...)}); !slices.Contains(r.skipped, skip) {
 		r.skipped = append(r.skipped, skip)
 	}
 }
@@ -101,7 +109,7 @@ func (r *run) checkAll(ctx context.Context) (*reports.Result, error) {
 			}
 		}
 	}
-	if err := errors.Join(r.checkSomethingRan(), r.confirmLeads(ctx)); err != nil {
+	if err := r.converted.or(errors.Join(r.checkSomethingRan(), r.confirmLeads(ctx))); err != nil {
 		return nil, err
 	}
 	return r.result(ctx)

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -42,12 +41,14 @@ func (p *Project) labels() ([]string, error) {
 // frozen, they follow it as one more step, which has to change nothing.
 func (p *Project) adoptGoTypes(history schema.History) schema.History {
 	described, current := p.goGame.Describe(), p.current()
-	p.game.Target, p.game.Stamp = p.goGame, cmp.Or(p.config.Stamp, described.Stamp)
+	if p.game.Target = p.goGame; p.game.Stamps == nil && described.Stamp != "" {
+		p.game.Stamps = []string{described.Stamp}
+	}
 	p.game.Tolerates = func(a, b schema.Value) bool {
 		same, err := p.goGame.Equivalent(context.Background(), a, b)
 		return same && err == nil
 	}
-	if p.liveStep = current.Frozen && current.Schema != nil; !p.liveStep {
+	if p.liveStep = current.Frozen && current.Schema != nil && !p.amending; !p.liveStep {
 		history = history[:len(history)-1]
 	}
 	var earlier []*schema.Schema
@@ -57,7 +58,9 @@ func (p *Project) adoptGoTypes(history schema.History) schema.History {
 		}
 	}
 	described.Schema.ForgetSteps(earlier...)
-	current.Schema, current.format = described.Schema, p.goGame.Format()
+	if current.Schema = described.Schema; p.converted == nil {
+		current.format = p.goGame.Format()
+	}
 	return append(history, schema.Version{Label: current.Label, Schema: described.Schema})
 }
 

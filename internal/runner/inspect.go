@@ -1,19 +1,22 @@
 package runner
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"os"
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/config"
 	"github.com/compatcheck/compatcheck/internal/inspect"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/internal/textfile"
 )
 
 // Inspect reads a save, and writes it again if rewrite names a file.
-func Inspect(path, configPath, rewrite string) (*inspect.Report, error) {
-	report, err := inspectByHistory(path, configPath)
+func Inspect(ctx context.Context, path, configPath, rewrite string, kinds []string) (*inspect.Report, error) {
+	report, err := inspectByHistory(ctx, path, configPath, kinds)
 	if report == nil && err == nil {
 		report, err = inspect.File(path, nil, nil)
 	}
@@ -35,13 +38,39 @@ func Inspect(path, configPath, rewrite string) (*inspect.Report, error) {
 }
 
 // inspectByHistory reads a save that only a schema can explain. It returns nil if the project has none for it.
-func inspectByHistory(path, configPath string) (*inspect.Report, error) {
+func inspectByHistory(ctx context.Context, path, configPath string, kinds []string) (*inspect.Report, error) {
 	cfg, err := FindConfig(configPath)
 	if err != nil {
 		if configPath == "" {
 			return nil, nil //nolint:nilerr // inspect needs no project
 		}
 		return nil, err
+	}
+	chosen, err := ChooseKinds(cfg, kinds)
+	if err != nil {
+		return nil, err
+	}
+	for _, kind := range chosen {
+		if report, kindErr := inspectAsKind(ctx, path, kind); report != nil {
+			return report, nil
+		} else if !readsAsItIs(path) || kind.Format != config.CustomFormat {
+			err = cmp.Or(err, kindErr)
+		}
+	}
+	return nil, err
+}
+
+// readsAsItIs reports whether a file is in a format that is known without a project.
+func readsAsItIs(path string) bool {
+	data, err := os.ReadFile(path)
+	return err == nil && !formats.IsOpaque(formats.Detect(data))
+}
+
+func inspectAsKind(ctx context.Context, path string, cfg *config.Config) (*inspect.Report, error) {
+	if custom, err := newConverted(cfg); err != nil {
+		return nil, err
+	} else if custom != nil {
+		return inspect.File(path, custom.Format, nil)
 	}
 	format, err := formats.Parse(cfg.Format)
 	if err != nil || formats.SelfDescribing(format) || formats.IsOpaque(format) || len(cfg.Versions) == 0 {
@@ -53,7 +82,7 @@ func inspectByHistory(path, configPath string) (*inspect.Report, error) {
 	}
 	static := *cfg
 	static.Target.Resave = nil
-	p, err := open(&static, corpus.Open(cfg.History), nil)
+	p, err := open(ctx, &static, corpus.Open(cfg.History), nil)
 	if err != nil {
 		return nil, err
 	}

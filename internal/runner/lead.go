@@ -41,9 +41,9 @@ func (s sighting) size() int {
 }
 
 // shows returns the hearing's failure of the same kind as f.
-func (h hearing) shows(f oracles.Failure) (sighting, bool) {
+func (r *run) shows(h hearing, f oracles.Failure) (sighting, bool) {
 	for _, other := range h.verdict.Failures {
-		if other.Rule == f.Rule && (f.Fatal && other.Fatal || other.Path == f.Path) {
+		if other.Rule == f.Rule && (f.Fatal && other.Fatal || other.Path == f.Path && r.waivedAlike(other.Finding, f.Finding)) {
 			return h.sighting(other), true
 		}
 	}
@@ -61,7 +61,7 @@ func (r *run) record(h hearing) {
 func (r *run) addLead(found *lead) {
 	const mostSightings = 3
 	i := slices.IndexFunc(r.leads, func(l *lead) bool {
-		return l.Rule == found.Rule && l.Version == found.Version && l.Path == found.Path
+		return l.Rule == found.Rule && l.Version == found.Version && l.Path == found.Path && r.waivedAlike(l.Finding, found.Finding)
 	})
 	switch {
 	case i < 0:
@@ -94,7 +94,7 @@ func (r *run) again(ctx context.Context, s sighting) (sighting, bool, error) {
 	s.Fresh = true
 	for range tries {
 		h, err := r.hear(ctx, s.trial)
-		if seen, ok := h.shows(s.Failure); ok || err != nil {
+		if seen, ok := r.shows(h, s.Failure); ok || err != nil {
 			return seen, ok, err
 		}
 	}

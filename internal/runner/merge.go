@@ -46,7 +46,7 @@ func (l *lead) absorb(other *lead) {
 }
 
 // aboutValues lists the rules that one wrong value can break at once, the most telling first.
-var aboutValues = []string{"roundtrip/drift", "roundtrip/lost", "forward/lost", "forward/default", "roundtrip/leak"}
+var aboutValues = []string{"roundtrip/drift", "roundtrip/lost", "forward/lost", "forward/default", "roundtrip/leak", "roundtrip/invariant", "forward/invariant"}
 
 func (l *lead) isAboutAValue() bool { return !l.best().Fatal && slices.Contains(aboutValues, l.Rule) }
 
@@ -62,6 +62,9 @@ func (r *run) nearerTheCause(a, b *lead) int {
 }
 
 func sameCause(a, b *lead) bool {
+	if a.Severity != b.Severity {
+		return false
+	}
 	if a.isAboutAValue() && b.isAboutAValue() {
 		return a.Path == b.Path || a.FoundAt != "" && a.FoundAt == b.Path || b.FoundAt != "" && b.FoundAt == a.Path ||
 			a.best().Field != nil && a.best().Field == b.best().Field && a.best().Field.Type.Kind != schema.KindAny

@@ -52,7 +52,7 @@ func (r *run) noteLimitsOf(v *version, s *source) {
 	case r.current().Schema == nil:
 		r.skip(family, v.Label, "the current version has no schema, so values are not compared")
 	}
-	if v == r.current() && r.wants("hostile") && (r.game.Stamp == "" || s == nil || formats.IsOpaque(v.format)) {
+	if v == r.current() && r.wants("hostile") && (len(r.game.Stamps) == 0 || s == nil || formats.IsOpaque(v.format)) {
 		r.skip("hostile/newer-version", "", "it needs a `stamp` in a format that can be written")
 	}
 }

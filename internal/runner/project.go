@@ -14,6 +14,7 @@ import (
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/internal/content"
 	"github.com/compatcheck/compatcheck/internal/gotarget"
 	"github.com/compatcheck/compatcheck/internal/resave"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
@@ -30,6 +31,13 @@ type Project struct {
 	goGame   *gotarget.Target
 	// liveStep means that the history ends with a step from the frozen schema to the Go types of the same version.
 	liveStep bool
+
+	converted  *converted // nil unless commands convert the game's format
+	catalogues []*content.Catalogue
+	// amending means that the Go types are to replace the frozen schema of their version.
+	amending bool
+	// withAllKinds means that every other kind of save is checked in the same run.
+	withAllKinds bool
 }
 
 // A version is one entry of the history, ready for use.
@@ -38,15 +46,20 @@ type version struct {
 	format  formats.Format
 	retired bool // older than the oldest supported one
 
-	stampOnce  sync.Once
-	stampValue schema.Value
+	// These saves show what the version's stamps are.
+	samplesOnce sync.Once
+	simplest    schema.Value
+	fullest     func() schema.Value
 }
 
 // Open reads a project's history and starts the target that its configuration names.
 func Open(ctx context.Context, cfg *config.Config) (*Project, error) {
+	if cfg.Kinds()[0] != cfg {
+		return nil, fmt.Errorf("%s has kinds of save; open one of them", shortpath.Of(cfg.Path))
+	}
 	store := corpus.Open(cfg.History)
 	if cfg.Target.Go == "" {
-		return open(cfg, store, nil)
+		return open(ctx, cfg, store, nil)
 	}
 	target, err := gotarget.Build(ctx, cfg.Dir, cfg.Target.Go, cfg.Target.Timeout)
 	if err != nil {
@@ -57,38 +70,52 @@ func Open(ctx context.Context, cfg *config.Config) (*Project, error) {
 
 // OpenGo is [Open] for a Go game that is already running. The project closes the target.
 func OpenGo(cfg *config.Config, store *corpus.Store, target *gotarget.Target) (*Project, error) {
-	p, err := open(cfg, store, target)
+	p, err := open(context.Background(), cfg, store, target)
 	if err != nil {
 		return nil, errors.Join(err, target.Close())
 	}
 	return p, nil
 }
 
-func open(cfg *config.Config, store *corpus.Store, goGame *gotarget.Target) (*Project, error) {
+func open(ctx context.Context, cfg *config.Config, store *corpus.Store, goGame *gotarget.Target) (*Project, error) {
 	p := &Project{config: cfg, store: store, goGame: goGame}
-	p.game = &oracles.Game{Stamp: cfg.Stamp, MaxSize: cfg.Limits.Size, Describe: func(label string) (*schema.Schema, formats.Format) {
-		v := p.version(label)
-		return v.Schema, v.format
-	}}
-	if err := p.readVersions(); err != nil {
+	err := p.describe(ctx)
+	if err != nil {
 		return nil, err
 	}
-	history := p.history()
-	if goGame != nil {
-		history = p.adoptGoTypes(history)
-	}
-	var err error
-	if p.game.Upgrader, err = history.Upgrader(); err != nil {
-		return nil, err
-	}
-	p.game.Current = history[len(history)-1]
 	if goGame == nil && len(cfg.Target.Resave) > 0 {
 		p.game.Target, err = resave.New(resave.Options{
 			Command: cfg.Target.Resave, Dir: cfg.Dir, Refusal: cfg.Target.Refusal, Timeout: cfg.Target.Timeout,
-			Extension: p.current().format.Extension(),
+			Extension: p.current().format.Extension(), Layout: p.current().layout(),
 		})
 	}
 	return p, err
+}
+
+// describe works out all that the oracles need to know of the game's saves.
+func (p *Project) describe(ctx context.Context) (err error) {
+	p.game = &oracles.Game{Stamps: p.config.Stamps(), MaxSize: p.config.Limits.Size, Describe: func(label string) (*schema.Schema, formats.Format) {
+		v := p.version(label)
+		return v.Schema, v.format
+	}}
+	if p.converted, err = newConverted(p.config); err != nil {
+		return err
+	}
+	if err := p.readVersions(); err != nil {
+		return err
+	}
+	history := p.history()
+	if p.goGame != nil {
+		history = p.adoptGoTypes(history)
+	}
+	if p.game.Upgrader, err = history.Upgrader(); err != nil {
+		return err
+	}
+	p.game.Current = history[len(history)-1]
+	if err := p.readContent(ctx); err != nil {
+		return err
+	}
+	return p.planTidying()
 }
 
 // Close ends the target's processes.
@@ -113,7 +140,7 @@ func (p *Project) readVersions() error {
 		if err != nil {
 			return err
 		}
-		v := &version{Version: stored, retired: i < oldest}
+		v := &version{Version: stored}
 		if isLive := p.goGame != nil && i == len(labels)-1; !isLive && v.Schema == nil && len(v.Saves) == 0 {
 			folder := shortpath.Of(filepath.Join(p.config.History, label))
 			return fmt.Errorf("version %s has no schema and no saves: write %s, or put its saves in %s",
@@ -124,25 +151,18 @@ func (p *Project) readVersions() error {
 		}
 		p.versions = append(p.versions, v)
 	}
+	for _, v := range p.versions {
+		v.retired = oldest >= 0 && p.isOlder(v, p.versions[oldest])
+	}
 	return nil
 }
 
 // formatOf returns the format that a version was frozen in, since a game can change its format.
 func (p *Project) formatOf(v *corpus.Version) (formats.Format, error) {
-	if p.goGame != nil && v.Format != "opaque" {
+	if p.goGame != nil && p.converted == nil && v.Format != "opaque" {
 		return p.goGame.Format(), nil // it follows what each frozen schema says
 	}
-	return formats.Parse(cmp.Or(v.Format, p.config.Format, "json"))
-}
-
-func (p *Project) history() schema.History {
-	var history schema.History
-	for _, v := range p.versions {
-		if !v.retired {
-			history = append(history, schema.Version{Label: v.Label, Schema: v.Schema})
-		}
-	}
-	return history
+	return p.formatNamed(cmp.Or(v.Format, p.config.Format, "json"), v.Label)
 }
 
 func (p *Project) current() *version { return p.versions[len(p.versions)-1] }

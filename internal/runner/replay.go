@@ -102,15 +102,19 @@ func (r *run) casesWith(ids []string) ([]corpus.Case, error) {
 	for _, id := range ids {
 		i := slices.Index(known, id)
 		if i < 0 {
-			return nil, errors.Join(fmt.Errorf("no stored finding has the id %q%s", id, suggest.Hint(id, known)), unreadable)
+			return nil, errors.Join(noSuchFinding(id, known), unreadable)
 		}
 		cases = append(cases, all[i])
 	}
 	return cases, nil
 }
 
+func noSuchFinding(id string, known []string) error {
+	return fmt.Errorf("no stored finding has the id %q%s", id, suggest.Hint(id, known))
+}
+
 func (r *run) replay(ctx context.Context, c corpus.Case) (reports.Replayed, error) {
-	replayed := reports.Replayed{ID: c.ID, Rule: c.Rule, Version: c.Version, Path: c.Path, Status: "fixed"}
+	replayed := reports.Replayed{ID: c.ID, Kind: r.config.Kind, Rule: c.Rule, Version: c.Version, Path: c.Path, Status: "fixed"}
 	t, err := r.trialOf(c)
 	if err != nil {
 		replayed.Status, replayed.Detail = "error", err.Error()
@@ -122,11 +126,15 @@ func (r *run) replay(ctx context.Context, c corpus.Case) (reports.Replayed, erro
 		replayed.Status, replayed.Detail = "error", "its check no longer applies to this version"
 	}
 	for _, f := range h.verdict.Failures {
-		if f.Severity == oracles.Error && (f.Fatal || f.Path == c.Path || strings.HasPrefix(f.Path, c.Path+"/") && slices.Contains(aboutValues, c.Rule)) {
+		isError := f.Severity == oracles.Error || r.config.Severity.Of(f.Finding) == oracles.Error
+		if isError && !r.isWaivedByKey(f.Finding) && (f.Fatal || f.Path == c.Path || strings.HasPrefix(f.Path, c.Path+"/") && slices.Contains(aboutValues, c.Rule)) {
 			f.Path = c.Path
 			found := r.finish(f.Finding)
 			found.ID, found.InputSize = c.ID, c.Save.Size()
 			found.Input = r.inHistory("findings/" + c.ID + "/input" + c.Extension)
+			if c.Save.IsFolder() {
+				found.Input = strings.TrimSuffix(found.Input, c.Extension)
+			}
 			replayed.Status, replayed.Finding = "still-failing", &found
 			break
 		}

@@ -17,28 +17,18 @@ func (r *run) result(ctx context.Context) (*reports.Result, error) {
 	for _, v := range r.versions {
 		result.Versions = append(result.Versions, r.row(v))
 	}
-	waivers := &waivers{list: r.config.Waivers, used: map[int]bool{}}
-	for _, f := range r.static {
-		switch f.Waiver = waivers.reasonFor(f); {
-		case f.Waiver != "":
-			result.Waived = append(result.Waived, r.finish(f))
-		case !r.isSettledByOracles(f):
-			result.Findings = append(result.Findings, r.finish(f))
-		}
+	sieve, err := r.newSieve()
+	if err != nil {
+		return nil, err
 	}
-	var open []*lead
-	for _, l := range r.leads {
-		if l.Waiver = waivers.reasonFor(l.Finding); l.Waiver != "" {
-			result.Waived = append(result.Waived, r.finish(l.Finding))
-		} else {
-			open = append(open, l)
-		}
+	found, err := r.findings(ctx, r.merge(sieve.sift(result)))
+	if err != nil {
+		return nil, err
 	}
-	found, err := r.findings(ctx, r.merge(open))
-	result.Findings = slices.Concat(result.Findings, found, r.unusedWaivers(waivers))
-	result.OK = !slices.ContainsFunc(result.Findings, func(f oracles.Finding) bool { return f.Severity == oracles.Error })
+	result.Findings = slices.Concat(result.Findings, found, r.unusedWaivers(sieve.waivers))
+	result.OK = !hasError(result.Findings)
 	result.Skipped = r.skipped
-	return result, err
+	return result, sieve.close(result)
 }
 
 // isSettledByOracles reports whether f only warns that the loader has work to do, and the loader has been tested on it.
@@ -65,8 +55,7 @@ func (r *run) findings(ctx context.Context, leads []*lead) ([]oracles.Finding, e
 			if err != nil {
 				return err
 			}
-			l.sightings = []sighting{small}
-			l.Message, l.Saved, l.Expected, l.Loaded, l.Output = small.Message, small.Saved, small.Expected, small.Loaded, small.Output
+			l.show(small)
 		}
 		return nil
 	})
@@ -77,7 +66,7 @@ func (r *run) findings(ctx context.Context, leads []*lead) ([]oracles.Finding, e
 }
 
 func (r *run) keep(l *lead) (oracles.Finding, error) {
-	f, s := r.finish(l.Finding), l.best()
+	f, s := r.finish(l.placed()), l.best()
 	if s.file != "" && f.Severity == oracles.Error {
 		f.Message += fmt.Sprintf(" The save is %s.", s.file)
 	}
@@ -102,7 +91,7 @@ func (r *run) keep(l *lead) (oracles.Finding, error) {
 
 // finish gives a finding its id, and words it for this project.
 func (p *Project) finish(f oracles.Finding) oracles.Finding {
-	f.Fix = p.spell(f.Fix)
+	f.Fix, f.Kind = p.spell(f.Fix), p.config.Kind
 	if cut := strings.LastIndex(f.Source, ":"); cut > 0 {
 		// Go source is named from its module's root, and is left so if it is not found from here.
 		if _, err := os.Stat(f.Source[:cut]); err == nil {

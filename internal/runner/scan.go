@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/internal/strays"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -17,11 +16,18 @@ import (
 
 // Scan says of each save in a folder whether it loads. The game is given copies.
 func (p *Project) Scan(ctx context.Context, dir string, options Options) (*reports.Scan, error) {
-	r, err := p.newRun(options)
+	files, err := p.savesIn(dir)
 	if err != nil {
 		return nil, err
 	}
-	files, err := savesIn(dir)
+	if len(files) == 0 {
+		return nil, noSavesIn(dir)
+	}
+	return p.scanSaves(ctx, dir, files, options)
+}
+
+func (p *Project) scanSaves(ctx context.Context, dir string, files []string, options Options) (*reports.Scan, error) {
+	r, err := p.newRun(options)
 	if err != nil {
 		return nil, err
 	}
@@ -35,16 +41,16 @@ func (p *Project) Scan(ctx context.Context, dir string, options Options) (*repor
 		}
 		return err
 	})
-	for _, f := range slices.Concat(found...) {
+	for _, f := range p.atChosenSeverity(slices.Concat(found...)) {
 		if !slices.ContainsFunc(scan.Findings, func(other oracles.Finding) bool { return other.ID == f.ID }) {
 			scan.Findings = append(scan.Findings, f)
 		}
 	}
-	scan.OK = !slices.ContainsFunc(scan.Findings, func(f oracles.Finding) bool { return f.Severity == oracles.Error })
-	return scan, err
+	scan.OK = !hasError(scan.Findings)
+	return scan, p.converted.or(err)
 }
 
-func savesIn(dir string) ([]string, error) {
+func filesIn(dir string) ([]string, error) {
 	var files []string
 	root := dir
 	if info, err := os.Stat(dir); err == nil && info.IsDir() {
@@ -63,19 +69,16 @@ func savesIn(dir string) ([]string, error) {
 		}
 		return nil
 	})
-	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("%s: there are no saves in it", dir)
-	}
 	return files, err
 }
 
 func (r *run) scanFile(ctx context.Context, path string) (reports.Scanned, []oracles.Finding, error) {
-	scanned := reports.Scanned{File: filepath.ToSlash(path), Status: "untested", Detail: "there is no target"}
-	data, err := os.ReadFile(path)
+	scanned := reports.Scanned{Kind: r.config.Kind, File: filepath.ToSlash(path), Status: "untested", Detail: "there is no target"}
+	save, err := readSave(path)
 	if err != nil {
-		return scanned, nil, shortpath.Error(path, err)
+		return scanned, nil, err
 	}
-	t, doubt := r.identify(formats.SingleFile(data))
+	t, doubt := r.identify(save)
 	if t.file = scanned.File; doubt == "" {
 		scanned.Version = t.Version
 	}
@@ -89,7 +92,7 @@ func (r *run) scanFile(ctx context.Context, path string) (reports.Scanned, []ora
 	h, err := r.hearStored(ctx, t)
 	var findings []oracles.Finding
 	scanned.Status, scanned.Detail = "loads", doubt
-	waivers := &waivers{list: r.config.Waivers, used: map[int]bool{}}
+	waivers := r.newWaivers()
 	for _, f := range slices.Concat(h.verdict.Failures, r.strandedIn(t)) {
 		if f.Family() == "schema" && !slices.Contains(strandingRules, f.Rule) {
 			continue
@@ -106,7 +109,7 @@ func (r *run) scanFile(ctx context.Context, path string) (reports.Scanned, []ora
 			f.Version, f.Fix = "", "restore the file from a backup, or add its version to the history"
 			f.Message = fmt.Sprintf("The game does not load %s (%s), and %s.", t.file, status, doubt)
 		}
-		if f.Input, f.InputSize = r.relative(path), len(data); waivers.reasonFor(f.Finding) == "" {
+		if f.Input, f.InputSize = r.relative(path), save.Size(); waivers.reasonFor(f.Finding) == "" {
 			findings = append(findings, r.finish(f.Finding))
 		}
 	}

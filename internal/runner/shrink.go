@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/internal/process"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -47,7 +48,7 @@ func (p *probe) stillFails(t trial) bool {
 		return true
 	}
 	p.err = err
-	found, ok := h.shows(p.seen.Failure)
+	found, ok := p.shows(h, p.seen.Failure)
 	return ok && (p.seen.FoundAt == "" || found.FoundAt == p.seen.FoundAt)
 }
 
@@ -124,7 +125,7 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 		found.Needs = append(found.Needs, strings.TrimSpace(t.Path+" = "+t.Value.Brief()))
 	}
 	if len(triggers) > 0 {
-		found.Path = triggers[0].Pattern
+		found.Path, found.File = triggers[0].Pattern, formats.FileAt(r.version(seen.trial.Version).Schema.Root, triggers[0].Path)
 	}
 	return found, triggers, p.err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
@@ -28,7 +27,7 @@ func (r *run) sourceOf(v *version) (*source, error) {
 	}
 	limits := r.config.Limits
 	options := generators.Options{MaxSize: limits.Size, MaxDepth: limits.Depth, Custom: r.customGenerators(v)}
-	if !formats.IsOpaque(v.format) && (limits.Size > 0 || strings.HasSuffix(v.format.Name(), "binary")) {
+	if !formats.IsOpaque(v.format) && (limits.Size > 0 || v.hasBinary()) {
 		options.Fits = func(value schema.Value) bool { return r.fits(v, value) }
 	}
 	generator := generators.New(v.Schema, options)
@@ -42,7 +41,11 @@ func (r *run) sourceOf(v *version) (*source, error) {
 
 // fits reports whether the format can hold a value, and the game could both load it and write it again within its limit.
 func (r *run) fits(v *version, value schema.Value) bool {
-	size, limit := plainSize(v, value), r.config.Limits.Size
+	limit := r.config.Limits.Size
+	if v.isCustom() && !v.hasBinary() && len(value.AppendJSON(nil)) < limit/16 {
+		return true // not worth a process
+	}
+	size := plainSize(v, value)
 	switch {
 	case size < 0:
 		return false
@@ -57,18 +60,22 @@ func (r *run) fits(v *version, value schema.Value) bool {
 
 // plainSize returns a save's size before or after compression, whichever is more, or -1 if it cannot be written.
 func plainSize(v *version, value schema.Value) int {
-	data, err := v.format.Encode(value, v.Schema.Root)
+	save, err := formats.EncodeSave(v.format, value, v.Schema.Root)
 	if err != nil {
 		return -1
 	}
-	plain, _ := formats.Plain(v.format, data)
-	return max(len(data), len(plain))
+	size := 0
+	for _, file := range save {
+		plain, _ := formats.Plain(v.format, file.Data)
+		size += max(len(file.Data), len(plain))
+	}
+	return size
 }
 
 // calibrate has generated saves take a stored save's byte-order mark and
 // encoding, if the game loads them only so.
 func (r *run) calibrate(ctx context.Context, v *version, s *source) error {
-	if len(v.Saves) == 0 || formats.IsOpaque(v.format) {
+	if len(v.Saves) == 0 || formats.IsOpaque(v.format) || v.isCustom() {
 		return nil
 	}
 	sample, _, err := r.store.Read(v.Saves[max(0, slices.IndexFunc(v.Saves, func(s corpus.StoredSave) bool { return s.Frozen }))])
@@ -77,13 +84,13 @@ func (r *run) calibrate(ctx context.Context, v *version, s *source) error {
 	}
 	value, _ := s.cases.At(0)
 	alike := formats.Like(v.format, sample.Data())
-	plain, _ := v.format.Encode(value, v.Schema.Root)
-	dressed, _ := alike.Encode(value, v.Schema.Root)
-	if bytes.Equal(plain, dressed) {
+	plain, _ := formats.EncodeSave(v.format, value, v.Schema.Root)
+	dressed, _ := formats.EncodeSave(alike, value, v.Schema.Root)
+	if slices.EqualFunc(plain, dressed, func(a, b formats.File) bool { return bytes.Equal(a.Data, b.Data) }) {
 		return nil
 	}
-	for i, data := range [][]byte{plain, dressed} {
-		outcome, err := r.game.Target.Run(ctx, oracles.Request{Save: formats.SingleFile(data)})
+	for i, save := range []formats.Save{plain, dressed} {
+		outcome, err := r.game.Target.Run(ctx, oracles.Request{Save: save})
 		if err != nil || outcome.Status == oracles.Loaded {
 			v.format = []formats.Format{v.format, alike}[i]
 			return err

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/config"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -29,6 +29,7 @@ func (r *run) checkStatic(ctx context.Context) error {
 		}
 	}
 	r.reportUnbumped(unbumped)
+	r.checkContent()
 	return errors.Join(r.checkEdits(ctx), r.checkListed())
 }
 
@@ -40,7 +41,7 @@ func (r *run) reportUnbumped(changes []schema.Change) {
 	f := oracles.Finding{
 		Rule: "schema/unbumped", Severity: oracles.Error, Version: r.current().Label, Path: changes[0].Path, Source: changes[0].Pos.String(),
 		Message: fmt.Sprintf("The saved types have changed since version %s was frozen, so two different saves would both claim to be version %[1]s.", r.current().Label),
-		Fix:     "raise the game's Version, or undo the change",
+		Fix:     "raise the game's Version, or undo the change; if only the frozen schema was wrong, run `compatcheck freeze --amend --reason TEXT`",
 	}
 	for _, change := range changes[1:] {
 		if change.Path != f.Path && !slices.Contains(f.AlsoPaths, change.Path) {
@@ -79,7 +80,7 @@ func (r *run) checkEdits(ctx context.Context) error {
 		r.static = append(r.static, oracles.Finding{
 			Rule: "schema/frozen-edited", Severity: oracles.Error, Version: edit.Version, Source: file,
 			Message: fmt.Sprintf("Version %s is released, but %s %s. Players' saves of it have not changed.", edit.Version, file, edit.What),
-			Fix:     "restore the file, and make the change in a new version",
+			Fix:     r.howToUndo(edit),
 		})
 	}
 	return nil
@@ -97,11 +98,7 @@ func (r *run) releasedAt(ctx context.Context, ref string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := yamlfile.Parse(ref+":"+r.relative(r.config.Path), data)
-	if err != nil || file.Get("versions") == nil {
-		return nil, err
-	}
-	labels, err := file.Get("versions").Words("versions")
+	labels, err := config.VersionsIn(ref+":"+r.relative(r.config.Path), data, r.config.Kind)
 	labels = slices.DeleteFunc(labels, func(label string) bool { return label == r.current().Label })
 	for _, label := range labels {
 		if r.version(label) == nil {
@@ -140,12 +137,15 @@ func (r *run) reportUnlisted(label, because string) {
 
 // reaches reports whether a breaking change concerns a version before the step that makes it.
 func (r *run) reaches(f oracles.Finding, earlier *version) bool {
-	history := r.history()
-	i := slices.IndexFunc(history, func(v schema.Version) bool { return v.Label == f.Version })
-	if i < 0 || earlier.Schema == nil || r.indexOf(earlier.Label) > r.indexOf(f.Version) {
+	last := r.version(f.Version)
+	if last == nil || earlier.Schema == nil {
 		return false
 	}
-	upgrader, _ := history[:i+1].Upgrader()
+	history := r.historyUpTo(last, earlier)
+	if history == nil {
+		return false
+	}
+	upgrader, _ := history.Upgrader()
 	sample := earlier.Schema.Root.Zero()
 	if s := r.sources[earlier]; s != nil {
 		sample, _ = s.cases.At(0)

@@ -36,7 +36,7 @@ var strandingRules = []string{
 
 func (r *run) row(v *version) reports.Version {
 	tally := r.tallies[v]
-	row := reports.Version{Version: v.Label, Status: "loads", Cases: tally.generated, StoredSaves: tally.stored}
+	row := reports.Version{Kind: r.config.Kind, Version: v.Label, Status: "loads", Cases: tally.generated, StoredSaves: tally.stored}
 	switch {
 	case tally.generated+tally.stored == 0:
 		row.Status = "untested"

@@ -1,14 +1,12 @@
 package runner
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/textfile"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -58,7 +56,7 @@ func (r *run) storedTrial(v *version, stored corpus.StoredSave) (trial, error) {
 	if misfit != nil && r.wants("schema") {
 		r.reportMisfit(v, t.file, misfit)
 	}
-	if misfit != nil && r.game.Stamp != "" && t.Value.At(r.game.Stamp).Exists() && !r.isOfVersion(v, t.Value) {
+	if misfit != nil && r.isStamped(t.Value) && !r.isOfVersion(v, t.Value) {
 		return t, errors.New("its stamp names another version")
 	}
 	return t, nil
@@ -70,13 +68,13 @@ func (v *version) decode(save formats.Save) (schema.Value, error) {
 	case formats.IsOpaque(v.format):
 		return schema.Value{}, nil
 	case v.Schema != nil:
-		value, err := v.format.Decode(save.Data(), v.Schema.Root)
+		value, err := formats.DecodeSave(v.format, save, v.Schema.Root)
 		if errors.Is(err, errors.ErrUnsupported) {
 			return schema.Value{}, nil
 		}
 		return value, err
 	case formats.SelfDescribing(v.format):
-		_, err := v.format.Decode(save.Data(), nil)
+		_, err := formats.DecodeSave(v.format, save, nil)
 		return schema.Value{}, err
 	}
 	return schema.Value{}, nil
@@ -103,11 +101,11 @@ func (r *run) hearStored(ctx context.Context, t trial) (hearing, error) {
 	if _, fatal := h.fatal(); err != nil || !fatal || t.file == "" || t.check == checkRetired || t.frozen {
 		return h, err
 	}
-	clean, err := textfile.UTF8(t.Save.Data())
-	if err != nil || bytes.Equal(clean, t.Save.Data()) {
-		return h, nil //nolint:nilerr // then it is not text
+	clean, changed := withoutMarks(t.Save)
+	if !changed {
+		return h, nil
 	}
-	t.Save = formats.SingleFile(clean)
+	t.Save = clean
 	if h, err = r.hear(ctx, t); err != nil {
 		return h, err
 	}

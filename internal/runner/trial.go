@@ -68,7 +68,7 @@ func (r *run) hear(ctx context.Context, t trial) (hearing, error) {
 	if err == nil {
 		verdict, err = checks[t.check].oracle(ctx, r.game, t.Case)
 	}
-	if errors.Is(err, oracles.ErrNotApplicable) {
+	if err = r.converted.or(err); errors.Is(err, oracles.ErrNotApplicable) {
 		return hearing{trial: t}, nil
 	}
 	h := hearing{t, verdict, true}

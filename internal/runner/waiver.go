@@ -9,33 +9,41 @@ import (
 )
 
 type waivers struct {
-	list []config.Waiver
-	used map[int]bool
+	project *Project
+	used    map[int]bool
 }
+
+func (p *Project) newWaivers() *waivers { return &waivers{p, map[int]bool{}} }
 
 // reasonFor returns the reason of a waiver that covers f, or "".
 func (w *waivers) reasonFor(f oracles.Finding) (reason string) {
-	for i, waiver := range w.list {
-		if waiver.Covers(f.Rule, f.Version, f.Path) {
-			w.used[i], reason = true, waiver.Reason
-		}
+	for _, i := range w.project.waiversOf(f) {
+		w.used[i], reason = true, w.project.config.Waivers[i].Reason
 	}
 	return reason
+}
+
+// couldShow reports whether the checks that find a rule's faults have run.
+func (r *run) couldShow(rule string) bool {
+	family, _, _ := strings.Cut(rule, "/")
+	return r.wants(family) && (rule != "schema/undeclared" || r.wants("roundtrip"))
 }
 
 // unusedWaivers fails the gate for a waiver that matches nothing in the families that ran.
 func (r *run) unusedWaivers(w *waivers) []oracles.Finding {
 	var findings []oracles.Finding
-	for i, waiver := range w.list {
-		family, _, _ := strings.Cut(waiver.Rule, "/")
-		if w.used[i] || !r.wants(family) || waiver.Rule == "schema/undeclared" && !r.wants("roundtrip") {
-			continue
+	for i, waiver := range r.config.Waivers {
+		if !w.used[i] && r.couldShow(waiver.Rule) && (!waiver.Shared || r.withAllKinds) {
+			findings = append(findings, r.unusedWaiver(waiver))
 		}
-		findings = append(findings, r.finish(oracles.Finding{
-			Rule: "schema/unused-waiver", Severity: oracles.Error, Version: waiver.Version, Path: waiver.Path, Source: waiver.Source,
-			Message: fmt.Sprintf("The waiver for %s matches nothing, so it could only hide a later fault.", waiver.Rule),
-			Fix:     "remove it, or correct its rule, version and path",
-		}))
 	}
-	return findings
+	return r.atChosenSeverity(findings)
+}
+
+func (p *Project) unusedWaiver(waiver config.Waiver) oracles.Finding {
+	return p.finish(oracles.Finding{
+		Rule: "schema/unused-waiver", Severity: oracles.Error, Version: waiver.Version, Path: waiver.Path, Source: waiver.Source,
+		Message: fmt.Sprintf("The waiver for %s matches nothing, so it could only hide a later fault.", waiver.Rule),
+		Fix:     "remove it, or correct its rule, version and path",
+	})
 }

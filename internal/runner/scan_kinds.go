@@ -1,0 +1,158 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/shortpath"
+	"github.com/compatcheck/compatcheck/internal/strays"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+// Scan says of each save in a folder whether it loads, as the kind that it fits best.
+func (s *Suite) Scan(ctx context.Context, dir string, options Options) (*reports.Scan, error) {
+	if len(s.projects) == 1 {
+		return s.projects[0].Scan(ctx, dir, options)
+	}
+	shares, err := s.share(dir)
+	if err != nil {
+		return nil, err
+	}
+	all := &reports.Scan{OK: true}
+	for _, p := range s.projects {
+		scan, err := p.scanSaves(ctx, dir, shares[p], options)
+		if err != nil {
+			return nil, inKind(p.config, err)
+		}
+		all.OK, all.Saves, all.Findings = all.OK && scan.OK, append(all.Saves, scan.Saves...), append(all.Findings, scan.Findings...)
+	}
+	if len(all.Saves) == 0 {
+		return nil, noSavesIn(dir)
+	}
+	return all, nil
+}
+
+// How well a save fits a kind.
+const (
+	fitsNot = iota
+	fitsByFileNames
+	fitsByStamp
+	fitsSchema
+)
+
+type claim struct {
+	project *Project
+	fit     int
+}
+
+// share gives each save to one kind. A folder that is a save takes its files with it.
+func (s *Suite) share(dir string) (map[*Project][]string, error) {
+	claims := map[string]claim{}
+	for _, p := range s.projects {
+		paths, err := p.savesIn(dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range paths {
+			if best, claimed := claims[path]; !claimed || best.fit < fitsSchema {
+				if fit := p.fitOf(path); fit > best.fit || !claimed && !(fit == fitsNot && isFolder(path)) {
+					claims[path] = claim{p, fit}
+				}
+			}
+		}
+	}
+	shares := map[*Project][]string{}
+	for _, path := range slices.Sorted(maps.Keys(claims)) {
+		inSave := false
+		for inner, outer := path, filepath.Dir(path); outer != inner; inner, outer = outer, filepath.Dir(outer) {
+			inSave = inSave || claims[outer].project != nil && claims[path].fit < fitsSchema
+		}
+		if !inSave {
+			shares[claims[path].project] = append(shares[claims[path].project], path)
+		}
+	}
+	return shares, nil
+}
+
+func (p *Project) fitOf(path string) int {
+	save, err := readSave(path)
+	if err != nil {
+		return fitsNot // the scan itself says why
+	}
+	switch t, doubt := p.identify(save); {
+	case isFolder(path) && !p.isFolderSave(path):
+		return fitsNot
+	case doubt == "" && p.version(t.Version).Schema.Validate(t.Value) == nil:
+		return fitsSchema
+	case doubt == "":
+		return fitsByStamp
+	case isFolder(path):
+		return fitsByFileNames
+	}
+	return fitsNot
+}
+
+func noSavesIn(dir string) error { return fmt.Errorf("%s: there are no saves in it", dir) }
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func readSave(path string) (formats.Save, error) {
+	if isFolder(path) {
+		return corpus.ReadFolder(path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, shortpath.Error(path, err)
+	}
+	return formats.SingleFile(data), nil
+}
+
+// isFolderSave reports whether a folder has a file that a version's schema names.
+func (p *Project) isFolderSave(dir string) bool {
+	for _, v := range p.versions {
+		if !v.isFolder() {
+			continue
+		}
+		for _, f := range v.Schema.Root.Fields {
+			// A pattern such as */player.json would match from the folder above too.
+			if found, _ := fs.Glob(os.DirFS(dir), f.File); len(found) > 0 && !strings.HasPrefix(f.File, "*/") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// savesIn lists the files and folders that are saves of this kind, or would be if they were whole.
+func (p *Project) savesIn(dir string) ([]string, error) {
+	dir = filepath.Clean(dir)
+	if !slices.ContainsFunc(p.versions, (*version).isFolder) || !isFolder(dir) {
+		return filesIn(dir)
+	}
+	if p.isFolderSave(dir) {
+		return []string{dir}, nil
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, shortpath.Error(dir, err)
+	}
+	hadFiles := slices.ContainsFunc(p.versions, func(v *version) bool { return v.Schema != nil && !v.isFolder() })
+	var saves []string
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); !strays.IsStray(entry.Name()) && (hadFiles || isFolder(path)) {
+			saves = append(saves, path)
+		}
+	}
+	return saves, nil
+}
