@@ -31,6 +31,9 @@ type Game[T any] struct {
 	Format string
 	// Marshal is the generic encoder that Save uses, such as cbor.Marshal, if it is not JSON or gob.
 	Marshal func(any) ([]byte, error)
+	// Decode turns a save in the game's own format into the JSON that encoding/json
+	// makes of that version's types, and Encode is the reverse. Give both or neither.
+	Decode, Encode func([]byte) ([]byte, error)
 	// Types holds an example of each type that an interface may hold, by its tag or gob name.
 	Types map[string]any
 	// Generators replace the built-in generator for named types.
@@ -42,8 +45,9 @@ type Game[T any] struct {
 func (g Game[T]) untyped() gotarget.Game {
 	return gotarget.Game{
 		Type: reflect.TypeFor[T](), Version: g.Version, Format: g.Format,
-		Save:    func(state any) ([]byte, error) { return g.Save(state.(T)) },
-		Load:    func(data []byte) (any, error) { return g.Load(data) },
+		Save:   func(state any) ([]byte, error) { return g.Save(state.(T)) },
+		Load:   func(data []byte) (any, error) { return g.Load(data) },
+		Decode: g.Decode, Encode: g.Encode,
 		Marshal: g.Marshal, Types: g.Types, Generators: g.Generators, Options: g.Options,
 	}
 }

@@ -17,6 +17,7 @@ type introduction struct {
 	Version    string
 	Format     string
 	HasOptions bool
+	Converts   bool           // it has Decode and Encode
 	Marshal    *gotypes.Rules // nil if the game has no generic encoder
 }
 
@@ -33,8 +34,13 @@ func (s *server) introduce() (*message, error) {
 	if s.game.Save == nil || s.game.Load == nil {
 		return nil, errors.New("the Game needs both a Save and a Load function")
 	}
+	if (s.game.Decode == nil) != (s.game.Encode == nil) {
+		return nil, errors.New("the Game needs both a Decode and an Encode function, or neither")
+	}
 	intro := introduction{Version: labelOf(s.game.Version), Format: s.game.Format, HasOptions: len(s.game.Options) > 0}
-	if s.game.Marshal != nil {
+	if intro.Converts = s.game.Decode != nil; intro.Converts {
+		intro.Format = "" // the study sees only JSON
+	} else if s.game.Marshal != nil {
 		intro.Marshal = new(gotypes.RulesOf(s.game.Marshal))
 	}
 	data, err := json.Marshal(intro)
@@ -108,7 +114,10 @@ func (s *server) marshal(request *message) (*message, error) {
 func (s *server) compare(states []schema.Value) (*message, error) {
 	a, errA := s.model.ToGo(states[0])
 	b, errB := s.model.ToGo(states[1])
+	return &message{kind: done, value: schema.Bool(errA == nil && errB == nil && s.same(a, b))}, nil
+}
+
+func (s *server) same(a, b reflect.Value) bool {
 	everyField := cmp.Exporter(func(reflect.Type) bool { return true })
-	equal := errA == nil && errB == nil && cmp.Equal(s.asGameType(a), s.asGameType(b), everyField, cmp.Options(s.game.Options))
-	return &message{kind: done, value: schema.Bool(equal)}, nil
+	return cmp.Equal(s.asGameType(a), s.asGameType(b), everyField, cmp.Options(s.game.Options))
 }

@@ -21,6 +21,8 @@ type framedFormat struct {
 	current frame
 	marshal func(v schema.Value, schemaText string) ([]byte, error)
 	layouts *sync.Map // by root
+
+	decode, encode func([]byte) ([]byte, error) // the game's own
 }
 
 func (t *Target) framed(v *view) framedFormat {
@@ -31,15 +33,20 @@ func (t *Target) framed(v *view) framedFormat {
 		}
 		return reply.data, nil
 	}
-	return framedFormat{v.frame, marshal, &v.layouts}
+	return framedFormat{v.frame, marshal, &v.layouts, t.converter(v, askDecode, "Game.Decode"), t.converter(v, askEncode, "Game.Encode")}
 }
 
-func (f framedFormat) Name() string { return f.current.format }
+func (f framedFormat) Name() string {
+	if f.current.converted != "" {
+		return customName
+	}
+	return f.current.format
+}
 
 // Extension does not claim a format for a file that starts with something else.
 func (f framedFormat) Extension() string {
 	format, err := formats.Parse(f.current.format)
-	if err != nil || f.current.prefix+f.current.innerPrefix != "" {
+	if err != nil || f.current.prefix+f.current.innerPrefix+f.current.converted != "" {
 		return ".sav"
 	}
 	return format.Extension()
@@ -71,7 +78,10 @@ func (f framedFormat) Encode(v schema.Value, root *schema.Type) ([]byte, error) 
 	if l.padding != "" {
 		wrapped = bytes.TrimRight(wrapped, "=")
 	}
-	return append([]byte(l.prefix), wrapped...), err
+	if wrapped = append([]byte(l.prefix), wrapped...); l.converted != "" && err == nil {
+		return f.encode(wrapped)
+	}
+	return wrapped, err
 }
 
 func (f framedFormat) Decode(data []byte, root *schema.Type) (schema.Value, error) {
@@ -81,6 +91,11 @@ func (f framedFormat) Decode(data []byte, root *schema.Type) (schema.Value, erro
 	}
 	if l.schemaText != "" {
 		return schema.Value{}, fmt.Errorf("only the game reads what Game.Marshal writes: %w", errors.ErrUnsupported)
+	}
+	if l.converted != "" {
+		if data, err = f.decode(data); err != nil {
+			return schema.Value{}, err
+		}
 	}
 	if data, err = l.peel(data); err != nil {
 		return schema.Value{}, err
@@ -151,7 +166,7 @@ func (f framedFormat) layoutOf(root *schema.Type) (*layout, error) {
 	}
 	l := &layout{saved: new(*root)}
 	if l.frame, l.saved.Wire = parseFrame(root.Wire); l.format == "" {
-		l.format = f.current.format // a schema that was written by hand, or inferred
+		l.format, l.converted = f.current.format, f.current.converted // a schema that was written by hand, or inferred
 	}
 	if l.wrappers() == nil {
 		return nil, fmt.Errorf("the schema's root has the unknown format %q", l.format)

@@ -18,6 +18,7 @@ const (
 // of the schema's root, and so frozen with it. The root is the saved type
 // whatever the frame, so a game may add or change its frame between versions.
 type frame struct {
+	converted   string // "true" if Game.Encode makes the file from all the rest
 	prefix      string // bytes before everything
 	format      string // with its wrappers, such as gzip+json
 	alphabet    string // "url" if the outermost wrapper is base64 for URLs
@@ -42,7 +43,7 @@ type framePart struct {
 func (f *frame) parts() []framePart {
 	return []framePart{
 		{"prefix", &f.prefix}, {"format", &f.format}, {"alphabet", &f.alphabet}, {"padding", &f.padding}, {"innerPrefix", &f.innerPrefix},
-		{"envelope", &f.envelope}, {"payload", &f.payload}, {"sequence", &f.sequence},
+		{"envelope", &f.envelope}, {"payload", &f.payload}, {"sequence", &f.sequence}, {"converted", &f.converted},
 	}
 }
 

@@ -25,6 +25,8 @@ type Game struct {
 	Generators map[reflect.Type]gopter.Gen
 	// Marshal is the generic encoder that Save uses, such as cbor.Marshal, if it is not JSON or gob.
 	Marshal func(any) ([]byte, error)
+	// Decode and Encode turn a save into JSON and back, for a format of the game's own.
+	Decode, Encode func([]byte) ([]byte, error)
 	// Options say which differences do not count; see [Target.Equivalent].
 	Options []cmp.Option
 }

@@ -17,11 +17,14 @@ type messageKind byte
 const (
 	askIntroduction messageKind = iota // replied to with an introduction in data
 	askDescription                     // replied to with a description in data, and its samples in value
-	askSave                            // value is the state
+	askSave                            // value is the state; the reply's is true if that has hidden fields
 	askResave                          // data is the save
 	askResaveAfter                     // and before is one to go through first
 	askMarshal                         // value has the schema in text
 	askEquivalent                      // value is a list of two states
+	askLosses                          // value is the state; replied to with its unsaved fields in data
+	askDecode                          // data is for Game.Decode
+	askEncode                          // data is for Game.Encode
 
 	ready
 	saving // not the last reply: the load is over, and value is its state
@@ -37,6 +40,7 @@ type message struct {
 	kind      messageKind
 	allowance time.Duration
 	rules     string // gotypes.Rules as JSON
+	inJSON    bool   // saves pass through Game.Decode and Game.Encode
 	text      string
 	data      []byte
 	before    []byte
@@ -50,6 +54,7 @@ func (m *message) appendTo(dst []byte, marker string) []byte {
 	dst = append(dst, marker...)
 	start := len(dst)
 	dst = binary.AppendUvarint(append(dst, 0, 0, 0, 0, byte(m.kind)), uint64(m.allowance))
+	dst = appendValue(dst, schema.Bool(m.inJSON))
 	dst = appendSized(appendSized(dst, m.rules), m.text)
 	dst = appendValue(appendSized(appendSized(dst, m.data), m.before), m.value)
 	binary.LittleEndian.PutUint32(dst[start:], uint32(len(dst)-start-4))
@@ -75,7 +80,7 @@ func readMessage(from *bufio.Reader, marker string, noise io.Writer) (*message, 
 		return nil, err
 	}
 	p := &unpacker{rest: body.Bytes()}
-	m := &message{kind: messageKind(p.number()), allowance: time.Duration(p.number())}
+	m := &message{kind: messageKind(p.number()), allowance: time.Duration(p.number()), inJSON: p.value().Bool()}
 	m.rules, m.text, m.data, m.before, m.value = string(p.sized()), string(p.sized()), p.sized(), p.sized(), p.value()
 	if p.garbled || len(p.rest) > 0 {
 		return nil, errGarbled

@@ -11,6 +11,14 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
+// proveTwice gets a second opinion, as a game that keeps something of one load for the next fails the first.
+func (t *Target) proveTwice(ctx context.Context, v *view, trials []trial) error {
+	if err := t.prove(ctx, v, trials, false); !errors.As(err, new(misfit)) {
+		return err
+	}
+	return t.prove(ctx, v, trials, true)
+}
+
 // prove checks that our encoding of a state serves as well as the game's own.
 // What the game's own save loses too is a bug for the oracles, and no misfit.
 func (t *Target) prove(ctx context.Context, v *view, trials []trial, fresh bool) error {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/compatcheck/compatcheck/internal/gotypes"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // maxStack makes endless recursion fail in a moment, where Go's own limit takes a gigabyte and seconds.
@@ -110,6 +111,10 @@ func (s *server) answer(request *message) (*message, error) {
 		return s.marshal(request)
 	case askEquivalent:
 		return s.compare(request.value.Items())
+	case askLosses:
+		return s.losses(request.value)
+	case askDecode, askEncode:
+		return s.convert(request)
 	case askSave:
 		return s.saveState(request), nil
 	default:
@@ -123,7 +128,17 @@ func (s *server) saveState(request *message) *message {
 		return &message{kind: refused, text: "the game's types cannot read this state: " + err.Error()}
 	}
 	s.send(&message{kind: saving})
-	return s.save(s.asGameType(state))
+	hides := s.model.Hides(state)
+	reply := s.gameFor(request).save(s.asGameType(state))
+	reply.value = schema.Bool(hides)
+	return reply
+}
+
+func (s *server) gameFor(request *message) Game {
+	if request.inJSON {
+		return s.game.inJSON()
+	}
+	return s.game
 }
 
 func (s *server) asGameType(pointer reflect.Value) any {
@@ -134,12 +149,13 @@ func (s *server) asGameType(pointer reflect.Value) any {
 }
 
 func (s *server) resave(request *message) *message {
+	game := s.gameFor(request)
 	if request.kind == askResaveAfter {
-		if state, err := s.game.Load(request.before); err == nil {
-			s.save(state)
+		if state, err := game.Load(request.before); err == nil {
+			game.save(state)
 		}
 	}
-	state, err := s.game.Load(request.data)
+	state, err := game.Load(request.data)
 	if verdict := s.guard.review(); verdict != nil {
 		return verdict
 	}
@@ -147,11 +163,11 @@ func (s *server) resave(request *message) *message {
 		return &message{kind: refused, text: err.Error()}
 	}
 	s.send(&message{kind: saving, value: s.model.FromGo(reflect.ValueOf(state))})
-	return s.save(state)
+	return game.save(state)
 }
 
-func (s *server) save(state any) *message {
-	data, err := s.game.Save(state)
+func (g Game) save(state any) *message {
+	data, err := g.Save(state)
 	if err != nil {
 		return &message{kind: refused, text: err.Error()}
 	}

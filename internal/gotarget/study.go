@@ -31,6 +31,7 @@ func (t *Target) study(ctx context.Context) error {
 	if err := json.Unmarshal(reply.data, &t.intro); err != nil {
 		return err
 	}
+	t.inJSON = t.intro.Converts
 	frames, err := t.likelyFrames(ctx)
 	if err != nil {
 		return err
@@ -38,7 +39,15 @@ func (t *Target) study(ctx context.Context) error {
 	if t.view, err = t.firstThatFits(ctx, frames); err != nil {
 		return err
 	}
-	return t.finish(t.view)
+	if t.inJSON {
+		if err := t.leaveJSON(ctx, t.view); err != nil {
+			return err
+		}
+	}
+	if err := t.finish(t.view); err != nil {
+		return err
+	}
+	return t.findMirrors(ctx, t.view)
 }
 
 func (t *Target) finish(v *view) error {
@@ -169,7 +178,10 @@ func (t *Target) fit(ctx context.Context, f frame, keepAll bool) (*view, error) 
 	}
 	switch innermostName(f.format) {
 	case opaqueName:
-		return v, misfit("Save does not write the fields as JSON or gob. Set Game.Marshal to its generic encoder, or Game.Format to \"binary\"")
+		if t.inJSON {
+			return v, misfit("Game.Decode does not return a JSON object")
+		}
+		return v, misfit("Save does not write the fields as JSON or gob. Set Game.Marshal to its generic encoder, Game.Format to \"binary\", or Game.Decode and Game.Encode")
 	case jsonName, gobName:
 		if innermostName(t.intro.Format) == opaqueName {
 			return v, misfit("Game.Format says so")
@@ -183,11 +195,7 @@ func (t *Target) fit(ctx context.Context, f frame, keepAll bool) (*view, error) 
 		}
 		t.findPrefix(v, trials)
 	}
-	// A second opinion, as a game that keeps something of one load for the next fails the first.
-	if err = t.prove(ctx, v, trials, false); errors.As(err, new(misfit)) {
-		err = t.prove(ctx, v, trials, true)
-	}
-	return v, err
+	return v, t.proveTwice(ctx, v, trials)
 }
 
 // lookAs describes the game by the rules of the frame's encoder, with what its output shows of unions.

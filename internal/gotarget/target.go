@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
@@ -23,6 +24,9 @@ type Target struct {
 	scratch string // the folder of a test binary that was built for this target
 	intro   introduction
 	view    *view
+
+	inJSON       bool // for a while, the study sees the game through its Decode and Encode
+	fillingHangs atomic.Bool
 }
 
 // A Description is what a Target learnt of its game.
@@ -77,13 +81,33 @@ func (*Target) Abilities() oracles.Abilities { return oracles.Abilities{State: t
 
 // Run carries out a request. A state that the game's own unmarshaling methods reject is refused.
 func (t *Target) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
-	return t.run(ctx, t.view, request)
+	outcome, hides, err := t.exchange(ctx, t.view, request)
+	if err != nil || !hides || outcome.Status != oracles.Loaded {
+		return outcome, err
+	}
+	if t.view.mirrors {
+		saved, err := t.saveThroughLoad(ctx, t.view, request)
+		if err != nil {
+			return outcome, err
+		}
+		if saved != nil {
+			outcome.Saved = saved
+		}
+	}
+	outcome.Unsaved, err = t.unsaved(ctx, request)
+	return outcome, err
 }
 
 var statuses = map[messageKind]oracles.Status{done: oracles.Loaded, refused: oracles.Refused, crashed: oracles.Crashed, hung: oracles.Hung}
 
 func (t *Target) run(ctx context.Context, v *view, request oracles.Request) (oracles.Outcome, error) {
-	m := &message{kind: askResave, rules: v.rules, data: request.Save.Data(), before: request.Before.Data(), value: request.State}
+	outcome, _, err := t.exchange(ctx, v, request)
+	return outcome, err
+}
+
+// exchange also reports whether a state that was saved has fields that the schema does not.
+func (t *Target) exchange(ctx context.Context, v *view, request oracles.Request) (outcome oracles.Outcome, hides bool, err error) {
+	m := &message{kind: askResave, rules: v.rules, inJSON: t.inJSON, data: request.Save.Data(), before: request.Before.Data(), value: request.State}
 	size := len(m.data) + len(m.before)
 	switch {
 	case request.State.Exists():
@@ -95,15 +119,15 @@ func (t *Target) run(ctx context.Context, v *view, request oracles.Request) (ora
 	r, err := t.pool.ask(ctx, m, request.Fresh)
 	switch {
 	case err != nil:
-		return oracles.Outcome{}, err
+		return outcome, false, err
 	case r.kind == failed:
-		return oracles.Outcome{}, errors.New(r.text)
+		return outcome, false, errors.New(r.text)
 	}
-	outcome := oracles.Outcome{Status: statuses[r.kind], State: v.complete(r.state), Reason: firstLine(r.text), Output: r.output}
+	outcome = oracles.Outcome{Status: statuses[r.kind], State: v.complete(r.state), Reason: firstLine(r.text), Output: r.output}
 	if outcome.Saving = r.saving && r.kind != done; r.kind == done {
 		outcome.Saved = formats.SingleFile(r.data)
 	}
-	return outcome, nil
+	return outcome, r.value.Bool(), nil
 }
 
 func roughSize(v schema.Value) int {

@@ -31,6 +31,7 @@ type view struct {
 	// so that a loaded state need not hold it.
 	stampedOnSave bool
 	headers       []schema.Member // constants that Save adds to the saved type
+	mirrors       bool            // Save fills saved fields from hidden ones
 
 	layouts sync.Map
 }

@@ -45,7 +45,7 @@ type codecKey struct {
 func newBuilder(source Source, rules Rules, root reflect.Type) *builder {
 	return &builder{
 		source: source, rules: rules, root: root, codecs: map[codecKey]*codec{}, names: map[string]bool{},
-		model: &Model{origins: map[*schema.Field]origin{}},
+		model: &Model{origins: map[*schema.Field]origin{}, described: map[reflect.Type]*codec{}, generators: source.Generators, locator: newLocator()},
 	}
 }
 

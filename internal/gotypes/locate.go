@@ -22,7 +22,7 @@ type origin struct {
 // Positions returns where the structs of the module around the working folder
 // are declared: under a type's name, and under that name, a space and a field's.
 func (m *Model) Positions() map[string]schema.Position {
-	l, positions := newLocator(), map[string]schema.Position{}
+	l, positions := m.locator, map[string]schema.Position{}
 	for _, c := range m.structs {
 		positions[c.typ.Name] = l.find(origin{owner: c.goType})
 		for _, f := range c.typ.Fields {

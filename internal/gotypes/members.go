@@ -31,7 +31,7 @@ func (m member) isBlank() bool { return m.Name == "_" }
 func (b *builder) members(t reflect.Type) []member {
 	all := b.collect(t, member{}, nil)
 	return slices.DeleteFunc(slices.Clone(all), func(m member) bool {
-		return !m.isBlank() && (m.Tag.Get(tagKey) == "-" || slices.ContainsFunc(all, m.losesTo))
+		return !m.isBlank() && (isLeftAlone(m.StructField) || slices.ContainsFunc(all, m.losesTo))
 	})
 }
 
@@ -60,7 +60,7 @@ func (b *builder) collect(t reflect.Type, outer member, embedders []reflect.Type
 		case m.isBlank():
 			all = append(all, m)
 		case b.flattens(m):
-			if !slices.Contains(embedders, inner) && m.Tag.Get(tagKey) != "-" {
+			if !slices.Contains(embedders, inner) && !isLeftAlone(m.StructField) {
 				all = append(all, b.collect(inner, m, embedders)...)
 			}
 		case b.isSaved(m):

@@ -31,6 +31,10 @@ type Model struct {
 	generated []*codec
 	origins   map[*schema.Field]origin
 	structs   []*codec
+
+	described  map[reflect.Type]*codec // every struct that is known by its fields
+	generators map[reflect.Type]gopter.Gen
+	locator    *locator
 }
 
 // Describe builds the model of a struct, or of a pointer to one.

@@ -16,7 +16,7 @@ type field struct {
 }
 
 func (b *builder) structure(c *codec) {
-	c.typ.Kind = schema.KindStruct
+	c.typ.Kind, b.model.described[c.goType] = schema.KindStruct, c
 	if c.goType.Name() != "" {
 		b.name(c)
 		b.model.structs = append(b.model.structs, c)

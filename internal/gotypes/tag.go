@@ -21,7 +21,7 @@ type clause struct {
 
 // The words of a tag, by whether each needs a value. Only "default" goes either way.
 var (
-	flagWords  = []string{"volatile", "id", "set", "nonfinite", "stamp", "required"}
+	flagWords  = []string{"volatile", "id", "set", "nonfinite", "stamp", "required", transientWord}
 	valueWords = []string{
 		"min", "max", "const", "values", "seen", "default", "was", "from", "ref", "enum",
 		"replaced", "slots", "key", "length", "dropped", "droppedTypes", "wire",
@@ -96,7 +96,7 @@ func (b *builder) applyTag(owner *codec, f *field, refs bool) {
 
 func (b *builder) failTag(f *field, err error) {
 	where := f.member.String()
-	if pos := newLocator().find(origin{f.member.owner, f.member.Name}); pos.File != "" {
+	if pos := b.model.locator.find(origin{f.member.owner, f.member.Name}); pos.File != "" {
 		where = pos.String() + ": " + where
 	}
 	b.fail(fmt.Errorf("%s: compat tag: %w", where, err))
@@ -108,6 +108,8 @@ func (b *builder) applyClause(owner *codec, f *field, c clause) (err error) {
 		owner.typ.Dropped = append(owner.typ.Dropped, split(c.text, '|')...)
 	case f.codec == nil:
 		return errors.New("a blank field takes only dropped")
+	case c.word == transientWord:
+		return errors.New("transient takes the field out of the save, so it stands alone")
 	case c.word == "volatile":
 		f.Volatile = true
 	case c.word == "was":

@@ -1,0 +1,76 @@
+package gotarget
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// inJSON returns the game as it would be if its saves were what Decode makes of them.
+func (g Game) inJSON() Game {
+	plain := g
+	plain.Save = func(state any) ([]byte, error) {
+		data, err := g.Save(state)
+		if err != nil {
+			return nil, err
+		}
+		return named("Game.Decode", g.Decode, data)
+	}
+	plain.Load = func(text []byte) (any, error) {
+		data, err := named("Game.Encode", g.Encode, text)
+		if err != nil {
+			return nil, err
+		}
+		return g.Load(data)
+	}
+	return plain
+}
+
+func named(name string, convert func([]byte) ([]byte, error), data []byte) ([]byte, error) {
+	converted, err := convert(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return converted, nil
+}
+
+func (s *server) convert(request *message) (*message, error) {
+	convert := s.game.Encode
+	if request.kind == askDecode {
+		convert = s.game.Decode
+	}
+	if convert == nil {
+		return nil, errors.New("this version was frozen with it, and the game no longer gives it")
+	}
+	data, err := convert(request.data)
+	return &message{kind: done, data: data}, err
+}
+
+func (t *Target) converter(v *view, kind messageKind, name string) func([]byte) ([]byte, error) {
+	ask := func(data []byte) ([]byte, error) {
+		reply, err := t.query(context.Background(), &message{kind: kind, rules: v.rules, data: data})
+		if err != nil {
+			return nil, err
+		}
+		return reply.data, nil
+	}
+	return func(data []byte) ([]byte, error) { return named(name, ask, data) }
+}
+
+// leaveJSON ends the part of the study that sees a game through its Decode and
+// Encode, and proves that the two lose nothing of the game's own bytes.
+func (t *Target) leaveJSON(ctx context.Context, v *view) error {
+	if t.inJSON = false; v.frame.format == opaqueName {
+		return nil
+	}
+	v.frame.converted = "true"
+	trials, err := t.trials(ctx, v)
+	if err == nil {
+		err = t.proveTwice(ctx, v, trials)
+	}
+	if why := misfit(""); errors.As(err, &why) {
+		t.withoutFormat(v, "through Game.Encode, "+why)
+		return nil
+	}
+	return err
+}
