@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats/json"
+	"github.com/compatcheck/compatcheck/internal/filefield"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -52,13 +53,13 @@ func (w *folderWriter) addMember(m schema.Member) error {
 		return w.add(strings.TrimPrefix(m.Key, "./"), nil, m.Value)
 	case field.File == "":
 		return fmt.Errorf("the save is a folder, so its field %s needs a file", field.Name)
-	case !isFileMap(field):
+	case !filefield.IsMap(field):
 		return w.add(field.File, field, m.Value)
 	case m.Value.Kind() != schema.ObjectValue:
 		return fmt.Errorf("%s: only a map can be written as one file a key", field.File)
 	}
 	for _, entry := range m.Value.Members() {
-		if err := w.add(fileOfKey(field, entry.Key), field, entry.Value); err != nil {
+		if err := w.add(filefield.Name(field, entry.Key), field, entry.Value); err != nil {
 			return err
 		}
 	}
@@ -68,7 +69,7 @@ func (w *folderWriter) addMember(m schema.Member) error {
 // addEmptyFolders gives a map with no entries its folder, which a game may expect to list.
 func (w *folderWriter) addEmptyFolders() {
 	for _, field := range w.root.Fields {
-		prefix, _, isPattern := strings.Cut(field.File, wildcard)
+		prefix, _, isPattern := strings.Cut(field.File, filefield.Wildcard)
 		folder, _ := path.Split(prefix)
 		if isPattern && folder != "" && !slices.ContainsFunc(w.files, func(f File) bool { return strings.HasPrefix(f.Name, folder) }) {
 			w.files = append(w.files, File{Name: folder})
@@ -81,7 +82,7 @@ func (w *folderWriter) add(name string, field *schema.Field, v schema.Value) err
 	if !fs.ValidPath(name) || name == "." || strings.ContainsAny(name, "\\\x00") {
 		return fmt.Errorf("%q cannot be the name of a file in the save's folder", name)
 	}
-	if owner, _ := fieldOfFile(w.root, name); owner != field || w.taken[name] {
+	if owner, _ := filefield.Owner(w.root.Fields, name); owner != field || w.taken[name] {
 		return fmt.Errorf("%s: the file would not be read back as the same part of the save", name)
 	}
 	data, err := encodeFile(w.usual, field, v)
@@ -104,7 +105,7 @@ func encodeFile(usual Format, field *schema.Field, v schema.Value) ([]byte, erro
 		return nil, err
 	}
 	if !isRaw(f, field) {
-		return f.Encode(v, fileType(field))
+		return f.Encode(v, filefield.Content(field))
 	}
 	data, err := rawBytes(v)
 	if err != nil {
@@ -115,7 +116,7 @@ func encodeFile(usual Format, field *schema.Field, v schema.Value) ([]byte, erro
 
 // isRaw reports whether a field holds its file's bytes as they are, as for a thumbnail.
 func isRaw(f Format, field *schema.Field) bool {
-	t := fileType(field)
+	t := filefield.Content(field)
 	return IsOpaque(f) && t != nil && t.Kind == schema.KindBytes
 }
 
@@ -148,7 +149,7 @@ func DecodeSave(f Format, s Save, root *schema.Type) (schema.Value, error) {
 func decodeFolder(usual Format, files []File, root *schema.Type) (schema.Value, error) {
 	found := map[*schema.Field][]schema.Member{}
 	for _, file := range files {
-		field, key := fieldOfFile(root, file.Name)
+		field, key := filefield.Owner(root.Fields, file.Name)
 		v, err := decodeFile(usual, field, file.Data)
 		if err != nil {
 			return schema.Value{}, fmt.Errorf("%s: %w", file.Name, err)
@@ -176,7 +177,7 @@ func decodeFile(usual Format, field *schema.Field, data []byte) (schema.Value, e
 		return schema.Value{}, err
 	}
 	if !isRaw(f, field) {
-		return f.Decode(data, fileType(field))
+		return f.Decode(data, filefield.Content(field))
 	}
 	data, err = Plain(f, data)
 	return rawValue(data), err
@@ -192,7 +193,7 @@ func undeclaredKey(root *schema.Type, name string) string {
 
 func fieldValue(field *schema.Field, files []schema.Member) schema.Value {
 	switch {
-	case isFileMap(field):
+	case filefield.IsMap(field):
 		return schema.Object(files...)
 	case len(files) > 0:
 		return files[0].Value

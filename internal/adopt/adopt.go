@@ -28,6 +28,8 @@ type Options struct {
 	Go     string
 	Format string // "" detects it
 	Stamp  string // "" looks for it
+	// Folders says that a save is a folder of files. A path is then one save, or holds several.
+	Folders bool
 }
 
 // Init writes compatcheck.yaml and the history. It changes no file that exists,
@@ -70,6 +72,8 @@ func (o Options) check() error {
 		return errors.New("give a resave command or a Go package, not both")
 	case o.Stamp != "" && !strings.HasPrefix(o.Stamp, "/"):
 		return fmt.Errorf("the stamp %q is not a JSON pointer; write it like /version", o.Stamp)
+	case o.Folders && len(o.Paths) == 0:
+		return errors.New("give the folder of a save, or leave out --folders")
 	case o.Format != "":
 		_, err := formats.Parse(o.Format)
 		return err
@@ -102,7 +106,7 @@ func (p *project) planHistory() error {
 
 	series := make([]infer.Version, len(versions))
 	for i, v := range versions {
-		series[i] = infer.Version{Label: v.label, Saves: samples.Values(v.saves)}
+		series[i] = infer.Version{Label: v.label, Saves: samples.Values(v.saves), Files: samples.Fields(v.saves), Format: p.result.Format}
 	}
 	inferred := infer.Series(series, p.result.Stamp)
 	p.result.Renames = append(p.result.Renames, inferred.Renames...)
@@ -117,9 +121,13 @@ func (p *project) readSets() ([]*samples.Set, error) {
 	if p.Format != "" {
 		options.Format, _ = formats.Parse(p.Format) // check has passed it
 	}
+	read := samples.Read
+	if p.Folders {
+		read = samples.ReadFolders
+	}
 	sets := make([]*samples.Set, len(p.Paths))
 	for i, name := range p.Paths {
-		set, err := samples.Read(name, options)
+		set, err := read(name, options)
 		if errors.Is(err, samples.ErrUnreadable) {
 			return nil, fmt.Errorf("%w\nIf the game reads such files, adopt them without a schema: init --format opaque", err)
 		}
@@ -129,16 +137,17 @@ func (p *project) readSets() ([]*samples.Set, error) {
 		sets[i] = set
 		p.result.Skipped = append(p.result.Skipped, set.Skipped...)
 	}
-	return sets, nil
+	return sets, samples.Assemble(sets, nil)
 }
 
 func (p *project) chooseStamp(sets []*samples.Set) error {
 	groups := make([][]schema.Value, len(sets))
+	var files []*schema.Field
 	for i, set := range sets {
-		groups[i] = samples.Values(set.Saves)
+		groups[i], files = samples.Values(set.Saves), append(files, samples.Fields(set.Saves)...)
 	}
 	if p.Stamp == "" {
-		p.result.Stamp = infer.FindStamp(groups)
+		p.result.Stamp = infer.FindFolderStamp(groups, files)
 		return nil
 	}
 	all := slices.Concat(groups...)
@@ -158,7 +167,7 @@ func (p *project) chooseFormat(versions []*version) {
 		}
 	}
 	for _, v := range versions {
-		i := slices.IndexFunc(v.saves, func(s samples.Save) bool { return s.Format.Name() != p.result.Format })
+		i := slices.IndexFunc(v.saves, func(s samples.Save) bool { return s.Folder == nil && s.Format.Name() != p.result.Format })
 		if i >= 0 && p.Format == "" {
 			p.notef("%s is %s, but the configuration names one format, %s. Generated saves of version %s will have that one.",
 				v.saves[i].Path, v.saves[i].Format.Name(), p.result.Format, v.label)
@@ -176,7 +185,19 @@ func (p *project) planVersion(v *version, s *schema.Schema) {
 	}
 	names := uniqueNames{}
 	for _, save := range v.saves {
-		p.files = append(p.files, file{path.Join(historyFolder, v.label, "saves", names.forSave(save)), save.Data})
+		p.planCopy(save, path.Join(historyFolder, v.label, "saves", names.forSave(save)))
 	}
 	p.result.Versions = append(p.result.Versions, summary)
+}
+
+func (p *project) planCopy(save samples.Save, name string) {
+	if save.Folder == nil {
+		p.files = append(p.files, file{name, save.Data})
+	}
+	for _, f := range save.Folder {
+		if f.IsFolder() {
+			f.Name += ".keep" // git stores only files
+		}
+		p.files = append(p.files, file{path.Join(name, f.Name), f.Data})
+	}
 }

@@ -25,6 +25,7 @@ func (b *builder) schemaOf(root *place) *schema.Schema {
 	for i := 0; i < len(b.refs); i++ {
 		b.built[b.refs[i]].Elem = b.bareType(b.refs[i].refersTo)
 	}
+	b.placeFiles(s.Root)
 	openCycles(s.Types())
 	return s
 }

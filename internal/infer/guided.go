@@ -119,7 +119,10 @@ func (g guided) fields(guide *schema.Type, objects sightings) []*schema.Field {
 }
 
 func (g guided) field(f *schema.Field, name string) *schema.Field {
-	return &schema.Field{Name: name, Type: g.typeOf(f.Type), ID: f.ID, Volatile: f.Volatile, Omittable: f.Omittable, Absent: f.Absent}
+	return &schema.Field{
+		Name: name, Type: g.typeOf(f.Type), ID: f.ID, Volatile: f.Volatile, Omittable: f.Omittable, Absent: f.Absent,
+		File: f.File, Format: f.Format,
+	}
 }
 
 // fitLeaf widens or replaces a type so that it admits what was seen.

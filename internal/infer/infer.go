@@ -12,6 +12,10 @@ import "github.com/compatcheck/compatcheck/schema"
 type Version struct {
 	Label string
 	Saves []schema.Value
+	// Files has the Name, File and Format of each member, if the saves are
+	// folders. Format is the one that a file has unless its field says otherwise.
+	Files  []*schema.Field
+	Format string
 }
 
 // A Result is what a series of versions shows.
@@ -29,6 +33,7 @@ func Series(versions []Version, stamp string) Result {
 	root := s.survey(&place{name: "Save", seen: s.roots()})
 	markStamp(root, stamp)
 	markSaveTimes(root)
+	s.markFiles(root)
 	foldRecursion(root)
 	shareShapes(root)
 	s.excuseAbsences(root)

@@ -171,6 +171,9 @@ func (s *series) formOf(p *place, objects sightings) (form, string) {
 	if p.role == armRole {
 		return structForm, ""
 	}
+	if fixed := s.folderForm(p); fixed != unknownForm {
+		return fixed, ""
+	}
 	if tag := findTag(p, objects); tag != "" {
 		return unionForm, tag
 	}

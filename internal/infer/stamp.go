@@ -21,17 +21,23 @@ var (
 // FindStamp returns a JSON pointer to where the saves name their version, or "".
 // Each group holds saves that are thought to be of one version.
 func FindStamp(groups [][]schema.Value) string {
-	const deepest = 3
 	var candidates []stampCandidate
 	for _, save := range slices.Concat(groups...) {
-		for _, c := range stampCandidates(save, "", deepest) {
-			if !slices.Contains(candidates, c) {
-				candidates = append(candidates, c)
-			}
-		}
+		candidates = append(candidates, stampCandidates(save, "", deepestStamp)...)
 	}
+	return bestStamp(candidates, groups)
+}
+
+const deepestStamp = 3
+
+func bestStamp(candidates []stampCandidate, groups [][]schema.Value) string {
 	best, bestScore := "", 0
+	scored := map[stampCandidate]bool{}
 	for _, c := range candidates {
+		if scored[c] {
+			continue
+		}
+		scored[c] = true
 		if score := c.score(groups); score > bestScore {
 			best, bestScore = c.pointer, score
 		}
@@ -118,11 +124,12 @@ func (p *place) holdsStamp() bool {
 	return p.pinned && slices.ContainsFunc(p.reachable(), func(inner *place) bool { return inner.isStamp })
 }
 
-// markSaveTimes finds the fields at the top of a save that say when it was written.
+// markSaveTimes finds the fields at the top of a save or file that say when it was written.
 func markSaveTimes(root *place) {
 	const deepest = 3
 	for _, p := range root.reachable() {
-		if p.parent == nil || p.role != fieldRole || strings.Contains(p.path, "*") || strings.Count(p.path, "/") > deepest {
+		below := strings.TrimPrefix(p.path, root.path)
+		if p == root || p.role != fieldRole || strings.Contains(below, "*") || strings.Count(below, "/") > deepest {
 			continue
 		}
 		inHeader := p.parent == root || headerWords.has(lastWord(p.parent.name))

@@ -21,13 +21,18 @@ import (
 // ErrUnreadable marks a file that starts like a known format and then breaks its rules.
 var ErrUnreadable = errors.New("cannot be read")
 
-// A Save is one file that is taken for a save.
+// A Save is one file or folder that is taken for a save.
 type Save struct {
 	Path   string
 	Name   string // a slash path under the folder that was read, or the file's own name
 	Data   []byte
 	Format formats.Format
 	Value  schema.Value // the zero Value unless the format describes itself
+
+	// A folder has these in place of Data. Each field has a Name, a File and a Format.
+	Folder formats.Save
+	Fields []*schema.Field
+	parts  []Save
 }
 
 // A Skip is a file that is not taken for a save.
@@ -87,6 +92,19 @@ func Values(saves []Save) []schema.Value {
 	return values
 }
 
+// Fields returns the files that any of the saves has, if they are folders, as fields of a root.
+func Fields(saves []Save) []*schema.Field {
+	var all schema.Type
+	for _, save := range saves {
+		for _, field := range save.Fields {
+			if all.Field(field.Name) == nil {
+				all.Fields = append(all.Fields, field)
+			}
+		}
+	}
+	return all.Fields
+}
+
 type reader struct {
 	Options
 	set     *Set
@@ -119,7 +137,7 @@ func (r *reader) addEntry(file, name string) error {
 	switch {
 	case err != nil:
 		return err
-	case slices.ContainsFunc(r.Ignore, func(ignored string) bool { return isFile(ignored, info) }):
+	case r.ignores(info):
 		return nil
 	case info.IsDir():
 		return r.addFolder(file, name, info)
@@ -127,9 +145,11 @@ func (r *reader) addEntry(file, name string) error {
 	return r.addFile(file, name, info)
 }
 
-func isFile(name string, info fs.FileInfo) bool {
-	other, err := os.Stat(name)
-	return err == nil && os.SameFile(other, info)
+func (o Options) ignores(info fs.FileInfo) bool {
+	return slices.ContainsFunc(o.Ignore, func(name string) bool {
+		other, err := os.Stat(name)
+		return err == nil && os.SameFile(other, info)
+	})
 }
 
 func (r *reader) addFile(file, name string, info fs.FileInfo) error {
@@ -147,13 +167,21 @@ func (r *reader) addFile(file, name string, info fs.FileInfo) error {
 	if save.Format == nil {
 		save.Format = formats.Detect(data)
 	}
-	if formats.SelfDescribing(save.Format) {
-		if save.Value, err = save.Format.Decode(data, nil); err != nil {
-			r.set.damaged++
-			return fmt.Errorf("%w as %s: %w", ErrUnreadable, save.Format.Name(), err)
-		}
+	if err := save.decode(); err != nil {
+		r.set.damaged++
+		return err
 	}
 	r.set.Saves = append(r.set.Saves, save)
+	return nil
+}
+
+func (s *Save) decode() (err error) {
+	if !formats.SelfDescribing(s.Format) {
+		return nil
+	}
+	if s.Value, err = s.Format.Decode(s.Data, nil); err != nil {
+		return fmt.Errorf("%w as %s: %w", ErrUnreadable, s.Format.Name(), err)
+	}
 	return nil
 }
 

@@ -14,13 +14,24 @@ import (
 )
 
 // Diff lists what changed from the old path to the new. It is OK unless the change breaks old saves.
-func Diff(oldPath, newPath string) (*reports.Diff, error) {
+// Saves are taken for folders if either side has a schema that says so.
+func Diff(oldPath, newPath string) (*reports.Diff, error) { return diffPaths(oldPath, newPath, false) }
+
+// DiffFolders is [Diff] for saves that are folders. A path is one such save, or holds several.
+func DiffFolders(oldPath, newPath string) (*reports.Diff, error) {
+	return diffPaths(oldPath, newPath, true)
+}
+
+func diffPaths(oldPath, newPath string, folders bool) (*reports.Diff, error) {
 	old, err := readSide(oldPath)
 	if err != nil {
 		return nil, err
 	}
 	now, err := readSide(newPath)
 	if err != nil {
+		return nil, err
+	}
+	if err := readSaves(folders, old, now); err != nil {
 		return nil, err
 	}
 	changes, err := compare(old, now)
@@ -42,7 +53,7 @@ func Diff(oldPath, newPath string) (*reports.Diff, error) {
 }
 
 func compare(old, now *side) ([]schema.Change, error) {
-	stamp := infer.FindStamp([][]schema.Value{old.saves, now.saves})
+	stamp := infer.FindFolderStamp([][]schema.Value{old.saves, now.saves}, slices.Concat(old.files, now.files))
 	nameSides(old, now, stamp)
 	between, err := versionsBetween(old, now)
 	if err != nil {
@@ -51,7 +62,7 @@ func compare(old, now *side) ([]schema.Change, error) {
 	var renames []infer.Rename
 	switch {
 	case old.isInferred() && now.isInferred() && len(between) == 0:
-		inferred := infer.Series([]infer.Version{{Label: old.label, Saves: old.saves}, {Label: now.label, Saves: now.saves}}, stamp)
+		inferred := infer.Series([]infer.Version{old.samples(), now.samples()}, stamp)
 		renames = inferred.Renames
 		if old.schema == nil || now.schema == nil {
 			old.schema, now.schema = inferred.History[0].Schema, inferred.History[1].Schema

@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/samples"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/schema"
@@ -23,7 +25,9 @@ type side struct {
 	inHistory bool
 	label     string
 	schema    *schema.Schema
+	savesPath string // where its saves are, if it has any
 	saves     []schema.Value
+	files     []*schema.Field // if those are folders
 	skipped   []samples.Skip
 }
 
@@ -47,7 +51,8 @@ func readSide(path string) (*side, error) {
 		}
 		return s, s.readSchema(path)
 	}
-	return s, s.readSaves(path)
+	s.savesPath = path
+	return s, nil
 }
 
 func exists(path string) bool {
@@ -62,16 +67,9 @@ func (s *side) setFolder(path string) {
 
 func (s *side) readVersion() error {
 	s.setFolder(s.path)
-	saves, file := filepath.Join(s.path, "saves"), filepath.Join(s.path, schemaFile)
-	if !exists(file) {
-		return s.readSaves(saves)
-	}
-	if err := s.readSchema(file); err != nil {
-		return err
-	}
-	// Beside a schema, saves only help to spot renames.
-	if set, err := samples.Read(saves, samples.Options{}); err == nil {
-		s.saves = samples.Values(set.Saves)
+	s.savesPath = filepath.Join(s.path, "saves")
+	if file := filepath.Join(s.path, schemaFile); exists(file) {
+		return s.readSchema(file)
 	}
 	return nil
 }
@@ -85,16 +83,52 @@ func (s *side) readSchema(file string) error {
 	return err
 }
 
-func (s *side) readSaves(path string) error {
-	set, err := samples.Read(path, samples.Options{})
-	if err != nil {
+// readSaves reads both sides at once, so that their folders get one layout.
+func readSaves(folders bool, sides ...*side) error {
+	var known *schema.Type
+	for _, s := range sides {
+		if s.schema != nil && formats.IsFolder(s.schema.Root) {
+			known = s.schema.Root
+		}
+	}
+	sets := make([]*samples.Set, len(sides))
+	for i, s := range sides {
+		var err error
+		if sets[i], err = s.readSet(folders || known != nil); err != nil {
+			return err
+		}
+	}
+	// Beside a schema, saves only help to spot renames.
+	needsSaves := slices.ContainsFunc(sides, func(s *side) bool { return s.schema == nil })
+	if err := samples.Assemble(sets, known); err != nil && needsSaves {
 		return err
 	}
-	s.skipped = set.Skipped
-	if s.saves = samples.Values(set.Saves); len(s.saves) == 0 {
-		return fmt.Errorf("%s: the format is opaque, so there is nothing to compare; diff reads JSON saves, plain or in gzip, zlib or base64, and schemas", path)
+	for i, s := range sides {
+		s.saves, s.files = samples.Values(sets[i].Saves), samples.Fields(sets[i].Saves)
+		if s.schema != nil {
+			continue
+		}
+		if s.skipped = sets[i].Skipped; len(s.saves) == 0 {
+			return fmt.Errorf("%s: the format is opaque, so there is nothing to compare; diff reads JSON saves, plain or in gzip, zlib or base64, and schemas", s.savesPath)
+		}
 	}
 	return nil
+}
+
+func (s *side) readSet(folders bool) (*samples.Set, error) {
+	read := samples.Read
+	if s.schema == nil && folders || s.schema != nil && formats.IsFolder(s.schema.Root) {
+		read = samples.ReadFolders
+	}
+	set, err := read(s.savesPath, samples.Options{})
+	if err != nil && s.schema != nil {
+		return &samples.Set{}, nil
+	}
+	return set, err
+}
+
+func (s *side) samples() infer.Version {
+	return infer.Version{Label: s.label, Saves: s.saves, Files: s.files}
 }
 
 // versionsBetween returns the versions that a configuration lists between two
