@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,7 +27,7 @@ import (
 // COMPATCHECK_SEED and COMPATCHECK_CASES stand for the command's --seed and --cases.
 func Check[T any](t testing.TB, game Game[T]) {
 	t.Helper()
-	if game.Version == nil || game.Save == nil || game.Load == nil {
+	if game.Version == nil || (game.Save == nil || game.Load == nil) && game.SaveFiles == nil && game.LoadFiles == nil {
 		t.Fatal("compatcheck: a Game needs a Version, a Save and a Load")
 	}
 	if gotarget.IsWorker() {
@@ -93,10 +94,27 @@ func ownConfig() (*config.Config, error) {
 		return nil, err
 	}
 	cfg, err := config.Load(path)
-	if err != nil || cfg.Dir == dir || names(cfg, dir) {
-		return cfg, err
+	if err != nil {
+		return nil, err
 	}
-	return config.Default(dir), nil
+	return ownKind(cfg, dir)
+}
+
+// ownKind returns the kind of save whose Go target is the package in dir.
+func ownKind(cfg *config.Config, dir string) (*config.Config, error) {
+	kinds := cfg.Kinds()
+	own := slices.DeleteFunc(slices.Clone(kinds), func(kind *config.Config) bool { return !names(kind, dir) })
+	switch {
+	case len(own) == 1:
+		return own[0], nil
+	case len(own) > 1:
+		return nil, fmt.Errorf("%s: the kinds %s and %s both name this package as their Go target; give each a package of its own", cfg.Path, own[0].Kind, own[1].Kind)
+	case cfg.Dir != dir:
+		return config.Default(dir), nil
+	case len(kinds) > 1:
+		return nil, fmt.Errorf("%s: no kind names this package; give one target: {go: .}", cfg.Path)
+	}
+	return kinds[0], nil
 }
 
 // names reports whether the configuration's Go target, a folder or an import path, is the package in dir.

@@ -27,6 +27,11 @@ type Game[T any] struct {
 	// Load refuses a save by returning an error.
 	Load func([]byte) (T, error)
 
+	// SaveFiles and LoadFiles stand in place of Save and Load for a save that is a folder.
+	// A key is a path in it, with slashes. Fields of T name their files, as in compat:"file=players/*.json".
+	SaveFiles func(T) (map[string][]byte, error)
+	LoadFiles func(map[string][]byte) (T, error)
+
 	// Format is the format's name as in compatcheck.yaml. JSON and gob are detected.
 	Format string
 	// Marshal is the generic encoder that Save uses, such as cbor.Marshal, if it is not JSON or gob.
@@ -45,9 +50,21 @@ type Game[T any] struct {
 func (g Game[T]) untyped() gotarget.Game {
 	return gotarget.Game{
 		Type: reflect.TypeFor[T](), Version: g.Version, Format: g.Format,
-		Save:   func(state any) ([]byte, error) { return g.Save(state.(T)) },
-		Load:   func(data []byte) (any, error) { return g.Load(data) },
-		Decode: g.Decode, Encode: g.Encode,
-		Marshal: g.Marshal, Types: g.Types, Generators: g.Generators, Options: g.Options,
+		Save: untypedSave(g.Save), Load: untypedLoad(g.Load), SaveFiles: untypedSave(g.SaveFiles), LoadFiles: untypedLoad(g.LoadFiles),
+		Decode: g.Decode, Encode: g.Encode, Marshal: g.Marshal, Types: g.Types, Generators: g.Generators, Options: g.Options,
 	}
+}
+
+func untypedSave[T, S any](save func(T) (S, error)) func(any) (S, error) {
+	if save == nil {
+		return nil
+	}
+	return func(state any) (S, error) { return save(state.(T)) }
+}
+
+func untypedLoad[T, S any](load func(S) (T, error)) func(S) (any, error) {
+	if load == nil {
+		return nil
+	}
+	return func(save S) (any, error) { return load(save) }
 }

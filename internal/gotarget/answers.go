@@ -17,6 +17,7 @@ type introduction struct {
 	Version    string
 	Format     string
 	HasOptions bool
+	Folder     bool
 	Converts   bool           // it has Decode and Encode
 	Marshal    *gotypes.Rules // nil if the game has no generic encoder
 }
@@ -24,20 +25,18 @@ type introduction struct {
 // A portrait is the game's type as one encoder's rules see it.
 type portrait struct {
 	Schema    string
-	Stamp     string
+	Stamps    []string
 	Notes     []string
 	Positions map[string]schema.Position
 	GobNames  map[string]string
 }
 
 func (s *server) introduce() (*message, error) {
-	if s.game.Save == nil || s.game.Load == nil {
-		return nil, errors.New("the Game needs both a Save and a Load function")
+	folder, err := s.game.checkFunctions()
+	if err != nil {
+		return nil, err
 	}
-	if (s.game.Decode == nil) != (s.game.Encode == nil) {
-		return nil, errors.New("the Game needs both a Decode and an Encode function, or neither")
-	}
-	intro := introduction{Version: labelOf(s.game.Version), Format: s.game.Format, HasOptions: len(s.game.Options) > 0}
+	intro := introduction{Version: labelOf(s.game.Version), Format: s.game.Format, Folder: folder, HasOptions: len(s.game.Options) > 0}
 	if intro.Converts = s.game.Decode != nil; intro.Converts {
 		intro.Format = "" // the study sees only JSON
 	} else if s.game.Marshal != nil {
@@ -86,7 +85,7 @@ func (s *server) describe() (*message, error) {
 		byName = append(byName, schema.Member{Key: name, Value: schema.List(values...)})
 	}
 	data, err := json.Marshal(portrait{
-		Schema: string(s.model.Schema.Marshal()), Stamp: s.model.Stamp, Notes: s.model.Notes,
+		Schema: string(s.model.Schema.Marshal()), Stamps: s.model.Stamps, Notes: s.model.Notes,
 		Positions: s.model.Positions(), GobNames: gotypes.GobNames(s.game.Types),
 	})
 	return &message{kind: done, data: data, value: schema.Object(byName...)}, err

@@ -4,26 +4,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/formats"
 )
 
-// inJSON returns the game as it would be if its saves were what Decode makes of them.
-func (g Game) inJSON() Game {
-	plain := g
-	plain.Save = func(state any) ([]byte, error) {
-		data, err := g.Save(state)
-		if err != nil {
+// convertFiles converts the only file of a save, or those of a folder that have no format of their own.
+func (s *server) convertFiles(save formats.Save, name string, convert func([]byte) ([]byte, error)) (_ formats.Save, err error) {
+	save = slices.Clone(save)
+	for i, file := range save.Files() {
+		if f := fieldOfFile(s.model.Schema.Root, file.Name); file.Name != "" && (f == nil || f.Format != "" || holdsBytes(f)) {
+			continue
+		}
+		if save[i].Data, err = named(name, convert, file.Data); err != nil {
 			return nil, err
 		}
-		return named("Game.Decode", g.Decode, data)
 	}
-	plain.Load = func(text []byte) (any, error) {
-		data, err := named("Game.Encode", g.Encode, text)
-		if err != nil {
-			return nil, err
-		}
-		return g.Load(data)
-	}
-	return plain
+	return save, nil
 }
 
 func named(name string, convert func([]byte) ([]byte, error), data []byte) ([]byte, error) {
@@ -64,6 +61,10 @@ func (t *Target) leaveJSON(ctx context.Context, v *view) error {
 		return nil
 	}
 	v.frame.converted = "true"
+	for _, file := range v.usualFiles {
+		file.Wire += " " + (&frame{converted: v.frame.converted}).wire()
+	}
+	v.layouts.Clear()
 	trials, err := t.trials(ctx, v)
 	if err == nil {
 		err = t.proveTwice(ctx, v, trials)

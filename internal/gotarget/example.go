@@ -28,7 +28,7 @@ func (v *view) example(variant int) schema.Value { return v.exampleWith(variant,
 func (v *view) exampleWith(variant int, stem string) schema.Value {
 	const budget = 2000
 	m := &exampleMaker{samples: v.samples, stem: stem, count: variant, variant: variant, budget: budget, ids: map[*schema.Field]int{}}
-	return m.value(v.schema.Root)
+	return v.schema.Settle(m.value(v.schema.Root))
 }
 
 func pick[T any](m *exampleMaker, among []T) T { return among[m.count%len(among)] }

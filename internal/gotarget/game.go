@@ -20,6 +20,9 @@ type Game struct {
 	Format string
 	Save   func(any) ([]byte, error)
 	Load   func([]byte) (any, error)
+	// SaveFiles and LoadFiles stand in place of Save and Load for a save that is a folder.
+	SaveFiles func(any) (map[string][]byte, error)
+	LoadFiles func(map[string][]byte) (any, error)
 	// Types holds an example of each type that an interface may hold, by its tag or gob name.
 	Types      map[string]any
 	Generators map[reflect.Type]gopter.Gen

@@ -35,7 +35,7 @@ func (g *guard) begin(request *message) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	g.busy, g.started, g.allowance = true, time.Now(), request.allowance
-	g.atStart, g.limit = g.heapSize(), baseMemory+memoryPerByte*uint64(len(request.data)+len(request.before))
+	g.atStart, g.limit = g.heapSize(), baseMemory+memoryPerByte*uint64(len(request.data)+request.save.Size()+request.before.Size())
 }
 
 func (g *guard) end() {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -18,7 +19,7 @@ const (
 	askIntroduction messageKind = iota // replied to with an introduction in data
 	askDescription                     // replied to with a description in data, and its samples in value
 	askSave                            // value is the state; the reply's is true if that has hidden fields
-	askResave                          // data is the save
+	askResave                          // save is the one to load
 	askResaveAfter                     // and before is one to go through first
 	askMarshal                         // value has the schema in text
 	askEquivalent                      // value is a list of two states
@@ -37,14 +38,14 @@ const (
 
 // A message is a request or a reply.
 type message struct {
-	kind      messageKind
-	allowance time.Duration
-	rules     string // gotypes.Rules as JSON
-	inJSON    bool   // saves pass through Game.Decode and Game.Encode
-	text      string
-	data      []byte
-	before    []byte
-	value     schema.Value
+	kind         messageKind
+	allowance    time.Duration
+	rules        string // gotypes.Rules as JSON
+	inJSON       bool   // saves pass through Game.Decode and Game.Encode
+	text         string
+	data         []byte
+	save, before formats.Save
+	value        schema.Value
 }
 
 var errGarbled = errors.New("a worker's message is garbled")
@@ -56,13 +57,28 @@ func (m *message) appendTo(dst []byte, marker string) []byte {
 	dst = binary.AppendUvarint(append(dst, 0, 0, 0, 0, byte(m.kind)), uint64(m.allowance))
 	dst = appendValue(dst, schema.Bool(m.inJSON))
 	dst = appendSized(appendSized(dst, m.rules), m.text)
-	dst = appendValue(appendSized(appendSized(dst, m.data), m.before), m.value)
+	dst = appendValue(appendSave(appendSave(appendSized(dst, m.data), m.save), m.before), m.value)
 	binary.LittleEndian.PutUint32(dst[start:], uint32(len(dst)-start-4))
 	return dst
 }
 
 func appendSized[T string | []byte](dst []byte, data T) []byte {
 	return append(binary.AppendUvarint(dst, uint64(len(data))), data...)
+}
+
+func appendSave(dst []byte, save formats.Save) []byte {
+	dst = binary.AppendUvarint(dst, uint64(len(save)))
+	for _, file := range save {
+		dst = appendSized(appendSized(dst, file.Name), file.Data)
+	}
+	return dst
+}
+
+func (p *unpacker) save() (save formats.Save) {
+	for range p.count() {
+		save = append(save, formats.File{Name: string(p.sized()), Data: p.sized()})
+	}
+	return save
 }
 
 // readMessage reads the next message, and passes all that comes before it to noise.
@@ -81,7 +97,8 @@ func readMessage(from *bufio.Reader, marker string, noise io.Writer) (*message, 
 	}
 	p := &unpacker{rest: body.Bytes()}
 	m := &message{kind: messageKind(p.number()), allowance: time.Duration(p.number()), inJSON: p.value().Bool()}
-	m.rules, m.text, m.data, m.before, m.value = string(p.sized()), string(p.sized()), p.sized(), p.sized(), p.value()
+	m.rules, m.text, m.data = string(p.sized()), string(p.sized()), p.sized()
+	m.save, m.before, m.value = p.save(), p.save(), p.value()
 	if p.garbled || len(p.rest) > 0 {
 		return nil, errGarbled
 	}

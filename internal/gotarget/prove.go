@@ -24,16 +24,16 @@ func (t *Target) proveTwice(ctx context.Context, v *view, trials []trial) error 
 func (t *Target) prove(ctx context.Context, v *view, trials []trial, fresh bool) error {
 	format, root := t.framed(v), v.framedRoot()
 	for _, trial := range trials {
-		ours, err := format.Encode(trial.state, root)
+		ours, err := formats.EncodeSave(format, trial.state, root)
 		if err != nil {
 			return misfitf("an example cannot be encoded as %s (%v)", format.Name(), err)
 		}
-		own, err := t.run(ctx, v, oracles.Request{Save: formats.SingleFile(trial.saved), Fresh: fresh})
+		own, err := t.run(ctx, v, oracles.Request{Save: trial.saved, Fresh: fresh})
 		switch {
 		case err != nil:
 			return err
 		case own.State.Exists():
-			err = t.loadsAsWell(ctx, v, trial.state, own.State, oracles.Request{Save: formats.SingleFile(ours), Fresh: fresh})
+			err = t.loadsAsWell(ctx, v, trial.state, own.State, oracles.Request{Save: ours, Fresh: fresh})
 		case own.Status == oracles.Hung:
 			return looksAlike(format, root, trial)
 		default:
@@ -66,7 +66,7 @@ func (t *Target) loadsAsWell(ctx context.Context, v *view, state, ownLoad schema
 // looksAlike judges by the bytes alone, for a Load that does not take the game's
 // own save: Save must have written at least half of the state where the types put it.
 func looksAlike(format formats.Format, root *schema.Type, trial trial) error {
-	written, err := format.Decode(trial.saved, root)
+	written, err := formats.DecodeSave(format, trial.saved, root)
 	switch {
 	case errors.Is(err, errors.ErrUnsupported):
 		return nil

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/gotypes"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -129,16 +130,9 @@ func (s *server) saveState(request *message) *message {
 	}
 	s.send(&message{kind: saving})
 	hides := s.model.Hides(state)
-	reply := s.gameFor(request).save(s.asGameType(state))
+	reply := s.save(request, s.asGameType(state))
 	reply.value = schema.Bool(hides)
 	return reply
-}
-
-func (s *server) gameFor(request *message) Game {
-	if request.inJSON {
-		return s.game.inJSON()
-	}
-	return s.game
 }
 
 func (s *server) asGameType(pointer reflect.Value) any {
@@ -149,13 +143,12 @@ func (s *server) asGameType(pointer reflect.Value) any {
 }
 
 func (s *server) resave(request *message) *message {
-	game := s.gameFor(request)
 	if request.kind == askResaveAfter {
-		if state, err := game.Load(request.before); err == nil {
-			game.save(state)
+		if state, err := s.load(request, request.before); err == nil {
+			s.save(request, state)
 		}
 	}
-	state, err := game.Load(request.data)
+	state, err := s.load(request, request.save)
 	if verdict := s.guard.review(); verdict != nil {
 		return verdict
 	}
@@ -163,13 +156,25 @@ func (s *server) resave(request *message) *message {
 		return &message{kind: refused, text: err.Error()}
 	}
 	s.send(&message{kind: saving, value: s.model.FromGo(reflect.ValueOf(state))})
-	return game.save(state)
+	return s.save(request, state)
 }
 
-func (g Game) save(state any) *message {
-	data, err := g.Save(state)
+func (s *server) load(request *message, save formats.Save) (state any, err error) {
+	if request.inJSON {
+		if save, err = s.convertFiles(save, "Game.Encode", s.game.Encode); err != nil {
+			return nil, err
+		}
+	}
+	return s.game.read(save)
+}
+
+func (s *server) save(request *message, state any) *message {
+	save, err := s.game.write(state)
+	if err == nil && request.inJSON {
+		save, err = s.convertFiles(save, "Game.Decode", s.game.Decode)
+	}
 	if err != nil {
 		return &message{kind: refused, text: err.Error()}
 	}
-	return &message{kind: done, data: data}
+	return &message{kind: done, save: save}
 }

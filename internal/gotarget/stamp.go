@@ -2,11 +2,11 @@ package gotarget
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/formats/gob"
 	"github.com/compatcheck/compatcheck/internal/gotypes"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -27,42 +27,21 @@ func isVersionField(f *schema.Field) bool {
 }
 
 // findStamp fixes the field that is tagged, or else named, as the version at the game's label.
-func (v *view) findStamp(tagged, label string) error {
-	v.stamp, v.stampTagged = tagged, tagged != ""
-	if v.schema.Root.Seen == nil {
-		eachField(v.schema.Root, "", 2, func(path string, f *schema.Field) {
-			if v.stamp == "" && isVersionField(f) && stampPath.MatchString(path) {
+func (v *view) findStamp(tagged, label string) {
+	root := v.schema.Root
+	if v.stamp, v.stampTagged = tagged, tagged != ""; root.Seen == nil {
+		eachField(root, "", 2, func(path string, f *schema.Field) {
+			if v.stamp == "" && isVersionField(f) && (stampPath.MatchString(path) || formats.IsFolder(root)) {
 				v.stamp = path
 			}
 		})
 	}
 	if v.stampField = v.fieldAt(v.stamp); v.stampField == nil {
-		if v.stampTagged {
-			return fmt.Errorf("the stamp %s lies more than %d structs deep", tagged, maxStampDepth)
-		}
-		return nil
+		return
 	}
-	if v.unstamped = v.stampField.Type; v.unstamped.Const.Exists() {
-		return nil
+	if v.unstamped = v.stampField.Type; !v.unstamped.Const.Exists() {
+		stampWithLabel(v.stampField, v.unstamped, label)
 	}
-	number, _ := schema.Number(label)
-	for _, candidate := range []schema.Value{number, schema.String(label)} {
-		if label != "" && v.setStamp(candidate) {
-			break
-		}
-	}
-	return nil
-}
-
-// setStamp reports whether the stamp's type can hold the value.
-func (v *view) setStamp(value schema.Value) bool {
-	if (&schema.Schema{Root: v.unstamped}).Validate(value) != nil {
-		return false
-	}
-	constant := *v.unstamped
-	constant.Name, constant.Const = "", value
-	v.stampField.Type, v.stampField.Omittable, v.stampField.Absent = &constant, false, schema.Value{}
-	return true
 }
 
 // settleStamp chooses between a field of the saved type and a header, and returns trials of the schema that results.
@@ -75,8 +54,7 @@ func (t *Target) settleStamp(ctx context.Context, v *view, state schema.Value) (
 			return nil, err
 		}
 		stamp := written.At(v.stamp)
-		isZero := stamp.Equal(schema.Int(0)) || stamp.Equal(schema.String(""))
-		v.stampedOnSave = !isZero && v.setStamp(stamp)
+		v.stampedOnSave = !isUnset(stamp) && stampWith(v.stampField, v.unstamped, stamp)
 		ownStamp = header == "" || v.stampTagged || v.stampedOnSave || !written.At(header).Equal(v.fieldAt(header).Type.Const)
 		if !ownStamp {
 			v.stampField.Type = v.unstamped // it only has the name of one
@@ -84,6 +62,9 @@ func (t *Target) settleStamp(ctx context.Context, v *view, state schema.Value) (
 	}
 	if !ownStamp {
 		v.stamp, v.stampField = header, v.fieldAt(header)
+	}
+	if err := t.settleFurtherStamps(ctx, v, state); err != nil {
+		return nil, err
 	}
 	return t.trials(ctx, v)
 }
@@ -95,7 +76,7 @@ func (t *Target) written(ctx context.Context, v *view, state schema.Value) (sche
 		return schema.Value{}, err
 	}
 	if name := innermostName(v.frame.format); name == jsonName || name == gobName {
-		written, _ := t.framed(v).Decode(outcome.Saved.Data(), v.framedRoot()) // the proof judges what cannot be read
+		written, _ := formats.DecodeSave(t.framed(v), outcome.Saved, v.framedRoot()) // the proof judges what cannot be read
 		return written, nil
 	}
 	outcome, err = t.run(ctx, v, oracles.Request{Save: outcome.Saved})

@@ -57,6 +57,11 @@ func (t *Target) finish(v *view) error {
 		v.note("%s cannot hold the version %q, so it is tested as an ordinary field: give it a const tag if it is the stamp", v.stamp, t.intro.Version)
 		v.stamp, v.stampField, v.stampedOnSave = "", nil, false
 	}
+	for _, s := range v.further {
+		if !s.field.Type.Const.Exists() {
+			v.note("%s cannot hold the version %q, so it is tested as an ordinary field: give it a const tag", s.pattern, t.intro.Version)
+		}
+	}
 	if t.intro.Version == "" && v.stampField != nil {
 		t.intro.Version = v.stampField.Type.Const.Key()
 	}
@@ -73,19 +78,26 @@ func (t *Target) likelyFrames(ctx context.Context) ([]frame, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the Game's Format: %w", err)
 		}
-		if t.intro.Format = format.Name(); !formats.SelfDescribing(format) && t.intro.Marshal == nil && !formats.IsOpaque(format) {
+		if t.intro.Format = format.Name(); !formats.SelfDescribing(format) && t.intro.Marshal == nil && !formats.IsOpaque(format) && !t.intro.Folder {
 			return []frame{{format: format.Name()}}, nil
 		}
 	}
-	saved, err := t.anySave(ctx)
-	if err != nil || saved == nil {
-		return []frame{{format: cmp.Or(t.intro.Format, opaqueName)}}, err
+	v, saved, err := t.anySave(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case t.intro.Folder:
+		return []frame{t.folderFrame(v.schema.Root, saved)}, nil
+	case formats.IsFolder(v.schema.Root):
+		return nil, errors.New("the saved type has file tags, so the Game needs SaveFiles and LoadFiles in place of Save and Load")
+	case saved == nil:
+		return []frame{{format: cmp.Or(t.intro.Format, opaqueName)}}, nil
 	}
-	return t.framesFor(saved)
+	return t.framesFor(saved.Data())
 }
 
-// anySave tries the rules of each encoder in turn, and at last Go's zero value. It returns nil if Save takes nothing.
-func (t *Target) anySave(ctx context.Context) ([]byte, error) {
+// anySave tries the rules of each encoder in turn, and at last Go's zero value. The save is nil if Save takes nothing.
+func (t *Target) anySave(ctx context.Context) (*view, formats.Save, error) {
 	var described *view
 	var firstErr error
 	for _, rules := range []gotypes.Rules{*cmp.Or(t.intro.Marshal, &gotypes.Rules{Encoder: gotypes.Unknown}), {Encoder: gotypes.JSON}, {Encoder: gotypes.Gob}} {
@@ -97,14 +109,14 @@ func (t *Target) anySave(ctx context.Context) ([]byte, error) {
 		described = v
 		outcome, err := t.run(ctx, v, oracles.Request{State: v.example(0)})
 		if err != nil || outcome.Status == oracles.Loaded {
-			return outcome.Saved.Data(), err
+			return v, outcome.Saved, err
 		}
 	}
 	if described == nil {
-		return nil, firstErr
+		return nil, nil, firstErr
 	}
 	outcome, err := t.run(ctx, described, oracles.Request{State: schema.Null()})
-	return outcome.Saved.Data(), err
+	return described, outcome.Saved, err
 }
 
 func (t *Target) framesFor(saved []byte) ([]frame, error) {
@@ -158,6 +170,9 @@ func (t *Target) withoutFormat(v *view, reason misfit) *view {
 		v.stamp, v.stampField = "", nil
 	}
 	v.frame, v.stampedOnSave = frame{format: opaqueName}, v.stampField != nil
+	for _, s := range v.further {
+		s.onSave = s.field.Type.Const.Exists()
+	}
 	return v
 }
 
@@ -170,6 +185,9 @@ func (t *Target) fit(ctx context.Context, f frame, keepAll bool) (*view, error) 
 		return nil, err
 	}
 	trials, err := t.trials(ctx, v)
+	if err == nil && t.intro.Folder {
+		return v, t.fitFolder(ctx, v, trials)
+	}
 	if err == nil && strings.HasPrefix(f.format, "base64+") {
 		err = t.findBase64Style(ctx, v)
 	}

@@ -93,10 +93,10 @@ func assertFaithful(t *testing.T, target *gotarget.Target) {
 		require.Equal(t, oracles.Loaded, saved.Status, saved.Reason)
 		saves := []formats.Save{saved.Saved}
 		if format := target.Format(); !formats.IsOpaque(format) {
-			ours, err := format.Encode(state, frozen.Root)
+			ours, err := formats.EncodeSave(format, state, frozen.Root)
 			require.NoError(t, err)
-			saves = append(saves, formats.SingleFile(ours))
-			if written, err := format.Decode(saved.Saved.Data(), frozen.Root); !errors.Is(err, errors.ErrUnsupported) {
+			saves = append(saves, ours)
+			if written, err := formats.DecodeSave(format, saved.Saved, frozen.Root); !errors.Is(err, errors.ErrUnsupported) {
 				require.NoError(t, err)
 				require.Empty(t, briefly(current.Compare(state, written)))
 			}

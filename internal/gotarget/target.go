@@ -35,7 +35,9 @@ type Description struct {
 	// Format is the name of [Target.Format].
 	Format string
 	// Stamp points at the field of Schema that holds the version, if one does.
-	Stamp  string
+	Stamp string
+	// Stamps starts with Stamp, and goes on with the patterns of the other fields that are tagged as stamps.
+	Stamps []string
 	Schema *schema.Schema
 	// Notes say what could not be described, and what to do about it.
 	Notes []string
@@ -61,7 +63,7 @@ func open(ctx context.Context, c command, timeout time.Duration, scratch string)
 // Describe returns the game's current version, its format and its schema.
 func (t *Target) Describe() Description {
 	v := t.view
-	return Description{Version: t.intro.Version, Format: t.Format().Name(), Stamp: v.stamp, Schema: v.schema, Notes: v.notes}
+	return Description{Version: t.intro.Version, Format: t.Format().Name(), Stamp: v.stamp, Stamps: v.stamps(), Schema: v.schema, Notes: v.notes}
 }
 
 // Samples returns values from Game.Generators, by schema type name.
@@ -107,8 +109,8 @@ func (t *Target) run(ctx context.Context, v *view, request oracles.Request) (ora
 
 // exchange also reports whether a state that was saved has fields that the schema does not.
 func (t *Target) exchange(ctx context.Context, v *view, request oracles.Request) (outcome oracles.Outcome, hides bool, err error) {
-	m := &message{kind: askResave, rules: v.rules, inJSON: t.inJSON, data: request.Save.Data(), before: request.Before.Data(), value: request.State}
-	size := len(m.data) + len(m.before)
+	m := &message{kind: askResave, rules: v.rules, inJSON: t.inJSON, save: request.Save, before: request.Before, value: request.State}
+	size := m.save.Size() + m.before.Size()
 	switch {
 	case request.State.Exists():
 		m.kind, size = askSave, roughSize(request.State)
@@ -125,7 +127,7 @@ func (t *Target) exchange(ctx context.Context, v *view, request oracles.Request)
 	}
 	outcome = oracles.Outcome{Status: statuses[r.kind], State: v.complete(r.state), Reason: firstLine(r.text), Output: r.output}
 	if outcome.Saving = r.saving && r.kind != done; r.kind == done {
-		outcome.Saved = formats.SingleFile(r.data)
+		outcome.Saved = r.save
 	}
 	return outcome, r.value.Bool(), nil
 }

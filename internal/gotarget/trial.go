@@ -6,6 +6,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -13,7 +14,7 @@ import (
 // A trial is a state with what Save wrote for it.
 type trial struct {
 	state schema.Value
-	saved []byte
+	saved formats.Save
 }
 
 // trials saves a few examples, or else the zero value. It is a misfit if Save takes none.
@@ -29,7 +30,7 @@ func (t *Target) trials(ctx context.Context, v *view) ([]trial, error) {
 			break
 		}
 		if outcome.Status == oracles.Loaded {
-			trials = append(trials, trial{state, outcome.Saved.Data()})
+			trials = append(trials, trial{state, outcome.Saved})
 		}
 	}
 	if len(trials) == 0 {
@@ -42,7 +43,11 @@ func (t *Target) trials(ctx context.Context, v *view) ([]trial, error) {
 func (f *frame) read(trials []trial) ([]schema.Value, error) {
 	written := make([]schema.Value, len(trials))
 	for i, trial := range trials {
-		plain, err := f.peel(trial.saved)
+		if trial.saved.IsFolder() {
+			written[i] = readFolder(trial.saved)
+			continue
+		}
+		plain, err := f.peel(trial.saved.Data())
 		if err == nil {
 			written[i], err = decodeAs(innermostName(f.format), plain, nil)
 		}
@@ -59,7 +64,7 @@ func (t *Target) readFrame(ctx context.Context, v *view, trials []trial, keepAll
 	if err != nil {
 		return nil, err
 	}
-	plain, _ := v.frame.peel(trials[0].saved)
+	plain, _ := v.frame.peel(trials[0].saved.Data())
 	v.frame.findEnvelope(trials[0].state, written[0], plain)
 	v.addHeaders(written, plain, keepAll)
 	return t.settleStamp(ctx, v, trials[0].state)
@@ -77,7 +82,7 @@ func (t *Target) findPrefix(v *view, trials []trial) {
 	for _, trial := range trials {
 		ours, errEncoding := t.framed(v).Encode(trial.state, v.framedRoot())
 		ours, errOurs := v.frame.peel(ours)
-		theirs, errTheirs := v.frame.peel(trial.saved)
+		theirs, errTheirs := v.frame.peel(trial.saved.Data())
 		if prefix, found := bytes.CutSuffix(theirs, ours); found && cmp.Or(errEncoding, errOurs, errTheirs) == nil {
 			if strings.Contains(v.frame.format, "+") {
 				v.frame.innerPrefix = string(prefix)

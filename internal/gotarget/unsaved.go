@@ -14,11 +14,11 @@ import (
 
 func (s *server) losses(state schema.Value) (*message, error) {
 	cycle := gotypes.Cycle{Reload: func(live reflect.Value) (reflect.Value, error) {
-		data, err := s.game.Save(s.asGameType(live))
+		save, err := s.game.write(s.asGameType(live))
 		if err != nil {
 			return reflect.Value{}, err
 		}
-		loaded, err := s.game.Load(data)
+		loaded, err := s.game.read(save)
 		return reflect.ValueOf(loaded), err
 	}}
 	if len(s.game.Options) > 0 {

@@ -32,6 +32,8 @@ type view struct {
 	stampedOnSave bool
 	headers       []schema.Member // constants that Save adds to the saved type
 	mirrors       bool            // Save fills saved fields from hidden ones
+	further       []*furtherStamp
+	usualFiles    []*schema.Type // of a folder's files that have no format tag
 
 	layouts sync.Map
 }
@@ -50,6 +52,11 @@ func (v *view) complete(state schema.Value) schema.Value {
 	}
 	if v.stampedOnSave {
 		state = state.WithAt(v.stamp, v.stampField.Type.Const)
+	}
+	for _, s := range v.further {
+		if s.onSave {
+			state = withEach(state, s.pattern, s.field.Type.Const)
+		}
 	}
 	return state
 }
@@ -77,7 +84,8 @@ func (t *Target) look(ctx context.Context, rules gotypes.Rules) (*view, error) {
 		v.samples[m.Key] = m.Value.Items()
 	}
 	v.separateRoot()
-	return v, v.findStamp(p.Stamp, t.intro.Version)
+	v.findStamps(p.Stamps, t.intro.Version)
+	return v, nil
 }
 
 const schemaName = "schema"

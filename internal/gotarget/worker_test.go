@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -19,7 +20,7 @@ func TestAStuckWorkerEndsWhenItsParentIsGone(t *testing.T) {
 	require.NoError(t, err)
 	defer w.stop()
 
-	spin := &message{kind: askResave, allowance: time.Hour, rules: `{"Encoder":"json"}`, data: []byte(`{"Name":"spin"}`)}
+	spin := &message{kind: askResave, allowance: time.Hour, rules: `{"Encoder":"json"}`, save: formats.SingleFile([]byte(`{"Name":"spin"}`))}
 	_, err = w.in.Write(spin.appendTo(nil, w.marker))
 	require.NoError(t, err)
 	require.NoError(t, w.in.Close())

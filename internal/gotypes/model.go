@@ -24,8 +24,8 @@ type Model struct {
 	Schema *schema.Schema
 	// Notes say what could not be described, and what to do about it.
 	Notes []string
-	// Stamp points at the field that is tagged as the version stamp, if one is.
-	Stamp string
+	// Stamps are the patterns of the fields that are tagged as version stamps.
+	Stamps []string
 
 	root      *codec
 	generated []*codec

@@ -125,7 +125,7 @@ type (
 
 func TestTags(t *testing.T) {
 	model := describe[Tagged](t, gotypes.JSON)
-	assert.Equal(t, "/Format", model.Stamp)
+	assert.Equal(t, []string{"/Format"}, model.Stamps)
 	assertSchema(t, `
 root: Tagged
 types:

@@ -25,8 +25,11 @@ func (b *builder) narrow(f *field, t *schema.Type, c clause) (*schema.Type, erro
 			if c.word == "replaced" || c.word == "droppedTypes" {
 				return t, addStep(innermost(t), c)
 			}
+			if c.word == "content" && holder.Kind == schema.KindStruct {
+				return t, fmt.Errorf("content for a struct stands in that struct, as in _ struct{} `compat:\"content=%s\"`", c.text)
+			}
 			return outermost, b.setAttribute(f, place, c)
-		case holder.Elem == nil || addressed && part != "items" && part != "keys":
+		case holder.Elem == nil || holder.Kind == schema.KindRef || addressed && part != "items" && part != "keys":
 			return t, fmt.Errorf("%s does not apply to %s", c.word, t)
 		case part == "keys" && holder.Key != nil:
 			place, c.word = &holder.Key, rest
@@ -66,6 +69,10 @@ func (c clause) suits(t *schema.Type) bool {
 		return is(schema.KindUnion)
 	case "required":
 		return is(schema.KindOptional)
+	case "in", "none":
+		return is(schema.KindRef)
+	case "content":
+		return t.Kind.IsInteger() || is(schema.KindString, schema.KindStruct)
 	case "wire":
 		return true
 	case "const", "values", "seen":
@@ -107,6 +114,12 @@ func (b *builder) setAttribute(f *field, place **schema.Type, c clause) (err err
 		t.Values, err = parseValues(c.text, t, f.member.Type)
 	case "seen":
 		t.Seen, err = parseValues(c.text, t, f.member.Type)
+	case "in":
+		t.In = c.text
+	case "none":
+		t.None, err = parseValue(c.text, t.Elem.IDField().Type, f.member.Type)
+	case "content":
+		t.Content = c.text
 	case "nonfinite":
 		t.NonFinite = true
 	case "required":

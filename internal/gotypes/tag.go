@@ -25,6 +25,7 @@ var (
 	valueWords = []string{
 		"min", "max", "const", "values", "seen", "default", "was", "from", "ref", "enum",
 		"replaced", "slots", "key", "length", "dropped", "droppedTypes", "wire",
+		"is", "check", "in", "none", "content", "file", "format",
 	}
 )
 
@@ -32,13 +33,15 @@ var (
 func split(text string, separator rune) []string {
 	var parts []string
 	var quote rune
+	var escaped bool
 	depth, start := 0, 0
 	for i, c := range text {
 		switch {
 		case quote != 0:
-			if c == quote {
+			if c == quote && !escaped {
 				quote = 0
 			}
+			escaped = c == '\\' && !escaped
 		case (c == '"' || c == '\'') && strings.ContainsRune(text[i+1:], c):
 			quote = c
 		case strings.ContainsRune("([{", c):
@@ -57,9 +60,13 @@ func parseTag(tag string) ([]clause, error) {
 	for _, part := range split(tag, ',') {
 		word, text, hasText := strings.Cut(part, "=")
 		c := clause{strings.TrimSpace(word), strings.TrimSpace(text), hasText}
-		switch word = c.word[strings.LastIndex(c.word, ".")+1:]; {
+		switch word = c.lastWord(); {
 		case part == "":
 			continue
+		case strings.HasPrefix(c.word+".", entriesPrefix):
+			if !slices.Contains(entriesWords, c.word) || c.text == "" {
+				return nil, fmt.Errorf("%s must be one of %s, with a value", c.word, strings.Join(entriesWords, ", "))
+			}
 		case slices.Contains(flagWords, word) && hasText:
 			return nil, fmt.Errorf("%s takes no value", word)
 		case slices.Contains(valueWords, word) && !hasText && word != "default":
@@ -75,8 +82,11 @@ func parseTag(tag string) ([]clause, error) {
 }
 
 func (c clause) order() int {
-	return slices.Index([]string{"replaced", "min", "max", "const", "values", "seen", "default"}, c.word[strings.LastIndex(c.word, ".")+1:])
+	return slices.Index([]string{"replaced", "min", "max", "const", "values", "seen", "default", "in", "none"}, c.lastWord())
 }
+
+// lastWord is the word without any "items." or "keys." before it.
+func (c clause) lastWord() string { return c.word[strings.LastIndex(c.word, ".")+1:] }
 
 // applyTag applies a field's refs, which wait until every struct has its id, or all its other clauses.
 func (b *builder) applyTag(owner *codec, f *field, refs bool) {
@@ -85,7 +95,7 @@ func (b *builder) applyTag(owner *codec, f *field, refs bool) {
 	}
 	clauses, err := parseTag(f.member.Tag.Get(tagKey))
 	for i := 0; i < len(clauses) && err == nil; i++ {
-		if strings.HasSuffix(clauses[i].word, "ref") == refs {
+		if slices.Contains([]string{"ref", "in", "none"}, clauses[i].lastWord()) == refs {
 			err = b.applyClause(owner, f, clauses[i])
 		}
 	}
@@ -103,25 +113,27 @@ func (b *builder) failTag(f *field, err error) {
 }
 
 func (b *builder) applyClause(owner *codec, f *field, c clause) (err error) {
-	switch {
+	switch attribute := textAttribute(f.Field, c); {
 	case c.word == "dropped":
 		owner.typ.Dropped = append(owner.typ.Dropped, split(c.text, '|')...)
+	case f.codec == nil && c.word == "content":
+		owner.typ.Content = c.text
 	case f.codec == nil:
-		return errors.New("a blank field takes only dropped")
+		return errors.New("a blank field takes only dropped and content")
+	case attribute != nil:
+		return setText(attribute, c)
+	case c.word == entriesPrefix+"dropped":
+		f.Entries.Dropped = append(f.Entries.Dropped, split(c.text, '|')...)
 	case c.word == transientWord:
 		return errors.New("transient takes the field out of the save, so it stands alone")
 	case c.word == "volatile":
 		f.Volatile = true
-	case c.word == "was":
-		f.Was = c.text
-	case c.word == "from":
-		f.From = c.text
 	case c.word == "id":
 		if f.ID = true; !f.Type.Kind.IsInteger() && f.Type.Kind != schema.KindString {
 			return fmt.Errorf("an id must be an integer or a string, and this is %s", f.Type)
 		}
 	case c.word == "stamp":
-		return b.markStamp(f)
+		b.markStamp(f)
 	case c.word == "default" && !c.hasText:
 		f.Default = f.zero()
 	case c.word == "default":
@@ -130,37 +142,6 @@ func (b *builder) applyClause(owner *codec, f *field, c clause) (err error) {
 		f.Type, err = b.narrow(f, f.Type, c)
 	}
 	return err
-}
-
-func (b *builder) markStamp(f *field) error {
-	path, found := pathTo(b.model.Schema.Root, f.Field, map[*schema.Type]bool{})
-	switch {
-	case b.model.Stamp != "":
-		return fmt.Errorf("%s is already the stamp", b.model.Stamp)
-	case !found:
-		return errors.New("a stamp cannot be inside a slice, a map or an interface")
-	}
-	b.model.Stamp = path
-	return nil
-}
-
-func pathTo(t *schema.Type, goal *schema.Field, seen map[*schema.Type]bool) (string, bool) {
-	if t.Kind == schema.KindOptional {
-		t = t.Elem
-	}
-	if seen[t] {
-		return "", false
-	}
-	seen[t] = true
-	for _, f := range t.Fields {
-		if f == goal {
-			return schema.Join("", f.Name), true
-		}
-		if rest, found := pathTo(f.Type, goal, seen); found {
-			return schema.Join("", f.Name) + rest, true
-		}
-	}
-	return "", false
 }
 
 func (b *builder) asRef(t *schema.Type, name string) error {
