@@ -12,6 +12,8 @@ import (
 	"github.com/compatcheck/compatcheck/internal/savediff"
 )
 
+const foldersUsage = "each save is a folder of files"
+
 // exactly names the arguments that a command needs, where cobra would only count them.
 func exactly(names ...string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
@@ -47,21 +49,29 @@ of stamped saves is sorted by stamp. What follows -- becomes the resave command.
 	}
 	cmd.Flags().StringVar(&options.Go, "go", "", "the Go `package` whose test calls harness.Check")
 	cmd.Flags().StringVar(&options.Format, "format", "", "the saves' format, such as gzip+json (default: detected)")
+	cmd.Flags().BoolVar(&options.Folders, "folders", false, foldersUsage)
 	cmd.Flags().StringVar(&options.Stamp, "stamp", "", "JSON `pointer` to the version in a save (default: looked for)")
 	return cmd
 }
 
 func (a *app) diffCommand() *cobra.Command {
-	return &cobra.Command{
+	var folders bool
+	cmd := &cobra.Command{
 		Use: "diff OLD NEW", Short: "Compare two saves, folders of saves or schemas; exit 1 if old saves break", Args: exactly("OLD", "NEW"),
 		RunE: func(_ *cobra.Command, args []string) error {
-			diff, err := savediff.Diff(args[0], args[1])
+			compare := savediff.Diff
+			if folders {
+				compare = savediff.DiffFolders
+			}
+			diff, err := compare(args[0], args[1])
 			if err != nil {
 				return err
 			}
 			return a.print(diff, diff.OK, diff.WriteText)
 		},
 	}
+	cmd.Flags().BoolVar(&folders, "folders", false, foldersUsage)
+	return cmd
 }
 
 func (a *app) inspectCommand() *cobra.Command {

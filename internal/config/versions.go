@@ -87,7 +87,8 @@ func (c *Config) readParent(i int, node *yamlfile.Node) error {
 	case !slices.Contains(earlier, parent):
 		return node.Errorf("the parent of %s is %q, which is not listed before it%s", c.Versions[i], parent, suggest.Hint(parent, earlier))
 	case i == len(c.Versions)-1 && parent != earlier[i-1]:
-		return node.Errorf("the last version is the current one, so it cannot branch from %s; list the hotfix %s earlier", parent, c.Versions[i])
+		return node.Errorf("the last version is the current one, so it cannot branch from %s; freeze %s on its own branch, "+
+			"where it follows %[1]s, then copy its history folder here and list it before the current version", parent, c.Versions[i])
 	}
 	if c.Parents == nil {
 		c.Parents = map[string]string{}

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -62,7 +63,7 @@ func (c *converted) remembering(direction string, convert func([]byte) ([]byte, 
 		output, err := convert(input)
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if err != nil && strings.HasPrefix(err.Error(), "cannot start the") {
+		if errors.Is(err, resave.ErrCannotStart) {
 			c.cannotStart = err
 		}
 		if err != nil {

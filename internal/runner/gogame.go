@@ -41,8 +41,8 @@ func (p *Project) labels() ([]string, error) {
 // frozen, they follow it as one more step, which has to change nothing.
 func (p *Project) adoptGoTypes(history schema.History) schema.History {
 	described, current := p.goGame.Describe(), p.current()
-	if p.game.Target = p.goGame; p.game.Stamps == nil && described.Stamp != "" {
-		p.game.Stamps = []string{described.Stamp}
+	if p.game.Target = p.goGame; p.game.Stamps == nil {
+		p.game.Stamps = described.Stamps
 	}
 	p.game.Tolerates = func(a, b schema.Value) bool {
 		same, err := p.goGame.Equivalent(context.Background(), a, b)

@@ -53,9 +53,10 @@ func (p *Project) history() schema.History {
 }
 
 // historyUpTo returns the history that takes the saves of one version to another, or nil if they never pass through it.
+// A hotfix takes the step that follows its parent.
 func (p *Project) historyUpTo(last, from *version) schema.History {
-	if last == from {
-		return schema.History{{Label: last.Label, Schema: last.Schema}}
+	if last == from || last == p.trunk(from) {
+		return schema.History{{Label: from.Label, Schema: from.Schema}}
 	}
 	history := p.history()
 	i := slices.IndexFunc(history, func(v schema.Version) bool { return v.Label == last.Label })

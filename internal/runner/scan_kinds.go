@@ -118,26 +118,36 @@ func readSave(path string) (formats.Save, error) {
 	return formats.SingleFile(data), nil
 }
 
-// isFolderSave reports whether a folder has a file that a version's schema names.
-func (p *Project) isFolderSave(dir string) bool {
+// fileNames returns patterns for the files of a save that is a folder. Where no schema names them, a stored save does.
+func (p *Project) fileNames() (patterns []string) {
 	for _, v := range p.versions {
-		if !v.isFolder() {
-			continue
-		}
-		for _, f := range v.Schema.Root.Fields {
-			// A pattern such as */player.json would match from the folder above too.
-			if found, _ := fs.Glob(os.DirFS(dir), f.File); len(found) > 0 && !strings.HasPrefix(f.File, "*/") {
-				return true
+		if v.isFolder() {
+			for _, f := range v.Schema.Root.Fields {
+				patterns = append(patterns, f.File)
+			}
+		} else if len(v.Saves) > 0 && isFolder(filepath.Join(p.config.History, v.Saves[0].Path)) {
+			save, _, _ := p.store.Read(v.Saves[0]) // a check reports one that cannot be read
+			for _, file := range save.Files() {
+				patterns = append(patterns, file.Name)
 			}
 		}
 	}
-	return false
+	return patterns
+}
+
+// isFolderSave reports whether a folder has any of a save's files.
+func (p *Project) isFolderSave(dir string) bool {
+	return slices.ContainsFunc(p.fileNames(), func(pattern string) bool {
+		found, _ := fs.Glob(os.DirFS(dir), pattern)
+		// A pattern such as */player.json would match from the folder above too.
+		return len(found) > 0 && !strings.HasPrefix(pattern, "*/")
+	})
 }
 
 // savesIn lists the files and folders that are saves of this kind, or would be if they were whole.
 func (p *Project) savesIn(dir string) ([]string, error) {
 	dir = filepath.Clean(dir)
-	if !slices.ContainsFunc(p.versions, (*version).isFolder) || !isFolder(dir) {
+	if p.fileNames() == nil || !isFolder(dir) {
 		return filesIn(dir)
 	}
 	if p.isFolderSave(dir) {
@@ -147,7 +157,7 @@ func (p *Project) savesIn(dir string) ([]string, error) {
 	if err != nil {
 		return nil, shortpath.Error(dir, err)
 	}
-	hadFiles := slices.ContainsFunc(p.versions, func(v *version) bool { return v.Schema != nil && !v.isFolder() })
+	hadFiles := slices.ContainsFunc(p.versions, func(v *version) bool { return v.Schema != nil && !v.isFolder() && !formats.IsOpaque(v.format) })
 	var saves []string
 	for _, entry := range entries {
 		if path := filepath.Join(dir, entry.Name()); !strays.IsStray(entry.Name()) && (hadFiles || isFolder(path)) {

@@ -1,0 +1,143 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/formats/json"
+	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/reports"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// TestMain lets this binary stand in for the commands of a game's own format, which is JSON after a header.
+func TestMain(m *testing.M) {
+	if len(os.Args) != 4 || os.Args[1] != "pack" && os.Args[1] != "unpack" {
+		os.Exit(m.Run())
+	}
+	data, err := os.ReadFile(os.Args[2])
+	plain, packed := bytes.CutPrefix(data, []byte(header))
+	if !packed {
+		plain = append([]byte(header), data...)
+	}
+	if err != nil || packed != (os.Args[1] == "unpack") || os.WriteFile(os.Args[3], plain, 0o600) != nil {
+		os.Exit(1)
+	}
+}
+
+const header = "SAVE"
+
+// A game changes each file's bytes as it loads and saves them.
+type game func([]byte) []byte
+
+func (game) Abilities() oracles.Abilities { return oracles.Abilities{} }
+func (game) Close() error                 { return nil }
+
+func (g game) Run(_ context.Context, request oracles.Request) (oracles.Outcome, error) {
+	saved := slices.Clone(request.Save)
+	for i, file := range saved {
+		if !file.IsFolder() {
+			saved[i].Data = g(file.Data)
+		}
+	}
+	return oracles.Outcome{Status: oracles.Loaded, Saved: saved}, nil
+}
+
+var faithful = game(func(data []byte) []byte { return data })
+
+// changing returns a game whose loader changes the values that the patterns match.
+func changing(change func(schema.Value) schema.Value, patterns ...string) game {
+	return func(data []byte) []byte {
+		v, err := json.Parse(data)
+		if err != nil {
+			return data
+		}
+		for _, pattern := range patterns {
+			for _, at := range v.Find(pattern) {
+				v = v.WithAt(at, change(v.At(at)))
+			}
+		}
+		return v.AppendJSON(nil)
+	}
+}
+
+func zeroing(patterns ...string) game {
+	return changing(func(schema.Value) schema.Value { return schema.Int(0) }, patterns...)
+}
+
+// inProject moves to a new folder and writes files there: a name, its text, and so on.
+func inProject(t *testing.T, files ...string) {
+	t.Chdir(t.TempDir())
+	write(t, files...)
+}
+
+func write(t *testing.T, files ...string) {
+	for file := range slices.Chunk(files, 2) {
+		require.NoError(t, os.MkdirAll(filepath.Dir(file[0]), 0o750))
+		require.NoError(t, os.WriteFile(file[0], []byte(file[1]), 0o600))
+	}
+}
+
+func withFields(fields ...string) string {
+	return "root: Save\ntypes:\n  Save:\n    fields:\n      " + strings.Join(fields, "\n      ") + "\n"
+}
+
+func load(t *testing.T) *config.Config {
+	cfg, err := config.Load(config.FileName)
+	require.NoError(t, err)
+	return cfg
+}
+
+// suite opens the project with g as the target of every kind. A nil game leaves it without one.
+func suite(t *testing.T, g game, kinds ...string) *Suite {
+	s, err := OpenKinds(t.Context(), load(t), kinds)
+	require.NoError(t, err)
+	for _, p := range s.projects {
+		if g != nil {
+			p.game.Target = g
+		}
+	}
+	return s
+}
+
+var brief = Options{Seed: 1, Cases: 30, ReplayCommand: func(id string) string { return id }}
+
+func checkWith(t *testing.T, g game, options Options) *reports.Result {
+	result, err := suite(t, g).Check(t.Context(), options)
+	require.NoError(t, err)
+	return result
+}
+
+func check(t *testing.T, g game) *reports.Result { return checkWith(t, g, brief) }
+
+func freeze(t *testing.T, g game) *Frozen {
+	frozen, err := suite(t, g).Freeze(t.Context(), brief)
+	require.NoError(t, err)
+	return frozen
+}
+
+// named gives each finding as its kind, rule and path.
+func named(findings []oracles.Finding) []string {
+	var names []string
+	for _, f := range findings {
+		names = append(names, strings.TrimSpace(f.Kind+" "+f.Rule+" "+f.Path))
+	}
+	return names
+}
+
+func textOf(t *testing.T, result *reports.Result) string {
+	var text strings.Builder
+	require.NoError(t, result.WriteText(&text, reports.Style{}))
+	return text.String()
+}
+
+func single(text string) formats.Save { return formats.SingleFile([]byte(text)) }
