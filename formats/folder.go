@@ -54,7 +54,7 @@ func (w *folderWriter) addMember(m schema.Member) error {
 	case field.File == "":
 		return fmt.Errorf("the save is a folder, so its field %s needs a file", field.Name)
 	case !filefield.IsMap(field):
-		return w.add(field.File, field, m.Value)
+		return w.add(path.Clean(field.File), field, m.Value)
 	case m.Value.Kind() != schema.ObjectValue:
 		return fmt.Errorf("%s: only a map can be written as one file a key", field.File)
 	}
@@ -69,7 +69,7 @@ func (w *folderWriter) addMember(m schema.Member) error {
 // addEmptyFolders gives a map with no entries its folder, which a game may expect to list.
 func (w *folderWriter) addEmptyFolders() {
 	for _, field := range w.root.Fields {
-		prefix, _, isPattern := strings.Cut(field.File, filefield.Wildcard)
+		prefix, _, isPattern := strings.Cut(path.Clean(field.File), filefield.Wildcard)
 		folder, _ := path.Split(prefix)
 		if isPattern && folder != "" && !slices.ContainsFunc(w.files, func(f File) bool { return strings.HasPrefix(f.Name, folder) }) {
 			w.files = append(w.files, File{Name: folder})

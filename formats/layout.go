@@ -28,7 +28,7 @@ func FileAt(root *schema.Type, pointer string) string {
 	case field == nil:
 		return ""
 	case len(segments) == 2:
-		return field.File
+		return filefield.Name(field, filefield.Wildcard)
 	}
 	return filefield.Name(field, unescapeSegment.Replace(segments[2]))
 }

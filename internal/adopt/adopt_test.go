@@ -76,7 +76,7 @@ func initIn(t *testing.T, options adopt.Options) project {
 			save, _, err := store.Read(stored)
 			require.NoError(t, err)
 			if version.Schema != nil {
-				value, err := formats.Detect(save.Data()).Decode(save.Data(), nil)
+				value, err := decode(p, save, version.Schema)
 				require.NoError(t, err)
 				require.NoError(t, version.Schema.Validate(value), stored.Path)
 				require.Empty(t, version.Schema.Compare(value, value), stored.Path)
@@ -84,6 +84,17 @@ func initIn(t *testing.T, options adopt.Options) project {
 		}
 	}
 	return p
+}
+
+func decode(p project, save formats.Save, s *schema.Schema) (schema.Value, error) {
+	if !save.IsFolder() {
+		return formats.Detect(save.Data()).Decode(save.Data(), nil)
+	}
+	format, err := formats.Parse(p.Format)
+	if err != nil {
+		return schema.Value{}, err
+	}
+	return formats.DecodeSave(format, save, s.Root)
 }
 
 func requireGenerates(t *testing.T, s *schema.Schema) {

@@ -2,6 +2,7 @@
 package filefield
 
 import (
+	"path"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/schema"
@@ -15,15 +16,15 @@ func IsMap(field *schema.Field) bool { return strings.Contains(field.File, Wildc
 
 // Name returns the name of a field's file, which for a map goes by the key.
 func Name(field *schema.Field, key string) string {
-	return strings.Replace(field.File, Wildcard, key, 1)
+	return strings.Replace(path.Clean(field.File), Wildcard, key, 1)
 }
 
 // Owner returns the field that names a file, or nil, and its key if the field is a map.
 // A full name comes before a pattern, and a longer pattern before a shorter.
 func Owner(fields []*schema.Field, name string) (field *schema.Field, key string) {
 	for _, f := range fields {
-		prefix, suffix, isPattern := strings.Cut(f.File, Wildcard)
-		if !isPattern && f.File == name {
+		prefix, suffix, isPattern := strings.Cut(path.Clean(f.File), Wildcard)
+		if !isPattern && prefix == name {
 			return f, ""
 		}
 		rest, starts := strings.CutPrefix(name, prefix)

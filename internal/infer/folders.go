@@ -81,6 +81,9 @@ func (b *builder) placeFiles(root *schema.Type) {
 			continue
 		}
 		field.File, field.Format = file.File, file.Format
+		if field.Omittable && filefield.IsMap(field) {
+			field.Absent = schema.Object() // no files are read as an empty map
+		}
 		switch file.Format {
 		case "opaque":
 			keepWhole(field, version.Saves)

@@ -25,8 +25,11 @@ func checkCommand(role string, command []string) error {
 	return nil
 }
 
+// ErrCannotStart marks a command that never ran, as against one that failed on a file.
+var ErrCannotStart = errors.New("cannot start")
+
 func cannotStart(role string, command []string, cause error) error {
-	return fmt.Errorf("cannot start the %s command %q: %w", role, strings.Join(command, " "), cause)
+	return fmt.Errorf("%w the %s command %q: %w", ErrCannotStart, role, strings.Join(command, " "), cause)
 }
 
 func findProgram(name, dir string) (string, error) {
