@@ -21,7 +21,6 @@ const defaultTimeout = 5 * time.Second
 type Target struct {
 	pool    *pool
 	timeout time.Duration
-	scratch string // the folder of a test binary that was built for this target
 	intro   introduction
 	view    *view
 
@@ -49,11 +48,17 @@ func Self(ctx context.Context, testName, dir string, timeout time.Duration) (*Ta
 	if err != nil {
 		return nil, fmt.Errorf("cannot find this test binary: %w", err)
 	}
-	return open(ctx, command{program, testName, dir}, timeout, "")
+	scratch, err := newScratch()
+	if err != nil {
+		return nil, err
+	}
+	return open(ctx, command{program, testName, dir, scratch}, timeout)
 }
 
-func open(ctx context.Context, c command, timeout time.Duration, scratch string) (*Target, error) {
-	t := &Target{pool: newPool(c), timeout: cmp.Or(timeout, defaultTimeout), scratch: scratch}
+func newScratch() (string, error) { return os.MkdirTemp("", "compatcheck-go-") }
+
+func open(ctx context.Context, c command, timeout time.Duration) (*Target, error) {
+	t := &Target{pool: newPool(c), timeout: cmp.Or(timeout, defaultTimeout)}
 	if err := t.study(ctx); err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
@@ -171,10 +176,8 @@ func (t *Target) query(ctx context.Context, request *message) (*message, error) 
 	return r.message, nil
 }
 
-// Close ends every worker.
+// Close ends every worker, and removes what they left.
 func (t *Target) Close() error {
-	if t.pool.close(); t.scratch == "" {
-		return nil
-	}
-	return os.RemoveAll(t.scratch)
+	t.pool.close()
+	return os.RemoveAll(t.pool.command.scratch)
 }

@@ -189,3 +189,12 @@ func TestAFormatOfTheGamesOwn(t *testing.T) {
 		assert.ErrorContains(t, err, "both a Decode and an Encode")
 	})
 }
+
+func TestWorkersLeaveNoTemporaryFiles(t *testing.T) {
+	dir := t.TempDir()
+	target := start(t, gameOf(func(Hero) ([]byte, error) { return []byte(dir), nil }, func([]byte, *Hero) error { return nil }))
+	workers := string(run(t, target, oracles.Request{State: schema.Object()}).Saved.Data())
+	assert.DirExists(t, workers)
+	require.NoError(t, target.Close())
+	assert.NoDirExists(t, workers)
+}

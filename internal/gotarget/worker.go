@@ -26,6 +26,8 @@ const (
 // A command starts the test that serves requests.
 type command struct {
 	program, test, dir string
+	// scratch is for the temporary files of workers, which end without running their tests' cleanups.
+	scratch string
 }
 
 // A worker is the parent's end of one process.
@@ -76,6 +78,9 @@ func (c command) launch() (*worker, error) {
 	cmd := exec.Command(c.program, "-test.run="+runPattern(c.test)) //nolint:noctx // the tree is killed by stop
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.dir, childIn, childOut, w.output
 	cmd.Env = append(cmd.Environ(), workerVariable+"="+word, "GOTRACEBACK=single")
+	for _, name := range []string{"TMPDIR", "TMP", "TEMP", "GOTMPDIR"} {
+		cmd.Env = append(cmd.Env, name+"="+c.scratch)
+	}
 	err := cmp.Or(errIn, errOut)
 	if err == nil {
 		w.tree, err = process.Start(cmd)

@@ -16,7 +16,7 @@ import (
 func TestAStuckWorkerEndsWhenItsParentIsGone(t *testing.T) {
 	program, err := os.Executable()
 	require.NoError(t, err)
-	w, err := command{program: program, test: "TestAnEndlessLoopHangs"}.start(t.Context())
+	w, err := command{program: program, test: "TestAnEndlessLoopHangs", scratch: t.TempDir()}.start(t.Context())
 	require.NoError(t, err)
 	defer w.stop()
 

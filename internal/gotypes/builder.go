@@ -133,6 +133,25 @@ func (b *builder) name(c *codec) {
 	c.typ.Name = b.unique(base)
 }
 
+// nameEnums names the enums that tags make inside a field's containers, as a schema
+// file cannot have them in place there, and numbers would shift with each new one.
+func (b *builder) nameEnums(owner *codec, f *field) {
+	name := func(t *schema.Type, base string) {
+		if t == nil || t.Kind != schema.KindEnum || t.Name != "" {
+			return
+		}
+		if b.names[base] {
+			base = owner.typ.Name + base
+		}
+		t.Name = b.unique(base)
+	}
+	base := strings.ToUpper(string([]rune(f.member.Name)[:1])) + string([]rune(f.member.Name)[1:])
+	for t := f.Type; t.Elem != nil && t.Name == "" && t.Kind != schema.KindRef; t = t.Elem {
+		name(t.Key, base+"Key")
+		name(t.Elem, base)
+	}
+}
+
 func (b *builder) unique(base string) string {
 	name := base
 	for n := 2; b.names[name]; n++ {

@@ -2,6 +2,7 @@ package gotypes
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -58,6 +59,33 @@ func (b *builder) byExamples(c *codec, m *method) {
 			c.goType, m.write)
 	}
 }
+
+// allowNonFinite gives a float that writes itself what it writes for NaN and the infinities as further examples.
+func (b *builder) allowNonFinite(t *schema.Type, goType reflect.Type) error {
+	if t.NonFinite = t.Kind.IsFloat(); t.NonFinite {
+		return nil
+	}
+	for !b.codec(goType).byHand && slices.Contains(containerKinds, goType.Kind()) {
+		goType = goType.Elem()
+	}
+	x := reflect.New(goType).Elem()
+	if !x.CanFloat() || !b.codec(goType).byHand {
+		return fmt.Errorf("nonfinite does not apply to %s; to test such values of it, give it an entry in Game.Generators", goType)
+	}
+	t.Seen = slices.Clone(t.Seen)
+	for _, number := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {
+		x.SetFloat(number)
+		if _, err := b.methodOf(goType).marshal(x); err != nil {
+			return fmt.Errorf("nonfinite: %s cannot write %v: %w", goType, number, err)
+		}
+		if written := b.codec(goType).read(x); !slices.ContainsFunc(t.Seen, written.Equal) {
+			t.Seen = append(t.Seen, written)
+		}
+	}
+	return nil
+}
+
+var containerKinds = []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map}
 
 func (b *builder) sources(c *codec) []reflect.Value {
 	const draws = 32

@@ -1,7 +1,9 @@
 package gotypes_test
 
 import (
+	"fmt"
 	"reflect"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -59,4 +61,35 @@ func TestMisusedTagsForUntidyGames(t *testing.T) {
 		_, err := gotypes.Describe(gotypes.Source{Type: saved}, gotypes.Rules{Encoder: gotypes.JSON})
 		assert.ErrorContains(t, err, message)
 	}
+}
+
+func TestEnumsInContainersAreNamedAfterTheirField(t *testing.T) {
+	type Forge struct {
+		Recipes []int       `compat:"set,enum=axe|saw"`
+		Trades  map[int]int `compat:"keys.enum=tin|iron,enum=gold|salt"`
+	}
+	root := describe[Forge](t, gotypes.JSON).Schema.Root
+	assert.Equal(t, "set<Recipes>", root.Field("Recipes").Type.String())
+	assert.Equal(t, "map<TradesKey,Trades>", root.Field("Trades").Type.String())
+}
+
+// Reach writes itself as text, which lets JSON hold an infinity.
+type Reach float64
+
+func (r Reach) MarshalText() ([]byte, error) { return fmt.Append(nil, float64(r)), nil }
+
+func (r *Reach) UnmarshalText(text []byte) error {
+	number, err := strconv.ParseFloat(string(text), 64)
+	*r = Reach(number)
+	return err
+}
+
+func TestNonFiniteOnAFloatThatWritesItself(t *testing.T) {
+	type Bow struct {
+		Far  []Reach `compat:"nonfinite"`
+		Near Reach
+	}
+	root := describe[Bow](t, gotypes.JSON).Schema.Root
+	assert.Contains(t, fmt.Sprint(root.Field("Far").Type.Elem.Seen), `"NaN" "+Inf" "-Inf"`)
+	assert.NotContains(t, fmt.Sprint(root.Field("Near").Type.Seen), "Inf")
 }

@@ -56,7 +56,7 @@ func (c clause) suits(t *schema.Type) bool {
 	case "min", "max":
 		return t.Kind.IsInteger() || t.Kind.IsFloat()
 	case "nonfinite":
-		return t.Kind.IsFloat()
+		return t.Kind.IsFloat() || t.Elem == nil && t.Seen != nil
 	case "enum", "ref":
 		return t.Kind.IsInteger() || is(schema.KindString, schema.KindEnum)
 	case "length":
@@ -121,7 +121,7 @@ func (b *builder) setAttribute(f *field, place **schema.Type, c clause) (err err
 	case "content":
 		t.Content = c.text
 	case "nonfinite":
-		t.NonFinite = true
+		return b.allowNonFinite(t, f.member.Type)
 	case "required":
 		*place = t.Elem
 	case "wire":

@@ -45,6 +45,7 @@ func (b *builder) addField(c *codec, f *field) {
 	if b.rules.Encoder == JSON && f.member.has("string") {
 		f.Type = quoted(f.Type, f.codec)
 	}
+	b.after(zeroPhase, func() { b.nameEnums(c, f) })
 	b.after(zeroPhase, func() {
 		if !b.mayOmit(f) {
 			return
