@@ -13,6 +13,9 @@ import (
 
 // proveTwice gets a second opinion, as a game that keeps something of one load for the next fails the first.
 func (t *Target) proveTwice(ctx context.Context, v *view, trials []trial) error {
+	if t.trusting {
+		return nil
+	}
 	if err := t.prove(ctx, v, trials, false); !errors.As(err, new(misfit)) {
 		return err
 	}

@@ -50,6 +50,22 @@ func (t *Target) study(ctx context.Context) error {
 	return t.findMirrors(ctx, t.view)
 }
 
+// Expect tells the target the format in which the current version is frozen. If today's saves still look like
+// that format but fail its proof, the game has changed with no new version, which is for the checks to report.
+// It must be called before the target is put to any other use.
+func (t *Target) Expect(ctx context.Context, format string) error {
+	if t.view.frame.format != opaqueName || innermostName(format) == opaqueName || format == "" {
+		return nil
+	}
+	opaque := t.view
+	t.trusting = true
+	err := t.study(ctx)
+	if err != nil || t.Format().Name() != format {
+		t.view = opaque
+	}
+	return err
+}
+
 func (t *Target) finish(v *view) error {
 	v.schema.Root.Wire = strings.TrimSpace(v.schema.Root.Wire + " " + v.frame.wire())
 	v.layouts.Clear()
@@ -92,6 +108,9 @@ func (t *Target) likelyFrames(ctx context.Context) ([]frame, error) {
 		return nil, errors.New("the saved type has file tags, so the Game needs SaveFiles and LoadFiles in place of Save and Load")
 	case saved == nil:
 		return []frame{{format: cmp.Or(t.intro.Format, opaqueName)}}, nil
+	}
+	if saved, err = t.telling(ctx, v, saved); err != nil {
+		return nil, err
 	}
 	return t.framesFor(saved.Data())
 }
@@ -226,7 +245,7 @@ func (t *Target) lookAs(ctx context.Context, f frame) (*view, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch {
+	switch v.frame = f; {
 	case len(findLayouts(v.schema, nil)) == 0 && len(v.gobNames) == 0:
 	case rules.Encoder == gotypes.Gob:
 		rules.GobNames = v.gobNames

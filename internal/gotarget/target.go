@@ -25,6 +25,7 @@ type Target struct {
 	view    *view
 
 	inJSON       bool // for a while, the study sees the game through its Decode and Encode
+	trusting     bool // the format needs no proof; see [Target.Expect]
 	fillingHangs atomic.Bool
 }
 

@@ -44,6 +44,9 @@ func trimTrace(dump string) string {
 	const innermost, outermost = 6, 8
 	var frames []string
 	for _, match := range frameLines.FindAllStringSubmatch(dump, -1) {
+		if strings.HasSuffix(match[1], "/internal/gotarget.Serve") {
+			break // what is below started the worker
+		}
 		if frame := match[1] + "\n\t" + match[2]; !ourFrame.MatchString(match[1]) && !slices.Contains(frames, frame) {
 			frames = append(frames, frame)
 		}

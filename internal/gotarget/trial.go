@@ -17,26 +17,69 @@ type trial struct {
 	saved formats.Save
 }
 
-// trials saves a few examples, or else the zero value. It is a misfit if Save takes none.
+// trials saves two examples and the zero value. It is a misfit if Save takes none.
+// A save that is broken where others are whole is a bug for the oracles, so another example stands in for it.
 func (t *Target) trials(ctx context.Context, v *view) ([]trial, error) {
-	var trials []trial
+	var whole, broken []trial
 	var reason string
-	for _, state := range []schema.Value{v.example(0), v.example(1), v.schema.Root.Zero()} {
+	for variant, examples := 0, 2; variant <= examples; variant++ {
+		state := v.schema.Root.Zero()
+		if variant < examples {
+			state = v.example(variant)
+		}
 		outcome, err := t.run(ctx, v, oracles.Request{State: state})
 		if err != nil {
 			return nil, err
 		}
-		if reason = outcome.Reason; outcome.Status == oracles.Hung {
-			break
-		}
-		if outcome.Status == oracles.Loaded {
-			trials = append(trials, trial{state, outcome.Saved})
+		switch reason = outcome.Reason; {
+		case outcome.Status == oracles.Hung:
+			examples = 0
+		case outcome.Status != oracles.Loaded:
+		case v.frame.isBroken(outcome.Saved):
+			broken, examples = append(broken, trial{state, outcome.Saved}), min(examples+1, mostExamples)
+		default:
+			whole = append(whole, trial{state, outcome.Saved})
 		}
 	}
-	if len(trials) == 0 {
-		return nil, misfitf("Save failed on every example (%s)", reason)
+	switch {
+	case len(whole) > 0:
+		return whole, nil
+	case len(broken) > 0:
+		return broken, nil
 	}
-	return trials, nil
+	return nil, misfitf("Save failed on every example (%s)", reason)
+}
+
+const mostExamples = 8
+
+// isBroken reports whether a save starts as the frame does, and yet is not the JSON or gob that it should be.
+func (f *frame) isBroken(saved formats.Save) bool {
+	name := innermostName(f.format)
+	if name != jsonName && name != gobName || f.converted != "" || saved.IsFolder() || !bytes.HasPrefix(saved.Data(), []byte(f.prefix)) {
+		return false
+	}
+	plain, err := f.peel(saved.Data())
+	if err != nil {
+		return f.innerPrefix == ""
+	}
+	_, err = decodeAs(name, plain, nil)
+	return err != nil
+}
+
+// telling returns the save if its format shows, or else that of another example whose format does, if there is one.
+func (t *Target) telling(ctx context.Context, v *view, saved formats.Save) (formats.Save, error) {
+	candidate := saved
+	for variant := 1; variant <= mostExamples; variant++ {
+		if _, written := locate(candidate.Data()); written.Exists() {
+			return candidate, nil
+		}
+		outcome, err := t.run(ctx, v, oracles.Request{State: v.example(variant)})
+		if err != nil || outcome.Status == oracles.Hung {
+			return saved, err
+		}
+		candidate = outcome.Saved
+	}
+	return saved, nil
 }
 
 // read decodes what Save wrote, by the format's own account of it.

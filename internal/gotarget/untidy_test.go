@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"math/big"
 	"math/rand/v2"
@@ -197,4 +198,34 @@ func TestWorkersLeaveNoTemporaryFiles(t *testing.T) {
 	assert.DirExists(t, workers)
 	require.NoError(t, target.Close())
 	assert.NoDirExists(t, workers)
+}
+
+func TestABugInSaveDoesNotHideTheFormat(t *testing.T) {
+	type Runner struct {
+		Time  int `json:"time"  compat:"seen=1|2|3"`
+		Score int `json:"score" compat:"min=0,max=100"`
+	}
+	for broken := 1; broken <= 3; broken++ {
+		t.Run(fmt.Sprint("a broken file at ", broken), func(t *testing.T) {
+			target := start(t, gameOf(func(r Runner) ([]byte, error) {
+				if r.Time == broken {
+					return []byte(`{"time":`), nil
+				}
+				return json.Marshal(r)
+			}, func(data []byte, r *Runner) error { return json.Unmarshal(data, r) }))
+			assert.Equal(t, "json", target.Describe().Format)
+			assert.NotNil(t, target.Describe().Schema.Root.Field("time"))
+		})
+	}
+	t.Run("a new meaning in a frozen version", func(t *testing.T) {
+		target := start(t, gameOf(func(r Runner) ([]byte, error) { return json.Marshal(Runner{r.Time, 100 - r.Score}) },
+			func(data []byte, r *Runner) error {
+				defer func() { r.Score = 100 - r.Score }()
+				return json.Unmarshal(data, r)
+			}))
+		for _, c := range [][2]string{{"gob", "opaque"}, {"json", "json"}} {
+			require.NoError(t, target.Expect(t.Context(), c[0]))
+			assert.Equal(t, c[1], target.Describe().Format)
+		}
+	})
 }
