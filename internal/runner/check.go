@@ -69,7 +69,7 @@ func (p *Project) newRun(options Options) (*run, error) {
 	for _, v := range p.versions {
 		r.tallies[v] = &tally{}
 	}
-	return r, r.Options.check()
+	return r, r.check()
 }
 
 func (r *run) wants(family string) bool {

@@ -63,7 +63,7 @@ func (s *Suite) share(dir string) (map[*Project][]string, error) {
 		}
 		for _, path := range paths {
 			if best, claimed := claims[path]; !claimed || best.fit < fitsSchema {
-				if fit := p.fitOf(path); fit > best.fit || !claimed && !(fit == fitsNot && isFolder(path)) {
+				if fit := p.fitOf(path); fit > best.fit || !claimed && !isFolder(path) {
 					claims[path] = claim{p, fit}
 				}
 			}
