@@ -89,6 +89,7 @@ func TestCheckNeedsAKindThatNamesItsPackage(t *testing.T) {
 	assert.Contains(t, v.text, "no kind names this package")
 }
 
+//nolint:unused // only reflection reads the fields
 func TestCheckFindsStateThatIsNeverSaved(t *testing.T) {
 	type angler struct {
 		Fish   int

@@ -25,6 +25,7 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
+//nolint:unused // only reflection reads these
 type (
 	Camp struct {
 		Guards map[string]Guard
@@ -73,6 +74,7 @@ func unsavedPaths(t *testing.T, target *gotarget.Target, state string) (paths []
 	return paths
 }
 
+//nolint:unused // only reflection reads the fields
 func TestStateThatNeverReachesTheSave(t *testing.T) {
 	const state = `{Guards: {a: {Name: Ada}, b: {Name: Bo}}, Purse: 4}`
 	t.Run("shows at its path", func(t *testing.T) {
