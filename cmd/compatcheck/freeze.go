@@ -14,7 +14,7 @@ func (a *app) freezeCommand() *cobra.Command {
 	var reason string
 	cmd := &cobra.Command{
 		Use: "freeze [--amend [VERSION] --reason TEXT]", Short: "Record the current version: its schema, its content, and saves that today's code wrote",
-		Example: "  compatcheck freeze\n  compatcheck freeze --amend 2 --reason \"gold could always be negative\"",
+		Example: "  compatcheck freeze\n  compatcheck freeze --cases 4   keep at most 4 saves, not 16\n  compatcheck freeze --amend 2 --reason \"gold could always be negative\"",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case amend && len(args) <= 1:

@@ -37,6 +37,18 @@ func (p *Project) labels() ([]string, error) {
 	return labels, nil
 }
 
+// expectFrozenFormat keeps a bug in a Go game's Save or Load from passing for a change of format.
+func (p *Project) expectFrozenFormat(ctx context.Context) error {
+	if p.goGame == nil || p.amending {
+		return nil
+	}
+	stored, err := p.store.Version(p.goGame.Describe().Version)
+	if err != nil || !stored.Frozen {
+		return nil //nolint:nilerr // reported when the versions are read
+	}
+	return p.goGame.Expect(ctx, stored.Format)
+}
+
 // adoptGoTypes makes the game's own types the current schema. If that version is
 // frozen, they follow it as one more step, which has to change nothing.
 func (p *Project) adoptGoTypes(history schema.History) schema.History {

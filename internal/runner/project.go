@@ -101,6 +101,9 @@ func (p *Project) describe(ctx context.Context) (err error) {
 	if p.converted, err = newConverted(p.config); err != nil {
 		return err
 	}
+	if err := p.expectFrozenFormat(ctx); err != nil {
+		return err
+	}
 	if err := p.readVersions(); err != nil {
 		return err
 	}

@@ -26,7 +26,9 @@ func scanned(t *testing.T, g game, dir string) (rows []string) {
 func TestFolderSaves(t *testing.T) {
 	inProject(t, first, folderSchema, yaml, "versions: [1]",
 		"saves/a/world.json", `{"day":1}`, "saves/a/players/ann.json", `{"gold":5,"name":""}`, "saves/b/world.json", `{"day":2}`)
-	assert.Positive(t, freeze(t, faithful).Saves)
+	frozen, err := suite(t, faithful).Freeze(t.Context(), Options{Cases: 3})
+	require.NoError(t, err)
+	assert.Equal(t, 3, frozen.Saves)
 	result := check(t, zeroing("/gold"))
 	require.Equal(t, []string{"roundtrip/lost /players/*/gold"}, named(result.Findings))
 	assert.Regexp(t, `^players/.+\.json$`, result.Findings[0].File)
