@@ -14,7 +14,7 @@ func (a *app) freezeCommand() *cobra.Command {
 	var reason string
 	cmd := &cobra.Command{
 		Use: "freeze [--amend [VERSION] --reason TEXT]", Short: "Record the current version: its schema, its content, and saves that today's code wrote",
-		Example: "  compatcheck freeze\n  compatcheck freeze --cases 4   keep at most 4 saves, not 16\n  compatcheck freeze --amend 2 --reason \"gold could always be negative\"",
+		Example: "  compatcheck freeze\n  compatcheck freeze --amend 2 --reason \"gold could always be negative\"",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case amend && len(args) <= 1:
@@ -25,6 +25,7 @@ func (a *app) freezeCommand() *cobra.Command {
 			return a.onProject(a.freeze)(cmd, args)
 		},
 	}
+	cmd.Flags().IntVar(&a.options.Saves, "saves", 0, "the most saves to keep (default: 16)")
 	cmd.Flags().BoolVar(&amend, "amend", false, "correct a frozen schema that was wrong about what its version wrote")
 	cmd.Flags().StringVar(&reason, "reason", "", "why the schema is amended")
 	return cmd

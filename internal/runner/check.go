@@ -24,6 +24,8 @@ type Options struct {
 	Only  []string
 	// Against is a git ref at which the released versions must have been as they are.
 	Against string
+	// Saves is the most saves that a freeze keeps; 0 means 16.
+	Saves int
 	// UpdateBaseline records the errors that a check finds as known.
 	UpdateBaseline bool
 	// ReplayCommand returns the command that replays a finding. If it is nil, no finding is stored.
@@ -39,6 +41,9 @@ func (o *Options) check() error {
 	}
 	if o.Cases < 0 || o.Jobs < 0 {
 		return errors.New("--cases and --jobs cannot be negative")
+	}
+	if o.Saves < 0 {
+		return errors.New("--saves cannot be negative")
 	}
 	if o.Jobs == 0 {
 		o.Jobs = runtime.GOMAXPROCS(0)

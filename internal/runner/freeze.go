@@ -92,7 +92,7 @@ func (r *run) savesToFreeze(ctx context.Context, v *version) ([]corpus.FrozenSav
 		}
 	}
 	var saves []corpus.FrozenSave
-	for _, t := range trials[:min(len(trials), mostSaves, cmp.Or(r.Cases, mostSaves))] {
+	for _, t := range trials[:min(len(trials), cmp.Or(r.Saves, mostSaves))] {
 		h, err := r.hear(ctx, t)
 		if err != nil {
 			return nil, err

@@ -26,7 +26,7 @@ func scanned(t *testing.T, g game, dir string) (rows []string) {
 func TestFolderSaves(t *testing.T) {
 	inProject(t, first, folderSchema, yaml, "versions: [1]",
 		"saves/a/world.json", `{"day":1}`, "saves/a/players/ann.json", `{"gold":5,"name":""}`, "saves/b/world.json", `{"day":2}`)
-	frozen, err := suite(t, faithful).Freeze(t.Context(), Options{Cases: 3})
+	frozen, err := suite(t, faithful).Freeze(t.Context(), Options{Cases: 3, Saves: 3})
 	require.NoError(t, err)
 	assert.Equal(t, 3, frozen.Saves)
 	result := check(t, zeroing("/gold"))
