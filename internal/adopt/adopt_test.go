@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -264,6 +265,25 @@ func TestTurboFat(t *testing.T) {
 	breaking := slices.DeleteFunc(changes, func(c schema.Change) bool { return c.Level != schema.Breaking })
 	require.Len(t, breaking, 1, "only the rename that waits for the user")
 	assert.True(t, strings.HasSuffix(breaking[0].Path, p.Renames[1].From))
+	assert.Equal(t, "36c3", breaking[0].Version, "the step into the trimmed 36c3 file removes nothing")
+}
+
+func TestDaggerfallTakesItsDependencies(t *testing.T) {
+	text := initFrom(t, realSaves(t, "*Daggerfall*")...).history[0].Schema.Marshal()
+	s, err := schema.Parse("schema.yaml", []byte(strings.NewReplacer(
+		"currentUID: {", `currentUID: {min: 'highest("/**/uid") + 1', `,
+		"currentHealth: {", "currentHealth: {max: self.maxHealth, ",
+		"equipTable: {type: list<int64>", "equipTable: {type: list<ref<Item>>, in: items, none: 0",
+	).Replace(regexp.MustCompile(`(equipTable: .*), items: .*`).ReplaceAllString(string(text), "$1}"))))
+	require.NoError(t, err)
+	cases, err := generators.New(s, generators.Options{}).Cases(1)
+	require.NoError(t, err)
+	save, err := cases.At(0)
+	require.NoError(t, err)
+	require.NoError(t, s.Validate(save))
+	assert.Len(t, save.At("/playerData/playerEntity/wagonItems").Items(), 82, "there are ids enough for every list")
+	assert.Error(t, s.Validate(save.WithAt("/currentUID", schema.Int(1))))
+	assert.Error(t, s.Validate(save.WithAt("/playerData/playerEntity/equipTable/0", save.At("/playerData/playerEntity/wagonItems/0/uid"))))
 }
 
 func TestEveryRealSave(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 const (
 	fewValues = 5
 	manyKeys  = 48  // keys must differ, so their number bounds a collection's length
+	manyIDs   = 400 // all the collections of a struct share its ids
 	longText  = 120 // bytes; longer values make a schema hard to read
 )
 

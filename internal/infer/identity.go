@@ -23,7 +23,8 @@ func linkIdentities(root *place) {
 	ids := map[*place]map[identity]bool{}
 	for _, p := range places {
 		if m, known := findID(p); m != nil {
-			p.idField, m.place.resolved().isKey = m.name, true
+			id := m.place.resolved()
+			p.idField, id.isKey, id.isID = m.name, true, true
 			targets, ids[p] = append(targets, p), known
 		}
 	}

@@ -44,6 +44,7 @@ type place struct {
 	isSaveTime bool
 	isFloat    bool // though every sample is whole
 	isKey      bool // tells list items or structs apart, so needs many values to draw from
+	isID       bool
 	idField    string
 	referred   bool
 	refersTo   *place

@@ -29,6 +29,8 @@ func (b *builder) fillScalar(t *schema.Type, p *place, own sightings) {
 	switch {
 	case p.isStamp && len(values) == 1:
 		t.Const = values[0]
+	case p.isID:
+		t.Seen = examples(own, manyIDs)
 	case p.isKey:
 		t.Seen = keyExamples(own)
 	case t.Kind == schema.KindString && !p.isStamp && looksLikeEnum(p.name, all):
