@@ -22,9 +22,13 @@ type Trigger struct {
 // Blame returns the parts of a minimized value that its failure needs, the most
 // telling first. It calls fails at most the given number of times.
 func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value) bool) []Trigger {
-	var odd, plain []Trigger
+	var bulky, odd, plain []Trigger
 	for _, t := range suspects(g.root, v, "", "") {
-		if t.Value.Equal(t.site.simplest) {
+		if t.length() > manyItems {
+			// Shrinking would have cut it down if its length did not matter.
+			t.harmless = t.site.simplest
+			bulky = append(bulky, t)
+		} else if t.Value.Equal(t.site.simplest) {
 			t.harmless = newPlainBuilder(&distinct{}).build(t.site)
 			plain = append(plain, t)
 		} else {
@@ -33,9 +37,11 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 		}
 	}
 	cures := func(triggers []Trigger) bool {
+		if mostCalls--; mostCalls < 0 {
+			return false
+		}
 		cured, ok := g.Without(v, triggers...)
-		mostCalls--
-		return ok && mostCalls >= 0 && !cured.Equal(v) && !fails(cured)
+		return ok && !cured.Equal(v) && !fails(cured)
 	}
 	// A failure can also need a value to be zero, empty or null, which shrinking cannot show.
 	var search func([]Trigger) []Trigger
@@ -57,7 +63,16 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 		})
 	})
 	slices.SortStableFunc(triggers, func(a, b Trigger) int { return cmp.Compare(strings.Count(b.Path, "/"), strings.Count(a.Path, "/")) })
-	return triggers
+	slices.SortStableFunc(bulky, func(a, b Trigger) int { return b.length() - a.length() })
+	return slices.Concat(bulky, triggers)
+}
+
+const manyItems = 100
+
+// length returns how much longer a text or container is than it need be.
+func (t Trigger) length() int {
+	length := func(v schema.Value) int { return len(v.Items()) + len(v.Members()) + len(v.Text()) }
+	return length(t.Value) - length(t.site.simplest)
 }
 
 // Without returns v with every value at the triggers' places made harmless, if that leaves it valid.
@@ -81,9 +96,15 @@ func suspects(s *site, v schema.Value, path, pattern string) []Trigger {
 	if len(s.classes) > 1 {
 		found = append(found, Trigger{Path: path, Pattern: pattern, Value: v, site: s})
 	}
+	if len(found) > 0 && found[0].length() > manyItems {
+		return found
+	}
 	switch s.shape {
 	case record:
 		for i, f := range s.typ.Fields {
+			if f.ID && s.member(v, i).Equal(s.parts[i].simplest) {
+				continue // another id would also move the references
+			}
 			found = append(found, suspects(s.parts[i], s.member(v, i), schema.Join(path, f.Name), schema.Join(pattern, f.Name))...)
 		}
 	case sequence:

@@ -58,6 +58,8 @@ type run struct {
 	skipped []reports.Skip
 	// smallOnly means that the game is too slow for large saves.
 	smallOnly bool
+	// failsWhenLarge is a failure that only a large save shows. Finding it again would be slow, and tell nothing new.
+	failsWhenLarge *lead
 	// slowest is the longest that a small case took to pass, in nanoseconds.
 	slowest atomic.Int64
 }

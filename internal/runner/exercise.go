@@ -115,6 +115,11 @@ func (r *run) explainFatal(ctx context.Context, v *version, s *source, fatal []h
 	const mostCauses, mostRunAgain = 6, 64
 	tally := r.tallies[v]
 	fatal = slices.DeleteFunc(fatal, func(h hearing) bool {
+		if f, _ := h.fatal(); r.failsWhenLarge != nil && h.size() > largeSave/2 && !isHang(f) {
+			f.Path = r.failsWhenLarge.Path
+			r.addLead(&lead{Finding: f.Finding, sightings: []sighting{h.sighting(f)}, shrunk: true})
+			return true
+		}
 		shrinkable := r.isShrinkable(h.trial)
 		if !shrinkable {
 			r.record(h)
@@ -136,7 +141,9 @@ func (r *run) explainFatal(ctx context.Context, v *version, s *source, fatal []h
 	}
 	r.addLead(found)
 	if len(triggers) > 0 {
-		tally.avoided = append(tally.avoided, triggers[0])
+		if found != r.failsWhenLarge {
+			tally.avoided = append(tally.avoided, triggers[0])
+		}
 	} else if found.confirmed && found.Severity == oracles.Error && found.best().file == "" {
 		// Nothing in the save is to blame, so every other would fail too.
 		tally.nothingLoads = true

@@ -13,8 +13,9 @@ import (
 
 // Frozen says what a freeze did.
 type Frozen struct {
-	OK      bool   `json:"ok"`
-	Version string `json:"version"`
+	ResultFormat int    `json:"resultFormat"`
+	OK           bool   `json:"ok"`
+	Version      string `json:"version"`
 	// Status is frozen, already-frozen or refused.
 	Status   string            `json:"status"`
 	Folder   string            `json:"folder"`
@@ -37,7 +38,7 @@ func (p *Project) Freeze(ctx context.Context, options Options) (*Frozen, error) 
 		return nil, err
 	}
 	v := p.current()
-	frozen := &Frozen{OK: result.OK, Version: v.Label, Status: "frozen", Folder: p.inHistory(v.Label), Findings: result.Findings, check: result}
+	frozen := &Frozen{ResultFormat: 1, OK: result.OK, Version: v.Label, Status: "frozen", Folder: p.inHistory(v.Label), Findings: result.Findings, check: result}
 	switch {
 	case !result.OK:
 		frozen.Status = "refused"

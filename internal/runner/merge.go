@@ -55,6 +55,9 @@ func (r *run) nearerTheCause(a, b *lead) int {
 		if l.Rule == "roundtrip/lost" && l.FoundAt != "" {
 			return -2
 		}
+		if l.best().Fatal {
+			return len(aboutValues) // a lost value says more of the cause than the refusal that follows from it
+		}
 		return slices.Index(aboutValues, l.Rule)
 	}
 	return cmp.Or(rank(a)-rank(b), r.indexOf(b.Version)-r.indexOf(a.Version), len(b.FoundAt)-len(a.FoundAt),
@@ -68,6 +71,9 @@ func sameCause(a, b *lead) bool {
 	}
 	if a.best().Fatal && b.best().Fatal {
 		return a.Path == b.Path && strings.TrimPrefix(a.Rule, a.Family()) == strings.TrimPrefix(b.Rule, b.Family())
+	}
+	if a.best().Fatal && b.isAboutAValue() || b.best().Fatal && a.isAboutAValue() {
+		return a.Path == b.Path && a.Path != ""
 	}
 	return a.Rule == b.Rule && a.Path == b.Path && a.Family() != "schema"
 }

@@ -71,7 +71,8 @@ func (r *run) generatedJobs(v *version, s *source) []job {
 	for i := range jobs {
 		jobs[i] = func() (trial, error) {
 			value, err := s.cases.At(i)
-			return trial{check: r.checkFor(v), Case: oracles.Case{Version: v.Label, Value: value, Thorough: i < thorough || i%thoroughEvery == 0}}, err
+			twice := (i < thorough || i%thoroughEvery == 0) && (v == r.current() || len(value.AppendJSON(nil)) <= largeSave)
+			return trial{check: r.checkFor(v), Case: oracles.Case{Version: v.Label, Value: value, Thorough: twice}}, err
 		}
 	}
 	return jobs

@@ -79,7 +79,7 @@ func (r *run) findings(ctx context.Context, leads []*lead) ([]oracles.Finding, e
 func (r *run) keep(l *lead) (oracles.Finding, error) {
 	f, s := r.finish(l.Finding), l.best()
 	if s.file != "" && f.Severity == oracles.Error {
-		f.Message += fmt.Sprintf(" The save is %s.", s.file)
+		f.Message = fmt.Sprintf("%s. The save is %s.", strings.TrimSuffix(f.Message, "."), s.file)
 	}
 	if r.ReplayCommand == nil || f.Severity != oracles.Error {
 		return f, nil

@@ -66,7 +66,7 @@ func (r *run) shrinkBudget(f oracles.Failure) int {
 
 // shrink returns the smallest case found that fails as s does, or s itself.
 func (r *run) shrink(ctx context.Context, s sighting, budget int) (sighting, error) {
-	const budgetWhileLarge = 40
+	const budgetWhileLarge = 24
 	p := r.newProbe(ctx, s)
 	if s.minimal || !r.isShrinkable(s.trial) || s.Save != nil && !p.failsWith(s.Value) {
 		return s, p.err // only the stored bytes show it
@@ -118,6 +118,9 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 		return found, nil, nil
 	}
 	p := r.newProbe(ctx, seen)
+	if seen.size() > largeSave {
+		budget, r.failsWhenLarge = 0, found
+	}
 	triggers := s.Blame(seen.Value, budget/2, p.failsWith)
 	const mostShown = 4
 	for _, t := range triggers[:min(len(triggers), mostShown)] {

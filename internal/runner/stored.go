@@ -58,8 +58,8 @@ func (r *run) storedTrial(v *version, stored corpus.StoredSave) (trial, error) {
 	if misfit != nil && r.wants("schema") {
 		r.reportMisfit(v, t.file, misfit)
 	}
-	if misfit != nil && r.game.Stamp != "" && t.Value.At(r.game.Stamp).Exists() && !r.isOfVersion(v, t.Value) {
-		return t, errors.New("its stamp names another version")
+	if misfit != nil && r.game.Stamp != "" && v.stamp(r.game.Stamp).Exists() && !r.isOfVersion(v, t.Value) {
+		return t, errors.New("it does not have this version's stamp")
 	}
 	return t, nil
 }
