@@ -16,20 +16,20 @@ import (
 func (b *builder) narrow(f *field, t *schema.Type, c clause) (*schema.Type, error) {
 	const deepest = 8
 	outermost := inPlace(t)
-	place := &outermost
+	place, target := &outermost, innermost(t)
 	for range deepest {
 		part, rest, addressed := strings.Cut(c.word, ".")
 		switch holder := *place; {
 		case !addressed && c.suits(holder):
 			// A step of an enum or a union holds wherever that type is used.
 			if c.word == "replaced" || c.word == "droppedTypes" {
-				return t, addStep(innermost(t), c)
+				return t, addStep(target, c)
 			}
 			return outermost, b.setAttribute(f, place, c)
 		case holder.Elem == nil || addressed && part != "items" && part != "keys":
 			return t, fmt.Errorf("%s does not apply to %s", c.word, t)
 		case part == "keys" && holder.Key != nil:
-			place, c.word = &holder.Key, rest
+			place, c.word, target = &holder.Key, rest, holder.Key
 		case part == "items" && holder.Kind != schema.KindOptional:
 			place, c.word = &holder.Elem, rest
 		default:
