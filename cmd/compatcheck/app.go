@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strconv"
 
@@ -41,7 +42,7 @@ Exit codes: 0 nothing found, 1 errors found, 2 could not run.`,
 		Example: `  compatcheck demo                     see it work, with no set-up
   compatcheck init saves/v1 saves/v2   start from real saves
   compatcheck check                    run the gate`,
-		SilenceUsage: true, SilenceErrors: true,
+		Version: version(), SilenceUsage: true, SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.checkFlags(cmd) },
 	}
 	flags := root.PersistentFlags()
@@ -51,7 +52,7 @@ Exit codes: 0 nothing found, 1 errors found, 2 could not run.`,
 	flags.IntVar(&a.options.Cases, "cases", 0, "generated saves for each version (default: at least 200, or 500 for Go)")
 	flags.IntVar(&a.options.Jobs, "jobs", 0, "games to run at once (default: one for each core)")
 	flags.StringSliceVar(&a.options.Only, "only", nil, "run only these `families` of rule, such as schema,roundtrip")
-	root.AddCommand(a.initCommand(), a.freezeCommand(), a.checkCommand(), a.replayCommand(), a.diffCommand(), a.inspectCommand(), a.scanCommand())
+	root.AddCommand(a.demoCommand(), a.initCommand(), a.freezeCommand(), a.checkCommand(), a.replayCommand(), a.diffCommand(), a.inspectCommand(), a.scanCommand())
 	return root
 }
 
@@ -94,4 +95,11 @@ func (a *app) print(result any, ok bool, writeText func(io.Writer, reports.Style
 
 func withoutStyle(writeText func(io.Writer) error) func(io.Writer, reports.Style) error {
 	return func(w io.Writer, _ reports.Style) error { return writeText(w) }
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
 }

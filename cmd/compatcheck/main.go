@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/compatcheck/compatcheck/internal/demo"
 	"github.com/compatcheck/compatcheck/internal/termtext"
 	"github.com/compatcheck/compatcheck/reports"
 )
@@ -24,7 +25,10 @@ var (
 	errReported = errors.New("something could not run")
 )
 
-func main() { os.Exit(run()) }
+func main() {
+	demo.ServeIfWorker()
+	os.Exit(run())
+}
 
 func run() int {
 	// The game is in a process group of its own, so a signal reaches it only through the context.

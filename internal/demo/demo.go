@@ -1,0 +1,86 @@
+// Package demo runs the gate on a built-in game, with or without seeded bugs.
+//
+// The gate sees the game as it sees any other: through worker processes, which
+// alone know what was planted.
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/compatcheck/compatcheck/corpus"
+	frozen "github.com/compatcheck/compatcheck/corpus/demo"
+	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/internal/demo/bugs"
+	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+// hangTimeout keeps the wait for a planted hang short.
+const hangTimeout = 250 * time.Millisecond
+
+// Check runs the gate on the game with these bugs in it, and leaves no file behind.
+func Check(ctx context.Context, options runner.Options, planted ...bugs.Bug) (report *Report, err error) {
+	dir, err := os.MkdirTemp("", "compatcheck-demo-")
+	if err != nil {
+		return nil, fmt.Errorf("the demo needs a temporary folder: %w", err)
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	if err := unpack(dir); err != nil {
+		return nil, err
+	}
+	project, err := open(ctx, dir, testName(planted), timeoutFor(planted))
+	if err != nil {
+		return nil, err
+	}
+	options.ReplayCommand = func(string) string { return "" } // stores the saves, which go with the folder
+	result, err := project.Check(ctx, options)
+	if err = errors.Join(err, project.Close()); err != nil {
+		return nil, err
+	}
+	return newReport(result, dir, planted)
+}
+
+// unpack gives a folder the game's history.
+func unpack(dir string) error { return os.CopyFS(config.Default(dir).History, frozen.History) }
+
+// timeoutFor returns 0 for the default.
+func timeoutFor(planted []bugs.Bug) time.Duration {
+	if slices.ContainsFunc(planted, func(bug bugs.Bug) bool { return strings.HasSuffix(bug.Rule, "/hang") }) {
+		return hangTimeout
+	}
+	return 0
+}
+
+func open(ctx context.Context, dir, test string, timeout time.Duration) (*runner.Project, error) {
+	target, err := gotarget.Self(ctx, test, dir, timeout)
+	if err != nil {
+		return nil, err
+	}
+	cfg := config.Default(dir)
+	return runner.OpenGo(cfg, corpus.Open(cfg.History), target)
+}
+
+// newReport takes each finding's save out of dir, and drops the paths that would lead nowhere.
+func newReport(result *reports.Result, dir string, planted []bugs.Bug) (*Report, error) {
+	report := &Report{Result: result, planted: planted}
+	for i := range result.Findings {
+		f := &result.Findings[i]
+		if f.Input != "" {
+			save, err := os.ReadFile(filepath.Join(dir, f.Input))
+			if err != nil {
+				return nil, err
+			}
+			report.saves = append(report.saves, save)
+		}
+		f.Input, f.InputSize, f.Source = "", 0, ""
+	}
+	return report, nil
+}
