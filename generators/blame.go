@@ -17,6 +17,7 @@ type Trigger struct {
 
 	site     *site
 	harmless schema.Value
+	widened  bool
 }
 
 // Blame returns the parts of a minimized value that its failure needs, the most
@@ -29,7 +30,6 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 			t.harmless = t.site.simplest
 			bulky = append(bulky, t)
 		} else if t.Value.Equal(t.site.simplest) {
-			t.harmless = newPlainBuilder(&distinct{}).build(t.site)
 			plain = append(plain, t)
 		} else {
 			t.harmless = t.site.simplest
@@ -54,7 +54,14 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 		}
 		return slices.Concat(search(group[:len(group)/2]), search(group[len(group)/2:]))
 	}
-	needed := slices.Concat(slices.DeleteFunc(odd, func(t Trigger) bool { return t.site.shape == leaf && !cures([]Trigger{t}) }), search(plain))
+	const otherValuesTried = 4
+	needed := slices.DeleteFunc(odd, func(t Trigger) bool { return t.site.shape == leaf && !cures([]Trigger{t}) })
+	for turn := 0; turn == 0 || turn < otherValuesTried && len(needed) == 0; turn++ {
+		for i, t := range plain {
+			plain[i].harmless = t.site.otherThanSimplest(turn)
+		}
+		needed = append(needed, search(plain)...)
+	}
 	triggers := slices.DeleteFunc(slices.Clone(needed), func(outer Trigger) bool {
 		// A choice, or a container of one, only leads the way to a trigger inside it.
 		isLong := (outer.site.shape == sequence || outer.site.shape == dictionary) && len(outer.Value.Items())+len(outer.Value.Members()) > 1
@@ -65,6 +72,19 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 	slices.SortStableFunc(triggers, func(a, b Trigger) int { return cmp.Compare(strings.Count(b.Path, "/"), strings.Count(a.Path, "/")) })
 	slices.SortStableFunc(bulky, func(a, b Trigger) int { return b.length() - a.length() })
 	return slices.Concat(bulky, triggers)
+}
+
+func (s *site) otherThanSimplest(turn int) schema.Value {
+	if s.shape == leaf && turn > 0 {
+		return s.nthOrWrapped(turn)
+	}
+	return newPlainBuilder(&distinct{shift: turn}).build(s)
+}
+
+// Widened returns a trigger that takes every value at its place, where t takes only those like its own.
+func (t Trigger) Widened() Trigger {
+	t.widened = true
+	return t
 }
 
 const manyItems = 100
@@ -79,7 +99,7 @@ func (t Trigger) length() int {
 func (g *Generator) Without(v schema.Value, triggers ...Trigger) (schema.Value, bool) {
 	for _, t := range triggers {
 		v = g.replaceAt(v, t.site, func(old schema.Value) schema.Value {
-			if t.Value.Equal(t.site.simplest) && !old.Equal(t.Value) {
+			if !t.widened && t.Value.Equal(t.site.simplest) && !old.Equal(t.Value) {
 				return old
 			}
 			return t.harmless
@@ -93,7 +113,8 @@ func (g *Generator) Without(v schema.Value, triggers ...Trigger) (schema.Value, 
 func suspects(s *site, v schema.Value, path, pattern string) []Trigger {
 	const mostItems = 4
 	var found []Trigger
-	if len(s.classes) > 1 {
+	// A reference has no harmless value of its own, so the optional or list around it stands for it.
+	if len(s.classes) > 1 && s.shape != reference {
 		found = append(found, Trigger{Path: path, Pattern: pattern, Value: v, site: s})
 	}
 	if len(found) > 0 && found[0].length() > manyItems {

@@ -22,6 +22,9 @@ func Leak(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	case after.Failures != nil && after.Resaved == nil && !g.Target.Abilities().LongLived:
 		return Verdict{Save: after.Save}, nil // a command need not be able to replace a file
 	case after.Failures != nil:
+		if first, err := g.load(ctx, "roundtrip", Case{Version: c.Version, Save: before, Fresh: true}); err != nil || first.Failures != nil {
+			return Verdict{Save: after.Save}, err // it is the earlier save that fails
+		}
 		f := &after.Failures[0]
 		f.Rule, f.Fix, f.Message = "roundtrip/leak", fix, "This save loads alone, but not after another. "+f.Message
 		return after, nil

@@ -7,16 +7,17 @@ import (
 	"sync/atomic"
 
 	"github.com/compatcheck/compatcheck/generators"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // A tally counts what a version was put through.
 type tally struct {
-	generated, stored, compared int
+	generated, stored, compared, loaded int
 	// avoided holds what makes the game fail outright. Later cases do without it, so that it hides no other fault.
-	avoided      []generators.Trigger
-	causes       int
-	nothingLoads bool
+	avoided []generators.Trigger
+	causes  []*lead
+	// tolerated counts the failures, by their words, that are known and cannot be avoided.
+	tolerated map[string]int
+	stopped   bool
 }
 
 // A task is a job in the queue. One that is run again, without what made it fail, counts once.
@@ -31,30 +32,38 @@ func (r *run) exercise(ctx context.Context, v *version, s *source, jobs []job) e
 	for i, j := range jobs {
 		queue[i] = task{job: j}
 	}
-	for len(queue) > 0 && !r.tallies[v].nothingLoads {
+	for tally := r.tallies[v]; len(queue) > 0 && !tally.stopped; {
 		batch := queue[:min(len(queue), batchSize)]
 		hearings, err := r.hearBatch(ctx, v, s, batch, len(jobs)-len(queue), len(jobs))
 		if err != nil {
 			return err
 		}
-		var fatal []hearing
+		queue = queue[len(hearings):]
 		for i, h := range hearings {
 			if !batch[i].again {
-				r.tallies[v].count(h)
+				tally.count(h)
 			}
-			if _, is := h.fatal(); is && h.check != checkLeak {
-				fatal = append(fatal, h)
-			} else {
+			if !h.endsBatch() {
 				r.record(h)
+				continue
+			}
+			avoidable, err := r.explainFatal(ctx, v, s, h)
+			if err != nil {
+				return err
+			}
+			if avoidable {
+				queue = slices.Insert(queue, 0, task{ready([]trial{h.trial})[0], true})
 			}
 		}
-		again, err := r.explainFatal(ctx, v, s, fatal)
-		if err != nil {
-			return err
-		}
-		queue = slices.Concat(again, queue[len(hearings):])
 	}
 	return nil
+}
+
+// endsBatch reports whether the game failed outright. The cause is then looked for at
+// once, since most cases after it could fail the same way, and slowly.
+func (h hearing) endsBatch() bool {
+	_, fatal := h.fatal()
+	return fatal && h.check != checkLeak
 }
 
 func (t *tally) count(h hearing) {
@@ -66,12 +75,14 @@ func (t *tally) count(h hearing) {
 	} else {
 		t.stored++
 	}
+	if !h.endsBatch() {
+		t.loaded++
+	}
 	if h.verdict.Compared {
 		t.compared++
 	}
 }
 
-// hearBatch stops at the first hang, as each costs a whole timeout.
 func (r *run) hearBatch(ctx context.Context, v *version, s *source, batch []task, done, total int) ([]hearing, error) {
 	hearings := make([]hearing, len(batch))
 	var finished atomic.Int64
@@ -89,7 +100,7 @@ func (r *run) hearBatch(ctx context.Context, v *version, s *source, batch []task
 		}
 		hearings[i] = h
 		r.Progress(fmt.Sprintf("version %s: save %d of %d", v.Label, min(total, max(0, done)+int(finished.Add(1))), total))
-		if err == nil && h.hung() {
+		if err == nil && h.endsBatch() {
 			return errEnough
 		}
 		return err
@@ -107,59 +118,4 @@ func (r *run) avoiding(v *version, s *source, t trial, again bool) trial {
 		return t.withValue(value)
 	}
 	return t
-}
-
-// explainFatal finds the cause of the smallest case that the game failed outright, and
-// returns the others to be run again without that cause.
-func (r *run) explainFatal(ctx context.Context, v *version, s *source, fatal []hearing) ([]task, error) {
-	const mostCauses, mostRunAgain = 6, 64
-	tally := r.tallies[v]
-	fatal = slices.DeleteFunc(fatal, func(h hearing) bool {
-		if f, _ := h.fatal(); r.failsWhenLarge != nil && h.size() > largeSave/2 && !isHang(f) {
-			f.Path = r.failsWhenLarge.Path
-			r.addLead(&lead{Finding: f.Finding, sightings: []sighting{h.sighting(f)}, shrunk: true})
-			return true
-		}
-		shrinkable := r.isShrinkable(h.trial)
-		if !shrinkable {
-			r.record(h)
-		}
-		return !shrinkable
-	})
-	if len(fatal) == 0 {
-		return nil, nil
-	}
-	if tally.causes++; tally.causes > mostCauses {
-		r.skip("all", v.Label, "the search stopped after %d different crashes, hangs and refusals; mend those first", mostCauses)
-		tally.nothingLoads = true
-		return nil, nil
-	}
-	smallest := slices.MinFunc(fatal, func(a, b hearing) int { return a.size() - b.size() })
-	found, triggers, err := r.diagnose(ctx, s, smallest)
-	if err != nil {
-		return nil, err
-	}
-	r.addLead(found)
-	if len(triggers) > 0 {
-		if found != r.failsWhenLarge {
-			tally.avoided = append(tally.avoided, triggers[0])
-		}
-	} else if found.confirmed && found.Severity == oracles.Error && found.best().file == "" {
-		// Nothing in the save is to blame, so every other would fail too.
-		tally.nothingLoads = true
-		found.Message = fmt.Sprintf("Even the simplest save fails, whatever is in it. %s", found.Message)
-		found.Fix = "check that the target handles this version and writes its save where it is asked to, and that `format`, the stamp and the schema match the game's saves"
-	}
-	var again []task
-	for _, h := range fatal[:min(len(fatal), mostRunAgain)] {
-		if len(triggers) > 0 || h.file != smallest.file {
-			again = append(again, task{ready([]trial{h.trial})[0], true})
-		}
-	}
-	return again, nil
-}
-
-func (r *run) isShrinkable(t trial) bool {
-	v := r.version(t.Version)
-	return r.sources[v] != nil && t.Value.Exists() && (t.Save == nil || v.Schema.Validate(t.Value) == nil)
 }

@@ -55,12 +55,11 @@ func (r *run) nearerTheCause(a, b *lead) int {
 		if l.Rule == "roundtrip/lost" && l.FoundAt != "" {
 			return -2
 		}
-		if l.best().Fatal {
-			return len(aboutValues) // a lost value says more of the cause than the refusal that follows from it
-		}
 		return slices.Index(aboutValues, l.Rule)
 	}
-	return cmp.Or(rank(a)-rank(b), r.indexOf(b.Version)-r.indexOf(a.Version), len(b.FoundAt)-len(a.FoundAt),
+	// A lost value says more of the cause than the refusal that follows from it.
+	isFatal := map[bool]int{true: 1}
+	return cmp.Or(isFatal[a.best().Fatal]-isFatal[b.best().Fatal], r.indexOf(b.Version)-r.indexOf(a.Version), rank(a)-rank(b), len(b.FoundAt)-len(a.FoundAt),
 		strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
 }
 

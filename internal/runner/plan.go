@@ -35,7 +35,7 @@ func (r *run) checkVersion(ctx context.Context, v *version, earlierFindings []tr
 	if r.wants(checks[r.checkFor(v)].family) {
 		jobs = append(jobs, r.generatedJobs(v, s)...)
 	}
-	if err := r.exercise(ctx, v, s, jobs); err != nil || v.retired || r.tallies[v].nothingLoads {
+	if err := r.exercise(ctx, v, s, jobs); err != nil || v.retired || r.tallies[v].stopped {
 		return err
 	}
 	return r.exercise(ctx, v, s, ready(r.sideTrials(v, s)))

@@ -48,7 +48,7 @@ func (r *run) isSettledByOracles(f oracles.Finding) bool {
 		return false
 	}
 	tally := r.tallies[r.version(f.Version)]
-	return tally.compared > 0 || tally.nothingLoads
+	return tally.compared > 0 || tally.stopped
 }
 
 // findings shrinks and stores each lead. Past the first few the shrinking is brief, as so many mean a larger fault.
@@ -56,7 +56,7 @@ func (r *run) findings(ctx context.Context, leads []*lead) ([]oracles.Finding, e
 	const shrunkInFull, shrunkAtAll, briefBudget = 12, 48, 16
 	findings := make([]oracles.Finding, len(leads))
 	_, err := inParallel(ctx, r.Jobs, len(leads), func(i int) error {
-		l, budget := leads[i], r.shrinkBudget(leads[i].best().Failure)
+		l, budget := leads[i], r.shrinkBudget()
 		if i >= shrunkInFull {
 			budget = briefBudget
 		}

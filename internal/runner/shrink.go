@@ -19,10 +19,15 @@ const largeSave = 128 << 10
 // A probe asks whether variations of a failing case still fail in the same way.
 type probe struct {
 	*run
-	ctx  context.Context //nolint:containedctx // the generator's callbacks take none
-	seen sighting
-	err  error
+	ctx     context.Context //nolint:containedctx // the generator's callbacks take none
+	seen    sighting
+	err     error
+	hangs   int
+	blaming bool
 }
+
+// mostHangs is how many times a probe waits for a game that hangs.
+const mostHangs = 10
 
 func (r *run) newProbe(ctx context.Context, s sighting) *probe {
 	s.Fresh = true
@@ -32,8 +37,8 @@ func (r *run) newProbe(ctx context.Context, s sighting) *probe {
 }
 
 func (p *probe) stillFails(t trial) bool {
-	if p.err != nil {
-		return false
+	if p.err != nil || p.hangs == mostHangs {
+		return p.blaming
 	}
 	ctx := p.ctx
 	if slowest := time.Duration(p.slowest.Load()); isHang(p.seen.Failure) && slowest > 0 {
@@ -43,10 +48,13 @@ func (p *probe) stillFails(t trial) bool {
 		defer cancel()
 	}
 	h, err := p.hear(ctx, t)
-	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && p.ctx.Err() == nil {
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && p.ctx.Err() == nil || h.hung() && isHang(p.seen.Failure) {
+		p.hangs++
 		return true
 	}
-	p.err = err
+	if p.err = err; p.blaming {
+		return h.endsBatch() // to fail in another way is no cure
+	}
 	found, ok := h.shows(p.seen.Failure)
 	return ok && (p.seen.FoundAt == "" || found.FoundAt == p.seen.FoundAt)
 }
@@ -54,11 +62,8 @@ func (p *probe) stillFails(t trial) bool {
 func (p *probe) failsWith(v schema.Value) bool { return p.stillFails(p.seen.withValue(v)) }
 
 // shrinkBudget is how many times the game may be asked while one finding is shrunk.
-func (r *run) shrinkBudget(f oracles.Failure) int {
-	switch {
-	case isHang(f):
-		return 30
-	case r.game.Target.Abilities().LongLived:
+func (r *run) shrinkBudget() int {
+	if r.game.Target.Abilities().LongLived {
 		return 400
 	}
 	return 120
@@ -98,6 +103,15 @@ func (r *run) shrink(ctx context.Context, s sighting, budget int) (sighting, err
 // diagnose shrinks a case that the game failed outright, and finds the values that make it fail.
 func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []generators.Trigger, error) {
 	failure, _ := h.fatal()
+	if h.check == checkForward && h.Version == r.current().Label && r.wants("roundtrip") {
+		// If today's own save of the same state fails too, the fault is not about old saves.
+		t := h.withValue(h.Value)
+		t.check = checkRoundTrip
+		if own, err := r.hear(ctx, t); err == nil && own.endsBatch() {
+			h = own
+			failure, _ = h.fatal()
+		}
+	}
 	seen, confirmed := h.sighting(failure), isHang(failure) // a hang is confirmed once it is small
 	var err error
 	if !confirmed {
@@ -105,7 +119,7 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 			return &lead{Finding: failure.Finding, sightings: []sighting{h.sighting(failure)}}, nil, err
 		}
 	}
-	budget := r.shrinkBudget(failure)
+	budget := r.shrinkBudget()
 	if seen, err = r.shrink(ctx, seen, budget); err != nil {
 		return nil, nil, err
 	}
@@ -118,7 +132,7 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 		return found, nil, nil
 	}
 	p := r.newProbe(ctx, seen)
-	if seen.size() > largeSave {
+	if p.blaming = true; seen.size() > largeSave {
 		budget, r.failsWhenLarge = 0, found
 	}
 	triggers := s.Blame(seen.Value, budget/2, p.failsWith)

@@ -61,7 +61,7 @@ func (r *run) row(v *version) reports.Version {
 	case tally.compared == 0 && row.Status == "loads":
 		row.Note = "values not compared"
 	}
-	if s := r.sources[v]; s != nil && tally.generated > 0 && !tally.nothingLoads {
+	if s := r.sources[v]; s != nil && tally.generated > 0 && !tally.stopped {
 		c := s.cases.Coverage(tally.generated)
 		row.Coverage = &reports.Coverage{Fields: reports.Count(c.Fields), Choices: reports.Count(c.Choices), Edges: reports.Count(c.Edges), Missed: c.Missed}
 	}
