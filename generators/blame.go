@@ -17,15 +17,19 @@ type Trigger struct {
 
 	site     *site
 	harmless schema.Value
+	widened  bool
 }
 
 // Blame returns the parts of a minimized value that its failure needs, the most
 // telling first. It calls fails at most the given number of times.
 func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value) bool) []Trigger {
-	var odd, plain []Trigger
+	var bulky, odd, plain []Trigger
 	for _, t := range suspects(g.root, v, "", "") {
-		if t.Value.Equal(t.site.simplest) {
-			t.harmless = newPlainBuilder(&distinct{}).build(t.site)
+		if t.length() > manyItems {
+			// Shrinking would have cut it down if its length did not matter.
+			t.harmless = t.site.simplest
+			bulky = append(bulky, t)
+		} else if t.Value.Equal(t.site.simplest) {
 			plain = append(plain, t)
 		} else {
 			t.harmless = t.site.simplest
@@ -33,9 +37,11 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 		}
 	}
 	cures := func(triggers []Trigger) bool {
+		if mostCalls--; mostCalls < 0 {
+			return false
+		}
 		cured, ok := g.Without(v, triggers...)
-		mostCalls--
-		return ok && mostCalls >= 0 && !cured.Equal(v) && !fails(cured)
+		return ok && !cured.Equal(v) && !fails(cured)
 	}
 	// A failure can also need a value to be zero, empty or null, which shrinking cannot show.
 	var search func([]Trigger) []Trigger
@@ -48,7 +54,14 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 		}
 		return slices.Concat(search(group[:len(group)/2]), search(group[len(group)/2:]))
 	}
-	needed := slices.Concat(slices.DeleteFunc(odd, func(t Trigger) bool { return t.site.shape == leaf && !cures([]Trigger{t}) }), search(plain))
+	const otherValuesTried = 4
+	needed := slices.DeleteFunc(odd, func(t Trigger) bool { return t.site.shape == leaf && !cures([]Trigger{t}) })
+	for turn := 0; turn == 0 || turn < otherValuesTried && len(needed) == 0; turn++ {
+		for i, t := range plain {
+			plain[i].harmless = t.site.otherThanSimplest(turn)
+		}
+		needed = append(needed, search(plain)...)
+	}
 	triggers := slices.DeleteFunc(slices.Clone(needed), func(outer Trigger) bool {
 		// A choice, or a container of one, only leads the way to a trigger inside it.
 		isLong := (outer.site.shape == sequence || outer.site.shape == dictionary) && len(outer.Value.Items())+len(outer.Value.Members()) > 1
@@ -57,14 +70,36 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 		})
 	})
 	slices.SortStableFunc(triggers, func(a, b Trigger) int { return cmp.Compare(strings.Count(b.Path, "/"), strings.Count(a.Path, "/")) })
-	return triggers
+	slices.SortStableFunc(bulky, func(a, b Trigger) int { return b.length() - a.length() })
+	return slices.Concat(bulky, triggers)
+}
+
+func (s *site) otherThanSimplest(turn int) schema.Value {
+	if s.shape == leaf && turn > 0 {
+		return s.nthOrWrapped(turn)
+	}
+	return newPlainBuilder(&distinct{shift: turn}).build(s)
+}
+
+// Widened returns a trigger that takes every value at its place, where t takes only those like its own.
+func (t Trigger) Widened() Trigger {
+	t.widened = true
+	return t
+}
+
+const manyItems = 100
+
+// length returns how much longer a text or container is than it need be.
+func (t Trigger) length() int {
+	length := func(v schema.Value) int { return len(v.Items()) + len(v.Members()) + len(v.Text()) }
+	return length(t.Value) - length(t.site.simplest)
 }
 
 // Without returns v with every value at the triggers' places made harmless, if that leaves it valid.
 func (g *Generator) Without(v schema.Value, triggers ...Trigger) (schema.Value, bool) {
 	for _, t := range triggers {
 		v = g.replaceAt(v, t.site, func(old schema.Value) schema.Value {
-			if t.Value.Equal(t.site.simplest) && !old.Equal(t.Value) {
+			if !t.widened && t.Value.Equal(t.site.simplest) && !old.Equal(t.Value) {
 				return old
 			}
 			return t.harmless
@@ -78,12 +113,19 @@ func (g *Generator) Without(v schema.Value, triggers ...Trigger) (schema.Value, 
 func suspects(s *site, v schema.Value, path, pattern string) []Trigger {
 	const mostItems = 4
 	var found []Trigger
-	if len(s.classes) > 1 {
+	// A reference has no harmless value of its own, so the optional or list around it stands for it.
+	if len(s.classes) > 1 && s.shape != reference {
 		found = append(found, Trigger{Path: path, Pattern: pattern, Value: v, site: s})
+	}
+	if len(found) > 0 && found[0].length() > manyItems {
+		return found
 	}
 	switch s.shape {
 	case record:
 		for i, f := range s.typ.Fields {
+			if f.ID && s.member(v, i).Equal(s.parts[i].simplest) {
+				continue // another id would also move the references
+			}
 			found = append(found, suspects(s.parts[i], s.member(v, i), schema.Join(path, f.Name), schema.Join(pattern, f.Name))...)
 		}
 	case sequence:

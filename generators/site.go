@@ -161,8 +161,8 @@ func (m siteMapper) siteOfField(owner *schema.Type, f *schema.Field, path string
 		return m.add(&site{typ: f.Type, path: path, derived: true, classes: []class{{value: f.Type.Zero()}}, core: 1, cheap: 1})
 	}
 	content := m.siteOf(typeToGenerate(f), path, custom)
-	if f.ID && len(f.Type.Seen) > 0 {
-		// One id from the samples is as good as another.
+	if f.ID && len(f.Type.Seen) > 0 || f.AtLeast+f.AtMost != "" && content.shape == leaf {
+		// One id from the samples is as good as another, and a dependent field cannot reach every edge.
 		for i := range content.classes {
 			content.classes[i].role = filler
 		}

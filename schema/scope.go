@@ -2,6 +2,7 @@ package schema
 
 import (
 	"hash/crc32"
+	"slices"
 	"strings"
 )
 
@@ -53,4 +54,65 @@ func (s refScope) nearest(id, none Value) Value {
 		return none
 	}
 	return s.ids[crc32.ChecksumIEEE([]byte(id.Key()))%uint32(len(s.ids))]
+}
+
+// ids returns the ids in a value, each with its struct's id field.
+func (s *Schema) ids(v Value) map[identity]bool {
+	found := map[identity]bool{}
+	s.rewrite(v, func(_ *rewriter, t *Type, part Value) Value {
+		if f := t.IDField(); f != nil {
+			found[identity{f, anything.Identity(firstThatExists(part.Get(f.Name), f.Absent))}] = true
+		}
+		return part
+	})
+	return found
+}
+
+// withoutRefsToRemoved clears each reference of v to a struct that was there before
+// and is gone: to its "none", or to null, or by removing the item that holds it.
+func (s *Schema) withoutRefsToRemoved(v Value, earlier *Schema, before Value) Value {
+	if !slices.ContainsFunc(s.Types(), func(t *Type) bool { return t.Kind == KindRef }) {
+		return v
+	}
+	existed := map[string]bool{}
+	for id := range earlier.ids(before) {
+		existed[id.id] = true
+	}
+	// Removing what holds a reference can take further ids with it.
+	for cleared := true; cleared; {
+		cleared = false
+		ids, hidden := s.ids(v), s.hidesIDs(v)
+		v = s.rewrite(v, func(w *rewriter, t *Type, ref Value) Value {
+			if t.Kind != KindRef || ref.Equal(t.None) {
+				return ref
+			}
+			if id := anything.Identity(ref); ids[identity{t.Elem.IDField(), id}] || !existed[id] {
+				return ref
+			}
+			if cleared = true; hidden && !w.inKey {
+				return unknown()
+			}
+			if w.inKey {
+				return Value{}
+			}
+			return t.None
+		})
+	}
+	return v
+}
+
+// hidesIDs reports whether an unknown part of v could hold a struct with an id.
+func (s *Schema) hidesIDs(v Value) (hides bool) {
+	holdsIDs := func(t *Type, part Value) bool {
+		return isUnknown(part) && t.Kind != KindRef && slices.ContainsFunc((&Schema{Root: t}).Types(), func(inner *Type) bool { return inner.IDField() != nil })
+	}
+	s.rewrite(v, func(_ *rewriter, t *Type, part Value) Value {
+		t.mapParts(part, func(inner *Type, v Value) Value {
+			hides = hides || holdsIDs(inner, v)
+			return v
+		})
+		hides = hides || t.IDField() != nil && isUnknown(part.Get(t.IDField().Name))
+		return part
+	})
+	return hides
 }

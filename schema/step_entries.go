@@ -60,7 +60,7 @@ func (s *step) planEntries(source, f *Field, at place) *reshape {
 		if slices.Contains(f.Entries.Dropped, inner.Name) {
 			s.carried[inner] = inWhole
 		} else if r.elem == nil {
-			s.gone = append(s.gone, goneField{field: inner, at: at.in("*").in(inner.Name)})
+			s.gone = append(s.gone, goneField{field: inner, at: at.in("*").in(inner.Name), inEntries: true})
 		}
 	}
 	if r.old.Kind == KindMap && r.keys == nil && s.keyReads == keyReads && !slices.Contains(f.Entries.Dropped, "key") {
@@ -101,7 +101,9 @@ func (r *stepRun) reshape(plan *reshape, old Value) Value {
 			members = append(members, member)
 		}
 	}
-	return r.gather(plan, members, old)
+	gathered := r.gather(plan, members, old)
+	r.removed = r.removed || gathered.length < old.length
+	return gathered
 }
 
 // reshapeEntry returns no value for an entry that is not kept.

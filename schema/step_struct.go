@@ -32,7 +32,8 @@ const (
 type goneField struct {
 	field      *Field
 	at         place
-	owner      *Type    // the new struct
+	owner      *Type // the new struct
+	inEntries  bool
 	successors []*Field // the new fields with no source, one of which may be it under another name
 }
 
@@ -59,7 +60,7 @@ func (s *step) planStruct(c *conversion, at place) {
 		case slices.Contains(c.new.Dropped, f.Name):
 			s.report(Harmless, "field-dropped", here, "", "Version %s gives up %q on purpose.", s.to.Label, f.Name)
 		default:
-			s.gone = append(s.gone, goneField{f, here, c.new, sourceless})
+			s.gone = append(s.gone, goneField{field: f, at: here, owner: c.new, successors: sourceless})
 		}
 	}
 }
@@ -185,6 +186,9 @@ func (s *step) reportRemoved(gone goneField) {
 	name := gone.field.Name
 	message := fmt.Sprintf("A version %s save loses %q: version %s has no such field.", s.from.Label, name, s.to.Label)
 	fix := fmt.Sprintf("if it was renamed, add `was: %s` to the new field; if it is given up, add `dropped: [%[1]s]` to its struct", quote(name))
+	if gone.inEntries {
+		fix = fmt.Sprintf("use it in the entry's `key` or `value`, or add `dropped: [%s]` inside `entries`", quote(name))
+	}
 	if successor := gone.likelySuccessor(); successor != nil {
 		message = fmt.Sprintf("%s, and may have renamed it to %q.", strings.TrimSuffix(message, "."), successor.Name)
 		fix = fmt.Sprintf("add `was: %s` to %q and read the old name in the loader; or, if it is given up, add `dropped: [%[1]s]` to its struct", quote(name), successor.Name)

@@ -62,8 +62,13 @@ func (s *Schema) Normalizer(tidies []Tidy, aliases []Alias) (*Normalizer, error)
 // Normalize returns what a load makes of v: aliases first, then each rule in turn.
 // It fails if a rule cannot be worked out, since passing over it would leave the value unchecked.
 func (n *Normalizer) Normalize(v Value) (Value, error) {
+	before, removed := v, false
+	noting := func(part Value) Value {
+		removed = removed || !part.Exists()
+		return part
+	}
 	if len(n.aliases) > 0 {
-		v = n.schema.rewrite(v, func(_ *rewriter, t *Type, part Value) Value { return n.alias(t, part) })
+		v = n.schema.rewrite(v, func(_ *rewriter, t *Type, part Value) Value { return noting(n.alias(t, part)) })
 	}
 	var failed error
 	for _, rule := range n.rules {
@@ -78,8 +83,12 @@ func (n *Normalizer) Normalize(v Value) (Value, error) {
 			if err != nil && failed == nil && !errors.Is(err, errUnpredictable) && !w.root.value.hasUnknown() && err.Error() != errOverflow.Error() {
 				failed = fmt.Errorf("%s: the tidy rule for %s fails on %s: %w", rule.Pos, rule.Path, part.Brief(), err)
 			}
-			return tidied
+			removed = removed || tidied.length < part.length && tidied.kind != StringValue && !tidied.isNumber()
+			return noting(tidied)
 		})
+	}
+	if removed {
+		v = n.schema.withoutRefsToRemoved(v, n.schema, before)
 	}
 	return v, failed
 }

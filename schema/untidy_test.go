@@ -203,3 +203,17 @@ func TestFind(t *testing.T) {
 	assert.Equal(t, []string{"/n", "/a/0/v/n", "/a/1/v/n"}, v.Find("/**/n"))
 	assert.Empty(t, v.Find("/a/t=X/v"))
 }
+
+func TestAReferenceToWhatIsRemovedIsCleared(t *testing.T) {
+	const item = "I: {fields: {id: {type: int8, id: true}, n: int8}}"
+	const refs = "hand: {type: ref<I>, none: 0}, pet: optional<ref<I>>, seen: list<ref<I>>"
+	const saved, want = "{bag: [{id: 1, n: 0}, {id: 2, n: 5}], hand: 1, pet: 1, seen: [1, 2]}", `{"bag":[{"id":2,"n":5}],"hand":0,"pet":null,"seen":[2]}`
+	h := history(t, withFields("bag: list<I>, "+refs, item), withFields("bag: {type: list<I>, entries: {where: old.n > 0}}, "+refs, item))
+	assert.JSONEq(t, want, upgrade(t, h, saved).Value.String())
+
+	n, err := h[0].Schema.Normalizer([]schema.Tidy{{Path: "/bag/*", Drop: "value.n == 0"}}, nil)
+	require.NoError(t, err)
+	tidied, err := n.Normalize(value(t, saved))
+	require.NoError(t, err)
+	assert.JSONEq(t, want, tidied.String())
+}

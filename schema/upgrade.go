@@ -15,6 +15,7 @@ type stepRun struct {
 	oldRoot    Value
 	key        located // of the innermost map entry
 	rootInputs map[*formula]any
+	removed    bool // an entry or an arm was left out
 	result     Value
 	stranded   []Stranded
 }
@@ -22,6 +23,9 @@ type stepRun struct {
 func (s *step) apply(old Value) *stepRun {
 	run := &stepRun{step: s, oldRoot: old, key: located{anything, Null()}, rootInputs: map[*formula]any{}}
 	run.result = firstThatExists(run.convert(s.root, old), unknown())
+	if run.removed {
+		run.result = s.to.Schema.withoutRefsToRemoved(run.result, s.from.Schema, old)
+	}
 	return run
 }
 
@@ -93,6 +97,7 @@ func (r *stepRun) convertChoice(c *conversion, v Value) Value {
 	}
 	switch plan := c.arms[choice.Name]; {
 	case plan.dropped:
+		r.removed = true
 		return Value{}
 	case plan.successor == nil && c.new.Open:
 		return unknown()

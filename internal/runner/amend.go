@@ -39,7 +39,7 @@ func Amend(ctx context.Context, cfg *config.Config, label, reason string) (froze
 	if p.goGame != nil && v == p.current() {
 		text = v.Schema.Marshal()
 	}
-	return &Frozen{OK: true, Kind: cfg.Kind, Version: v.Label, Status: "amended", Folder: p.inHistory(v.Label)}, p.store.Amend(v.Label, reason, text)
+	return &Frozen{ResultFormat: 1, OK: true, Kind: cfg.Kind, Version: v.Label, Status: "amended", Folder: p.inHistory(v.Label)}, p.store.Amend(v.Label, reason, text)
 }
 
 func (p *Project) howToUndo(edit corpus.Edit) string {

@@ -15,9 +15,10 @@ import (
 
 // Frozen says what a freeze did.
 type Frozen struct {
-	OK      bool   `json:"ok"`
-	Kind    string `json:"kind,omitempty"`
-	Version string `json:"version"`
+	ResultFormat int    `json:"resultFormat"`
+	OK           bool   `json:"ok"`
+	Kind         string `json:"kind,omitempty"`
+	Version      string `json:"version"`
 	// Status is frozen, already-frozen, amended or refused.
 	Status   string            `json:"status"`
 	Folder   string            `json:"folder"`
@@ -53,7 +54,7 @@ func (p *Project) checkForFreeze(ctx context.Context, options Options) (*run, *r
 
 func (r *run) freeze(ctx context.Context, result *reports.Result) (frozen *Frozen, err error) {
 	p, v := r.Project, r.current()
-	frozen = &Frozen{OK: result.OK, Kind: p.config.Kind, Version: v.Label, Status: "frozen", Folder: p.inHistory(v.Label), Findings: result.Findings, check: result}
+	frozen = &Frozen{ResultFormat: 1, OK: result.OK, Kind: p.config.Kind, Version: v.Label, Status: "frozen", Folder: p.inHistory(v.Label), Findings: result.Findings, check: result}
 	switch {
 	case !result.OK:
 		frozen.Status = "refused"

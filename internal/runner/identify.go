@@ -50,8 +50,7 @@ func (p *Project) isStamped(value schema.Value) bool {
 	return slices.ContainsFunc(p.game.Stamps, func(pattern string) bool { return len(value.Find(pattern)) > 0 })
 }
 
-// writes reports whether this version's saves can hold the stamp at a place.
-func (v *version) writes(pattern string, stamp schema.Value) bool {
+func (v *version) simplestValue() schema.Value {
 	v.samplesOnce.Do(func() {
 		generator := generators.New(v.Schema, generators.Options{})
 		v.simplest = generator.Simplest()
@@ -64,7 +63,12 @@ func (v *version) writes(pattern string, stamp schema.Value) bool {
 			return value
 		})
 	})
-	sample := v.simplest
+	return v.simplest
+}
+
+// writes reports whether this version's saves can hold the stamp at a place.
+func (v *version) writes(pattern string, stamp schema.Value) bool {
+	sample := v.simplestValue()
 	if len(sample.Find(pattern)) == 0 {
 		sample = v.fullest()
 	}

@@ -125,7 +125,7 @@ func (s *Suite) Freeze(ctx context.Context, options Options) (*Frozen, error) {
 		}
 	}
 	result := s.combine(results)
-	all := &Frozen{OK: result.OK, Status: "already-frozen", Findings: result.Findings, check: result}
+	all := &Frozen{ResultFormat: 1, OK: result.OK, Status: "already-frozen", Findings: result.Findings, check: result}
 	for i, r := range runs {
 		results[i].OK, results[i].Findings = result.OK, slices.DeleteFunc(slices.Clone(result.Findings), func(f oracles.Finding) bool { return f.Kind != r.config.Kind })
 		frozen, err := r.freeze(ctx, results[i])

@@ -57,7 +57,9 @@ func (r *run) nearerTheCause(a, b *lead) int {
 		}
 		return slices.Index(aboutValues, l.Rule)
 	}
-	return cmp.Or(rank(a)-rank(b), r.indexOf(b.Version)-r.indexOf(a.Version), len(b.FoundAt)-len(a.FoundAt),
+	// A lost value says more of the cause than the refusal that follows from it.
+	isFatal := map[bool]int{true: 1}
+	return cmp.Or(isFatal[a.best().Fatal]-isFatal[b.best().Fatal], r.indexOf(b.Version)-r.indexOf(a.Version), rank(a)-rank(b), len(b.FoundAt)-len(a.FoundAt),
 		strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
 }
 
@@ -71,6 +73,9 @@ func sameCause(a, b *lead) bool {
 	}
 	if a.best().Fatal && b.best().Fatal {
 		return a.Path == b.Path && strings.TrimPrefix(a.Rule, a.Family()) == strings.TrimPrefix(b.Rule, b.Family())
+	}
+	if a.best().Fatal && b.isAboutAValue() || b.best().Fatal && a.isAboutAValue() {
+		return a.Path == b.Path && a.Path != ""
 	}
 	return a.Rule == b.Rule && a.Path == b.Path && a.Family() != "schema"
 }

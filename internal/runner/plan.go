@@ -35,7 +35,7 @@ func (r *run) checkVersion(ctx context.Context, v *version, earlierFindings []tr
 	if r.wants(checks[r.checkFor(v)].family) {
 		jobs = append(jobs, r.generatedJobs(v, s)...)
 	}
-	if err := r.exercise(ctx, v, s, jobs); err != nil || v.retired || r.tallies[v].nothingLoads {
+	if err := r.exercise(ctx, v, s, jobs); err != nil || v.retired || r.tallies[v].stopped {
 		return err
 	}
 	return r.exercise(ctx, v, s, ready(r.sideTrials(v, s)))
@@ -71,7 +71,8 @@ func (r *run) generatedJobs(v *version, s *source) []job {
 	for i := range jobs {
 		jobs[i] = func() (trial, error) {
 			value, err := s.cases.At(i)
-			return trial{check: r.checkFor(v), Case: oracles.Case{Version: v.Label, Value: value, Thorough: i < thorough || i%thoroughEvery == 0}}, err
+			twice := (i < thorough || i%thoroughEvery == 0) && (v == r.current() || len(value.AppendJSON(nil)) <= largeSave)
+			return trial{check: r.checkFor(v), Case: oracles.Case{Version: v.Label, Value: value, Thorough: twice}}, err
 		}
 	}
 	return jobs

@@ -38,7 +38,7 @@ func (r *run) isSettledByOracles(f oracles.Finding) bool {
 		return false
 	}
 	tally := r.tallies[r.version(f.Version)]
-	return tally.compared > 0 || tally.nothingLoads
+	return tally.compared > 0 || tally.stopped
 }
 
 // findings shrinks and stores each lead. Past the first few the shrinking is brief, as so many mean a larger fault.
@@ -46,7 +46,7 @@ func (r *run) findings(ctx context.Context, leads []*lead) ([]oracles.Finding, e
 	const shrunkInFull, shrunkAtAll, briefBudget = 12, 48, 16
 	findings := make([]oracles.Finding, len(leads))
 	_, err := inParallel(ctx, r.Jobs, len(leads), func(i int) error {
-		l, budget := leads[i], r.shrinkBudget(leads[i].best().Failure)
+		l, budget := leads[i], r.shrinkBudget()
 		if i >= shrunkInFull {
 			budget = briefBudget
 		}
@@ -68,7 +68,7 @@ func (r *run) findings(ctx context.Context, leads []*lead) ([]oracles.Finding, e
 func (r *run) keep(l *lead) (oracles.Finding, error) {
 	f, s := r.finish(l.placed()), l.best()
 	if s.file != "" && f.Severity == oracles.Error {
-		f.Message += fmt.Sprintf(" The save is %s.", s.file)
+		f.Message = fmt.Sprintf("%s. The save is %s.", strings.TrimSuffix(f.Message, "."), s.file)
 	}
 	if r.ReplayCommand == nil || f.Severity != oracles.Error {
 		return f, nil

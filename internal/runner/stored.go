@@ -56,8 +56,8 @@ func (r *run) storedTrial(v *version, stored corpus.StoredSave) (trial, error) {
 	if misfit != nil && r.wants("schema") {
 		r.reportMisfit(v, t.file, misfit)
 	}
-	if misfit != nil && r.isStamped(t.Value) && !r.isOfVersion(v, t.Value) {
-		return t, errors.New("its stamp names another version")
+	if misfit != nil && (r.isStamped(t.Value) || r.isStamped(v.simplestValue())) && !r.isOfVersion(v, t.Value) {
+		return t, errors.New("it does not have this version's stamp")
 	}
 	return t, nil
 }
