@@ -149,13 +149,20 @@ func (u *Upgrader) Upgrade(label string, v Value) (Expectation, error) {
 // version already states. They describe one step, but in Go source they outlive it.
 func (s *Schema) ForgetSteps(earlier ...*Schema) {
 	stated := map[[3]string]bool{}
+	const anyType = "\x00"
+	types := s.Types()
 	for _, other := range earlier {
 		other.filterSteps(func(statement [3]string) bool {
+			if !slices.ContainsFunc(types, func(t *Type) bool { return t.Name == statement[0] }) {
+				statement[0] = anyType // its type has been renamed since
+			}
 			stated[statement] = true
 			return true
 		})
 	}
-	s.filterSteps(func(statement [3]string) bool { return !stated[statement] })
+	s.filterSteps(func(statement [3]string) bool {
+		return !stated[statement] && !stated[[3]string{anyType, statement[1], statement[2]}]
+	})
 }
 
 func (s *Schema) filterSteps(keep func([3]string) bool) {

@@ -171,6 +171,12 @@ func TestOriginTracesAValueBackToTheOldSave(t *testing.T) {
 	assert.Equal(t, schema.Added, upgrader.Origin("1", saved, "/party/1/mana").Event)
 }
 
+func TestForgetStepsFollowsARenamedType(t *testing.T) {
+	h := history(t, withFields("p: P", "P: {fields: {b: {type: int8, was: a}}}"), withFields("p: Hero", "Hero: {fields: {b: {type: int8, was: a}}}"))
+	h[1].Schema.ForgetSteps(h[0].Schema)
+	assert.Empty(t, h[1].Schema.Root.Field("p").Type.Field("b").Was)
+}
+
 func TestForgetStepsKeepsOnlyTheNewOnes(t *testing.T) {
 	h := history(t, "b: {type: int8, was: a}, c: int8", "b: {type: int8, was: a}, d: {type: int8, was: c}")
 	h[1].Schema.ForgetSteps(h[0].Schema)
