@@ -114,7 +114,7 @@ func suspects(s *site, v schema.Value, path, pattern string) []Trigger {
 	const mostItems = 4
 	var found []Trigger
 	// A reference has no harmless value of its own, so the optional or list around it stands for it.
-	if len(s.classes) > 1 && s.shape != reference {
+	if len(s.classes) > 1 && s.shape != reference || s.custom != nil {
 		found = append(found, Trigger{Path: path, Pattern: pattern, Value: v, site: s})
 	}
 	if len(found) > 0 && found[0].length() > manyItems {

@@ -20,11 +20,12 @@ const largeSave = 128 << 10
 // A probe asks whether variations of a failing case still fail in the same way.
 type probe struct {
 	*run
-	ctx     context.Context //nolint:containedctx // the generator's callbacks take none
-	seen    sighting
-	err     error
-	hangs   int
-	blaming bool
+	ctx   context.Context //nolint:containedctx // the generator's callbacks take none
+	seen  sighting
+	err   error
+	hangs int
+	// While blaming, to fail in another way is no cure.
+	blaming, failedOtherwise bool
 }
 
 // mostHangs is how many times a probe waits for a game that hangs.
@@ -53,10 +54,11 @@ func (p *probe) stillFails(t trial) bool {
 		p.hangs++
 		return true
 	}
-	if p.err = err; p.blaming {
-		return h.endsBatch() // to fail in another way is no cure
-	}
 	found, ok := p.shows(h, p.seen.Failure)
+	if p.err = err; p.blaming {
+		p.failedOtherwise = p.failedOtherwise || h.endsBatch() && !ok
+		return h.endsBatch()
+	}
 	return ok && (p.seen.FoundAt == "" || found.FoundAt == p.seen.FoundAt)
 }
 
@@ -137,6 +139,11 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 		budget, r.failsWhenLarge = 0, found
 	}
 	triggers := s.Blame(seen.Value, budget/2, p.failsWith)
+	if len(triggers) == 0 && p.failedOtherwise {
+		// The smallest save shows a second fault too, so a change of failure has to count as a cure.
+		p.blaming = false
+		triggers = s.Blame(seen.Value, budget/2, p.failsWith)
+	}
 	const mostShown = 4
 	for _, t := range triggers[:min(len(triggers), mostShown)] {
 		found.Needs = append(found.Needs, strings.TrimSpace(t.Path+" = "+t.Value.Brief()))
