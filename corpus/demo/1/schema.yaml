@@ -15,8 +15,8 @@ types:
       gold: {type: int32, min: 0}
       gems: {type: int32, min: 0}
       bag: {type: list<Item>, length: [0, 300]}
-      recipes: set<Enum1>
-      trades: map<Enum2,Enum3>
+      recipes: set<Recipes>
+      trades: map<TradesKey,Trades>
       chests: {type: list<Chest>, length: [0, 12]}
       lastChest: optional<ref<Chest>>
       nextId: uint32
@@ -50,9 +50,9 @@ types:
     fields:
       type: {type: string, const: sword}
       damage: {type: int32, min: 1, max: 99}
-  Enum1: {enum: [bread, stew, tonic]}
-  Enum2: {enum: [tin, iron, gold]}
-  Enum3: {enum: [tin, iron, gold]}
+  Recipes: {enum: [bread, stew, tonic]}
+  TradesKey: {enum: [tin, iron, gold]}
+  Trades: {enum: [tin, iron, gold]}
   Chest:
     fields:
       id: {type: uint32, id: true}

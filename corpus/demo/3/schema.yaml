@@ -16,8 +16,8 @@ types:
       gold: {type: int32, min: 0}
       gems: {type: int32, min: 0}
       bag: {type: list<Item>, length: [0, 300]}
-      recipes: set<Enum1>
-      trades: map<Enum2,Enum3>
+      recipes: set<Recipes>
+      trades: map<TradesKey,Trades>
       chests: {type: list<Chest>, length: [0, 12]}
       lastChest: optional<ref<Chest>>
       nextId: uint32
@@ -55,9 +55,9 @@ types:
     fields:
       type: {type: string, const: sword}
       damage: {type: int32, min: 1, max: 99}
-  Enum1: {enum: [bread, hotpot, tonic], replaced: {stew: hotpot}}
-  Enum2: {enum: [bronze, iron, gold]}
-  Enum3: {enum: [bronze, iron, gold]}
+  Recipes: {enum: [bread, hotpot, tonic], replaced: {stew: hotpot}}
+  TradesKey: {enum: [bronze, iron, gold]}
+  Trades: {enum: [bronze, iron, gold]}
   Chest:
     fields:
       id: {type: uint32, id: true}

@@ -40,7 +40,7 @@ type World struct {
 	OldTorchUntil int32 `json:"torchUntil,omitempty" compat:"-"`
 
 	// Banner is what the load screen shows.
-	Banner string `json:"-"`
+	Banner string `json:"-" compat:"transient"`
 }
 
 // A Player is the hero.
