@@ -38,7 +38,10 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		verdict = verdict.with(g.breaches("forward", c.Version, tidied, verdict.State, declared)...)
 		for _, d := range declared {
 			f := g.differs("forward/lost", c.Version, d, declared, undeclared)
-			f.Declare = declaration(d, f.FoundAt, tidied)
+			if c.Version == g.Current.Label {
+				// A tidy rule holds for every version. One that fits is offered when today's saves show the change.
+				f.Declare = declaration(d, f.FoundAt, tidied)
+			}
 			verdict = verdict.with(explainLoss(f, d, g.Upgrader.Origin(c.Version, c.Value, d.Path)))
 		}
 	}
@@ -67,7 +70,6 @@ func explainLoss(f Failure, d schema.Difference, origin schema.Origin) Failure {
 		f.Fix = "keep the old value as it was; if this version means it to change, bump the version and say so with `from`"
 	}
 	if origin.Story != "" {
-		f.Declare = "" // it is a step's doing, and not the loader's habit
 		f.Message += fmt.Sprintf(": version %s %s", origin.Version, origin.Story)
 	}
 	f.Message += "." + diagnosis(d, f.FoundAt)

@@ -29,6 +29,8 @@ func declaration(d schema.Difference, foundAt string, expected schema.Value) str
 		rule = expression("drop", "value == "+d.Expected.String())
 	case !d.Actual.Exists():
 		return ""
+	case wasNumber && isNumber && is == 0 && was >= 1 && d.Field != nil && !d.Field.Type.Kind.IsFloat():
+		rule = expression("becomes", "0")
 	case wasNumber && isNumber:
 		rule = numberRule(d, was, is, expected)
 	case loaded != saved && d.Actual.Kind() == schema.StringValue && d.Expected.Kind() == schema.StringValue:

@@ -50,6 +50,11 @@ func (r *run) explainFatal(ctx context.Context, v *version, s *source, h hearing
 	return false, nil
 }
 
+var exhaustion = regexp.MustCompile(`(?i)stack ?overflow|out ?of ?memory`)
+
+// takesLong reports whether the game failed by using up its time, stack or memory.
+func takesLong(f oracles.Failure) bool { return isHang(f) || exhaustion.MatchString(f.Message) }
+
 var particulars = regexp.MustCompile(`[0-9]+|"[^"]*"|'[^']*'`)
 
 // wording is what the game said of a failure, less the values that it quotes.
@@ -57,13 +62,13 @@ func wording(f oracles.Failure) string { return particulars.ReplaceAllString(f.M
 
 // tolerate lets a version's run go on past a known failure, until that has cost too much.
 func (r *run) tolerate(v *version, f oracles.Failure) {
-	const mostFailures, mostHangs = 24, 2
+	const mostFailures, mostLongOnes = 24, 2
 	tally := r.tallies[v]
 	if tally.tolerated == nil {
 		tally.tolerated = map[string]int{}
 	}
 	tally.tolerated[wording(f)]++
-	if count := tally.tolerated[wording(f)]; count < mostHangs || count < mostFailures && !isHang(f) {
+	if count := tally.tolerated[wording(f)]; count < mostLongOnes || count < mostFailures && !takesLong(f) {
 		return
 	}
 	tally.stopped = true

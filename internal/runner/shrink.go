@@ -23,23 +23,23 @@ type probe struct {
 	ctx   context.Context //nolint:containedctx // the generator's callbacks take none
 	seen  sighting
 	err   error
-	hangs int
+	waits int
 	// While blaming, to fail in another way is no cure.
 	blaming, failedOtherwise bool
 }
 
-// mostHangs is how many times a probe waits for a game that hangs.
-const mostHangs = 10
+// mostWaits is how many times a probe sits through a failure that takes long.
+const mostWaits = 10
 
-func (r *run) newProbe(ctx context.Context, s sighting) *probe {
-	s.Fresh = true
+func (r *run) newProbe(ctx context.Context, s sighting, fresh bool) *probe {
+	s.Fresh = fresh
 	// A second cycle doubles the cost, and only some failures need it.
 	s.Thorough = s.Thorough && s.Family() == "roundtrip" && s.Rule != "roundtrip/lost"
 	return &probe{run: r, ctx: ctx, seen: s}
 }
 
 func (p *probe) stillFails(t trial) bool {
-	if p.err != nil || p.hangs == mostHangs {
+	if p.err != nil || p.waits == mostWaits {
 		return p.blaming
 	}
 	ctx := p.ctx
@@ -50,9 +50,12 @@ func (p *probe) stillFails(t trial) bool {
 		defer cancel()
 	}
 	h, err := p.hear(ctx, t)
-	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && p.ctx.Err() == nil || h.hung() && isHang(p.seen.Failure) {
-		p.hangs++
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) && p.ctx.Err() == nil {
+		p.waits++
 		return true
+	}
+	if f, fatal := h.fatal(); fatal && takesLong(f) {
+		p.waits++
 	}
 	found, ok := p.shows(h, p.seen.Failure)
 	if p.err = err; p.blaming {
@@ -74,10 +77,18 @@ func (r *run) shrinkBudget() int {
 
 // shrink returns the smallest case found that fails as s does, or s itself.
 func (r *run) shrink(ctx context.Context, s sighting, budget int) (sighting, error) {
+	// A warm process is far cheaper. If what it had served misled the search, the result does not repeat.
+	small, repeats, err := r.shrinkWith(ctx, r.newProbe(ctx, s, false), s, budget)
+	if err == nil && !repeats && r.game.Target.Abilities().LongLived && !isHang(s.Failure) {
+		small, _, err = r.shrinkWith(ctx, r.newProbe(ctx, s, true), s, budget)
+	}
+	return small, err
+}
+
+func (r *run) shrinkWith(ctx context.Context, p *probe, s sighting, budget int) (small sighting, repeats bool, err error) {
 	const budgetWhileLarge = 24
-	p := r.newProbe(ctx, s)
 	if s.minimal || !r.isShrinkable(s.trial) || s.Save != nil && !p.failsWith(s.Value) {
-		return s, p.err // only the stored bytes show it
+		return s, true, p.err // only the stored bytes show it
 	}
 	r.Progress(fmt.Sprintf("version %s: shrinking %s %s", s.trial.Version, s.Rule, s.Path))
 	source, value := r.sources[r.version(s.trial.Version)], s.Value
@@ -96,11 +107,11 @@ func (r *run) shrink(ctx context.Context, s sighting, budget int) (sighting, err
 		}
 		p.seen.trial = withBefore(r.sources[r.version(s.beforeVersion)].Minimize(s.before, budget, func(v schema.Value) bool { return p.stillFails(withBefore(v)) }))
 	}
-	small, ok, err := r.again(ctx, p.seen)
-	if err = errors.Join(p.err, err); !ok {
-		return s, err
+	small, repeats, err = r.again(ctx, p.seen)
+	if err = errors.Join(p.err, err); !repeats {
+		return s, false, err
 	}
-	return small, err
+	return small, true, err
 }
 
 // diagnose shrinks a case that the game failed outright, and finds the values that make it fail.
@@ -134,7 +145,7 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 	if seen.file != "" || !found.confirmed && !seen.minimal {
 		return found, nil, nil
 	}
-	p := r.newProbe(ctx, seen)
+	p := r.newProbe(ctx, seen, false)
 	if p.blaming = true; seen.size() > largeSave {
 		budget, r.failsWhenLarge = 0, found
 	}
