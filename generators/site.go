@@ -161,8 +161,9 @@ func (m siteMapper) siteOfField(owner *schema.Type, f *schema.Field, path string
 		return m.add(&site{typ: f.Type, path: path, derived: true, classes: []class{{value: f.Type.Zero()}}, core: 1, cheap: 1})
 	}
 	content := m.siteOf(typeToGenerate(f), path, custom)
-	if f.ID && len(f.Type.Seen) > 0 || f.AtLeast+f.AtMost != "" && content.shape == leaf {
-		// One id from the samples is as good as another, and a dependent field cannot reach every edge.
+	isSet := f.AtLeast+f.AtMost != "" || len(owner.ContentIDs) > 0 && owner.ContentIDs[0].Get(f.Name).Exists()
+	if f.ID && len(f.Type.Seen) > 0 || isSet && content.shape == leaf {
+		// One id from the samples is as good as another, and a field that others decide cannot reach every edge.
 		for i := range content.classes {
 			content.classes[i].role = filler
 		}

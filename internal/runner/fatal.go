@@ -21,6 +21,8 @@ func (r *run) explainFatal(ctx context.Context, v *version, s *source, h hearing
 	case !r.isShrinkable(h.trial):
 		r.record(h)
 		return false, nil
+	case h.Save != nil && r.avoiding(v, s, h.trial, true).Save == nil:
+		return true, nil // a stored save is tried as it is first, and this one has a known cause in it
 	case known:
 		r.tolerate(v, f)
 		return false, nil

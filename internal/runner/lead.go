@@ -88,7 +88,7 @@ func (s sighting) cost() int {
 // again runs a sighting's trial in a fresh process, a few times if need be.
 func (r *run) again(ctx context.Context, s sighting) (sighting, bool, error) {
 	tries := 3
-	if isHang(s.Failure) {
+	if takesLong(s.Failure) || slices.ContainsFunc(r.leads, func(l *lead) bool { return l.Rule == "roundtrip/leak" }) {
 		tries = 1
 	}
 	s.Fresh = true
