@@ -29,6 +29,8 @@ linters:
         - color
         - marshaled
         - marshaling
+        - minimize
+        - normalize
     revive:
       rules:
         - name: context-as-argument

@@ -20,18 +20,19 @@ type Trigger struct {
 	widened  bool
 }
 
-// Blame returns the parts of a minimized value that its failure needs, the most
+// Blame returns the parts of a shrunk value that its failure needs, the most
 // telling first. It calls fails at most the given number of times.
 func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value) bool) []Trigger {
 	var bulky, odd, plain []Trigger
 	for _, t := range suspects(g.root, v, "", "") {
-		if t.length() > manyItems {
+		switch {
+		case t.length() > manyItems:
 			// Shrinking would have cut it down if its length did not matter.
 			t.harmless = t.site.simplest
 			bulky = append(bulky, t)
-		} else if t.Value.Equal(t.site.simplest) {
+		case t.Value.Equal(t.site.simplest):
 			plain = append(plain, t)
-		} else {
+		default:
 			t.harmless = t.site.simplest
 			odd = append(odd, t)
 		}

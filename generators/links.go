@@ -81,7 +81,8 @@ func (n *numberer) number(s *site, v schema.Value) (schema.Value, bool) {
 		if ids.shape == omittable {
 			ids = ids.parts[0]
 		}
-		for ok := true; n.used[id][value.Key()]; n.next[id]++ {
+		for ; n.used[id][value.Key()]; n.next[id]++ {
+			var ok bool
 			if value, ok = ids.nth(n.next[id]); !ok {
 				return v, false
 			}

@@ -19,7 +19,8 @@ func (g *Game) afterTidying(v schema.Value) (schema.Value, error) {
 
 // declaration guesses the tidy rule that would make a difference an intended one, or returns "".
 func declaration(d schema.Difference, foundAt string, expected schema.Value) string {
-	path, rule := d.Pattern, ""
+	var rule string
+	path := d.Pattern
 	was, wasNumber := d.Expected.Float()
 	is, isNumber := d.Actual.Float()
 	switch saved, loaded := d.Expected.Text(), d.Actual.Text(); {
