@@ -42,7 +42,7 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 				// A tidy rule holds for every version. One that fits is offered when today's saves show the change.
 				f.Declare = declaration(d, f.FoundAt, tidied)
 			}
-			verdict = verdict.with(explainLoss(f, d, g.Upgrader.Origin(c.Version, c.Value, d.Path)))
+			verdict = verdict.with(g.blameConversion(explainLoss(f, d, g.Upgrader.Origin(c.Version, c.Value, d.Path)), d, c, expected.Value, tidied))
 		}
 	}
 	verdict, err = g.secondCycle(ctx, c, verdict)
@@ -68,6 +68,9 @@ func explainLoss(f Failure, d schema.Difference, origin schema.Origin) Failure {
 		f.Fix = "convert it, wherever it occurs, " + older
 	default:
 		f.Fix = "keep the old value as it was; if this version means it to change, bump the version and say so with `from`"
+	}
+	if d.Field != nil && d.Field.Type.Const.Exists() {
+		f.Fix, f.Declare = "write today's value when saving, whichever version was loaded", ""
 	}
 	if origin.Story != "" {
 		f.Message += fmt.Sprintf(": version %s %s", origin.Version, origin.Story)

@@ -63,6 +63,8 @@ type Failure struct {
 	Fatal bool
 	// Field is the current schema's field that the failure is in, if any.
 	Field *schema.Field
+	// Cause is the same for failures in different fields that one missing conversion explains.
+	Cause string
 }
 
 // ErrNotApplicable means that an oracle has nothing to say about a case.

@@ -67,7 +67,7 @@ func (g *Game) lostInRoundTrip(c Case, expected, state schema.Value) []Failure {
 		f.Declare = declaration(d, f.FoundAt, expected)
 		f.Message = fmt.Sprintf("Saving and loading does not keep %s.%s", subject(d), diagnosis(d, f.FoundAt))
 		f.Fix = "write it and read it back under the same key, with a type that holds all its values; if it changes on every save, mark it `volatile: true`"
-		failures = append(failures, f)
+		failures = append(failures, g.blameConversion(f, d, c, c.Value, expected))
 	}
 	for _, d := range undeclared {
 		// A misspelt key is one fault, though it shows as a field gone and another come.

@@ -72,6 +72,9 @@ func (c *comparer) compareItem(list *Type, index int, expected, actual Value) {
 // compareUnordered pairs equal items first, and then each one left with the one most like it.
 func (c *comparer) compareUnordered(t *Type, expected, actual Value) {
 	elem := t.elemOrAnything()
+	if c.hasRuleInside() && actual.length <= expected.length && c.coverEachOther(t, expected, actual) {
+		return
+	}
 	if expected.length != actual.length {
 		if !expected.hasUnknown() {
 			c.report(expected, actual, false)
@@ -79,16 +82,14 @@ func (c *comparer) compareUnordered(t *Type, expected, actual Value) {
 		return
 	}
 	missing, spare := unpaired(elem, expected, actual), unpaired(elem, actual, expected)
-	const mostToPair = 300 // pairing is quadratic
 	for _, i := range missing[:min(len(missing), mostToPair)] {
-		if len(spare) == 0 || len(spare) > mostToPair && (c.rules != nil || expected.Items()[i].isInexact()) {
+		if len(spare) == 0 || len(spare) > mostToPair && expected.Items()[i].isInexact() {
 			return
 		}
 		best, fewest := 0, -1
 		for j, candidate := range spare[:min(len(spare), mostToPair)] {
-			trial := &comparer{}
-			if trial.compare(elem, expected.Items()[i], actual.Items()[candidate]); fewest < 0 || len(trial.found) < fewest {
-				best, fewest = j, len(trial.found)
+			if n := c.countDifferences(t, expected.Items()[i], actual.Items()[candidate]); fewest < 0 || n < fewest {
+				best, fewest = j, n
 			}
 		}
 		if !isUnknown(expected.Items()[i]) {
@@ -96,6 +97,46 @@ func (c *comparer) compareUnordered(t *Type, expected, actual Value) {
 			spare = slices.Delete(spare, best, best+1)
 		}
 	}
+}
+
+// mostToPair bounds the pairing of unordered items, which is quadratic.
+const mostToPair = 300
+
+func (c *comparer) countDifferences(list *Type, expected, actual Value) int {
+	trial := &comparer{at: slices.Clone(c.at), rules: c.rules, scope: c.scope}
+	trial.compareItem(list, 0, expected, actual)
+	return len(trial.found)
+}
+
+func (c *comparer) hasRuleInside() bool {
+	return slices.ContainsFunc(c.rules, func(rule tidyRule) bool {
+		for end := range len(rule.pattern) + 1 {
+			if c.at.matches(rule.pattern[:end]) || end == len(rule.pattern) && c.at.matches(append(slices.Clip(rule.pattern), "**")) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// coverEachOther is how sets compare under a tolerance, which can also make two items one.
+func (c *comparer) coverEachOther(list *Type, expected, actual Value) bool {
+	if expected.length > mostToPair {
+		return actual.length > 0
+	}
+	matched := make([]bool, actual.length)
+	for _, want := range expected.Items() {
+		found := false
+		for j, have := range actual.Items() {
+			if c.countDifferences(list, want, have) == 0 {
+				found, matched[j] = true, true
+			}
+		}
+		if !found {
+			return false
+		}
+	}
+	return !slices.Contains(matched, false)
 }
 
 // unpaired returns the indexes of the items of list that have no equal in other.

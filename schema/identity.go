@@ -90,3 +90,16 @@ func (v Value) hasUnknown() bool {
 		slices.ContainsFunc(v.Items(), Value.hasUnknown) ||
 		slices.ContainsFunc(v.Members(), func(m Member) bool { return m.Value.hasUnknown() })
 }
+
+func (t *Type) repeatsAKey(list Value) bool {
+	seen := map[string]bool{}
+	for _, item := range list.Items() {
+		if key, keyed := t.KeyOf(item); keyed && !isUnknown(item) && !t.hasUnknownKey(List(item)) {
+			if seen[key] {
+				return true
+			}
+			seen[key] = true
+		}
+	}
+	return false
+}

@@ -133,7 +133,7 @@ func (s *step) planRef(c *conversion, at place) {
 		}
 		return t
 	}
-	// Where ids are computed anew, references are left to the loader.
+	// Where ids are computed anew, references follow them.
 	if c.new.Kind != KindRef || c.new.Elem.IDField().From == "" {
 		c.elem = s.plan(held(c.old), held(c.new), at)
 	}

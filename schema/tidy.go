@@ -93,6 +93,15 @@ func (n *Normalizer) Normalize(v Value) (Value, error) {
 	return v, failed
 }
 
+// Aliases reports whether v holds, as a value or a key, an id of the catalogue that has an alias or is retired.
+func (n *Normalizer) Aliases(catalogue string, v Value) bool {
+	holds := func(part Value) bool { return n.Aliases(catalogue, part) }
+	return n != nil && (slices.ContainsFunc(n.aliases, func(a Alias) bool {
+		return a.Catalogue == catalogue && (v.Equal(a.From) || v.Get(a.From.Key()).Exists() ||
+			len(a.From.Members()) > 0 && !slices.ContainsFunc(a.From.Members(), func(m Member) bool { return !v.Get(m.Key).Equal(m.Value) }))
+	}) || slices.ContainsFunc(v.Items(), holds) || slices.ContainsFunc(v.Members(), func(m Member) bool { return holds(m.Value) }))
+}
+
 func (n *Normalizer) alias(t *Type, v Value) Value {
 	if t.Content == "" {
 		return v

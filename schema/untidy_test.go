@@ -217,3 +217,23 @@ func TestAReferenceToWhatIsRemovedIsCleared(t *testing.T) {
 	require.NoError(t, err)
 	assert.JSONEq(t, want, tidied.String())
 }
+
+func TestReferencesFollowIDsThatAStepComputes(t *testing.T) {
+	const fields = "at: ref<I>, all: list<I>"
+	h := history(t, withFields(fields, "I: {fields: {id: {type: int8, id: true}}}"), withFields(fields, "I: {fields: {id: {type: int32, id: true, from: old.id + 1}}}"))
+	assert.JSONEq(t, `{"at":3,"all":[{"id":2},{"id":3}]}`, upgrade(t, h, "{at: 2, all: [{id: 1}, {id: 2}]}").Value.String())
+}
+
+func TestItemsThatAStepGivesOneKeyAreNotGuessed(t *testing.T) {
+	const fields = "l: {type: list<I>, key: e}"
+	h := history(t, withFields(fields, "I: {fields: {e: {enum: [a, b]}}}"), withFields(fields, "I: {fields: {e: {enum: [a], replaced: {b: a}}}}"))
+	assert.Len(t, upgrade(t, h, "{l: [{e: a}, {e: b}]}").Stranded, 1)
+}
+
+func TestAToleranceHoldsInsideASet(t *testing.T) {
+	n, err := parse(t, withFields("s: set<float64>")).Normalizer([]schema.Tidy{{Path: "/s/*", Within: 0.01}}, nil)
+	require.NoError(t, err)
+	saved := value(t, "{s: [8.224, 0.001, 0.002, 3.921]}")
+	assert.Empty(t, n.Compare(saved, value(t, "{s: [0, 3.92, 8.22]}")))
+	assert.NotEmpty(t, n.Compare(saved, value(t, "{s: [0, 3.92]}")))
+}

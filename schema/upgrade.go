@@ -15,14 +15,21 @@ type stepRun struct {
 	oldRoot    Value
 	key        located // of the innermost map entry
 	rootInputs map[*formula]any
-	removed    bool // an entry or an arm was left out
+	removed    bool               // an entry or an arm was left out
+	newIDs     map[identity]Value // by the old id, where a formula gives the new one
+	awaitsIDs  bool
 	result     Value
 	stranded   []Stranded
 }
 
 func (s *step) apply(old Value) *stepRun {
-	run := &stepRun{step: s, oldRoot: old, key: located{anything, Null()}, rootInputs: map[*formula]any{}}
+	run := &stepRun{step: s, oldRoot: old, key: located{anything, Null()}, rootInputs: map[*formula]any{}, newIDs: map[identity]Value{}}
 	run.result = firstThatExists(run.convert(s.root, old), unknown())
+	if run.awaitsIDs {
+		// Now that the new ids are known, references can follow them.
+		run.stranded = nil
+		run.result = firstThatExists(run.convert(s.root, old), unknown())
+	}
 	if run.removed {
 		run.result = s.to.Schema.withoutRefsToRemoved(run.result, s.from.Schema, old)
 	}
@@ -70,7 +77,8 @@ func (r *stepRun) convertParts(c *conversion, v Value) Value {
 			return firstThatExists(c.new.None, Null())
 		}
 		if c.elem == nil {
-			return unknown()
+			r.awaitsIDs = true
+			return firstThatExists(r.newIDs[identity{c.new.Elem.IDField(), anything.Identity(v)}], unknown())
 		}
 		return r.convert(c.elem, v)
 	case !c.old.hasShape(v):
@@ -125,6 +133,9 @@ func (r *stepRun) convertFields(plans []fieldPlan, old located) Value {
 			v = r.reshape(plan.reshape, firstThatExists(sources.find(plan.source.Name, i), plan.source.Absent))
 		case plan.formula != nil:
 			v = r.compute(plan, old)
+			if id := old.typ.IDField(); plan.field.ID && id != nil {
+				r.newIDs[identity{plan.field, anything.Identity(old.value.Get(id.Name))}] = v
+			}
 		case plan.parts != nil:
 			v = r.convertFields(plan.parts, old)
 		}
@@ -212,6 +223,9 @@ func (r *stepRun) convertItems(c *conversion, old Value) Value {
 		})
 	}
 	list := List(items...)
+	if len(c.new.ItemKey) > 0 && c.new.repeatsAKey(list) && !c.old.repeatsAKey(old) {
+		return r.strand("two items end up with one key; say what becomes of them with `entries: {merge: ...}`", c.new.Pos)
+	}
 	if list.flags = old.flags; c.old.Kind == KindSet {
 		list.flags |= unordered
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/compatcheck/compatcheck/internal/demo"
@@ -18,6 +19,9 @@ const (
 	exitFindings  = 1
 	exitCannotRun = 2
 )
+
+// gcPercent trades memory for time, as a run makes many values and keeps few.
+const gcPercent = 300
 
 // These end a command that has printed its result, and only choose the exit code.
 var (
@@ -34,6 +38,9 @@ func run() int {
 	// The game is in a process group of its own, so a signal reaches it only through the context.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	app := newApp()
 	err := app.root().ExecuteContext(ctx)
 	app.progress.Clear()

@@ -68,7 +68,8 @@ func sameCause(a, b *lead) bool {
 		return false
 	}
 	if a.isAboutAValue() && b.isAboutAValue() {
-		return a.Path == b.Path || a.FoundAt != "" && a.FoundAt == b.Path || b.FoundAt != "" && b.FoundAt == a.Path ||
+		return a.Path == b.Path || a.best().Cause != "" && a.best().Cause == b.best().Cause ||
+			a.FoundAt != "" && a.FoundAt == b.Path || b.FoundAt != "" && b.FoundAt == a.Path ||
 			a.best().Field != nil && a.best().Field == b.best().Field && a.best().Field.Type.Kind != schema.KindAny
 	}
 	if a.best().Fatal && b.best().Fatal {

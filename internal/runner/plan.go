@@ -93,7 +93,7 @@ func (r *run) sideTrials(v *version, s *source) []trial {
 	}
 	if latest := r.sources[r.current()]; latest != nil && r.wants("roundtrip") {
 		pairs := [][2]int{{0, 1}, {2, 0}}
-		if r.game.Target.Abilities().LongLived {
+		if r.game.Target.Abilities().LongLived && v == r.current() {
 			pairs = append(pairs, [2]int{0, 2}, [2]int{1, 0}, [2]int{0, 0}, [2]int{2, 1})
 		}
 		for _, pair := range pairs {
@@ -112,7 +112,7 @@ func (r *run) withSaves(ctx context.Context, t trial) (trial, error) {
 		if version != r.current().Label || !r.game.Target.Abilities().State {
 			return r.game.Encode(oracles.Case{Version: version, Value: value})
 		}
-		outcome, err := r.game.Target.Run(ctx, oracles.Request{State: value, Fresh: true})
+		outcome, err := r.game.Target.Run(ctx, oracles.Request{State: value, Fresh: t.Fresh})
 		if err == nil && outcome.Status != oracles.Loaded {
 			err = oracles.ErrNotApplicable
 		}

@@ -76,7 +76,7 @@ func TestAFormatOfTheGamesOwn(t *testing.T) {
 	inProject(t, first, withFields("on: bool"), yaml, fmt.Sprintf(format, self, self), "a.sav", header+`{"on":true}`)
 	assert.Positive(t, freeze(t, faithful).Saves)
 	assert.Empty(t, named(check(t, faithful).Findings))
-	assert.Equal(t, []string{"forward/unreadable"}, named(check(t, replacing(header, "")).Findings))
+	assert.Equal(t, []string{"roundtrip/unreadable"}, named(check(t, replacing(header, "")).Findings))
 
 	report, err := Inspect(t.Context(), "a.sav", "", "b.sav", nil)
 	require.NoError(t, err)
