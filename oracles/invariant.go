@@ -17,17 +17,17 @@ func (g *Game) breaches(family, version string, expected, state schema.Value, di
 	if len(found) == 0 {
 		return nil
 	}
-	// An old save can break a rule that came later, and the history may ask that it be kept as it is.
 	foreseen := g.Current.Schema.Breaches(expected)
 	var failures []Failure
 	for _, breach := range found {
-		if breach.Field.Is == "" && slices.ContainsFunc(foreseen, func(b schema.Breach) bool { return b.Pattern == breach.Pattern }) {
-			continue
-		}
 		f := g.differs(family+"/invariant", version, breach.Difference)
 		f.Expected = nameAt(breach.Path) + ": " + breach.Promise
 		f.Message = fmt.Sprintf("After a version %s save is loaded, %s does not agree with the rest of the save.", version, subject(breach.Difference))
 		f.Fix = "work it out again once everything else is loaded and converted"
+		if breach.Field.Is == "" && slices.ContainsFunc(foreseen, func(b schema.Breach) bool { return b.Pattern == breach.Pattern }) {
+			// The history itself asks for this value, so the loader is not to blame.
+			f.Severity, f.Fix = Warning, "if that version kept the dependency too, add it to its schema; if not, mend the value in the loader and say so with `from` or `tidy`"
+		}
 		failures = append(failures, f)
 	}
 	return failures

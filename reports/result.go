@@ -83,6 +83,10 @@ func (r Result) work() string {
 			untested++
 		}
 	}
+	gameRan := slices.ContainsFunc(r.Findings, func(f oracles.Finding) bool { return f.Family() != "schema" })
+	if untested == len(r.Versions) && cases == 0 && gameRan {
+		return "no version was tested as a whole"
+	}
 	if untested == len(r.Versions) && cases == 0 {
 		return "no save was tested"
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/compatcheck/compatcheck/internal/suggest"
@@ -119,18 +120,40 @@ func (r *run) checkAll(ctx context.Context) (*reports.Result, error) {
 	if err := r.converted.or(errors.Join(r.checkSomethingRan(), r.confirmLeads(ctx))); err != nil {
 		return nil, err
 	}
+	r.condemnUselessFormulas()
 	return r.result(ctx)
+}
+
+const ruleConversionFailed = "schema/conversion-failed"
+
+// condemnUselessFormulas makes an error of a formula that works for no save, since its field is then never tested.
+func (r *run) condemnUselessFormulas() {
+	r.leads = slices.DeleteFunc(r.leads, func(l *lead) bool {
+		tally := r.tallies[r.version(l.Version)]
+		if l.Rule != ruleConversionFailed || tally.generated == 0 || tally.unconverted < tally.generated {
+			return false
+		}
+		l.Severity, l.Message = oracles.Error, strings.Replace(l.Message, "Some version", "Version", 1)
+		r.static = append(r.static, l.Finding)
+		return true
+	})
 }
 
 // checkSomethingRan keeps a gate from passing with a target that was never given a save.
 func (r *run) checkSomethingRan() error {
-	if r.game.Target == nil || len(r.Only) > 0 {
+	if r.game.Target == nil {
 		return nil
 	}
 	for _, tally := range r.tallies {
 		if tally.generated+tally.stored > 0 {
 			return nil
 		}
+	}
+	if len(r.Only) > 0 {
+		if r.wants("forward") || r.wants("roundtrip") {
+			r.skip(strings.Join(r.Only, ", "), "", "no version has a save for these checks")
+		}
+		return nil
 	}
 	causes := []error{errors.New("there is no save to give the game: put some in a version's saves folder, or give a schema and a format that can be written")}
 	for _, skip := range r.skipped {

@@ -12,6 +12,8 @@ import (
 // A tally counts what a version was put through.
 type tally struct {
 	generated, stored, compared, loaded int
+	// unconverted counts the generated saves for which a formula had no result.
+	unconverted int
 	// avoided holds what makes the game fail outright. Later cases do without it, so that it hides no other fault.
 	avoided []generators.Trigger
 	causes  []*lead
@@ -77,6 +79,12 @@ func (t *tally) count(h hearing) {
 	}
 	if !h.endsBatch() {
 		t.loaded++
+	}
+	for _, f := range h.verdict.Failures {
+		if f.Rule == ruleConversionFailed && f.Version == h.Version && h.file == "" {
+			t.unconverted++
+			break
+		}
 	}
 	if h.verdict.Compared {
 		t.compared++
