@@ -26,6 +26,9 @@ func TestMain(m *testing.M) {
 	if len(os.Args) == 4 && os.Args[1] == daggerfallArgument {
 		os.Exit(resaveDaggerfall(os.Args[2], os.Args[3]))
 	}
+	if len(os.Args) == 5 && os.Args[1] == genericArgument {
+		os.Exit(resaveWithout(os.Args[2], os.Args[3], os.Args[4]))
+	}
 	os.Exit(runTests(m))
 }
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"runtime/debug"
 	"strings"
 
 	"github.com/leanovate/gopter"
@@ -17,6 +18,9 @@ import (
 
 // A worker is started at a "test", and the demo's is named after its bugs: demo/panic/wrong-skip.
 const workerName = "demo"
+
+// smallStack is ample for this game, and makes an overflow quick.
+const smallStack = 1 << 20
 
 func testName(planted []bugs.Bug) string {
 	name := workerName
@@ -51,7 +55,11 @@ func ServeIfWorker() {
 		planted = append(planted, bug)
 	}
 	build := bugs.Build(planted...)
-	serve(game.Version, build.Save, build.Load, map[string]any{"sword": game.Sword{}, "flask": game.Flask{}})
+	load := func(data []byte) (game.World, error) {
+		debug.SetMaxStack(smallStack)
+		return build.Load(data)
+	}
+	serve(game.Version, build.Save, load, map[string]any{"sword": game.Sword{}, "flask": game.Flask{}})
 }
 
 // floats are given by hand, as a type that writes itself is known only by example.

@@ -55,6 +55,10 @@ func (r *run) nearerTheCause(a, b *lead) int {
 		if l.Rule == "roundtrip/lost" && l.FoundAt != "" {
 			return -2
 		}
+		if l.Rule == "roundtrip/drift" {
+			// Which of the two came first decides, as the first cases are the same on every seed.
+			return slices.Index(aboutValues, "roundtrip/lost")
+		}
 		return slices.Index(aboutValues, l.Rule)
 	}
 	// A lost value says more of the cause than the refusal that follows from it.
