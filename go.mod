@@ -21,6 +21,8 @@ require (
 	golang.org/x/text v0.44.0
 )
 
+require pgregory.net/rapid v1.3.0 // indirect
+
 require (
 	github.com/gofrs/flock v0.13.2
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect

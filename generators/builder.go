@@ -2,39 +2,55 @@ package generators
 
 import (
 	"math"
-	"math/rand/v2"
 
+	"github.com/compatcheck/compatcheck/internal/slab"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A builder makes one value. Ids may repeat and references are only wishes until the value is repaired.
 type builder struct {
 	strategy strategy
-	rng      *rand.Rand
+	rng      dice
 
 	room, spent     int // in bytes of JSON, roughly
 	bulk            int // how much of what is spent went on long lists and texts
 	maxDepth, depth int
-	nesting, visits map[*site]int
-	position        int // of the item in hand, among those around it
+	counts          []visitCount // by site number
+	position        int          // of the item in hand, among those around it
 
 	// vital sites hold something the first time that they are visited, whatever the strategy says.
 	vital map[*site]bool
 
 	// tame counts the attempts that have given an invalid value.
 	tame int
+	// fellShort means that a container got fewer items than it must have.
+	fellShort bool
 
-	numbers []int64
-	texts   []string
+	numbers latest[int64]
+	texts   latest[string]
+
+	members slab.Of[schema.Member]
+	items   slab.Of[schema.Value]
+	letters slab.Text
+}
+
+// A visitCount says how often a site has been entered, and how many of those visits are not over.
+type visitCount struct{ all, open int32 }
+
+func (b *builder) visitsTo(s *site) *visitCount {
+	if missing := s.number + 1 - len(b.counts); missing > 0 {
+		b.counts = append(b.counts, make([]visitCount, missing)...)
+	}
+	return &b.counts[s.number]
 }
 
 func newPlainBuilder(s strategy) *builder {
-	b := &builder{strategy: s, room: math.MaxInt32, nesting: map[*site]int{}, visits: map[*site]int{}}
+	b := &builder{strategy: s, room: math.MaxInt32}
 	b.reseed(0)
 	return b
 }
 
-func (b *builder) reseed(n int) { b.rng = rand.New(rand.NewPCG(0, uint64(n))) }
+func (b *builder) reseed(n int) { b.rng = newDice(0, uint64(n)) }
 
 // mustEnd reports whether the value has grown enough, so that only the simplest choices are left.
 func (b *builder) mustEnd(s *site) bool {
@@ -44,8 +60,9 @@ func (b *builder) mustEnd(s *site) bool {
 		mostDepth    = 48
 		fairShare    = 16 // visits that a site gets however large the value is, so that late fields are not starved
 	)
-	return b.spent > b.room || b.spent-b.bulk > ordinarySize && b.visits[s] > fairShare ||
-		b.nesting[s] > mostNested || b.depth > mostDepth ||
+	visits := b.visitsTo(s)
+	return b.spent > b.room || b.spent-b.bulk > ordinarySize && visits.all > fairShare ||
+		visits.open > mostNested || b.depth > mostDepth ||
 		b.maxDepth > 0 && b.depth+s.height > b.maxDepth
 }
 
@@ -53,26 +70,34 @@ func (b *builder) build(s *site) schema.Value {
 	if s.shape == leaf {
 		return b.leaf(s)
 	}
-	b.visits[s]++
-	vital := b.vital[s] && b.visits[s] == 1
+	b.visitsTo(s).all++
+	vital := b.visitsTo(s).all == 1 && b.vital[s]
 	if !vital && s.simplest.Exists() && b.mustEnd(s) {
 		b.spent += s.size
-		return s.simplest
+		return s.ownCopy(s.simplest)
 	}
-	b.nesting[s]++
-	defer func() { b.nesting[s]-- }()
-	c := s.classes[b.strategy.pick(b, s)]
+	b.visitsTo(s).open++
+	c := &s.classes[b.strategy.pick(b, s)]
 	if vital {
-		c = b.towardsTarget(s, c)
+		c = new(b.towardsTarget(s, *c))
 	}
+	v := b.ofClass(s, c)
+	b.visitsTo(s).open--
+	return v
+}
+
+func (b *builder) ofClass(s *site, c *class) schema.Value {
 	switch s.shape {
 	case reference:
 		if b.spent += 8; link(c.count) == toNone {
 			return s.typ.None
 		}
-		return wishFor(link(c.count), b.rng.Int64())
+		return b.wishFor(link(c.count), b.rng.Int64())
 	case record:
-		return s.typ.WithID(b.record(s), c.value)
+		if c.value.Exists() {
+			return s.ownCopy(s.typ.WithID(b.record(s), c.value))
+		}
+		return b.record(s)
 	case union:
 		return b.arm(s, c.count)
 	case nullable:
@@ -102,33 +127,35 @@ func (b *builder) towardsTarget(s *site, chosen class) class {
 
 func (b *builder) leaf(s *site) schema.Value {
 	v := b.strategy.leaf(b, s)
-	if n, isNumber := v.Float(); isNumber && b.tame > 0 && s.listedValues() == nil && s.custom == nil && s.isWild(v, n, b.tame) {
+	if b.tame > 0 && s.listed == nil && s.custom == nil && s.isWild(v, b.tame) {
 		v = s.nthOrWrapped(b.rng.IntN(200))
 	}
-	if size := len(v.Text()); size > long {
+	text := v.Text()
+	if size := len(text); size > long {
 		if b.spent+size > b.room && s.simplest.Exists() {
 			return s.simplest
 		}
 		b.bulk += size
 	} else if size > 0 {
-		b.texts = append(b.texts, v.Text())
+		b.texts.add(text)
 	}
 	if n, ok := v.Int(); ok && s.cheap > 1 {
-		b.numbers = append(b.numbers, n)
+		b.numbers.add(n)
 	}
-	b.spent += max(len(v.Text())+2, s.size+2)
+	b.spent += max(len(text)+2, s.size+2)
 	return v
 }
 
 // isWild reports whether a number is likely to leave a dependent field no room: at first only the
 // type's maximum, as for an id that the next must be above, and then anything large or negative.
-func (s *site) isWild(v schema.Value, n float64, tame int) bool {
+func (s *site) isWild(v schema.Value, tame int) bool {
 	const large = 1 << 14
+	n, isNumber := v.Float()
 	_, high := s.typ.Bounds()
-	return v.Equal(high) || tame > 2 && !(n >= 0 && n < large)
+	return isNumber && (v.Equal(high) || tame > 2 && !(n >= 0 && n < large))
 }
 
-func (c class) make(b *builder) schema.Value {
+func (c *class) make(b *builder) schema.Value {
 	if c.draw != nil {
 		return c.draw(b)
 	}
@@ -136,29 +163,44 @@ func (c class) make(b *builder) schema.Value {
 }
 
 // earlierNumber returns a number that the save already holds, since some bugs need two values to be equal.
-func (b *builder) earlierNumber() int64 { return recent(b, b.numbers, 7) }
+func (b *builder) earlierNumber() int64 { return b.numbers.pick(b.rng, 7) }
 
-func (b *builder) earlierText() string { return recent(b, b.texts, "a") }
+func (b *builder) earlierText() string { return b.texts.pick(b.rng, "a") }
 
-func recent[T any](b *builder, all []T, otherwise T) T {
-	const reach = 4
-	if len(all) == 0 {
+// latest holds the last few of a series.
+type latest[T any] struct {
+	ring  [4]T
+	added uint
+}
+
+func (l *latest[T]) add(x T) {
+	l.ring[l.added%uint(len(l.ring))] = x
+	l.added++
+}
+
+func (l *latest[T]) pick(rng dice, otherwise T) T {
+	if l.added == 0 {
 		return otherwise
 	}
-	return all[len(all)-1-b.rng.IntN(min(len(all), reach))]
+	return l.ring[(l.added-1-uint(rng.IntN(min(int(l.added), len(l.ring)))))%uint(len(l.ring))]
 }
 
 func (b *builder) record(s *site) schema.Value {
 	b.depth++
-	defer func() { b.depth-- }()
-	members := make([]schema.Member, 0, len(s.parts))
+	members := b.members.Take(len(s.parts))[:0]
 	for i, f := range s.typ.Fields {
 		b.spent += len(f.Name) + 2
-		if v := b.build(s.parts[i]); v.Exists() && !v.Equal(f.Absent) {
+		if v := b.build(s.parts[i]); isWritten(f, v) {
 			members = append(members, schema.Member{Key: f.Name, Value: v})
 		}
 	}
+	b.depth--
 	return schema.Object(members...)
+}
+
+// isWritten reports whether a save has a member for this value of a field.
+func isWritten(f *schema.Field, v schema.Value) bool {
+	return v.Exists() && (!f.Absent.Exists() || !v.Equal(f.Absent))
 }
 
 func (b *builder) arm(s *site, index int) schema.Value {

@@ -22,11 +22,11 @@ const (
 
 func leafClasses(s *site) (core, others []class) {
 	t := s.typ
-	switch listed := s.listedValues(); {
+	switch {
 	case s.custom != nil:
 		return []class{{draw: s.drawCustom}}, nil
-	case listed != nil:
-		for _, v := range listed {
+	case s.listed != nil:
+		for _, v := range s.listed {
 			c := fixed(v, edge)
 			if member := t.ChoiceOf(v); member != nil {
 				c.name, c.role = member.Name, choice
@@ -44,13 +44,11 @@ func leafClasses(s *site) (core, others []class) {
 	return numberClasses(t)
 }
 
-// listedValues returns the values of a site that has only a few.
-func (s *site) listedValues() []schema.Value {
-	switch t := s.typ; {
+// listedValues returns the values of a type that has only a few.
+func listedValues(t *schema.Type) []schema.Value {
+	switch {
 	case t.Const.Exists():
 		return []schema.Value{t.Const}
-	case s.derived:
-		return []schema.Value{t.Zero()}
 	case len(t.ContentIDs) > 0:
 		return t.ContentIDs
 	case len(t.Seen) > 0:
@@ -63,8 +61,8 @@ func (s *site) listedValues() []schema.Value {
 		return []schema.Value{schema.Null(), schema.Bool(true), schema.Float(1.5), schema.String("a")}
 	}
 	var members []schema.Value
-	for i := range s.typ.Choices {
-		members = append(members, s.typ.Stored(&s.typ.Choices[i]))
+	for i := range t.Choices {
+		members = append(members, t.Stored(&t.Choices[i]))
 	}
 	return members
 }
@@ -115,11 +113,12 @@ func text(t *schema.Type, s string) schema.Value {
 func textClasses(t *schema.Type) (core, others []class) {
 	named := func(name, s string) class { return class{name: name, value: text(t, s), role: edge} }
 	word := func(b *builder) schema.Value {
-		letters := make([]byte, 1+b.rng.IntN(10))
+		var room [10]byte
+		letters := room[:1+b.rng.IntN(len(room))]
 		for i := range letters {
 			letters[i] = byte('a' + b.rng.IntN(26))
 		}
-		return text(t, string(letters))
+		return text(t, b.letters.Copy(letters))
 	}
 	repeat := func(b *builder) schema.Value { return text(t, b.earlierText()) }
 	core = []class{named("empty", ""), {draw: word}, {draw: word}}
@@ -167,7 +166,7 @@ func (s *site) nth(n int) (schema.Value, bool) {
 		b := newPlainBuilder(simplest{})
 		b.reseed(n)
 		return s.drawCustom(b), n < mostTried
-	case s.classes[s.core-1].value.Exists() && s.listedValues() != nil:
+	case s.classes[s.core-1].value.Exists() && s.listed != nil:
 		// The first is the simplest, and the one most easily taken for a default.
 		return s.classes[(n+1)%s.core].value, n < s.core
 	case t.Kind == schema.KindTime:

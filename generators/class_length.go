@@ -12,7 +12,7 @@ func (s *site) variety() int {
 	if s.shape != leaf || s.custom != nil || len(s.classes) == 0 {
 		return schema.NoMaxLength
 	}
-	if s.listedValues() != nil {
+	if s.listed != nil {
 		return s.core
 	}
 	low, high := s.typ.Bounds()

@@ -6,7 +6,7 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// container builds a list, a set or a map. Past its first few, the items of a long one are kept plain.
+// container builds a list, a set or a map. If it is far longer than it must be, the items past the first few are kept plain.
 func (b *builder) container(s *site, length int) schema.Value {
 	const (
 		ordinaryLength = 40
@@ -16,38 +16,48 @@ func (b *builder) container(s *site, length int) schema.Value {
 	)
 	outer, position := b.strategy, b.position
 	b.depth++
-	defer func() { b.strategy, b.position, b.depth = outer, position, b.depth-1 }()
-	c := collector{site: s}
+	c := b.collectorFor(s, min(length, ordinaryLength))
 	for _, name := range s.typ.Always {
 		c.add("", b.always(s.parts[0], name))
 	}
-	least, plain := max(s.classes[0].count, boolToInt(b.vital[s])), &serial{}
+	least := max(s.classes[0].count, boolToInt(b.vital[s]))
+	var plain *serial
 	for clashes := 0; c.length() < length && clashes < mostClashes && (c.length() < least || b.spent <= b.room); {
 		b.position = position + c.length() + clashes
-		if clashes > patience || length > ordinaryLength && c.length() >= leadingItems {
+		if plain == nil && (clashes > patience || length > s.classes[0].count+ordinaryLength && c.length() >= leadingItems) {
+			plain = &serial{}
 			b.strategy = plain
 		}
 		spent, bulk := b.spent, b.bulk
-		if clashes++; b.addItem(&c, plain) {
+		if clashes++; b.addItem(&c, plain != nil) {
 			clashes = 0
 		}
-		if b.strategy == strategy(plain) {
+		if plain != nil {
 			plain.next, b.bulk = plain.next+1, bulk+b.spent-spent
 		}
 	}
+	b.strategy, b.position, b.depth = outer, position, b.depth-1
+	b.fellShort = b.fellShort || c.length() < allowedLengths(s.typ).Min
 	return c.value()
 }
 
-func (b *builder) addItem(c *collector, plain *serial) bool {
+func (b *builder) collectorFor(s *site, room int) collector {
+	if s.key != nil {
+		return collector{site: s, members: b.members.Take(room)[:0]}
+	}
+	return collector{site: s, items: b.items.Take(room)[:0]}
+}
+
+func (b *builder) addItem(c *collector, plain bool) bool {
 	key, item := "", c.site.parts[0]
 	if c.site.key != nil {
 		key = b.build(c.site.key).Key()
 		b.spent += 2
 	}
-	if b.strategy == strategy(plain) && !c.needsDistinctItems() && item.simplest.Exists() {
+	if plain && !c.needsDistinctItems() && item.simplest.Exists() {
 		const roomForAnID = 4
 		b.spent += item.size + 1 + roomForAnID*boolToInt(item.shape == record)
-		return c.add(key, item.simplest)
+		return c.add(key, item.ownCopy(item.simplest))
 	}
 	return c.add(key, b.build(item))
 }
@@ -65,7 +75,7 @@ type collector struct {
 	site    *site
 	items   []schema.Value
 	members []schema.Member
-	taken   map[string]bool
+	taken   keySet
 }
 
 func (c *collector) length() int { return len(c.items) + len(c.members) }
@@ -81,14 +91,8 @@ func (c *collector) add(key string, item schema.Value) bool {
 	} else if t.Key.Kind != schema.KindString && t.Key.Kind != schema.KindRef {
 		identity = t.Key.Identity(t.Key.KeyValue(key))
 	}
-	if keyed {
-		if c.taken[identity] {
-			return false
-		}
-		if c.taken == nil {
-			c.taken = map[string]bool{}
-		}
-		c.taken[identity] = true
+	if keyed && !c.taken.add(identity) {
+		return false
 	}
 	if c.site.key != nil {
 		c.members = append(c.members, schema.Member{Key: key, Value: item})
@@ -103,4 +107,27 @@ func (c *collector) value() schema.Value {
 		return schema.Object(c.members...)
 	}
 	return schema.List(c.items...)
+}
+
+// A keySet spares the many small containers a map.
+type keySet struct {
+	few   [10]string
+	count int
+	more  map[string]bool
+}
+
+// add reports whether the key is new.
+func (k *keySet) add(key string) bool {
+	switch {
+	case slices.Contains(k.few[:k.count], key) || k.more[key]:
+		return false
+	case k.count < len(k.few):
+		k.few[k.count] = key
+		k.count++
+	case k.more == nil:
+		k.more = map[string]bool{key: true}
+	default:
+		k.more[key] = true
+	}
+	return true
 }

@@ -69,8 +69,7 @@ func (o *observer) observe(s *site, v schema.Value) {
 			o.observe(s.parts[0], s.field.Absent)
 		}
 	}
-	defer o.enter(s, v)()
-	s.eachPart(v, o.observe)
+	o.inside(s, v, func() { s.eachPart(v, o.observe) })
 }
 
 func (s *site) matcher(v schema.Value) func(class) bool {
@@ -91,9 +90,10 @@ func (o *observer) observeReference(s *site, v schema.Value) {
 		o.meet(s, toNone)
 		return
 	}
-	field := s.typ.Elem.IDField()
-	target, owner := o.indexes[field][v.Key()], o.owners[field]-1
-	for kind, index := range []int{toFirst: 0, toLast: len(o.ids[field]) - 1, toSelf: owner} {
+	targets := o.targetsOf(s.typ.Elem.IDField())
+	owner := targets.owner
+	target, _ := targets.indexes.get(v)
+	for kind, index := range []int{toFirst: 0, toLast: len(targets.ids) - 1, toSelf: owner} {
 		// Of the structs that a ref is narrowed to, any counts as the first and the last.
 		if index == target || s.typ.In != "" && link(kind) != toSelf {
 			o.meet(s, link(kind))

@@ -8,7 +8,6 @@ package generators
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"reflect"
 	"slices"
 
@@ -40,8 +39,8 @@ type Generator struct {
 	options Options
 	root    *site
 	sites   []*site
-	// linked means that values have ids, references or dependent fields to keep in order.
-	linked bool
+	// sound means that what is built in the usual way is valid; see [site.isSound].
+	sound bool
 	// aboveTargets holds the sites that can contain what a reference points at.
 	aboveTargets map[*site]bool
 	// isGraph means that values may have a serializer's $id and $ref.
@@ -56,6 +55,7 @@ func New(s *schema.Schema, options Options) *Generator {
 	g.mapSites()
 	g.isGraph = slices.ContainsFunc(options.From, unity.HasIDs) ||
 		slices.ContainsFunc(g.sites, func(s *site) bool { return s.typ.Field(unity.IDKey) != nil })
+	g.sound = !g.isGraph && !slices.ContainsFunc(g.sites, func(s *site) bool { return s.simplestFellShort || !s.isSound() })
 	if len(options.From) > 0 {
 		g.variation = newVariation(g)
 	}
@@ -86,8 +86,8 @@ func (g *Generator) generate(seed int64, index int, first func() strategy) (sche
 	room, depth, invalid := g.room(), g.options.MaxDepth, 0
 	for attempt := range attempts {
 		b := &builder{
-			strategy: first(), tame: invalid, room: room, maxDepth: depth, nesting: map[*site]int{}, visits: map[*site]int{},
-			rng: rand.New(rand.NewPCG(uint64(seed), uint64(index)*attempts+uint64(attempt))),
+			strategy: first(), tame: invalid, room: room, maxDepth: depth,
+			rng: newDice(uint64(seed), uint64(index)*attempts+uint64(attempt)),
 		}
 		if attempt > 0 && !errors.Is(cause, errTooLarge) || attempt >= attempts/2 {
 			b.vital = g.aboveTargets
@@ -95,7 +95,7 @@ func (g *Generator) generate(seed int64, index int, first func() strategy) (sche
 		if invalid > attempts/4 {
 			b.strategy = atRandom{} // the same choices would break the same condition
 		}
-		v, err := g.settle(b.build(g.root))
+		v, err := g.finish(b)
 		switch {
 		case err != nil:
 			cause, invalid = err, invalid+1

@@ -146,7 +146,7 @@ func (sh *shrinking) shrinkRecord(s *site, v schema.Value, try attempt) schema.V
 	return sh.shrinkParts(parts, func(i int) *site { return s.parts[i] }, try, func(parts []schema.Value) schema.Value {
 		var members []schema.Member
 		for i, f := range s.typ.Fields {
-			if parts[i].Exists() && !parts[i].Equal(f.Absent) {
+			if isWritten(f, parts[i]) {
 				members = append(members, schema.Member{Key: f.Name, Value: parts[i]})
 			}
 		}

@@ -121,7 +121,7 @@ func (sh *shrinking) shrinkLeaf(s *site, v schema.Value, try attempt) schema.Val
 		return v
 	}
 	switch t := s.typ; {
-	case s.listedValues() != nil:
+	case s.listed != nil:
 		for _, c := range s.classes[1:min(s.core, mostEarlierTried)] {
 			if c.value.Equal(v) || sh.accepts(try, c.value) {
 				return c.value

@@ -26,11 +26,18 @@ type site struct {
 	core    int     // how many of the classes are tried in pairs with other sites'
 	cheap   int     // how many are not huge
 	custom  gopter.Gen
-	derived bool // its value follows from other fields, so there is nothing to choose
+	listed  []schema.Value // all the values of a leaf that has only a few
+	derived bool           // its value follows from other fields, so there is nothing to choose
+
+	linked      bool          // its values can hold an id or a reference
+	linkedParts []int         // the indexes of those parts that can
+	id          *schema.Field // of a struct that has one
 
 	height   int // the least nesting of a value
 	simplest schema.Value
 	size     int // of simplest, in bytes of JSON
+
+	simplestFellShort bool
 }
 
 type shape int
@@ -81,18 +88,30 @@ func (g *Generator) mapSites() {
 			slices.SortStableFunc(s.classes, func(a, b class) int { return s.parts[a.count].height - s.parts[b.count].height })
 		}
 	}
+	g.markLinks()
 	for _, s := range g.sites {
 		s.size = s.simplestValue().Size()
 	}
+}
+
+func (g *Generator) markLinks() {
 	targets := map[*schema.Field]bool{}
 	for _, s := range g.sites {
 		if s.shape == reference {
 			targets[s.typ.Elem.IDField()] = true
 		}
 	}
-	g.aboveTargets = g.sitesAbove(func(s *site) bool { return s.shape == record && targets[s.typ.IDField()] })
+	g.aboveTargets = g.sitesAbove(func(s *site) bool { return s.shape == record && targets[s.id] })
+	isLink := func(s *site) bool { return s.shape == reference || s.id != nil }
+	aboveLinks := g.sitesAbove(isLink)
 	for _, s := range g.sites {
-		g.aboveTargets[s] = g.aboveTargets[s] || s.shape == record && targets[s.typ.IDField()]
+		g.aboveTargets[s] = g.aboveTargets[s] || s.shape == record && targets[s.id]
+		s.linked = aboveLinks[s] || isLink(s)
+		for i, part := range s.parts {
+			if aboveLinks[part] || isLink(part) {
+				s.linkedParts = append(s.linkedParts, i)
+			}
+		}
 	}
 }
 
@@ -111,6 +130,7 @@ func (m siteMapper) siteOf(t *schema.Type, path string, custom gopter.Gen) *site
 	}
 	if s.custom != nil || t.Const.Exists() || len(t.Values)+len(t.Seen) > 0 || len(t.ContentIDs) > 0 && t.Kind != schema.KindStruct ||
 		t.Elem == nil && t.Kind != schema.KindStruct && t.Kind != schema.KindUnion {
+		s.listed, s.id = listedValues(t), t.IDField()
 		s.setClasses(leafClasses(s))
 		return s
 	}
@@ -124,7 +144,7 @@ func (m siteMapper) siteOf(t *schema.Type, path string, custom gopter.Gen) *site
 func (m siteMapper) fill(s *site) {
 	switch t := s.typ; t.Kind {
 	case schema.KindStruct:
-		s.shape = record
+		s.shape, s.id = record, t.IDField()
 		s.setClasses(recordClasses(t), nil)
 		for _, f := range t.Fields {
 			s.parts = append(s.parts, m.siteOfField(t, f, schema.Join(s.path, f.Name)))
@@ -141,7 +161,7 @@ func (m siteMapper) fill(s *site) {
 		s.shape, s.parts = nullable, []*site{m.siteOf(t.Elem, s.path, nil)}
 		s.setClasses(presenceClasses("null"), nil)
 	case schema.KindRef:
-		s.shape, m.linked = reference, true
+		s.shape = reference
 		s.setClasses(linkClasses(t), nil)
 	case schema.KindMap:
 		s.shape, s.key = dictionary, m.siteOf(t.Key, s.path+"/(key)", nil)
@@ -154,11 +174,9 @@ func (m siteMapper) fill(s *site) {
 }
 
 func (m siteMapper) siteOfField(owner *schema.Type, f *schema.Field, path string) *site {
-	m.linked = m.linked || f.ID
 	custom := m.options.Custom[owner.Name+"."+f.Name]
-	m.linked = m.linked || f.AtLeast+f.AtMost+f.Is+f.Check != "" || owner.Content != ""
 	if f.Is != "" {
-		return m.add(&site{typ: f.Type, path: path, derived: true, classes: []class{{value: f.Type.Zero()}}, core: 1, cheap: 1})
+		return m.add(&site{typ: f.Type, path: path, derived: true, listed: []schema.Value{f.Type.Zero()}, classes: []class{{value: f.Type.Zero()}}, core: 1, cheap: 1})
 	}
 	content := m.siteOf(typeToGenerate(f), path, custom)
 	isSet := f.AtLeast+f.AtMost != "" || len(owner.ContentIDs) > 0 && owner.ContentIDs[0].Get(f.Name).Exists()
@@ -264,7 +282,9 @@ func (s *site) leastHeight() int {
 
 func (s *site) simplestValue() schema.Value {
 	if !s.simplest.Exists() {
-		s.simplest = newPlainBuilder(simplest{}).build(s)
+		b := newPlainBuilder(simplest{})
+		s.simplest = b.build(s)
+		s.simplestFellShort = b.fellShort
 	}
 	return s.simplest
 }

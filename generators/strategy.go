@@ -29,7 +29,7 @@ func (simplest) leaf(b *builder, s *site) schema.Value {
 type serial struct{ next int }
 
 func (n *serial) pick(b *builder, s *site) int {
-	if (s.shape == union || s.shape == reference || s.shape == record) && b.nesting[s] == 1 {
+	if (s.shape == union || s.shape == reference || s.shape == record) && b.visitsTo(s).open == 1 {
 		return n.next % s.core
 	}
 	return 0
@@ -62,7 +62,7 @@ func (d *distinct) visit(s *site) int {
 
 func (d *distinct) pick(b *builder, s *site) int {
 	switch {
-	case b.nesting[s] > 1 && s.shape != reference:
+	case b.visitsTo(s).open > 1 && s.shape != reference:
 		return 0
 	case s.shape == union || s.shape == reference || s.shape == record:
 		return (d.visit(s) + d.shift + 1) % s.core
@@ -73,7 +73,7 @@ func (d *distinct) pick(b *builder, s *site) int {
 }
 
 func (d *distinct) leaf(_ *builder, s *site) schema.Value {
-	if s.custom == nil && s.listedValues() != nil {
+	if s.custom == nil && s.listed != nil {
 		return s.classes[(d.visit(s)+1+d.shift*(1+s.number))%s.core].value
 	}
 	const firstUncommon = 10

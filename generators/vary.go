@@ -93,7 +93,7 @@ func (v *variation) at(seed int64, index int) schema.Value {
 		return save
 	}
 	b := newPlainBuilder(atRandom{})
-	b.rng = rand.New(rand.NewPCG(uint64(seed), uint64(index)))
+	b.rng = newDice(uint64(seed), uint64(index))
 	count := 1 + b.rng.IntN(3)
 	if index/len(v.options.From)%2 == 1 {
 		count = min(mostEdits, 1+len(v.changing)/2)

@@ -89,7 +89,7 @@ func (s *site) rebuildRecord(v schema.Value, change func(*site, schema.Value) (s
 		if !ok {
 			return v, false
 		}
-		if member.Exists() && !member.Equal(f.Absent) {
+		if isWritten(f, member) {
 			members = append(members, schema.Member{Key: f.Name, Value: member})
 		}
 	}
@@ -97,7 +97,7 @@ func (s *site) rebuildRecord(v schema.Value, change func(*site, schema.Value) (s
 }
 
 func (s *site) rebuildContainer(v schema.Value, change func(*site, schema.Value) (schema.Value, bool)) (schema.Value, bool) {
-	c := collector{site: s}
+	c := collector{site: s, items: make([]schema.Value, 0, len(v.Items())), members: make([]schema.Member, 0, len(v.Members()))}
 	for _, item := range v.Items() {
 		if item, ok := change(s.parts[0], item); ok {
 			c.add("", item)
@@ -111,4 +111,45 @@ func (s *site) rebuildContainer(v schema.Value, change func(*site, schema.Value)
 		}
 	}
 	return c.value(), s.typ.Kind != schema.KindSlots && (s.typ.Length == nil || c.length() >= s.typ.Length.Min) || c.length() >= allowedLengths(s.typ).Min
+}
+
+// ownCopy returns v with every part that [site.editLinked] could write to made anew.
+func (s *site) ownCopy(v schema.Value) schema.Value {
+	if s.linked {
+		v, _ = s.rebuild(v, func(part *site, v schema.Value) (schema.Value, bool) { return part.ownCopy(v), true })
+	}
+	return v
+}
+
+// editLinked is [site.rebuild] for the parts that hold ids or references. It changes structs in place.
+func (s *site) editLinked(v schema.Value, change func(*site, schema.Value) (schema.Value, bool)) (schema.Value, bool) {
+	if !s.linked {
+		return v, true
+	}
+	if s.shape != record {
+		return s.rebuild(v, change)
+	}
+	for _, i := range s.linkedParts {
+		member, ok := change(s.parts[i], s.member(v, i))
+		if !ok {
+			return v, false
+		}
+		v = s.setMember(v, i, member)
+	}
+	return v, true
+}
+
+// setMember writes to a struct that nothing else holds, or remakes it if its members come or go.
+func (s *site) setMember(v schema.Value, i int, member schema.Value) schema.Value {
+	f, members, at := s.typ.Fields[i], v.Members(), i
+	if at >= len(members) || members[at].Key != f.Name {
+		at = slices.IndexFunc(members, func(m schema.Member) bool { return m.Key == f.Name })
+	}
+	switch written := isWritten(f, member); {
+	case written && at >= 0:
+		members[at].Value = member
+	case written || at >= 0:
+		v, _ = s.rebuildRecord(v.With(f.Name, member), func(_ *site, v schema.Value) (schema.Value, bool) { return v, true })
+	}
+	return v
 }

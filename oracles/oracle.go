@@ -46,6 +46,8 @@ type Case struct {
 	Detail schema.Value
 	// Thorough adds a second cycle of saving and loading.
 	Thorough bool
+	// Brief lets a round trip end with the load, where the game shows its state. The verdict then has no Resaved.
+	Brief bool
 	// Fresh keeps earlier cases from having any effect on this one.
 	Fresh bool
 }
@@ -131,14 +133,19 @@ func (g *Game) load(ctx context.Context, family string, c Case) (Verdict, error)
 	if err != nil {
 		return Verdict{}, err
 	}
+	return g.afterLoad(family, c.Version, save, outcome), nil
+}
+
+func (g *Game) afterLoad(family, version string, save formats.Save, outcome Outcome) Verdict {
 	verdict := Verdict{Save: save, Resaved: outcome.Saved}
 	if outcome.Status != Loaded {
-		return verdict.with(failedOutright(family, c.Version, outcome)), nil
+		return verdict.with(failedOutright(family, version, outcome))
 	}
+	var err error
 	if verdict.State, err = g.stateAfter(outcome); err != nil {
-		return verdict.with(wroteGarbage(family, c.Version, err)), nil
+		return verdict.with(wroteGarbage(family, version, err))
 	}
-	return verdict, nil
+	return verdict
 }
 
 func (v Verdict) with(failures ...Failure) Verdict {

@@ -12,22 +12,24 @@ import (
 
 // RoundTrip checks that every value of a current save survives saving and loading.
 // A game that takes a state writes the save itself.
-func RoundTrip(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	var unsaved []Failure
+func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error) {
+	var written Outcome
 	if c.Save == nil && g.Target.Abilities().State {
-		outcome, err := g.Target.Run(ctx, Request{State: c.Value, Fresh: c.Fresh})
-		if err != nil {
+		if written, err = g.Target.Run(ctx, Request{State: c.Value, Reload: c.Brief && !c.Thorough && !c.Fresh, Fresh: c.Fresh}); err != nil {
 			return Verdict{}, err
 		}
-		if outcome.Saving = true; outcome.Status != Loaded {
-			return Verdict{}.with(failedOutright("roundtrip", c.Version, outcome)), nil
+		if written.Saving = true; written.Status != Loaded {
+			return Verdict{}.with(failedOutright("roundtrip", c.Version, written)), nil
 		}
-		if c.Save = outcome.Saved; g.MaxSize > 0 && c.Save.Size() > g.MaxSize {
+		if c.Save = written.Saved; g.MaxSize > 0 && c.Save.Size() > g.MaxSize {
 			return Verdict{}, ErrNotApplicable
 		}
-		unsaved = neverSaved(c.Version, outcome.Unsaved)
 	}
-	verdict, err := g.load(ctx, "roundtrip", c)
+	if written.Reloaded != nil {
+		verdict = g.afterLoad("roundtrip", c.Version, c.Save, *written.Reloaded)
+	} else {
+		verdict, err = g.load(ctx, "roundtrip", c)
+	}
 	if err != nil || verdict.Failures != nil {
 		return verdict, err
 	}
@@ -43,7 +45,7 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		verdict.Failures = g.lostInRoundTrip(c, expected, verdict.State, declared, undeclared)
 	}
 	verdict, err = g.secondCycle(ctx, c, verdict)
-	return verdict.with(unsaved...), err
+	return verdict.with(neverSaved(c.Version, written.Unsaved)...), err
 }
 
 func neverSaved(version string, fields []Unsaved) []Failure {

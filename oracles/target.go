@@ -49,6 +49,8 @@ type Request struct {
 	Save formats.Save
 	// State, in place of Save, asks the game to save this state and stop there.
 	State schema.Value
+	// Reload, with State, lets the game go on to load what it saved, and answer in [Outcome.Reloaded].
+	Reload bool
 	// Before is a save to load and save first, in the same game.
 	Before formats.Save
 	// Script, in place of all those, asks for a new game to be put through these steps.
@@ -78,6 +80,8 @@ type Outcome struct {
 	Saved formats.Save
 	// State is the live state after the load, if the target has that ability.
 	State schema.Value
+	// Reloaded, if set, is how the load that [Request.Reload] allowed ended. The game saved nothing after it.
+	Reloaded *Outcome
 	// Saving is set if the game is known to have failed while it saved.
 	Saving bool
 	// Reason is one line on why the game refused, crashed or hung.

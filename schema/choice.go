@@ -1,18 +1,18 @@
 package schema
 
-import "slices"
-
 // armContent is the member that holds an arm whose type is not a struct.
 const armContent = "value"
 
 // Choice returns the enum member or union arm of that name, or nil.
 func (t *Type) Choice(name string) *Choice {
-	return t.findChoice(func(c Choice) bool { return c.Name == name })
+	return t.findChoice(func(c *Choice) bool { return c.Name == name })
 }
 
-func (t *Type) findChoice(match func(Choice) bool) *Choice {
-	if i := slices.IndexFunc(t.Choices, match); i >= 0 {
-		return &t.Choices[i]
+func (t *Type) findChoice(match func(*Choice) bool) *Choice {
+	for i := range t.Choices {
+		if match(&t.Choices[i]) {
+			return &t.Choices[i]
+		}
 	}
 	return nil
 }
@@ -20,14 +20,17 @@ func (t *Type) findChoice(match func(Choice) bool) *Choice {
 // ChoiceOf returns the enum member that v is, or the union arm that v holds, or nil.
 func (t *Type) ChoiceOf(v Value) *Choice {
 	if t.Kind == KindUnion {
-		if v.kind != ObjectValue {
+		if v.Kind() != ObjectValue {
 			return nil
 		}
 		if v = v.Get(t.Tag); !v.Exists() {
 			return t.Choice("")
 		}
 	}
-	return t.findChoice(func(c Choice) bool { return t.Stored(&c).Equal(v) })
+	if v.Kind() == StringValue && !t.Numbered {
+		return t.Choice(v.rawText())
+	}
+	return t.findChoice(func(c *Choice) bool { return t.Stored(c).Equal(v) })
 }
 
 // Stored returns what a save holds for a choice: its name or its number.
@@ -45,7 +48,7 @@ func (t *Type) Wrap(arm *Choice, content Value) Value {
 		content = Object(Member{armContent, content})
 	}
 	switch {
-	case arm.Name == "" || content.kind != ObjectValue:
+	case arm.Name == "" || content.Kind() != ObjectValue:
 		return content
 	case content.indexOf(t.Tag) >= 0:
 		return content.With(t.Tag, t.Stored(arm))
@@ -84,7 +87,7 @@ func (t *Type) KeyValue(key string) Value {
 
 // Key returns v as a map key: text as it is, anything else as JSON.
 func (v Value) Key() string {
-	if v.kind == StringValue {
+	if v.Kind() == StringValue {
 		return v.rawText()
 	}
 	return v.String()

@@ -22,6 +22,9 @@ type Difference struct {
 // Compare returns the first difference for each pattern, or the first few that are at different keys. It compares meanings:
 // volatile fields, the order of keys and of sets, and the spelling of numbers are free.
 func (s *Schema) Compare(expected, actual Value) []Difference {
+	if expected.Equal(actual) {
+		return nil
+	}
 	c := &comparer{}
 	c.compare(s.Root, expected, actual)
 	return c.found
@@ -52,14 +55,14 @@ func (c *comparer) report(expected, actual Value, undeclared bool) {
 
 func (c *comparer) compare(t *Type, expected, actual Value) {
 	switch {
-	case expected.kind == UnknownValue || c.rules != nil && c.judgedByRule(t, expected, actual):
+	case expected.Kind() == UnknownValue || c.rules != nil && c.judgedByRule(t, expected, actual):
 	case t.Kind == KindOptional:
 		c.compare(t.Elem, expected, actual)
-	case expected.kind != actual.kind || expected.kind != ListValue && expected.kind != ObjectValue:
+	case expected.Kind() != actual.Kind() || expected.Kind() != ListValue && expected.Kind() != ObjectValue:
 		if !t.sameLeaf(expected, actual) {
 			c.report(expected, actual, false)
 		}
-	case expected.kind == ListValue:
+	case expected.Kind() == ListValue:
 		c.compareLists(t, expected, actual)
 	case t.Kind == KindStruct:
 		c.compareStructs(t, expected, actual)
@@ -79,8 +82,8 @@ func (t *Type) sameLeaf(expected, actual Value) bool {
 	}
 	x, _ := expected.Float()
 	y, _ := actual.Float()
-	single := t.Kind == KindFloat32 || expected.flags&widened != 0
-	if expected.flags&computed == 0 {
+	single := t.Kind == KindFloat32 || expected.has(widened)
+	if !expected.has(computed) {
 		return x == y || single && float32(x) == float32(y)
 	}
 	tolerance, floor := 1e-12, math.SmallestNonzeroFloat64
@@ -99,7 +102,7 @@ func (c *comparer) compareStructs(t *Type, expected, actual Value) {
 			declared++
 		}
 		// A field that follows from others is checked against them, as a breach.
-		if f.Volatile || f.Is != "" || !want.Exists() {
+		if f.Volatile || f.Is != "" || !want.Exists() || c.rules == nil && !want.isContainer() && want.Equal(have) {
 			continue
 		}
 		if c.field = f; c.scope != nil {
@@ -110,7 +113,7 @@ func (c *comparer) compareStructs(t *Type, expected, actual Value) {
 		c.at.back()
 	}
 	c.field = outer
-	if declared == int(actual.length) {
+	if declared == actual.length() {
 		return
 	}
 	for _, m := range actual.Members() {

@@ -7,9 +7,9 @@ func (c *comparer) compareLists(t *Type, expected, actual Value) {
 	switch {
 	case len(t.ItemKey) > 0 && !t.hasUnknownKey(expected):
 		c.compareByKey(t, expected, actual)
-	case t.Kind == KindSet || len(t.ItemKey) > 0 || expected.flags&unordered != 0:
+	case t.Kind == KindSet || len(t.ItemKey) > 0 || expected.has(unordered):
 		c.compareUnordered(t, expected, actual)
-	case expected.length == actual.length:
+	case expected.length() == actual.length():
 		for i, item := range expected.Items() {
 			c.at.itemOf(t, i, item)
 			c.compare(elem, item, actual.Items()[i])
@@ -21,7 +21,7 @@ func (c *comparer) compareLists(t *Type, expected, actual Value) {
 	}
 }
 
-func isUnknown(v Value) bool { return v.kind == UnknownValue }
+func isUnknown(v Value) bool { return v.Kind() == UnknownValue }
 
 func (t *Type) hasUnknownKey(list Value) bool {
 	return slices.ContainsFunc(list.Items(), func(item Value) bool {
@@ -72,10 +72,10 @@ func (c *comparer) compareItem(list *Type, index int, expected, actual Value) {
 // compareUnordered pairs equal items first, and then each one left with the one most like it.
 func (c *comparer) compareUnordered(t *Type, expected, actual Value) {
 	elem := t.elemOrAnything()
-	if c.hasRuleInside() && actual.length <= expected.length && c.coverEachOther(t, expected, actual) {
+	if c.hasRuleInside() && actual.length() <= expected.length() && c.coverEachOther(t, expected, actual) {
 		return
 	}
-	if expected.length != actual.length {
+	if expected.length() != actual.length() {
 		if !expected.hasUnknown() {
 			c.report(expected, actual, false)
 		}
@@ -121,10 +121,10 @@ func (c *comparer) hasRuleInside() bool {
 
 // coverEachOther is how sets compare under a tolerance, which can also make two items one.
 func (c *comparer) coverEachOther(list *Type, expected, actual Value) bool {
-	if expected.length > mostToPair {
-		return actual.length > 0
+	if expected.length() > mostToPair {
+		return actual.length() > 0
 	}
-	matched := make([]bool, actual.length)
+	matched := make([]bool, actual.length())
 	for _, want := range expected.Items() {
 		found := false
 		for j, have := range actual.Items() {
@@ -157,7 +157,7 @@ func unpaired(elem *Type, list, other Value) []int {
 
 // isInexact reports whether v can match values that are not equal to it.
 func (v Value) isInexact() bool {
-	return isUnknown(v) || v.flags&(computed|widened) != 0 ||
+	return isUnknown(v) || v.has(computed|widened) ||
 		slices.ContainsFunc(v.Items(), Value.isInexact) ||
 		slices.ContainsFunc(v.Members(), func(m Member) bool { return m.Value.isInexact() })
 }

@@ -38,7 +38,7 @@ func (s *Schema) UseContent(name string, ids []Value) error {
 }
 
 func (t *Type) admitsID(id Value) error {
-	if t.Kind != KindStruct || id.kind != ObjectValue {
+	if t.Kind != KindStruct || id.Kind() != ObjectValue {
 		return t.admits(id)
 	}
 	for _, m := range id.Members() {
@@ -58,7 +58,7 @@ func (t *Type) HasID(v, id Value) bool {
 	if t.Kind != KindStruct {
 		return v.Equal(id)
 	}
-	return id.length > 0 && !slices.ContainsFunc(id.Members(), func(m Member) bool {
+	return id.length() > 0 && !slices.ContainsFunc(id.Members(), func(m Member) bool {
 		f := t.Field(m.Key)
 		return f == nil || !firstThatExists(v.Get(m.Key), f.Absent).Equal(m.Value)
 	})

@@ -8,12 +8,23 @@ import (
 	"strings"
 )
 
-func (f *Field) depends() bool { return f.AtLeast+f.AtMost+f.Is+f.Check != "" }
+func (f *Field) depends() bool {
+	return f.AtLeast != "" || f.AtMost != "" || f.Is != "" || f.Check != ""
+}
 
 func (s *Schema) hasDependencies() bool {
-	return slices.ContainsFunc(s.Types(), func(t *Type) bool {
-		return t.In != "" || t.Kind == KindStruct && len(t.ContentIDs) > 0 || slices.ContainsFunc(t.Fields, (*Field).depends)
-	})
+	seen := map[*Type]bool{}
+	var has func(*Type) bool
+	has = func(t *Type) bool {
+		if t == nil || t.isLeaf() || seen[t] {
+			return false
+		}
+		seen[t] = true
+		return t.In != "" || t.Kind == KindStruct && len(t.ContentIDs) > 0 || has(t.Key) || has(t.Elem) ||
+			slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.depends() || has(f.Type) }) ||
+			slices.ContainsFunc(t.Choices, func(c Choice) bool { return has(c.Type) })
+	}
+	return has(s.Root)
 }
 
 // A Breach is a field that does not keep what the schema says of it and the rest of the save.
@@ -55,7 +66,10 @@ func (s *Schema) Breaches(v Value) []Breach {
 // entry that cannot be is removed; anywhere else the value stays invalid.
 func (s *Schema) Settle(v Value) Value {
 	const mostPasses = 6
-	for pass := 0; pass < mostPasses && s.hasDependencies(); pass++ {
+	if !s.hasDependencies() {
+		return v
+	}
+	for range mostPasses {
 		changed, scopes := false, refScopes{}
 		settled := s.rewrite(v, func(w *rewriter, t *Type, part Value) Value {
 			mended := part
@@ -103,7 +117,7 @@ func (w *rewriter) mend(f *Field, self located) (mended Value, promise string) {
 		return Value{}, ""
 	}
 	v, t := firstThatExists(self.value.Get(f.Name), f.Absent), f.Type.withoutOptional()
-	if isUnknown(v) || !v.Exists() && f.Omittable || v.kind == NullValue && t != f.Type && f.Is == "" {
+	if isUnknown(v) || !v.Exists() && f.Omittable || v.Kind() == NullValue && t != f.Type && f.Is == "" {
 		return Value{}, ""
 	}
 	for _, rule := range []struct {
@@ -129,7 +143,7 @@ func (w *rewriter) mend(f *Field, self located) (mended Value, promise string) {
 			if mended, err = f.Type.resultFor(t.roundInwards(result, rule.side), nil); err != nil || isUnknown(mended) {
 				mended = Value{}
 			}
-			mended.flags &^= computed
+			mended.head &^= computed
 			return mended, fmt.Sprintf("%s%s, which is %s", rule.words, rule.source, result.Brief())
 		}
 	}
@@ -154,7 +168,7 @@ func (t *Type) order(v, bound Value) int {
 func (t *Type) roundInwards(bound Value, side int) Value {
 	f, _ := bound.Float()
 	switch {
-	case !t.Kind.IsInteger() || bound.kind != FloatValue || side == 0:
+	case !t.Kind.IsInteger() || bound.Kind() != FloatValue || side == 0:
 		return bound
 	case side < 0:
 		return Float(math.Ceil(f))

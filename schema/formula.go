@@ -148,7 +148,7 @@ func (t *Type) nativeParts(v Value, chains [][]string) any {
 	}
 	byField := map[*Field][][]string{}
 	for _, chain := range chains {
-		if len(chain) == 0 || t.Field(chain[0]) == nil || v.kind != ObjectValue {
+		if len(chain) == 0 || t.Field(chain[0]) == nil || v.Kind() != ObjectValue {
 			return t.native(v)
 		}
 		byField[t.Field(chain[0])] = append(byField[t.Field(chain[0])], chain[1:])

@@ -140,8 +140,8 @@ type Stranded struct {
 func (u *Upgrader) Upgrade(label string, v Value) (Expectation, error) {
 	steps, err := u.stepsFrom(label)
 	expected := Expectation{Value: v}
-	for _, s := range steps {
-		run := s.apply(expected.Value)
+	for i, s := range steps {
+		run := s.apply(expected.Value, i == 0)
 		expected = Expectation{run.result, append(expected.Stranded, run.stranded...)}
 	}
 	return expected, err

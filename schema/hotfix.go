@@ -48,7 +48,7 @@ func (s *step) carryField(owner *Type, f *Field) {
 
 func (s *step) carryChoice(owner *Type, rider Choice) {
 	s.carryAlong = append(s.carryAlong, func() {
-		for owner.findChoice(func(c Choice) bool { return c.Number == rider.Number }) != nil {
+		for owner.findChoice(func(c *Choice) bool { return c.Number == rider.Number }) != nil {
 			rider.Number++
 		}
 		if owner.Choice(rider.Name) == nil {

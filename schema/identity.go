@@ -41,9 +41,9 @@ func (t *Type) Identity(v Value) string {
 		if instant, err := time.Parse(time.RFC3339Nano, v.Text()); err == nil {
 			return instant.UTC().Format(time.RFC3339Nano)
 		}
-	case v.kind == ListValue:
+	case v.Kind() == ListValue:
 		return t.listIdentity(v)
-	case v.kind == ObjectValue:
+	case v.Kind() == ObjectValue:
 		return t.objectIdentity(v)
 	}
 	return v.String()
@@ -57,7 +57,7 @@ func (t *Type) elemOrAnything() *Type {
 }
 
 func (t *Type) listIdentity(v Value) string {
-	parts := make([]string, v.length)
+	parts := make([]string, v.length())
 	for i, item := range v.Items() {
 		parts[i] = t.elemOrAnything().Identity(item)
 	}
@@ -86,7 +86,7 @@ func (t *Type) objectIdentity(v Value) string {
 func (t *Type) same(a, b Value) bool { return a.Equal(b) || t.Identity(a) == t.Identity(b) }
 
 func (v Value) hasUnknown() bool {
-	return v.kind == UnknownValue ||
+	return v.Kind() == UnknownValue ||
 		slices.ContainsFunc(v.Items(), Value.hasUnknown) ||
 		slices.ContainsFunc(v.Members(), func(m Member) bool { return m.Value.hasUnknown() })
 }

@@ -274,14 +274,14 @@ func wordList(words []string) string {
 func yamlValue(v Value) string {
 	var parts pairs
 	switch f, _ := v.Float(); {
-	case v.kind == StringValue:
+	case v.Kind() == StringValue:
 		return quote(v.Text())
-	case v.kind == ListValue:
+	case v.Kind() == ListValue:
 		for _, item := range v.Items() {
 			parts = append(parts, yamlValue(item))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
-	case v.kind == ObjectValue:
+	case v.Kind() == ObjectValue:
 		for _, m := range v.Members() {
 			parts.add(quote(m.Key), yamlValue(m.Value))
 		}

@@ -21,14 +21,14 @@ func (t *Type) native(v Value) any {
 		return t.ChoiceOf(v).Name
 	case t.Kind == KindUnion && t.ChoiceOf(v) != nil && t.ChoiceOf(v).Type.Kind == KindStruct:
 		return t.ChoiceOf(v).Type.native(v)
-	case v.kind == ListValue:
-		items := make([]any, v.length)
+	case v.Kind() == ListValue:
+		items := make([]any, v.length())
 		for i, item := range v.Items() {
 			items[i] = t.elemOrAnything().native(item)
 		}
 		return items
-	case v.kind == ObjectValue:
-		members := make(map[string]any, v.length)
+	case v.Kind() == ObjectValue:
+		members := make(map[string]any, v.length())
 		for _, m := range v.Members() {
 			if t.Field(m.Key) == nil {
 				members[m.Key] = t.elemOrAnything().native(m.Value)
@@ -52,7 +52,7 @@ func (t *Type) nativeLeaf(v Value) any {
 	if n, ok := v.Uint(); ok && !t.Kind.IsFloat() {
 		return n
 	}
-	switch f, _ := v.Float(); v.kind {
+	switch f, _ := v.Float(); v.Kind() {
 	case IntValue, FloatValue:
 		return f
 	case BoolValue:
@@ -86,7 +86,7 @@ func fromNative(x any) (Value, error) {
 		return Uint(r.Uint()), nil
 	case r.CanFloat():
 		v := Float(r.Float())
-		v.flags |= computed
+		v.head |= computed
 		return v, nil
 	case r.Kind() == reflect.Slice:
 		return fromNativeList(r)

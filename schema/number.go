@@ -27,19 +27,19 @@ func Number(literal string) (Value, bool) {
 	return Float(f).withText(literal), true
 }
 
-func (v Value) isNumber() bool { return v.kind == IntValue || v.kind == FloatValue }
+func (v Value) isNumber() bool { return v.Kind() == IntValue || v.Kind() == FloatValue }
 
 // compareNumbers orders two numbers exactly: 2^53+1 is above the float 2^53.
 func compareNumbers(a, b Value) int {
-	if a.kind == IntValue && b.kind == IntValue {
-		if (a.flags|b.flags)&aboveInt64 == 0 {
+	if a.Kind() == IntValue && b.Kind() == IntValue {
+		if !a.has(aboveInt64) && !b.has(aboveInt64) {
 			return cmp.Compare(int64(a.bits), int64(b.bits))
 		}
-		return cmp.Or(cmp.Compare(a.flags&aboveInt64, b.flags&aboveInt64), cmp.Compare(a.bits, b.bits))
+		return cmp.Or(cmp.Compare(a.head&aboveInt64, b.head&aboveInt64), cmp.Compare(a.bits, b.bits))
 	}
 	x, _ := a.Float()
 	y, _ := b.Float()
-	if order := cmp.Compare(x, y); order != 0 || a.kind == b.kind {
+	if order := cmp.Compare(x, y); order != 0 || a.Kind() == b.Kind() {
 		return order
 	}
 	return a.exact().Cmp(b.exact())
@@ -59,8 +59,8 @@ func (v Value) exact() *big.Float {
 func wholeNumber(v Value) (Value, bool) {
 	f, _ := v.Float()
 	switch {
-	case v.kind != FloatValue:
-		return v, v.kind == IntValue
+	case v.Kind() != FloatValue:
+		return v, v.Kind() == IntValue
 	case f != math.Trunc(f) || f < math.MinInt64 || f >= math.MaxUint64:
 		return v, false
 	case f < 0:
@@ -75,7 +75,7 @@ func (v Value) isFinite() bool {
 }
 
 func (v Value) appendNumber(dst []byte) []byte {
-	if v.length > 0 {
+	if v.length() > 0 {
 		return append(dst, v.rawText()...)
 	}
 	if n, ok := v.Int(); ok {

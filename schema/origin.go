@@ -34,7 +34,7 @@ func (u *Upgrader) Origin(label string, v Value, pointer string) Origin {
 	steps, _ := u.stepsFrom(label)
 	values := []Value{v}
 	for i, s := range steps {
-		values = append(values, s.apply(values[i]).result)
+		values = append(values, s.apply(values[i], i == 0).result)
 	}
 	var origin Origin
 	path := segments(pointer)
@@ -85,7 +85,7 @@ func (t *tracer) trace(c *conversion, old Value, path []string) {
 
 func (t *tracer) traceElement(c *conversion, old Value, path []string) {
 	segment := path[0]
-	if i, err := strconv.Atoi(segment); err == nil && c.newSlot.Exists() && i >= int(old.length) {
+	if i, err := strconv.Atoi(segment); err == nil && c.newSlot.Exists() && i >= old.length() {
 		t.note(Added, "appended the slot %q", c.new.SlotNames[min(i, len(c.new.SlotNames)-1)])
 		return
 	}

@@ -151,7 +151,7 @@ func (p *parser) lengthRange(given *yamlfile.Node, key string) *Range {
 	if len(ends) == 2 {
 		low, lowOK := ends[0].Int()
 		high, highOK := ends[1].Int()
-		if ends[1].kind == NullValue {
+		if ends[1].Kind() == NullValue {
 			high, highOK = NoMaxLength, true
 		}
 		if lowOK && highOK && 0 <= low && low <= high && low <= longestMinimum {

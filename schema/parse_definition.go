@@ -157,7 +157,7 @@ func (p *parser) finishChoices(t *Type, n *yamlfile.Node) {
 		p.failAt(n.Get("stored"), "stored cannot be %q%s", stored, suggest.Hint(stored, []string{"name", "ordinal"}))
 	}
 	for _, c := range t.Choices {
-		if first := t.findChoice(func(other Choice) bool { return other.Number == c.Number }); t.Numbered && first.Name != c.Name {
+		if first := t.findChoice(func(other *Choice) bool { return other.Number == c.Number }); t.Numbered && first.Name != c.Name {
 			p.failAt(n, "%q and %q have the same number, so a save cannot tell them apart; keep one", first.Name, c.Name)
 		}
 	}

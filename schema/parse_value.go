@@ -88,11 +88,11 @@ func (p *parser) validValues(n *yamlfile.Node, t *Type, what string) []Value {
 // 1.10 as text, 0xFF as a number, an enum member's name as what is stored.
 func (t *Type) coerce(v Value) Value {
 	switch {
-	case t.Kind == KindOptional && v.kind != NullValue:
+	case t.Kind == KindOptional && v.Kind() != NullValue:
 		return t.Elem.coerce(v)
 	case t.Kind == KindRef:
 		return t.Elem.IDField().Type.coerce(v)
-	case t.Kind == KindString && (v.isNumber() || v.kind == BoolValue):
+	case t.Kind == KindString && (v.isNumber() || v.Kind() == BoolValue):
 		return String(v.String())
 	case t.Kind == KindBool && (strings.EqualFold(v.Text(), "true") || strings.EqualFold(v.Text(), "false")):
 		return Bool(strings.EqualFold(v.Text(), "true"))
@@ -124,14 +124,14 @@ func (t *Type) coerceNumber(v Value) Value {
 // mapParts returns v with each item or member that t describes passed through change.
 func (t *Type) mapParts(v Value, change func(*Type, Value) Value) Value {
 	switch {
-	case t.Kind.isSequence() && v.kind == ListValue:
-		items := make([]Value, v.length)
+	case t.Kind.isSequence() && v.Kind() == ListValue:
+		items := make([]Value, v.length())
 		for i, item := range v.Items() {
 			items[i] = change(t.Elem, item)
 		}
 		return List(items...)
-	case (t.Kind == KindMap || t.Kind == KindStruct) && v.kind == ObjectValue:
-		members := make([]Member, v.length)
+	case (t.Kind == KindMap || t.Kind == KindStruct) && v.Kind() == ObjectValue:
+		members := make([]Member, v.length())
 		for i, m := range v.Members() {
 			if t.Kind == KindMap {
 				m.Value = change(t.Elem, m.Value)

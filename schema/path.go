@@ -57,7 +57,7 @@ func (v Value) withAt(path []string, part Value) Value {
 		return part
 	}
 	child := v.child(path[0]).withAt(path[1:], part)
-	if v.kind == ObjectValue {
+	if v.Kind() == ObjectValue {
 		return v.With(path[0], child)
 	}
 	i := v.itemIndex(path[0])
@@ -68,7 +68,7 @@ func (v Value) withAt(path []string, part Value) Value {
 	if items[i] = child; !child.Exists() {
 		items = slices.Delete(items, i, i+1)
 	}
-	return List(items...).WithStyle(v.style)
+	return List(items...).WithStyle(v.Style())
 }
 
 // A trail is the way from the root to the value in hand. Walkers keep one, and

@@ -38,7 +38,7 @@ func (w *rewriter) rewrite(t *Type, v Value) Value {
 	if isUnknown(v) || !v.Exists() {
 		return v
 	}
-	if t.Kind == KindOptional && v.kind != NullValue {
+	if t.Kind == KindOptional && v.Kind() != NullValue {
 		return firstThatExists(w.within(true, t.Elem, v), Null())
 	}
 	if v = w.rewriteParts(t, v); v.Exists() && !isUnknown(v) {
@@ -59,7 +59,7 @@ func (w *rewriter) within(removable bool, t *Type, v Value) Value {
 
 func (w *rewriter) rewriteParts(t *Type, v Value) Value {
 	switch {
-	case t.Kind == KindStruct && v.kind == ObjectValue:
+	case t.Kind == KindStruct && v.Kind() == ObjectValue:
 		return w.rewriteStruct(t, v)
 	case t.Kind == KindUnion && t.ChoiceOf(v) != nil:
 		arm, content := t.Unwrap(v)
@@ -75,9 +75,9 @@ func (w *rewriter) rewriteParts(t *Type, v Value) Value {
 			return content
 		}
 		return t.Wrap(arm, content)
-	case t.Kind == KindMap && v.kind == ObjectValue:
+	case t.Kind == KindMap && v.Kind() == ObjectValue:
 		return w.rewriteMap(t, v)
-	case t.Kind.isSequence() && v.kind == ListValue:
+	case t.Kind.isSequence() && v.Kind() == ListValue:
 		return w.rewriteItems(t, v)
 	}
 	return v
@@ -114,7 +114,7 @@ func (w *rewriter) rewriteStruct(t *Type, v Value) Value {
 }
 
 func (w *rewriter) rewriteMap(t *Type, v Value) Value {
-	members, rekeyed := make([]Member, 0, v.length), false
+	members, rekeyed := make([]Member, 0, v.length()), false
 	for _, m := range v.Members() {
 		w.at.entry(m.Key)
 		w.inKey = true
@@ -146,7 +146,7 @@ func mergeMembers(members []Member, merge func(a, b Value) Value) Value {
 }
 
 func (w *rewriter) rewriteItems(t *Type, v Value) Value {
-	items, taken := make([]Value, 0, v.length), map[string]bool{}
+	items, taken := make([]Value, 0, v.length()), map[string]bool{}
 	length := t.lengthRange()
 	for i, item := range v.Items() {
 		w.at.itemOf(t, i, item)
@@ -162,7 +162,7 @@ func (w *rewriter) rewriteItems(t *Type, v Value) Value {
 		}
 	}
 	list := List(items...)
-	list.flags = v.flags
+	list.head |= v.head & allFlags
 	return list
 }
 

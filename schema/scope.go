@@ -32,7 +32,7 @@ func (scopes refScopes) of(w *rewriter, ref *Type) refScope {
 	scope, id := refScope{known: map[string]bool{}, unknown: start.hasUnknown()}, ref.Elem.IDField()
 	var add func(trail, Value)
 	add = func(_ trail, v Value) {
-		if own := firstThatExists(v.Get(id.Name), id.Absent); v.kind == ObjectValue && own.Exists() && own.kind != ObjectValue {
+		if own := firstThatExists(v.Get(id.Name), id.Absent); v.Kind() == ObjectValue && own.Exists() && own.Kind() != ObjectValue {
 			scope.ids, scope.known[id.Type.Identity(own)] = append(scope.ids, own), true
 			return
 		}

@@ -30,6 +30,7 @@ type conversion struct {
 	// unchecked means that some old values do not fit, so each must be looked at.
 	unchecked bool
 	broken    bool
+	keeps     bool // see markKept
 
 	elem, key *conversion
 	fields    []fieldPlan
@@ -59,6 +60,7 @@ func planStep(from, to Version) *step {
 	s := &step{from: from, to: to, planned: map[[2]*Type]*conversion{}, carried: map[*Field]reach{}}
 	s.root = s.plan(from.Schema.Root, to.Schema.Root, place{"", to.Schema.Root.Pos})
 	s.reportGoneFields()
+	s.markKept()
 	return s
 }
 

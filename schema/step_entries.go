@@ -74,13 +74,13 @@ func (s *step) planEntries(source, f *Field, at place) *reshape {
 type reshapedEntry struct{ key, value Value }
 
 func (r *stepRun) reshape(plan *reshape, old Value) Value {
-	if old.kind == NullValue && plan.field.Type.Kind == KindOptional {
+	if old.Kind() == NullValue && plan.field.Type.Kind == KindOptional {
 		return old
 	}
 	if !plan.old.hasShape(old) {
 		return unknown()
 	}
-	entries := make([]reshapedEntry, 0, old.length)
+	entries := make([]reshapedEntry, 0, old.length())
 	for i, item := range old.Items() {
 		entries = append(entries, reshapedEntry{Int(int64(i)), item})
 	}
@@ -102,7 +102,7 @@ func (r *stepRun) reshape(plan *reshape, old Value) Value {
 		}
 	}
 	gathered := r.gather(plan, members, old)
-	r.removed = r.removed || gathered.length < old.length
+	r.removed = r.removed || gathered.length() < old.length()
 	return gathered
 }
 
@@ -154,13 +154,13 @@ func (r *stepRun) gather(plan *reshape, members []Member, old Value) Value {
 	if plan.new.Kind == KindMap {
 		return gathered
 	}
-	items := make([]Value, gathered.length)
+	items := make([]Value, gathered.length())
 	for i, m := range gathered.Members() {
 		items[i] = m.Value
 	}
 	list := List(items...)
-	if list.flags = old.flags; plan.old.Kind == KindMap || plan.old.Kind == KindSet {
-		list.flags |= unordered
+	if list.head |= old.head & allFlags; plan.old.Kind == KindMap || plan.old.Kind == KindSet {
+		list.head |= unordered
 	}
 	return list
 }

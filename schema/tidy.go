@@ -83,7 +83,7 @@ func (n *Normalizer) Normalize(v Value) (Value, error) {
 			if err != nil && failed == nil && !errors.Is(err, errUnpredictable) && !w.root.value.hasUnknown() && err.Error() != errOverflow.Error() {
 				failed = fmt.Errorf("%s: the tidy rule for %s fails on %s: %w", rule.Pos, rule.Path, part.Brief(), err)
 			}
-			removed = removed || tidied.length < part.length && tidied.kind != StringValue && !tidied.isNumber()
+			removed = removed || tidied.length() < part.length() && tidied.Kind() != StringValue && !tidied.isNumber()
 			return noting(tidied)
 		})
 	}
@@ -128,13 +128,13 @@ func (r tidyRule) apply(w *rewriter, t *Type, v Value) (Value, error) {
 		switch drop, err := evaluate(r.Drop); {
 		case err != nil:
 			return unknown(), err
-		case drop.kind != BoolValue:
+		case drop.Kind() != BoolValue:
 			return unknown(), fmt.Errorf("drop gives %s, which is not true or false", drop.Brief())
 		case drop.Bool():
 			return Value{}, nil
 		}
 	}
-	if r.Becomes == "" || v.kind == NullValue && t.Kind == KindOptional && r.readsValue() {
+	if r.Becomes == "" || v.Kind() == NullValue && t.Kind == KindOptional && r.readsValue() {
 		return v, nil
 	}
 	result, err := evaluate(r.Becomes)

@@ -170,25 +170,34 @@ func (p Position) String() string {
 	return p.File + ":" + strconv.Itoa(p.Line)
 }
 
-var integerBounds = map[Kind][2]Value{
-	KindInt8:   {Int(math.MinInt8), Int(math.MaxInt8)},
-	KindInt16:  {Int(math.MinInt16), Int(math.MaxInt16)},
-	KindInt32:  {Int(math.MinInt32), Int(math.MaxInt32)},
-	KindInt64:  {Int(math.MinInt64), Int(math.MaxInt64)},
-	KindUint8:  {Int(0), Uint(math.MaxUint8)},
-	KindUint16: {Int(0), Uint(math.MaxUint16)},
-	KindUint32: {Int(0), Uint(math.MaxUint32)},
-	KindUint64: {Int(0), Uint(math.MaxUint64)},
+// integerRange returns the ends of an integer kind, and two zeros for any other.
+func (k Kind) integerRange() (low int64, high uint64) {
+	switch k {
+	case KindInt8:
+		return math.MinInt8, math.MaxInt8
+	case KindInt16:
+		return math.MinInt16, math.MaxInt16
+	case KindInt32:
+		return math.MinInt32, math.MaxInt32
+	case KindInt64:
+		return math.MinInt64, math.MaxInt64
+	case KindUint8:
+		return 0, math.MaxUint8
+	case KindUint16:
+		return 0, math.MaxUint16
+	case KindUint32:
+		return 0, math.MaxUint32
+	case KindUint64:
+		return 0, math.MaxUint64
+	default:
+		return 0, 0
+	}
 }
 
 // IsInteger reports whether k is one of the eight integer kinds.
 func (k Kind) IsInteger() bool {
-	switch k {
-	case KindInt8, KindInt16, KindInt32, KindInt64, KindUint8, KindUint16, KindUint32, KindUint64:
-		return true
-	default:
-		return false
-	}
+	_, high := k.integerRange()
+	return high > 0
 }
 
 // IsFloat reports whether k is float32 or float64.
@@ -198,6 +207,9 @@ func (k Kind) isNumber() bool { return k.IsInteger() || k.IsFloat() }
 
 func (k Kind) isSequence() bool { return k == KindList || k == KindSet || k == KindSlots }
 
+// isLeaf reports whether t leads to no other type.
+func (t *Type) isLeaf() bool { return t.Elem == nil && t.Kind != KindStruct && t.Kind != KindUnion }
+
 // Bounds returns the smallest and largest finite value of a number type.
 func (t *Type) Bounds() (low, high Value) {
 	switch t.Kind {
@@ -206,7 +218,9 @@ func (t *Type) Bounds() (low, high Value) {
 	case KindFloat64:
 		low, high = Float(-math.MaxFloat64), Float(math.MaxFloat64)
 	default:
-		low, high = integerBounds[t.Kind][0], integerBounds[t.Kind][1]
+		if l, h := t.Kind.integerRange(); h > 0 {
+			low, high = Int(l), Uint(h)
+		}
 	}
 	return firstThatExists(t.Min, low), firstThatExists(t.Max, high)
 }

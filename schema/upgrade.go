@@ -6,11 +6,16 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/slab"
 )
 
 // A stepRun takes one value through one step.
 type stepRun struct {
 	*step
+	// first means that the value is as it was saved: it may leave members out, or hold what its schema does not foresee.
+	first bool
+
 	at         trail
 	oldRoot    Value
 	key        located // of the innermost map entry
@@ -20,10 +25,13 @@ type stepRun struct {
 	awaitsIDs  bool
 	result     Value
 	stranded   []Stranded
+
+	members slab.Of[Member]
+	items   slab.Of[Value]
 }
 
-func (s *step) apply(old Value) *stepRun {
-	run := &stepRun{step: s, oldRoot: old, key: located{anything, Null()}, rootInputs: map[*formula]any{}, newIDs: map[identity]Value{}}
+func (s *step) apply(old Value, first bool) *stepRun {
+	run := &stepRun{step: s, first: first, oldRoot: old, key: located{anything, Null()}, rootInputs: map[*formula]any{}, newIDs: map[identity]Value{}}
 	run.result = firstThatExists(run.convert(s.root, old), unknown())
 	if run.awaitsIDs {
 		// Now that the new ids are known, references can follow them.
@@ -49,8 +57,10 @@ func (r *stepRun) convert(c *conversion, v Value) Value {
 	switch {
 	case c.new.Const.Exists():
 		return c.new.Const
-	case v.kind == UnknownValue || !v.Exists():
+	case v.Kind() == UnknownValue || !v.Exists():
 		return unknown()
+	case c.keeps && !r.first:
+		return v
 	case c.broken:
 		return r.strand("", c.new.Pos)
 	}
@@ -68,7 +78,7 @@ func (r *stepRun) convertParts(c *conversion, v Value) Value {
 	switch {
 	case c.old.Kind == KindAny || c.new.Kind == KindAny:
 		return v
-	case c.old.Kind == KindOptional && v.kind == NullValue:
+	case c.old.Kind == KindOptional && v.Kind() == NullValue:
 		return firstThatExists(c.new.None, v)
 	case c.old.Kind == KindOptional || c.new.Kind == KindOptional:
 		return firstThatExists(r.convert(c.elem, v), Null())
@@ -93,7 +103,7 @@ func (r *stepRun) convertParts(c *conversion, v Value) Value {
 	case c.old.Kind.isSequence():
 		return r.convertItems(c, v)
 	case c.old.Kind == KindFloat32:
-		v.flags |= widened
+		v.head |= widened
 	}
 	return v
 }
@@ -121,7 +131,7 @@ func (r *stepRun) convertChoice(c *conversion, v Value) Value {
 }
 
 func (r *stepRun) convertFields(plans []fieldPlan, old located) Value {
-	members := make([]Member, 0, len(plans))
+	members := r.members.Take(len(plans))[:0]
 	sources := memberFinder{object: old.value}
 	for i, plan := range plans {
 		r.at.field(plan.field.Name)
@@ -171,7 +181,7 @@ func (r *stepRun) failed(f *Field, what string, input Value, err error) Value {
 func (t *Type) cut(v Value) Value {
 	f, _ := v.Float()
 	switch t = t.withoutOptional(); {
-	case !t.Kind.IsInteger() || v.kind != FloatValue:
+	case !t.Kind.IsInteger() || v.Kind() != FloatValue:
 		return t.mapParts(v, (*Type).cut)
 	case math.Abs(f) >= 1<<52 && t.inRange(v):
 		return unknown() // a float this large has lost the digits that a game's integers keep
@@ -181,7 +191,7 @@ func (t *Type) cut(v Value) Value {
 
 func (r *stepRun) convertEntries(c *conversion, old Value) Value {
 	defer func(outer located) { r.key = outer }(r.key)
-	members := make([]Member, 0, old.length)
+	members := make([]Member, 0, old.length())
 	for _, m := range old.Members() {
 		r.at.entry(m.Key)
 		r.key = located{c.old.Key, c.old.Key.KeyValue(m.Key)}
@@ -202,7 +212,7 @@ func (r *stepRun) convertEntries(c *conversion, old Value) Value {
 }
 
 func (r *stepRun) convertItems(c *conversion, old Value) Value {
-	items := make([]Value, 0, old.length)
+	items := r.items.Take(old.length())[:0]
 	for i, item := range old.Items() {
 		r.at.item(i)
 		if v := r.convert(c.elem, item); v.Exists() || c.new.Kind == KindSlots {
@@ -226,8 +236,8 @@ func (r *stepRun) convertItems(c *conversion, old Value) Value {
 	if len(c.new.ItemKey) > 0 && c.new.repeatsAKey(list) && !c.old.repeatsAKey(old) {
 		return r.strand("two items end up with one key; say what becomes of them with `entries: {merge: ...}`", c.new.Pos)
 	}
-	if list.flags = old.flags; c.old.Kind == KindSet {
-		list.flags |= unordered
+	if list.head |= old.head & allFlags; c.old.Kind == KindSet {
+		list.head |= unordered
 	}
 	return list
 }

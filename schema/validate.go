@@ -53,7 +53,7 @@ func (c *validator) errorf(format string, args ...any) error {
 }
 
 func (c *validator) check(t *Type, v Value) error {
-	if v.kind == UnknownValue {
+	if v.Kind() == UnknownValue || t.plainlyAdmits(v) {
 		return nil
 	}
 	if err := t.admits(v); err != nil {
@@ -61,7 +61,7 @@ func (c *validator) check(t *Type, v Value) error {
 	}
 	switch t.Kind {
 	case KindOptional:
-		if v.kind != NullValue {
+		if v.Kind() != NullValue {
 			return c.check(t.Elem, v)
 		}
 	case KindRef:
@@ -97,6 +97,9 @@ func (c *validator) checkStruct(t *Type, v Value) error {
 				continue
 			}
 		}
+		if !f.ID && f.Type.plainlyAdmits(member) {
+			continue
+		}
 		c.at.field(f.Name)
 		if err := c.check(f.Type, member); err != nil {
 			return err
@@ -115,6 +118,9 @@ func (c *validator) checkStruct(t *Type, v Value) error {
 
 func (c *validator) checkMap(t *Type, v Value) error {
 	for _, m := range v.Members() {
+		if t.Key.plainlyAdmits(String(m.Key)) && t.Elem.plainlyAdmits(m.Value) {
+			continue
+		}
 		c.at.entry(m.Key)
 		if err := c.check(t.Key, t.Key.KeyValue(m.Key)); err != nil {
 			return err
@@ -150,6 +156,28 @@ func (c *validator) checkItems(t *Type, v Value) error {
 	return nil
 }
 
+// plainlyAdmits is a quick test that most leaves pass. False means only that [Type.admits] must say.
+func (t *Type) plainlyAdmits(v Value) bool {
+	if t.Const.Exists() || len(t.Values) > 0 {
+		return false
+	}
+	switch v.Kind() {
+	case BoolValue:
+		return t.Kind == KindBool
+	case StringValue:
+		return t.Kind == KindString && t.Length == nil
+	case IntValue:
+		low, high := t.Kind.integerRange()
+		n := int64(v.bits)
+		return high > 0 && !v.has(aboveInt64) && low <= n && (n < 0 || v.bits <= high) && !t.Min.Exists() && !t.Max.Exists()
+	case FloatValue:
+		size := math.Abs(math.Float64frombits(v.bits))
+		return (t.Kind == KindFloat64 && size <= math.MaxFloat64 || t.Kind == KindFloat32 && size <= math.MaxFloat32) && !t.Min.Exists() && !t.Max.Exists()
+	default:
+		return false
+	}
+}
+
 // admits checks v itself, and not what it contains.
 func (t *Type) admits(v Value) error {
 	same := func(allowed Value) bool { return t.same(allowed, v) }
@@ -165,8 +193,8 @@ func (t *Type) admits(v Value) error {
 	case t.Kind.isNumber() && !t.inRange(v):
 		low, high := t.Bounds()
 		return fmt.Errorf("%s is outside %s to %s", v.Brief(), low, high)
-	case t.Kind == KindSlots && int(v.length) != len(t.SlotNames):
-		return fmt.Errorf("%d slots in place of %d", v.length, len(t.SlotNames))
+	case t.Kind == KindSlots && v.length() != len(t.SlotNames):
+		return fmt.Errorf("%d slots in place of %d", v.length(), len(t.SlotNames))
 	case t.Length != nil && (t.lengthOf(v) < t.Length.Min || t.lengthOf(v) > t.Length.Max):
 		return fmt.Errorf("the length %d is outside %d to %d", t.lengthOf(v), t.Length.Min, t.Length.Max)
 	}
@@ -178,25 +206,25 @@ func (t *Type) hasShape(v Value) bool {
 	case KindAny, KindOptional, KindRef:
 		return true
 	case KindBool:
-		return v.kind == BoolValue
+		return v.Kind() == BoolValue
 	case KindFloat32, KindFloat64:
 		return v.isNumber()
 	case KindString:
-		return v.kind == StringValue
+		return v.Kind() == StringValue
 	case KindBytes:
 		_, err := base64.StdEncoding.DecodeString(v.Text())
-		return v.kind == StringValue && err == nil
+		return v.Kind() == StringValue && err == nil
 	case KindTime:
 		_, err := time.Parse(time.RFC3339Nano, v.Text())
 		return err == nil
 	case KindList, KindSet, KindSlots:
-		return v.kind == ListValue
+		return v.Kind() == ListValue
 	case KindMap, KindStruct:
-		return v.kind == ObjectValue
+		return v.Kind() == ObjectValue
 	case KindEnum:
-		return t.ChoiceOf(v) != nil || t.Open && (v.kind == StringValue || t.Numbered && v.isNumber())
+		return t.ChoiceOf(v) != nil || t.Open && (v.Kind() == StringValue || t.Numbered && v.isNumber())
 	case KindUnion:
-		return t.ChoiceOf(v) != nil || t.Open && v.kind == ObjectValue
+		return t.ChoiceOf(v) != nil || t.Open && v.Kind() == ObjectValue
 	}
 	_, whole := wholeNumber(v)
 	return whole
@@ -227,5 +255,5 @@ func (t *Type) lengthOf(v Value) int {
 		data, _ := base64.StdEncoding.DecodeString(v.Text())
 		return len(data)
 	}
-	return int(v.length)
+	return v.length()
 }

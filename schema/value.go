@@ -33,24 +33,34 @@ const (
 type Value struct {
 	_ [0]func() // == would compare addresses; use Equal
 
-	// Text, items and members share one pointer and length, as in log/slog,
-	// which keeps a Value at three words.
-	data   unsafe.Pointer
-	bits   uint64
-	length uint32
-	kind   ValueKind
-	flags  valueFlags
-	style  uint16
+	// Text, items and members share one pointer and length, as in log/slog. With
+	// more than four fields, the compiler would not keep a Value in registers.
+	data unsafe.Pointer
+	bits uint64
+	head head
 }
 
-type valueFlags uint8
+// A head holds, from its lowest bit: a kind (8 bits), flags (8), a style (16) and a length (32).
+type head uint64
 
 const (
-	aboveInt64 valueFlags = 1 << iota
-	computed              // a float from arithmetic, which another language may round differently
-	widened               // a float that was saved with 32 bits
-	unordered             // a list that was saved as a set
-	rawBytes              // text that is held as the bytes that it is the base64 of; bits counts them
+	flagsShift, styleShift, lengthShift = 8, 16, 32
+
+	allFlags head = math.MaxUint8 << flagsShift
+)
+
+func headOf(kind ValueKind, length int) head { return head(kind) | head(length)<<lengthShift }
+
+func (v Value) length() int { return int(v.head >> lengthShift) }
+
+func (v Value) has(flags head) bool { return v.head&flags != 0 }
+
+const (
+	aboveInt64 head = 1 << (flagsShift + iota)
+	computed        // a float from arithmetic, which another language may round differently
+	widened         // a float that was saved with 32 bits
+	unordered       // a list that was saved as a set
+	rawBytes        // text that is held as the bytes that it is the base64 of; bits counts them
 )
 
 // A Member is one key of an object. Members keep their order, and keys may repeat.
@@ -60,95 +70,97 @@ type Member struct {
 }
 
 // Null returns the null value.
-func Null() Value { return Value{kind: NullValue} }
+func Null() Value { return Value{head: head(NullValue)} }
 
-func unknown() Value { return Value{kind: UnknownValue} }
+func unknown() Value { return Value{head: head(UnknownValue)} }
 
 // Bool returns a boolean value.
 func Bool(b bool) Value {
 	if b {
-		return Value{kind: BoolValue, bits: 1}
+		return Value{head: head(BoolValue), bits: 1}
 	}
-	return Value{kind: BoolValue}
+	return Value{head: head(BoolValue)}
 }
 
 // Int returns an integer value.
-func Int(n int64) Value { return Value{kind: IntValue, bits: uint64(n)} }
+func Int(n int64) Value { return Value{head: head(IntValue), bits: uint64(n)} }
 
 // Uint returns an integer value.
 func Uint(n uint64) Value {
 	if n > math.MaxInt64 {
-		return Value{kind: IntValue, bits: n, flags: aboveInt64}
+		return Value{head: head(IntValue) | aboveInt64, bits: n}
 	}
-	return Value{kind: IntValue, bits: n}
+	return Value{head: head(IntValue), bits: n}
 }
 
 // Float returns a floating-point value.
-func Float(f float64) Value { return Value{kind: FloatValue, bits: math.Float64bits(f)} }
+func Float(f float64) Value { return Value{head: head(FloatValue), bits: math.Float64bits(f)} }
 
 // String returns a text value.
-func String(s string) Value { return Value{kind: StringValue}.withText(s) }
+func String(s string) Value { return Value{head: head(StringValue)}.withText(s) }
 
 // List returns a list of the items.
 func List(items ...Value) Value {
-	return Value{kind: ListValue, data: unsafe.Pointer(unsafe.SliceData(items)), length: uint32(len(items))}
+	return Value{head: headOf(ListValue, len(items)), data: unsafe.Pointer(unsafe.SliceData(items))}
 }
 
 // Object returns an object of the members.
 func Object(members ...Member) Value {
-	return Value{kind: ObjectValue, data: unsafe.Pointer(unsafe.SliceData(members)), length: uint32(len(members))}
+	return Value{head: headOf(ObjectValue, len(members)), data: unsafe.Pointer(unsafe.SliceData(members))}
 }
 
 func (v Value) withText(s string) Value {
-	v.data, v.length = unsafe.Pointer(unsafe.StringData(s)), uint32(len(s))
+	v.data, v.head = unsafe.Pointer(unsafe.StringData(s)), v.head&math.MaxUint32|headOf(0, len(s))
 	return v
 }
 
 func (v Value) rawText() string {
-	if v.flags&rawBytes != 0 {
+	if v.has(rawBytes) {
 		return base64.StdEncoding.EncodeToString(v.heldBytes())
 	}
-	return unsafe.String((*byte)(v.data), v.length)
+	return unsafe.String((*byte)(v.data), v.length())
 }
 
 // WithStyle returns v with a note, for the format that read it, of how it was
 // spelt: in UTF-16, say. A style is no part of a value's meaning. Comparing and
 // JSON leave it out, and an edit keeps that of the containers on its way.
 func (v Value) WithStyle(style uint16) Value {
-	v.style = style
+	v.head = v.head&^(math.MaxUint16<<styleShift) | head(style)<<styleShift
 	return v
 }
 
 // Style returns what [Value.WithStyle] noted, or 0.
-func (v Value) Style() uint16 { return v.style }
+func (v Value) Style() uint16 { return uint16(v.head >> styleShift) }
 
 // Kind says what v holds.
-func (v Value) Kind() ValueKind { return v.kind }
+func (v Value) Kind() ValueKind { return ValueKind(v.head) }
 
 // Exists reports whether v is anything but the zero Value.
-func (v Value) Exists() bool { return v.kind != AbsentValue }
+func (v Value) Exists() bool { return v.Kind() != AbsentValue }
+
+func (v Value) isContainer() bool { return v.Kind() == ListValue || v.Kind() == ObjectValue }
 
 // Bool reports whether v is true.
-func (v Value) Bool() bool { return v.kind == BoolValue && v.bits == 1 }
+func (v Value) Bool() bool { return v.Kind() == BoolValue && v.bits == 1 }
 
 // Int returns v if it is an integer that fits an int64.
 func (v Value) Int() (int64, bool) {
-	return int64(v.bits), v.kind == IntValue && v.flags&aboveInt64 == 0
+	return int64(v.bits), v.Kind() == IntValue && !v.has(aboveInt64)
 }
 
 // Uint returns v if it is an integer that fits a uint64.
 func (v Value) Uint() (uint64, bool) {
-	return v.bits, v.kind == IntValue && (v.flags&aboveInt64 != 0 || int64(v.bits) >= 0)
+	return v.bits, v.Kind() == IntValue && (v.has(aboveInt64) || int64(v.bits) >= 0)
 }
 
 // Float returns the float nearest to v if it is a number of either kind.
 func (v Value) Float() (float64, bool) {
 	switch {
-	case v.kind == FloatValue:
+	case v.Kind() == FloatValue:
 		return math.Float64frombits(v.bits), true
-	case v.kind != IntValue:
+	case v.Kind() != IntValue:
 		return 0, false
-	case v.flags&aboveInt64 != 0:
+	case v.has(aboveInt64):
 		return float64(v.bits), true
 	}
 	return float64(int64(v.bits)), true
@@ -156,7 +168,7 @@ func (v Value) Float() (float64, bool) {
 
 // Text returns the content of a text value, and "" for any other.
 func (v Value) Text() string {
-	if v.kind != StringValue {
+	if v.Kind() != StringValue {
 		return ""
 	}
 	return v.rawText()
@@ -164,18 +176,18 @@ func (v Value) Text() string {
 
 // Items returns the items of a list, and nil for any other value.
 func (v Value) Items() []Value {
-	if v.kind != ListValue {
+	if v.Kind() != ListValue {
 		return nil
 	}
-	return unsafe.Slice((*Value)(v.data), v.length)
+	return unsafe.Slice((*Value)(v.data), v.length())
 }
 
 // Members returns the members of an object, and nil for any other value.
 func (v Value) Members() []Member {
-	if v.kind != ObjectValue {
+	if v.Kind() != ObjectValue {
 		return nil
 	}
-	return unsafe.Slice((*Member)(v.data), v.length)
+	return unsafe.Slice((*Member)(v.data), v.length())
 }
 
 // Get returns the member with that key, or the zero Value. Of repeated keys
@@ -208,21 +220,24 @@ func (v Value) With(key string, member Value) Value {
 	default:
 		members[i].Value = member
 	}
-	return Object(members...).WithStyle(v.style)
+	return Object(members...).WithStyle(v.Style())
 }
 
 // Equal reports whether two values are the same. Numbers are compared exactly
 // whatever their kind, NaN equals NaN, and the order of members is free.
 func (v Value) Equal(w Value) bool {
+	if v.head == w.head && v.bits == w.bits && v.data == w.data {
+		return true // edits share what they leave alone
+	}
 	if v.isNumber() && w.isNumber() {
 		return compareNumbers(v, w) == 0
 	}
-	if v.kind != w.kind || v.length != w.length {
+	if v.Kind() != w.Kind() || v.length() != w.length() {
 		return false
 	}
-	switch v.kind {
+	switch v.Kind() {
 	case StringValue:
-		if v.flags&w.flags&rawBytes != 0 {
+		if v.has(rawBytes) && w.has(rawBytes) {
 			return bytes.Equal(v.heldBytes(), w.heldBytes())
 		}
 		return v.rawText() == w.rawText()

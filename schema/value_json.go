@@ -13,13 +13,13 @@ func (v Value) String() string { return string(v.AppendJSON(nil)) }
 // AppendJSON appends v as compact JSON, with NaN and Infinity as bare words.
 // An absent or unknown value is written as null.
 func (v Value) AppendJSON(dst []byte) []byte {
-	switch v.kind {
+	switch v.Kind() {
 	case BoolValue:
 		return strconv.AppendBool(dst, v.Bool())
 	case IntValue, FloatValue:
 		return v.appendNumber(dst)
 	case StringValue:
-		if v.flags&rawBytes != 0 {
+		if v.has(rawBytes) {
 			return append(base64.StdEncoding.AppendEncode(append(dst, '"'), v.heldBytes()), '"')
 		}
 		return appendQuoted(dst, v.rawText())
@@ -80,11 +80,11 @@ func startsWithSurrogate(s string) bool {
 // Size returns the length of v as compact JSON, and allocates nothing.
 func (v Value) Size() int {
 	const brackets = 2
-	size := brackets + max(0, int(v.length)-1) // with the commas
-	switch v.kind {
+	size := brackets + max(0, v.length()-1) // with the commas
+	switch v.Kind() {
 	case StringValue:
-		if v.flags&rawBytes != 0 {
-			return int(v.length) + len(`""`)
+		if v.has(rawBytes) {
+			return v.length() + len(`""`)
 		}
 		return quotedSize(v.rawText())
 	case ListValue:
@@ -96,13 +96,13 @@ func (v Value) Size() int {
 			size += quotedSize(m.Key) + len(":") + m.Value.Size()
 		}
 	case IntValue, FloatValue:
-		if v.length > 0 {
-			return int(v.length)
+		if v.length() > 0 {
+			return v.length()
 		}
 		var room [32]byte
 		return len(v.appendNumber(room[:0]))
 	default:
-		if v.kind == BoolValue && !v.Bool() {
+		if v.Kind() == BoolValue && !v.Bool() {
 			return len("false")
 		}
 		return len("null") // as long as true
@@ -128,7 +128,7 @@ func quotedSize(s string) int {
 // Brief returns v as JSON that is cut to fit in a message.
 func (v Value) Brief() string {
 	const most = 72
-	switch v.kind {
+	switch v.Kind() {
 	case AbsentValue:
 		return "(absent)"
 	case UnknownValue:
@@ -142,11 +142,11 @@ func (v Value) Brief() string {
 	for end > 0 && !utf8.RuneStart(text[end]) {
 		end--
 	}
-	switch v.kind {
+	switch v.Kind() {
 	case StringValue:
 		return fmt.Sprintf("%s… (%d characters)", text[:end], utf8.RuneCountInString(v.rawText()))
 	case ListValue, ObjectValue:
-		return fmt.Sprintf("%s… (%d in all)", text[:end], v.length)
+		return fmt.Sprintf("%s… (%d in all)", text[:end], v.length())
 	default:
 		return text[:end] + "…"
 	}

@@ -98,16 +98,16 @@ func (t *Type) minLength() int {
 // complete fills in what a default leaves out: from the fields' own defaults, then with zero.
 func (t *Type) complete(v Value) Value {
 	switch {
-	case t.Kind == KindOptional && v.kind != NullValue:
+	case t.Kind == KindOptional && v.Kind() != NullValue:
 		return t.Elem.complete(v)
-	case t.Kind == KindStruct && v.kind == ObjectValue:
+	case t.Kind == KindStruct && v.Kind() == ObjectValue:
 		for _, f := range t.Fields {
 			if !v.Get(f.Name).Exists() && !f.Omittable {
 				v = v.With(f.Name, firstThatExists(f.Default, f.Type.blank()))
 			}
 		}
-	case t.Kind == KindSlots && v.kind == ListValue && int(v.length) < len(t.SlotNames):
-		v = List(slices.Concat(v.Items(), slices.Repeat([]Value{firstThatExists(t.SlotDefault, t.Elem.blank())}, len(t.SlotNames)-int(v.length)))...)
+	case t.Kind == KindSlots && v.Kind() == ListValue && v.length() < len(t.SlotNames):
+		v = List(slices.Concat(v.Items(), slices.Repeat([]Value{firstThatExists(t.SlotDefault, t.Elem.blank())}, len(t.SlotNames)-v.length()))...)
 	}
 	return t.mapParts(v, (*Type).complete)
 }

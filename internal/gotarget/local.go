@@ -50,21 +50,17 @@ func (l *Local) ask(request *message) (r result, err error) {
 		}
 		return answer
 	}))
-	for {
-		switch r.message, err = readMessage(l.reader, marker, io.Discard); {
-		case err != nil:
+	for last := false; !last; {
+		reply, err := readMessage(l.reader, marker, io.Discard)
+		if err != nil {
 			return r, err
-		case r.kind == saving:
-			r.saving, r.state = true, r.value
-		case r.kind == stepped:
-			r.steps = append(r.steps, r.data)
-		case r.kind == crashed:
-			r.output = trimTrace(string(r.data))
-			return r, nil
-		default:
-			return r, nil
 		}
+		last = r.take(reply)
 	}
+	if r.kind == crashed {
+		r.output = trimTrace(string(r.data))
+	}
+	return r, nil
 }
 
 func (l *Local) guarded(request *message, work func() *message) (reply *message) {

@@ -20,6 +20,7 @@ const (
 	askIntroduction messageKind = iota // replied to with an introduction in data
 	askDescription                     // replied to with a description in data, and its samples in value
 	askSave                            // value is the state; the reply's is true if that has hidden fields
+	askSaveAndLoad                     // as askSave, but the reply is a saved message; the last has the loaded state, unless it is the same
 	askResave                          // save is the one to load
 	askResaveAfter                     // and before is one to go through first
 	askMarshal                         // value has the schema in text
@@ -32,6 +33,7 @@ const (
 
 	ready
 	saving  // not the last reply: the load is over, and value is its state
+	saved   // not the last reply: what askSave would have ended with
 	stepped // not the last reply: data is the result of a script's step
 	done
 	failed // text says what kept the worker from trying
@@ -71,6 +73,9 @@ func (m *message) appendTo(dst []byte, marker string) []byte {
 }
 
 func appendSized[T string | []byte](dst []byte, data T) []byte {
+	if len(data) < 0x80 {
+		return append(append(dst, byte(len(data))), data...)
+	}
 	return append(binary.AppendUvarint(dst, uint64(len(data))), data...)
 }
 
@@ -94,16 +99,11 @@ func readMessage(from *bufio.Reader, marker string, noise io.Writer) (*message, 
 	if err := process.SkipTo(from, marker, noise); err != nil {
 		return nil, err
 	}
-	var size uint32
-	if err := binary.Read(from, binary.LittleEndian, &size); err != nil {
+	body, err := readBody(from)
+	if err != nil {
 		return nil, err
 	}
-	const trustedSize = 1 << 20
-	body := bytes.NewBuffer(make([]byte, 0, min(size, trustedSize)+bytes.MinRead))
-	if _, err := io.CopyN(body, from, int64(size)); err != nil {
-		return nil, err
-	}
-	p := &unpacker{rest: body.Bytes()}
+	p := &unpacker{rest: body}
 	m := &message{kind: messageKind(p.number()), allowance: time.Duration(p.number()), memory: int64(p.number()), inJSON: p.value().Bool()}
 	m.rules, m.text, m.data = string(p.sized()), string(p.sized()), p.sized()
 	m.save, m.before, m.value = p.save(), p.save(), p.value()
@@ -111,4 +111,21 @@ func readMessage(from *bufio.Reader, marker string, noise io.Writer) (*message, 
 		return nil, errGarbled
 	}
 	return m, nil
+}
+
+func readBody(from *bufio.Reader) ([]byte, error) {
+	const trustedSize = 1 << 20
+	var head [4]byte
+	if _, err := io.ReadFull(from, head[:]); err != nil {
+		return nil, err
+	}
+	size := binary.LittleEndian.Uint32(head[:])
+	if size <= trustedSize {
+		body := make([]byte, size)
+		_, err := io.ReadFull(from, body)
+		return body, err
+	}
+	var body bytes.Buffer
+	_, err := io.CopyN(&body, from, int64(size))
+	return body.Bytes(), err
 }

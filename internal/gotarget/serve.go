@@ -12,6 +12,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/gotypes"
+	"github.com/compatcheck/compatcheck/internal/headroom"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -45,6 +46,7 @@ func Serve(game Game) {
 	os.Stdout = os.Stderr
 	os.Stdin, _ = os.Open(os.DevNull)
 	debug.SetMaxStack(maxStack)
+	defer headroom.Keep()()
 
 	s.send(&message{kind: ready})
 	for request := range requests {
@@ -123,6 +125,8 @@ func (s *server) answer(request *message) (*message, error) {
 		return s.play(request)
 	case askSave:
 		return s.saveState(request), nil
+	case askSaveAndLoad:
+		return s.saveAndLoad(request), nil
 	default:
 		return s.resave(request), nil
 	}
@@ -133,11 +137,33 @@ func (s *server) saveState(request *message) *message {
 	if err != nil {
 		return &message{kind: refused, text: "the game's types cannot read this state: " + err.Error()}
 	}
-	s.send(&message{kind: saving})
+	if request.kind == askSave {
+		s.send(&message{kind: saving})
+	}
 	hides := s.model.Hides(state)
 	reply := s.save(request, s.asGameType(state))
 	reply.value = schema.Bool(hides)
 	return reply
+}
+
+// saveAndLoad spares a round trip that goes well a second request, and the way back for its state.
+func (s *server) saveAndLoad(request *message) *message {
+	written := s.saveState(request)
+	if verdict := s.guard.review(); verdict != nil || written.kind != done {
+		return cmp.Or(verdict, written)
+	}
+	written.kind = saved
+	s.send(written)
+	request.save = written.save
+	s.guard.begin(request)
+	loaded, failure := s.loadState(request)
+	if failure != nil {
+		return failure
+	}
+	if s.model.Holds(reflect.ValueOf(loaded), request.value) {
+		return &message{kind: done}
+	}
+	return &message{kind: done, value: s.model.FromGo(reflect.ValueOf(loaded))}
 }
 
 func (s *server) asGameType(pointer reflect.Value) any {
@@ -153,19 +179,27 @@ func (s *server) resave(request *message) *message {
 			s.save(request, state)
 		}
 	}
+	state, failure := s.loadState(request)
+	if failure != nil {
+		return failure
+	}
+	s.send(&message{kind: saving, value: s.model.FromGo(reflect.ValueOf(state))})
+	return s.save(request, state)
+}
+
+func (s *server) loadState(request *message) (state any, failure *message) {
 	built := s.game.Canary.count()
 	state, err := s.load(request, request.save)
 	if built = s.game.Canary.count() - built; built > 0 {
 		s.send(&message{kind: stepped, data: appendResult(nil, oracles.Result{Canaries: built})})
 	}
 	if verdict := s.guard.review(); verdict != nil {
-		return verdict
+		return nil, verdict
 	}
 	if err != nil {
-		return notLoaded(err)
+		return nil, notLoaded(err)
 	}
-	s.send(&message{kind: saving, value: s.model.FromGo(reflect.ValueOf(state))})
-	return s.save(request, state)
+	return state, nil
 }
 
 func (s *server) load(request *message, save formats.Save) (state any, err error) {

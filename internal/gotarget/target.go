@@ -125,7 +125,9 @@ func (t *Target) exchange(ctx context.Context, v *view, request oracles.Request)
 	size := m.save.Size() + m.before.Size()
 	switch {
 	case request.State.Exists():
-		m.kind, size = askSave, roughSize(request.State)
+		if m.kind, size = askSave, roughSize(request.State); request.Reload && !v.mirrors {
+			m.kind = askSaveAndLoad
+		}
 	case request.Before != nil:
 		m.kind = askResaveAfter
 	}
@@ -141,6 +143,15 @@ func (t *Target) exchange(ctx context.Context, v *view, request oracles.Request)
 	outcome.State = v.complete(r.state)
 	for _, data := range r.steps {
 		outcome.Canaries += (&unpacker{rest: data}).result().Canaries
+	}
+	if r.saved != nil {
+		if r.kind == done {
+			outcome.State = request.State
+		}
+		if r.value.Exists() {
+			outcome.State = v.complete(r.value)
+		}
+		return oracles.Outcome{Status: oracles.Loaded, Saved: r.saved.save, Reloaded: new(outcome)}, r.saved.value.Bool(), nil
 	}
 	if outcome.Saving = r.saving && r.kind != done; r.kind == done {
 		outcome.Saved = r.save

@@ -3,7 +3,9 @@ package gotarget
 import (
 	"encoding/binary"
 	"math"
+	"unsafe"
 
+	"github.com/compatcheck/compatcheck/internal/slab"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -14,6 +16,8 @@ const (
 	unsignedValue = 0x7F // an integer above the largest int64
 	speltValue    = 0x7E // a number that may have more digits than a float keeps, as of a big.Int
 )
+
+const floatSize = 8
 
 func appendValue(dst []byte, v schema.Value) []byte {
 	dst = append(dst, byte(v.Kind()))
@@ -31,11 +35,11 @@ func appendValue(dst []byte, v schema.Value) []byte {
 		return binary.AppendUvarint(dst, uint64(n))
 	case schema.FloatValue:
 		f, _ := v.Float()
-		if math.Abs(f) > math.MaxInt64 {
+		if math.Abs(f) > math.MaxInt64 && math.Abs(f) != math.MaxFloat64 {
 			dst[len(dst)-1] = speltValue
 			return appendSized(dst, v.String())
 		}
-		return binary.AppendUvarint(dst, math.Float64bits(f))
+		return binary.LittleEndian.AppendUint64(dst, math.Float64bits(f))
 	case schema.StringValue:
 		return appendSized(dst, v.Text())
 	case schema.ListValue:
@@ -56,9 +60,17 @@ func appendValue(dst []byte, v schema.Value) []byte {
 type unpacker struct {
 	rest    []byte
 	garbled bool
+
+	items   slab.Of[schema.Value]
+	members slab.Of[schema.Member]
 }
 
 func (p *unpacker) number() uint64 {
+	if len(p.rest) > 0 && p.rest[0] < 0x80 {
+		n := p.rest[0]
+		p.rest = p.rest[1:]
+		return uint64(n)
+	}
 	n, size := binary.Uvarint(p.rest)
 	if size <= 0 {
 		p.rest, p.garbled = nil, true
@@ -85,6 +97,22 @@ func (p *unpacker) sized() []byte {
 	return data
 }
 
+// sharedText makes no copy. Each message is read into memory of its own, and no slice that is handed out reaches a text.
+func (p *unpacker) sharedText() string {
+	data := p.sized()
+	return unsafe.String(unsafe.SliceData(data), len(data))
+}
+
+func (p *unpacker) float() float64 {
+	if len(p.rest) < floatSize {
+		p.rest, p.garbled = nil, true
+		return 0
+	}
+	bits := binary.LittleEndian.Uint64(p.rest)
+	p.rest = p.rest[floatSize:]
+	return math.Float64frombits(bits)
+}
+
 // value reads an unknown value as an absent one.
 func (p *unpacker) value() schema.Value {
 	switch schema.ValueKind(p.number()) {
@@ -100,19 +128,19 @@ func (p *unpacker) value() schema.Value {
 		v, _ := schema.Number(string(p.sized()))
 		return v
 	case schema.FloatValue:
-		return schema.Float(math.Float64frombits(p.number()))
+		return schema.Float(p.float())
 	case schema.StringValue:
-		return schema.String(string(p.sized()))
+		return schema.String(p.sharedText())
 	case schema.ListValue:
-		items := make([]schema.Value, p.count())
+		items := p.items.Take(p.count())
 		for i := range items {
 			items[i] = p.value()
 		}
 		return schema.List(items...)
 	case schema.ObjectValue:
-		members := make([]schema.Member, p.count())
+		members := p.members.Take(p.count())
 		for i := range members {
-			members[i].Key = string(p.sized())
+			members[i].Key = p.sharedText()
 			members[i].Value = p.value()
 		}
 		return schema.Object(members...)

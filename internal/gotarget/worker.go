@@ -51,8 +51,24 @@ type result struct {
 	*message
 	saving bool
 	state  schema.Value
+	saved  *message
 	steps  [][]byte
 	output string
+}
+
+// take notes a reply, and reports whether it is the last.
+func (r *result) take(reply *message) (last bool) {
+	switch r.message = reply; reply.kind {
+	case saving:
+		r.saving, r.state = true, reply.value
+	case saved:
+		r.saved = reply
+	case stepped:
+		r.steps = append(r.steps, reply.data)
+	default:
+		return true
+	}
+	return false
 }
 
 func (c command) start(ctx context.Context) (*worker, error) {
@@ -157,16 +173,12 @@ func (w *worker) exchange(request *message, afterStep func()) (r result, err err
 		}
 	}
 	for {
-		switch r.message, err = readMessage(w.replies, w.marker, w.output); {
-		case err != nil:
+		reply, err := readMessage(w.replies, w.marker, w.output)
+		if err != nil || r.take(reply) {
 			return r, err
-		case r.kind == saving:
-			r.saving, r.state = true, r.value
-		case r.kind == stepped:
-			r.steps = append(r.steps, r.data)
+		}
+		if reply.kind != saving {
 			afterStep()
-		default:
-			return r, nil
 		}
 	}
 }

@@ -45,7 +45,10 @@ type codecKey struct {
 func newBuilder(source Source, rules Rules, root reflect.Type) *builder {
 	return &builder{
 		source: source, rules: rules, root: root, codecs: map[codecKey]*codec{}, names: map[string]bool{},
-		model: &Model{origins: map[*schema.Field]origin{}, described: map[reflect.Type]*codec{}, generators: source.Generators, locator: newLocator()},
+		model: &Model{
+			origins: map[*schema.Field]origin{}, described: map[reflect.Type]*codec{}, transparent: map[reflect.Type]bool{},
+			generators: source.Generators, locator: newLocator(),
+		},
 	}
 }
 
@@ -79,6 +82,7 @@ func (b *builder) codecBy(t reflect.Type, m *method) *codec {
 		c.asJSONNumber()
 	case m != nil:
 		b.custom(c, m)
+		c.compare = nil // what it writes is not yet known to be its parts
 	default:
 		b.structural(c)
 	}

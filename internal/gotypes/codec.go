@@ -6,6 +6,7 @@ import (
 
 	"github.com/leanovate/gopter"
 
+	"github.com/compatcheck/compatcheck/internal/slab"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -16,6 +17,8 @@ type codec struct {
 	generator gopter.Gen
 	toGo      func(v schema.Value, dst reflect.Value) error
 	fromGo    func(src reflect.Value, w *walk) schema.Value
+	// compare, if set, is a quicker way to see that fromGo would give v.
+	compare func(src reflect.Value, v schema.Value) bool
 
 	fields []*field // of a struct
 	byHand bool     // the type writes itself, and the schema only has examples of that
@@ -53,6 +56,9 @@ type walk struct {
 	entered map[visit]bool
 	cyclic  bool
 	once    bool
+
+	items   slab.Of[schema.Value]
+	members slab.Of[schema.Member]
 }
 
 type visit struct {

@@ -20,6 +20,9 @@ func (b *builder) pointer(c *codec) {
 		dst.Set(reflect.New(elem.goType))
 		return elem.set(v, dst.Elem())
 	}
+	if nullable {
+		c.compare = elem.pointeeHolds
+	}
 	c.fromGo = func(src reflect.Value, w *walk) schema.Value {
 		if src.IsNil() && !nullable {
 			return elem.fromGo(reflect.Zero(elem.goType), w)
@@ -51,15 +54,22 @@ func (b *builder) sequence(c *codec) {
 	}
 	c.typ.Kind = schema.KindList
 	elem := b.codec(t.Elem())
-	b.after(marshalerPhase, func() { c.holds(b.elemType(elem)) })
+	b.after(marshalerPhase, func() { c.settleElem(b.elemType(elem)) })
 	c.typ.Elem = elem.typ
 	if t.Kind() == reflect.Array {
 		c.typ.Length, c.typ.Wire = &schema.Range{Min: t.Len(), Max: t.Len()}, arrayWords[b.rules.Encoder]
 	}
+	var empty reflect.Value
+	if t.Kind() == reflect.Slice {
+		empty = reflect.MakeSlice(t, 0, 0)
+	}
 	c.toGo = func(v schema.Value, dst reflect.Value) error {
 		items := v.Items()
 		if t.Kind() == reflect.Slice {
-			dst.Set(reflect.MakeSlice(t, len(items), len(items)))
+			dst.Set(empty)
+			dst.Grow(len(items))
+			dst.SetLen(len(items))
+			dst.SetCap(len(items))
 		}
 		err := c.expect(v.Kind() == schema.ListValue && len(items) == dst.Len(), v)
 		for i := 0; i < len(items) && err == nil; i++ {
@@ -67,11 +77,11 @@ func (b *builder) sequence(c *codec) {
 		}
 		return err
 	}
-	c.fromGo = elem.readAll
+	c.fromGo, c.compare = elem.readAll, elem.itemsHold
 }
 
-// holds settles a container's element type once that type is whole.
-func (c *codec) holds(elem *schema.Type) {
+// settleElem settles a container's element type once that type is whole.
+func (c *codec) settleElem(elem *schema.Type) {
 	if !c.byHand {
 		c.typ.Elem = elem
 	}
@@ -84,7 +94,7 @@ func (c *codec) readAll(src reflect.Value, w *walk) schema.Value {
 		}
 		defer w.leave(src)
 	}
-	items := make([]schema.Value, src.Len())
+	items := w.items.Take(src.Len())
 	for i := range items {
 		items[i] = c.fromGo(src.Index(i), w)
 	}
@@ -111,10 +121,10 @@ func isKey(t *schema.Type) bool {
 func (b *builder) mapping(c *codec) {
 	c.typ.Kind = schema.KindMap
 	m := mapCodec{codec: c, key: b.keyCodec(c.goType.Key()), elem: b.codec(c.goType.Elem())}
-	c.toGo, c.fromGo = m.toGo, m.fromGo
+	c.toGo, c.fromGo, c.compare = m.toGo, m.fromGo, m.holds
 	if isKey(m.key.typ) {
 		c.typ.Key, c.typ.Elem = m.key.typ, m.elem.typ
-		b.after(marshalerPhase, func() { c.holds(b.elemType(m.elem)) })
+		b.after(marshalerPhase, func() { c.settleElem(b.elemType(m.elem)) })
 		return
 	}
 	key, value := &schema.Field{Name: entryKey, Type: m.key.typ}, &schema.Field{Name: entryValue, Type: m.elem.typ}
@@ -128,32 +138,38 @@ type mapCodec struct {
 }
 
 func (m mapCodec) toGo(v schema.Value, dst reflect.Value) error {
-	dst.Set(reflect.MakeMap(dst.Type()))
+	count := len(v.Members()) + len(v.Items())
+	dst.Set(reflect.MakeMapWithSize(dst.Type(), count))
 	err := m.codec.expect(v.Kind() == schema.ObjectValue || v.Kind() == schema.ListValue, v)
+	if count == 0 {
+		return err
+	}
+	k, e := reflect.New(m.key.goType).Elem(), reflect.New(m.elem.goType).Elem()
+	insert := func(key, elem schema.Value) {
+		k.SetZero()
+		e.SetZero()
+		if err = cmp.Or(err, m.key.set(key, k), m.elem.set(elem, e)); err == nil {
+			dst.SetMapIndex(k, e)
+		}
+	}
 	for _, member := range v.Members() {
-		err = cmp.Or(err, m.insert(dst, m.key.typ.KeyValue(member.Key), member.Value))
+		insert(m.key.typ.KeyValue(member.Key), member.Value)
 	}
 	for _, entry := range v.Items() {
-		err = cmp.Or(err, m.insert(dst, entry.Get(entryKey), entry.Get(entryValue)))
+		insert(entry.Get(entryKey), entry.Get(entryValue))
 	}
 	return err
 }
 
-func (m mapCodec) insert(dst reflect.Value, key, elem schema.Value) error {
-	k, e := reflect.New(m.key.goType).Elem(), reflect.New(m.elem.goType).Elem()
-	if err := cmp.Or(m.key.set(key, k), m.elem.set(elem, e)); err != nil {
-		return err
-	}
-	dst.SetMapIndex(k, e)
-	return nil
-}
-
 func (m mapCodec) fromGo(src reflect.Value, w *walk) schema.Value {
 	asObject := isKey(m.key.typ)
-	members := make([]schema.Member, 0, src.Len())
+	members := w.members.Take(src.Len())[:0]
 	if src.Len() > 0 && w.enter(src) {
+		k, e := reflect.New(m.key.goType).Elem(), reflect.New(m.elem.goType).Elem()
 		for entry := src.MapRange(); entry.Next(); {
-			key, elem := m.key.fromGo(entry.Key(), w), m.elem.fromGo(entry.Value(), w)
+			k.SetIterKey(entry)
+			e.SetIterValue(entry)
+			key, elem := m.key.fromGo(k, w), m.elem.fromGo(e, w)
 			if !asObject {
 				elem = schema.Object(schema.Member{Key: entryKey, Value: key}, schema.Member{Key: entryValue, Value: elem})
 			}

@@ -70,12 +70,12 @@ func (b *builder) fitAsSet(c *codec) bool {
 	}
 	c.typ.Kind, c.typ.Key, c.typ.Elem = schema.KindSet, nil, m.key.typ
 	c.fromGo = func(src reflect.Value, w *walk) schema.Value { return m.keysOf(m.fromGo(src, w)) }
-	c.toGo = func(v schema.Value, dst reflect.Value) (err error) {
-		dst.Set(reflect.MakeMap(c.goType))
-		for _, key := range v.Items() {
-			err = cmp.Or(err, m.insert(dst, key, schema.Value{}))
+	c.toGo = func(v schema.Value, dst reflect.Value) error {
+		entries := make([]schema.Value, len(v.Items()))
+		for i, key := range v.Items() {
+			entries[i] = schema.Object(schema.Member{Key: entryKey, Value: key})
 		}
-		return err
+		return m.toGo(schema.List(entries...), dst)
 	}
 	return true
 }

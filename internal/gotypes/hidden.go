@@ -51,7 +51,33 @@ func (m *Model) eachHidden(state reflect.Value, changes bool, visit func(hiddenF
 	s.value(state, "")
 }
 
+// showsAll reports whether no value of a type can have a hidden field, which spares looking through each.
+func (m *Model) showsAll(t reflect.Type) bool {
+	shows, known := m.transparent[t]
+	if known {
+		return shows
+	}
+	m.transparent[t] = false // for a type that contains itself
+	switch c := m.described[t]; t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		shows = m.showsAll(t.Elem())
+	case reflect.Struct:
+		shows = c != nil && !c.byHand
+		for i := 0; shows && i < t.NumField(); i++ {
+			isSaved := func(f *field) bool { return slices.Equal(f.member.Index, []int{i}) }
+			shows = mayBeLost(t.Field(i)) || slices.ContainsFunc(c.fields, isSaved) && m.showsAll(t.Field(i).Type)
+		}
+	default:
+		shows = t.Kind() != reflect.Interface
+	}
+	m.transparent[t] = shows
+	return shows
+}
+
 func (s *search) value(x reflect.Value, pattern string) {
+	if !x.IsValid() || s.model.showsAll(x.Type()) {
+		return
+	}
 	switch x.Kind() {
 	case reflect.Pointer:
 		if !x.IsNil() && s.walk.enter(x) {

@@ -32,9 +32,10 @@ type Model struct {
 	origins   map[*schema.Field]origin
 	structs   []*codec
 
-	described  map[reflect.Type]*codec // every struct that is known by its fields
-	generators map[reflect.Type]gopter.Gen
-	locator    *locator
+	described   map[reflect.Type]*codec // every struct that is known by its fields
+	transparent map[reflect.Type]bool   // what showsAll has found
+	generators  map[reflect.Type]gopter.Gen
+	locator     *locator
 }
 
 // Describe builds the model of a struct, or of a pointer to one.

@@ -21,7 +21,7 @@ func (b *builder) structure(c *codec) {
 		b.name(c)
 		b.model.structs = append(b.model.structs, c)
 	}
-	c.toGo, c.fromGo = c.setFields, c.readFields
+	c.toGo, c.fromGo, c.compare = c.setFields, c.readFields, c.fieldsHold
 	for _, m := range b.members(c.goType) {
 		f := &field{Field: &schema.Field{Name: m.name}, member: m}
 		for _, word := range []string{wordToArray, wordKeyAsInt} {
@@ -88,29 +88,32 @@ func (c *codec) setFields(v schema.Value, dst reflect.Value) error {
 	if v.Kind() != schema.ObjectValue {
 		return c.expect(false, v)
 	}
-	members := v.Members()
 	for i, f := range c.fields {
 		if f.codec == nil {
 			continue
 		}
-		var part schema.Value
-		if i < len(members) && members[i].Key == f.Name {
-			part = members[i].Value
-		} else {
-			part = v.Get(f.Name)
-		}
-		if err := f.codec.set(part, f.in(dst, true)); err != nil {
+		if err := f.codec.set(f.partOf(v, i), f.in(dst, true)); err != nil {
 			return fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}
 	return nil
 }
 
+// partOf returns the field's member of an object, looking first where a generated value has it.
+func (f *field) partOf(v schema.Value, likelyIndex int) schema.Value {
+	if members := v.Members(); likelyIndex < len(members) && members[likelyIndex].Key == f.Name {
+		return members[likelyIndex].Value
+	}
+	return v.Get(f.Name)
+}
+
 func (c *codec) readFields(src reflect.Value, w *walk) schema.Value {
 	src = addressable(src)
-	members := make([]schema.Member, len(c.fields))
+	members := w.members.Take(len(c.fields))
 	for i, f := range c.fields {
-		if members[i] = (schema.Member{Key: f.Name, Value: f.Type.Const}); f.codec != nil {
+		if members[i].Key = f.Name; f.codec == nil {
+			members[i].Value = f.Type.Const
+		} else {
 			members[i].Value = f.codec.fromGo(f.in(src, false), w)
 		}
 	}

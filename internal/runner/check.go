@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/compatcheck/compatcheck/internal/headroom"
 	"github.com/compatcheck/compatcheck/internal/suggest"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
@@ -107,6 +108,7 @@ func (p *Project) Check(ctx context.Context, options Options) (*reports.Result, 
 	if err != nil {
 		return nil, err
 	}
+	defer headroom.Keep()()
 	result, err := r.checkAll(ctx)
 	if err == nil && options.ForReport {
 		r.addMeasurements(result)

@@ -23,6 +23,7 @@ type stopwatch struct {
 
 func (s stopwatch) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
 	start := time.Now()
+	request.Reload = false // a load is timed alone
 	outcome, err := s.Target.Run(ctx, request)
 	isPlainLoad := request.Save != nil && request.Before == nil && !request.Fresh
 	if isPlainLoad && !s.cost.measured && outcome.Status == oracles.Loaded {

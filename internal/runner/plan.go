@@ -71,7 +71,7 @@ func (r *run) generatedJobs(v *version, s *source) []job {
 		jobs[i] = func() (trial, error) {
 			value, err := s.cases.At(i)
 			twice := (i < thorough || i%thoroughEvery == 0) && (v == r.current() || value.Size() <= largeSave)
-			return trial{check: r.checkFor(v), Case: oracles.Case{Version: v.Label, Value: value, Thorough: twice}}, err
+			return trial{check: r.checkFor(v), Case: oracles.Case{Version: v.Label, Value: value, Thorough: twice, Brief: !twice}}, err
 		}
 	}
 	return jobs

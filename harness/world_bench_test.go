@@ -1,0 +1,121 @@
+package harness_test
+
+import (
+	"flag"
+	"strconv"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/prop"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/compatcheck/compatcheck/internal/runner"
+)
+
+// A cycler saves and loads worlds, and notes how large the saves are.
+type cycler struct{ saves, bytes int }
+
+func (c *cycler) cycle(b *testing.B, w World) World {
+	data, err := saveJSON(w)
+	if err == nil {
+		w, err = loadJSON[World](data)
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	c.saves, c.bytes = c.saves+1, c.bytes+len(data)
+	return w
+}
+
+func (c *cycler) report(b *testing.B) { b.ReportMetric(float64(c.bytes)/float64(c.saves), "B/save") }
+
+// sampleWorlds returns some of the first n cases of the gate, evenly spread.
+func sampleWorlds(b *testing.B, n int) []World {
+	const most = 64
+	toWorld, generator := describe[World](b)
+	cases, err := generator.Cases(1)
+	require.NoError(b, err)
+	worlds := make([]World, min(n, most))
+	for i := range worlds {
+		v, err := cases.At((2*i + 1) * n / len(worlds) / 2)
+		require.NoError(b, err)
+		worlds[i] = toWorld(v)
+	}
+	return worlds
+}
+
+// checkCases times the gate's round trip of b.N cases: planning them, second cycles and the trials for leaks too.
+func checkCases(b *testing.B, test string, jobs int) {
+	project := openGame(b, test)
+	b.ResetTimer()
+	result, err := project.Check(b.Context(), runner.Options{Seed: 1, Cases: b.N, Jobs: jobs, Only: []string{"roundtrip"}})
+	b.StopTimer()
+	require.NoError(b, err)
+	require.NoError(b, project.Close())
+	require.Empty(b, result.Findings)
+	require.Equal(b, b.N, result.Versions[0].Cases)
+}
+
+// BenchmarkWorld's op is one case: generate a world, save it, load it and compare.
+func BenchmarkWorld(b *testing.B) {
+	b.Run("compatcheck", func(b *testing.B) {
+		checkCases(b, "TestWorld", 1)
+		var c cycler
+		for _, w := range sampleWorlds(b, b.N) {
+			c.cycle(b, w)
+		}
+		c.report(b)
+	})
+	b.Run("gopter", func(b *testing.B) {
+		parameters := gopter.DefaultTestParametersWithSeed(1)
+		parameters.MinSuccessfulTests, parameters.MinSize, parameters.MaxSize = b.N, 0, mostEntries+1
+		var c cycler
+		worlds := gopterWorld()
+		sized := func(p *gopter.GenParameters) *gopter.GenResult { return worlds(p.WithSize(mostEntries + 1)) }
+		result := prop.ForAll(func(w World) bool { return cmp.Equal(w, c.cycle(b, w)) }, sized).Check(parameters)
+		require.True(b, result.Passed(), result.Status)
+		c.report(b)
+	})
+	b.Run("rapid", func(b *testing.B) {
+		require.NoError(b, flag.Set("rapid.checks", strconv.Itoa(b.N)))
+		require.NoError(b, flag.Set("rapid.seed", "1"))
+		var c cycler
+		worlds := rapidWorld()
+		rapid.Check(b, func(t *rapid.T) {
+			if w := worlds.Draw(t, "world"); !cmp.Equal(w, c.cycle(b, w)) {
+				t.Fatal("the world changed")
+			}
+		})
+		c.report(b)
+	})
+	b.Run("bare", func(b *testing.B) {
+		var c cycler
+		worlds := sampleWorlds(b, b.N)
+		b.ResetTimer()
+		for i := range b.N {
+			c.cycle(b, worlds[i%len(worlds)])
+		}
+		c.report(b)
+	})
+}
+
+// BenchmarkGenerate's op makes one world.
+func BenchmarkGenerate(b *testing.B) {
+	b.Run("compatcheck", func(b *testing.B) {
+		_, generator := describe[World](b)
+		cases, err := generator.Cases(1)
+		require.NoError(b, err)
+		for i := cases.Planned(); b.Loop(); i++ {
+			if _, err := cases.At(i); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+	b.Run("rapid", func(b *testing.B) {
+		require.NoError(b, flag.Set("rapid.checks", strconv.Itoa(b.N)))
+		worlds := rapidWorld()
+		rapid.Check(b, func(t *rapid.T) { worlds.Draw(t, "world") })
+	})
+}

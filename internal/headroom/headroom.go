@@ -1,0 +1,15 @@
+// Package headroom makes the garbage collector run less often while the heap is small.
+package headroom
+
+import "runtime"
+
+// size is the least that is allocated between two collections. Go's own least, 4 MB, is
+// a few saves, and the collector would take a third of the time.
+const size = 16 << 20
+
+// Keep counts as live, until release is called, memory that is never touched and so never
+// resident. It changes no setting of the process, which may be a user's test.
+func Keep() (release func()) {
+	ballast := make([]byte, size)
+	return func() { runtime.KeepAlive(ballast) }
+}
