@@ -13,13 +13,19 @@ func (f *Field) depends() bool {
 }
 
 func (s *Schema) hasDependencies() bool {
-	seen := map[*Type]bool{}
+	const usualCount = 32
+	seen := make(map[*Type]bool, usualCount)
 	var has func(*Type) bool
 	has = func(t *Type) bool {
-		if t == nil || t.isLeaf() || seen[t] {
+		if t == nil || t.isLeaf() {
 			return false
 		}
-		seen[t] = true
+		if t.Name != "" || t.Elem == nil { // every cycle passes through one such
+			if seen[t] {
+				return false
+			}
+			seen[t] = true
+		}
 		return t.In != "" || t.Kind == KindStruct && len(t.ContentIDs) > 0 || has(t.Key) || has(t.Elem) ||
 			slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.depends() || has(f.Type) }) ||
 			slices.ContainsFunc(t.Choices, func(c Choice) bool { return has(c.Type) })

@@ -17,7 +17,9 @@ func Join(pointer, key string) string { return pointer + "/" + segmentEscaper.Re
 func segments(pointer string) []string {
 	parts := strings.Split(pointer, "/")[1:]
 	for i, part := range parts {
-		parts[i] = segmentUnescaper.Replace(part)
+		if strings.Contains(part, "~") {
+			parts[i] = segmentUnescaper.Replace(part)
+		}
 	}
 	return parts
 }

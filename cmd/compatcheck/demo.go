@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -30,9 +29,6 @@ func (a *app) demoCommand() *cobra.Command {
 					return fmt.Errorf("%w\n`compatcheck demo --list` names them all", err)
 				}
 			}
-			// The demo makes many small values and keeps few, so the usual pace would collect hundreds of times.
-			const gcPercent = 600
-			debug.SetGCPercent(gcPercent)
 			report, err := demo.Check(cmd.Context(), a.options, planted...)
 			if err != nil {
 				return err

@@ -17,9 +17,6 @@ const workerName = "demo"
 // smallStack is ample for this game, and makes an overflow quick.
 const smallStack = 1 << 20
 
-// gcPercent trades memory for time, as a load makes many values and keeps few.
-const gcPercent = 300
-
 func testName(planted []bugs.Bug) string {
 	name := workerName
 	for _, bug := range planted {
@@ -57,7 +54,6 @@ func ServeIfWorker() {
 		return load(data)
 	}
 	runtime.GOMAXPROCS(1) // the game has one thread, and idle ones would spin between requests
-	debug.SetGCPercent(gcPercent)
 	gotarget.Serve(described)
 }
 

@@ -71,17 +71,24 @@ func (f framedFormat) Encode(v schema.Value, root *schema.Type) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	wrapped, err := formats.Rewrap(l.wrappers(), append([]byte(l.innerPrefix), plain...))
+	wrapped, err := formats.Rewrap(l.wrappers(), prefixed(l.innerPrefix, plain))
 	if l.alphabet != "" {
 		wrapped = []byte(urlAlphabet.Replace(string(wrapped)))
 	}
 	if l.padding != "" {
 		wrapped = bytes.TrimRight(wrapped, "=")
 	}
-	if wrapped = append([]byte(l.prefix), wrapped...); l.converted != "" && err == nil {
+	if wrapped = prefixed(l.prefix, wrapped); l.converted != "" && err == nil {
 		return f.encode(wrapped)
 	}
 	return wrapped, err
+}
+
+func prefixed(prefix string, data []byte) []byte {
+	if prefix == "" {
+		return data
+	}
+	return append([]byte(prefix), data...)
 }
 
 func (f framedFormat) Decode(data []byte, root *schema.Type) (schema.Value, error) {

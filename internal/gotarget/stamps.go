@@ -74,7 +74,9 @@ func (t *Target) settleFurtherStamps(ctx context.Context, v *view, state schema.
 
 func withEach(state schema.Value, pattern string, x schema.Value) schema.Value {
 	for _, pointer := range state.Find(pattern) {
-		state = state.WithAt(pointer, x)
+		if !state.At(pointer).Equal(x) {
+			state = state.WithAt(pointer, x)
+		}
 	}
 	return state
 }

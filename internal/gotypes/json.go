@@ -10,12 +10,13 @@ import (
 
 // ToJSON returns a value as encoding/json writes it: with the "string" option applied.
 func ToJSON(t *schema.Type, v schema.Value) schema.Value {
-	return rewrite(t, v, func(t *schema.Type, v schema.Value) schema.Value {
+	v, _ = rewrite(t, v, func(t *schema.Type, v schema.Value) (schema.Value, bool) {
 		if HasWord(t, wordQuoted) {
-			return schema.String(v.String())
+			return schema.String(v.String()), true
 		}
-		return v
+		return v, false
 	})
+	return v
 }
 
 var emptyValues = map[schema.Kind]schema.Value{
@@ -25,54 +26,66 @@ var emptyValues = map[schema.Kind]schema.Value{
 
 // FromJSON is the reverse of [ToJSON]. It also reads the null of a nil slice or map as empty.
 func FromJSON(t *schema.Type, v schema.Value) schema.Value {
-	return rewrite(t, v, func(t *schema.Type, v schema.Value) schema.Value {
+	v, _ = rewrite(t, v, func(t *schema.Type, v schema.Value) (schema.Value, bool) {
 		if v.Kind() == schema.NullValue && emptyValues[t.Kind].Exists() {
-			return emptyValues[t.Kind]
+			return emptyValues[t.Kind], true
 		}
 		if HasWord(t, wordQuoted) {
 			if inner, err := jsonformat.Parse([]byte(v.Text())); err == nil {
-				return inner
+				return inner, true
 			}
 		}
-		return v
+		return v, false
 	})
+	return v
 }
 
-// rewrite passes each part of v through change, innermost first.
-func rewrite(t *schema.Type, v schema.Value, change func(*schema.Type, schema.Value) schema.Value) schema.Value {
+// rewrite passes each part of v through change, innermost first. It copies only what leads to a change.
+func rewrite(t *schema.Type, v schema.Value, change func(*schema.Type, schema.Value) (schema.Value, bool)) (_ schema.Value, changed bool) {
 	switch {
 	case t.Kind == schema.KindOptional && v.Kind() != schema.NullValue:
 		return rewrite(t.Elem, v, change)
 	case t.Kind == schema.KindUnion:
 		if arm, content := t.Unwrap(v); arm != nil && content.Exists() {
-			return t.Wrap(arm, rewrite(arm.Type, content, change))
+			content, _ = rewrite(arm.Type, content, change)
+			return t.Wrap(arm, content), true
 		}
 	case v.Kind() == schema.ListValue && t.Elem != nil:
-		items := slices.Clone(v.Items())
-		for i, item := range items {
-			items[i] = rewrite(t.Elem, item, change)
-		}
-		v = schema.List(items...)
-	case v.Kind() == schema.ObjectValue:
-		members := slices.Clone(v.Members())
-		for i, m := range members {
-			if part := memberType(t, m.Key); part != nil {
-				members[i].Value = rewrite(part, m.Value, change)
+		for i, item := range v.Items() {
+			if item, differs := rewrite(t.Elem, item, change); differs {
+				if !changed {
+					v, changed = schema.List(slices.Clone(v.Items())...), true
+				}
+				v.Items()[i] = item
 			}
 		}
-		v = schema.Object(members...)
+	case v.Kind() == schema.ObjectValue:
+		for i, m := range v.Members() {
+			if member, differs := rewrite(memberType(t, m.Key, i), m.Value, change); differs {
+				if !changed {
+					v, changed = schema.Object(slices.Clone(v.Members())...), true
+				}
+				v.Members()[i].Value = member
+			}
+		}
 	}
-	return change(t, v)
+	v, differs := change(t, v)
+	return v, changed || differs
 }
 
-func memberType(t *schema.Type, key string) *schema.Type {
+var anything = &schema.Type{Kind: schema.KindAny}
+
+func memberType(t *schema.Type, key string, likelyIndex int) *schema.Type {
+	if likelyIndex < len(t.Fields) && t.Fields[likelyIndex].Name == key {
+		return t.Fields[likelyIndex].Type
+	}
 	if f := t.Field(key); f != nil {
 		return f.Type
 	}
 	if t.Kind == schema.KindMap {
 		return t.Elem
 	}
-	return nil
+	return anything
 }
 
 // Mismatches returns the pointers of the parts of want that got does not hold.

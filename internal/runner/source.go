@@ -54,8 +54,8 @@ func (r *run) sourceOf(v *version) (*source, error) {
 // fits reports whether the format can hold a value, and the game could both load it and write it again within its limit.
 func (r *run) fits(v *version, value schema.Value) bool {
 	limit := r.config.Limits.Size
-	if v.isCustom() && !v.hasBinary() && value.Size() < limit/16 {
-		return true // not worth a process
+	if _, isEngines := engines.Of(v.format); !isEngines && !v.hasBinary() && value.Size() < limit/16 {
+		return true // not worth writing it
 	}
 	size := plainSize(v, value)
 	switch {
