@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/savekit/internal/jsontree"
 )
 
 // Apply puts an entry into an object as a load would, runs its PreLoad and PostLoad hooks, and registers it.
@@ -96,13 +98,13 @@ func (a *application) load() error {
 }
 
 func (a *application) restoreValues() error {
-	object := a.target.object
-	notify(object, preLoader.PreLoad)
-	if err := a.resetWhatIsAbsent(); err != nil {
+	data := new(jsontree.FromAny(a.data))
+	notify(a.target, preLoader.PreLoad)
+	if err := a.resetWhatIsAbsent(data); err != nil {
 		return err
 	}
 	reader := a.newReader(nil)
-	if err := reader.object(object, a.data); err != nil {
+	if err := reader.object(a.target, data); err != nil {
 		return err
 	}
 	if reader.fewer {
@@ -111,7 +113,7 @@ func (a *application) restoreValues() error {
 	if err := a.checkRestored(); err != nil {
 		return err
 	}
-	notify(object, func(h postLoader) { h.PostLoad(a.Scene) })
+	notify(a.target, func(h postLoader) { h.PostLoad(a.Scene) })
 	return nil
 }
 

@@ -1,42 +1,38 @@
 package savekit
 
 import (
-	"encoding"
 	"reflect"
+
+	"github.com/compatcheck/compatcheck/savekit/internal/jsontree"
 )
 
 // resetWhatIsAbsent gives the members that an entry lacks their initial values, as a load
 // would. That takes a new base map, so an entry that has every member is spared it.
-func (a *application) resetWhatIsAbsent() error {
+func (a *application) resetWhatIsAbsent(data *jsontree.Value) error {
 	object := reflect.ValueOf(a.target.object).Elem()
-	if overwrites(a.data, object) {
+	if overwrites(data, object, a.target.class.plan) {
 		return nil
 	}
 	initial, err := a.initial(a.target)
 	if err == nil {
-		copyFlagged(object, reflect.ValueOf(initial).Elem())
+		copyFlagged(object, reflect.ValueOf(initial).Elem(), a.target.class.plan)
 	}
 	return err
 }
 
 // overwrites reports whether reading saved into v leaves nothing of what v's flagged fields hold.
-func overwrites(saved any, v reflect.Value) bool {
-	if _, isText := v.Addr().Interface().(encoding.TextUnmarshaler); isText {
-		return true
-	}
-	switch saved := saved.(type) {
-	case map[string]any:
-		if v = reflect.Indirect(v); v.Kind() != reflect.Struct {
-			return true
-		}
-		for _, f := range layoutOf(v.Type()).fields {
-			if member, found := saved[f.name]; !found || !overwrites(member, v.FieldByIndex(f.index)) {
+func overwrites(saved *jsontree.Value, v reflect.Value, p *plan) bool {
+	switch {
+	case p.readsText:
+	case saved.Kind == jsontree.Object && reflect.Indirect(v).Kind() == reflect.Struct:
+		for _, f := range p.pointee().fields {
+			if member := saved.Member(f.name); member == nil || !overwrites(member, reflect.Indirect(v).FieldByIndex(f.index), f.plan) {
 				return false
 			}
 		}
-	case []any:
-		for i := 0; (v.Kind() == reflect.Slice || v.Kind() == reflect.Array) && i < min(len(saved), v.Len()); i++ {
-			if !overwrites(saved[i], v.Index(i)) {
+	case saved.Kind == jsontree.List && (p.kind == reflect.Slice || p.kind == reflect.Array):
+		for i := range min(len(saved.Items), v.Len()) {
+			if !overwrites(&saved.Items[i], v.Index(i), p.elem) {
 				return false
 			}
 		}
@@ -45,11 +41,11 @@ func overwrites(saved any, v reflect.Value) bool {
 }
 
 // copyFlagged leaves components where they are, with their unsaved fields.
-func copyFlagged(to, from reflect.Value) {
-	for _, f := range layoutOf(to.Type()).fields {
+func copyFlagged(to, from reflect.Value, p *plan) {
+	for _, f := range p.fields {
 		target, source := to.FieldByIndex(f.index), from.FieldByIndex(f.index)
 		if f.isComponent && componentIn(to, f) != nil && componentIn(from, f) != nil {
-			copyFlagged(reflect.Indirect(target), reflect.Indirect(source))
+			copyFlagged(reflect.Indirect(target), reflect.Indirect(source), f.plan.pointee())
 		} else {
 			target.Set(source)
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/savekit/internal/jsontree"
 )
 
 // An Archive is one struct's part of a save. A Serialize method uses it both to
@@ -15,12 +17,15 @@ type Archive struct {
 	reader *reader
 
 	value reflect.Value
+	plan  *plan
 	// done names the members that Field has dealt with.
 	done        []string
 	flaggedDone bool
 	err         error
 
-	members map[string]any
+	// saved is the object that is being read, and savedExtra its hand-written values.
+	saved      *jsontree.Value
+	savedExtra []jsontree.Value
 	// next counts the hand-written values so far, and extra holds those written.
 	next  int
 	extra []byte
@@ -50,13 +55,12 @@ func (a *Archive) Flagged() {
 		return
 	}
 	a.flaggedDone = true
-	l := layoutOf(a.value.Type())
-	a.Fail(l.err)
-	for _, f := range l.fields {
+	a.Fail(a.plan.err)
+	for _, f := range a.plan.fields {
 		switch {
 		case a.err != nil || slices.Contains(a.done, f.name):
 		case a.Loading():
-			a.err = a.reader.field(a.value, f, a.members)
+			a.err = a.reader.field(a.value, f, a.saved)
 		default:
 			a.err = a.writer.field(a.value, f)
 		}
@@ -72,14 +76,14 @@ func (a *Archive) Field(name string, pointer any) bool {
 	}
 	a.done = append(a.done, name)
 	if !a.Loading() {
-		a.err = a.writer.member(name, v)
+		a.err = a.writer.member(name, v, planOf(v.Type()))
 		return true
 	}
-	saved, found := a.members[name]
-	if found {
-		a.err = a.reader.at(name, v, saved)
+	saved := a.saved.Member(name)
+	if saved != nil {
+		a.err = a.reader.at(toMember(name), v, planOf(v.Type()), saved)
 	}
-	return found
+	return saved != nil
 }
 
 // Next saves or loads the next hand-written value. These have no names, so a
@@ -93,19 +97,15 @@ func (a *Archive) Next(pointer any) {
 		a.extra, a.err = a.writer.aside(comma(a.extra), v)
 		return
 	}
-	saved, _ := a.members[extraKey].([]any)
-	if a.next > len(saved) {
+	if a.next > len(a.savedExtra) {
 		a.err = fmt.Errorf("hand-written value %d is missing", a.next)
 		return
 	}
-	a.err = a.reader.at(extraKey, v, saved[a.next-1])
+	a.err = a.reader.at(toMember(extraKey), v, planOf(v.Type()), &a.savedExtra[a.next-1])
 }
 
 // Count returns the length of a list in the save that is being read, or else 0.
-func (a *Archive) Count(name string) int {
-	saved, _ := a.members[name].([]any)
-	return len(saved)
-}
+func (a *Archive) Count(name string) int { return len(a.saved.Member(name).AsList()) }
 
 func (a *Archive) target(pointer any) (reflect.Value, bool) {
 	v := reflect.ValueOf(pointer)
@@ -116,8 +116,10 @@ func (a *Archive) target(pointer any) (reflect.Value, bool) {
 }
 
 func (a *Archive) run() {
-	if s, ok := a.value.Addr().Interface().(serializer); ok {
-		s.Serialize(a)
+	if a.plan.serializes {
+		lent := *a // so that only a struct with the method costs an allocation
+		a.value.Addr().Interface().(serializer).Serialize(&lent)
+		*a = lent
 	}
 	a.Flagged()
 }

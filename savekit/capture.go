@@ -36,8 +36,8 @@ func (w *World) capture(find func() (*record, error)) (entry string, err error) 
 		if !r.shouldSave() {
 			return ErrNotSavable
 		}
-		notify(r.object, preSaver.PreSave)
-		defer notify(r.object, postSaver.PostSave)
+		notify(r, preSaver.PreSave)
+		defer notify(r, postSaver.PostSave)
 		text, err := w.writeEntry(r)
 		entry = string(text)
 		return err
@@ -49,7 +49,7 @@ func (w *World) capture(find func() (*record, error)) (entry string, err error) 
 }
 
 func (w *World) recordOf(object any) (*record, error) {
-	if r := w.byObject[object]; r != nil {
+	if r := w.holding(object); r != nil {
 		return r, nil
 	}
 	return nil, ErrNotSavable

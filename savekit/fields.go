@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // The members of an object's data that are not its fields.
@@ -18,39 +17,30 @@ const (
 // A field is a flagged field of a struct.
 type field struct {
 	name string
+	// key is the name as JSON, with its colon.
+	key string
 	// was holds its older names, the latest first.
 	was                  []string
 	index                []int
+	plan                 *plan
 	isSlots, isComponent bool
 }
 
 // A layout is the flagged fields of a struct, with those of the structs that it embeds.
 type layout struct {
-	fields, components []field
+	fields, components []*field
 	err                error
 }
 
-var layouts sync.Map
-
-func layoutOf(t reflect.Type) *layout {
-	if known, ok := layouts.Load(t); ok {
-		return known.(*layout)
-	}
-	l := &layout{}
-	l.err = l.collect(t, nil)
-	layouts.Store(t, l)
-	return l
-}
-
-func (l *layout) collect(t reflect.Type, outer []int) error {
+func (l *layout) collect(t reflect.Type, outer []int, planner planner) error {
 	for i := range t.NumField() {
 		source, index := t.Field(i), append(slices.Clone(outer), i)
 		var err error
 		switch tag, flagged := source.Tag.Lookup("save"); {
 		case flagged && tag != "-":
-			err = l.add(source, index, tag)
+			err = l.add(source, index, tag, planner)
 		case !flagged && source.Anonymous && source.Type.Kind() == reflect.Struct:
-			err = l.collect(source.Type, index)
+			err = l.collect(source.Type, index, planner)
 		}
 		if err != nil {
 			return fmt.Errorf("%s.%s: %w", t.Name(), source.Name, err)
@@ -59,9 +49,9 @@ func (l *layout) collect(t reflect.Type, outer []int) error {
 	return nil
 }
 
-func (l *layout) add(source reflect.StructField, index []int, tag string) error {
+func (l *layout) add(source reflect.StructField, index []int, tag string, planner planner) error {
 	words := strings.Split(tag, ",")
-	f := field{name: words[0], index: index}
+	f := &field{name: words[0], key: string(appendKey(nil, words[0])), index: index, plan: planner.plan(source.Type)}
 	for _, word := range words[1:] {
 		switch old, isRename := strings.CutPrefix(word, "was="); {
 		case isRename:
@@ -90,7 +80,7 @@ func (l *layout) add(source reflect.StructField, index []int, tag string) error 
 
 func (l *layout) isTaken(name string) bool {
 	return name == "" || name == typeKey || name == extraKey ||
-		slices.ContainsFunc(l.fields, func(f field) bool { return f.name == name || slices.Contains(f.was, name) })
+		slices.ContainsFunc(l.fields, func(f *field) bool { return f.name == name || slices.Contains(f.was, name) })
 }
 
 func isStruct(t reflect.Type) bool {

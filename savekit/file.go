@@ -5,6 +5,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/savekit/internal/jsontree"
 )
 
 // formatVersion numbers the layout of a save, apart from what the game's concerns number.
@@ -17,6 +19,8 @@ type file struct {
 	Description string             `save:"Description"`
 	Mods        map[string]section `save:"Mods"`
 	section
+	// tree holds that data. Releasing it spares the next load its allocation.
+	tree *jsontree.Tree
 }
 
 // A section is the game's part of a save, or one mod's.
@@ -31,13 +35,13 @@ type section struct {
 type savedEntry struct {
 	GUID  string `save:"GUID"`
 	class string
-	data  map[string]any
+	data  *jsontree.Value
 }
 
 // Serialize puts the data aside until there is an object to read it into.
 func (e *savedEntry) Serialize(a *Archive) {
-	e.data, _ = a.members["Data"].(map[string]any)
-	if e.class, _ = e.data[typeKey].(string); e.class == "" {
+	e.data = a.saved.Member("Data")
+	if e.class = e.data.Member(typeKey).AsString(); e.class == "" {
 		a.Fail(fmt.Errorf("the entry has no Data with a %s", typeKey))
 	}
 }
@@ -47,14 +51,14 @@ func (w *World) parseFile(data []byte) (*file, error) {
 	if len(data) > w.game.MaxSize {
 		return nil, fmt.Errorf("the save has %d bytes, and the limit is %d", len(data), w.game.MaxSize)
 	}
-	tree, err := parse(data, w.game.MaxDepth)
+	tree, err := jsontree.Parse(string(data), w.game.MaxDepth)
 	if err != nil {
 		return nil, fmt.Errorf("the save is damaged: %w", err)
 	}
-	var f file
+	f := file{tree: tree}
 	r := w.newReader(nil)
-	if err := r.structure(reflect.ValueOf(&f).Elem(), tree); err != nil {
-		return nil, fmt.Errorf("the save is damaged at %q: %w", r.pointer(), err)
+	if err := r.structure(reflect.ValueOf(&f).Elem(), planOf(reflect.TypeFor[file]()), &tree.Root); err != nil {
+		return nil, fmt.Errorf("the save is damaged at %q: %w", r.path, err)
 	}
 	if f.Format != formatVersion || len(f.Versions) == 0 {
 		return nil, fmt.Errorf("this is not a save of format %d with its versions", formatVersion)

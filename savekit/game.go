@@ -55,6 +55,8 @@ type Class struct {
 	// isVariant means that it is held by interface fields, and is not an object.
 	isVariant bool
 	mod       *namespace
+	// plan is for the struct that its values are or point to.
+	plan *plan
 }
 
 // Actor declares a class of objects. A save may spawn one only if it has a constructor.
@@ -69,12 +71,4 @@ func Actor[T any](name string, construct func() *T) Class {
 // Variant declares a struct, or a pointer to one, that fields of an interface type may hold.
 func Variant[T any](name string) Class {
 	return Class{name: name, typ: reflect.TypeFor[T](), isVariant: true}
-}
-
-// structType returns what a class's values are or point to.
-func (c *Class) structType() reflect.Type {
-	if c.typ.Kind() == reflect.Pointer {
-		return c.typ.Elem()
-	}
-	return c.typ
 }

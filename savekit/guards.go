@@ -3,8 +3,10 @@ package savekit
 import (
 	"errors"
 	"maps"
+	"sync"
 
 	"github.com/compatcheck/compatcheck/savekit/guard"
+	"github.com/compatcheck/compatcheck/savekit/internal/jsontree"
 	"github.com/compatcheck/compatcheck/savekit/internal/undo"
 	"github.com/compatcheck/compatcheck/savekit/typename"
 )
@@ -27,7 +29,7 @@ type Guards struct {
 }
 
 func (w *World) usualGuards() Guards {
-	types := w.Types()
+	types := sync.OnceValue(w.Types)
 	return Guards{
 		Text:   func(text string) error { return guard.CheckText(text, guard.MaxLength, guard.MaxDepth) },
 		Parse:  parseEntry,
@@ -36,7 +38,7 @@ func (w *World) usualGuards() Guards {
 		Type:   guard.ForceType,
 		Backup: func(object any) (func(), error) { return undo.Mark(object, w.isOutsideObjects), nil },
 		Tags: func(data map[string]any) error {
-			return guard.CheckTags(data, func(name string) error { return w.checkTag(name, types) })
+			return guard.CheckTags(data, func(name string) error { return w.checkTag(name, types()) })
 		},
 	}
 }
@@ -63,11 +65,12 @@ func (w *World) checkTag(name string, types guard.Types) error {
 
 func parseEntry(text string) (map[string]any, error) {
 	// The depth is for Guards.Text to judge.
-	tree, err := parse([]byte(text), len(text))
+	tree, err := jsontree.Parse(text, len(text))
 	if err != nil {
 		return nil, err
 	}
-	entry, ok := tree.(map[string]any)
+	defer tree.Release()
+	entry, ok := tree.Root.Any().(map[string]any)
 	if !ok {
 		return nil, errors.New("it is not an object")
 	}
@@ -79,5 +82,5 @@ func (w *World) isOutsideObjects(pointer any) bool {
 	case *World, *Scene:
 		return true
 	}
-	return w.byObject[pointer] != nil
+	return w.holding(pointer) != nil
 }

@@ -18,26 +18,27 @@ type (
 )
 
 // notify calls a hook on an object and then on its components, if they have it.
-func notify[Hook any](object any, call func(Hook)) {
+func notify[Hook any](r *record, call func(Hook)) { notifyWithin(r.object, r.class.plan, call) }
+
+func notifyWithin[Hook any](object any, p *plan, call func(Hook)) {
 	if hook, ok := object.(Hook); ok {
 		call(hook)
 	}
-	v := reflect.ValueOf(object).Elem()
-	for _, f := range layoutOf(v.Type()).components {
-		if component := componentIn(v, f); component != nil {
-			notify(component, call)
+	for _, f := range p.components {
+		if component := componentIn(reflect.ValueOf(object).Elem(), f); component != nil {
+			notifyWithin(component, f.plan.pointee(), call)
 		}
 	}
 }
 
 func notifyAll[Hook any](records []*record, call func(Hook)) {
 	for _, r := range records {
-		notify(r.object, call)
+		notify(r, call)
 	}
 }
 
 // componentIn returns a pointer to a component, or nil if its owner has none.
-func componentIn(owner reflect.Value, f field) any {
+func componentIn(owner reflect.Value, f *field) any {
 	switch v := owner.FieldByIndex(f.index); {
 	case v.Kind() != reflect.Pointer:
 		return v.Addr().Interface()

@@ -76,20 +76,21 @@ func (w *World) OnRestored(listener func()) { w.listeners = append(w.listeners, 
 // Losses says what the last load left out, for want of a mod or of a place on the base map.
 func (w *World) Losses() []string { return slices.Clone(w.losses) }
 
-// restore builds the saved game beside the running one.
+// restore builds the saved game beside the running one, and uses up the file.
 func (w *World) restore(f *file) (*restoration, error) {
+	defer f.tree.Release()
 	scene, err := w.baseMap()
 	if err != nil {
 		return nil, err
 	}
-	r := &restoration{world: w, scene: scene, reader: w.newReader(map[string]int{}), matched: map[*record]bool{}}
+	r := &restoration{world: w, scene: scene, reader: w.newReader(map[string]int{}), pending: make([]pendingData, 0, len(scene.records)+len(f.Spawned))}
 	if err := r.arrange(f); err != nil {
 		return nil, err
 	}
 	notifyAll(scene.live(), preLoader.PreLoad)
 	for _, p := range r.pending {
-		r.reader.path = p.path
-		if err := r.reader.object(p.object, p.data); err != nil {
+		r.reader.path = p.place.appendTo(r.reader.path[:0])
+		if err := r.reader.object(p.record, p.data); err != nil {
 			return nil, fmt.Errorf("the save cannot be read %w", err)
 		}
 	}

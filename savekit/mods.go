@@ -73,6 +73,7 @@ func (w *World) register(mod Mod) error {
 	}
 	n := &namespace{Mod: mod, classes: map[string]*Class{}}
 	for i, class := range mod.Classes {
+		class.plan = planOf(class.typ).pointee()
 		if err := w.checkClass(&class, n, mod.Classes[:i]); err != nil {
 			return fmt.Errorf("class %q: %w", class.name, err)
 		}
@@ -90,14 +91,14 @@ func (w *World) register(mod Mod) error {
 func (w *World) checkClass(class *Class, n *namespace, earlier []Class) error {
 	clashes := func(other Class) bool { return other.name == class.name || other.typ == class.typ }
 	switch {
-	case class.name == "" || class.structType().Kind() != reflect.Struct:
+	case class.name == "" || class.plan.kind != reflect.Struct:
 		return errors.New("a class needs a name and a struct")
 	case w.classes[class.typ] != nil || slices.ContainsFunc(earlier, clashes):
 		return errors.New("its name or its type is declared twice")
 	case class.isVariant && n.ID != "":
 		return errors.New("a mod cannot add a variant, which would be saved outside its namespace")
 	}
-	return layoutOf(class.structType()).err
+	return class.plan.err
 }
 
 func (w *World) checkConcerns(added []Concern) error {

@@ -4,22 +4,17 @@ import (
 	"encoding"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
-	"slices"
-	"strconv"
-	"strings"
-)
 
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
+	"github.com/compatcheck/compatcheck/savekit/internal/jsontree"
+)
 
 // A reader puts parsed JSON into values. It allocates only for what the text really holds.
 type reader struct {
 	world *World
 	// versions is nil for text of today's versions.
 	versions map[string]int
-	// path leads to the value being read. A failure leaves it at the value to blame.
-	path []string
+	path     path
 	// counts holds the length of each list of slots, by its JSON pointer.
 	counts map[string]int
 	// fewer means that some slot or global was not in the save.
@@ -27,149 +22,128 @@ type reader struct {
 }
 
 func (w *World) newReader(versions map[string]int) *reader {
-	return &reader{world: w, versions: versions, counts: map[string]int{}}
+	return &reader{world: w, versions: versions, path: make(path, 0, 10), counts: map[string]int{}}
 }
 
-func (r *reader) pointer() string {
-	var text strings.Builder
-	for _, step := range r.path {
-		text.WriteString("/" + pointerEscapes.Replace(step))
-	}
-	return text.String()
-}
-
-func (r *reader) under(step string, read func() error) error {
-	r.path = append(r.path, step)
-	if err := read(); err != nil {
-		return err
-	}
-	r.path = r.path[:len(r.path)-1]
-	return nil
-}
-
-func (r *reader) at(step string, v reflect.Value, saved any) error {
-	return r.under(step, func() error { return r.value(v, saved) })
+func (r *reader) at(s step, v reflect.Value, p *plan, saved *jsontree.Value) error {
+	r.path.push(s)
+	return r.path.popUnless(r.value(v, p, saved))
 }
 
 // object loads an entry's data into an object, in place, and runs no hooks.
-func (r *reader) object(object any, data map[string]any) error {
-	if err := r.structure(reflect.ValueOf(object).Elem(), data); err != nil {
-		return fmt.Errorf("at %s: %w", r.pointer(), err)
+func (r *reader) object(o *record, data *jsontree.Value) error {
+	if err := r.structure(reflect.ValueOf(o.object).Elem(), o.class.plan, data); err != nil {
+		return fmt.Errorf("at %s: %w", r.path, err)
 	}
 	return nil
 }
 
-func (r *reader) structure(v reflect.Value, saved any) error {
-	members, ok := saved.(map[string]any)
-	if !ok {
+func (r *reader) structure(v reflect.Value, p *plan, saved *jsontree.Value) error {
+	if saved.Kind != jsontree.Object {
 		return errors.New("expected an object")
 	}
-	a := Archive{reader: r, value: v, members: members}
-	if a.run(); a.next < a.Count(extraKey) {
-		a.Fail(fmt.Errorf("only %d of %d hand-written values were read", a.next, a.Count(extraKey)))
+	a := Archive{reader: r, value: v, plan: p, saved: saved, savedExtra: saved.Member(extraKey).AsList()}
+	if a.run(); a.next < len(a.savedExtra) {
+		a.Fail(fmt.Errorf("only %d of %d hand-written values were read", a.next, len(a.savedExtra)))
 	}
 	return a.err
 }
 
 // field leaves a field that the save lacks at its default.
-func (r *reader) field(owner reflect.Value, f field, members map[string]any) error {
-	name := f.name
-	saved, found := members[name]
-	for i := 0; !found && i < len(f.was); i++ {
-		name = f.was[i]
-		saved, found = members[name]
+func (r *reader) field(owner reflect.Value, f *field, object *jsontree.Value) error {
+	name, saved := f.name, object.Member(f.name)
+	for i := 0; saved == nil && i < len(f.was); i++ {
+		name, saved = f.was[i], object.Member(f.was[i])
 	}
 	switch v := owner.FieldByIndex(f.index); {
 	case f.isSlots:
-		return r.under(name, func() error { return r.slots(v, saved) })
-	case f.isComponent && found && saved == nil:
+		r.path.push(toMember(name))
+		return r.path.popUnless(r.slots(v, f.plan, saved))
+	case saved == nil:
+		return nil
+	case f.isComponent && saved.Kind == jsontree.Null:
 		return fmt.Errorf("the component %q is null", name)
-	case found:
-		return r.at(name, v, saved)
+	default:
+		return r.at(toMember(name), v, f.plan, saved)
 	}
-	return nil
 }
 
 // slots overwrites the first items of a list, and leaves the others in their initial state.
-func (r *reader) slots(v reflect.Value, saved any) error {
-	items, ok := saved.([]any)
-	if !ok && saved != nil {
+func (r *reader) slots(v reflect.Value, p *plan, saved *jsontree.Value) error {
+	if saved != nil && saved.Kind != jsontree.List && saved.Kind != jsontree.Null {
 		return errors.New("expected a list")
 	}
+	items := saved.AsList()
 	if len(items) > v.Len() {
 		return fmt.Errorf("the save has %d slots, and the game only %d", len(items), v.Len())
 	}
-	r.counts[r.pointer()], r.fewer = len(items), r.fewer || len(items) < v.Len()
-	return r.items(v, items)
+	r.counts[r.path.String()], r.fewer = len(items), r.fewer || len(items) < v.Len()
+	return r.items(v, p, items)
 }
 
-func (r *reader) items(v reflect.Value, items []any) error {
-	for i, item := range items {
-		if err := r.at(strconv.Itoa(i), v.Index(i), item); err != nil {
+func (r *reader) items(v reflect.Value, p *plan, items []jsontree.Value) error {
+	for i := range items {
+		if err := r.at(toItem(i), v.Index(i), p.elem, &items[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *reader) value(v reflect.Value, saved any) error {
-	if named, ok := v.Addr().Interface().(encoding.TextUnmarshaler); ok {
-		name, ok := saved.(string)
-		if !ok {
-			return errors.New("expected text")
-		}
-		return named.UnmarshalText([]byte(name))
-	}
-	switch kind := v.Kind(); {
-	case saved == nil && (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Slice):
+func (r *reader) value(v reflect.Value, p *plan, saved *jsontree.Value) error {
+	switch kind := p.kind; {
+	case p.readsText && saved.Kind != jsontree.String:
+		return errors.New("expected text")
+	case p.readsText:
+		return v.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(saved.Text))
+	case saved.Kind == jsontree.Null && (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Slice):
 		v.SetZero()
 		return nil
 	case kind == reflect.Pointer:
 		if v.IsNil() {
-			v.Set(newValue(v.Type().Elem()).Addr())
+			v.Set(p.elem.newValue().Addr())
 		}
-		return r.value(v.Elem(), saved)
+		return r.value(v.Elem(), p.elem, saved)
 	case kind == reflect.Interface:
 		return r.variant(v, saved)
 	case kind == reflect.Struct:
-		return r.structure(v, saved)
+		return r.structure(v, p, saved)
 	case kind == reflect.Map:
-		return r.table(v, saved)
-	case kind == reflect.Array || kind == reflect.Slice && !isBytes(v.Type()):
-		return r.list(v, saved)
+		return r.table(v, p, saved)
+	case kind == reflect.Array || kind == reflect.Slice && !p.isBytes:
+		return r.list(v, p, saved)
 	}
-	return readScalar(v, saved)
+	return readScalar(v, p, saved)
 }
 
 // list replaces a slice, so that nothing of what it held stays behind.
-func (r *reader) list(v reflect.Value, saved any) error {
-	items, ok := saved.([]any)
-	switch {
-	case !ok:
+func (r *reader) list(v reflect.Value, p *plan, saved *jsontree.Value) error {
+	switch count := len(saved.Items); {
+	case saved.Kind != jsontree.List:
 		return errors.New("expected a list")
-	case v.Kind() == reflect.Slice:
-		v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
-		for i := range items {
-			setDefaults(v.Index(i))
+	case p.kind == reflect.Slice:
+		v.Set(reflect.MakeSlice(p.typ, count, count))
+		for i := range count {
+			p.elem.setDefaults(v.Index(i))
 		}
-	case len(items) != v.Len():
-		return fmt.Errorf("expected %d items, not %d", v.Len(), len(items))
+	case count != v.Len():
+		return fmt.Errorf("expected %d items, not %d", v.Len(), count)
 	}
-	return r.items(v, items)
+	return r.items(v, p, saved.Items)
 }
 
-func (r *reader) table(v reflect.Value, saved any) error {
-	members, ok := saved.(map[string]any)
-	if !ok && saved != nil {
+func (r *reader) table(v reflect.Value, p *plan, saved *jsontree.Value) error {
+	if saved.Kind != jsontree.Object && saved.Kind != jsontree.Null {
 		return errors.New("expected an object")
 	}
-	v.Set(reflect.MakeMapWithSize(v.Type(), len(members)))
-	for _, name := range slices.Sorted(maps.Keys(members)) {
-		key, value := reflect.New(v.Type().Key()).Elem(), newValue(v.Type().Elem())
-		if err := readKey(key, name); err != nil {
-			return fmt.Errorf("the key %.40q: %w", name, err)
+	members := saved.SortedMembers()
+	v.Set(reflect.MakeMapWithSize(p.typ, len(members)))
+	for _, member := range members {
+		key, value := reflect.New(p.key.typ).Elem(), p.elem.newValue()
+		if err := readKey(key, p.key, member.Key); err != nil {
+			return fmt.Errorf("the key %.40q: %w", member.Key, err)
 		}
-		if err := r.at(name, value, members[name]); err != nil {
+		if err := r.at(toMember(member.Key), value, p.elem, member); err != nil {
 			return err
 		}
 		v.SetMapIndex(key, value)
@@ -178,15 +152,14 @@ func (r *reader) table(v reflect.Value, saved any) error {
 }
 
 // variant builds nothing until it knows that the field can hold the class.
-func (r *reader) variant(v reflect.Value, saved any) error {
-	members, _ := saved.(map[string]any)
-	name, _ := members[typeKey].(string)
+func (r *reader) variant(v reflect.Value, saved *jsontree.Value) error {
+	name := saved.Member(typeKey).AsString()
 	class := r.world.variant(name)
 	if class == nil || !class.typ.Implements(v.Type()) {
 		return fmt.Errorf("%.80q is not a type that this field can hold", name)
 	}
-	built := newValue(class.structType())
-	if err := r.structure(built, members); err != nil {
+	built := class.plan.newValue()
+	if err := r.structure(built, class.plan, saved); err != nil {
 		return err
 	}
 	if class.typ.Kind() == reflect.Pointer {
@@ -194,27 +167,4 @@ func (r *reader) variant(v reflect.Value, saved any) error {
 	}
 	v.Set(built)
 	return nil
-}
-
-func newValue(t reflect.Type) reflect.Value {
-	v := reflect.New(t).Elem()
-	setDefaults(v)
-	return v
-}
-
-// setDefaults works from the inside out, so that a struct has the last word on its fields.
-func setDefaults(v reflect.Value) {
-	switch v.Kind() {
-	case reflect.Struct:
-		for _, f := range layoutOf(v.Type()).fields {
-			setDefaults(v.FieldByIndex(f.index))
-		}
-	case reflect.Array:
-		for i := range v.Len() {
-			setDefaults(v.Index(i))
-		}
-	}
-	if d, ok := v.Addr().Interface().(defaulter); ok {
-		d.SetDefaults()
-	}
 }

@@ -3,24 +3,26 @@ package savekit
 import (
 	"encoding"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/savekit/internal/jsontree"
 )
 
 // readScalar never coerces: a value of another kind, or out of range, needs a conversion.
-func readScalar(v reflect.Value, saved any) error {
+func readScalar(v reflect.Value, p *plan, saved *jsontree.Value) error {
 	fits := false
-	switch saved := saved.(type) {
-	case bool:
+	switch saved.Kind {
+	case jsontree.Bool:
 		if fits = v.Kind() == reflect.Bool; fits {
-			v.SetBool(saved)
+			v.SetBool(saved.Text == "true")
 		}
-	case json.Number:
-		fits = setNumber(v, string(saved))
-	case string:
-		fits = setText(v, saved)
+	case jsontree.Number:
+		fits = setNumber(v, saved.Text)
+	case jsontree.String:
+		fits = setText(v, p, saved.Text)
 	}
 	if !fits {
 		return fmt.Errorf("the value does not fit the type %s", v.Type())
@@ -28,12 +30,12 @@ func readScalar(v reflect.Value, saved any) error {
 	return nil
 }
 
-func setText(v reflect.Value, text string) bool {
+func setText(v reflect.Value, p *plan, text string) bool {
 	switch {
 	case v.Kind() == reflect.String:
-		v.SetString(text)
+		v.SetString(strings.Clone(text)) // or the game would hold on to the whole save
 		return true
-	case isBytes(v.Type()):
+	case p.isBytes:
 		data, err := base64.StdEncoding.DecodeString(text)
 		v.SetBytes(data)
 		return err == nil
@@ -59,12 +61,12 @@ func setNumber(v reflect.Value, digits string) bool {
 	return false
 }
 
-func readKey(key reflect.Value, name string) error {
-	if named, ok := key.Addr().Interface().(encoding.TextUnmarshaler); ok {
-		return named.UnmarshalText([]byte(name))
+func readKey(key reflect.Value, p *plan, name string) error {
+	switch {
+	case p.readsText:
+		return key.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(name))
+	case p.kind == reflect.String:
+		return readScalar(key, p, &jsontree.Value{Kind: jsontree.String, Text: name})
 	}
-	if key.Kind() == reflect.String {
-		return readScalar(key, name)
-	}
-	return readScalar(key, json.Number(name))
+	return readScalar(key, p, &jsontree.Value{Kind: jsontree.Number, Text: name})
 }

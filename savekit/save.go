@@ -19,8 +19,8 @@ const (
 // An entry is one object's part of a save. It never changes, so snapshots share it.
 type entry struct {
 	record *record
-	// text is nil for a placed object that is as the base map made it.
-	text []byte
+	// text is empty for a placed object that is as the base map made it.
+	text string
 }
 
 // A Snapshot is the game at one moment. Any goroutine may use it while the game goes on.
@@ -92,10 +92,11 @@ func (w *World) walk(records []*record) error {
 		if err != nil {
 			return err
 		}
-		if r.origin == placed && string(text) == w.baseEntries[r.guid] {
-			text = nil
+		e := &entry{record: r}
+		if r.origin != placed || string(text) != w.baseEntries[r.guid] {
+			e.text = string(text)
 		}
-		r.remember(&entry{r, text})
+		r.remember(e)
 	}
 	return nil
 }
@@ -140,7 +141,7 @@ func (s *Snapshot) appendSection(text []byte, n *namespace) []byte {
 func (s *Snapshot) appendEntries(text []byte, n *namespace, from origin) []byte {
 	for _, e := range s.entries {
 		switch r := e.record; {
-		case e.text == nil || r.origin != from || r.class.mod != n:
+		case e.text == "" || r.origin != from || r.class.mod != n:
 		case from == global:
 			text = append(appendKey(text, r.guid), e.text...)
 		default:

@@ -11,13 +11,14 @@ import (
 
 // A Scene is the objects of one game in progress. Each load makes a new one.
 type Scene struct {
-	classes  map[reflect.Type]*Class
-	records  []*record
-	byGUID   map[string]*record
+	classes map[reflect.Type]*Class
+	records []*record
+	byGUID  map[string]*record
+	// byObject is nil until it is needed.
 	byObject map[any]*record
-	// removed holds what has been taken from the base map, and onMap every GUID that it had.
+	// removed holds what has been taken from the base map, and vacant the GUIDs that it has lost, to mods that are gone too.
 	removed []*record
-	onMap   map[string]bool
+	vacant  map[string]bool
 	// hasGaps means that records still holds objects that are gone.
 	hasGaps bool
 	stage   stage
@@ -50,6 +51,8 @@ type record struct {
 	class  *Class
 	origin origin
 	gone   bool
+	// matched means that the load which made it found its entry.
+	matched bool
 	// registered means that calls by GUID may find it.
 	registered bool
 }
@@ -65,7 +68,7 @@ func (s *Scene) addToMap(guid string, object any, from origin) {
 	if s.stage != mapping {
 		panic("savekit: only BaseMap may call Global and Place; use Spawn")
 	}
-	s.err, s.onMap[guid] = cmp.Or(s.err, s.add(guid, object, from)), true
+	s.err = cmp.Or(s.err, s.add(guid, object, from))
 }
 
 // Spawn adds an object that is not part of the base map.
@@ -73,14 +76,14 @@ func (s *Scene) Spawn(guid string, object any) error {
 	if s.stage == mapping {
 		return errors.New("BaseMap cannot spawn; use Place")
 	}
-	if s.onMap[guid] {
+	if r := s.byGUID[guid]; r != nil && r.origin != spawned || s.vacant[guid] {
 		return fmt.Errorf("the GUID %q belongs to the base map", guid)
 	}
 	if err := s.add(guid, object, spawned); err != nil {
 		return err
 	}
 	if s.stage == playing {
-		notify(object, func(h beginner) { h.BeginPlay(s) })
+		notify(s.byGUID[guid], func(h beginner) { h.BeginPlay(s) })
 	}
 	return nil
 }
@@ -96,8 +99,11 @@ func (s *Scene) add(guid string, object any, from origin) error {
 		return fmt.Errorf("the GUID %q is empty or in use", guid)
 	}
 	r := &record{tracker: trackerFor(object), guid: guid, object: object, class: class, origin: from}
-	s.records, s.byGUID[guid], s.byObject[object] = append(s.records, r), r, r
-	notify(object, func(h joiner) { h.Join(guid) })
+	s.records, s.byGUID[guid] = append(s.records, r), r
+	if s.byObject != nil {
+		s.byObject[object] = r
+	}
+	notify(r, func(h joiner) { h.Join(guid) })
 	return nil
 }
 
@@ -117,6 +123,23 @@ func (s *Scene) forget(r *record) {
 	delete(s.byGUID, r.guid)
 	delete(s.byObject, r.object)
 	r.gone, s.hasGaps = true, true
+	if r.origin != spawned {
+		if s.vacant == nil {
+			s.vacant = map[string]bool{}
+		}
+		s.vacant[r.guid] = true
+	}
+}
+
+// holding returns an object's record, or nil.
+func (s *Scene) holding(object any) *record {
+	if s.byObject == nil {
+		s.byObject = make(map[any]*record, len(s.records))
+		for _, r := range s.live() {
+			s.byObject[r.object] = r
+		}
+	}
+	return s.byObject[object]
 }
 
 // live returns the objects in the order that they were added. Later changes leave the result as it is.
@@ -150,7 +173,7 @@ func (s *Scene) beginPlay() {
 	s.stage = playing
 	for _, r := range s.live() {
 		if !r.gone {
-			notify(r.object, func(h beginner) { h.BeginPlay(s) })
+			notify(r, func(h beginner) { h.BeginPlay(s) })
 		}
 	}
 }

@@ -1,51 +1,9 @@
 package savekit
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"strings"
 )
-
-// parse turns JSON into maps, slices, strings, booleans and json.Numbers.
-func parse(text []byte, maxDepth int) (any, error) {
-	if depthOf(text) > maxDepth {
-		return nil, fmt.Errorf("it nests deeper than %d levels", maxDepth)
-	}
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	var tree any
-	if err := decoder.Decode(&tree); errors.Is(err, io.EOF) {
-		return nil, errors.New("it is empty")
-	} else if err != nil {
-		return nil, fmt.Errorf("it is not JSON: %w", err)
-	}
-	if end := decoder.InputOffset(); len(bytes.TrimSpace(text[end:])) > 0 {
-		return nil, fmt.Errorf("it goes on after its end, at byte %d", end)
-	}
-	return tree, nil
-}
-
-func depthOf(text []byte) (deepest int) {
-	depth, inString := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			inString = !inString
-		case inString && c == '\\':
-			i++
-		case inString:
-		case c == '[' || c == '{':
-			depth++
-			deepest = max(deepest, depth)
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return deepest
-}
 
 // comma parts the next value from the one before, if there is one.
 func comma(text []byte) []byte {

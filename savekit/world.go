@@ -28,8 +28,11 @@ type World struct {
 	namespaces []*namespace
 	// baseEntries holds each placed object's entry as the base map makes it, by GUID.
 	baseEntries map[string]string
-	listeners   []func()
-	losses      []string
+	// mapSize is how many objects the last base map had.
+	mapSize   int
+	writer    writer
+	listeners []func()
+	losses    []string
 	// refusalsLogged has a bit for each stage of Apply.
 	refusalsLogged uint
 	busy           atomic.Bool
@@ -86,7 +89,7 @@ func (w *World) logf(format string, args ...any) {
 }
 
 func (w *World) baseMap() (*Scene, error) {
-	s := &Scene{classes: w.classes, byGUID: map[string]*record{}, byObject: map[any]*record{}, onMap: map[string]bool{}}
+	s := &Scene{classes: w.classes, records: make([]*record, 0, w.mapSize), byGUID: make(map[string]*record, w.mapSize)}
 	for _, n := range w.namespaces {
 		if n.BaseMap != nil {
 			n.BaseMap(s)
@@ -95,7 +98,7 @@ func (w *World) baseMap() (*Scene, error) {
 	if s.err != nil {
 		return nil, fmt.Errorf("the base map: %w", s.err)
 	}
-	s.stage = restoring
+	s.stage, w.mapSize = restoring, len(s.records)
 	return s, nil
 }
 
@@ -113,9 +116,9 @@ func (w *World) studyBaseMap() error {
 		if r.origin != placed {
 			continue
 		}
-		notify(r.object, preSaver.PreSave)
+		notify(r, preSaver.PreSave)
 		text, err := w.writeEntry(r)
-		if notify(r.object, postSaver.PostSave); err != nil {
+		if notify(r, postSaver.PostSave); err != nil {
 			return err
 		}
 		entries[r.guid] = string(text)

@@ -25,15 +25,16 @@ type writer struct {
 	room int
 }
 
-// writeEntry returns an object's entry as a save holds it, and runs no hooks.
+// writeEntry returns an object's entry as a save holds it, and runs no hooks. The next call overwrites the text.
 func (w *World) writeEntry(r *record) ([]byte, error) {
-	out := writer{classes: w.classes, text: make([]byte, 0, 256), room: w.game.MaxDepth - entryDepth}
-	out.text = appendString(append(out.text, `{"GUID":`...), r.guid)
-	out.text = appendKey(out.text, "Data")
-	if err := out.structure(reflect.ValueOf(r.object).Elem(), r.class.name); err != nil {
+	out := &w.writer
+	out.classes, out.room = w.classes, w.game.MaxDepth-entryDepth
+	out.text = append(appendString(append(out.text[:0], `{"GUID":`...), r.guid), `,"Data":`...)
+	if err := out.structure(reflect.ValueOf(r.object).Elem(), r.class.plan, r.class.name); err != nil {
 		return nil, fmt.Errorf("cannot save %s: %w", r.guid, err)
 	}
-	return append(out.text, '}'), nil
+	out.text = append(out.text, '}')
+	return out.text, nil
 }
 
 // nested writes a list or an object, unless a load would refuse it as too deep.
@@ -47,12 +48,12 @@ func (w *writer) nested(opening, closing byte, contents func() error) error {
 	return err
 }
 
-func (w *writer) structure(v reflect.Value, class string) error {
+func (w *writer) structure(v reflect.Value, p *plan, class string) error {
 	return w.nested('{', '}', func() error {
 		if class != "" {
-			w.text = appendString(appendKey(w.text, typeKey), class)
+			w.text = appendString(append(w.text, `"`+typeKey+`":`...), class)
 		}
-		a := Archive{writer: w, value: v}
+		a := Archive{writer: w, value: v, plan: p}
 		if a.run(); a.next > 0 {
 			w.text = append(append(append(appendKey(w.text, extraKey), '['), a.extra...), ']')
 		}
@@ -60,19 +61,24 @@ func (w *writer) structure(v reflect.Value, class string) error {
 	})
 }
 
-func (w *writer) field(owner reflect.Value, f field) error {
+func (w *writer) field(owner reflect.Value, f *field) error {
 	if f.isComponent {
 		if component := componentIn(owner, f); component == nil || !shouldSave(component) {
 			return nil
 		}
 	}
-	return w.member(f.name, owner.FieldByIndex(f.index))
+	w.text = append(comma(w.text), f.key...)
+	return blame(f.name, w.value(owner.FieldByIndex(f.index), f.plan))
 }
 
-func (w *writer) member(name string, v reflect.Value) error {
+func (w *writer) member(name string, v reflect.Value, p *plan) error {
 	w.text = appendKey(w.text, name)
-	if err := w.value(v); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+	return blame(name, w.value(v, p))
+}
+
+func blame(member string, err error) error {
+	if err != nil {
+		return fmt.Errorf("%s: %w", member, err)
 	}
 	return nil
 }
@@ -83,31 +89,30 @@ func (w *writer) aside(list []byte, v reflect.Value) ([]byte, error) {
 		return nil, errTooDeep
 	}
 	other := writer{classes: w.classes, text: list, room: w.room - 1}
-	err := other.value(v)
+	err := other.value(v, planOf(v.Type()))
 	return other.text, err
 }
 
-func (w *writer) value(v reflect.Value) error {
-	if named, ok := v.Addr().Interface().(encoding.TextMarshaler); ok {
-		name, err := named.MarshalText()
+func (w *writer) value(v reflect.Value, p *plan) error {
+	switch kind := p.kind; {
+	case p.writesText:
+		name, err := v.Addr().Interface().(encoding.TextMarshaler).MarshalText()
 		w.text = appendString(w.text, string(name))
 		return err
-	}
-	switch kind := v.Kind(); {
 	case (kind == reflect.Pointer || kind == reflect.Interface) && v.IsNil():
 		w.text = append(w.text, "null"...)
 	case kind == reflect.Pointer:
-		return w.value(v.Elem())
+		return w.value(v.Elem(), p.elem)
 	case kind == reflect.Interface:
 		return w.variant(v.Elem())
 	case kind == reflect.Struct:
-		return w.structure(v, "")
+		return w.structure(v, p, "")
 	case kind == reflect.Map:
-		return w.table(v)
-	case isBytes(v.Type()):
-		w.text = appendString(w.text, base64.StdEncoding.EncodeToString(v.Bytes()))
+		return w.table(v, p)
+	case p.isBytes:
+		w.text = append(base64.StdEncoding.AppendEncode(append(w.text, '"'), v.Bytes()), '"')
 	case kind == reflect.Slice || kind == reflect.Array:
-		return w.list(v)
+		return w.list(v, p)
 	default:
 		return w.scalar(v)
 	}
@@ -139,14 +144,14 @@ func (w *writer) variant(v reflect.Value) error {
 	if v = reflect.Indirect(v); class == nil || !class.isVariant || !v.IsValid() {
 		return errors.New("an interface holds a nil pointer, or a type that is not declared as a Variant")
 	}
-	return w.structure(addressable(v), class.name)
+	return w.structure(addressable(v), class.plan, class.name)
 }
 
-func (w *writer) list(v reflect.Value) error {
+func (w *writer) list(v reflect.Value, p *plan) error {
 	return w.nested('[', ']', func() error {
 		for i := range v.Len() {
 			w.text = comma(w.text)
-			if err := w.value(v.Index(i)); err != nil {
+			if err := w.value(v.Index(i), p.elem); err != nil {
 				return err
 			}
 		}
@@ -155,18 +160,18 @@ func (w *writer) list(v reflect.Value) error {
 }
 
 // table sorts a map's keys, so that equal states give equal bytes.
-func (w *writer) table(v reflect.Value) error {
+func (w *writer) table(v reflect.Value, p *plan) error {
 	members := make(map[string]reflect.Value, v.Len())
-	for key, value := range v.Seq2() {
-		name, err := keyText(key)
+	for each := v.MapRange(); each.Next(); {
+		name, err := keyText(each.Key(), p.key)
 		if err != nil {
 			return err
 		}
-		members[name] = addressable(value)
+		members[name] = addressable(each.Value())
 	}
 	return w.nested('{', '}', func() error {
 		for _, name := range slices.Sorted(maps.Keys(members)) {
-			if err := w.member(name, members[name]); err != nil {
+			if err := w.member(name, members[name], p.elem); err != nil {
 				return err
 			}
 		}
@@ -174,10 +179,10 @@ func (w *writer) table(v reflect.Value) error {
 	})
 }
 
-func keyText(key reflect.Value) (string, error) {
-	switch named, ok := addressable(key).Addr().Interface().(encoding.TextMarshaler); {
-	case ok:
-		name, err := named.MarshalText()
+func keyText(key reflect.Value, p *plan) (string, error) {
+	switch {
+	case p.writesText:
+		name, err := addressable(key).Addr().Interface().(encoding.TextMarshaler).MarshalText()
 		return string(name), err
 	case key.Kind() == reflect.String:
 		return key.String(), nil
@@ -196,8 +201,4 @@ func addressable(v reflect.Value) reflect.Value {
 	duplicate := reflect.New(v.Type()).Elem()
 	duplicate.Set(v)
 	return duplicate
-}
-
-func isBytes(t reflect.Type) bool {
-	return t.Kind() == reflect.Slice && t.Elem() == reflect.TypeFor[byte]()
 }
