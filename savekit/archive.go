@@ -11,6 +11,7 @@ import (
 
 // An Archive is one struct's part of a save. A Serialize method uses it both to
 // write and to read, so that the two cannot disagree. After a failure it does nothing.
+// It must not be kept once the method returns.
 type Archive struct {
 	// One of writer and reader is set.
 	writer *writer
@@ -117,9 +118,26 @@ func (a *Archive) target(pointer any) (reflect.Value, bool) {
 
 func (a *Archive) run() {
 	if a.plan.serializes {
-		lent := *a // so that only a struct with the method costs an allocation
-		a.value.Addr().Interface().(serializer).Serialize(&lent)
-		*a = lent
+		a.value.Addr().Interface().(serializer).Serialize(a)
 	}
 	a.Flagged()
+}
+
+// borrowArchive reuses archives, since one for every struct would be much of a save's garbage.
+func (w *World) borrowArchive(v reflect.Value, p *plan) (a *Archive) {
+	if last := len(w.spareArchives) - 1; last >= 0 {
+		a, w.spareArchives = w.spareArchives[last], w.spareArchives[:last]
+	} else {
+		a = new(Archive)
+	}
+	a.value, a.plan = v, p
+	return a
+}
+
+// returnArchive gives the archive's failure.
+func (w *World) returnArchive(a *Archive) error {
+	err := a.err
+	*a = Archive{done: a.done[:0], extra: a.extra[:0]}
+	w.spareArchives = append(w.spareArchives, a)
+	return err
 }

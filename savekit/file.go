@@ -2,8 +2,6 @@ package savekit
 
 import (
 	"fmt"
-	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/savekit/internal/jsontree"
@@ -14,36 +12,34 @@ const formatVersion = 1
 
 // A file is a parsed save, whose objects' data is not yet read.
 type file struct {
-	Format      int                `save:"Format"`
-	Engine      string             `save:"Engine"`
-	Description string             `save:"Description"`
-	Mods        map[string]section `save:"Mods"`
+	format              int
+	engine, description string
 	section
-	// tree holds that data. Releasing it spares the next load its allocation.
+	// mods is in order of id.
+	mods []section
+	// tree holds the data. Releasing it spares the next load its allocation.
 	tree *jsontree.Tree
 }
 
 // A section is the game's part of a save, or one mod's.
 type section struct {
-	Versions map[string]int        `save:"Versions"`
-	Globals  map[string]savedEntry `save:"Globals"`
-	Placed   []savedEntry          `save:"Placed"`
-	Spawned  []savedEntry          `save:"Spawned"`
-	Removed  []string              `save:"Removed"`
+	mod string
+	// versions and globals are in order of key.
+	versions                 []savedVersion
+	globals, placed, spawned []savedEntry
+	removed                  []string
+}
+
+type savedVersion struct {
+	concern string
+	number  int
 }
 
 type savedEntry struct {
-	GUID  string `save:"GUID"`
-	class string
-	data  *jsontree.Value
-}
-
-// Serialize puts the data aside until there is an object to read it into.
-func (e *savedEntry) Serialize(a *Archive) {
-	e.data = a.saved.Member("Data")
-	if e.class = e.data.Member(typeKey).AsString(); e.class == "" {
-		a.Fail(fmt.Errorf("the entry has no Data with a %s", typeKey))
-	}
+	// step leads to it from its list.
+	step        step
+	guid, class string
+	data        *jsontree.Value
 }
 
 // parseFile touches nothing of the running game, so any goroutine may call it.
@@ -55,26 +51,32 @@ func (w *World) parseFile(data []byte) (*file, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the save is damaged: %w", err)
 	}
-	f := file{tree: tree}
-	r := w.newReader(nil)
-	if err := r.structure(reflect.ValueOf(&f).Elem(), planOf(reflect.TypeFor[file]()), &tree.Root); err != nil {
-		return nil, fmt.Errorf("the save is damaged at %q: %w", r.path, err)
+	f, r := &file{tree: tree}, fileReader{path: make(path, 0, 6)}
+	if r.file(f, &tree.Root); r.err != nil {
+		return nil, r.err
 	}
-	if f.Format != formatVersion || len(f.Versions) == 0 {
+	if f.format != formatVersion || len(f.versions) == 0 {
 		return nil, fmt.Errorf("this is not a save of format %d with its versions", formatVersion)
 	}
-	return &f, nil
+	return f, nil
 }
 
-func (s *section) checkVersions(concerns []Concern) error {
-	for _, guid := range slices.Sorted(maps.Keys(s.Versions)) {
-		if !slices.ContainsFunc(concerns, func(c Concern) bool { return c.GUID == guid }) {
-			return fmt.Errorf("the save is from a newer build: this one has no concern %.40q", guid)
+// noteVersions adds the section's versions to those known, and refuses any that this build cannot read.
+func (s *section) noteVersions(known map[string]int, concerns []Concern) error {
+	for _, v := range s.versions {
+		i := slices.IndexFunc(concerns, func(c Concern) bool { return c.GUID == v.concern })
+		if i < 0 {
+			return fmt.Errorf("the save is from a newer build: this one has no concern %.40q", v.concern)
 		}
+		known[concerns[i].GUID] = v.number
 	}
 	for _, c := range concerns {
-		if v := s.Versions[c.GUID]; v < c.Oldest || v > c.Latest {
-			return fmt.Errorf("the save has version %d of concern %s, and this build reads %d to %d", v, c.GUID, c.Oldest, c.Latest)
+		number := 0
+		if i := slices.IndexFunc(s.versions, func(v savedVersion) bool { return v.concern == c.GUID }); i >= 0 {
+			number = s.versions[i].number
+		}
+		if number < c.Oldest || number > c.Latest {
+			return fmt.Errorf("the save has version %d of concern %s, and this build reads %d to %d", number, c.GUID, c.Oldest, c.Latest)
 		}
 	}
 	return nil

@@ -48,7 +48,7 @@ func (w *World) replaceScene(f *file) error {
 	if err != nil {
 		return err
 	}
-	w.Scene, w.Description, w.losses = restored.scene, f.Description, restored.losses
+	w.Scene, w.Description, w.losses = restored.scene, f.description, restored.losses
 	for _, r := range w.live() {
 		r.registered = true
 	}
@@ -83,7 +83,7 @@ func (w *World) restore(f *file) (*restoration, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &restoration{world: w, scene: scene, reader: w.newReader(map[string]int{}), pending: make([]pendingData, 0, len(scene.records)+len(f.Spawned))}
+	r := &restoration{world: w, scene: scene, reader: w.newReader(map[string]int{}), pending: make([]pendingData, 0, len(scene.records)+len(f.spawned))}
 	if err := r.arrange(f); err != nil {
 		return nil, err
 	}
@@ -104,7 +104,10 @@ func (w *World) restore(f *file) (*restoration, error) {
 }
 
 func (w *World) validates(f *file, r *reader) bool {
-	v := Validation{Description: f.Description, Engine: f.Engine, Versions: r.versions, Counts: r.counts, Cancel: true}
+	v := Validation{Description: f.description, Engine: f.engine, Versions: r.versions, Counts: map[string]int{}, Cancel: true}
+	for _, c := range r.counts {
+		v.Counts[c.pointer] = c.length
+	}
 	if w.Validator != nil {
 		w.Validator(&v)
 	}

@@ -15,14 +15,19 @@ type reader struct {
 	// versions is nil for text of today's versions.
 	versions map[string]int
 	path     path
-	// counts holds the length of each list of slots, by its JSON pointer.
-	counts map[string]int
+	counts   []slotCount
 	// fewer means that some slot or global was not in the save.
 	fewer bool
 }
 
+// A slotCount is the length of a list of slots in a save.
+type slotCount struct {
+	pointer string
+	length  int
+}
+
 func (w *World) newReader(versions map[string]int) *reader {
-	return &reader{world: w, versions: versions, path: make(path, 0, 10), counts: map[string]int{}}
+	return &reader{world: w, versions: versions, path: make(path, 0, 10)}
 }
 
 func (r *reader) at(s step, v reflect.Value, p *plan, saved *jsontree.Value) error {
@@ -42,11 +47,12 @@ func (r *reader) structure(v reflect.Value, p *plan, saved *jsontree.Value) erro
 	if saved.Kind != jsontree.Object {
 		return errors.New("expected an object")
 	}
-	a := Archive{reader: r, value: v, plan: p, saved: saved, savedExtra: saved.Member(extraKey).AsList()}
+	a := r.world.borrowArchive(v, p)
+	a.reader, a.saved, a.savedExtra = r, saved, saved.Member(extraKey).AsList()
 	if a.run(); a.next < len(a.savedExtra) {
 		a.Fail(fmt.Errorf("only %d of %d hand-written values were read", a.next, len(a.savedExtra)))
 	}
-	return a.err
+	return r.world.returnArchive(a)
 }
 
 // field leaves a field that the save lacks at its default.
@@ -77,7 +83,8 @@ func (r *reader) slots(v reflect.Value, p *plan, saved *jsontree.Value) error {
 	if len(items) > v.Len() {
 		return fmt.Errorf("the save has %d slots, and the game only %d", len(items), v.Len())
 	}
-	r.counts[r.path.String()], r.fewer = len(items), r.fewer || len(items) < v.Len()
+	r.counts = append(r.counts, slotCount{r.path.String(), len(items)})
+	r.fewer = r.fewer || len(items) < v.Len()
 	return r.items(v, p, items)
 }
 

@@ -2,7 +2,6 @@ package savekit
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/savekit/internal/jsontree"
@@ -41,43 +40,41 @@ func (at place) appendTo(p path) path {
 
 // arrange removes and spawns actors until the scene has those of the save.
 func (r *restoration) arrange(f *file) error {
-	if err := r.arrangeSection(&f.section, r.world.namespaces[0], ""); err != nil {
+	if err := r.arrangeSection(&f.section, r.world.namespaces[0]); err != nil {
 		return err
 	}
-	for _, id := range slices.Sorted(maps.Keys(f.Mods)) {
-		s, mod := f.Mods[id], r.world.mod(id)
-		if mod == nil {
+	for _, s := range f.mods {
+		if mod := r.world.mod(s.mod); mod == nil {
 			r.losef("the mod %q is not installed: its objects (%d) and removals (%d) are left out",
-				id, len(s.Globals)+len(s.Placed)+len(s.Spawned), len(s.Removed))
-		} else if err := r.arrangeSection(&s, mod, id); err != nil {
-			return fmt.Errorf("mod %q: %w", id, err)
+				s.mod, len(s.globals)+len(s.placed)+len(s.spawned), len(s.removed))
+		} else if err := r.arrangeSection(&s, mod); err != nil {
+			return fmt.Errorf("mod %q: %w", s.mod, err)
 		}
 	}
 	return nil
 }
 
-func (r *restoration) arrangeSection(s *section, n *namespace, mod string) error {
-	if err := s.checkVersions(n.Concerns); err != nil {
+func (r *restoration) arrangeSection(s *section, n *namespace) error {
+	if err := s.noteVersions(r.reader.versions, n.Concerns); err != nil {
 		return err
 	}
-	maps.Copy(r.reader.versions, s.Versions)
-	for _, guid := range s.Removed {
+	for _, guid := range s.removed {
 		if gone := r.onMap(guid, n, placed); gone != nil {
 			r.scene.Remove(gone.guid)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.Globals)) {
-		if err := r.matchGlobal(name, s.Globals[name], n, place{mod, "Globals", toMember(name)}); err != nil {
+	for _, e := range s.globals {
+		if err := r.matchGlobal(e.step.name, e, n, place{s.mod, "Globals", e.step}); err != nil {
 			return err
 		}
 	}
-	for i, e := range s.Placed {
-		if err := r.matchPlaced(e, n, place{mod, "Placed", toItem(i)}); err != nil {
+	for _, e := range s.placed {
+		if err := r.matchPlaced(e, n, place{s.mod, "Placed", e.step}); err != nil {
 			return err
 		}
 	}
-	for i, e := range s.Spawned {
-		if err := r.spawn(e, n, place{mod, "Spawned", toItem(i)}); err != nil {
+	for _, e := range s.spawned {
+		if err := r.spawn(e, n, place{s.mod, "Spawned", e.step}); err != nil {
 			return err
 		}
 	}
@@ -95,25 +92,25 @@ func (r *restoration) onMap(guid string, n *namespace, from origin) *record {
 }
 
 func (r *restoration) isRetired(e savedEntry) bool {
-	return r.world.today(e.class) == "" || e.GUID != "" && r.world.today(e.GUID) == ""
+	return r.world.today(e.class) == "" || e.guid != "" && r.world.today(e.guid) == ""
 }
 
 func (r *restoration) matchGlobal(name string, e savedEntry, n *namespace, at place) error {
 	switch o := r.onMap(name, n, global); {
 	case r.isRetired(e):
 		return nil
-	case o == nil || e.GUID != name:
-		return fmt.Errorf("the save has a global %.80q, with the GUID %.80q, and the game has none", name, e.GUID)
+	case o == nil || e.guid != name:
+		return fmt.Errorf("the save has a global %.80q, with the GUID %.80q, and the game has none", name, e.guid)
 	default:
 		return r.match(o, e, at)
 	}
 }
 
 func (r *restoration) matchPlaced(e savedEntry, n *namespace, at place) error {
-	switch o := r.onMap(e.GUID, n, placed); {
+	switch o := r.onMap(e.guid, n, placed); {
 	case r.isRetired(e):
 	case o == nil:
-		r.losef("%.80q is not on the map, and is left out", e.GUID)
+		r.losef("%.80q is not on the map, and is left out", e.guid)
 	default:
 		return r.match(o, e, at)
 	}
@@ -126,12 +123,12 @@ func (r *restoration) spawn(e savedEntry, n *namespace, at place) error {
 	}
 	class := n.classes[r.world.today(e.class)]
 	if class == nil || class.build == nil {
-		return fmt.Errorf("%.80q is of the class %.80q, which cannot be spawned", e.GUID, e.class)
+		return fmt.Errorf("%.80q is of the class %.80q, which cannot be spawned", e.guid, e.class)
 	}
-	if err := r.scene.Spawn(e.GUID, class.build()); err != nil {
+	if err := r.scene.Spawn(e.guid, class.build()); err != nil {
 		return err
 	}
-	return r.match(r.scene.byGUID[e.GUID], e, at)
+	return r.match(r.scene.byGUID[e.guid], e, at)
 }
 
 func (r *restoration) match(o *record, e savedEntry, at place) error {

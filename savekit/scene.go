@@ -19,6 +19,8 @@ type Scene struct {
 	// removed holds what has been taken from the base map, and vacant the GUIDs that it has lost, to mods that are gone too.
 	removed []*record
 	vacant  map[string]bool
+	// unused holds records that were allocated together, for the base map.
+	unused []record
 	// hasGaps means that records still holds objects that are gone.
 	hasGaps bool
 	stage   stage
@@ -98,13 +100,22 @@ func (s *Scene) add(guid string, object any, from origin) error {
 	case guid == "" || s.byGUID[guid] != nil:
 		return fmt.Errorf("the GUID %q is empty or in use", guid)
 	}
-	r := &record{tracker: trackerFor(object), guid: guid, object: object, class: class, origin: from}
+	r := s.newRecord()
+	*r = record{tracker: trackerFor(object), guid: guid, object: object, class: class, origin: from}
 	s.records, s.byGUID[guid] = append(s.records, r), r
 	if s.byObject != nil {
 		s.byObject[object] = r
 	}
 	notify(r, func(h joiner) { h.Join(guid) })
 	return nil
+}
+
+func (s *Scene) newRecord() (r *record) {
+	if len(s.unused) == 0 {
+		return new(record)
+	}
+	r, s.unused = &s.unused[0], s.unused[1:]
+	return r
 }
 
 // Remove takes a placed or spawned object out of the game, and reports whether there was one.

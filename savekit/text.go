@@ -18,6 +18,9 @@ func appendKey(text []byte, key string) []byte { return append(appendString(comm
 // appendString writes U+FFFD for bytes that are not UTF-8, as JSON cannot hold them.
 func appendString(text []byte, s string) []byte {
 	text = append(text, '"')
+	if isPlain(s) {
+		return append(append(text, s...), '"')
+	}
 	for _, c := range []byte(strings.ToValidUTF8(s, "\uFFFD")) {
 		switch {
 		case c == '"' || c == '\\':
@@ -29,4 +32,14 @@ func appendString(text []byte, s string) []byte {
 		}
 	}
 	return append(text, '"')
+}
+
+// isPlain reports whether text is ASCII that needs no escapes.
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
 }

@@ -30,9 +30,11 @@ type World struct {
 	baseEntries map[string]string
 	// mapSize is how many objects the last base map had.
 	mapSize   int
-	writer    writer
 	listeners []func()
 	losses    []string
+	// writer and spareArchives keep their memory from one save or load to the next.
+	writer        writer
+	spareArchives []*Archive
 	// refusalsLogged has a bit for each stage of Apply.
 	refusalsLogged uint
 	busy           atomic.Bool
@@ -90,6 +92,7 @@ func (w *World) logf(format string, args ...any) {
 
 func (w *World) baseMap() (*Scene, error) {
 	s := &Scene{classes: w.classes, records: make([]*record, 0, w.mapSize), byGUID: make(map[string]*record, w.mapSize)}
+	s.unused = make([]record, w.mapSize)
 	for _, n := range w.namespaces {
 		if n.BaseMap != nil {
 			n.BaseMap(s)

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -19,8 +18,8 @@ var errTooDeep = errors.New("the values nest too deeply or form a cycle; link ob
 
 // A writer turns addressable values into compact JSON.
 type writer struct {
-	classes map[reflect.Type]*Class
-	text    []byte
+	world *World
+	text  []byte
 	// room is how many more levels the text may nest.
 	room int
 }
@@ -28,7 +27,7 @@ type writer struct {
 // writeEntry returns an object's entry as a save holds it, and runs no hooks. The next call overwrites the text.
 func (w *World) writeEntry(r *record) ([]byte, error) {
 	out := &w.writer
-	out.classes, out.room = w.classes, w.game.MaxDepth-entryDepth
+	out.world, out.room = w, w.game.MaxDepth-entryDepth
 	out.text = append(appendString(append(out.text[:0], `{"GUID":`...), r.guid), `,"Data":`...)
 	if err := out.structure(reflect.ValueOf(r.object).Elem(), r.class.plan, r.class.name); err != nil {
 		return nil, fmt.Errorf("cannot save %s: %w", r.guid, err)
@@ -53,11 +52,12 @@ func (w *writer) structure(v reflect.Value, p *plan, class string) error {
 		if class != "" {
 			w.text = appendString(append(w.text, `"`+typeKey+`":`...), class)
 		}
-		a := Archive{writer: w, value: v, plan: p}
+		a := w.world.borrowArchive(v, p)
+		a.writer = w
 		if a.run(); a.next > 0 {
 			w.text = append(append(append(appendKey(w.text, extraKey), '['), a.extra...), ']')
 		}
-		return a.err
+		return w.world.returnArchive(a)
 	})
 }
 
@@ -88,9 +88,11 @@ func (w *writer) aside(list []byte, v reflect.Value) ([]byte, error) {
 	if w.room <= 0 {
 		return nil, errTooDeep
 	}
-	other := writer{classes: w.classes, text: list, room: w.room - 1}
-	err := other.value(v, planOf(v.Type()))
-	return other.text, err
+	main := w.text
+	w.text, w.room = list, w.room-1
+	err := w.value(v, planOf(v.Type()))
+	list, w.text, w.room = w.text, main, w.room+1
+	return list, err
 }
 
 func (w *writer) value(v reflect.Value, p *plan) error {
@@ -140,7 +142,7 @@ func (w *writer) scalar(v reflect.Value) error {
 }
 
 func (w *writer) variant(v reflect.Value) error {
-	class := w.classes[v.Type()]
+	class := w.world.classes[v.Type()]
 	if v = reflect.Indirect(v); class == nil || !class.isVariant || !v.IsValid() {
 		return errors.New("an interface holds a nil pointer, or a type that is not declared as a Variant")
 	}
@@ -162,15 +164,17 @@ func (w *writer) list(v reflect.Value, p *plan) error {
 // table sorts a map's keys, so that equal states give equal bytes.
 func (w *writer) table(v reflect.Value, p *plan) error {
 	members := make(map[string]reflect.Value, v.Len())
+	names := make([]string, 0, v.Len())
 	for each := v.MapRange(); each.Next(); {
 		name, err := keyText(each.Key(), p.key)
 		if err != nil {
 			return err
 		}
-		members[name] = addressable(each.Value())
+		members[name], names = addressable(each.Value()), append(names, name)
 	}
+	slices.Sort(names)
 	return w.nested('{', '}', func() error {
-		for _, name := range slices.Sorted(maps.Keys(members)) {
+		for _, name := range slices.Compact(names) {
 			if err := w.member(name, members[name], p.elem); err != nil {
 				return err
 			}

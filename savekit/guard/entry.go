@@ -7,7 +7,6 @@ package guard
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"unicode/utf8"
 )
@@ -99,7 +98,16 @@ func eachObject(value any, visit func(map[string]any) error) error {
 func eachBelow(value any, visit func(map[string]any) error) error {
 	children, _ := value.([]any)
 	if object, ok := value.(map[string]any); ok {
-		for _, key := range slices.Sorted(maps.Keys(object)) {
+		keys := make([]string, 0, 8)
+		for key, member := range object {
+			switch member.(type) {
+			case map[string]any, []any:
+				keys = append(keys, key)
+			}
+		}
+		slices.Sort(keys)
+		children = make([]any, 0, 8)
+		for _, key := range keys {
 			children = append(children, object[key])
 		}
 	}

@@ -1,6 +1,10 @@
 package guard
 
-import "errors"
+import (
+	"encoding/binary"
+	"errors"
+	"math/bits"
+)
 
 // The usual limits for [CheckText].
 const (
@@ -66,6 +70,9 @@ func isLonger(text string, most int) bool {
 		return len(text) > most
 	}
 	units := 0
+	for ; len(text) >= 8; text = text[8:] {
+		units += unitsIn(binary.LittleEndian.Uint64([]byte(text[:8])))
+	}
 	for i := range len(text) {
 		units += int(unitsByHighBits[text[i]>>4])
 	}
@@ -74,3 +81,9 @@ func isLonger(text string, most int) bool {
 
 // A character is counted at its first byte, and twice if it takes four.
 var unitsByHighBits = [16]uint8{1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 2}
+
+// unitsIn counts eight bytes at once: one each, less those that start 10, plus those that start 1111.
+func unitsIn(word uint64) int {
+	high := word & 0x8080808080808080
+	return 8 - bits.OnesCount64(high&^(word<<1)) + bits.OnesCount64(high&(word<<1)&(word<<2)&(word<<3))
+}

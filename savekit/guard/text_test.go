@@ -1,10 +1,7 @@
 package guard_test
 
 import (
-	"encoding/json"
-	"strings"
 	"testing"
-	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -83,31 +80,4 @@ func FuzzCheckText(f *testing.F) {
 		}
 		require.Equal(t, plainCheck(text, maxLength, int(depth)), guard.CheckText(text, maxLength, int(depth)))
 	})
-}
-
-// BenchmarkCheckText also reports how many times faster it is than json.Valid.
-func BenchmarkCheckText(b *testing.B) {
-	for name, item := range map[string]string{
-		"objects": `{"$type":"Items.Lamp","id":1204,"name":"Old \"lamp\"","at":[1.5,-20.25,3],"lit":true},`,
-		"numbers": `1204,-20.25,`,
-		"accents": `{"name":"Lampe à pétrole 😀","note":"油灯","count":12},`,
-	} {
-		// As many as the limit lets through.
-		text := "[" + strings.Repeat(item, (guard.MaxLength-3)/len(utf16.Encode([]rune(item)))) + "0]"
-		data := []byte(text)
-		b.Run(name, func(b *testing.B) {
-			b.SetBytes(int64(len(text)))
-			b.ReportAllocs()
-			var parsing time.Duration
-			for b.Loop() {
-				err := guard.CheckText(text, guard.MaxLength, guard.MaxDepth)
-				b.StopTimer()
-				start := time.Now()
-				require.True(b, err == nil && json.Valid(data))
-				parsing += time.Since(start)
-				b.StartTimer()
-			}
-			b.ReportMetric(float64(parsing)/float64(b.Elapsed()), "x-json.Valid")
-		})
-	}
 }

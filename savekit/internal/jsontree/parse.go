@@ -10,8 +10,8 @@ import (
 // deepest is encoding/json's own limit, which keeps a walk of the tree within the stack.
 const deepest = 10_000
 
-// blockSize is how many values are allocated at a time.
-const blockSize = 512
+// Values are allocated in blocks, each twice the last, between these sizes.
+const smallBlock, largeBlock = 256, 16 << 10
 
 // A Tree is a parsed text.
 type Tree struct {
@@ -86,7 +86,7 @@ func (t *Tree) closeInnermost() {
 	first := t.open[len(t.open)-1] + 1
 	items := t.unclosed[first:]
 	if len(items) > cap(t.block)-len(t.block) {
-		t.block = make([]Value, 0, max(len(items), blockSize))
+		t.block = make([]Value, 0, max(len(items), smallBlock, min(2*cap(t.block), largeBlock)))
 	}
 	t.block = append(t.block, items...)
 	t.innermost().Items = t.block[len(t.block)-len(items):]

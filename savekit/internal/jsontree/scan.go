@@ -120,6 +120,8 @@ func (s *scanner) quoted(contents *string) bool {
 	var allBits byte
 	for at := start + 1; at < len(text); at++ {
 		switch c := text[at]; {
+		case c > '"' && c != '\\':
+			allBits |= c
 		case c == '"':
 			*contents, s.at = text[start+1:at], at+1
 			if hasEscapes || allBits >= utf8.RuneSelf && !utf8.ValidString(*contents) {
@@ -131,8 +133,6 @@ func (s *scanner) quoted(contents *string) bool {
 		case c < ' ':
 			s.at = at
 			return false
-		default:
-			allBits |= c
 		}
 	}
 	s.at = len(text)

@@ -65,12 +65,15 @@ func (m *marker) keepItems(items reflect.Value) {
 			reflect.Copy(items, was)
 		}
 	})
-	if isScalar := items.Type().Elem().Kind() <= reflect.Complex128; !isScalar {
+	if !isFlat(items.Type().Elem().Kind()) {
 		for _, item := range was.Seq2() {
 			m.pending = append(m.pending, item)
 		}
 	}
 }
+
+// isFlat reports whether values of a kind lead to nothing that can change.
+func isFlat(kind reflect.Kind) bool { return kind <= reflect.Complex128 || kind == reflect.String }
 
 func memoryOf(items reflect.Value) []byte {
 	return unsafe.Slice((*byte)(items.UnsafePointer()), uintptr(items.Len())*items.Type().Elem().Size())
@@ -127,8 +130,12 @@ func (m *marker) follow(v reflect.Value) {
 			m.follow(item)
 		}
 	case reflect.Struct:
-		for field, part := range v.Fields() {
-			if field.Tag.Get("apply") != "shared" && m.isPlainData(field.Type) {
+		for i := range v.NumField() {
+			part := v.Field(i)
+			if isFlat(part.Kind()) {
+				continue
+			}
+			if field := v.Type().Field(i); field.Tag.Get("apply") != "shared" && m.isPlainData(field.Type) {
 				m.follow(reflect.NewAt(field.Type, part.Addr().UnsafePointer()).Elem())
 			}
 		}
