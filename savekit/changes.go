@@ -18,13 +18,13 @@ const (
 // A tracker remembers an object's last entry. A load makes new trackers, so a
 // counter that goes back and reaches the same number again does not look clean.
 type tracker struct {
-	chooser  chooser
-	reviser  reviser
-	mode     Detection
-	marked   bool
-	revision int64
-	// last is nil until the object has been walked.
-	last *entry
+	chooser        chooser
+	reviser        reviser
+	mode           Detection
+	marked, walked bool
+	revision       int64
+	// entry is empty for a placed object that is as the base map made it.
+	entry string
 }
 
 func trackerFor(object any) tracker {
@@ -48,7 +48,7 @@ func (t *tracker) shouldSave() bool { return t.chooser == nil || t.chooser.Shoul
 
 func (t *tracker) isClean() bool {
 	switch {
-	case t.last == nil || t.marked || t.mode == Always:
+	case !t.walked || t.marked || t.mode == Always:
 		return false
 	case t.mode == Manual:
 		return true
@@ -57,8 +57,8 @@ func (t *tracker) isClean() bool {
 	}
 }
 
-func (t *tracker) remember(e *entry) {
-	if t.last, t.marked = e, false; t.reviser != nil {
+func (t *tracker) remember(entry string) {
+	if t.entry, t.walked, t.marked = entry, true, false; t.reviser != nil {
 		t.revision = t.reviser.Revision()
 	}
 }

@@ -3,7 +3,9 @@ package savekit_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -88,24 +90,66 @@ func TestChangesHoldWhatAFullSaveWould(t *testing.T) {
 	}
 }
 
+func TestASnapshotIsUnchangedByLaterOnes(t *testing.T) {
+	random, w, twin := rand.New(rand.NewPCG(3, 4)), mills(t, nil), mills(t, nil)
+	wanted := map[*savekit.Snapshot]string{}
+	for range 500 {
+		guid, removes := fmt.Sprint(random.IntN(12)), random.IntN(10) == 0
+		for _, w := range []*savekit.World{w, twin} {
+			switch m := savekit.Find[*countingMill](w.Scene, guid); {
+			case m == nil:
+				require.NoError(t, w.Spawn(guid, &countingMill{}))
+			case removes:
+				w.Remove(guid)
+			default:
+				m.Turns++
+			}
+		}
+		snapshot, err := w.Snapshot(savekit.Changes)
+		require.NoError(t, err)
+		wanted[snapshot] = saved(t, twin, savekit.Full)
+	}
+	for snapshot, want := range wanted {
+		got, err := snapshot.Bytes()
+		require.NoError(t, err)
+		require.Equal(t, want, string(got))
+	}
+}
+
 // BenchmarkSnapshot is the time that a save takes from the game, at 10,000 actors of which 2% change.
 func BenchmarkSnapshot(b *testing.B) {
-	for _, scope := range []savekit.Scope{savekit.Full, savekit.Changes} {
-		b.Run([]string{"full", "changes"}[scope], func(b *testing.B) {
-			w, all := mills(b, nil), make([]*countingMill, 10_000)
-			for i := range all {
-				all[i] = &countingMill{mill{Name: "mill", Position: [3]float64{float64(i) / 7, 2.5, float64(i) / 3}, Sacks: []int{i, 2, 3, 4}}}
-				require.NoError(b, w.Spawn(fmt.Sprint("mill-", i), all[i]))
-			}
-			saved(b, w, savekit.Full)
-			for round := 0; b.Loop(); round++ {
-				for i := round % 50; i < len(all); i += 50 {
-					all[i].Turns++
-				}
-				if _, err := w.Snapshot(scope); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
+	b.Run("incremental", func(b *testing.B) { timeSnapshots(b, savekit.Changes) })
+	b.Run("full", func(b *testing.B) { timeSnapshots(b, savekit.Full) })
+}
+
+func timeSnapshots(b *testing.B, scope savekit.Scope) {
+	// Each turn of the loop is a batch, so that even one turn has a 99th percentile. The times are of one snapshot.
+	const actors, dirty, batch = 10_000, 200, 500
+	w, all := mills(b, nil), make([]*countingMill, actors)
+	for i := range all {
+		all[i] = &countingMill{mill{Name: "mill", Position: [3]float64{float64(i) / 7, 2.5, float64(i) / 3}, Sacks: []int{i, 2, 3, 4}}}
+		require.NoError(b, w.Spawn(fmt.Sprint("mill-", i), all[i]))
 	}
+	saved(b, w, savekit.Full)
+	random := rand.New(rand.NewPCG(1, 2))
+	var times []time.Duration
+	var total time.Duration
+	for b.Loop() {
+		for range batch {
+			for i := range dirty {
+				other := i + random.IntN(actors-i)
+				all[i], all[other] = all[other], all[i]
+				all[i].Turns++
+			}
+			start := time.Now()
+			_, err := w.Snapshot(scope)
+			took := time.Since(start)
+			require.NoError(b, err)
+			times, total = append(times, took), total+took
+		}
+	}
+	slices.Sort(times)
+	b.ReportMetric(float64(total)/float64(len(times)), "ns/op")
+	b.ReportMetric(float64(times[len(times)/2]), "p50-ns")
+	b.ReportMetric(float64(times[len(times)*99/100]), "p99-ns")
 }

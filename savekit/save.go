@@ -16,19 +16,12 @@ const (
 	Changes
 )
 
-// An entry is one object's part of a save. It never changes, so snapshots share it.
-type entry struct {
-	record *record
-	// text is empty for a placed object that is as the base map made it.
-	text string
-}
-
 // A Snapshot is the game at one moment. Any goroutine may use it while the game goes on.
 type Snapshot struct {
 	engine, description string
 	maxSize             int
 	namespaces          []*namespace
-	entries             []*entry
+	journal             journal
 	removed             []*record
 }
 
@@ -50,38 +43,38 @@ func (w *World) Snapshot(scope Scope) (*Snapshot, error) {
 	if err := w.studyBaseMap(); err != nil {
 		return nil, err
 	}
-	entries, stale := w.survey(scope)
+	records := w.live()
+	stale := w.survey(records, scope)
+	earlier := w.journal
+	w.journal = journal{} // a walk that fails leaves it behind the records
 	if err := w.walk(stale); err != nil {
 		return nil, err
 	}
-	for i, next := 0, 0; next < len(stale); i++ {
-		if entries[i] == nil {
-			entries[i], next = stale[next].last, next+1
-		}
-	}
+	w.journal = earlier.updated(records, stale)
 	return &Snapshot{
 		engine: w.game.Engine, description: w.Description, maxSize: w.game.MaxSize,
-		namespaces: slices.Clone(w.namespaces), entries: entries, removed: slices.Clone(w.removed),
+		namespaces: slices.Clone(w.namespaces), journal: w.journal, removed: slices.Clip(w.removed),
 	}, nil
 }
 
-// survey returns the entries of the save, with nil for each of the stale objects.
-func (w *World) survey(scope Scope) (entries []*entry, stale []*record) {
-	entries = make([]*entry, 0, len(w.live()))
-	for _, r := range w.live() {
+// survey returns the objects that need a new entry. The next call overwrites the list.
+func (w *World) survey(records []*record, scope Scope) []*record {
+	stale := w.stale[:0]
+	for _, r := range records {
 		switch {
 		case !r.shouldSave():
-			r.last = nil // it need not signal its changes while it is left out
-		case scope == Changes && r.isClean():
-			entries = append(entries, r.last)
-		default:
-			if scope == Changes {
-				w.warnOfNoCounter(r)
+			if r.walked {
+				r.walked, r.entry, w.journal = false, "", journal{} // it need not signal its changes while it is left out
 			}
-			entries, stale = append(entries, nil), append(stale, r)
+		case scope != Changes:
+			stale = append(stale, r)
+		case !r.isClean():
+			w.warnOfNoCounter(r)
+			stale = append(stale, r)
 		}
 	}
-	return entries, stale
+	w.stale = stale
+	return stale
 }
 
 func (w *World) walk(records []*record) error {
@@ -92,28 +85,27 @@ func (w *World) walk(records []*record) error {
 		if err != nil {
 			return err
 		}
-		e := &entry{record: r}
-		if r.origin != placed || string(text) != w.baseEntries[r.guid] {
-			e.text = string(text)
+		if r.origin == placed && string(text) == w.baseEntries[r.guid] {
+			text = nil
 		}
-		r.remember(e)
+		r.remember(string(text))
 	}
 	return nil
 }
 
 // Bytes returns the save, unless it is larger than a load would accept.
 func (s *Snapshot) Bytes() ([]byte, error) {
-	size := 512
-	for _, e := range s.entries {
-		size += len(e.text) + 1
+	entries, size := s.journal.entries(), 512
+	for _, e := range entries {
+		size += len(e) + 1
 	}
 	text := strconv.AppendInt(append(make([]byte, 0, size), `{"Format":`...), formatVersion, 10)
 	text = appendString(appendKey(text, "Engine"), s.engine)
 	text = appendString(appendKey(text, "Description"), s.description)
-	text = s.appendSection(text, s.namespaces[0])
+	text = s.appendSection(text, entries, s.namespaces[0])
 	text = append(appendKey(text, "Mods"), '{')
 	for _, mod := range s.namespaces[1:] {
-		text = append(s.appendSection(append(appendKey(text, mod.ID), '{'), mod), '}')
+		text = append(s.appendSection(append(appendKey(text, mod.ID), '{'), entries, mod), '}')
 	}
 	if text = append(text, "}}"...); len(text) > s.maxSize {
 		return nil, fmt.Errorf("the save would take %d bytes, and the limit is %d", len(text), s.maxSize)
@@ -121,14 +113,14 @@ func (s *Snapshot) Bytes() ([]byte, error) {
 	return text, nil
 }
 
-func (s *Snapshot) appendSection(text []byte, n *namespace) []byte {
+func (s *Snapshot) appendSection(text []byte, entries []string, n *namespace) []byte {
 	text = append(appendKey(text, "Versions"), '{')
 	for _, c := range n.Concerns {
 		text = strconv.AppendInt(appendKey(text, c.GUID), int64(c.Latest), 10)
 	}
-	text = s.appendEntries(append(text, `},"Globals":{`...), n, global)
-	text = s.appendEntries(append(text, `},"Placed":[`...), n, placed)
-	text = s.appendEntries(append(text, `],"Spawned":[`...), n, spawned)
+	text = s.appendEntries(append(text, `},"Globals":{`...), entries, n, global)
+	text = s.appendEntries(append(text, `},"Placed":[`...), entries, n, placed)
+	text = s.appendEntries(append(text, `],"Spawned":[`...), entries, n, spawned)
 	text = append(text, `],"Removed":[`...)
 	for _, r := range s.removed {
 		if r.class.mod == n {
@@ -138,14 +130,14 @@ func (s *Snapshot) appendSection(text []byte, n *namespace) []byte {
 	return append(text, ']')
 }
 
-func (s *Snapshot) appendEntries(text []byte, n *namespace, from origin) []byte {
-	for _, e := range s.entries {
-		switch r := e.record; {
-		case e.text == "" || r.origin != from || r.class.mod != n:
+func (s *Snapshot) appendEntries(text []byte, entries []string, n *namespace, from origin) []byte {
+	for i, e := range entries {
+		switch r := s.journal.records[i]; {
+		case e == "" || r.origin != from || r.class.mod != n:
 		case from == global:
-			text = append(appendKey(text, r.guid), e.text...)
+			text = append(appendKey(text, r.guid), e...)
 		default:
-			text = append(comma(text), e.text...)
+			text = append(comma(text), e...)
 		}
 	}
 	return text

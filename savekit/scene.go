@@ -20,7 +20,10 @@ type Scene struct {
 	removed []*record
 	vacant  map[string]bool
 	// unused holds records that were allocated together, for the base map.
-	unused []record
+	unused  []record
+	journal journal
+	// stale keeps its memory from one save to the next.
+	stale []*record
 	// hasGaps means that records still holds objects that are gone.
 	hasGaps bool
 	stage   stage
@@ -37,7 +40,7 @@ const (
 )
 
 // An origin says how an object came to be, and so in which list a save holds it.
-type origin int
+type origin uint8
 
 const (
 	global origin = iota
@@ -51,8 +54,10 @@ type record struct {
 	guid   string
 	object any
 	class  *Class
-	origin origin
-	gone   bool
+	// inJournal is its position in the scene's journal.
+	inJournal int
+	origin    origin
+	gone      bool
 	// matched means that the load which made it found its entry.
 	matched bool
 	// registered means that calls by GUID may find it.
