@@ -90,6 +90,36 @@ func TestChangesHoldWhatAFullSaveWould(t *testing.T) {
 	}
 }
 
+// A jammingMill can be left out of a save, or make it fail.
+type jammingMill struct {
+	countingMill
+	idle bool
+	jam  error
+}
+
+func (m *jammingMill) ShouldSave() bool             { return !m.idle }
+func (m *jammingMill) Serialize(a *savekit.Archive) { a.Fail(m.jam) }
+
+func TestChangesSurviveAFailedSaveAndAnObjectThatIsLeftOut(t *testing.T) {
+	w := started(t, savekit.Game{Concerns: []savekit.Concern{kitchen}, Classes: []savekit.Class{
+		savekit.Actor("Jamming", func() *jammingMill { return &jammingMill{} }),
+	}})
+	all := make([]jammingMill, 9)
+	for i := range all {
+		require.NoError(t, w.Spawn(fmt.Sprint("mill-", i), &all[i]))
+	}
+	saved(t, w, savekit.Full)
+	all[0].Turns, all[1].Turns, all[1].jam = 77, 1, assert.AnError
+	_, err := w.Save(savekit.Changes)
+	require.ErrorIs(t, err, assert.AnError)
+	all[1].jam = nil
+	assert.Contains(t, saved(t, w, savekit.Changes), `"turns":77`)
+	all[0].idle = true
+	assert.NotContains(t, saved(t, w, savekit.Changes), "mill-0")
+	all[0].idle = false
+	assert.Contains(t, saved(t, w, savekit.Changes), "mill-0")
+}
+
 func TestASnapshotIsUnchangedByLaterOnes(t *testing.T) {
 	random, w, twin := rand.New(rand.NewPCG(3, 4)), mills(t, nil), mills(t, nil)
 	wanted := map[*savekit.Snapshot]string{}

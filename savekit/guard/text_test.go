@@ -16,6 +16,8 @@ var texts = map[string]error{
 	`"0123456789"`:  nil,
 	`"0123456789" `: guard.ErrTooLong,
 	`"€€€€€€€€€€"`:  nil,
+	`"é€😀é€😀é€"`:    nil,
+	`"é€😀é€😀é€" `:   guard.ErrTooLong,
 	`"😀😀😀😀😀"`:       nil,
 	`"😀😀😀😀😀" `:      guard.ErrTooLong,
 	`[{[]}][[[`:     nil,
