@@ -3,6 +3,7 @@ package savekit_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -162,7 +163,9 @@ func timeSnapshots(b *testing.B, scope savekit.Scope) {
 	}
 	saved(b, w, savekit.Full)
 	random := rand.New(rand.NewPCG(1, 2))
-	var times []time.Duration
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	var times, cpuTimes []time.Duration
 	var total time.Duration
 	for b.Loop() {
 		for range batch {
@@ -171,9 +174,10 @@ func timeSnapshots(b *testing.B, scope savekit.Scope) {
 				all[i], all[other] = all[other], all[i]
 				all[i].Turns++
 			}
-			start := time.Now()
+			cpuStart, start := threadTime(), time.Now()
 			_, err := w.Snapshot(scope)
 			took := time.Since(start)
+			cpuTimes = append(cpuTimes, threadTime()-cpuStart)
 			require.NoError(b, err)
 			times, total = append(times, took), total+took
 		}
@@ -182,4 +186,8 @@ func timeSnapshots(b *testing.B, scope savekit.Scope) {
 	b.ReportMetric(float64(total)/float64(len(times)), "ns/op")
 	b.ReportMetric(float64(times[len(times)/2]), "p50-ns")
 	b.ReportMetric(float64(times[len(times)*99/100]), "p99-ns")
+	// On a busy machine the slowest are those that lost their core, which CPU time leaves out.
+	if slices.Sort(cpuTimes); cpuTimes[0] > 0 {
+		b.ReportMetric(float64(cpuTimes[len(cpuTimes)*99/100]), "p99-cpu-ns")
+	}
 }
