@@ -13,6 +13,7 @@ type builder struct {
 	rng      dice
 
 	room, spent     int // in bytes of JSON, roughly
+	ordinary        int // the size past which only a bulky case grows
 	bulk            int // how much of what is spent went on long lists and texts
 	maxDepth, depth int
 	counts          []visitCount // by site number
@@ -44,8 +45,11 @@ func (b *builder) visitsTo(s *site) *visitCount {
 	return &b.counts[s.number]
 }
 
+// ordinarySize suits most saves. One whose simplest value is large gets a few times that.
+const ordinarySize, timesSimplest = 96 << 10, 5
+
 func newPlainBuilder(s strategy) *builder {
-	b := &builder{strategy: s, room: math.MaxInt32}
+	b := &builder{strategy: s, room: math.MaxInt32, ordinary: ordinarySize}
 	b.reseed(0)
 	return b
 }
@@ -55,13 +59,12 @@ func (b *builder) reseed(n int) { b.rng = newDice(0, uint64(n)) }
 // mustEnd reports whether the value has grown enough, so that only the simplest choices are left.
 func (b *builder) mustEnd(s *site) bool {
 	const (
-		ordinarySize = 96 << 10
-		mostNested   = 3
-		mostDepth    = 48
-		fairShare    = 16 // visits that a site gets however large the value is, so that late fields are not starved
+		mostNested = 3
+		mostDepth  = 48
+		fairShare  = 16 // visits that a site gets however large the value is, so that late fields are not starved
 	)
 	visits := b.visitsTo(s)
-	return b.spent > b.room || b.spent-b.bulk > ordinarySize && visits.all > fairShare ||
+	return b.spent > b.room || b.spent-b.bulk > b.ordinary && visits.all > fairShare ||
 		visits.open > mostNested || b.depth > mostDepth ||
 		b.maxDepth > 0 && b.depth+s.height > b.maxDepth
 }

@@ -86,7 +86,7 @@ func (g *Generator) generate(seed int64, index int, first func() strategy) (sche
 	room, depth, invalid := g.room(), g.options.MaxDepth, 0
 	for attempt := range attempts {
 		b := &builder{
-			strategy: first(), tame: invalid, room: room, maxDepth: depth,
+			strategy: first(), tame: invalid, room: room, ordinary: max(ordinarySize, timesSimplest*g.root.size), maxDepth: depth,
 			rng: newDice(uint64(seed), uint64(index)*attempts+uint64(attempt)),
 		}
 		if attempt > 0 && !errors.Is(cause, errTooLarge) || attempt >= attempts/2 {

@@ -10,8 +10,6 @@ import (
 	"github.com/leanovate/gopter/prop"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
-
-	"github.com/compatcheck/compatcheck/internal/runner"
 )
 
 // A cycler saves and loads worlds, and notes how large the saves are.
@@ -46,22 +44,17 @@ func sampleWorlds(b *testing.B, n int) []World {
 	return worlds
 }
 
-// checkCases times the gate's round trip of b.N cases: planning them, second cycles and the trials for leaks too.
-func checkCases(b *testing.B, test string, jobs int) {
+func timeCases(b *testing.B, test string, jobs int) {
 	project := openGame(b, test)
 	b.ResetTimer()
-	result, err := project.Check(b.Context(), runner.Options{Seed: 1, Cases: b.N, Jobs: jobs, Only: []string{"roundtrip"}})
+	checkCases(b, project, b.N, jobs)
 	b.StopTimer()
-	require.NoError(b, err)
-	require.NoError(b, project.Close())
-	require.Empty(b, result.Findings)
-	require.Equal(b, b.N, result.Versions[0].Cases)
 }
 
 // BenchmarkWorld's op is one case: generate a world, save it, load it and compare.
 func BenchmarkWorld(b *testing.B) {
 	b.Run("compatcheck", func(b *testing.B) {
-		checkCases(b, "TestWorld", 1)
+		timeCases(b, "TestWorld", 1)
 		var c cycler
 		for _, w := range sampleWorlds(b, b.N) {
 			c.cycle(b, w)
@@ -118,4 +111,16 @@ func BenchmarkGenerate(b *testing.B) {
 		worlds := rapidWorld()
 		rapid.Check(b, func(t *rapid.T) { worlds.Draw(t, "world") })
 	})
+}
+
+// BenchmarkWorkers has the cases of [BenchmarkWorld] on one worker and on two.
+func BenchmarkWorkers(b *testing.B) {
+	b.Run("1", func(b *testing.B) { timeCases(b, "TestWorld", 1) })
+	b.Run("2", func(b *testing.B) { timeCases(b, "TestWorld", 2) })
+}
+
+// BenchmarkActors shows how a case's cost grows with its size.
+func BenchmarkActors(b *testing.B) {
+	b.Run("200", func(b *testing.B) { timeCases(b, "TestWorld", 1) })
+	b.Run("2000", func(b *testing.B) { timeCases(b, "TestCity", 1) })
 }

@@ -2,6 +2,7 @@ package harness_test
 
 import (
 	"encoding/json"
+	"reflect"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,7 +16,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/gotypes"
 	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/schema"
-	"reflect"
 )
 
 // The game of the benchmarks.
@@ -47,14 +47,35 @@ var actorKinds = []string{"player", "villager", "monster", "chest"}
 
 func saveJSON[T any](state T) ([]byte, error) { return json.Marshal(state) }
 
-func loadJSON[T any](data []byte) (state T, err error) { return state, json.Unmarshal(data, &state) }
+func loadJSON[T any](data []byte) (state T, err error) {
+	err = json.Unmarshal(data, &state)
+	return state, err
+}
 
-// TestWorld is also where the benchmarks' workers start.
-func TestWorld(t *testing.T) {
-	v := judge(t, harness.Game[World]{Version: 1, Save: saveJSON[World], Load: loadJSON[World]}, map[string]string{
-		"compatcheck.yaml": "target: {go: .}\nseverity: {hostile/*: off}\n",
-	})
-	assert.False(t, v.failed, v.text)
+// A City is a World with ten times the actors.
+type City struct {
+	Actors []Actor `json:"actors" compat:"length=2000"`
+}
+
+// The benchmarks' workers start at these two tests.
+
+func TestWorld(t *testing.T) { passes[World](t, 40) }
+
+func TestCity(t *testing.T) { passes[City](t, 2) }
+
+func passes[T any](t *testing.T, cases int) {
+	if gotarget.IsWorker() {
+		harness.Check(t, harness.Game[T]{Version: 1, Save: saveJSON[T], Load: loadJSON[T]})
+	}
+	checkCases(t, openGame(t, t.Name()), cases, 1)
+}
+
+// checkCases runs the gate's round trip: planning the cases, second cycles and the trials for leaks too.
+func checkCases(tb testing.TB, project *runner.Project, cases, jobs int) {
+	result, err := project.Check(tb.Context(), runner.Options{Seed: 1, Cases: cases, Jobs: jobs, Only: []string{"roundtrip"}})
+	require.NoError(tb, err)
+	require.Empty(tb, result.Findings)
+	require.Equal(tb, cases, result.Versions[0].Cases)
 }
 
 // openGame starts the game of a test, with no history.
@@ -64,6 +85,7 @@ func openGame(tb testing.TB, test string) *runner.Project {
 	require.NoError(tb, err)
 	project, err := runner.OpenGo(cfg, corpus.Open(cfg.History), target)
 	require.NoError(tb, err)
+	tb.Cleanup(func() { assert.NoError(tb, project.Close()) })
 	return project
 }
 

@@ -21,7 +21,7 @@ func withOldBug(t *testing.T) project {
 	t.Helper()
 	onlyIfLong(t)
 	t.Parallel()
-	p := copyRPG(t).withPython()
+	p := copyModule(t, "rpg").withPython()
 	p.apply(oldBug.patch)
 	return p
 }

@@ -96,7 +96,7 @@ func TestWorldBugsAreFound(t *testing.T) {
 				onlyIfLong(t)
 			}
 			t.Parallel()
-			p := copyRPG(t).withPython()
+			p := copyModule(t, "rpg").withPython()
 			p.apply(b.patch)
 			family, _, _ := strings.Cut(b.rule, "/")
 			b.requireIn(t, p.check("--kind", "world", "--cases", "6", "--only", family))
@@ -109,7 +109,7 @@ func TestProfileBugsAreFound(t *testing.T) {
 	for _, b := range profileBugs {
 		t.Run(b.name, func(t *testing.T) {
 			t.Parallel()
-			p := copyRPG(t)
+			p := copyModule(t, "rpg")
 			p.apply(b.patch)
 			b.requireIn(t, p.check("--kind", "profile", "--cases", "50"))
 		})

@@ -61,7 +61,7 @@ var buildCommand = sync.OnceValues(func() (string, error) {
 
 // A project is a game in a temporary folder.
 type project struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 	env []string // beyond the test's own
 }

@@ -25,11 +25,11 @@ var pythonFolder = sync.OnceValues(func() (string, error) {
 	return filepath.Dir(strings.TrimSpace(string(output))), err
 })
 
-// copyRPG returns a copy of the example that a test may change.
-func copyRPG(t *testing.T) project {
+// copyModule returns a copy of an example with a Go module, which a test may change.
+func copyModule(t testing.TB, name string) project {
 	t.Helper()
 	p := project{t: t, dir: t.TempDir()}
-	require.NoError(t, os.CopyFS(p.dir, os.DirFS(repository+"/examples/rpg")))
+	require.NoError(t, os.CopyFS(p.dir, os.DirFS(repository+"/examples/"+name)))
 	root, err := filepath.Abs(repository)
 	require.NoError(t, err)
 	p.apply(patch{"go.mod", "=> ../..", "=> " + strconv.Quote(root)})
@@ -64,11 +64,11 @@ func assertClean(t *testing.T, result reports.Result, versions int) {
 
 func TestWorldPasses(t *testing.T) {
 	onlyIfLong(t)
-	assertClean(t, copyRPG(t).withPython().check("--kind", "world", "--cases", "25"), 4)
+	assertClean(t, copyModule(t, "rpg").withPython().check("--kind", "world", "--cases", "25"), 4)
 }
 
 func TestProfilePasses(t *testing.T) {
-	assertClean(t, copyRPG(t).check("--kind", "profile"), 2)
+	assertClean(t, copyModule(t, "rpg").check("--kind", "profile"), 2)
 }
 
 func TestRPGPassesOnManySeeds(t *testing.T) {
@@ -77,13 +77,13 @@ func TestRPGPassesOnManySeeds(t *testing.T) {
 	}
 	for seed := 1; seed <= *seeds; seed++ {
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
-			assertClean(t, copyRPG(t).withPython().check("--seed", strconv.Itoa(seed)), 6)
+			assertClean(t, copyModule(t, "rpg").withPython().check("--seed", strconv.Itoa(seed)), 6)
 		})
 	}
 }
 
 func TestRPGExcusesOnlyItsTimestamp(t *testing.T) {
-	p := copyRPG(t)
+	p := copyModule(t, "rpg")
 	assert.NotContains(t, p.read("compatcheck.yaml"), "waivers")
 	baselines, err := filepath.Glob(filepath.Join(p.dir, "compat/*/baseline.json"))
 	require.NoError(t, err)

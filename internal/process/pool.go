@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"sync"
 )
 
@@ -38,7 +39,7 @@ func (p *Pool[W]) With(ctx context.Context, fresh bool, work func(W) error) erro
 	if err != nil {
 		return err
 	}
-	if err = work(w); !p.release(w) {
+	if err = work(w); !p.release(w, fresh) {
 		return ErrClosed
 	}
 	return err
@@ -81,13 +82,16 @@ func (p *Pool[W]) takeIdle() (w W, found bool) {
 }
 
 // release keeps or stops a worker, and reports whether the pool is still open.
-func (p *Pool[W]) release(w W) bool {
+func (p *Pool[W]) release(w W, fresh bool) bool {
 	p.mutex.Lock()
 	open := p.alive != nil
 	keep := open && w.Usable() && len(p.idle) < 2*runtime.NumCPU()
-	if keep {
+	switch {
+	case keep && fresh:
+		p.idle = slices.Insert(p.idle, 0, w) // the last to be taken, as the others have warmed up
+	case keep:
 		p.idle = append(p.idle, w)
-	} else {
+	default:
 		delete(p.alive, w)
 	}
 	p.mutex.Unlock()
