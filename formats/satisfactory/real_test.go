@@ -5,10 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -43,6 +41,17 @@ func TestRealSaves(t *testing.T) {
 	}
 }
 
+// npmParser returns the folder of another parser of these saves, or skips.
+func npmParser(t testing.TB) string {
+	t.Helper()
+	const name = "@etothepii/satisfactory-file-parser"
+	folder := os.Getenv("COMPATCHECK_SATISFACTORY_PARSER")
+	if folder == "" {
+		t.Skipf("run `npm install --prefix DIR %s@2.0.1`, and set COMPATCHECK_SATISFACTORY_PARSER to DIR/node_modules/%[1]s", name)
+	}
+	return folder
+}
+
 const readWithParser = `
 const {Parser} = require(process.argv[1]);
 const save = Parser.ParseSave("changed", new Uint8Array(require("fs").readFileSync(process.argv[2])).buffer);
@@ -51,9 +60,9 @@ const object = objects.find(o => o.instanceName === process.argv[3]);
 console.log(objects.length, object.properties[process.argv[4]].value);`
 
 func TestAnotherParserSeesAChange(t *testing.T) {
-	parser := os.Getenv("COMPATCHECK_SATISFACTORY_PARSER")
-	if parser == "" || os.Getenv("COMPATCHECK_LONG") == "" {
-		t.Skip("set COMPATCHECK_LONG, and COMPATCHECK_SATISFACTORY_PARSER to the folder of @etothepii/satisfactory-file-parser 2.0.1")
+	parser := npmParser(t)
+	if os.Getenv("COMPATCHECK_LONG") == "" {
+		t.Skip("set COMPATCHECK_LONG")
 	}
 	tried := 0
 	for _, real := range testworld.RealSaves(t) {
@@ -71,30 +80,4 @@ func TestAnotherParserSeesAChange(t *testing.T) {
 		tried++
 	}
 	assert.Positive(t, tried)
-}
-
-// BenchmarkLargestWorld reports the time to decode every property as a multiple of the time only to inflate, and the memory that the value holds.
-func BenchmarkLargestWorld(b *testing.B) {
-	saves := testworld.RealSaves(b)
-	file, err := os.ReadFile(saves[len(saves)-1].Path)
-	require.NoError(b, err)
-	var inflating, decoding time.Duration
-	for b.Loop() {
-		runtime.GC()
-		start := time.Now()
-		unpack(b, file)
-		inflating += time.Since(start)
-		runtime.GC()
-		start = time.Now()
-		decode(b, file)
-		decoding += time.Since(start)
-	}
-	v := decode(b, file)
-	var memory runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&memory)
-	runtime.KeepAlive(v)
-	b.ReportMetric(float64(decoding.Nanoseconds())/float64(b.N), "ns/op")
-	b.ReportMetric(float64(decoding)/float64(inflating), "x-inflating")
-	b.ReportMetric(float64(memory.HeapAlloc>>20), "MB-held")
 }
