@@ -31,10 +31,7 @@ func (fs fields) record() unreal.Codec {
 	return unreal.Codec{Read: fs.readObject, Write: fs.write}
 }
 
-func (fs fields) readObject(d *unreal.Decoder) schema.Value {
-	var room [8]schema.Member
-	return d.Object(fs.read(d, room[:0])...)
-}
+func (fs fields) readObject(d *unreal.Decoder) schema.Value { return d.Record(fs) }
 
 func listOf(item ...unreal.Field) unreal.Codec { return unreal.ListOf(fields(item).record()) }
 

@@ -19,7 +19,7 @@ func (r *reader) objects(in context) (schema.Value, error) {
 	if err := cmp.Or(r.Err(), r.table.Err()); err != nil {
 		return schema.Value{}, err
 	}
-	var objects []schema.Value
+	objects := make([]schema.Value, 0, count) // hardly more bytes than their table has
 	for i := range count {
 		if r.members = readEntry(r.table, r.members[:0], in); r.table.Err() != nil {
 			return schema.Value{}, r.table.Err()

@@ -12,6 +12,8 @@ type Codec struct {
 	Write func(*Encoder, schema.Value)
 	// Type describes the values, or is nil if they may be anything.
 	Type *schema.Type
+
+	width width
 }
 
 var bytesType = &schema.Type{Kind: schema.KindBytes}
@@ -70,15 +72,31 @@ func Record(fields ...Field) Codec {
 	for _, f := range fields {
 		t.Fields = append(t.Fields, &schema.Field{Name: f.Name, Type: f.Codec.Describe()})
 	}
+	read := func(d *Decoder) schema.Value { return d.Record(fields) }
+	if flat := flatRecordOf(fields); flat != nil {
+		read = flat.read
+	}
 	return Codec{
 		Type: t,
-		Read: func(d *Decoder) schema.Value { return d.record(d.members.mark(), fields) },
+		Read: read,
 		Write: func(e *Encoder, v schema.Value) {
 			if e.expect(v.Kind() == schema.ObjectValue, v, "an object") {
 				e.record(fields, v)
 			}
 		},
 	}
+}
+
+// Record reads an object of the fields, but for any whose codec gives no value.
+func (d *Decoder) Record(fields []Field) schema.Value {
+	members, n := d.members.reserve(len(fields)), 0
+	for i := range fields {
+		m := &members[n]
+		if m.Key, m.Value = fields[i].Name, fields[i].Codec.Read(d); m.Value.Exists() {
+			n++
+		}
+	}
+	return schema.Object(members[:n]...)
 }
 
 // record reads the fields, and makes an object of all members since the mark.

@@ -28,6 +28,7 @@ type Decoder struct {
 
 	members pile[schema.Member]
 	items   pile[schema.Value]
+	recent  []recentRecord // by the hash of their bytes
 
 	scopes   map[string]*scope
 	slots    []*slot // in the order that they were met
@@ -87,6 +88,11 @@ func (d *Decoder) Take(n int) []byte {
 }
 
 func (d *Decoder) unsigned(size int) uint64 {
+	if d.Left() >= 8 { // a whole word is quicker to load than a part of one
+		word := binary.LittleEndian.Uint64(d.data[d.at:])
+		d.at += size
+		return word & (1<<(8*uint(size)) - 1)
+	}
 	var word [8]byte
 	copy(word[:], d.Take(size))
 	return binary.LittleEndian.Uint64(word[:])
@@ -96,12 +102,7 @@ func (d *Decoder) unsigned(size int) uint64 {
 func (d *Decoder) U8() uint8 { return uint8(d.unsigned(1)) }
 
 // U32 reads an unsigned 32-bit integer.
-func (d *Decoder) U32() uint32 {
-	if b := d.Take(4); b != nil {
-		return binary.LittleEndian.Uint32(b)
-	}
-	return 0
-}
+func (d *Decoder) U32() uint32 { return uint32(d.unsigned(4)) }
 
 // I32 reads a signed 32-bit integer.
 func (d *Decoder) I32() int32 { return int32(d.U32()) }

@@ -19,16 +19,22 @@ var (
 	F32 = float(4, schema.KindFloat32, widen, narrow)
 	F64 = float(8, schema.KindFloat64, math.Float64frombits, math.Float64bits)
 	// Real is a vector's component, as wide as the dialect has it.
-	Real = choose(func(d *Dialect) bool { return d.Doubles }, F64, F32)
+	Real = realNumber()
 
 	Bool8  = boolean(1)
 	Bool32 = boolean(4)
 )
 
+func realNumber() Codec {
+	c := choose(func(d *Dialect) bool { return d.Doubles }, F64, F32)
+	c.width = realWidth
+	return c
+}
+
 func signed(size int, kind schema.Kind) Codec {
 	spare, what := 64-8*size, "an "+string(kind)
 	return Codec{
-		Type: &schema.Type{Kind: kind},
+		Type: &schema.Type{Kind: kind}, width: width(size),
 		Read: func(d *Decoder) schema.Value { return schema.Int(int64(d.unsigned(size)) << spare >> spare) },
 		Write: func(e *Encoder, v schema.Value) {
 			n, ok := v.Int()
@@ -41,7 +47,7 @@ func signed(size int, kind schema.Kind) Codec {
 func unsigned(size int, kind schema.Kind) Codec {
 	what := "a " + string(kind)
 	return Codec{
-		Type: &schema.Type{Kind: kind},
+		Type: &schema.Type{Kind: kind}, width: width(size),
 		Read: func(d *Decoder) schema.Value { return schema.Uint(d.unsigned(size)) },
 		Write: func(e *Encoder, v schema.Value) {
 			n, ok := v.Uint()
@@ -53,7 +59,7 @@ func unsigned(size int, kind schema.Kind) Codec {
 
 func float(size int, kind schema.Kind, fromBits func(uint64) float64, toBits func(float64) uint64) Codec {
 	return Codec{
-		Type: &schema.Type{Kind: kind},
+		Type: &schema.Type{Kind: kind}, width: width(size),
 		Read: func(d *Decoder) schema.Value { return schema.Float(fromBits(d.unsigned(size))) },
 		Write: func(e *Encoder, v schema.Value) {
 			f, ok := v.Float()

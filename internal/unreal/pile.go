@@ -1,7 +1,5 @@
 package unreal
 
-import "slices"
-
 // A pile gathers the parts of nested values on a stack, and moves each finished
 // run into a slab. So no allocation trusts a count, and few are made.
 type pile[T any] struct {
@@ -21,15 +19,22 @@ func (p *pile[T]) since(mark int) []T {
 }
 
 func (p *pile[T]) keep(run []T) []T {
+	kept := p.reserve(len(run))
+	copy(kept, run)
+	return kept
+}
+
+// reserve returns room for a run, to be filled in place. Its length must not come from the data.
+func (p *pile[T]) reserve(n int) []T {
 	const smallestSlab, largestSlab = 64, 8192
-	if len(run) > len(p.slab) {
+	if n > len(p.slab) {
 		p.slabSize = min(max(2*p.slabSize, smallestSlab), largestSlab)
-		if len(run) > p.slabSize/8 {
-			return slices.Clone(run)
+		if n > p.slabSize/8 {
+			return make([]T, n)
 		}
 		p.slab = make([]T, p.slabSize)
 	}
-	kept := p.slab[:len(run):len(run)]
-	p.slab = p.slab[copy(kept, run):]
-	return kept
+	run := p.slab[:n:n]
+	p.slab = p.slab[n:]
+	return run
 }

@@ -14,6 +14,7 @@ type scope struct {
 	name       string
 	byIdentity map[string]*slot
 	keyUses    map[string]int
+	first      forecast
 }
 
 // A slot is one tag in a scope, with the way to read its values.
@@ -24,6 +25,8 @@ type slot struct {
 	tag      Tag
 	codec    Codec
 	settled  bool // a value has shown that the codec is the right one
+	shape    tagShape
+	next     forecast
 }
 
 // Properties returns the layout of a property list.
@@ -42,51 +45,71 @@ func (d *Decoder) Properties(scopeName string) schema.Value {
 		d.scopes[scopeName] = in
 	}
 	mark := d.members.mark()
-	for more := d.enter(); more; {
-		more = d.property(in)
+	d.enter()
+	for expected := &in.first; d.err == nil; {
+		start := d.at
+		size, ok := expected.take(d)
+		s := expected.slot
+		if !ok {
+			if s, size = d.propertyTag(in); s == nil {
+				break
+			}
+			expected.slot = s
+		}
+		if tag := &s.shape.outer; tag.truthAt != 0 {
+			d.members.push(schema.Member{Key: s.key, Value: tag.truthIn(d.data[start:])})
+		} else {
+			d.members.push(schema.Member{Key: s.key, Value: d.value(s, size)})
+		}
+		expected = &s.next
 	}
 	d.depth--
 	return schema.Object(d.members.since(mark)...)
 }
 
-// property reads a tag and its value, and reports whether another may follow.
-func (d *Decoder) property(in *scope) bool {
+// propertyTag reads a tag, and returns its slot and the size of its value. There is no slot at the end of the list or after an error.
+func (d *Decoder) propertyTag(in *scope) (*slot, int) {
 	start, name := d.Offset(), d.Str()
-	tag := Tag{Name: name.Text()}
-	if tag.Name == endOfList && name.Style() == 0 {
-		return false
+	if name.Text() == endOfList && name.Style() == 0 {
+		return nil, 0
 	}
+	tag := Tag{Name: name.Text()}
 	d.nodes = d.nodes[:0]
 	span := d.readTag(&tag, start)
 	if d.err != nil {
-		return false
+		return nil, 0
 	}
 	size := int(int32(binary.LittleEndian.Uint32(d.data[span.sizeAt:])))
 	if size < 0 || size > d.Left() {
 		d.failAt(span.sizeAt, "the data is cut off or damaged: the property %s needs %d bytes, with %d left", name.Brief(), size, d.Left())
-		return false
+		return nil, 0
 	}
 	s := d.slotFor(in, &tag, span, size)
 	switch {
 	case s == nil:
 		d.failAt(start, "the data is damaged: the tag of the property %s is not one that the engine writes", name.Brief())
-	case span.truthAt == 0:
-		d.members.push(schema.Member{Key: s.key, Value: d.value(s, size)})
-	case size != 0:
+	case span.truthAt != 0 && size != 0:
 		d.failAt(span.sizeAt, "the data is damaged: the boolean %s has a size of %d", name.Brief(), size)
-	case span.truthMask == flagTrue:
-		d.members.push(schema.Member{Key: s.key, Value: schema.Bool(d.data[span.truthAt]&flagTrue != 0)})
 	default:
-		d.members.push(schema.Member{Key: s.key, Value: truth(d.data[span.truthAt])})
+		return s, size
 	}
-	return d.err == nil
+	return nil, 0
+}
+
+// truthIn returns the value that a boolean's tag holds.
+func (s *tagSpan) truthIn(tag []byte) schema.Value {
+	if s.truthMask == flagTrue {
+		return schema.Bool(tag[s.truthAt]&flagTrue != 0)
+	}
+	return truth(tag[s.truthAt])
 }
 
 // slotFor finds or makes a tag's slot. It returns nil for a tag that could not be written back as it is.
 func (d *Decoder) slotFor(in *scope, tag *Tag, span tagSpan, size int) *slot {
 	d.identity = d.appendIdentity(d.identity[:0], span)
+	shape := tagShape{outer: span.fromStart(), reliable: true}
 	if d.hasInnerTag(tag.Type) {
-		d.peekInnerTag(tag, size)
+		shape.inner, shape.reliable = d.peekInnerTag(tag, size)
 	}
 	if s := in.byIdentity[string(d.identity)]; s != nil {
 		return s
@@ -94,7 +117,7 @@ func (d *Decoder) slotFor(in *scope, tag *Tag, span tagSpan, size int) *slot {
 	if spelt, _, _ := d.spell(*tag); !bytes.Equal(spelt, d.identity[:span.end-span.start]) {
 		return nil
 	}
-	s := &slot{scope: in, identity: string(d.identity), key: tag.key(), tag: *tag}
+	s := &slot{scope: in, identity: string(d.identity), key: tag.key(), tag: *tag, shape: shape}
 	for plain := s.key; in.keyUses[s.key] > 0; {
 		in.keyUses[plain]++
 		s.key = plain + "#" + strconv.Itoa(in.keyUses[plain])
@@ -117,12 +140,13 @@ func (d *Decoder) appendIdentity(identity []byte, span tagSpan) []byte {
 }
 
 // peekInnerTag completes the type of an old array of structs, if its inner tag can be read.
-func (d *Decoder) peekInnerTag(tag *Tag, size int) {
+func (d *Decoder) peekInnerTag(tag *Tag, size int) (fromStart tagSpan, found bool) {
 	start, end := d.at, d.end
 	d.end = start + size
 	d.Take(4)
 	inner := Tag{Name: d.Str().Text()}
 	if span := d.readTag(&inner, start+4); d.err == nil && inner.Type.Name == "Struct" {
+		fromStart, found = span.fromStart(), true
 		d.identity, tag.Type.Args[0] = d.appendIdentity(d.identity, span), inner.Type
 		if inner.Name != tag.Name || inner.Index != 0 || inner.Guid != "" || strings.Trim(inner.extension, "\x00") != "" {
 			odd := inner
@@ -131,6 +155,7 @@ func (d *Decoder) peekInnerTag(tag *Tag, size int) {
 		}
 	}
 	d.at, d.end, d.err = start, end, nil
+	return fromStart, found
 }
 
 // forgetSlots drops the tags that a failed attempt met.
@@ -138,6 +163,7 @@ func (d *Decoder) forgetSlots(keep int) {
 	for _, s := range d.slots[keep:] {
 		delete(s.scope.byIdentity, s.identity)
 		delete(s.scope.keyUses, s.key)
+		s.shape.reliable = false
 	}
 	d.slots = d.slots[:keep]
 }

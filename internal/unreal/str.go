@@ -22,7 +22,7 @@ var textType = &schema.Type{Kind: schema.KindString}
 
 var (
 	// Str is text with a length and a NUL.
-	Str = Codec{Read: (*Decoder).Str, Write: (*Encoder).Str, Type: textType}
+	Str = Codec{Read: (*Decoder).Str, Write: (*Encoder).Str, Type: textType, width: textWidth}
 	// Guid is 16 bytes, shown as four words in hex.
 	Guid = Codec{
 		Type:  textType,
@@ -37,6 +37,17 @@ func (d *Decoder) Str() schema.Value {
 	if n == 0 {
 		return schema.String("")
 	}
+	if n > 1 && n <= d.Left() && d.data[d.at+n-1] == 0 {
+		if text := unsafe.String(&d.data[d.at], n-1); isASCII(text) {
+			d.at += n
+			return schema.String(text)
+		}
+	}
+	return d.unusualStr(start, n)
+}
+
+// unusualStr reads what follows the length n of a text that is damaged, not ASCII, or only its NUL.
+func (d *Decoder) unusualStr(start, n int) schema.Value {
 	size, nul := n, "\x00"
 	if n < 0 {
 		size, nul = -2*n, "\x00\x00"
@@ -53,8 +64,6 @@ func (d *Decoder) Str() schema.Value {
 		return schema.String("")
 	case n < 0:
 		return fromUTF16(data[:len(text)])
-	case text != "" && isASCII(text):
-		return schema.String(text)
 	case text != "" && utf8.ValidString(text):
 		return schema.String(text).WithStyle(styleUTF8)
 	}
@@ -66,11 +75,15 @@ func (d *Decoder) Str() schema.Value {
 }
 
 func isASCII(text string) bool {
-	var all byte
-	for i := range len(text) {
-		all |= text[i]
+	const highBits = 0x8080808080808080
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64([]byte(text[:8]))
 	}
-	return all < utf8.RuneSelf
+	for i := range len(text) {
+		all |= uint64(text[i])
+	}
+	return all&highBits == 0
 }
 
 // fromUTF16 keeps half a surrogate pair in three bytes, as values do.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 )
 
 // A Tag is all that a save says of a property but its size and value.
@@ -33,6 +34,9 @@ func (t Tag) key() string {
 var keyPattern = regexp.MustCompile(`^(.*?)(?:\[(\d{1,9})\])?(?:#\d+)?$`)
 
 func tagFor(key string) Tag {
+	if !strings.ContainsAny(key, "[#") {
+		return Tag{Name: key}
+	}
 	parts := keyPattern.FindStringSubmatch(key)
 	if parts == nil {
 		return Tag{Name: key}
