@@ -70,8 +70,9 @@ require("readline").createInterface({input: process.stdin}).on("line", () => {
 });`
 
 // measureNpm leaves out node's start, and the first parses, during which it still compiles the parser.
+// The very first, which is what a program that reads one save pays, is reported apart.
 func measureNpm(b *testing.B, save testworld.RealSave) {
-	const warmUps = 3
+	const warmUps = 2
 	node := exec.CommandContext(b.Context(), "node", "-e", parseOnRequest, npmParser(b), save.Path)
 	node.Stderr = os.Stderr
 	requests, err := node.StdinPipe()
@@ -89,6 +90,7 @@ func measureNpm(b *testing.B, save testworld.RealSave) {
 		require.Equal(b, save.Facts["object_count"], strconv.Itoa(objects))
 		return wall, cpu
 	}
+	first, _ := parse()
 	for range warmUps {
 		parse()
 	}
@@ -98,5 +100,6 @@ func measureNpm(b *testing.B, save testworld.RealSave) {
 		allWall, allCPU = allWall+wall, allCPU+cpu
 	}
 	b.ReportMetric(allWall/float64(b.N), "ns/op")
+	b.ReportMetric(first, "first-ns")
 	b.ReportMetric(allCPU/float64(b.N), "cpu-ns/op")
 }
