@@ -28,7 +28,7 @@ func (c *contentReader) read(content span, entry []schema.Member) []schema.Membe
 }
 
 func (c *contentReader) decode(members []schema.Member) []schema.Member {
-	class, isActor := schema.Object(members...).Get("class").Text(), schema.Object(members...).Get("actor").Bool()
+	class, isActor := members[classAt].Value.Text(), members[actorAt].Value.Bool()
 	if isActor {
 		members = actorLinks.read(c.Decoder, members)
 	}

@@ -31,6 +31,9 @@ func levelEnd(version int) fields {
 		when(version >= sinceVersionData, field("versionData", ifSet(versionData)))
 }
 
+// The places in objectName, which every object starts with.
+const actorAt, classAt = 0, 1
+
 var (
 	objectName  = fields{field("actor", unreal.Bool32), field("class", unreal.Str), field("level", unreal.Str), field("path", unreal.Str)}
 	objectFlags = fields{field("flags", unreal.U32)}

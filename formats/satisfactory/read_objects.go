@@ -37,7 +37,7 @@ func readEntry(table *unreal.Decoder, members []schema.Member, in context) []sch
 	if members = objectName.read(table, members); in.version >= sinceObjectFlags {
 		members = objectFlags.read(table, members)
 	}
-	if schema.Object(members...).Get("actor").Bool() {
+	if members[actorAt].Value.Bool() {
 		return actorPlace.read(table, members)
 	}
 	return objectOuter.read(table, members)

@@ -98,7 +98,8 @@ func (t Tag) innerTag() Tag {
 
 // spell returns a tag's bytes.
 func (d *Dialect) spell(t Tag) ([]byte, tagSpan, error) {
-	e := Encoder{Dialect: *d}
+	const usualSize = 128
+	e := Encoder{Dialect: *d, Out: make([]byte, 0, usualSize)}
 	span := e.writeTag(t)
 	return e.Out, span, e.err
 }
