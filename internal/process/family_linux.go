@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os/exec"
 	"runtime"
+	"sync"
 	"syscall"
 	"time"
 
@@ -17,9 +18,12 @@ type family struct {
 	leader  int
 	mark    string
 	started time.Time
-	born    uint64 // the leader's start, in the kernel's ticks
+	born    func() uint64 // the leader's start, in the kernel's ticks
 	exited  chan struct{}
 }
+
+// leaders holds the id of each running family's leader, so that the others need not read up on it.
+var leaders sync.Map
 
 func startFamily(cmd *exec.Cmd) (*family, error) {
 	// The name is what differs, so that a tree inside a tree carries both marks.
@@ -41,8 +45,12 @@ func (f *family) runLeader(cmd *exec.Cmd, started chan<- error) {
 		return
 	}
 	f.leader = cmd.Process.Pid
-	leader, _ := readStat(f.leader)
-	f.born = leader.born
+	f.born = sync.OnceValue(func() uint64 {
+		leader, _ := readStat(f.leader)
+		return leader.born
+	})
+	leaders.Store(f.leader, nil)
+	defer leaders.Delete(f.leader)
 	started <- nil
 	// The leader is not reaped here, so its id, which is the group's, cannot be reused yet.
 	var err error = unix.EINTR
@@ -54,6 +62,15 @@ func (f *family) runLeader(cmd *exec.Cmd, started chan<- error) {
 func (f *family) awaitExit() bool {
 	<-f.exited
 	return true
+}
+
+func (f *family) hasExited() bool {
+	select {
+	case <-f.exited:
+		return true
+	default:
+		return false
+	}
 }
 
 // kill goes on until none is left, since one may fork while the others are ended.
@@ -68,7 +85,19 @@ func (f *family) kill() {
 		for pid := range living {
 			_ = unix.Kill(pid, unix.SIGKILL)
 		}
-		time.Sleep(time.Millisecond)
+		f.letDie()
+	}
+}
+
+// letDie pauses, but no longer than a running leader takes to end, as it is mostly alone.
+func (f *family) letDie() {
+	exited := f.exited
+	if f.hasExited() {
+		exited = nil
+	}
+	select {
+	case <-exited:
+	case <-time.After(time.Millisecond):
 	}
 }
 
@@ -82,9 +111,12 @@ func (f *family) resident() (total int64) {
 func (f *family) living() map[int]stat {
 	members := map[int]stat{}
 	for _, pid := range pidsSince(f.leader, time.Since(f.started)) {
+		if _, leads := leaders.Load(pid); leads && pid != f.leader || pid == f.leader && f.hasExited() {
+			continue
+		}
 		p, alive := readStat(pid)
 		_, isChild := members[p.parent]
-		if alive && p.born >= f.born && (pid == f.leader || p.group == f.leader || isChild || hasVariable(pid, f.mark)) {
+		if alive && (pid == f.leader || p.born >= f.born() && (p.group == f.leader || isChild || hasVariable(pid, f.mark))) {
 			members[pid] = p
 		}
 	}

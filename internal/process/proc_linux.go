@@ -3,40 +3,12 @@ package process
 import (
 	"bytes"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
-
-// pidsSince lists, parents first as a rule, the processes that may be as new
-// as first. Skipping the others keeps a short run cheap on a busy machine.
-func pidsSince(first int, age time.Duration) []int {
-	const idsMayHaveLapped = 2 * time.Second
-	if age > idsMayHaveLapped || latestPid() < first {
-		first = 1
-	}
-	proc, err := os.Open("/proc")
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = proc.Close() }()
-	names, _ := proc.Readdirnames(0)
-	var pids []int
-	for _, name := range names {
-		if pid, err := strconv.Atoi(name); err == nil && pid >= first {
-			pids = append(pids, pid)
-		}
-	}
-	slices.Sort(pids)
-	return pids
-}
-
-func latestPid() int {
-	load, _ := os.ReadFile("/proc/loadavg")
-	pid, _ := strconv.Atoi(strings.TrimSpace(string(load[bytes.LastIndexByte(load, ' ')+1:])))
-	return pid
-}
 
 type stat struct {
 	parent, group int
@@ -47,7 +19,8 @@ type stat struct {
 // readStat reads the fields that proc_pid_stat(5) numbers 3, 4, 5, 9, 22 and 24.
 func readStat(pid int) (p stat, alive bool) {
 	const exiting, kernelThread = 0x4, 0x200000
-	line, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	var buffer [1024]byte
+	line := readStart("/proc/"+strconv.Itoa(pid)+"/stat", buffer[:])
 	fields := strings.Fields(string(line[bytes.LastIndexByte(line, ')')+1:]))
 	if len(fields) < 22 {
 		return p, false
@@ -59,6 +32,17 @@ func readStat(pid int) (p stat, alive bool) {
 	p.resident = pages * int64(os.Getpagesize())
 	flags, _ := strconv.ParseUint(fields[6], 10, 64)
 	return p, fields[0] != "Z" && flags&(exiting|kernelThread) == 0
+}
+
+// readStart reads as much of a file in /proc as fits, with a third of the system calls of [os.ReadFile].
+func readStart(path string, buffer []byte) []byte {
+	file, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = unix.Close(file) }()
+	n, _ := unix.Read(file, buffer)
+	return buffer[:max(0, n)]
 }
 
 func hasVariable(pid int, variable string) bool {

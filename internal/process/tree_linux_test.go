@@ -3,8 +3,10 @@ package process
 import (
 	"bufio"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -102,4 +104,20 @@ func TestGameDiesWithItsStarter(t *testing.T) {
 	require.NoError(t, starter.Process.Kill())
 	require.Error(t, starter.Wait())
 	assert.Eventually(t, func() bool { return !isAlive(child) }, 5*time.Second, 5*time.Millisecond)
+}
+
+func TestFamilyHasEachProcessAndNoThreadAtAnyAge(t *testing.T) {
+	cmd := game("setsid", "stay")
+	var tree *Tree
+	child := firstPrintedID(t, cmd, func() (err error) {
+		tree, err = Start(cmd)
+		return err
+	})
+	for _, age := range []time.Duration{0, time.Hour} {
+		tree.family.started = time.Now().Add(-age)
+		assert.ElementsMatch(t, []int{cmd.Process.Pid, child}, slices.Collect(maps.Keys(tree.family.living())), age)
+	}
+	tree.Kill()
+	require.Error(t, tree.Wait())
+	assert.False(t, isAlive(child))
 }
