@@ -133,11 +133,11 @@ func (s *Store) savesAreFolders(v *Version) bool {
 }
 
 // addPlayerFolders adds each folder in saves as one save.
-func (s *Store) addPlayerFolders(v *Version, saves string) error {
+func (s *Store) addPlayerFolders(v *Version, saves string, frozen map[string]bool) error {
 	entries, err := s.list(saves)
 	for _, entry := range entries {
 		switch file := path.Join(saves, entry.Name()); {
-		case slices.Contains(v.Saves, StoredSave{Path: file, Frozen: true}):
+		case frozen[file]:
 		case strays.IsStray(file), frozenName.MatchString(entry.Name()):
 			v.Ignored = append(v.Ignored, file)
 		case s.isFolder(file):
@@ -160,9 +160,12 @@ func (s *Store) addedFiles(record *frozenRecord) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		named := map[string]bool{}
+		for _, f := range save.Files {
+			named[strings.ToLower(f.Path)] = true
+		}
 		for _, f := range found.Files() {
-			file := path.Join(save.path(), f.Name)
-			if !slices.ContainsFunc(save.Files, func(r fileRecord) bool { return strings.EqualFold(r.Path, file) }) {
+			if file := path.Join(save.path(), f.Name); !named[strings.ToLower(file)] {
 				extra = append(extra, file)
 			}
 		}

@@ -81,6 +81,26 @@ func (s *Store) record(version string) (*frozenRecord, error) {
 	return record, s.fileError(file, err)
 }
 
+// recordOfSave reads a version's record once for all its saves.
+func (s *Store) recordOfSave(version, file string) (save saveRecord, found bool, err error) {
+	if known, isKnown := s.frozen.Load(version); isKnown {
+		if save, found = known.(map[string]saveRecord)[file]; found {
+			return save, true, nil
+		}
+	}
+	record, err := s.record(version)
+	if record == nil || err != nil {
+		return save, false, err
+	}
+	byPath := map[string]saveRecord{}
+	for _, save := range record.Saves {
+		byPath[path.Join(version, save.path())] = save
+	}
+	s.frozen.Store(version, byPath)
+	save, found = byPath[file]
+	return save, found, nil
+}
+
 // frozenStem names a frozen save. The part of its hash keeps the name apart from any player's.
 func frozenStem(index int, data []byte) string {
 	return fmt.Sprintf("frozen-%03d-%.6s", index+1, digest(data))

@@ -21,6 +21,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"sync"
 
 	"github.com/compatcheck/compatcheck/internal/lineends"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
@@ -38,6 +39,8 @@ type Store struct {
 	files    fs.FS
 	dir      string
 	readOnly bool
+	// frozen holds, for each version, the records of its saves by path. Listing the version or writing to it drops them.
+	frozen sync.Map
 }
 
 // Open returns the store in a folder, which need not exist yet.
@@ -116,6 +119,7 @@ func (s *Store) write(folder string, files ...newFile) error {
 	if s.readOnly {
 		return fmt.Errorf("%s is read-only", s.dir)
 	}
+	defer s.frozen.Delete(folder)
 	if !s.exists(lineends.File) {
 		if err := textfile.Write(s.onDisk(lineends.File), []byte(lineends.Attributes)); err != nil {
 			return s.fileError(lineends.File, err)

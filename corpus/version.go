@@ -80,6 +80,7 @@ func (s *Store) Version(name string) (*Version, error) {
 		return nil, err
 	}
 	v := &Version{Label: name}
+	s.frozen.Delete(name)
 	record, err := s.record(name)
 	if err != nil {
 		return nil, err
@@ -128,14 +129,18 @@ func (s *Store) addOtherFiles(v *Version) error {
 	if err != nil {
 		return err
 	}
+	frozen := map[string]bool{}
+	for _, save := range v.Saves {
+		frozen[save.Path] = true
+	}
 	for _, entry := range entries {
 		switch file := path.Join(v.Label, entry.Name()); entry.Name() {
 		case schemaFile, recordFile, markerFile, expectedFolder, scriptsFolder:
 		case savesFolder:
 			if s.savesAreFolders(v) {
-				err = s.addPlayerFolders(v, file)
+				err = s.addPlayerFolders(v, file, frozen)
 			} else {
-				err = s.addPlayerSaves(v, file, nil)
+				err = s.addPlayerSaves(v, file, frozen, nil)
 			}
 		default:
 			if isOwnBackup, _ := path.Match(schemaFile+"*.bak", entry.Name()); !isOwnBackup {
@@ -147,9 +152,9 @@ func (s *Store) addOtherFiles(v *Version) error {
 }
 
 // addPlayerSaves adds a file, or all that is in a folder. It follows links, except to a folder above.
-func (s *Store) addPlayerSaves(v *Version, file string, above []fs.FileInfo) error {
+func (s *Store) addPlayerSaves(v *Version, file string, frozen map[string]bool, above []fs.FileInfo) error {
 	name := path.Base(file)
-	if frozenName.MatchString(name) && slices.Contains(v.Saves, StoredSave{Path: file, Frozen: true}) {
+	if frozen[file] && frozenName.MatchString(name) {
 		return nil
 	}
 	info, err := fs.Stat(s.files, file)
@@ -163,7 +168,7 @@ func (s *Store) addPlayerSaves(v *Version, file string, above []fs.FileInfo) err
 	case info.IsDir() && !isAmong(info, above):
 		entries, err := s.list(file)
 		for i := 0; err == nil && i < len(entries); i++ {
-			err = s.addPlayerSaves(v, path.Join(file, entries[i].Name()), append(above, info))
+			err = s.addPlayerSaves(v, path.Join(file, entries[i].Name()), frozen, append(above, info))
 		}
 		return err
 	}
@@ -180,16 +185,11 @@ func (s *Store) Read(stored StoredSave) (save formats.Save, expected schema.Valu
 		return save, expected, err
 	}
 	version, _, _ := strings.Cut(stored.Path, "/")
-	record, err := s.record(version)
-	if err != nil {
+	switch frozen, found, err := s.recordOfSave(version, stored.Path); {
+	case err != nil:
 		return nil, expected, err
-	}
-	if record != nil {
-		for _, frozen := range record.Saves {
-			if path.Join(version, frozen.path()) == stored.Path {
-				return s.readFrozen(version, frozen)
-			}
-		}
+	case found:
+		return s.readFrozen(version, frozen)
 	}
 	return nil, expected, fmt.Errorf("%s: not a frozen save", s.name(stored.Path))
 }

@@ -70,6 +70,7 @@ type run struct {
 	static  []oracles.Finding
 	leads   []*lead
 	skipped []reports.Skip
+	skipSet map[reports.Skip]bool
 	builds  []reports.Build
 	hostile []reports.HostileCoverage
 	// smallOnly means that the game is too slow for large saves.
@@ -81,7 +82,7 @@ type run struct {
 }
 
 func (p *Project) newRun(options Options) (*run, error) {
-	r := &run{Project: p, Options: options, tallies: map[*version]*tally{}, sources: map[*version]*source{}}
+	r := &run{Project: p, Options: options, tallies: map[*version]*tally{}, sources: map[*version]*source{}, skipSet: map[reports.Skip]bool{}}
 	for _, v := range p.versions {
 		r.tallies[v] = &tally{byFamily: map[string]int{}}
 	}
@@ -97,8 +98,8 @@ func (r *run) wants(family string) bool {
 }
 
 func (r *run) skip(check, version, format string, args ...any) {
-	if skip := (reports.Skip{Kind: r.config.Kind, Check: check, Version: version, Reason: fmt.Sprintf(format, args...)}); !slices.Contains(r.skipped, skip) {
-		r.skipped = append(r.skipped, skip)
+	if skip := (reports.Skip{Kind: r.config.Kind, Check: check, Version: version, Reason: fmt.Sprintf(format, args...)}); !r.skipSet[skip] {
+		r.skipped, r.skipSet[skip] = append(r.skipped, skip), true
 	}
 }
 

@@ -25,7 +25,9 @@ func (r *run) checkVersion(ctx context.Context, v *version, earlierFindings []tr
 		return err
 	}
 	r.noteLimitsOf(v, s)
-	jobs := ready(append(earlierFindings, r.storedTrials(v)...))
+	stored, reportStored := r.storedJobs(ctx, v)
+	defer reportStored()
+	jobs := append(ready(earlierFindings), stored...)
 	if s == nil {
 		return r.exercise(ctx, v, nil, jobs)
 	}

@@ -26,6 +26,7 @@ type Project struct {
 	config   *config.Config
 	store    *corpus.Store
 	versions []*version
+	indexes  map[string]int // into versions, by label
 	game     *oracles.Game // its Target is nil if there is none
 	goGame   *gotarget.Target
 	// liveStep means that the history ends with a step from the frozen schema to the Go types of the same version.
@@ -149,6 +150,7 @@ func (p *Project) readVersions() error {
 	if p.config.Oldest != "" && oldest < 0 {
 		return fmt.Errorf("%s: oldest is %s, which is not a version", shortpath.Of(p.config.Path), p.config.Oldest)
 	}
+	p.indexes = map[string]int{}
 	for i, label := range labels {
 		stored, err := p.store.Version(label)
 		if err != nil {
@@ -163,7 +165,7 @@ func (p *Project) readVersions() error {
 		if v.format, err = p.formatOf(stored); err != nil {
 			return err
 		}
-		p.versions = append(p.versions, v)
+		p.versions, p.indexes[label] = append(p.versions, v), i
 	}
 	for _, v := range p.versions {
 		v.retired = oldest >= 0 && p.isOlder(v, p.versions[oldest])
@@ -182,7 +184,10 @@ func (p *Project) formatOf(v *corpus.Version) (formats.Format, error) {
 func (p *Project) current() *version { return p.versions[len(p.versions)-1] }
 
 func (p *Project) indexOf(label string) int {
-	return slices.IndexFunc(p.versions, func(v *version) bool { return v.Label == label })
+	if i, found := p.indexes[label]; found {
+		return i
+	}
+	return -1
 }
 
 // version returns nil for a label that is not in the history.

@@ -69,13 +69,15 @@ func (r *run) checkEdits(ctx context.Context) error {
 		}
 		edits = append(edits, since...)
 	}
-	byVersion := map[string]int{}
+	byVersion, named := map[string]int{}, map[[2]string]bool{}
 	for _, edit := range edits {
 		file := r.inHistory(edit.File)
+		if named[[2]string{edit.Version, file}] {
+			continue
+		}
+		named[[2]string{edit.Version, file}] = true
 		if i, seen := byVersion[edit.Version]; seen {
-			if f := &r.static[i]; f.Source != file && !slices.Contains(f.AlsoPaths, file) {
-				f.AlsoPaths = append(f.AlsoPaths, file)
-			}
+			r.static[i].AlsoPaths = append(r.static[i].AlsoPaths, file)
 			continue
 		}
 		byVersion[edit.Version] = len(r.static)
