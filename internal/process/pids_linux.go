@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -50,10 +51,19 @@ func listPids(first int) []int {
 	return pids
 }
 
+// lastPidFile stays open, as finding it takes longer than reading it.
+var lastPidFile = sync.OnceValues(func() (int, error) {
+	return unix.Open("/proc/sys/kernel/ns_last_pid", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+})
+
 // latestPid falls back on loadavg, which some containers replace with one that lags.
 func latestPid() (pid int, exact bool) {
 	var buffer [128]byte
-	line := readStart("/proc/sys/kernel/ns_last_pid", buffer[:])
+	var line []byte
+	if file, err := lastPidFile(); err == nil {
+		n, _ := unix.Pread(file, buffer[:], 0)
+		line = buffer[:max(0, n)]
+	}
 	if exact = len(line) > 0; !exact {
 		line = readStart("/proc/loadavg", buffer[:])
 	}

@@ -1,7 +1,6 @@
 package resave
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"strings"
@@ -32,19 +31,4 @@ func joinReason(how, cause string) string {
 		return how
 	}
 	return cause + " (" + how + ")"
-}
-
-// A markCounter counts a text in a stream, of which only the ends are kept elsewhere.
-type markCounter struct {
-	mark, recent []byte
-	count        int
-}
-
-func (c *markCounter) Write(p []byte) (int, error) {
-	if len(c.mark) > 0 {
-		c.recent = append(c.recent, p...)
-		c.count += bytes.Count(c.recent, c.mark)
-		c.recent = append(c.recent[:0], c.recent[max(0, len(c.recent)-len(c.mark)+1):]...)
-	}
-	return len(p), nil
 }

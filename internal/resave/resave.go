@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os/exec"
 	"slices"
 	"sync"
@@ -172,10 +171,9 @@ func (t *target) execute(ctx context.Context, files workspace, allowance time.Du
 	if err := t.interrupted(ctx); err != nil {
 		return ending{}, err
 	}
-	stdout, stderr := process.NewOutput(), process.NewOutput()
+	stdout, stderr := &stream{mark: []byte(t.CanaryMark)}, &stream{mark: []byte(t.CanaryMark)}
 	cmd := exec.Command(t.program, files.fillIn(t.Command[1:])...)
-	marks := [2]markCounter{{mark: []byte(t.CanaryMark)}, {mark: []byte(t.CanaryMark)}}
-	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, io.MultiWriter(stdout, &marks[0]), io.MultiWriter(stderr, &marks[1])
+	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, stdout, stderr
 	cmd.Env = append(cmd.Environ(), t.Env...)
 	tree, err := process.Start(cmd)
 	if err != nil {
@@ -191,8 +189,8 @@ func (t *target) execute(ctx context.Context, files workspace, allowance time.Du
 		return ending{}, err
 	}
 	return ending{
-		state: cmd.ProcessState, timedOut: timedOut, memory: max(seen, tree.Peak()), canaries: marks[0].count + marks[1].count,
-		stdout: files.anonymize(stdout.String()), stderr: files.anonymize(stderr.String()),
+		state: cmd.ProcessState, timedOut: timedOut, memory: max(seen, tree.Peak()), canaries: stdout.marks + stderr.marks,
+		stdout: files.anonymize(stdout.kept.String()), stderr: files.anonymize(stderr.kept.String()),
 	}, t.interrupted(ctx)
 }
 

@@ -186,10 +186,3 @@ func TestAGameThatCannotStartIsAnError(t *testing.T) {
 		assert.ErrorContains(t, err, want, command)
 	}
 }
-
-func BenchmarkRun(b *testing.B) {
-	game := newGame(b, resave.Options{})
-	for b.Loop() {
-		run(b, game, load("save"))
-	}
-}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/process"
@@ -43,7 +44,13 @@ func newWorkspace(extension string, layout Layout, save formats.Save) (workspace
 	return workspace{dir, place("in", save.IsFolder()), place("out", outIsFolder), outIsFolder}, err
 }
 
-func (w workspace) remove() { _ = os.RemoveAll(w.dir) }
+// remove has to list the folder only if the game left more than the two files in it.
+func (w workspace) remove() {
+	_, _ = os.Remove(w.in), os.Remove(w.out)
+	if syscall.Rmdir(w.dir) != nil {
+		_ = os.RemoveAll(w.dir)
+	}
+}
 
 func (w workspace) clear() error {
 	w.remove()
