@@ -2,8 +2,8 @@ package json
 
 import (
 	"math"
-	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/compatcheck/compatcheck/internal/limit"
 	"github.com/compatcheck/compatcheck/internal/textfile"
@@ -20,11 +20,15 @@ func Parse(data []byte) (schema.Value, error) {
 
 // parse also reports whether any key is like those that Unity's serializers add.
 func parse(data []byte, relaxed bool) (v schema.Value, hasMarks bool, err error) {
-	text, err := textfile.UTF8(data)
-	if err != nil {
-		return v, false, err
+	text := data
+	if mayHaveMark := len(data) > 0 && data[0] >= utf8.RuneSelf; mayHaveMark {
+		if text, err = textfile.UTF8(data); err != nil {
+			return v, false, err
+		}
 	}
-	p := parser{file: data, text: string(text), relaxed: relaxed, limits: limit.Current()}
+	open := spareStacks.Get().(*stacks)
+	defer open.release()
+	p := parser{file: data, text: string(text), relaxed: relaxed, limits: limit.Current(), stacks: open}
 	if v, err = p.document(); err != nil {
 		return schema.Value{}, false, withHint(err, data)
 	}
@@ -39,9 +43,7 @@ type parser struct {
 	text   string
 	pos    int
 	limits limit.Limits
-	// The children of all open containers, so that each container is allocated once, at its exact size.
-	items   []schema.Value
-	members []schema.Member
+	*stacks
 
 	relaxed, inKey      bool
 	notStrict, hasMarks bool
@@ -138,12 +140,6 @@ func (p *parser) object(depth int) (schema.Value, error) {
 		style = 0 // the text may hold a value of any format
 	}
 	return schema.Object(popFrom(&p.members, first)...).WithStyle(style), nil
-}
-
-func popFrom[T any](stack *[]T, first int) []T {
-	top := slices.Clone((*stack)[first:])
-	*stack = (*stack)[:first]
-	return top
 }
 
 func (p *parser) member(depth int) (m schema.Member, err error) {

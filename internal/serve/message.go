@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,20 +31,29 @@ func (m *message) add(name string, data []byte) *message {
 
 func (m *message) addText(name, text string) *message { return m.add(name, []byte(text)) }
 
-func (m *message) has(name string) bool { return m.texts(name) != nil }
+func (m *message) has(name string) bool {
+	return slices.ContainsFunc(m.fields, func(f field) bool { return f.name == name })
+}
 
-func (m *message) texts(name string) (all []string) {
+func (m *message) contents(name string) (all [][]byte) {
 	for _, f := range m.fields {
 		if f.name == name {
-			all = append(all, string(f.data))
+			all = append(all, f.data)
 		}
 	}
 	return all
 }
 
+func (m *message) texts(name string) (all []string) {
+	for _, data := range m.contents(name) {
+		all = append(all, string(data))
+	}
+	return all
+}
+
 func (m *message) text(name string) string {
-	if all := m.texts(name); all != nil {
-		return all[0]
+	if all := m.contents(name); all != nil {
+		return string(all[0])
 	}
 	return ""
 }

@@ -215,16 +215,16 @@ func (a answer) withSave(verb string) (outcome oracles.Outcome, err error) {
 }
 
 func (m *message) save(verb string) (formats.Save, error) {
-	names, contents := m.texts("file"), m.texts("save")
+	names, contents := m.texts("file"), m.contents("save")
 	if names == nil && len(contents) == 1 {
-		return formats.SingleFile([]byte(contents[0])), nil
+		return formats.SingleFile(contents[0]), nil
 	}
 	if len(names) != len(contents) || names == nil && !m.has("folder") {
 		return nil, fmt.Errorf("the adapter's reply to %s has %d save fields and %d file fields; it needs one save, or a file for each", verb, len(contents), len(names))
 	}
 	files := make([]formats.File, len(names))
 	for i, name := range names {
-		files[i] = formats.File{Name: name, Data: []byte(contents[i])}
+		files[i] = formats.File{Name: name, Data: contents[i]}
 	}
 	return formats.Folder(files...), nil
 }
