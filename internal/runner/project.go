@@ -27,7 +27,7 @@ type Project struct {
 	store    *corpus.Store
 	versions []*version
 	indexes  map[string]int // into versions, by label
-	game     *oracles.Game // its Target is nil if there is none
+	game     *oracles.Game  // its Target is nil if there is none
 	goGame   *gotarget.Target
 	// liveStep means that the history ends with a step from the frozen schema to the Go types of the same version.
 	liveStep bool
@@ -54,6 +54,10 @@ type version struct {
 	samplesOnce sync.Once
 	simplest    schema.Value
 	fullest     func() schema.Value
+
+	// The steps up to this version are planned once for all the versions before it.
+	stepsOnce sync.Once
+	stepsUpTo *schema.Upgrader
 }
 
 // Open reads a project's history and starts the target that its configuration names.

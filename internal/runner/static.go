@@ -149,7 +149,13 @@ func (r *run) reaches(f oracles.Finding, earlier *version) bool {
 	if history == nil {
 		return false
 	}
-	upgrader, _ := history.Upgrader()
+	var upgrader *schema.Upgrader
+	if len(history) == 1 {
+		upgrader, _ = history.Upgrader()
+	} else {
+		last.stepsOnce.Do(func() { last.stepsUpTo, _ = history.Upgrader() })
+		upgrader = last.stepsUpTo
+	}
 	sample := earlier.Schema.Root.Zero()
 	if s := r.sources[earlier]; s != nil {
 		sample, _ = s.cases.At(0)

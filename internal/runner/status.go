@@ -61,10 +61,8 @@ func (r *run) row(v *version) reports.Version {
 		return row
 	}
 	row.NoneLoaded = tally.loaded == 0 && len(tally.avoided) == 0 && row.Cases+row.StoredSaves > 0
-	for _, f := range r.static {
-		if slices.Contains(strandingRules, f.Rule) && r.reaches(f, v) {
-			row.Status = worse(row.Status, "loses-data")
-		}
+	if slices.ContainsFunc(r.static, func(f oracles.Finding) bool { return slices.Contains(strandingRules, f.Rule) && r.reaches(f, v) }) {
+		row.Status = worse(row.Status, "loses-data")
 	}
 	switch {
 	case len(tally.avoided) > 0:
