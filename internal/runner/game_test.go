@@ -76,12 +76,12 @@ func zeroing(patterns ...string) game {
 }
 
 // inProject moves to a new folder and writes files there: a name, its text, and so on.
-func inProject(t *testing.T, files ...string) {
+func inProject(t testing.TB, files ...string) {
 	t.Chdir(t.TempDir())
 	write(t, files...)
 }
 
-func write(t *testing.T, files ...string) {
+func write(t testing.TB, files ...string) {
 	for file := range slices.Chunk(files, 2) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(file[0]), 0o750))
 		require.NoError(t, os.WriteFile(file[0], []byte(file[1]), 0o600))
@@ -92,7 +92,7 @@ func withFields(fields ...string) string {
 	return "root: Save\ntypes:\n  Save:\n    fields:\n      " + strings.Join(fields, "\n      ") + "\n"
 }
 
-func load(t *testing.T) *config.Config {
+func load(t testing.TB) *config.Config {
 	cfg, err := config.Load(config.FileName)
 	require.NoError(t, err)
 	return cfg
@@ -137,7 +137,7 @@ func named(findings []oracles.Finding) []string {
 	return names
 }
 
-func textOf(t *testing.T, result *reports.Result) string {
+func textOf(t testing.TB, result *reports.Result) string {
 	var text strings.Builder
 	require.NoError(t, result.WriteText(&text, reports.Style{}))
 	return text.String()
