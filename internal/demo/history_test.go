@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"runtime/debug"
 	"strconv"
 	"testing"
 
@@ -32,7 +31,6 @@ func TestMain(m *testing.M) {
 		exitOn(err)
 		releases[version-1](version)
 	}
-	debug.SetGCPercent(gcPercent)
 	m.Run()
 }
 
