@@ -20,18 +20,32 @@ func (s *site) idOf(v schema.Value) schema.Value {
 
 func (s *site) idIndex() int { return slices.Index(s.typ.Fields, s.id) }
 
-// An idTable gives ids a number each. Whole numbers are kept apart, which spares spelling them out.
+// An idTable gives ids a number each. Most are small whole numbers, which need no hashing.
 type idTable struct {
-	numbers map[int64]int
-	texts   map[string]int
+	small  []int32 // the numbers plus one
+	others map[idKey]int
+}
+
+const smallIDs = 1 << 10
+
+type idKey struct {
+	number int64
+	whole  bool
+	text   string
+}
+
+func keyOf(id schema.Value) idKey {
+	if number, whole := id.Int(); whole {
+		return idKey{number: number, whole: true}
+	}
+	return idKey{text: id.Key()}
 }
 
 func (t *idTable) get(id schema.Value) (n int, found bool) {
-	if number, whole := id.Int(); whole {
-		n, found = t.numbers[number]
-	} else {
-		n, found = t.texts[id.Key()]
+	if number, whole := id.Int(); whole && 0 <= number && number < int64(len(t.small)) {
+		return max(0, int(t.small[number])-1), t.small[number] > 0
 	}
+	n, found = t.others[keyOf(id)]
 	return n, found
 }
 
@@ -41,13 +55,16 @@ func (t *idTable) has(id schema.Value) bool {
 }
 
 func (t *idTable) set(id schema.Value, n int) {
-	if t.numbers == nil {
-		t.numbers, t.texts = map[int64]int{}, map[string]int{}
-	}
-	if number, whole := id.Int(); whole {
-		t.numbers[number] = n
-	} else {
-		t.texts[id.Key()] = n
+	switch number, whole := id.Int(); {
+	case whole && 0 <= number && number < smallIDs:
+		if missing := int(number) + 1 - len(t.small); missing > 0 {
+			t.small = append(t.small, make([]int32, missing)...)
+		}
+		t.small[number] = int32(n) + 1
+	case t.others == nil:
+		t.others = map[idKey]int{keyOf(id): n}
+	default:
+		t.others[keyOf(id)] = n
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // The same world as the users of two other libraries would generate it. Their
-// texts are as long as makes the mean save about as large as compatcheck's.
+// texts and numbers are as long as makes the mean save about as large as compatcheck's.
 
 // withLinks makes ids unique, and turns each drawn target into one of them.
 func withLinks(actors []Actor) World {
@@ -22,7 +22,7 @@ func withLinks(actors []Actor) World {
 }
 
 func rapidWorld() *rapid.Generator[World] {
-	text := rapid.StringN(0, 12, -1)
+	text := rapid.StringN(0, 7, -1)
 	stack := rapid.Custom(func(t *rapid.T) Stack {
 		return Stack{Item: text.Draw(t, "item"), Count: rapid.Int32().Draw(t, "count")}
 	})
@@ -39,11 +39,11 @@ func rapidWorld() *rapid.Generator[World] {
 
 // gopterWorld needs a largest size of mostEntries+1, which bounds its lists, maps and texts alike.
 func gopterWorld() gopter.Gen {
-	stack := gen.Struct(reflect.TypeFor[Stack](), map[string]gopter.Gen{"Item": gen.AlphaString(), "Count": gen.Int32()})
+	stack := gen.Struct(reflect.TypeFor[Stack](), map[string]gopter.Gen{"Item": gen.AlphaString(), "Count": gen.Int32Range(0, 9999)})
 	actor := gen.Struct(reflect.TypeFor[Actor](), map[string]gopter.Gen{
-		"Name": gen.AlphaString(), "X": gen.Float64(), "Y": gen.Float64(), "Z": gen.Float64(),
+		"Name": gen.AlphaString(), "X": gen.Float64Range(-1e4, 1e4), "Y": gen.Float64Range(-1e4, 1e4), "Z": gen.Float64Range(-1e4, 1e4),
 		"Kind":      gen.OneConstOf(actorKinds[0], actorKinds[1], actorKinds[2], actorKinds[3]),
-		"Inventory": gen.SliceOf(stack), "Stats": gen.MapOf(gen.AlphaString(), gen.Int32()), "Target": gen.PtrOf(gen.UInt32()),
+		"Inventory": gen.SliceOf(stack), "Stats": gen.MapOf(gen.AlphaString(), gen.Int32Range(0, 9999)), "Target": gen.PtrOf(gen.UInt32()),
 	})
 	return gen.SliceOfN(worldActors, actor).Map(withLinks)
 }

@@ -13,6 +13,11 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
+// protocol is the text of a worker's ready message. A worker is built with the game's own release of
+// compatcheck, which at an old ref is years behind the command's. So a change to what crosses the pipe
+// needs a new number here, and a parent that still speaks the old ones.
+const protocol = "1"
+
 type messageKind byte
 
 // Requests, and then replies.

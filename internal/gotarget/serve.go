@@ -39,7 +39,7 @@ type server struct {
 func Serve(game Game) {
 	s := &server{game: game, marker: "\x00" + os.Getenv(workerVariable), out: os.Stdout, rebuilders: map[string]*gotypes.Rebuilder{}}
 	requests := make(chan *message)
-	go s.listen(os.Stdin, requests)
+	go s.listen(requestPipe(), requests)
 	go s.watch()
 
 	_ = os.Unsetenv(workerVariable) // a test binary that the game starts is no worker
@@ -48,7 +48,7 @@ func Serve(game Game) {
 	debug.SetMaxStack(maxStack)
 	defer headroom.Keep()()
 
-	s.send(&message{kind: ready})
+	s.send(&message{kind: ready, text: protocol})
 	for request := range requests {
 		s.serve(request)
 	}

@@ -80,6 +80,9 @@ func (c command) start(ctx context.Context) (*worker, error) {
 	if err == nil && r.kind != ready {
 		err = fmt.Errorf("%s did not reach harness.Check when run alone (%s)\n%s", c.test, r.text, strings.TrimSpace(w.output.String()))
 	}
+	if err == nil && r.text != protocol {
+		err = fmt.Errorf("%s was built with a later compatcheck than this one (it speaks protocol %q, and not %q); update the compatcheck command", c.test, r.text, protocol)
+	}
 	if err != nil {
 		w.Stop()
 		return nil, err

@@ -3,6 +3,7 @@ package gotypes
 import (
 	"fmt"
 	"reflect"
+	"sync/atomic"
 
 	"github.com/leanovate/gopter"
 
@@ -19,6 +20,8 @@ type codec struct {
 	fromGo    func(src reflect.Value, w *walk) schema.Value
 	// compare, if set, is a quicker way to see that fromGo would give v.
 	compare func(src reflect.Value, v schema.Value) bool
+
+	spareEntry atomic.Pointer[mapEntry] // of a map
 
 	fields []*field // of a struct
 	byHand bool     // the type writes itself, and the schema only has examples of that

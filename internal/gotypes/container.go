@@ -137,6 +137,16 @@ type mapCodec struct {
 	codec, key, elem *codec
 }
 
+// A mapEntry is room for a key and an element on their way into or out of a map.
+type mapEntry struct{ key, elem reflect.Value }
+
+func (m mapCodec) borrowEntry() *mapEntry {
+	if spare := m.codec.spareEntry.Swap(nil); spare != nil {
+		return spare
+	}
+	return &mapEntry{reflect.New(m.key.goType).Elem(), reflect.New(m.elem.goType).Elem()}
+}
+
 func (m mapCodec) toGo(v schema.Value, dst reflect.Value) error {
 	count := len(v.Members()) + len(v.Items())
 	dst.Set(reflect.MakeMapWithSize(dst.Type(), count))
@@ -144,7 +154,9 @@ func (m mapCodec) toGo(v schema.Value, dst reflect.Value) error {
 	if count == 0 {
 		return err
 	}
-	k, e := reflect.New(m.key.goType).Elem(), reflect.New(m.elem.goType).Elem()
+	spare := m.borrowEntry()
+	defer m.codec.spareEntry.Store(spare)
+	k, e := spare.key, spare.elem
 	insert := func(key, elem schema.Value) {
 		k.SetZero()
 		e.SetZero()
@@ -165,7 +177,9 @@ func (m mapCodec) fromGo(src reflect.Value, w *walk) schema.Value {
 	asObject := isKey(m.key.typ)
 	members := w.members.Take(src.Len())[:0]
 	if src.Len() > 0 && w.enter(src) {
-		k, e := reflect.New(m.key.goType).Elem(), reflect.New(m.elem.goType).Elem()
+		spare := m.borrowEntry()
+		defer m.codec.spareEntry.Store(spare)
+		k, e := spare.key, spare.elem
 		for entry := src.MapRange(); entry.Next(); {
 			k.SetIterKey(entry)
 			e.SetIterValue(entry)

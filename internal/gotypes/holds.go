@@ -3,6 +3,7 @@ package gotypes
 import (
 	"reflect"
 	"slices"
+	"unsafe"
 
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -35,8 +36,12 @@ func scalarHolds(src reflect.Value, v schema.Value) bool {
 
 func (c *codec) fieldsHold(src reflect.Value, v schema.Value) bool {
 	src = addressable(src)
+	base := unsafe.Pointer(src.UnsafeAddr())
 	for i, f := range c.fields {
 		part := f.partOf(v, i)
+		if f.direct != nil && f.direct.holds(unsafe.Add(base, f.offset), part) {
+			continue
+		}
 		if !part.Exists() {
 			part = f.Absent
 		}
@@ -75,7 +80,9 @@ func (m mapCodec) holds(src reflect.Value, v schema.Value) bool {
 	if len(members) == 0 {
 		return true
 	}
-	k, e := reflect.New(m.key.goType).Elem(), reflect.New(m.elem.goType).Elem()
+	spare := m.borrowEntry()
+	defer m.codec.spareEntry.Store(spare)
+	k, e := spare.key, spare.elem
 	var matched uint64 // two keys can be spelt alike
 	for entry := src.MapRange(); entry.Next(); {
 		k.SetIterKey(entry)

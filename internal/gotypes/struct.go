@@ -3,6 +3,7 @@ package gotypes
 import (
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -13,6 +14,9 @@ type field struct {
 	*schema.Field
 	member member
 	codec  *codec
+
+	direct *direct // if set, it serves for the field at this offset
+	offset uintptr
 }
 
 func (b *builder) structure(c *codec) {
@@ -40,6 +44,7 @@ func (b *builder) structure(c *codec) {
 func (b *builder) addField(c *codec, f *field) {
 	f.codec = b.codec(f.member.Type)
 	f.Type = f.codec.typ
+	f.findDirect(c.goType)
 	c.fields, c.typ.Fields = append(c.fields, f), append(c.typ.Fields, f.Field)
 	b.model.origins[f.Field] = origin{f.member.owner, f.member.Name}
 	if b.rules.Encoder == JSON && f.member.has("string") {
@@ -88,11 +93,13 @@ func (c *codec) setFields(v schema.Value, dst reflect.Value) error {
 	if v.Kind() != schema.ObjectValue {
 		return c.expect(false, v)
 	}
+	base := unsafe.Pointer(dst.UnsafeAddr())
 	for i, f := range c.fields {
-		if f.codec == nil {
+		part := f.partOf(v, i)
+		if f.codec == nil || f.direct != nil && f.direct.set(unsafe.Add(base, f.offset), part) {
 			continue
 		}
-		if err := f.codec.set(f.partOf(v, i), f.in(dst, true)); err != nil {
+		if err := f.codec.set(part, f.in(dst, true)); err != nil {
 			return fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}
