@@ -39,3 +39,16 @@ func TestValuesCrossThePipeUnchanged(t *testing.T) {
 	)
 	assert.Equal(t, v.String(), (&unpacker{rest: appendValue(nil, v)}).value().String())
 }
+
+// Workers of released versions send and expect these bytes; see protocol.
+func TestTheWireIsThatOfProtocol1(t *testing.T) {
+	m := &message{
+		kind: askSaveAndLoad, allowance: 5, memory: 6, inJSON: true, rules: "r", text: "t", data: []byte("d"),
+		save: formats.SingleFile([]byte("s")), value: schema.Object().With("k", schema.List(schema.Int(1), schema.Float(2), schema.String("x"))),
+	}
+	const want = "M\x24\x00\x00\x00\x03\x05\x06\x02\x01\x01r\x01t\x01d\x01\x00\x01s\x00" +
+		"\x07\x01\x01k\x06\x03\x03\x01\x04\x00\x00\x00\x00\x00\x00\x00\x40\x05\x01x"
+	assert.Equal(t, want, string(m.appendTo(nil, "M")))
+	assert.Equal(t, []messageKind{12, 13, 15, 22}, []messageKind{askPlay, ready, saved, hung})
+	assert.Equal(t, "1", protocol)
+}

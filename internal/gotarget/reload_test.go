@@ -1,0 +1,43 @@
+package gotarget_test
+
+import (
+	"encoding/json"
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+func TestASaveAndItsLoadInOneRequestEndApart(t *testing.T) {
+	target := start(t, gameOf(func(h Hero) ([]byte, error) {
+		if h.Name == "unsavable" {
+			panic(h.Name)
+		}
+		return json.Marshal(h)
+	}, func(data []byte, h *Hero) error {
+		return errors.Join(json.Unmarshal(data, h), misbehave(h))
+	}))
+	blank := run(t, target, oracles.Request{Save: heroNamed("")}).State
+	reload := func(name string) (schema.Value, oracles.Outcome) {
+		state := blank.With("Name", schema.String(name))
+		return state, run(t, target, oracles.Request{State: state, Reload: true})
+	}
+	for name, status := range map[string]oracles.Status{
+		"Ada": oracles.Loaded, "count": oracles.Loaded, "refuse": oracles.Refused, "panic": oracles.Crashed, "overflow": oracles.Crashed,
+	} {
+		state, outcome := reload(name)
+		require.Equal(t, oracles.Loaded, outcome.Status, name)
+		assert.Contains(t, string(outcome.Saved.Data()), name)
+		require.Equal(t, status, outcome.Reloaded.Status, name)
+		assert.False(t, outcome.Reloaded.Saving, name)
+		assert.Equal(t, name == "Ada", outcome.Reloaded.State.Equal(state), name)
+		assert.Equal(t, status == oracles.Loaded, outcome.Reloaded.State.Exists(), name)
+	}
+	_, outcome := reload("unsavable")
+	assert.Equal(t, oracles.Crashed, outcome.Status)
+	assert.Nil(t, outcome.Reloaded)
+}
