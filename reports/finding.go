@@ -98,10 +98,7 @@ func firstFew(lines []string) []string {
 // excerpt keeps both ends of a game's output: Go names the cause first, and Python last.
 func excerpt(output string) []string {
 	const head, tail, columns = 8, 6, 160
-	lines := termtext.Lines(output)
-	if skipped := len(lines) - head - tail; skipped > 1 {
-		lines = slices.Replace(lines, head, head+skipped, fmt.Sprintf("… %d more lines …", skipped))
-	}
+	lines := termtext.Ends(output, head, tail)
 	for i, line := range lines {
 		lines[i] = termtext.Cut(line, columns)
 	}

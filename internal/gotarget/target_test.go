@@ -201,13 +201,3 @@ func TestBuildSaysWhatIsWrong(t *testing.T) {
 	_, err := gotarget.Build(t.Context(), ".", "./nowhere", time.Minute)
 	assert.ErrorContains(t, err, "cannot find the Go package ./nowhere")
 }
-
-func BenchmarkResave(b *testing.B) {
-	target, err := gotarget.Self(b.Context(), "TestFormatsAndFrames/flat_envelope", "", time.Minute)
-	require.NoError(b, err)
-	defer func() { assert.NoError(b, target.Close()) }()
-	for b.Loop() {
-		_, err := target.Run(b.Context(), oracles.Request{Save: heroNamed("Ada")})
-		require.NoError(b, err)
-	}
-}

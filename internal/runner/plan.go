@@ -61,7 +61,7 @@ func (r *run) noteLimitsOf(v *version, s *source) {
 // generatedJobs gives a second cycle, which doubles a case's cost, to the first cases and to a sample of the rest.
 func (r *run) generatedJobs(v *version, s *source) []job {
 	const forRetired, thoroughOfOld, thoroughEvery = 8, 4, 64
-	count, thorough := r.affordableCount(v, s), thoroughOfOld
+	count, thorough := r.caseCount(v, s), thoroughOfOld
 	switch {
 	case v.retired:
 		count = min(count, forRetired)
@@ -79,18 +79,23 @@ func (r *run) generatedJobs(v *version, s *source) []job {
 	return jobs
 }
 
-// affordableCount leaves a command, which starts once a case, time for the damaged saves. It does without
-// the random cases, and an old version without a quarter of the pairs, which the seed chooses.
-func (r *run) affordableCount(v *version, s *source) int {
-	count := r.caseCount(s)
-	if r.Cases > 0 || s.realSize > 0 || r.game.Target.Abilities().LongLived {
-		return count
+// caseCount is the number of generated cases for a version.
+func (r *run) caseCount(v *version, s *source) int {
+	const ofRealSaves, forLongLived = 200, 500
+	planned, pairs := s.cases.Planned(), s.cases.Paired()
+	switch {
+	case r.Cases > 0:
+		return r.Cases
+	case s.realSize > 0:
+		return min(ofRealSaves, s.affordable())
+	case r.game.Target.Abilities().LongLived:
+		return max(planned+pairs, forLongLived)
+	case v == r.current():
+		// A command starts once a case, and does without the random ones to leave time for damaged saves.
+		return planned + pairs
+	default:
+		return planned + pairs - pairs/4 // the seed chooses which
 	}
-	pairs := s.cases.Paired()
-	if v != r.current() {
-		pairs -= pairs / 4
-	}
-	return min(count, s.cases.Planned()+pairs)
 }
 
 // sideTrials are the checks that need only a few cases. Case 0 has everything in it, case 1 nothing, and case 2 other things.

@@ -113,18 +113,3 @@ func (r *run) calibrate(ctx context.Context, v *version, s *source) error {
 	}
 	return nil
 }
-
-// caseCount is the number of generated cases for a version. By default it leaves room for all that are planned and paired.
-func (r *run) caseCount(s *source) int {
-	const forCommands, forLongLived = 200, 500
-	switch planned := s.cases.Planned() + s.cases.Paired(); {
-	case r.Cases > 0:
-		return r.Cases
-	case s.realSize > 0:
-		return min(forCommands, s.affordable())
-	case r.game.Target.Abilities().LongLived:
-		return max(planned, forLongLived)
-	default:
-		return max(planned, forCommands)
-	}
-}

@@ -51,7 +51,7 @@ func (s *source) affordable() int {
 
 // noteVariation says in the result that a version's cases are few, and why.
 func (r *run) noteVariation(v *version, s *source) {
-	if count := r.caseCount(s); r.Cases == 0 && count == s.affordable() {
+	if count := r.caseCount(v, s); r.Cases == 0 && count == s.affordable() {
 		r.skip("generated saves", v.Label, "only %d are varied from its real saves, as each holds about %d KB; --cases sets the number", count, s.realSize>>10)
 	}
 }

@@ -4,6 +4,7 @@ package termtext
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -43,6 +44,15 @@ func Lines(s string) []string {
 		if line = strings.TrimRight(line, " "); line != "" {
 			lines = append(lines, Safe(line))
 		}
+	}
+	return lines
+}
+
+// Ends returns the first and the last lines of s, with a count of those between.
+func Ends(s string, head, tail int) []string {
+	lines := Lines(s)
+	if skipped := len(lines) - head - tail; skipped > 1 {
+		lines = slices.Replace(lines, head, head+skipped, fmt.Sprintf("… %d more lines …", skipped))
 	}
 	return lines
 }
