@@ -123,8 +123,9 @@ func runSeed(ctx context.Context, seed int64, planted []bugs.Bug) (err error) {
 	if err != nil {
 		return err
 	}
-	if all, _ := errorsIn(result); len(all) > 1 {
+	if _, places := errorsIn(result); len(places) > 1 {
 		accompanied.Add(1)
+		fmt.Printf("%s, seed %d: %q\n", planted[0].Name, seed, places)
 	}
 	return replays(ctx, project, found.Replay, options)
 }
