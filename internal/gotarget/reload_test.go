@@ -3,7 +3,9 @@ package gotarget_test
 import (
 	"encoding/json"
 	"errors"
+	"runtime"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -40,4 +42,19 @@ func TestASaveAndItsLoadInOneRequestEndApart(t *testing.T) {
 	_, outcome := reload("unsavable")
 	assert.Equal(t, oracles.Crashed, outcome.Status)
 	assert.Nil(t, outcome.Reloaded)
+}
+
+func TestGarbageDoesNotCountAgainstALowCap(t *testing.T) {
+	target := start(t, gameOf(func(h Hero) ([]byte, error) { return json.Marshal(h) }, func(data []byte, h *Hero) error {
+		err := json.Unmarshal(data, h)
+		for i := 0; h.Name == "wasteful" && i < 64; i++ {
+			runtime.KeepAlive(make([]byte, 512<<10))
+			if i%4 == 0 {
+				time.Sleep(5 * time.Millisecond) // the collector's turn, on a busy machine
+			}
+		}
+		return err
+	}))
+	outcome := run(t, target, oracles.Request{Save: heroNamed("wasteful"), Memory: 14 << 20, Fresh: true})
+	assert.Equal(t, oracles.Loaded, outcome.Status, outcome.Reason)
 }

@@ -46,10 +46,17 @@ func Serve(game Game) {
 	os.Stdout = os.Stderr
 	os.Stdin, _ = os.Open(os.DevNull)
 	debug.SetMaxStack(maxStack)
-	defer headroom.Keep()()
+	release := headroom.Keep()
+	collectOften := sync.OnceFunc(func() {
+		release()
+		debug.FreeOSMemory()
+	})
 
 	s.send(&message{kind: ready, text: protocol})
 	for request := range requests {
+		if request.memory > 0 && request.memory < 8*headroom.Size {
+			collectOften() // under so low a cap, uncollected garbage could pass for a runaway
+		}
 		s.serve(request)
 	}
 }
