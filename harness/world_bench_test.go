@@ -3,6 +3,7 @@ package harness_test
 import (
 	"flag"
 	"strconv"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -10,6 +11,8 @@ import (
 	"github.com/leanovate/gopter/prop"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/compatcheck/compatcheck/internal/headroom"
 )
 
 // A cycler saves and loads worlds, and notes how large the saves are.
@@ -21,7 +24,7 @@ func (c *cycler) cycle(b *testing.B, w World) World {
 		w, err = loadJSON[World](data)
 	}
 	if err != nil {
-		b.Fatal(err)
+		b.Error(err)
 	}
 	c.saves, c.bytes = c.saves+1, c.bytes+len(data)
 	return w
@@ -117,6 +120,23 @@ func BenchmarkGenerate(b *testing.B) {
 func BenchmarkWorkers(b *testing.B) {
 	b.Run("1", func(b *testing.B) { timeCases(b, "TestWorld", 1) })
 	b.Run("2", func(b *testing.B) { timeCases(b, "TestWorld", 2) })
+	b.Run("bare/1", func(b *testing.B) { timeBare(b, 1) })
+	b.Run("bare/2", func(b *testing.B) { timeBare(b, 2) })
+}
+
+func timeBare(b *testing.B, loops int) {
+	defer headroom.Keep()() // or the collector would be a third loop
+	worlds := sampleWorlds(b, b.N)
+	b.ResetTimer()
+	var group sync.WaitGroup
+	for range loops {
+		group.Go(func() {
+			for i := range b.N / loops {
+				new(cycler).cycle(b, worlds[i%len(worlds)])
+			}
+		})
+	}
+	group.Wait()
 }
 
 // BenchmarkActors shows how a case's cost grows with its size.

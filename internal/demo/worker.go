@@ -50,7 +50,7 @@ func ServeIfWorker() {
 	exitOn(err)
 	load := described.Load
 	described.Load = func(data []byte) (any, error) {
-		debug.SetMaxStack(smallStack)
+		defer debug.SetMaxStack(debug.SetMaxStack(smallStack)) // or what follows a load would differ from a fresh worker's
 		return load(data)
 	}
 	runtime.GOMAXPROCS(1) // the game has one thread, and idle ones would spin between requests

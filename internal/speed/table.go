@@ -37,6 +37,7 @@ var benchmarks = []benchmark{
 	}},
 	{pkg: "./harness", name: "Workers", benchtime: "2000x", figures: []figure{
 		ratio("Two workers, times one", "1", "2", perOp).atLeast(1.7),
+		ratio("what the machine allows: two bare loops, times one", "bare/1", "bare/2", perOp),
 	}},
 	{pkg: "./internal/runner", name: "Resave", benchtime: "2s", oneCore: true, figures: []figure{
 		ratio("A `resave` target, as a share of a bare loop", "bare", "target", perOp).atLeast(0.8),
@@ -58,8 +59,9 @@ var benchmarks = []benchmark{
 		ratio("Decoding the largest Satisfactory world, times inflating it", "decode", "inflate", perOp).atMost(5),
 		value("its memory", "decode", "peak-MB").atMost(393),
 	}},
-	{pkg: "./formats/satisfactory", name: "BesideNpm", benchtime: "10x", oneCore: true, figures: []figure{
-		ratio("Decoding `Release_032.sav`, times as fast as npm release 2.0.1", "npm", "compatcheck", perOp).atLeast(10),
+	{pkg: "./formats/satisfactory", name: "BesideNpm", benchtime: "10x", figures: []figure{
+		ratio("Decoding `Release_032.sav`, times as fast as npm release 2.0.1 once node is warm", "npm", "compatcheck", perOp).atLeast(10),
+		figure{work: "as its first parse", of: metric{"npm", "first-ns"}, over: metric{"compatcheck", perOp}}.atLeast(10),
 	}},
 	{pkg: "./harness", name: "Actors", benchtime: "500x", oneCore: true, figures: []figure{
 		ratio("Time for ten times the actors", "2000", "200", perOp),
