@@ -97,8 +97,9 @@ func BenchmarkWorld(b *testing.B) {
 	})
 }
 
-// BenchmarkGenerate's op makes one world.
+// BenchmarkGenerate's op makes one world. Both rows have the collector at the gate's pace.
 func BenchmarkGenerate(b *testing.B) {
+	defer headroom.Keep()()
 	b.Run("compatcheck", func(b *testing.B) {
 		_, generator := describe[World](b)
 		cases, err := generator.Cases(1)

@@ -101,6 +101,11 @@ func (p *unpacker) save() (save formats.Save) {
 
 // readMessage reads the next message, and passes all that comes before it to noise.
 func readMessage(from *bufio.Reader, marker string, noise io.Writer) (*message, error) {
+	return new(unpacker).message(from, marker, noise)
+}
+
+// message overwrites the value of the message that p read before.
+func (p *unpacker) message(from *bufio.Reader, marker string, noise io.Writer) (*message, error) {
 	if err := process.SkipTo(from, marker, noise); err != nil {
 		return nil, err
 	}
@@ -108,7 +113,9 @@ func readMessage(from *bufio.Reader, marker string, noise io.Writer) (*message, 
 	if err != nil {
 		return nil, err
 	}
-	p := &unpacker{rest: body}
+	p.rest = body
+	p.items.Reuse()
+	p.members.Reuse()
 	m := &message{kind: messageKind(p.number()), allowance: time.Duration(p.number()), memory: int64(p.number()), inJSON: p.value().Bool()}
 	m.rules, m.text, m.data = string(p.sized()), string(p.sized()), p.sized()
 	m.save, m.before, m.value = p.save(), p.save(), p.value()

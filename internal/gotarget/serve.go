@@ -63,8 +63,9 @@ func Serve(game Game) {
 
 // listen reads even while the game is stuck, so that the worker never outlives its parent.
 func (s *server) listen(in io.Reader, requests chan<- *message) {
+	var reader unpacker // a request comes only when the one before has been answered
 	for from := bufio.NewReader(in); ; {
-		request, err := readMessage(from, s.marker, io.Discard)
+		request, err := reader.message(from, s.marker, io.Discard)
 		if err != nil {
 			leave()
 		}

@@ -95,6 +95,7 @@ func (c command) launch() (*worker, error) {
 	childIn, in, errIn := os.Pipe()
 	out, childOut, errOut := os.Pipe()
 	defer closeAll(childIn, childOut)
+	widen(childIn, childOut)
 	word := rand.Text()
 	w := &worker{in: in, out: out, replies: bufio.NewReaderSize(out, 1<<16), output: process.NewOutput(), marker: "\x00" + word, ended: make(chan struct{})}
 

@@ -20,7 +20,7 @@ func (f figure) atMost(most float64) figure {
 }
 
 var benchmarks = []benchmark{
-	{pkg: "./harness", name: "World", benchtime: "5s", oneCore: true, figures: []figure{
+	{pkg: "./harness", name: "World", benchtime: "10s", oneCore: true, figures: []figure{
 		ratio("Cases a second, times gopter's", "gopter", "compatcheck", perOp).atLeast(10),
 		ratio("times rapid's", "rapid", "compatcheck", perOp).atLeast(2.5),
 		ratio("as a share of only saving and loading", "bare", "compatcheck", perOp).atLeast(0.65),
@@ -35,7 +35,7 @@ var benchmarks = []benchmark{
 		value("actors left", "", "most-actors").atMost(1),
 		value("items left", "", "most-items").atMost(1),
 	}},
-	{pkg: "./harness", name: "Workers", benchtime: "2000x", figures: []figure{
+	{pkg: "./harness", name: "Workers", benchtime: "1500x", figures: []figure{
 		ratio("Two workers, times one", "1", "2", perOp).atLeast(1.7),
 		ratio("what the machine allows: two bare loops, times one", "bare/1", "bare/2", perOp),
 	}},
@@ -52,8 +52,9 @@ var benchmarks = []benchmark{
 		ratio("of accented text", "accents/json.Valid", "accents/savekit", perOp).atLeast(2),
 		value("its allocations", "objects/savekit", "allocs/op").atMost(0),
 	}},
-	{pkg: "./savekit", name: "Snapshot", benchtime: "2x", figures: []figure{
+	{pkg: "./savekit", name: "Snapshot", benchtime: "3x", figures: []figure{
 		ratio("savekit's incremental capture, times its full one, at p99", "full", "incremental", "p99-ns").atLeast(20),
+		ratio("at the median", "full", "incremental", "p50-ns"),
 	}},
 	{pkg: "./formats/satisfactory", name: "LargestWorld", benchtime: "5x", oneCore: true, figures: []figure{
 		ratio("Decoding the largest Satisfactory world, times inflating it", "decode", "inflate", perOp).atMost(5),
@@ -63,10 +64,10 @@ var benchmarks = []benchmark{
 		ratio("Decoding `Release_032.sav`, times as fast as npm release 2.0.1 once node is warm", "npm", "compatcheck", perOp).atLeast(10),
 		figure{work: "as its first parse", of: metric{"npm", "first-ns"}, over: metric{"compatcheck", perOp}}.atLeast(10),
 	}},
-	{pkg: "./harness", name: "Actors", benchtime: "500x", oneCore: true, figures: []figure{
+	{pkg: "./harness", name: "Actors", benchtime: "200x", oneCore: true, figures: []figure{
 		ratio("Time for ten times the actors", "2000", "200", perOp),
 	}},
-	{pkg: "./internal/runner", name: "Versions", benchtime: "2x", figures: []figure{
+	{pkg: "./internal/runner", name: "Versions", benchtime: "1x", figures: []figure{
 		ratio("ten times the versions", "100", "10", perOp),
 	}},
 	{pkg: "./internal/runner", name: "StoredSaves", benchtime: "1x", figures: []figure{

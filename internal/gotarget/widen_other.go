@@ -1,0 +1,7 @@
+//go:build !linux
+
+package gotarget
+
+import "os"
+
+func widen(...*os.File) {}
