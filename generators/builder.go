@@ -57,13 +57,12 @@ func newPlainBuilder(s strategy) *builder {
 func (b *builder) reseed(n int) { b.rng = newDice(0, uint64(n)) }
 
 // mustEnd reports whether the value has grown enough, so that only the simplest choices are left.
-func (b *builder) mustEnd(s *site) bool {
+func (b *builder) mustEnd(s *site, visits visitCount) bool {
 	const (
 		mostNested = 3
 		mostDepth  = 48
 		fairShare  = 16 // visits that a site gets however large the value is, so that late fields are not starved
 	)
-	visits := b.visitsTo(s)
 	return b.spent > b.room || b.spent-b.bulk > b.ordinary && visits.all > fairShare ||
 		visits.open > mostNested || b.depth > mostDepth ||
 		b.maxDepth > 0 && b.depth+s.height > b.maxDepth
@@ -73,19 +72,20 @@ func (b *builder) build(s *site) schema.Value {
 	if s.shape == leaf {
 		return b.leaf(s)
 	}
-	b.visitsTo(s).all++
-	vital := b.visitsTo(s).all == 1 && b.vital[s]
-	if !vital && s.simplest.Exists() && b.mustEnd(s) {
+	visits := b.visitsTo(s)
+	visits.all++
+	vital := visits.all == 1 && b.vital[s]
+	if !vital && s.simplest.Exists() && b.mustEnd(s, *visits) {
 		b.spent += s.size
 		return s.ownCopy(s.simplest)
 	}
-	b.visitsTo(s).open++
+	visits.open++
 	c := &s.classes[b.strategy.pick(b, s)]
 	if vital {
 		c = new(b.towardsTarget(s, *c))
 	}
 	v := b.ofClass(s, c)
-	b.visitsTo(s).open--
+	b.counts[s.number].open-- // the counts may have moved
 	return v
 }
 
@@ -193,7 +193,13 @@ func (b *builder) record(s *site) schema.Value {
 	members := b.members.Take(len(s.parts))[:0]
 	for i, f := range s.typ.Fields {
 		b.spent += len(f.Name) + 2
-		if v := b.build(s.parts[i]); isWritten(f, v) {
+		var v schema.Value
+		if part := s.parts[i]; part.shape == leaf {
+			v = b.leaf(part) // most are, and this spares them a call
+		} else {
+			v = b.build(part)
+		}
+		if isWritten(f, v) {
 			members = append(members, schema.Member{Key: f.Name, Value: v})
 		}
 	}

@@ -16,7 +16,8 @@ func (b *builder) container(s *site, length int) schema.Value {
 	)
 	outer, position := b.strategy, b.position
 	b.depth++
-	c := b.collectorFor(s, min(length, ordinaryLength))
+	c := collector{site: s}
+	b.makeRoom(&c, min(length, s.classes[0].count+ordinaryLength))
 	for _, name := range s.typ.Always {
 		c.add("", b.always(s.parts[0], name))
 	}
@@ -41,11 +42,12 @@ func (b *builder) container(s *site, length int) schema.Value {
 	return c.value()
 }
 
-func (b *builder) collectorFor(s *site, room int) collector {
-	if s.key != nil {
-		return collector{site: s, members: b.members.Take(room)[:0]}
+func (b *builder) makeRoom(c *collector, room int) {
+	if c.site.key != nil {
+		c.members = b.members.Take(room)[:0]
+	} else {
+		c.items = b.items.Take(room)[:0]
 	}
-	return collector{site: s, items: b.items.Take(room)[:0]}
 }
 
 func (b *builder) addItem(c *collector, plain bool) bool {
@@ -54,7 +56,7 @@ func (b *builder) addItem(c *collector, plain bool) bool {
 		key = b.build(c.site.key).Key()
 		b.spent += 2
 	}
-	if plain && !c.needsDistinctItems() && item.simplest.Exists() {
+	if plain && !c.site.needsDistinctItems() && item.simplest.Exists() {
 		const roomForAnID = 4
 		b.spent += item.size + 1 + roomForAnID*boolToInt(item.shape == record)
 		return c.add(key, item.ownCopy(item.simplest))
@@ -80,18 +82,22 @@ type collector struct {
 
 func (c *collector) length() int { return len(c.items) + len(c.members) }
 
-func (c *collector) needsDistinctItems() bool {
-	return c.site.typ.Kind == schema.KindSet || len(c.site.typ.ItemKey) > 0
+func (s *site) needsDistinctItems() bool {
+	return s.typ.Kind == schema.KindSet || len(s.typ.ItemKey) > 0
 }
 
 func (c *collector) add(key string, item schema.Value) bool {
-	identity, keyed := key, c.site.key != nil
-	if t := c.site.typ; !keyed {
-		identity, keyed = t.KeyOf(item)
+	if c.site.key == nil && !c.site.needsDistinctItems() {
+		c.items = append(c.items, item)
+		return true
+	}
+	identity := key
+	if t := c.site.typ; c.site.key == nil {
+		identity, _ = t.KeyOf(item)
 	} else if t.Key.Kind != schema.KindString && t.Key.Kind != schema.KindRef {
 		identity = t.Key.Identity(t.Key.KeyValue(key))
 	}
-	if keyed && !c.taken.add(identity) {
+	if !c.taken.add(identity) {
 		return false
 	}
 	if c.site.key != nil {

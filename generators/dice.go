@@ -18,9 +18,10 @@ func newDice(seed, stream uint64) dice {
 
 // IntN skips the call through an interface, and the correction of a bias of n in 2^64.
 func (d dice) IntN(n int) int {
+	drawn := d.source.Uint64()
+	scaled, _ := bits.Mul64(drawn, uint64(n))
 	if n&(n-1) == 0 {
-		return int(d.source.Uint64() & uint64(n-1))
+		scaled = drawn & uint64(n-1)
 	}
-	high, _ := bits.Mul64(d.source.Uint64(), uint64(n))
-	return int(high)
+	return int(scaled)
 }

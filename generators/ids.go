@@ -26,7 +26,7 @@ type idTable struct {
 	others map[idKey]int
 }
 
-const smallIDs = 1 << 10
+const smallIDs = 1 << 9
 
 type idKey struct {
 	number int64
@@ -57,8 +57,8 @@ func (t *idTable) has(id schema.Value) bool {
 func (t *idTable) set(id schema.Value, n int) {
 	switch number, whole := id.Int(); {
 	case whole && 0 <= number && number < smallIDs:
-		if missing := int(number) + 1 - len(t.small); missing > 0 {
-			t.small = append(t.small, make([]int32, missing)...)
+		if t.small == nil {
+			t.small = make([]int32, smallIDs)
 		}
 		t.small[number] = int32(n) + 1
 	case t.others == nil:

@@ -79,7 +79,7 @@ func (s *site) isSound() bool {
 	case union:
 		return !slices.ContainsFunc(t.Choices, func(arm schema.Choice) bool { return arm.Name == "" || arm.Type.Field(t.Tag) != nil })
 	case sequence:
-		return !s.linked || t.Kind != schema.KindSet && len(t.ItemKey) == 0
+		return !s.linked || !s.needsDistinctItems()
 	case dictionary:
 		return isPlainKey(s.key.typ)
 	default:

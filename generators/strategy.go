@@ -95,14 +95,14 @@ func (*alike) leaf(_ *builder, s *site) schema.Value { return s.nthOrWrapped(6) 
 type atRandom struct{}
 
 func (atRandom) pick(b *builder, s *site) int {
-	rarity := 4
+	rarity, among := uint64(4), s.core
 	if s.shape != leaf {
 		rarity = 64
 	}
-	if b.rng.IntN(rarity) == 0 {
-		return b.rng.IntN(s.cheap)
+	if b.rng.source.Uint64()&(rarity-1) == 0 {
+		among = s.cheap
 	}
-	return b.rng.IntN(s.core)
+	return b.rng.IntN(among)
 }
 
 func (r atRandom) leaf(b *builder, s *site) schema.Value { return s.classes[r.pick(b, s)].make(b) }

@@ -97,9 +97,8 @@ func BenchmarkWorld(b *testing.B) {
 	})
 }
 
-// BenchmarkGenerate's op makes one world. Both rows have the collector at the gate's pace.
+// BenchmarkGenerate's op makes one world.
 func BenchmarkGenerate(b *testing.B) {
-	defer headroom.Keep()()
 	b.Run("compatcheck", func(b *testing.B) {
 		_, generator := describe[World](b)
 		cases, err := generator.Cases(1)
