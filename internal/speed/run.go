@@ -33,7 +33,7 @@ func (b benchmark) repeat(runs int) ([]result, error) {
 		fmt.Fprintf(os.Stderr, "Benchmark%s, run %d of %d\n", b.name, i+1, runs)
 		output, err := b.command().CombinedOutput()
 		if err != nil {
-			return nil, fmt.Errorf("Benchmark%s: %w\n%s", b.name, err, output)
+			return nil, fmt.Errorf("running Benchmark%s: %w\n%s", b.name, err, output)
 		}
 		results[i] = parse(output)
 	}
