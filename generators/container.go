@@ -6,7 +6,8 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// container builds a list, a set or a map. If it is far longer than it must be, the items past the first few are kept plain.
+// container builds a list, a set or a map. Past its first few, the items of a long one are kept
+// plain if it is far longer than it must be, or once the value has grown enough.
 func (b *builder) container(s *site, length int) schema.Value {
 	const (
 		ordinaryLength = 40
@@ -25,7 +26,8 @@ func (b *builder) container(s *site, length int) schema.Value {
 	var plain *serial
 	for clashes := 0; c.length() < length && clashes < mostClashes && (c.length() < least || b.spent <= b.room); {
 		b.position = position + c.length() + clashes
-		if plain == nil && (clashes > patience || length > s.classes[0].count+ordinaryLength && c.length() >= leadingItems) {
+		tooLong := length > s.classes[0].count+ordinaryLength || length > ordinaryLength && (b.spent > b.room || b.spent-b.bulk > b.ordinary)
+		if plain == nil && (clashes > patience || tooLong && c.length() >= leadingItems) {
 			plain = &serial{}
 			b.strategy = plain
 		}

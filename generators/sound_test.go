@@ -95,3 +95,11 @@ func TestShrinkingLeavesItsStartAlone(t *testing.T) {
 		require.Equal(t, simplest, g.Simplest().String())
 	}
 }
+
+func TestAListThatMustBeLongStillFitsATightLimit(t *testing.T) {
+	s := parse(t, "root: {type: list<int64>, length: 5000}")
+	for _, v := range firstCases(t, s, generators.Options{MaxSize: 12_000}, 1, 130) {
+		require.NoError(t, s.Validate(v))
+		require.LessOrEqual(t, v.Size(), 12_000)
+	}
+}
