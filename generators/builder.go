@@ -193,13 +193,7 @@ func (b *builder) record(s *site) schema.Value {
 	members := b.members.Take(len(s.parts))[:0]
 	for i, f := range s.typ.Fields {
 		b.spent += len(f.Name) + 2
-		var v schema.Value
-		if part := s.parts[i]; part.shape == leaf {
-			v = b.leaf(part) // most are, and this spares them a call
-		} else {
-			v = b.build(part)
-		}
-		if isWritten(f, v) {
+		if v := b.build(s.parts[i]); isWritten(f, v) {
 			members = append(members, schema.Member{Key: f.Name, Value: v})
 		}
 	}

@@ -78,9 +78,6 @@ func (m *message) appendTo(dst []byte, marker string) []byte {
 }
 
 func appendSized[T string | []byte](dst []byte, data T) []byte {
-	if len(data) < 0x80 {
-		return append(append(dst, byte(len(data))), data...)
-	}
 	return append(binary.AppendUvarint(dst, uint64(len(data))), data...)
 }
 

@@ -35,6 +35,7 @@ func appendValue(dst []byte, v schema.Value) []byte {
 		return binary.AppendUvarint(dst, uint64(n))
 	case schema.FloatValue:
 		f, _ := v.Float()
+		// The largest float is a common edge, and slow to spell and parse.
 		if math.Abs(f) > math.MaxInt64 && math.Abs(f) != math.MaxFloat64 {
 			dst[len(dst)-1] = speltValue
 			return appendSized(dst, v.String())
