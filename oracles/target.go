@@ -94,11 +94,24 @@ type Outcome struct {
 	Memory int64
 	// Exhausted means that the game counts as crashed because it went past its cap on memory.
 	Exhausted bool
+	// Input says what became of the file or folder that the game was asked to load.
+	Input InputFate
 	// Canaries counts the canaries that were built.
 	Canaries int
 	// Results has one entry for each step of a script that was finished. A script that ran to its end is Loaded.
 	Results []Result
 }
+
+// An InputFate is what a load did to the file that it read.
+type InputFate int
+
+// The fates, the mildest first.
+const (
+	InputKept     InputFate = iota // as it was, or replaced by the very save that the game wrote
+	InputSetAside                  // gone or changed, but its bytes are in another file
+	InputChanged
+	InputDeleted
+)
 
 // Unsaved is a part of the live state that never reaches the save.
 type Unsaved struct{ Path, Name, Saved, Loaded, Source string }

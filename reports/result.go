@@ -19,6 +19,8 @@ type Result struct {
 	Findings []oracles.Finding `json:"findings"`
 	Waived   []oracles.Finding `json:"waived"`
 	Skipped  []Skip            `json:"skipped"`
+	// Incomplete gives each reason that the run did not do all its work. Such a run is never OK.
+	Incomplete []string `json:"incomplete,omitempty"`
 	// Hostile has an entry for each kind of save that was damaged.
 	Hostile []HostileCoverage `json:"hostile,omitempty"`
 	// Fuzz is set in the result of a fuzzing run.

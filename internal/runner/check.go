@@ -72,7 +72,9 @@ type run struct {
 	skipped []reports.Skip
 	skipSet map[reports.Skip]bool
 	builds  []reports.Build
-	hostile []reports.HostileCoverage
+	// incomplete holds the reasons that the run did not do all that it was asked to.
+	incomplete []string
+	hostile    []reports.HostileCoverage
 	// smallOnly means that the game is too slow for large saves.
 	smallOnly bool
 	// failsWhenLarge is a failure that only a large save shows. Finding it again would be slow, and tell nothing new.
@@ -100,6 +102,13 @@ func (r *run) wants(family string) bool {
 func (r *run) skip(check, version, format string, args ...any) {
 	if skip := (reports.Skip{Kind: r.config.Kind, Check: check, Version: version, Reason: fmt.Sprintf(format, args...)}); !r.skipSet[skip] {
 		r.skipped, r.skipSet[skip] = append(r.skipped, skip), true
+	}
+}
+
+// leftUndone records work that was asked for and not done, which keeps the run from passing.
+func (r *run) leftUndone(format string, args ...any) {
+	if reason := fmt.Sprintf(format, args...); !slices.Contains(r.incomplete, reason) {
+		r.incomplete = append(r.incomplete, reason)
 	}
 }
 

@@ -90,12 +90,13 @@ func (s *Suite) combine(results []*reports.Result) *reports.Result {
 		all.Hostile, all.Builds = append(all.Hostile, r.Hostile...), append(all.Builds, r.Builds...)
 		all.Versions, all.Findings, all.Skipped = append(all.Versions, r.Versions...), append(all.Findings, r.Findings...), append(all.Skipped, r.Skipped...)
 		all.Waived, all.Known, all.Gone = append(all.Waived, r.Waived...), append(all.Known, r.Known...), append(all.Gone, r.Gone...)
+		all.Incomplete = append(all.Incomplete, r.Incomplete...)
 		baselines = append(baselines, r.Baseline)
 		maps.Copy(all.Saves, r.Saves)
 	}
 	all.Baseline = strings.Join(slices.Compact(baselines), ", ")
 	all.Findings = s.settleSharedWaivers(all.Findings)
-	all.OK = !hasError(all.Findings)
+	all.OK = !hasError(all.Findings) && len(all.Incomplete) == 0
 	return all
 }
 

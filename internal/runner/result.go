@@ -25,7 +25,8 @@ func (r *run) result(ctx context.Context) (*reports.Result, error) {
 		return nil, err
 	}
 	result.Findings = slices.Concat(result.Findings, found, r.unusedWaivers(sieve.waivers))
-	result.OK = !hasError(result.Findings)
+	result.Incomplete = r.incomplete
+	result.OK = !hasError(result.Findings) && len(result.Incomplete) == 0
 	result.Skipped, result.Hostile = r.skipped, r.hostile
 	result.Builds = r.builds
 	return result, sieve.close(result)
