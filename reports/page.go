@@ -108,10 +108,13 @@ func (p *page) section(heading string, rows [][]span) {
 
 // finish adds the closing line and writes the page.
 func (p *page) finish(w io.Writer, ok bool, summary string) error {
-	verdict := span{"FAILED", red}
 	if ok {
-		verdict = span{"PASSED", green}
+		return p.finishAs(w, span{"PASSED", green}, summary)
 	}
+	return p.finishAs(w, span{"FAILED", red}, summary)
+}
+
+func (p *page) finishAs(w io.Writer, verdict span, summary string) error {
 	p.paragraph()
 	p.line(verdict, text("  "+summary))
 	return p.flush(w)

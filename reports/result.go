@@ -111,12 +111,27 @@ func (r Result) WriteText(w io.Writer, style Style) error {
 	p.section("Skipped", skipRows(r.Skipped))
 	p.section("Waived", waivedRows(r.Waived))
 	r.writeBaseline(p)
+	p.section("The run is incomplete", reasonRows(r.Incomplete))
 	if len(r.Findings) > 0 {
 		p.paragraph()
 		p.line(span{"For more on a rule: compatcheck explain " + errorsFirst(r.Findings)[0].Rule, faint})
 	}
 	summary := joined(", ", tally(r.Findings), labelled(len(r.Known), "known"), labelled(len(r.Waived), "waived"))
-	return p.finish(w, r.OK, fmt.Sprintf("%s; %s (seed %d)", summary, r.work(), r.Seed))
+	summary = fmt.Sprintf("%s; %s (seed %d)", summary, r.work(), r.Seed)
+	if len(r.Incomplete) == 0 {
+		return p.finish(w, r.OK, summary)
+	}
+	if slices.ContainsFunc(r.Findings, func(f oracles.Finding) bool { return rank(f) == errorRank }) {
+		return p.finish(w, false, summary+"; the run is incomplete")
+	}
+	return p.finishAs(w, span{"INCOMPLETE", red}, summary)
+}
+
+func reasonRows(reasons []string) (rows [][]span) {
+	for _, reason := range reasons {
+		rows = append(rows, []span{text(oneLine(reason))})
+	}
+	return rows
 }
 
 // work says how much was tried, so that a run that tried nothing does not read like a full pass.

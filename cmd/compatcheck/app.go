@@ -40,7 +40,7 @@ func (a *app) root() *cobra.Command {
 		Long: `compatcheck generates saves of every version, puts them through the game's own
 loader, and compares what comes out with what the schema history says.
 
-Exit codes: 0 nothing found, 1 errors found, 2 could not run.`,
+Exit codes: 0 nothing found, 1 errors found, 2 could not run or finish.`,
 		Example: `  compatcheck demo                     see it work, with no set-up
   compatcheck init saves/v1 saves/v2   start from real saves
   compatcheck check                    run the gate`,

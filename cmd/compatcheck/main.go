@@ -2,13 +2,10 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/compatcheck/compatcheck/internal/demo"
 	"github.com/compatcheck/compatcheck/internal/termtext"
@@ -35,9 +32,7 @@ func main() {
 }
 
 func run() int {
-	// The game is in a process group of its own, so a signal reaches it only through the context.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
+	ctx := untilSignal()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}

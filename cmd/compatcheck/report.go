@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -98,7 +99,18 @@ func (a *app) printResult(result *reports.Result, text render.Text) error {
 	if err := a.writeFiles(report, text); err != nil {
 		return err
 	}
-	return a.print(render.Repeatable(result), result.OK, text)
+	return cmp.Or(a.print(render.Repeatable(result), true, text), verdictOf(report))
+}
+
+// verdictOf returns the error that chooses the exit code.
+func verdictOf(report *render.Report) error {
+	switch {
+	case report.OK:
+		return nil
+	case report.HasErrors():
+		return errFindings
+	}
+	return errReported
 }
 
 // publish writes the files and standard output, and returns errFindings if the gate fails.
@@ -108,10 +120,7 @@ func (a *app) publish(report *render.Report, text render.Text) error {
 	if err == nil && (unwritten == nil || a.output != "json") {
 		_, err = os.Stdout.Write(data)
 	}
-	if err = errors.Join(unwritten, err); err == nil && !report.OK {
-		return errFindings
-	}
-	return err
+	return cmp.Or(errors.Join(unwritten, err), verdictOf(report))
 }
 
 func (a *app) writeFiles(report *render.Report, text render.Text) error {

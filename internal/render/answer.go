@@ -72,6 +72,9 @@ func (r *Report) Verdict() string {
 	}
 	subject := cmp.Or(when(r.ranGate(), "The gate"), "The fuzzing run")
 	verdict := subject + " passes"
+	if r.isIncomplete() {
+		verdict = subject + " does not pass"
+	}
 	if len(errors) > 0 {
 		verdict = fmt.Sprintf("%s fails with %s in the %s checks", subject, quantity(len(errors), "error"), someOf(8, families))
 	}
@@ -79,8 +82,17 @@ func (r *Report) Verdict() string {
 	return joined("; ",
 		verdict+when(aside != "", ", leaving aside "+aside),
 		when(len(r.Only) > 0, "only "+listed(r.Only...)+" checks were asked for"),
-		when(r.Fuzz != nil && r.Fuzz.Interrupted, "the search was interrupted"),
+		when(r.Fuzz != nil && r.Fuzz.Interrupted && !r.isIncomplete(), "the search was interrupted"),
+		when(r.isIncomplete(), "the run is incomplete: "+r.whyIncomplete()),
 	) + "."
+}
+
+func (r *Report) whyIncomplete() string {
+	var reasons []string
+	for _, reason := range atMost(2, r.Incomplete) {
+		reasons = append(reasons, short(strings.TrimSuffix(oneLine(reason), "."), 200))
+	}
+	return strings.Join(reasons, "; ")
 }
 
 // PatchNotes returns a paragraph for players. It says nothing of checks, and promises nothing that was not tested.
@@ -101,7 +113,7 @@ func (r *Report) PatchNotes() string {
 
 // mended speaks of the versions that were broken in the baseline and now load.
 func (r *Report) mended() (parts []string) {
-	if r.baseline == nil {
+	if r.baseline == nil || r.isIncomplete() {
 		return nil
 	}
 	for _, k := range r.Kinds {

@@ -40,6 +40,9 @@ func (r *Report) compareVersions(c *comparison, k *kind) {
 			continue
 		}
 		list, what := c.listFor(before, now), fmt.Sprintf("went from %s to %s", before, now)
+		if r.isIncomplete() && list == &c.Better {
+			list, what = &c.Other, what+" in the part that ran"
+		}
 		if before == "" {
 			what = "new, " + now
 		}
@@ -109,6 +112,8 @@ func (r *Report) compareFindings(c *comparison) {
 func (r *Report) lookedFor(e *entry) bool {
 	family, v := e.Family(), r.row(e.Kind, e.Version)
 	switch {
+	case r.isIncomplete():
+		return false
 	case e.Version != "" && (v == nil || v.Status == unsupported && e.Rule != "forward/not-refused"):
 		return false
 	case family == "schema":

@@ -36,6 +36,9 @@ func (v *row) isUncompared() bool { return v.Note == "values not compared" }
 
 // roughFate is true of every version with that status.
 func roughFate(v *row) fate {
+	if v.Status == loads && v.incomplete {
+		return fate{words: "were not fully tested"}
+	}
 	return fate{words: map[string]string{
 		loads: "load", losesData: "can lose data", refused: "can be refused", crashes: "can crash or hang the game",
 		unsupported: "are no longer supported", untested: "were not tested",
@@ -45,7 +48,7 @@ func roughFate(v *row) fate {
 // exactFate says as much as the findings bear out. A status can lack its finding, as a rule may be switched off.
 func exactFate(v *row) fate {
 	switch rough := roughFate(v); {
-	case v.Status == loads && v.isUncompared():
+	case v.Status == loads && v.isUncompared() && !v.incomplete:
 		return fate{words: loadsUncompared}
 	case v.Status == losesData:
 		return v.loss()

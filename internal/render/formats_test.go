@@ -68,8 +68,8 @@ func TestHostileTextStaysText(t *testing.T) {
 	assert.Contains(t, rendered(t, r, "sarif"), `\\[link\\](http`)
 
 	commands := strings.Split(strings.TrimSpace(rendered(t, r, "github")), "\n")
-	require.Len(t, commands, 3)
-	for _, command := range commands[1:] {
+	require.Len(t, commands, 4)
+	for _, command := range commands[2:] {
 		assert.Regexp(t, `^::error file=[^,:]+,line=\d+,title=[^,:]+::.*100%250A`, command)
 	}
 }

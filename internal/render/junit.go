@@ -57,6 +57,10 @@ func (r *Report) writeJUnit(out *bytes.Buffer) error {
 // projectSuite holds the answer, what was skipped, and the findings that belong to no listed version.
 func (r *Report) projectSuite() junitSuite {
 	s := junitSuite{Name: "project", Out: safe(r.Answer())}
+	if r.isIncomplete() {
+		// A failure, as some CI systems take no notice of a test's error element.
+		s.add(junitCase{Name: "the run is complete", Failure: &junitFailure{"incomplete", r.whyIncomplete(), safeLines(r.Incomplete)}})
+	}
 	for _, e := range r.Entries {
 		if r.row(e.Kind, e.Version) == nil {
 			s.add(e.junitCase())

@@ -41,6 +41,8 @@ type row struct {
 	// Number is its place in the result, which names it where a label cannot.
 	Number  int
 	entries []*entry
+	// incomplete means that the run left work undone, which might have shown a fault in this version.
+	incomplete bool
 }
 
 // A state is a finding's severity, or the reason why it does not count.
@@ -102,6 +104,11 @@ func New(result, baseline *reports.Result) *Report {
 	return r
 }
 
+func (r *Report) isIncomplete() bool { return len(r.Incomplete) > 0 }
+
+// HasErrors reports whether a finding fails the gate. An incomplete run may have none, and is still not OK.
+func (r *Report) HasErrors() bool { return len(inState(r.Entries, isError)) > 0 }
+
 func (r *Report) addEntries(findings []oracles.Finding, excuse state) {
 	for _, f := range findings {
 		r.Entries = append(r.Entries, &entry{Finding: f, State: cmp.Or(excuse, state(f.Severity)), Save: r.Saves[f.ID]})
@@ -115,7 +122,7 @@ func (r *Report) addRow(number int, v reports.Version) {
 		r.Kinds = append(r.Kinds, k)
 	}
 	v.Checks = results.Checks(r.Result, v)
-	k.Rows = append(k.Rows, &row{Version: v, Label: v.Version, Number: number})
+	k.Rows = append(k.Rows, &row{Version: v, Label: v.Version, Number: number, incomplete: r.isIncomplete()})
 }
 
 // inLineage moves each hotfix to follow its parent, so that "1.2 to 2.0" takes in what a reader expects.

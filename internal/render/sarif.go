@@ -21,14 +21,24 @@ func (r *Report) writeSARIF(out *bytes.Buffer) error {
 		}
 		found = append(found, r.sarifResult(e, index[e.Rule]))
 	}
-	return reports.WriteJSON(out, object{
-		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
-		"runs": []object{{
-			"tool":       object{"driver": object{"name": "compatcheck", "version": r.Tool, "rules": described}},
-			"results":    found,
-			"properties": object{"answer": safe(r.Answer()), "seed": r.Seed},
-		}},
-	})
+	run := object{
+		"tool":       object{"driver": object{"name": "compatcheck", "version": r.Tool, "rules": described}},
+		"results":    found,
+		"properties": object{"answer": safe(r.Answer()), "seed": r.Seed},
+	}
+	if r.isIncomplete() {
+		run["invocations"] = []object{r.sarifFailedInvocation()}
+	}
+	return reports.WriteJSON(out, object{"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": []object{run}})
+}
+
+// sarifFailedInvocation tells a viewer that a finding which is missing may not have been fixed.
+func (r *Report) sarifFailedInvocation() object {
+	var notifications []object
+	for _, reason := range r.Incomplete {
+		notifications = append(notifications, object{"level": isError, "message": sarifText("The run is incomplete: " + safe(oneLine(reason)))})
+	}
+	return object{"executionSuccessful": false, "toolExecutionNotifications": notifications}
 }
 
 // sarifSyntax escapes what a viewer would take for a link or a placeholder.

@@ -33,13 +33,21 @@ func (t table) compact() table {
 
 // Tables returns the sections after the matrix that have something to say.
 func (r *Report) Tables() (tables []table) {
-	all := slices.Concat([]table{r.sinceBaseline()}, r.builds(), []table{r.changes(), r.gaps(), r.excused(), r.effort(), r.costs()})
+	all := slices.Concat([]table{r.undone(), r.sinceBaseline()}, r.builds(), []table{r.changes(), r.gaps(), r.excused(), r.effort(), r.costs()})
 	for _, t := range all {
 		if len(t.Rows) > 0 {
 			tables = append(tables, t.compact())
 		}
 	}
 	return tables
+}
+
+func (r *Report) undone() table {
+	t := table{Title: "The run is incomplete", Lead: "Each status and count is only of the part that ran.", Head: []string{"Why"}}
+	for _, reason := range r.Incomplete {
+		t.add(oneLine(reason))
+	}
+	return t
 }
 
 func (r *Report) sinceBaseline() table {

@@ -36,8 +36,11 @@ func (r *Report) writeText(out *bytes.Buffer, style reports.Style) {
 
 // Outcome is the verdict in a word.
 func (r *Report) Outcome() string {
-	if r.OK {
+	switch {
+	case r.OK:
 		return "PASSED"
+	case r.isIncomplete() && !r.HasErrors():
+		return "INCOMPLETE"
 	}
 	return "FAILED"
 }
