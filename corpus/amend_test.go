@@ -3,6 +3,8 @@ package corpus
 import (
 	"io/fs"
 	"math"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -73,16 +75,26 @@ func TestFreezeContent(t *testing.T) {
 func TestBaseline(t *testing.T) {
 	s := newStore(t)
 	name := s.onDisk("baseline.json")
-	_, err := ReadBaseline(name)
+	_, err := LoadBaseline(name)
 	require.ErrorIs(t, err, fs.ErrNotExist)
 
-	a, b := Known{ID: "2", Rule: "a"}, Known{ID: "1", Rule: "b", Version: "1", Path: "/hull", Kind: "world"}
-	require.NoError(t, WriteBaseline(name, []Known{b, a, b}))
-	known, err := ReadBaseline(name)
+	a, b := Known{ID: "2", Rule: "a"}, Known{ID: "1", Rule: "b", Version: "1", Path: "/hull/*", Kind: "world", At: []string{"/hull/bow"}, Saves: "0a 0b"}
+	tried := []Tried{{Family: "forward", Saves: "0a 0b 0c"}}
+	require.NoError(t, Baseline{[]Known{b, a, b}, tried}.Write(name))
+	read, err := LoadBaseline(name)
 	require.NoError(t, err)
-	assert.Equal(t, []Known{a, b}, known)
+	assert.Equal(t, Baseline{[]Known{a, b}, tried}, read)
 
-	replace(t, s, "baseline.json", `"storeFormat": 1`, `"storeFormat": 2`)
-	_, err = ReadBaseline(name)
+	replace(t, s, "baseline.json", `"storeFormat": 2`, `"storeFormat": 3`)
+	_, err = LoadBaseline(name)
 	assert.ErrorContains(t, err, "baseline.json: written by a newer")
+}
+
+func TestAnEntryOfTheFirstBaselineFormatCoversAnySave(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "baseline.json")
+	const text = `{"storeFormat": 1, "findings": [{"id": "5bc2ba", "rule": "forward/lost", "version": "1", "path": "/hull"}]}`
+	require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
+	read, err := LoadBaseline(name)
+	require.NoError(t, err)
+	assert.Equal(t, []Known{{ID: "5bc2ba", Rule: "forward/lost", Version: "1", Path: "/hull", AnySave: true}}, read.Findings)
 }

@@ -23,6 +23,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/compatcheck/compatcheck/internal/lfs"
 	"github.com/compatcheck/compatcheck/internal/lineends"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/internal/textfile"
@@ -84,6 +85,9 @@ func (s *Store) read(file string) ([]byte, error) {
 		return nil, fmt.Errorf("%q is not a path inside %s", file, s.name("."))
 	}
 	data, err := fs.ReadFile(s.files, file)
+	if lfs.IsPointer(data) {
+		return nil, s.fileError(file, lfs.ErrPointer)
+	}
 	return data, s.fileError(file, err)
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// storeFormat is the version of the files that this package writes.
+// storeFormat is the version of the files that this package writes, but for a baseline.
 const storeFormat = 1
 
 var errNewerFormat = errors.New("written by a newer compatcheck")
@@ -27,10 +27,10 @@ type header struct {
 	StoreFormat int `json:"storeFormat"`
 }
 
-func (h header) check() error {
+func (h header) check(newest int) error {
 	switch {
-	case h.StoreFormat > storeFormat:
-		return fmt.Errorf("%w (store format %d, and this one reads up to %d); upgrade compatcheck", errNewerFormat, h.StoreFormat, storeFormat)
+	case h.StoreFormat > newest:
+		return fmt.Errorf("%w (store format %d, and this one reads up to %d); upgrade compatcheck", errNewerFormat, h.StoreFormat, newest)
 	case h.StoreFormat < 1:
 		return errors.New(`no "storeFormat", so compatcheck did not write this file`)
 	}
@@ -46,8 +46,10 @@ func encodeRecord(record any) []byte {
 	return out.Bytes()
 }
 
-// decodeRecord reads the header first, as a newer format may have any other shape.
-func decodeRecord(data []byte, record any) error {
+func decodeRecord(data []byte, record any) error { return decodeRecordUpTo(storeFormat, data, record) }
+
+// decodeRecordUpTo reads the header first, as a newer format may have any other shape.
+func decodeRecordUpTo(newest int, data []byte, record any) error {
 	text, err := textfile.UTF8(data)
 	if err != nil {
 		return err
@@ -56,7 +58,7 @@ func decodeRecord(data []byte, record any) error {
 	if err := json.Unmarshal(text, &h); err != nil {
 		return damaged(err)
 	}
-	if err := h.check(); err != nil {
+	if err := h.check(newest); err != nil {
 		return err
 	}
 	if err := json.Unmarshal(text, record); err != nil {
@@ -80,7 +82,7 @@ func decodeValue(data []byte) (schema.Value, error) {
 		return schema.Value{}, damaged(err)
 	}
 	format, _ := wrapped.Get("storeFormat").Int()
-	return wrapped.Get("value"), header{int(format)}.check()
+	return wrapped.Get("value"), header{int(format)}.check(storeFormat)
 }
 
 // A fileRecord stands for a file that is stored beside the record.

@@ -118,7 +118,7 @@ func (c *Cases) isMet(g goal) bool {
 
 func (c *Cases) unmet(huge bool) []goal {
 	return slices.DeleteFunc(slices.Clone(c.goals), func(g goal) bool {
-		return g.class < 0 || c.isMet(g) || g.site.classes[g.class].huge != huge
+		return c.isMet(g) || g.site.classes[g.class].huge != huge
 	})
 }
 

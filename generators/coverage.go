@@ -10,7 +10,7 @@ import (
 // Coverage says how much of a schema some cases have put to use.
 type Coverage struct {
 	// Choices are enum members and union arms. Edges are classes of value, such as a field's maximum.
-	Fields, Choices, Edges Count
+	Choices, Edges Count
 	// Missed names what no case had.
 	Missed []string
 }
@@ -23,7 +23,7 @@ func (c *Count) add(covered bool) {
 	c.Total++
 }
 
-// A goal is a site's class, or with the class -1-i, a struct's ith field.
+// A goal is a site's class.
 type goal struct {
 	site  *site
 	class int
@@ -53,11 +53,6 @@ func (o *observer) observe(s *site, v schema.Value) {
 	case record:
 		if i := slices.IndexFunc(s.classes, func(c class) bool { return s.typ.HasID(v, c.value) }); i >= 0 {
 			o.met[goal{s, i}] = true
-		}
-		for i := range s.parts {
-			if s.member(v, i).Exists() {
-				o.met[goal{s, -1 - i}] = true
-			}
 		}
 	case reference:
 		o.observeReference(s, v)
@@ -131,11 +126,6 @@ func hasCycle(next map[int]int) bool {
 func (g *Generator) goals() []goal {
 	var goals []goal
 	for _, s := range g.reachableSites() {
-		if s.shape == record {
-			for i := range s.parts {
-				goals = append(goals, goal{s, -1 - i})
-			}
-		}
 		for i, c := range s.classes {
 			if c.role != filler && (s.shape != reference || link(c.count) != toSelf && link(c.count) != toNext || g.liesInsideItsTarget(s)) {
 				goals = append(goals, goal{s, i})
@@ -191,19 +181,13 @@ func (g *Generator) sitesAbove(matches func(*site) bool) map[*site]bool {
 func (g *Generator) coverage(met func(goal) bool) Coverage {
 	var coverage Coverage
 	for _, goal := range g.goals() {
-		var name string
-		count := &coverage.Fields
-		if goal.class < 0 {
-			name = schema.Join(goal.site.path, goal.site.typ.Fields[-1-goal.class].Name)
-		} else {
-			c := goal.site.classes[goal.class]
-			name, count = goal.site.path+": "+c.name, &coverage.Edges
-			if c.role == choice {
-				count = &coverage.Choices
-			}
+		c, count := goal.site.classes[goal.class], &coverage.Edges
+		if c.role == choice {
+			count = &coverage.Choices
 		}
-		if count.add(met(goal)); !met(goal) {
-			coverage.Missed = append(coverage.Missed, name)
+		count.add(met(goal))
+		if !met(goal) {
+			coverage.Missed = append(coverage.Missed, goal.site.path+": "+c.name)
 		}
 	}
 	return coverage

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/unreal"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -20,7 +21,7 @@ func (g *Game) lessDefaults(ctx context.Context, c Case, state schema.Value, dif
 	}
 	var missing []omission
 	for _, d := range differences {
-		if o := g.omissionOf(c, d); isLeftOut(d) && o.saved.Exists() {
+		if o := g.omissionOf(c, d); isLeftOut(d) && o.saved.Exists() && (c.Real || !isZero(o.saved)) {
 			missing = append(missing, o)
 		}
 	}
@@ -34,6 +35,12 @@ func (g *Game) lessDefaults(ctx context.Context, c Case, state schema.Value, dif
 	return slices.DeleteFunc(differences, func(d schema.Difference) bool {
 		return isLeftOut(d) && !slices.ContainsFunc(missing, func(o omission) bool { return o.Path == d.Path })
 	}), nil
+}
+
+// isZero reports whether v is the usual default. A real save holds one only where the default is another.
+func isZero(v schema.Value) bool {
+	n, isNumber := v.Float()
+	return (isNumber && n == 0) || v.Equal(schema.Bool(false)) || unreal.IsEmpty(v)
 }
 
 // isLeftOut reports whether a struct's member is absent, and not an entry of a map.
@@ -65,17 +72,20 @@ func (g *Game) stillMissing(ctx context.Context, c Case, before schema.Value, mi
 	for _, o := range missing {
 		probe.Value = probe.Value.WithAt(o.from, another(o.Field.Type, o.saved, side))
 	}
+	var after Verdict
 	var err error
-	if probe.Save, err = g.Encode(probe); err != nil {
-		return nil, nil //nolint:nilerr // with no other value to try, nothing shows a loss
-	}
-	verdict, err := g.load(ctx, "roundtrip", probe)
-	if err != nil && !errors.Is(err, ErrNotApplicable) {
-		return nil, err
+	if probe.Save, err = g.Encode(probe); err == nil {
+		if after, err = g.load(ctx, "roundtrip", probe); err != nil && !errors.Is(err, ErrNotApplicable) {
+			return nil, err
+		}
 	}
 	return slices.DeleteFunc(missing, func(o omission) bool {
+		if !after.State.Exists() || probe.Value.At(o.from).Equal(o.saved) {
+			// With no other value to try, only a real save shows that this one is no default.
+			return !c.Real || isZero(o.saved)
+		}
 		pattern := strings.Split(o.Pattern, "/")[1:]
-		return !verdict.State.Exists() || probe.Value.At(o.from).Equal(o.saved) || countAt(verdict.State, pattern) > countAt(before, pattern)
+		return countAt(after.State, pattern) > countAt(before, pattern)
 	}), nil
 }
 

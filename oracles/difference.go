@@ -12,32 +12,42 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// compare returns the differences in what the schema declares, and the members that it does not.
+// compare is [Game.differences] with a few keys of each map.
 func (g *Game) compare(expected, actual schema.Value) (declared, undeclared []schema.Difference) {
+	declared, undeclared = g.differences(expected, actual)
+	today := Case{Version: g.Current.Label}
+	return g.firstFew("roundtrip", today, declared), g.firstFew("roundtrip", today, undeclared)
+}
+
+// differences returns those in what the schema declares, and those in what it does not.
+func (g *Game) differences(expected, actual schema.Value) (declared, undeclared []schema.Difference) {
 	compare := g.Current.Schema.Compare
 	if g.Normalizer != nil {
 		compare = g.Normalizer.Compare
 	}
 	_, format := g.Describe(g.Current.Label)
 	hooks, _ := engines.Of(format)
-	if hooks.Align != nil {
-		expected, actual = hooks.Align(g.Current.Schema.Root, expected, actual)
+	if hooks.Align != nil && g.root() != nil {
+		expected, actual = hooks.Align(g.root(), expected, actual)
 	}
 	differences := compare(expected, actual)
-	if len(differences) > 0 && (unity.HasMetadata(expected) || unity.HasMetadata(actual)) {
-		actual = unity.Align(expected, actual, g.Current.Schema.Root)
+	if len(differences) > 0 && g.root() != nil && (unity.HasMetadata(expected) || unity.HasMetadata(actual)) {
+		actual = unity.Align(expected, actual, g.root())
 		differences = compare(expected, actual)
 	}
-	if len(differences) > 0 && g.Tolerates != nil && g.Tolerates(expected, actual) {
+	if len(differences) == 0 {
 		return nil, nil
 	}
+	isTolerated := g.Tolerates != nil && g.Tolerates(expected, actual)
+	toleratesAlone := g.toleratesAlone(actual)
 	for _, d := range differences {
 		switch {
-		case d.Undeclared:
+		case d.Undeclared && (wasSaved(d) || !isTolerated):
 			undeclared = append(undeclared, d)
+		case isTolerated:
 		case g.Target.Abilities().State && d.Field != nil && d.Field.Type.Const.Exists():
 			// Many games stamp a save as they write it, so the live value means nothing.
-		case g.Tolerates != nil && g.Tolerates(actual.WithAt(d.Path, d.Expected), actual):
+		case toleratesAlone(d):
 		default:
 			declared = append(declared, d)
 		}
@@ -45,10 +55,23 @@ func (g *Game) compare(expected, actual schema.Value) (declared, undeclared []sc
 	return declared, undeclared
 }
 
+// toleratesAlone returns a test of whether the user counts one difference as none.
+// Each question is a call to the game, so the answer for a map's first keys stands for the rest.
+func (g *Game) toleratesAlone(actual schema.Value) func(schema.Difference) bool {
+	asked, answers := map[string]int{}, map[string]bool{}
+	return func(d schema.Difference) bool {
+		if g.Tolerates != nil && asked[d.Pattern] < PlacesShown {
+			asked[d.Pattern]++
+			answers[d.Pattern] = g.Tolerates(actual.WithAt(d.Path, d.Expected), actual)
+		}
+		return answers[d.Pattern]
+	}
+}
+
 // differs starts a failure from a difference. The others are searched for the value that went missing.
 func (g *Game) differs(rule, version string, d schema.Difference, others ...[]schema.Difference) Failure {
 	f := Failure{Field: d.Field, Finding: Finding{
-		Rule: rule, Severity: Error, Version: version, Path: d.Pattern, At: d.At, File: formats.FileAt(g.Current.Schema.Root, d.Path),
+		Rule: rule, Severity: Error, Version: version, Path: d.Pattern, At: d.At, File: formats.FileAt(g.root(), d.Path),
 		Expected: show(d.Path, d.Expected), Loaded: show(d.Path, d.Actual), FoundAt: turnedUp(d, slices.Concat(others...)),
 	}}
 	if d.Field != nil {
@@ -116,6 +139,9 @@ func nameAt(pointer string) string {
 
 // subject names what a difference is in.
 func subject(d schema.Difference) string {
+	if d.Undeclared && d.Pattern != "" {
+		return strconv.Quote(nameAt(strings.TrimRight(d.Pattern, "/*")))
+	}
 	if d.Field == nil {
 		return "the save's content"
 	}

@@ -15,7 +15,7 @@ func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict,
 	switch {
 	case err != nil:
 		return first, err
-	case second.Failures != nil && first.Failures != nil:
+	case second.Failures != nil && g.hasNew(first.Failures):
 		return first, nil // the state was already wrong, and that is the cause
 	case second.Failures != nil:
 		f := second.Failures[0]
@@ -24,9 +24,9 @@ func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict,
 	case g.Current.Schema == nil || !first.State.Exists():
 		return first, nil
 	}
-	wasSound := first.Failures == nil
+	wasSound := !g.hasNew(first.Failures)
 	expected, err := g.afterTidying(first.State)
-	if err != nil && wasSound {
+	if err != nil && first.Failures == nil {
 		return first, err
 	}
 	changes, _ := g.compare(expected, second.State)

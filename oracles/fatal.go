@@ -30,7 +30,7 @@ func failedOutright(family, version string, outcome Outcome) Failure {
 func wroteGarbage(family, version string, err error) Failure {
 	message := fmt.Sprintf("After loading a version %s save, the game writes one that cannot be read", version)
 	return fatal(family+"/unreadable", version, message+because(err.Error()),
-		"make the writer finish a whole save, or fail before it replaces the old one; check that `format` and the schema match what it writes", Outcome{})
+		"make the writer finish a whole save, or fail before it replaces the old one; check that `format` and the schema match what it writes", Outcome{Reason: err.Error()})
 }
 
 func fatal(rule, version, message, fix string, outcome Outcome) Failure {
@@ -38,7 +38,7 @@ func fatal(rule, version, message, fix string, outcome Outcome) Failure {
 	if output := strings.TrimSpace(outcome.Output); strings.Contains(output, "\n") || !strings.Contains(outcome.Reason, output) {
 		f.Output = output
 	}
-	return Failure{Finding: f, Fatal: true}
+	return Failure{Finding: f, Fatal: true, Reason: outcome.Reason}
 }
 
 func because(reason string) string {

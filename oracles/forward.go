@@ -10,7 +10,7 @@ import (
 // Forward checks that a save of any version arrives in today's build as the history says.
 func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	var expected schema.Expectation
-	if s, _ := g.Describe(c.Version); s != nil && c.Value.Exists() && g.Current.Schema != nil {
+	if c.Value.Exists() {
 		var err error
 		if expected, err = g.Upgrader.Upgrade(c.Version, c.Value); err != nil {
 			return Verdict{}, err
@@ -21,8 +21,9 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return verdict, err
 	}
 	if len(expected.Stranded) > 0 {
-		// The history has no answer for this save, so the game may refuse it.
-		if c.Thorough = false; verdict.Failures != nil {
+		// The history has no answer for this save, so the game may refuse it, unless a player has it.
+		c.Thorough = false
+		if verdict.Failures != nil && !c.Real {
 			return Verdict{Save: verdict.Save}.with(failedFormulas(expected)...), nil
 		}
 	}
@@ -34,13 +35,17 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		if err != nil {
 			return verdict, err
 		}
-		declared, undeclared := g.compare(tidied, verdict.State)
-		if declared, err = g.lessDefaults(ctx, c, verdict.State, declared); err != nil {
+		lost, added, err := g.lossesIn(ctx, "forward", c, tidied, verdict)
+		if err != nil {
 			return verdict, err
 		}
-		verdict = verdict.with(g.breaches("forward", c.Version, tidied, verdict.State, declared)...)
-		for _, d := range declared {
-			f := g.differs("forward/lost", c.Version, d, declared, undeclared)
+		verdict = verdict.with(g.breaches("forward", c.Version, tidied, verdict.State, lost)...)
+		for _, d := range lost {
+			f := g.differs("forward/lost", c.Version, d, lost, added)
+			if d.Undeclared {
+				verdict = verdict.with(outsideSchema(f, d, tidied, verdict.State))
+				continue
+			}
 			if c.Version == g.Current.Label {
 				// A tidy rule holds for every version. One that fits is offered when today's saves show the change.
 				f.Declare = declaration(d, f.FoundAt, tidied)

@@ -8,9 +8,10 @@ import (
 )
 
 // breaches checks that the fields which depend on others still do after a load.
-// A value that is already known to be wrong would explain any breach, so then it reports none.
+// A wrong value that fails the gate would explain any breach, so then it reports none.
 func (g *Game) breaches(family, version string, expected, state schema.Value, differences []schema.Difference) []Failure {
-	if len(differences) > 0 {
+	isNew := func(d schema.Difference) bool { return !g.acceptsLoss(family, version, d) }
+	if g.Current.Schema == nil || slices.ContainsFunc(differences, isNew) {
 		return nil
 	}
 	found := g.Current.Schema.Breaches(state)
@@ -20,6 +21,9 @@ func (g *Game) breaches(family, version string, expected, state schema.Value, di
 	foreseen := g.Current.Schema.Breaches(expected)
 	var failures []Failure
 	for _, breach := range found {
+		if slices.ContainsFunc(differences, func(d schema.Difference) bool { return d.Pattern == breach.Pattern }) {
+			continue
+		}
 		f := g.differs(family+"/invariant", version, breach.Difference)
 		f.Expected = nameAt(breach.Path) + ": " + breach.Promise
 		f.Message = fmt.Sprintf("After a version %s save is loaded, %s does not agree with the rest of the save.", version, subject(breach.Difference))

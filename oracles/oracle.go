@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/schema"
@@ -29,6 +31,23 @@ type Game struct {
 	Other func(ctx context.Context, name string) (Target, error)
 	// Tolerates, if set, reports whether the user counts two unequal current states as the same.
 	Tolerates func(a, b schema.Value) bool
+	// Accepts, if set, reports whether a finding is waived or known. Such a one never stands for another.
+	Accepts func(Finding) bool
+}
+
+func (g *Game) accepts(f Finding) bool { return g.Accepts != nil && g.Accepts(f) }
+
+// hasNew reports whether any failure is one that the user has not accepted.
+func (g *Game) hasNew(failures []Failure) bool {
+	return slices.ContainsFunc(failures, func(f Failure) bool { return !g.accepts(f.Finding) })
+}
+
+// root returns the root of today's schema, or nil.
+func (g *Game) root() *schema.Type {
+	if g.Current.Schema == nil {
+		return nil
+	}
+	return g.Current.Schema.Root
 }
 
 // A Case is one save to judge.
@@ -38,6 +57,8 @@ type Case struct {
 	Value schema.Value
 	// Save is the file. If it is nil, it is made from Value.
 	Save formats.Save
+	// Real means that a build of the game wrote Save, so that no schema can excuse what becomes of it.
+	Real bool
 	// Before is the save that [Leak] loads first.
 	Before formats.Save
 	// Moves are what a running game is put through before it is judged. With a Save or a Value, it loads that first.
@@ -78,6 +99,8 @@ type Failure struct {
 	Finding
 	// Fatal means that the game failed as a whole, so that the finding has no path yet.
 	Fatal bool
+	// Reason is what the game or its reader said of a fatal failure.
+	Reason string
 	// Field is the current schema's field that the failure is in, if any.
 	Field *schema.Field
 	// Cause is the same for failures in different fields that one missing conversion explains.
@@ -133,7 +156,11 @@ func (g *Game) load(ctx context.Context, family string, c Case) (Verdict, error)
 	if err != nil {
 		return Verdict{}, err
 	}
-	return g.afterLoad(family, c.Version, save, outcome), nil
+	verdict := g.afterLoad(family, c.Version, save, outcome)
+	if c.Real && verdict.Failures != nil {
+		verdict.Failures[0].Fix = strings.TrimSuffix(verdict.Failures[0].Fix, unlessUnwritable)
+	}
+	return verdict, nil
 }
 
 func (g *Game) afterLoad(family, version string, save formats.Save, outcome Outcome) Verdict {

@@ -33,16 +33,16 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error
 	if err != nil || verdict.Failures != nil {
 		return verdict, err
 	}
-	if verdict.Compared = c.Value.Exists() && verdict.State.Exists() && g.Current.Schema != nil; verdict.Compared {
+	if verdict.Compared = c.Value.Exists() && verdict.State.Exists(); verdict.Compared {
 		expected, err := g.afterTidying(c.Value)
 		if err != nil {
 			return verdict, err
 		}
-		declared, undeclared := g.compare(expected, verdict.State)
-		if declared, err = g.lessDefaults(ctx, c, verdict.State, declared); err != nil {
+		lost, added, err := g.lossesIn(ctx, "roundtrip", c, expected, verdict)
+		if err != nil {
 			return verdict, err
 		}
-		verdict.Failures = g.lostInRoundTrip(c, expected, verdict.State, declared, undeclared)
+		verdict.Failures = g.lostInRoundTrip(c, expected, verdict.State, lost, added)
 	}
 	verdict, err = g.secondCycle(ctx, c, verdict)
 	return verdict.with(neverSaved(c.Version, written.Unsaved)...), err
@@ -65,6 +65,10 @@ func (g *Game) lostInRoundTrip(c Case, expected, state schema.Value, declared, u
 	failures := g.breaches("roundtrip", c.Version, expected, state, declared)
 	for _, d := range declared {
 		f := g.differs("roundtrip/lost", c.Version, d, declared, undeclared)
+		if d.Undeclared {
+			failures = append(failures, outsideSchema(f, d, expected, state))
+			continue
+		}
 		if saved := c.Value.At(d.Path); saved.Equal(d.Expected) {
 			f.Saved, f.Expected = f.Expected, ""
 		} else if saved.Exists() {
@@ -84,7 +88,7 @@ func (g *Game) lostInRoundTrip(c Case, expected, state schema.Value, declared, u
 		misspelt := slices.ContainsFunc(declared, func(lost schema.Difference) bool {
 			return !lost.Actual.Exists() && lost.Expected.Equal(d.Actual)
 		})
-		if !misspelt {
+		if !misspelt && g.Current.Schema != nil {
 			failures = append(failures, g.undeclared(c.Version, d))
 		}
 	}

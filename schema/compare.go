@@ -15,18 +15,24 @@ type Difference struct {
 	Expected, Actual Value
 	// Field is the innermost field on the way, or nil.
 	Field *Field
-	// Undeclared marks a member of the actual value that the schema does not name.
+	// Undeclared marks a place in a member or an arm that the schema does not name.
+	// With no Expected value, only the actual value has it.
 	Undeclared bool
 }
 
-// Compare returns the first difference for each pattern, or the first few that are at different keys. It compares meanings:
+// Compare returns the first difference for each pattern and key. It compares meanings:
 // volatile fields, the order of keys and of sets, and the spelling of numbers are free.
+// A nil schema names nothing, so every difference is undeclared.
 func (s *Schema) Compare(expected, actual Value) []Difference {
 	if expected.Equal(actual) {
 		return nil
 	}
 	c := &comparer{}
-	c.compare(s.Root, expected, actual)
+	if s == nil {
+		c.compareUndeclared(expected, actual)
+	} else {
+		c.compare(s.Root, expected, actual)
+	}
 	return c.found
 }
 
@@ -34,23 +40,46 @@ type comparer struct {
 	at       trail
 	field    *Field
 	found    []Difference
-	reported map[string][]string // the keyed places, by pattern
+	reported map[string]bool // by keyed place
+	// undeclared means that the value in hand lies outside the schema.
+	undeclared bool
 
 	rules []tidyRule
 	scope *rewriter // what the rules' formulas see
 }
 
-func (c *comparer) report(expected, actual Value, undeclared bool) {
-	const mostKeys = 8 // more than one, so that a waiver for one key hides no other
-	pattern := c.at.pattern()
-	if len(c.reported[pattern]) == mostKeys || slices.Contains(c.reported[pattern], c.at.keyed()) {
+func (c *comparer) report(expected, actual Value) {
+	pattern, at := c.at.pattern(), c.at.keyed()
+	if c.reported[pattern+at] {
 		return
 	}
 	if c.reported == nil {
-		c.reported = map[string][]string{}
+		c.reported = map[string]bool{}
 	}
-	c.reported[pattern] = append(c.reported[pattern], c.at.keyed())
-	c.found = append(c.found, Difference{c.at.pointer(), pattern, c.at.keyed(), expected, actual, c.field, undeclared})
+	c.reported[pattern+at] = true
+	c.found = append(c.found, Difference{c.at.pointer(), pattern, at, expected, actual, c.field, c.undeclared})
+}
+
+// schemaless is the type of what the schema does not name. Its members show by name in a pattern.
+var schemaless = func() *Type {
+	t := &Type{Kind: KindStruct}
+	t.Elem = t
+	return t
+}()
+
+func (c *comparer) compareUndeclared(expected, actual Value) {
+	if expected.has(reportedGone) && !actual.Exists() {
+		return
+	}
+	const mostFields = 64 // more keys than this are data
+	t := schemaless
+	if len(expected.Members()) > mostFields {
+		t = anything
+	}
+	field, undeclared := c.field, c.undeclared
+	c.field, c.undeclared = nil, true
+	c.compare(t, expected, actual)
+	c.field, c.undeclared = field, undeclared
 }
 
 func (c *comparer) compare(t *Type, expected, actual Value) {
@@ -60,7 +89,7 @@ func (c *comparer) compare(t *Type, expected, actual Value) {
 		c.compare(t.Elem, expected, actual)
 	case expected.Kind() != actual.Kind() || expected.Kind() != ListValue && expected.Kind() != ObjectValue:
 		if !t.sameLeaf(expected, actual) {
-			c.report(expected, actual, false)
+			c.report(expected, actual)
 		}
 	case expected.Kind() == ListValue:
 		c.compareLists(t, expected, actual)
@@ -94,13 +123,10 @@ func (t *Type) sameLeaf(expected, actual Value) bool {
 }
 
 func (c *comparer) compareStructs(t *Type, expected, actual Value) {
-	outer, declared := c.field, 0
+	outer := c.field
 	wanted, got := memberFinder{object: expected}, memberFinder{object: actual}
 	for i, f := range t.Fields {
 		want, have := firstThatExists(wanted.find(f.Name, i), f.Absent), got.find(f.Name, i)
-		if have.Exists() {
-			declared++
-		}
 		// A field that follows from others is checked against them, as a breach.
 		if f.Volatile || f.Is != "" || !want.Exists() || c.rules == nil && !want.isContainer() && want.Equal(have) {
 			continue
@@ -113,13 +139,15 @@ func (c *comparer) compareStructs(t *Type, expected, actual Value) {
 		c.at.back()
 	}
 	c.field = outer
-	if declared == actual.length() {
-		return
+	for _, m := range t.unnamedIn(expected) {
+		c.at.field(m.Key)
+		c.compareUndeclared(expected.Get(m.Key), actual.Get(m.Key))
+		c.at.back()
 	}
-	for _, m := range actual.Members() {
-		if t.Field(m.Key) == nil && !expected.Get(m.Key).Exists() {
+	for _, m := range t.unnamedIn(actual) {
+		if !expected.Get(m.Key).Exists() {
 			c.at.field(m.Key)
-			c.report(Value{}, m.Value, true)
+			c.compareUndeclared(Value{}, m.Value)
 			c.at.back()
 		}
 	}
@@ -128,14 +156,15 @@ func (c *comparer) compareStructs(t *Type, expected, actual Value) {
 func (c *comparer) compareUnions(t *Type, expected, actual Value) {
 	arm, want := t.Unwrap(expected)
 	if arm == nil {
-		c.compare(anything, expected, actual)
+		c.at.tagged(t, expected)
+		c.compareUndeclared(expected, actual)
 		return
 	}
 	c.at.arm(t, arm)
 	switch other, have := t.Unwrap(actual); {
 	case other != arm:
 		c.at.field(t.Tag)
-		c.report(expected.Get(t.Tag), actual.Get(t.Tag), false)
+		c.report(expected.Get(t.Tag), actual.Get(t.Tag))
 		c.at.back()
 	case arm.Type.Kind == KindStruct:
 		c.compare(arm.Type, want, have)
@@ -143,6 +172,7 @@ func (c *comparer) compareUnions(t *Type, expected, actual Value) {
 		c.at.field(armContent)
 		c.compare(arm.Type, want, have)
 		c.at.back()
+		c.compareStructs(&Type{Fields: []*Field{{Name: t.Tag, Volatile: true}, {Name: armContent, Volatile: true}}}, expected, actual)
 	}
 }
 
@@ -157,7 +187,7 @@ func (c *comparer) compareMaps(t *Type, expected, actual Value) {
 	for i, m := range actual.Members() {
 		if !wanted.find(m.Key, i).Exists() {
 			c.at.entry(m.Key)
-			c.report(Value{}, m.Value, false)
+			c.report(Value{}, m.Value)
 			c.at.back()
 		}
 	}

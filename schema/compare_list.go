@@ -17,7 +17,7 @@ func (c *comparer) compareLists(t *Type, expected, actual Value) {
 		}
 	case !slices.ContainsFunc(expected.Items(), isUnknown):
 		// With an unknown item, the loader was free to keep it or drop it.
-		c.report(expected, actual, false)
+		c.report(expected, actual)
 	}
 }
 
@@ -35,16 +35,22 @@ func (c *comparer) compareByKey(t *Type, expected, actual Value) {
 		key, _ := t.KeyOf(item)
 		unmatched[key] = append(unmatched[key], item)
 	}
-	take := func(item Value) (match Value) {
-		if key, _ := t.KeyOf(item); len(unmatched[key]) > 0 {
-			match, unmatched[key] = unmatched[key][0], unmatched[key][1:]
+	take := func(item Value) Value {
+		key, _ := t.KeyOf(item)
+		alike := unmatched[key]
+		if len(alike) == 0 {
+			return Value{}
 		}
-		return match
+		// A real save may repeat what the schema takes for a key.
+		i := max(0, slices.IndexFunc(alike[:min(len(alike), mostToPair)], item.Equal))
+		alike[0], alike[i] = alike[i], alike[0]
+		unmatched[key] = alike[1:]
+		return alike[0]
 	}
 	savedArms := map[*Choice]bool{}
 	for i, item := range expected.Items() {
 		if !isUnknown(item) {
-			savedArms[t.Elem.ChoiceOf(item)] = true
+			savedArms[t.Elem.ChoiceOf(item)] = !t.isLeftoverArm(item)
 			c.compareItem(t, i, item, take(item))
 		}
 	}
@@ -62,10 +68,16 @@ func (c *comparer) compareByKey(t *Type, expected, actual Value) {
 func (c *comparer) compareItem(list *Type, index int, expected, actual Value) {
 	elem := list.elemOrAnything()
 	c.at.itemOf(list, index, firstThatExists(expected, actual))
-	if arm := elem.ChoiceOf(firstThatExists(expected, actual)); arm != nil && elem.Kind == KindUnion {
-		c.at.arm(elem, arm)
+	switch item := firstThatExists(expected, actual); {
+	case list.isLeftoverArm(item):
+		c.at.tagged(elem, item)
+		c.compareUndeclared(expected, actual)
+	case elem.Kind == KindUnion:
+		c.at.arm(elem, elem.ChoiceOf(item))
+		c.compare(elem, expected, actual)
+	default:
+		c.compare(elem, expected, actual)
 	}
-	c.compare(elem, expected, actual)
 	c.at.back()
 }
 
@@ -77,7 +89,7 @@ func (c *comparer) compareUnordered(t *Type, expected, actual Value) {
 	}
 	if expected.length() != actual.length() {
 		if !expected.hasUnknown() {
-			c.report(expected, actual, false)
+			c.report(expected, actual)
 		}
 		return
 	}
@@ -121,22 +133,33 @@ func (c *comparer) hasRuleInside() bool {
 
 // coverEachOther is how sets compare under a tolerance, which can also make two items one.
 func (c *comparer) coverEachOther(list *Type, expected, actual Value) bool {
-	if expected.length() > mostToPair {
-		return actual.length() > 0
-	}
-	matched := make([]bool, actual.length())
-	for _, want := range expected.Items() {
-		found := false
-		for j, have := range actual.Items() {
-			if c.countDifferences(list, want, have) == 0 {
-				found, matched[j] = true, true
-			}
+	want, have := expected.Items(), actual.Items()
+	fits := func(i, j int) bool { return c.countDifferences(list, want[i], have[j]) == 0 }
+	elem := list.elemOrAnything()
+	return eachIsMatched(unpaired(elem, expected, actual), len(have), fits) &&
+		eachIsMatched(unpaired(elem, actual, expected), len(want), func(j, i int) bool { return fits(i, j) })
+}
+
+// eachIsMatched reports whether each of some items fits one of n others. It looks first where the
+// last one was found, as most loaders keep the order, and gives up on a huge set that is shuffled.
+func eachIsMatched(items []int, n int, fits func(item, other int) bool) bool {
+	const mostTries = 1 << 20
+	tries, start := 0, 0
+	for _, item := range items {
+		offset := 0
+		for offset < n && !fits(item, (start+offset)%n) {
+			offset++
 		}
-		if !found {
+		if offset == n {
 			return false
 		}
+		start += offset
+		tries += offset
+		if tries > mostTries {
+			break
+		}
 	}
-	return !slices.Contains(matched, false)
+	return true
 }
 
 // unpaired returns the indexes of the items of list that have no equal in other.

@@ -76,8 +76,8 @@ func (h History) Upgrader() (*Upgrader, error) {
 	}
 	forHotfixes, err := u.addHotfixes(h)
 	mistakes := []error{err}
-	for _, s := range steps {
-		s.reportIdleStatements(forHotfixes)
+	for i, s := range steps {
+		s.reportIdleStatements(forHotfixes, steps[:i])
 		mistakes = append(mistakes, s.mistakes...)
 	}
 	return u, errors.Join(mistakes...)
@@ -111,11 +111,10 @@ func (u *Upgrader) addHotfixes(h History) (used []*statement, err error) {
 func (u *Upgrader) Changes() []Change { return u.changes }
 
 func (u *Upgrader) stepsFrom(label string) ([]*step, error) {
-	steps, ok := u.routes[label]
-	if !ok {
-		return nil, fmt.Errorf("version %s has no schema", label)
+	if !slices.ContainsFunc(u.history, func(v Version) bool { return v.Label == label }) {
+		return nil, fmt.Errorf("version %s is not in the history", label)
 	}
-	return steps, nil
+	return u.routes[u.Describing(label).Label], nil
 }
 
 // An Expectation is what an old save must be once the newest version has loaded it.
@@ -136,9 +135,23 @@ type Stranded struct {
 	Pos   Position
 }
 
-// Upgrade takes a value of one version through every later step.
+// Describing returns the version whose schema stands for a version's saves: itself, or if it has none the next that has.
+// The schema is nil if there is no such version.
+func (u *Upgrader) Describing(label string) Version {
+	for _, v := range u.history[max(0, slices.IndexFunc(u.history, func(v Version) bool { return v.Label == label })):] {
+		if v.Schema != nil && (v.Label == label || v.Parent == "") {
+			return v
+		}
+	}
+	return Version{Label: label}
+}
+
+// Upgrade takes a value of one version through every later step. What no step has a place for stays as it is.
 func (u *Upgrader) Upgrade(label string, v Value) (Expectation, error) {
 	steps, err := u.stepsFrom(label)
+	if describing := u.Describing(label); describing.Label != label {
+		v = describing.Schema.Root.restamped(v)
+	}
 	expected := Expectation{Value: v}
 	for i, s := range steps {
 		run := s.apply(expected.Value, i == 0)

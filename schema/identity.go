@@ -74,12 +74,11 @@ func (t *Type) objectIdentity(v Value) string {
 			parts = append(parts, f.Type.Identity(firstThatExists(v.Get(f.Name), f.Absent)))
 		}
 	}
-	if t.Kind != KindStruct {
-		for _, m := range v.Members() {
-			parts = append(parts, strconv.Quote(m.Key)+":"+t.elemOrAnything().Identity(m.Value))
-		}
-		slices.Sort(parts)
+	named := len(parts)
+	for _, m := range t.unnamedIn(v) {
+		parts = append(parts, strconv.Quote(m.Key)+":"+t.elemOrAnything().Identity(m.Value))
 	}
+	slices.Sort(parts[named:])
 	return "{" + strings.Join(parts, ",") + "}"
 }
 

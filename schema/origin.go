@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -133,7 +134,12 @@ func (t *tracer) traceField(plans []fieldPlan, old Value, path []string) {
 		t.oldPath = append(t.oldPath, path...)
 		return
 	}
-	switch plan := plans[i]; {
+	plan := plans[i]
+	name := cmp.Or(plan.field.Was, plan.field.Name)
+	isLeftover := plan.source == nil && holdsValue(old.Get(name)) && heirOf(plans, old, Member{name, old.Get(name)}) == plan.field
+	switch {
+	case isLeftover:
+		t.oldPath = append(append(t.oldPath, name), path[1:]...)
 	case plan.conversion != nil:
 		if plan.source.Name != plan.field.Name {
 			t.note(Renamed, "renamed %q to %q", plan.source.Name, plan.field.Name)

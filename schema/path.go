@@ -130,6 +130,13 @@ func (t trail) arm(union *Type, arm *Choice) {
 	}
 }
 
+// tagged is [trail.arm] for an arm that the union does not have.
+func (t trail) tagged(union *Type, v Value) {
+	if last := len(t) - 1; last >= 0 && t[last].kind == intoItem && v.Get(union.Tag).Exists() {
+		t[last].key = union.Tag + "=" + v.Get(union.Tag).Key()
+	}
+}
+
 func armSelector(union *Type, arm *Choice) string {
 	if arm.Name == "" {
 		return ""

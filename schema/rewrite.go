@@ -157,6 +157,8 @@ func (w *rewriter) rewriteItems(t *Type, v Value) Value {
 		case !item.Exists():
 		case !keyed || !taken[key] || item.hasUnknown() && t.Kind == KindSet || isUnknown(item):
 			taken[key], items = true, append(items, item)
+		case t.Kind == KindList && t.repeatsAKey(v):
+			items = append(items, item) // the save came so
 		case t.Kind == KindList && !t.hasUnknownKey(List(item)):
 			return unknown() // two items took one key, and nothing says which stays
 		}

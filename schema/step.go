@@ -15,6 +15,9 @@ type step struct {
 
 	planned    map[[2]*Type]*conversion
 	carried    map[*Field]reach // old fields that a formula reads
+	heirs      map[*Field]fieldPlan
+	givenUp    map[*Field]bool
+	leftovers  map[*Field]leftover
 	structs    []*conversion
 	gone       []goneField
 	statements []*statement
@@ -34,6 +37,7 @@ type conversion struct {
 
 	elem, key *conversion
 	fields    []fieldPlan
+	gone      []*Field // of the old struct, which the new one neither keeps nor drops
 	arms      map[string]armPlan
 	newSlot   Value
 }
@@ -57,7 +61,10 @@ func (p place) name() string {
 }
 
 func planStep(from, to Version) *step {
-	s := &step{from: from, to: to, planned: map[[2]*Type]*conversion{}, carried: map[*Field]reach{}}
+	s := &step{
+		from: from, to: to, planned: map[[2]*Type]*conversion{}, carried: map[*Field]reach{},
+		heirs: map[*Field]fieldPlan{}, givenUp: map[*Field]bool{}, leftovers: map[*Field]leftover{},
+	}
 	s.root = s.plan(from.Schema.Root, to.Schema.Root, place{"", to.Schema.Root.Pos})
 	s.reportGoneFields()
 	s.markKept()

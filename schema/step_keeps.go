@@ -23,11 +23,13 @@ func (c *conversion) changesNothingItself() bool {
 	switch {
 	case c.broken || c.unchecked || c.newSlot.Exists() || old.Kind != new.Kind || !old.Const.Equal(new.Const) || !old.None.Equal(new.None):
 		return false
+	case len(new.Dropped) > 0 || len(new.Replaced) > 0:
+		return false // these may speak of a leftover
 	case old.Kind == KindRef:
 		return c.elem != nil
 	case old.Kind == KindStruct:
 		return slices.EqualFunc(c.fields, old.Fields, func(plan fieldPlan, f *Field) bool {
-			return plan.conversion != nil && plan.source == f && plan.field.Name == f.Name && plan.field.Absent.Equal(f.Absent)
+			return plan.conversion != nil && plan.source == f && plan.field.Name == f.Name && plan.field.Was == "" && plan.field.Absent.Equal(f.Absent)
 		})
 	case c.arms != nil:
 		return old.Tag == new.Tag && !slices.ContainsFunc(old.Choices, func(choice Choice) bool {

@@ -31,12 +31,13 @@ func (s *step) statement(owner any, keyword, name string, pos Position, known []
 	return fits
 }
 
-// reportIdleStatements passes over a statement that is there for a hotfix's saves.
-func (s *step) reportIdleStatements(forHotfixes []*statement) {
+// reportIdleStatements passes over a statement that is there for a hotfix's saves, or for a field that an earlier step left over.
+func (s *step) reportIdleStatements(forHotfixes []*statement, earlier []*step) {
 	for _, st := range s.statements {
 		st.fits = st.fits || slices.ContainsFunc(forHotfixes, func(other *statement) bool {
 			return other.fits && other.pos == st.pos && other.keyword == st.keyword && other.name == st.name
 		})
+		st.fits = st.fits || slices.ContainsFunc(earlier, func(e *step) bool { return e.leavesUnseen(st.name) })
 		// Samples may not show what a person knows that a version had.
 		if st.fits || s.from.Schema.Inferred && (st.keyword == "dropped" || st.keyword == "replaced") {
 			continue
@@ -48,4 +49,13 @@ func (s *step) reportIdleStatements(forHotfixes []*statement) {
 		s.mistakes = append(s.mistakes, fmt.Errorf("%s: `%s` names %q, which version %s does not have here%s", st.pos, st.keyword, st.name, s.from.Label, hint))
 	}
 	slices.SortFunc(s.mistakes, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+}
+
+func (s *step) leavesUnseen(name string) bool {
+	for f, why := range s.leftovers {
+		if f.Name == name && why == unseen {
+			return true
+		}
+	}
+	return false
 }

@@ -53,14 +53,17 @@ func (s *step) planStruct(c *conversion, at place) {
 	for _, f := range c.new.Fields {
 		plan := s.planField(c.old, f, sources[f], place{Join(at.path, f.Name), f.Pos})
 		c.fields, kept[plan.source] = append(c.fields, plan), true
+		s.heirs[plan.source] = plan
 	}
 	for _, f := range c.old.Fields {
 		here := place{Join(at.path, f.Name), cmp.Or(c.new.Pos, at.pos)}
 		switch {
 		case kept[f]:
 		case slices.Contains(c.new.Dropped, f.Name):
+			s.givenUp[f] = true
 			s.report(Harmless, "field-dropped", here, "", "Version %s gives up %q on purpose.", s.to.Label, f.Name)
 		default:
+			c.gone = append(c.gone, f)
 			s.gone = append(s.gone, goneField{field: f, at: here, owner: c.new, successors: sourceless})
 		}
 	}
@@ -169,14 +172,18 @@ func (s *step) reportGoneFields() {
 		case s.carried[gone.field] == inWhole || opened[gone.field]:
 		case s.carried[gone.field] == inPart:
 			opened[gone.field] = true
+			s.leftovers[gone.field] = partlyRead
 			for _, inner := range gone.field.Type.withoutOptional().Fields {
 				s.gone = append(s.gone, goneField{field: inner, at: gone.at.in(inner.Name)})
 			}
 		case gone.field.Volatile || gone.field.Is != "" || gone.field.Type.Const.Exists():
+			s.givenUp[gone.field] = true
 			s.report(Harmless, "field-dropped", gone.at, "", "Version %s no longer has %q, which held nothing of the player's.", s.to.Label, gone.field.Name)
-		case gone.field.Omittable && s.to.Schema.Inferred:
+		case gone.field.Omittable && s.to.Schema.Inferred && !gone.inEntries:
+			s.leftovers[gone.field] = unseen
 			s.report(Harmless, "field-unseen", gone.at, "", "The samples of version %s do not show %q, which version %s sometimes had.", s.to.Label, gone.field.Name, s.from.Label)
 		default:
+			s.leftovers[gone.field] = removed
 			s.reportRemoved(gone)
 			s.carryField(gone.owner, gone.field)
 		}

@@ -168,7 +168,7 @@ func (c *comparer) judgedByRule(t *Type, expected, actual Value) bool {
 		if rule.Holds != "" && c.at.matches(rule.pattern) {
 			holds, err := c.scope.evaluate(rule.Holds, holdsVariables, c.scope.self, located{t, expected}, located{t, actual})
 			if !holds.Bool() && !errors.Is(err, errUnpredictable) && (err == nil || !expected.Equal(actual)) {
-				c.report(expected, actual, false)
+				c.report(expected, actual)
 			}
 			return true
 		}

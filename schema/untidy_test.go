@@ -125,8 +125,9 @@ func TestAHotfixCarriesItsOwnFieldsPastTheVersionsThatLackThem(t *testing.T) {
 	assert.Empty(t, breaking(t, h))
 	upgrader, err := h.Upgrader()
 	require.NoError(t, err)
-	for label, want := range map[string]string{"1.1": `{"life":5,"medal":true,"e":"b"}`, "1": `{"life":5,"medal":false,"e":null}`} {
-		expected, err := upgrader.Upgrade(label, value(t, "{hp: 5, badge: true, e: b}"))
+	for label, want := range map[string]string{"1.1": `{"life":5,"medal":true,"e":"b"}`, "1": `{"life":5,"medal":false,"e":"a"}`} {
+		saved := map[string]string{"1.1": "{hp: 5, badge: true, e: b}", "1": "{hp: 5, e: a}"}[label]
+		expected, err := upgrader.Upgrade(label, value(t, saved))
 		require.NoError(t, err)
 		assert.Equal(t, want, expected.Value.String())
 	}

@@ -67,7 +67,7 @@ func (r *stepRun) convert(c *conversion, v Value) Value {
 	converted := r.convertParts(c, v)
 	if c.unchecked && !isUnknown(converted) && c.new.validate(converted) != nil {
 		if r.inferred() {
-			return unknown()
+			return converted // the samples may not show all that fits
 		}
 		return r.strand("", c.new.Pos)
 	}
@@ -91,13 +91,12 @@ func (r *stepRun) convertParts(c *conversion, v Value) Value {
 			return firstThatExists(r.newIDs[identity{c.new.Elem.IDField(), anything.Identity(v)}], unknown())
 		}
 		return r.convert(c.elem, v)
-	case !c.old.hasShape(v):
-		// A player's save can hold what its schema does not foresee.
-		return unknown()
-	case c.arms != nil:
+	case c.arms != nil && (c.old.Kind == KindEnum || v.Kind() == ObjectValue):
 		return r.convertChoice(c, v)
+	case !c.old.hasShape(v):
+		return v // a player's save can hold what its schema does not foresee
 	case c.old.Kind == KindStruct:
-		return r.convertFields(c.fields, located{c.old, v})
+		return r.withLeftovers(c, v, r.convertFields(c.fields, located{c.old, v}))
 	case c.old.Kind == KindMap:
 		return r.convertEntries(c, v)
 	case c.old.Kind.isSequence():
@@ -111,14 +110,14 @@ func (r *stepRun) convertParts(c *conversion, v Value) Value {
 func (r *stepRun) convertChoice(c *conversion, v Value) Value {
 	choice := c.old.ChoiceOf(v)
 	if choice == nil {
-		return unknown()
+		return r.leftoverChoice(c, v)
 	}
 	switch plan := c.arms[choice.Name]; {
 	case plan.dropped:
 		r.removed = true
 		return Value{}
 	case plan.successor == nil && c.new.Open:
-		return unknown()
+		return r.leftoverChoice(c, v)
 	case plan.successor == nil:
 		return r.strand("", c.new.Pos)
 	case c.old.Kind == KindEnum:
@@ -233,7 +232,7 @@ func (r *stepRun) convertItems(c *conversion, old Value) Value {
 		})
 	}
 	list := List(items...)
-	if len(c.new.ItemKey) > 0 && c.new.repeatsAKey(list) && !c.old.repeatsAKey(old) {
+	if len(c.new.ItemKey) > 0 && c.new.repeatsAKey(List(slices.DeleteFunc(slices.Clone(items), c.new.isLeftoverArm)...)) && !c.old.repeatsAKey(old) {
 		return r.strand("two items end up with one key; say what becomes of them with `entries: {merge: ...}`", c.new.Pos)
 	}
 	if list.head |= old.head & allFlags; c.old.Kind == KindSet {

@@ -56,11 +56,12 @@ func (v Value) length() int { return int(v.head >> lengthShift) }
 func (v Value) has(flags head) bool { return v.head&flags != 0 }
 
 const (
-	aboveInt64 head = 1 << (flagsShift + iota)
-	computed        // a float from arithmetic, which another language may round differently
-	widened         // a float that was saved with 32 bits
-	unordered       // a list that was saved as a set
-	rawBytes        // text that is held as the bytes that it is the base64 of; bits counts them
+	aboveInt64   head = 1 << (flagsShift + iota)
+	computed          // a float from arithmetic, which another language may round differently
+	widened           // a float that was saved with 32 bits
+	unordered         // a list that was saved as a set
+	rawBytes          // text that is held as the bytes that it is the base64 of; bits counts them
+	reportedGone      // a leftover whose loss the static rules have reported
 )
 
 // A Member is one key of an object. Members keep their order, and keys may repeat.

@@ -29,7 +29,7 @@ func runDemo(t *testing.T, wantCode int, args ...string) (stdout, stderr string)
 
 func TestDemoPasses(t *testing.T) {
 	stdout, _ := runDemo(t, 0, "--only", "forward", "--cases", "3")
-	assert.Regexp(t, `(?m)^1 +loads +3 `, stdout)
+	assert.Regexp(t, `(?m)^3 +loads +3 +4 `, stdout)
 	assert.Contains(t, stdout, "PASSED")
 	assert.Contains(t, stdout, "compatcheck demo --bug old-key-ignored")
 }

@@ -187,13 +187,6 @@ func (p *project) chooseFormat(versions []*version) {
 			p.result.Format = name
 		}
 	}
-	for _, v := range versions {
-		i := slices.IndexFunc(v.saves, func(s samples.Save) bool { return s.Folder == nil && s.Format.Name() != p.result.Format })
-		if i >= 0 && p.Format == "" {
-			p.notef("%s is %s, but the configuration names one format, %s. Generated saves of version %s will have that one.",
-				v.saves[i].Path, v.saves[i].Format.Name(), p.result.Format, v.label)
-		}
-	}
 }
 
 func (p *project) planVersion(v *version, s *schema.Schema) {

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,9 @@ var (
 	// Objects that describe the save and not the game's world.
 	headerWords   = vocabularyOf("meta metadata header head info save savedata data file format game manifest state")
 	saveTimeNames = vocabularyOf("savedat savedon savedatutc savetime savedtime savedate saveddate savedatetime savetimestamp " +
-		"timesaved datesaved lastsave lastsaved lastsavedat lastsavetime lastsavedtime writtenat updatedat modifiedat lastmodified realtime")
+		"timesaved datesaved lastsaved lastsavedat lastsavetime lastsavedtime writtenat updatedat modifiedat lastmodified")
+	// These may as well name the time played, or a slot.
+	doubtfulTimeNames = vocabularyOf("lastsave realtime")
 )
 
 // FindStamp returns a JSON pointer to where the saves name their version, or "".
@@ -134,14 +137,27 @@ func markSaveTimes(root *place) {
 		}
 		inHeader := p.parent == root || headerWords.has(lastWord(p.parent.name))
 		isTimestamp := vocabularyOf("timestamp date time").has(plain(p.name)) && inHeader && p.seen.every(isWallClock)
-		if isTimestamp || saveTimeNames.has(plain(p.name)) && p.seen.some(canBeTime) {
+		if isTimestamp || p.seen.some(func(v schema.Value) bool { return IsSaveTime(p.name, v) }) {
 			p.isSaveTime = true
 			p.pin()
 		}
 	}
 }
 
-func canBeTime(v schema.Value) bool { return classOf(v)&(number|text|object) != 0 }
+// IsSaveTime reports whether a member seems to say when its save was written.
+func IsSaveTime(name string, v schema.Value) bool {
+	if doubtfulTimeNames.has(plain(name)) {
+		return isWallClock(v) || hasYear(v)
+	}
+	return saveTimeNames.has(plain(name)) && classOf(v)&(number|text|object) != 0
+}
+
+var year = regexp.MustCompile(`\b20\d\d\b`)
+
+// hasYear finds a date that is written out, or split into its parts.
+func hasYear(v schema.Value) bool {
+	return classOf(v)&(text|object) != 0 && year.MatchString(v.String())
+}
 
 // isWallClock tells a date of this century from a game's own clock.
 func isWallClock(v schema.Value) bool {

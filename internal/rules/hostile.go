@@ -9,6 +9,11 @@ func init() {
 		Example: "A build that writes version 3 loads a version 4 save, and drops what it does not know.",
 		Fix:     "Check the save's version first, and refuse one that is newer than the build.",
 	}, Rule{
+		Name: "hostile/file-changed", Severity: oracles.Error,
+		Meaning: "The game deletes or overwrites the file of a damaged or newer save. It is a warning if the bytes are kept under another name.",
+		Example: "A player tries an older build, which deletes the save that it cannot read.",
+		Fix:     "Leave a save that is refused where it is, so that a later build or a repair can still load it.",
+	}, Rule{
 		Name: "hostile/empty", Severity: oracles.Error,
 		Meaning: "The game accepts an empty save. A fall-back to a backup is no finding if it is declared, with `target.recovered` or `harness.ErrRecovered`.",
 		Example: "A full disk leaves a file of no bytes. The loader starts a new game, and the next autosave makes the loss final.",

@@ -25,6 +25,11 @@ func init() {
 		Example: "`nextID` is unexported, so encoding/json leaves it out.",
 		Fix:     "Save the field, or tag it `compat:\"transient\"`.",
 	}, Rule{
+		Name: "roundtrip/file-changed", Severity: oracles.Error,
+		Meaning: "The game deletes or overwrites the file of a valid save as it loads or refuses it. It is a warning if the bytes are kept under another name.",
+		Example: "The loader upgrades the file in place, and then fails.",
+		Fix:     "Open the save only to read it. A wrapper script must copy `{in}`, and not move it.",
+	}, Rule{
 		Name: "roundtrip/flaky", Severity: oracles.Error,
 		Meaning: "A failure did not repeat in a fresh process. It is a warning for a hang.",
 		Example: "The loader depends on a map's order, the clock or a global that an earlier load set.",

@@ -3,6 +3,7 @@ package runner
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/corpus"
@@ -12,12 +13,18 @@ import (
 )
 
 // A sieve sorts a run's findings by the configuration's waivers, severities and baseline.
+// A nil one accepts nothing.
 type sieve struct {
 	*run
 	waivers *waivers
-	// known is this kind's part of the baseline, as far as this run could show it. Others is the rest.
-	known, others []corpus.Known
-	seen          []corpus.Known
+	// known is this kind's part of the baseline, and triedBefore the reference cases that were tried when it was written.
+	known       []*entry
+	triedBefore map[caseID]bool
+	stored      corpus.Baseline
+
+	// tried holds this run's reference cases by family, and recorded its errors, for a new baseline.
+	tried    map[string][]caseID
+	recorded corpus.Baseline
 }
 
 // A fate is what a sieve does with a finding.
@@ -33,85 +40,185 @@ const (
 // neverKnown lists the rules of which one finding stands for any number of faults, or for the configuration itself.
 var neverKnown = []string{"schema/frozen-edited", "schema/unbumped", "schema/unused-waiver"}
 
+// newSieve reads the baseline, by which the run goes from then on.
 func (r *run) newSieve() (*sieve, error) {
-	s := &sieve{run: r, waivers: r.newWaivers()}
-	all, err := corpus.ReadBaseline(r.config.BaselineFile())
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = nil; r.config.Baseline != "" && !r.UpdateBaseline {
-			r.skip("baseline", "", "%s does not exist; `compatcheck check --update-baseline` writes it", r.relative(r.config.Baseline))
+	s := &sieve{run: r, waivers: r.newWaivers(), triedBefore: map[caseID]bool{}, tried: map[string][]caseID{}}
+	r.excuses = s
+	var err error
+	s.stored, err = corpus.LoadBaseline(r.config.BaselineFile())
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && r.config.Baseline != "" && !r.UpdateBaseline:
+		r.skip("baseline", "", "%s does not exist; `compatcheck check --update-baseline` writes it", r.relative(r.config.Baseline))
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return nil, err
+	}
+	if r.UpdateBaseline {
+		return s, nil
+	}
+	for _, k := range s.stored.Findings {
+		if k.Kind == r.config.Kind {
+			s.known = append(s.known, &entry{Known: k, cases: setOf(k.Saves)})
 		}
 	}
-	for _, known := range all {
-		if known.Kind == r.config.Kind && r.couldShow(known.Rule) {
-			s.known = append(s.known, known)
-		} else {
-			s.others = append(s.others, known)
+	for _, t := range s.stored.Tried {
+		if t.Kind == r.config.Kind {
+			maps.Copy(s.triedBefore, setOf(t.Saves))
 		}
 	}
-	return s, err
+	return s, nil
 }
 
-// sort gives f its waiver or its severity. It comes before findings are
-// merged, so a new fault cannot pass as part of a known one.
+func (s *sieve) needsIDs() bool { return s != nil && (s.UpdateBaseline || len(s.known) > 0) }
+
+// wasTried reports whether a reference case was tried when the baseline was written. A valid save counts only if it loaded.
+func (s *sieve) wasTried(id caseID) bool { return s != nil && s.triedBefore[id] }
+
+func (s *sieve) noteTried(family string, id caseID) {
+	if id != "" {
+		s.tried[family] = append(s.tried[family], id)
+	}
+}
+
+// isKnown reports whether the baseline has a failure, or is about to.
+func (s *sieve) isKnown(f oracles.Failure, id caseID) bool {
+	if s == nil || slices.Contains(neverKnown, f.Rule) {
+		return false
+	}
+	return s.UpdateBaseline || slices.ContainsFunc(s.known, func(e *entry) bool { return s.covers(e, f, id) })
+}
+
+// accepts reports whether a failure leaves the gate green. Such a one must not hide another, or end the search.
+func (s *sieve) accepts(f oracles.Failure, id caseID) bool {
+	return s != nil && (s.config.Severity.Of(f.Finding) != oracles.Error || len(s.waiversOf(f.Finding)) > 0 || s.isKnown(f, id))
+}
+
+func (s *sieve) acceptsLead(l *lead) bool {
+	return s.accepts(l.failure(), l.id) || len(s.entriesFor(l)) > 0
+}
+
+// entriesFor returns the entries that cover a lead: at its path, or at another value that its failure needs.
+func (s *sieve) entriesFor(l *lead) []*entry {
+	if s == nil || slices.Contains(neverKnown, l.Rule) {
+		return nil
+	}
+	if l.sameCauseAs != nil {
+		return s.entriesFor(l.sameCauseAs)
+	}
+	return slices.DeleteFunc(slices.Clone(s.known), func(e *entry) bool {
+		f := l.failure()
+		if slices.Contains(l.needed, e.Path) {
+			f.Path = e.Path
+		}
+		return !s.covers(e, f, l.id)
+	})
+}
+
+// sort gives f its waiver or its severity, for a finding that no reference case showed.
 func (s *sieve) sort(f *oracles.Finding) fate {
-	if f.Waiver = s.waivers.reasonFor(*f); f.Waiver != "" {
+	l := &lead{Finding: *f, sightings: []sighting{{}}}
+	lot := s.sortLead(l)
+	*f = l.Finding
+	return lot
+}
+
+// sortLead comes before leads are merged, so a new fault cannot pass as part of a known one.
+func (s *sieve) sortLead(l *lead) fate {
+	isTotal := l.best().Fatal && l.best().isOrdinary() && s.loadsNothing(s.version(l.Version))
+	if isTotal {
+		l.Message = "No save of this version loads. " + l.Message
+		l.Fix = "check that the target handles this version and writes its save where it is asked to, and that `format`, the stamp and the schema match the game's saves; " +
+			"to give the version up, set `oldest`"
+	}
+	// A waiver names no cause, so one for a few saves would cover them all.
+	if l.Waiver = s.waivers.reasonFor(l.Finding); l.Waiver != "" && !isTotal {
 		return isWaived
 	}
-	switch f.Severity = s.config.Severity.Of(*f); {
-	case f.Severity == config.Off:
+	l.Waiver = ""
+	if isTotal && s.gameLoadsNothing() {
+		l.Severity = oracles.Error
+		return isNew
+	}
+	l.Severity = s.config.Severity.Of(l.Finding)
+	switch {
+	case l.Severity == config.Off:
 		return isOff
-	case f.Severity != oracles.Error || slices.Contains(neverKnown, f.Rule):
+	case l.Severity != oracles.Error || slices.Contains(neverKnown, l.Rule):
+		return isNew
+	case s.UpdateBaseline:
+		s.record(l)
+		return isKnown
+	}
+	entries := s.entriesFor(l)
+	if len(entries) == 0 {
 		return isNew
 	}
-	entry := corpus.Known{ID: s.finish(*f).ID, Rule: f.Rule, Version: f.Version, Path: f.Path, Kind: s.config.Kind}
-	if !s.UpdateBaseline && !holds(s.known, entry) && !holds(s.others, entry) {
-		return isNew
-	}
-	if !holds(s.seen, entry) {
-		s.seen = append(s.seen, entry)
+	for _, e := range s.known {
+		e.seen = e.seen || slices.Contains(entries, e) || slices.ContainsFunc(l.cases, func(id caseID) bool { return s.covers(e, l.failure(), id) })
 	}
 	return isKnown
 }
 
-func holds(baseline []corpus.Known, entry corpus.Known) bool {
-	return slices.ContainsFunc(baseline, func(k corpus.Known) bool {
-		k.ID = entry.ID
-		return k == entry
-	})
+// gameLoadsNothing reports whether the game loads none of today's saves, or none at all.
+func (r *run) gameLoadsNothing() bool {
+	loadsSome := slices.ContainsFunc(r.versions, func(v *version) bool { return !v.retired && r.tallies[v].loaded > 0 })
+	return !loadsSome || r.loadsNothing(r.current())
+}
+
+// record adds a lead to the new baseline, with the reference cases that could have shown it.
+func (s *sieve) record(l *lead) {
+	s.recorded.Findings = append(s.recorded.Findings, s.entryOf(l))
+	for _, family := range l.checkedIn {
+		isThere := slices.ContainsFunc(s.recorded.Tried, func(t corpus.Tried) bool { return t.Family == family })
+		if !isThere && len(s.tried[family]) > 0 {
+			s.recorded.Tried = append(s.recorded.Tried, corpus.Tried{Kind: s.config.Kind, Family: family, Saves: listOf(s.tried[family])})
+		}
+	}
 }
 
 // close writes the baseline if that was asked for, and else lists what is gone from it.
 func (s *sieve) close(result *reports.Result) error {
-	if s.UpdateBaseline {
-		result.Baseline = s.relative(s.config.BaselineFile())
-		others := slices.DeleteFunc(s.others, func(k corpus.Known) bool { return holds(s.seen, k) })
-		return corpus.WriteBaseline(s.config.BaselineFile(), append(others, s.seen...))
+	if !s.UpdateBaseline {
+		for _, e := range s.known {
+			if !e.seen && s.couldShow(e.Rule) {
+				result.Gone = append(result.Gone, reports.Gone{ID: e.ID, Rule: e.Rule, Version: e.Version, Path: e.Path, Kind: e.Kind})
+			}
+		}
+		return nil
 	}
-	for _, k := range s.known {
-		if !holds(s.seen, k) {
-			result.Gone = append(result.Gone, reports.Gone(k))
+	// What this run could not show is kept.
+	all := s.recorded
+	for _, k := range s.stored.Findings {
+		isRecorded := slices.ContainsFunc(s.recorded.Findings, func(other corpus.Known) bool { return other.ID == k.ID })
+		if k.Kind != s.config.Kind || (!s.couldShow(k.Rule) && !isRecorded) {
+			all.Findings = append(all.Findings, k)
 		}
 	}
+	for _, t := range s.stored.Tried {
+		if t.Kind != s.config.Kind || !s.wants(t.Family) {
+			all.Tried = append(all.Tried, t)
+		}
+	}
+	if err := all.Write(s.config.BaselineFile()); err != nil {
+		return err
+	}
+	result.Baseline = s.relative(s.config.BaselineFile())
 	return nil
 }
 
 // sift puts into the result what needs no more work, and returns the leads that are left.
 func (s *sieve) sift(result *reports.Result) (open []*lead) {
 	lists := map[fate]*[]oracles.Finding{isNew: &result.Findings, isWaived: &result.Waived, isKnown: &result.Known}
-	add := func(f oracles.Finding) {
+	for _, f := range s.static {
 		if s.isSettledByOracles(f) && s.waivers.reasonFor(f) == "" {
-			return
+			continue
 		}
 		if list := lists[s.sort(&f)]; list != nil {
 			*list = append(*list, s.finish(f))
 		}
 	}
-	for _, f := range s.static {
-		add(f)
-	}
 	var known []*lead
 	for _, l := range s.leads {
-		switch s.sort(&l.Finding) {
+		switch s.sortLead(l) {
 		case isNew:
 			open = append(open, l)
 		case isKnown:

@@ -74,7 +74,15 @@ type run struct {
 	builds  []reports.Build
 	// incomplete holds the reasons that the run did not do all that it was asked to.
 	incomplete []string
-	hostile    []reports.HostileCoverage
+	isCutShort bool
+	// cutOff holds the searches that gave up early. That is in order only if the gate fails anyway.
+	cutOff []string
+	// excuses is nil for a run that reads no baseline.
+	excuses *sieve
+	// given holds a hash of each ordinary save that the game has been given.
+	given    map[uint64]bool
+	misfiled []trial
+	hostile  []reports.HostileCoverage
 	// smallOnly means that the game is too slow for large saves.
 	smallOnly bool
 	// failsWhenLarge is a failure that only a large save shows. Finding it again would be slow, and tell nothing new.
@@ -84,7 +92,7 @@ type run struct {
 }
 
 func (p *Project) newRun(options Options) (*run, error) {
-	r := &run{Project: p, Options: options, tallies: map[*version]*tally{}, sources: map[*version]*source{}, skipSet: map[reports.Skip]bool{}}
+	r := &run{Project: p, Options: options, tallies: map[*version]*tally{}, sources: map[*version]*source{}, skipSet: map[reports.Skip]bool{}, given: map[uint64]bool{}}
 	for _, v := range p.versions {
 		r.tallies[v] = &tally{byFamily: map[string]int{}}
 	}
@@ -112,14 +120,20 @@ func (r *run) leftUndone(format string, args ...any) {
 	}
 }
 
-// Check runs the gate.
+// stoppedEarly lists a search that gave up on a failure.
+func (r *run) stoppedEarly(check, version, format string, args ...any) {
+	r.skip(check, version, format, args...)
+	r.cutOff = append(r.cutOff, fmt.Sprintf(format, args...))
+}
+
+// Check runs the gate. If that cannot be finished, as when the context ends, the result has the findings so far.
 func (p *Project) Check(ctx context.Context, options Options) (*reports.Result, error) {
 	r, err := p.newRun(options)
 	if err != nil {
 		return nil, err
 	}
 	defer headroom.Keep()()
-	result, err := r.checkAll(ctx)
+	result, err := r.checkAll(ctx, r.checkSomethingRan)
 	if err == nil && options.ForReport {
 		r.addMeasurements(result)
 		p.annotate(result, options)
@@ -127,28 +141,63 @@ func (p *Project) Check(ctx context.Context, options Options) (*reports.Result, 
 	return result, err
 }
 
-func (r *run) checkAll(ctx context.Context) (*reports.Result, error) {
-	if err := r.checkStatic(ctx); err != nil {
+// checkAll runs every check that is wanted, and then any further steps.
+func (r *run) checkAll(ctx context.Context, further ...func(context.Context) error) (*reports.Result, error) {
+	if _, err := r.newSieve(); err != nil {
 		return nil, err
 	}
-	r.noteWhatCannotRun()
-	if r.game.Target != nil {
-		stored := r.storedFindings()
-		// The current version goes first: what it loses, every older one loses too.
-		for _, v := range slices.Backward(r.versions) {
-			if err := r.checkVersion(ctx, v, stored[v.Label]); err != nil {
-				return nil, err
-			}
-		}
-		if err := r.checkOtherFamilies(ctx); err != nil {
+	steps := slices.Concat([]func(context.Context) error{r.checkStatic, r.checkSaves, r.confirmLeads}, further)
+	if r.UpdateBaseline {
+		steps = append(steps, r.markUnsteady)
+	}
+	for _, step := range steps {
+		err := r.converted.or(step(ctx))
+		if err != nil && ctx.Err() == nil && !r.hasFoundErrors() {
 			return nil, err
 		}
-	}
-	if err := r.converted.or(errors.Join(r.checkSomethingRan(), r.confirmLeads(ctx))); err != nil {
-		return nil, err
+		if err != nil {
+			r.cutShort(ctx, err)
+			break
+		}
 	}
 	r.condemnUselessFormulas()
-	return r.result(ctx)
+	return r.result(ctx), nil
+}
+
+func (r *run) hasFoundErrors() bool {
+	return hasError(r.static) || slices.ContainsFunc(r.leads, func(l *lead) bool { return !r.excuses.acceptsLead(l) })
+}
+
+// cutShort notes why the run ends before its work does.
+func (r *run) cutShort(ctx context.Context, cause error) {
+	r.isCutShort = true
+	if ctx.Err() != nil {
+		r.leftUndone("the run was interrupted")
+	} else {
+		r.leftUndone("the run could not go on: %v", cause)
+	}
+}
+
+func (r *run) checkSaves(ctx context.Context) error {
+	r.noteWhatCannotRun()
+	if r.game.Target == nil {
+		return nil
+	}
+	stored := r.storedFindings()
+	// The current version goes first: what it loses, every older one loses too.
+	for _, v := range slices.Backward(r.versions) {
+		if err := r.checkVersion(ctx, v, stored[v.Label]); err != nil {
+			return err
+		}
+		r.tallies[v].finished = true
+	}
+	if err := r.checkMisfiled(ctx); err != nil {
+		return err
+	}
+	for _, v := range r.versions {
+		r.noteUncompared(v)
+	}
+	return r.checkOtherFamilies(ctx)
 }
 
 // checkOtherFamilies comes after the valid saves, whose faults would otherwise be found again in each family.
@@ -189,28 +238,23 @@ func (r *run) condemnUselessFormulas() {
 }
 
 // checkSomethingRan keeps a gate from passing with a target that was never given a save.
-func (r *run) checkSomethingRan() error {
-	if r.game.Target == nil {
+func (r *run) checkSomethingRan(context.Context) error {
+	if r.game.Target == nil || !slices.ContainsFunc(Families, func(family string) bool { return family != "schema" && r.wants(family) }) {
 		return nil
 	}
 	for _, tally := range r.tallies {
-		if tally.generated+tally.stored+tally.witnessed > 0 {
+		if tally.judged > 0 || (len(r.Only) > 0 && len(tally.byFamily) > 0) {
 			return nil
 		}
 	}
 	if len(r.Only) > 0 {
-		if r.wants("forward") || r.wants("roundtrip") {
-			r.skip(strings.Join(r.Only, ", "), "", "no version has a save for these checks")
-		}
+		r.leftUndone("no save was tested, as none of the checks in --only %s has one for this game", strings.Join(r.Only, ","))
 		return nil
 	}
-	causes := []error{errors.New("there is no save to give the game: put some in a version's saves folder, or give a schema and a format that can be written")}
-	for _, skip := range r.skipped {
-		if skip.Check == "stored save" {
-			causes = append(causes, errors.New(skip.Reason))
-		}
+	if len(r.incomplete) > 0 {
+		return nil // which says why
 	}
-	return errors.Join(causes...)
+	return errors.New("there is no save to give the game: put some in a version's saves folder, or give a schema and a format that can be written")
 }
 
 func (r *run) noteWhatCannotRun() {

@@ -83,7 +83,7 @@ func isSlots(t *schema.Type) bool { return t.Kind == schema.KindSlots }
 // plannedCase returns a version's planned save, without what is known to make the game fail.
 func (r *run) plannedCase(v *version, check string, index int) trial {
 	value, _ := r.sources[v].cases.At(index)
-	return r.avoiding(v, r.sources[v], trial{check: check, Case: oracles.Case{Version: v.Label, Value: value}}, false)
+	return r.avoiding(v, r.sources[v], trial{check: check, Case: oracles.Case{Version: v.Label, Value: value}}, true)
 }
 
 // slotTrials need only a resave command. The first planned save holds most lists, and others are taken for the lists that it lacks.

@@ -6,63 +6,144 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/oracles"
 )
 
-// A tally counts what a version was put through.
-type tally struct {
-	generated, stored, compared, loaded int
-	byFamily                            map[string]int
-	// witnessed counts the saves that an old build wrote.
-	witnessed int
-	// unconverted counts the generated saves for which a formula had no result.
-	unconverted int
-	// avoided holds what makes the game fail outright. Later cases do without it, so that it hides no other fault.
-	avoided []generators.Trigger
-	causes  []*lead
-	// tolerated counts the failures, by their words, that are known and cannot be avoided.
-	tolerated map[string]int
-	stopped   bool
-	costs     []loadCost
-}
-
-// A task is a job in the queue. One that is run again, without what made it fail, counts once.
+// A task is a job in the queue.
 type task struct {
 	job
+	index int
+	// again marks a case that failed outright, and is now to do without what made it.
 	again bool
 }
 
+// An exercise puts some of one version's saves through the game, in order.
+type exercise struct {
+	*run
+	version *version
+	source  *source
+	tally   *tally
+	total   int
+	claims  claims
+}
+
+// exercise stops early once the version has failed outright too often.
 func (r *run) exercise(ctx context.Context, v *version, s *source, jobs []job) error {
+	return r.exerciseWhile(ctx, v, s, jobs, func() bool { return !r.tallies[v].stopped })
+}
+
+// exerciseStored goes on whatever has failed, short of failures that each take long.
+func (r *run) exerciseStored(ctx context.Context, v *version, s *source, jobs []job) error {
+	t := r.tallies[v]
+	return r.exerciseWhile(ctx, v, s, jobs, func() bool { return !t.stopped || !slices.ContainsFunc(t.causes, (*cause).takesLong) })
+}
+
+func (r *run) exerciseWhile(ctx context.Context, v *version, s *source, jobs []job, goOn func() bool) error {
 	const batchSize = 256
+	e := &exercise{run: r, version: v, source: s, tally: r.tallies[v], total: len(jobs), claims: claims{first: map[uint64]int{}}}
 	queue := make([]task, len(jobs))
 	for i, j := range jobs {
-		queue[i] = task{job: j}
+		queue[i] = task{job: j, index: i}
 	}
-	for tally := r.tallies[v]; len(queue) > 0 && !tally.stopped; {
+	for len(queue) > 0 && goOn() {
 		batch := queue[:min(len(queue), batchSize)]
-		hearings, err := r.hearBatch(ctx, v, s, batch, len(jobs)-len(queue), len(jobs))
-		if err != nil {
-			return err
-		}
+		hearings, failure := e.hearBatch(ctx, batch)
 		queue = queue[len(hearings):]
 		for i, h := range hearings {
-			if !batch[i].again {
-				tally.count(h)
-			}
-			if !h.endsBatch() {
-				r.record(h)
+			if failure != nil {
+				e.note(h, batch[i])
 				continue
 			}
-			avoidable, err := r.explainFatal(ctx, v, s, h)
-			if err != nil {
-				return err
+			again, err := e.settle(ctx, h, batch[i])
+			if failure = err; again {
+				queue = slices.Insert(queue, 0, task{ready([]trial{h.trial})[0], batch[i].index, true})
 			}
-			if avoidable {
-				queue = slices.Insert(queue, 0, task{ready([]trial{h.trial})[0], true})
-			}
+		}
+		if failure != nil {
+			return failure
 		}
 	}
 	return nil
+}
+
+// settle takes in a hearing, and reports whether its case is to be run again without what made it fail outright.
+func (e *exercise) settle(ctx context.Context, h hearing, t task) (again bool, err error) {
+	if h.valueHash != 0 && e.claims.isRepeat(h.valueHash, t.index) {
+		return false, nil
+	}
+	if !h.endsBatch() {
+		e.note(h, t)
+		return false, nil
+	}
+	lesser := h
+	lesser.verdict.Failures = slices.DeleteFunc(slices.Clone(h.verdict.Failures), func(f oracles.Failure) bool { return f.Fatal })
+	e.count(e.tally, h, t.again)
+	e.record(lesser)
+	if again, err = e.explainFatal(ctx, h, t.again); err != nil {
+		e.record(h) // as it is, since the run ends here
+	}
+	return again, err
+}
+
+func (e *exercise) note(h hearing, t task) {
+	e.count(e.tally, h, t.again)
+	e.tally.storedValues.add(h.storedValues)
+	e.record(h)
+	if h.applied && !h.endsBatch() {
+		e.excuses.noteTried(checks[h.check].family, h.id)
+	}
+}
+
+// hearBatch runs tasks up to the first that fails outright. With an error, it returns those that were finished.
+func (e *exercise) hearBatch(ctx context.Context, batch []task) ([]hearing, error) {
+	hearings := make([]hearing, len(batch))
+	n, err := inParallel(ctx, e.Jobs, len(batch), func(i int) error {
+		h, err := e.hearTask(ctx, batch[i])
+		if err != nil || ctx.Err() != nil {
+			return err
+		}
+		hearings[i] = h
+		e.Progress(fmt.Sprintf("version %s: save %d of %d", e.version.Label, batch[i].index+1, e.total))
+		if h.endsBatch() {
+			return errEnough
+		}
+		return nil
+	})
+	if err != nil {
+		return hearings, err
+	}
+	return hearings[:n], nil
+}
+
+// hearTask keeps of a case that passes only what is counted.
+func (e *exercise) hearTask(ctx context.Context, task task) (hearing, error) {
+	t, err := task.job()
+	if err != nil {
+		return hearing{}, fmt.Errorf("version %s: %w", e.version.Label, err)
+	}
+	if e.smallOnly && t.Save == nil && t.Value.Size() > largeSave {
+		return hearing{}, nil
+	}
+	t = e.avoiding(e.version, e.source, t, task.again)
+	var valueHash uint64
+	if t.isOrdinary() && t.Save == nil && t.witness == nil && !t.minimal && !task.again {
+		valueHash = hashOfValue(t.Value)
+		if e.claims.isRepeat(valueHash, task.index) {
+			return hearing{}, nil
+		}
+	}
+	h, err := e.hearStored(ctx, t)
+	h.valueHash, h.saveHash, h.storedValues = valueHash, hashOfSave(h.verdict.Save), e.storedValuesIn(h)
+	// The planned cases are made to reach every field, but no plan foresees what a variation does.
+	isTelling := t.isReference || task.again || (e.source != nil && e.source.realSize > 0)
+	if h.verdict.Compared && isTelling && e.tally.values != nil {
+		e.tally.values.observe(h.Value)
+	}
+	h.verdict.Resaved, h.verdict.State = nil, noValue
+	if len(h.verdict.Failures) == 0 {
+		h.verdict.Save, h.Save, h.Value = nil, nil, noValue
+	}
+	return h, err
 }
 
 // hearAll judges trials in parallel, and records what fails. It is for checks that name their own failures' paths.
@@ -75,22 +156,30 @@ func (r *run) hearAll(ctx context.Context, doing string, jobs []job) error {
 			return err
 		}
 		h, err := r.hear(ctx, t)
+		if err != nil || ctx.Err() != nil {
+			return err
+		}
 		if len(h.verdict.Failures) > 0 {
 			hearings[i] = h
 		}
 		hearings[i].verdict.Skipped, hearings[i].applied, hearings[i].check, hearings[i].Version = h.verdict.Skipped, h.applied, h.check, h.Version
 		r.Progress(fmt.Sprintf("%s: %d of %d", doing, finished.Add(1), len(jobs)))
-		if err == nil && h.hung() {
+		if slices.ContainsFunc(h.verdict.Failures, func(f oracles.Failure) bool { return isHang(f) && !r.excuses.accepts(f, h.id) }) {
 			return errEnough
 		}
-		return err
+		return nil
 	})
+	if err != nil {
+		n = len(jobs) // those that were finished still count
+	}
 	for _, h := range hearings[:n] {
-		r.tallies[r.version(h.Version)].countInFamily(h)
+		if h.applied {
+			r.tallies[r.version(h.Version)].countInFamily(h)
+		}
 		r.record(h)
 	}
-	if err == nil && n < len(jobs) {
-		r.skip(doing, "", "the search stopped at a hang; mend that first")
+	if n < len(jobs) {
+		r.stoppedEarly(doing, "", "the search stopped at a hang; mend that first")
 	}
 	return err
 }
@@ -100,77 +189,4 @@ func (r *run) hearAll(ctx context.Context, doing string, jobs []job) error {
 func (h hearing) endsBatch() bool {
 	_, fatal := h.fatal()
 	return fatal && h.check != checkLeak
-}
-
-func (t *tally) countInFamily(h hearing) {
-	if h.applied {
-		t.byFamily[checks[h.check].family]++
-	}
-}
-
-func (t *tally) count(h hearing) {
-	t.countInFamily(h)
-	if !h.applied || h.minimal || h.check != checkRoundTrip && h.check != checkForward && h.check != checkRetired {
-		return
-	}
-	switch {
-	case h.witness != nil:
-		t.witnessed++
-	case h.file == "":
-		t.generated++
-	default:
-		t.stored++
-	}
-	if !h.endsBatch() {
-		t.loaded++
-	}
-	if h.cost.measured {
-		t.costs = append(t.costs, h.cost)
-	}
-	for _, f := range h.verdict.Failures {
-		if f.Rule == ruleConversionFailed && f.Version == h.Version && h.file == "" && h.witness == nil {
-			t.unconverted++
-			break
-		}
-	}
-	if h.verdict.Compared {
-		t.compared++
-	}
-}
-
-func (r *run) hearBatch(ctx context.Context, v *version, s *source, batch []task, done, total int) ([]hearing, error) {
-	hearings := make([]hearing, len(batch))
-	var finished atomic.Int64
-	n, err := inParallel(ctx, r.Jobs, len(batch), func(i int) error {
-		t, err := batch[i].job()
-		if err != nil {
-			return fmt.Errorf("version %s: %w", v.Label, err)
-		}
-		if r.smallOnly && t.Save == nil && t.Value.Size() > largeSave {
-			return nil
-		}
-		h, err := r.hearStored(ctx, r.avoiding(v, s, t, batch[i].again))
-		if h.verdict.Resaved, h.verdict.State = nil, noValue; len(h.verdict.Failures) == 0 {
-			h.verdict.Save, h.Save, h.Value = nil, nil, noValue
-		}
-		hearings[i] = h
-		r.Progress(fmt.Sprintf("version %s: save %d of %d", v.Label, min(total, max(0, done)+int(finished.Add(1))), total))
-		if err == nil && h.endsBatch() {
-			return errEnough
-		}
-		return err
-	})
-	return hearings[:n], err
-}
-
-// avoiding takes the known triggers out of a generated case, or of a stored one that has already failed.
-func (r *run) avoiding(v *version, s *source, t trial, again bool) trial {
-	avoided := r.tallies[v].avoided
-	if len(avoided) == 0 || t.Save != nil && !again || !t.Value.Exists() {
-		return t
-	}
-	if value, ok := s.Without(t.Value, avoided...); ok && !value.Equal(t.Value) {
-		return t.withValue(value)
-	}
-	return t
 }

@@ -120,6 +120,18 @@ func checkWith(t *testing.T, g game, options Options) *reports.Result {
 	return result
 }
 
+// checkTarget runs the gate, with damaged saves too if they are asked for by name.
+func checkTarget(t *testing.T, target oracles.Target, options Options) *reports.Result {
+	s := suite(t, faithful)
+	s.projects[0].game.Target = target
+	if slices.Contains(options.Only, "hostile") {
+		delete(s.projects[0].config.Severity, "hostile/*")
+	}
+	result, err := s.Check(t.Context(), options)
+	require.NoError(t, err)
+	return result
+}
+
 func check(t *testing.T, g game) *reports.Result { return checkWith(t, g, brief) }
 
 func freeze(t *testing.T, g game) *Frozen {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,22 +27,21 @@ func (r *run) checkHostile(ctx context.Context) error {
 		return err
 	}
 	s := &siege{run: r}
-	if err := s.plan(ctx); err != nil {
-		return err
-	}
-	if err := s.attack(ctx); err != nil {
-		return err
-	}
-	if err := s.checkRefusals(ctx); err != nil {
-		return err
+	var err error
+	for _, step := range []func(context.Context) error{s.plan, s.attack, s.checkRefusals} {
+		if err == nil {
+			err = step(ctx)
+		}
 	}
 	r.hostile = s.coverage()
 	for _, k := range s.strikes {
 		if k.result.done && k.result.fits {
 			r.tallies[k.victim.version].byFamily["hostile"]++
+			r.excuses.noteTried("hostile", k.id())
 		}
 	}
-	return s.report(ctx)
+	// What has failed so far is reported even if the search could not go on.
+	return cmp.Or(err, s.report(ctx))
 }
 
 func (r *run) checkNewer(ctx context.Context) error {
@@ -50,7 +50,7 @@ func (r *run) checkNewer(ctx context.Context) error {
 	if len(r.game.Stamps) == 0 || s == nil || formats.IsOpaque(v.format) {
 		r.skip("hostile/newer-version", "", "it needs a `stamp` in a format that can be written")
 	}
-	if s == nil || r.tallies[v].stopped {
+	if s == nil || r.tallies[v].stopped || r.loadsNothing(v) {
 		return nil
 	}
 	value, _ := s.cases.At(0)
@@ -75,6 +75,14 @@ type strike struct {
 	result strikeResult
 }
 
+// id is "" for a strike whose aim is a matter of chance.
+func (k *strike) id() caseID {
+	if k.isBlind() {
+		return ""
+	}
+	return idOf(k.victim.version.Label, k.Name, k.Pattern)
+}
+
 type strikeResult struct {
 	done, fits, accepted bool
 	// refused holds the save, if it is small and was refused.
@@ -92,9 +100,10 @@ func (r *run) charged(v *victim, a hostile.Attack, save formats.Save) trial {
 }
 
 // attack runs the strikes. A hang or a runaway allocation is slow, so the rest of its kind are left out, and a second hang ends the search.
+// The first few that are waived or known cost nothing but their time.
 func (s *siege) attack(ctx context.Context) error {
-	const mostHangs = 2
-	hangs, total := 0, 0
+	const mostHangs, mostAccepted = 2, 24
+	hangs, accepted, total := 0, 0, 0
 	var finished atomic.Int64
 	queue := s.volleys()
 	for _, volley := range queue {
@@ -114,17 +123,25 @@ func (s *siege) attack(ctx context.Context) error {
 			return nil
 		}
 		costly := queue[n-1][last]
-		if isHang(costly.result.failure.Failure) {
-			hangs++
-		}
 		// What other workers had begun is forgotten, so that the result is the same at any number of jobs.
 		for _, begun := range slices.Concat(queue[n:]...) {
 			begun.result = strikeResult{}
 		}
+		failure := costly.result.failure.Failure
+		isAccepted := s.excuses.accepts(failure, costly.id())
+		if isAccepted && failure.Severity == oracles.Error && accepted < mostAccepted {
+			accepted++
+			queue[n-1] = queue[n-1][last+1:]
+			queue = slices.DeleteFunc(queue[n-1:], func(volley []*strike) bool { return len(volley) == 0 })
+			continue
+		}
+		if isHang(failure) && !isAccepted {
+			hangs++
+		}
 		queue = slices.DeleteFunc(queue[n:], func(volley []*strike) bool { return volley[0].Name == costly.Name })
 	}
 	if len(queue) > 0 {
-		s.skip("hostile", "", "the search stopped at its second hang; mend those first")
+		s.stoppedEarly("hostile", "", "the search stopped at its second hang; mend those first")
 	}
 	return nil
 }
@@ -188,22 +205,28 @@ func (r *run) judgeAttack(ctx context.Context, v *victim, a hostile.Attack) (str
 	if errors.Is(err, hostile.ErrDoesNotFit) {
 		return strikeResult{done: true}, r.converted.or(nil)
 	}
-	h, err := r.hear(ctx, r.charged(v, a, save))
+	t := r.charged(v, a, save)
+	t.id = (&strike{Attack: a, victim: v}).id()
+	h, err := r.hear(ctx, t)
+	if err != nil {
+		return strikeResult{}, err
+	}
 	result := strikeResult{done: true, fits: true, accepted: h.verdict.Resaved != nil}
 	switch {
 	case len(h.verdict.Failures) > 0:
-		result.failure = new(h.sighting(h.verdict.Failures[0]))
+		isNew := func(f oracles.Failure) bool { return !r.excuses.accepts(f, t.id) }
+		result.failure = new(h.sighting(h.verdict.Failures[max(0, slices.IndexFunc(h.verdict.Failures, isNew))]))
 	case !result.accepted && !a.Large:
 		result.refused = save
 	}
 	if result.failure != nil && result.failure.Cause == "within" && a.Control != nil {
-		return r.judgeControl(ctx, v, a, result)
+		return r.judgeControl(ctx, a, result)
 	}
-	return result, err
+	return result, nil
 }
 
 // judgeControl excuses a refusal within a limit if the game refuses the least of such padding too.
-func (r *run) judgeControl(ctx context.Context, v *victim, a hostile.Attack, refusal strikeResult) (strikeResult, error) {
+func (r *run) judgeControl(ctx context.Context, a hostile.Attack, refusal strikeResult) (strikeResult, error) {
 	control, err := a.Control()
 	if err != nil {
 		return strikeResult{done: true}, nil //nolint:nilerr // without it, the demand cannot be made

@@ -5,31 +5,67 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/hostile"
+	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // plan lists the strikes of every version that should load, the newest first.
 func (s *siege) plan(ctx context.Context) error {
 	planned := map[string]bool{}
 	for _, v := range slices.Backward(s.versions) {
-		if v.retired || s.tallies[v].stopped {
+		if v.retired || slices.ContainsFunc(s.tallies[v].causes, func(c *cause) bool { return s.tallies[v].stopped && c.takesLong() }) {
 			continue
 		}
 		s.novelty = s.noveltyOf(v, planned)
-		first, plan := len(s.strikes), s.planStored
-		if s.sources[v] != nil {
-			plan = s.planGenerated
-		}
-		if err := plan(ctx, v); err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(s.firsts, func(f *victim) bool { return f.version == v }) {
-			s.skip("hostile", v.Label, "there is no valid save that the game loads, to damage")
+		first := len(s.strikes)
+		for _, plan := range []func(context.Context, *version) error{s.planGenerated, s.planStored, s.planWithoutValidSave} {
+			if s.hasVictimOf(v) {
+				break
+			}
+			if err := plan(ctx, v); err != nil {
+				return err
+			}
 		}
 		s.choose(s.strikes[first:])
 	}
 	if len(s.firsts) > 0 {
 		s.noteUndeclared()
+	}
+	return nil
+}
+
+func (s *siege) hasVictimOf(v *version) bool {
+	return slices.ContainsFunc(s.firsts, func(f *victim) bool { return f.version == v })
+}
+
+// planWithoutValidSave is for a version of which the game loads and saves nothing. It must still survive any bytes, and refuse none at all.
+func (s *siege) planWithoutValidSave(ctx context.Context, v *version) error {
+	s.skip("hostile", v.Label, "there is no valid save that the game loads and saves, so only damage that needs none is tried")
+	if len(s.firsts) > 0 {
+		return nil // a later version has had all of that
+	}
+	subject := s.subjectOf(v, noValue, formats.SingleFile([]byte("no save at all")))
+	if stored := s.storedSubjects(v); len(stored) > 0 {
+		subject = stored[0]
+	} else if v.isFolder() {
+		return nil
+	}
+	intact, err := s.game.Target.Run(ctx, oracles.Request{Save: subject.Save})
+	if err != nil {
+		return err
+	}
+	// If the file breaks the loader as it is, so would most of what is made from it.
+	isFatal := !intact.Saving && (intact.Status == oracles.Crashed || intact.Status == oracles.Hung)
+	target := &victim{Subject: subject, version: v, unsteady: []string{""}}
+	s.firsts = append(s.firsts, target)
+	for _, a := range target.FileAttacks() {
+		if a.Breach != hostile.Empty {
+			a.Demand, a.Breach = hostile.MustSurvive, ""
+		}
+		if a.Breach == hostile.Empty || !isFatal {
+			s.strikes = append(s.strikes, &strike{Attack: a, victim: target})
+		}
 	}
 	return nil
 }
@@ -51,12 +87,12 @@ func (s *siege) noteUndeclared() {
 func (s *siege) planGenerated(ctx context.Context, v *version) error {
 	const mostRefused = 4
 	source, reached, refused := s.sources[v], map[string]bool{}, 0
-	for i := 0; i < source.cases.Planned() && refused < mostRefused; i++ {
+	for i := 0; source != nil && i < source.cases.Planned() && refused < mostRefused; i++ {
 		value, err := source.cases.At(i)
 		if err != nil || i > 0 && value.Size() > largeSave {
 			continue
 		}
-		value = s.avoiding(v, source, trial{}.withValue(value), false).Value
+		value = s.avoiding(v, source, trial{}.withValue(value), true).Value
 		sites := hostile.Sites(v.Schema.Root, value)
 		if !slices.ContainsFunc(sites, func(site string) bool { return !reached[site] }) {
 			continue

@@ -26,10 +26,18 @@ func (s *siege) report(ctx context.Context) error {
 		firsts[i], err = s.leadOf(ctx, causes[i][0], i < mostShrunk)
 		return err
 	})
-	for i := 0; i < len(causes) && err == nil; i++ {
-		s.addGroup(firsts[i], causes[i])
+	for i, group := range causes {
+		if firsts[i] == nil {
+			firsts[i] = group[0].lead()
+		}
+		s.addGroup(firsts[i], group)
 	}
 	return err
+}
+
+// lead returns a strike's failure as it was seen.
+func (k *strike) lead() *lead {
+	return &lead{Finding: k.result.failure.Finding, sightings: []sighting{*k.result.failure}, shrunk: true, id: k.id()}
 }
 
 // isKnown reports whether a valid save has already crashed the game in the same place.
@@ -37,8 +45,18 @@ func (s *siege) isKnown(seen sighting) bool {
 	_, reason, _ := strings.Cut(seen.Message, seen.Detail.Get("what").Text())
 	return slices.ContainsFunc(s.leads, func(l *lead) bool {
 		known := l.best()
-		sameKind := known.Fatal && strings.TrimPrefix(known.Rule, known.Family()) == strings.TrimPrefix(seen.Rule, seen.Family())
-		return sameKind && (isHang(seen.Failure) || known.Output == seen.Output && seen.Output != "" || strings.HasSuffix(known.Message, reason))
+		switch {
+		case faultName(known.Rule) != faultName(seen.Rule):
+			return false
+		case known.Rule == "roundtrip/file-changed":
+			return !s.excuses.acceptsLead(l)
+		case !known.Fatal:
+			return false
+		case known.Output == seen.Output && seen.Output != "":
+			return true
+		}
+		// A hang or a bare exit code could have any cause, so one that is accepted stands for no other.
+		return !s.excuses.acceptsLead(l) && (isHang(seen.Failure) || strings.HasSuffix(known.Message, reason))
 	})
 }
 
@@ -97,16 +115,26 @@ func (s *siege) addGroup(first *lead, group []*strike) {
 			first.Fix = "return an error from Load, in place of a panic"
 		}
 	}
-	s.addLead(first)
+	first.id = group[0].id()
+	leads := []*lead{first}
 	for _, k := range group[1:] {
-		if first.confirmed {
-			s.addLead(&lead{Finding: k.result.failure.Finding, sightings: []sighting{*k.result.failure}, confirmed: true, shrunk: true})
+		l := k.lead()
+		l.confirmed = first.confirmed
+		leads = append(leads, l)
+	}
+	// A known cause is still the same where a new field shows it, but not on damage that the game used to stand.
+	known := slices.IndexFunc(leads, func(l *lead) bool { return len(s.excuses.entriesFor(l)) > 0 })
+	for i, l := range leads {
+		if known >= 0 && len(s.excuses.entriesFor(l)) == 0 && !s.excuses.wasTried(l.id) {
+			l.sameCauseAs = leads[known]
+		}
+		if i == 0 || first.confirmed || (s.excuses.acceptsLead(first) && !s.excuses.acceptsLead(l)) {
+			s.addLead(l)
 		}
 	}
 }
 
 func (s *siege) leadOf(ctx context.Context, k *strike, shrink bool) (*lead, error) {
-	seen := *k.result.failure
 	if shrink {
 		small, err := s.shrinkStrike(ctx, k)
 		if err != nil {
@@ -117,7 +145,7 @@ func (s *siege) leadOf(ctx context.Context, k *strike, shrink bool) (*lead, erro
 			return &lead{Finding: small.Finding, sightings: []sighting{small}, confirmed: true, shrunk: true}, err
 		}
 	}
-	return &lead{Finding: seen.Finding, sightings: []sighting{seen}, shrunk: true}, nil
+	return k.lead(), nil
 }
 
 // shrinkStrike looks for the smallest valid save that, damaged in the same way, fails in the same way.

@@ -86,8 +86,10 @@ func (r *run) unsteadyPaths() []string {
 	var paths []string
 	for _, l := range r.leads {
 		path := l.Path
-		if l.Rule == "roundtrip/leak" || l.best().Fatal {
+		if l.Rule == "roundtrip/leak" || (l.best().Fatal && !r.excuses.acceptsLead(l)) {
 			path = ""
+		} else if l.best().Fatal || l.Rule == "roundtrip/file-changed" {
+			continue
 		}
 		if l.Family() == "roundtrip" && l.Severity == oracles.Error && !slices.Contains(paths, path) {
 			paths = append(paths, path)

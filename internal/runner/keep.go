@@ -72,7 +72,7 @@ func (r *run) trialOf(c corpus.Case) (trial, error) {
 	if v == nil {
 		return trial{}, fmt.Errorf("version %s is not in the history", c.Version)
 	}
-	t := trial{check: check, minimal: true, Case: oracles.Case{Version: c.Version, Value: c.Value, Save: c.Save, Before: c.Before, Detail: c.Detail, Thorough: true}}
+	t := trial{check: check, minimal: true, Case: oracles.Case{Version: c.Version, Value: c.Value, Save: c.Save, Before: c.Before, Detail: c.Detail, Real: !madeFromValue, Thorough: true}}
 	if c.Moves != nil {
 		if err := json.Unmarshal(c.Moves, &t.Moves); err != nil {
 			return t, fmt.Errorf("its moves cannot be read: %w", err)

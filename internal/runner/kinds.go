@@ -70,17 +70,26 @@ func (s *Suite) Close() (err error) {
 	return err
 }
 
-// Check runs the gate on each kind.
+// Check runs the gate on each kind. One that cannot run does not cost the others their findings.
 func (s *Suite) Check(ctx context.Context, options Options) (*reports.Result, error) {
 	var results []*reports.Result
+	var failures []error
 	for _, p := range s.projects {
-		result, err := p.Check(ctx, options)
-		if err != nil {
-			return nil, inKind(p.config, err)
+		if result, err := p.Check(ctx, options); err != nil {
+			failures = append(failures, inKind(p.config, err))
+		} else {
+			results = append(results, result)
 		}
-		results = append(results, result)
 	}
-	return s.combine(results), nil
+	hasFindings := slices.ContainsFunc(results, func(r *reports.Result) bool { return hasError(r.Findings) })
+	if failures != nil && !hasFindings {
+		return nil, errors.Join(failures...)
+	}
+	all := s.combine(results)
+	for _, err := range failures {
+		all.Incomplete = append(all.Incomplete, err.Error())
+	}
+	return all, nil
 }
 
 func (s *Suite) combine(results []*reports.Result) *reports.Result {
@@ -95,6 +104,7 @@ func (s *Suite) combine(results []*reports.Result) *reports.Result {
 		maps.Copy(all.Saves, r.Saves)
 	}
 	all.Baseline = strings.Join(slices.Compact(baselines), ", ")
+	all.Incomplete = slices.Compact(all.Incomplete)
 	all.Findings = s.settleSharedWaivers(all.Findings)
 	all.OK = !hasError(all.Findings) && len(all.Incomplete) == 0
 	return all

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -25,6 +26,42 @@ type lead struct {
 	sightings []sighting
 	confirmed bool
 	shrunk    bool
+
+	// A baseline goes by these. The id is that of the case that first showed the lead, if it has one,
+	// and cases and places hold every reference case that did, and the keys at which.
+	id            caseID
+	cases, places []string
+	checkedIn     []string // the families of the checks that showed it
+	// needed holds the path of each value that a fatal failure needs.
+	needed []string
+	// sameCauseAs, if set, is a lead that stands for this one.
+	sameCauseAs *lead
+	// unsteady means that the same save does not always give the same failure.
+	unsteady bool
+}
+
+// failure returns the lead as one failure, at its own path.
+func (l *lead) failure() oracles.Failure {
+	f := l.best().Failure
+	f.Finding = l.Finding
+	return f
+}
+
+func (l *lead) noteCase(id caseID) {
+	if id != "" {
+		l.cases = append(l.cases, id)
+	}
+}
+
+// noteSighting keeps what a baseline needs to know of another lead's case.
+func (l *lead) noteSighting(of *lead) {
+	l.noteCase(of.id)
+	if of.id != "" && len(l.places) < oracles.PlacesShown && !slices.Contains(l.places, of.At) {
+		l.places = append(l.places, of.At)
+	}
+	if family := checks[of.best().check].family; !slices.Contains(l.checkedIn, family) {
+		l.checkedIn = append(l.checkedIn, family)
+	}
 }
 
 func (l *lead) best() sighting { return l.sightings[0] }
@@ -53,7 +90,7 @@ func (s sighting) size() int {
 // shows returns the hearing's failure of the same kind as f.
 func (r *run) shows(h hearing, f oracles.Failure) (sighting, bool) {
 	for _, other := range h.verdict.Failures {
-		if other.Rule == f.Rule && (f.Fatal && other.Fatal || other.Path == f.Path && r.waivedAlike(other.Finding, f.Finding)) {
+		if other.Rule == f.Rule && (f.Fatal && other.Fatal || other.Path == f.Path && r.waivedAlike(other.Finding, f.Finding) && r.excuses.listsAlike(other.At, f.At)) {
 			return h.sighting(other), true
 		}
 	}
@@ -71,23 +108,40 @@ func (r *run) record(h hearing) {
 	}
 }
 
-func (r *run) addLead(found *lead) {
+// addLead returns the lead that now stands for the one found.
+func (r *run) addLead(found *lead) *lead {
 	const mostSightings = 3
-	i := slices.IndexFunc(r.leads, func(l *lead) bool {
-		return l.Rule == found.Rule && l.Version == found.Version && l.Path == found.Path && r.waivedAlike(l.Finding, found.Finding)
-	})
-	switch {
-	case i < 0:
+	found.id = cmp.Or(found.id, found.best().id)
+	i := slices.IndexFunc(r.leads, func(l *lead) bool { return r.isSameLead(l, found) })
+	if i < 0 {
+		found.noteSighting(found)
 		r.leads = append(r.leads, found)
-	case found.confirmed && !r.leads[i].confirmed:
-		r.leads[i] = found
-	case !r.leads[i].confirmed && found.FoundAt == r.leads[i].FoundAt:
+		return found
+	}
+	l := r.leads[i]
+	l.noteSighting(found)
+	switch {
+	case found.confirmed && !l.confirmed:
+		found.cases, found.places, found.checkedIn = l.cases, l.places, l.checkedIn
+		*l = *found
+	case !l.confirmed && found.FoundAt == l.FoundAt:
 		// Only the first case, whose values all differ, is trusted on where a value went.
-		l := r.leads[i]
 		l.sightings = append(l.sightings, found.best())
 		slices.SortStableFunc(l.sightings, func(a, b sighting) int { return a.cost() - b.cost() })
 		l.sightings = l.sightings[:min(len(l.sightings), mostSightings)]
 	}
+	return l
+}
+
+// isSameLead keeps what is waived or known apart from what is not. A new baseline also gets an entry for each thing that the game says.
+func (r *run) isSameLead(a, b *lead) bool {
+	if a.Rule != b.Rule || a.Version != b.Version || a.Path != b.Path || !r.waivedAlike(a.Finding, b.Finding) {
+		return false
+	}
+	if r.UpdateBaseline {
+		return causeID(a.failure()) == causeID(b.failure())
+	}
+	return (len(r.excuses.entriesFor(a)) == 0) == (len(r.excuses.entriesFor(b)) == 0)
 }
 
 // cost puts a case that an earlier run has shrunk first, and then the smallest.
@@ -136,13 +190,18 @@ func (r *run) confirmLeads(ctx context.Context) error {
 		}
 		return nil
 	})
-	r.settleUnconfirmed()
+	if err == nil {
+		r.settleUnconfirmed()
+	}
 	return err
 }
 
 // settleUnconfirmed leaves at most one finding for the failures that did not repeat, and none if a leak explains them.
 func (r *run) settleUnconfirmed() {
-	i := slices.IndexFunc(r.leads, func(l *lead) bool { return !l.confirmed })
+	i := slices.IndexFunc(r.leads, func(l *lead) bool { return !l.confirmed && !isHang(l.best().Failure) })
+	if i < 0 {
+		i = slices.IndexFunc(r.leads, func(l *lead) bool { return !l.confirmed })
+	}
 	explained := slices.ContainsFunc(r.leads, func(l *lead) bool {
 		return l.confirmed && (l.Rule == "roundtrip/leak" || l.best().check == checkRunningSlots)
 	})

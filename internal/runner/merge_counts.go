@@ -16,6 +16,9 @@ func (l *lead) isOfValidSave() bool {
 func (r *run) addsNothingTo(valid []*lead, l *lead) bool {
 	return l.Family() == "counts" && slices.ContainsFunc(valid, func(other *lead) bool {
 		unproven := l.isOfValidSave() && l.best().Cause == "" && (other.Version == l.Version || other.Version == r.current().Label)
+		if r.excuses.acceptsLead(other) {
+			unproven = unproven && (other.best().Fatal && l.best().Fatal || parts.Within(other.Path, l.Path) || parts.Within(l.Path, other.Path))
+		}
 		return unproven || l.explains(other) && len(r.waiversOf(other.Finding)) > 0
 	})
 }

@@ -27,18 +27,28 @@ func (r *run) checkVersion(ctx context.Context, v *version, earlierFindings []tr
 	r.noteLimitsOf(v, s)
 	stored, reportStored := r.storedJobs(ctx, v)
 	defer reportStored()
-	jobs := append(ready(earlierFindings), stored...)
-	if s == nil {
-		return r.exercise(ctx, v, nil, jobs)
+	tally := r.tallies[v]
+	tally.values = r.coverageOf(v)
+	if s != nil {
+		if err := r.calibrate(ctx, v, s); err != nil {
+			return err
+		}
 	}
-	if err := r.calibrate(ctx, v, s); err != nil {
+	if err := r.exercise(ctx, v, s, ready(earlierFindings)); err != nil {
+		return err
+	}
+	if err := r.exerciseStored(ctx, v, s, stored); err != nil || s == nil {
 		return err
 	}
 	if r.wants(checks[r.checkFor(v)].family) {
-		jobs = append(jobs, r.generatedJobs(v, s)...)
+		generated := r.generatedJobs(v, s)
+		if err := r.exercise(ctx, v, s, generated); err != nil {
+			return err
+		}
+		tally.drawn = len(generated)
 	}
-	if err := r.exercise(ctx, v, s, jobs); err != nil || v.retired || r.tallies[v].stopped {
-		return err
+	if v.retired {
+		return nil
 	}
 	return r.exercise(ctx, v, s, ready(r.sideTrials(v, s)))
 }
@@ -48,13 +58,11 @@ func (r *run) noteLimitsOf(v *version, s *source) {
 	switch {
 	case !r.wants(family) || v.retired:
 	case s == nil && v.Schema == nil:
-		r.skip(family, v.Label, "it has no schema, so its stored saves are loaded but their values are not compared")
+		r.skip(family, v.Label, "it has no schema, so only its stored saves are tested")
 	case s == nil && !formats.IsOpaque(v.format):
 		r.skip(family, v.Label, "its saves are varied from real ones, and none that fits its schema is in its saves folder")
 	case s == nil:
 		r.skip(family, v.Label, "its format is opaque, so only its stored saves are tested")
-	case r.current().Schema == nil:
-		r.skip(family, v.Label, "the current version has no schema, so values are not compared")
 	}
 }
 
@@ -73,7 +81,11 @@ func (r *run) generatedJobs(v *version, s *source) []job {
 		jobs[i] = func() (trial, error) {
 			value, err := s.cases.At(i)
 			twice := (i < thorough || i%thoroughEvery == 0) && (v == r.current() || value.Size() <= largeSave)
-			return trial{check: r.checkFor(v), Case: oracles.Case{Version: v.Label, Value: value, Thorough: twice, Brief: !twice}}, err
+			t := trial{check: r.checkFor(v), Case: oracles.Case{Version: v.Label, Value: value, Thorough: twice, Brief: !twice}}
+			if i < s.cases.Planned() {
+				t = r.asReference(t)
+			}
+			return t, err
 		}
 	}
 	return jobs

@@ -122,10 +122,10 @@ func (r *run) checkWorld(ctx context.Context) error {
 	return err
 }
 
-// failsRoundTrip reports whether today's plain saves have already shown an error that counts.
+// failsRoundTrip reports whether today's plain saves have already shown an error that fails the gate.
 func (r *run) failsRoundTrip() bool {
 	return slices.ContainsFunc(r.leads, func(l *lead) bool {
-		return l.Family() == "roundtrip" && l.Version == r.current().Label && r.config.Severity.Of(l.Finding) == oracles.Error
+		return l.Family() == "roundtrip" && l.Version == r.current().Label && !r.excuses.acceptsLead(l)
 	})
 }
 

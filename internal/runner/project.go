@@ -131,6 +131,9 @@ func (p *Project) describe(ctx context.Context) (err error) {
 		return err
 	}
 	p.game.Current = history[len(history)-1]
+	for _, v := range p.versions {
+		p.followStoredFormat(v)
+	}
 	if err := p.readContent(ctx); err != nil {
 		return err
 	}

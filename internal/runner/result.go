@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,25 +12,32 @@ import (
 	"github.com/compatcheck/compatcheck/reports"
 )
 
-func (r *run) result(ctx context.Context) (*reports.Result, error) {
+func (r *run) result(ctx context.Context) *reports.Result {
 	result := &reports.Result{Seed: r.Seed}
 	for _, v := range r.versions {
 		result.Versions = append(result.Versions, r.row(v))
 	}
-	sieve, err := r.newSieve()
-	if err != nil {
-		return nil, err
+	found := r.findings(ctx, r.merge(r.excuses.sift(result)))
+	result.Findings = append(result.Findings, found...)
+	if !hasError(result.Findings) {
+		for _, reason := range r.cutOff {
+			r.leftUndone("%s", reason)
+		}
 	}
-	found, err := r.findings(ctx, r.merge(sieve.sift(result)))
-	if err != nil {
-		return nil, err
+	switch {
+	case len(r.incomplete) == 0:
+		// Only a whole run shows that a fault is gone.
+		result.Findings = append(result.Findings, r.unusedWaivers(r.excuses.waivers)...)
+		if err := r.excuses.close(result); err != nil {
+			r.leftUndone("the baseline was not written: %v", err)
+		}
+	case r.UpdateBaseline:
+		r.leftUndone("the baseline was left as it is")
 	}
-	result.Findings = slices.Concat(result.Findings, found, r.unusedWaivers(sieve.waivers))
 	result.Incomplete = r.incomplete
 	result.OK = !hasError(result.Findings) && len(result.Incomplete) == 0
-	result.Skipped, result.Hostile = r.skipped, r.hostile
-	result.Builds = r.builds
-	return result, sieve.close(result)
+	result.Skipped, result.Hostile, result.Builds = r.skipped, r.hostile, r.builds
+	return result
 }
 
 // isSettledByOracles reports whether f only warns that the loader has work to do, and the loader has been tested on it.
@@ -43,7 +51,7 @@ func (r *run) isSettledByOracles(f oracles.Finding) bool {
 }
 
 // findings shrinks and stores each lead. Past the first few the shrinking is brief, as so many mean a larger fault.
-func (r *run) findings(ctx context.Context, leads []*lead) ([]oracles.Finding, error) {
+func (r *run) findings(ctx context.Context, leads []*lead) []oracles.Finding {
 	const shrunkInFull, shrunkAtAll, briefBudget = 12, 48, 16
 	findings := make([]oracles.Finding, len(leads))
 	_, err := inParallel(ctx, r.Jobs, len(leads), func(i int) error {
@@ -51,7 +59,7 @@ func (r *run) findings(ctx context.Context, leads []*lead) ([]oracles.Finding, e
 		if i >= shrunkInFull {
 			budget = briefBudget
 		}
-		if !l.shrunk && (l.Severity == oracles.Error || l.best().Moves != nil) && i < shrunkAtAll {
+		if !l.shrunk && (l.Severity == oracles.Error || l.best().Moves != nil) && i < shrunkAtAll && !r.isCutShort {
 			small, err := r.shrink(ctx, l.best(), budget)
 			if err != nil {
 				return err
@@ -60,16 +68,28 @@ func (r *run) findings(ctx context.Context, leads []*lead) ([]oracles.Finding, e
 		}
 		return nil
 	})
-	for i := 0; i < len(leads) && err == nil; i++ {
-		findings[i], err = r.keep(leads[i])
+	if err != nil && !r.isCutShort {
+		r.cutShort(ctx, err)
 	}
-	return findings, err
+	var unstored error
+	for i, l := range leads {
+		findings[i], err = r.keep(l)
+		unstored = cmp.Or(unstored, err)
+	}
+	if unstored != nil {
+		r.leftUndone("a finding could not be stored for replay: %v", unstored)
+	}
+	return findings
 }
 
+// keep stores a lead. It returns its finding even if that fails.
 func (r *run) keep(l *lead) (oracles.Finding, error) {
 	f, s := r.finish(l.placed()), l.best()
 	if s.file != "" && f.Severity == oracles.Error {
 		f.Message = fmt.Sprintf("%s. The save is %s.", strings.TrimSuffix(f.Message, "."), s.file)
+	}
+	if s.unread != nil && s.Fatal {
+		f.Fix = fmt.Sprintf("compatcheck cannot use this file either (%v): if it is no save of this version, move it out of the folder; else make the loader accept it", s.unread)
 	}
 	if s.witness != nil && s.check == checkForward {
 		f.Message = fmt.Sprintf("%s. The build %s wrote the save, and itself loads it as expected.", strings.TrimSuffix(f.Message, "."), s.witness.name)
@@ -83,8 +103,11 @@ func (r *run) keep(l *lead) (oracles.Finding, error) {
 	}
 	stored.ID, stored.Path, stored.Message = f.ID, l.Path, f.Message
 	input, err := r.store.Keep(stored)
+	if err != nil {
+		return f, err
+	}
 	f.Input, f.InputSize, f.Replay = r.relative(input), stored.Save.Size(), r.ReplayCommand(f.ID)
-	return f, err
+	return f, nil
 }
 
 // finish gives a finding its id, and words it for this project.

@@ -159,7 +159,7 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 		return nil, nil, err
 	}
 	found := &lead{Finding: seen.Finding, sightings: []sighting{seen}, confirmed: seen.Fresh, shrunk: true}
-	if isHang(failure) && !found.confirmed && !seen.minimal && seen.size() > largeSave {
+	if isHang(failure) && !found.confirmed && !seen.minimal && seen.file == "" && seen.size() > largeSave {
 		r.blameSize(found)
 		return found, nil, nil
 	}

@@ -52,27 +52,32 @@ func (r *run) row(v *version) reports.Version {
 		}
 	}
 	switch {
-	case row.Cases+row.StoredSaves == 0 && row.Status == "loads":
+	case tally.judged == 0 && row.Status == "loads":
 		row.Status = "untested"
+		return row
+	case !tally.finished && row.Status == "loads":
+		row.Status, row.Note = "untested", "cut short"
 		return row
 	case v.retired:
 		row.Status = "unsupported"
 		row.NoneLoaded = !slices.ContainsFunc(r.leads, func(l *lead) bool { return l.Version == v.Label && l.Family() == "forward" })
 		return row
 	}
-	row.NoneLoaded = tally.loaded == 0 && len(tally.avoided) == 0 && row.Cases+row.StoredSaves > 0
+	row.NoneLoaded = r.loadsNothing(v)
+	avoided := slices.IndexFunc(tally.causes, func(c *cause) bool { return c.trigger != nil })
 	if slices.ContainsFunc(r.static, func(f oracles.Finding) bool { return slices.Contains(strandingRules, f.Rule) && r.reaches(f, v) }) {
 		row.Status = worse(row.Status, "loses-data")
 	}
 	switch {
-	case len(tally.avoided) > 0:
-		row.Note = fmt.Sprintf("later cases avoided %s", tally.avoided[0].Pattern)
+	case avoided >= 0:
+		row.Note = fmt.Sprintf("later cases avoided %s", tally.causes[avoided].trigger.Pattern)
 	case tally.compared == 0 && row.Status == "loads":
 		row.Note = "values not compared"
 	}
-	if s := r.sources[v]; s != nil && tally.generated > 0 && !tally.stopped {
-		c := s.cases.Coverage(tally.generated)
-		row.Coverage = &reports.Coverage{Fields: reports.Count(c.Fields), Choices: reports.Count(c.Choices), Edges: reports.Count(c.Edges), Missed: c.Missed}
+	if s := r.sources[v]; s != nil && tally.drawn > 0 && !tally.stopped {
+		c := s.cases.Coverage(tally.drawn)
+		fields, missed := tally.values.fields()
+		row.Coverage = &reports.Coverage{Fields: fields, Choices: reports.Count(c.Choices), Edges: reports.Count(c.Edges), Missed: append(missed, c.Missed...)}
 	}
 	return row
 }

@@ -1,13 +1,16 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/strays"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -26,21 +29,31 @@ func (p *Project) checkFor(v *version) string {
 // A reading is a stored save as a trial, and what is amiss with it.
 type reading struct {
 	trial
-	misfit, unusable error
+	// misfit says how it breaks its schema, and unfetched why its bytes cannot be had.
+	misfit, unfetched error
+	// isSideFile means that it is the game's settings or the like, and no save.
+	isSideFile bool
 }
 
 // storedJobs reads each frozen or player's save when its turn comes, so that few are held at once.
 // What is amiss with them is reported afterwards, in order, also for those whose turn never came.
+// One that belongs to another version is kept for later.
 func (r *run) storedJobs(ctx context.Context, v *version) (jobs []job, report func()) {
 	reader := &version{Version: v.Version, format: v.format} // before it is calibrated to one save
 	readings := make([]*reading, len(v.Saves))
 	for i, stored := range v.Saves {
 		jobs = append(jobs, func() (trial, error) {
-			read := r.readStored(v, stored, reader.decode)
-			if readings[i] = (&reading{trial{file: read.file}, read.misfit, read.unusable}); !r.isTried(v, read) {
+			read := r.readStored(v, stored, reader)
+			kept := read
+			readings[i] = &kept
+			if read.Version != v.Label {
 				return trial{}, nil
 			}
-			return read.trial, nil
+			kept.Save, kept.Value = nil, noValue
+			if !r.isTried(v, read) {
+				return trial{}, nil
+			}
+			return r.asReference(read.trial), nil
 		})
 	}
 	return jobs, func() {
@@ -51,17 +64,33 @@ func (r *run) storedJobs(ctx context.Context, v *version) (jobs []job, report fu
 			if readings[i] == nil {
 				_, _ = job()
 			}
-			r.noteReading(v, *readings[i])
+			read := *readings[i]
+			r.noteReading(v, read)
+			if read.Version != v.Label && r.isTried(v, read) {
+				r.misfiled = append(r.misfiled, r.asReference(read.trial))
+			}
 		}
 	}
+}
+
+// checkMisfiled judges the saves that lie in another version's folder than their stamp names.
+func (r *run) checkMisfiled(ctx context.Context) error {
+	for _, t := range r.misfiled {
+		v := r.version(t.Version)
+		if err := r.exerciseStored(ctx, v, r.sources[v], ready([]trial{t})); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // storedTrials returns a trial for each frozen or player's save.
 func (r *run) storedTrials(v *version) []trial {
 	var trials []trial
 	for _, stored := range v.Saves {
-		read := r.readStored(v, stored, v.decode)
-		if r.noteReading(v, read); r.isTried(v, read) {
+		read := r.readStored(v, stored, v)
+		r.noteReading(v, read)
+		if read.Version == v.Label && r.isTried(v, read) {
 			trials = append(trials, read.trial)
 		}
 	}
@@ -69,64 +98,71 @@ func (r *run) storedTrials(v *version) []trial {
 }
 
 func (r *run) isTried(v *version, read reading) bool {
-	return read.unusable == nil && r.wants(checks[read.check].family) && !v.isProjectFile(read.Save)
+	return read.unfetched == nil && !read.isSideFile && r.wants(checks[read.check].family) && !v.isProjectFile(read.Save)
 }
 
-// noteReading lists a file that is no save as skipped.
 func (r *run) noteReading(v *version, read reading) {
-	if r.reportMisfit(v, read); read.unusable != nil {
-		r.skip("stored save", v.Label, "%s: %v", read.file, read.unusable)
+	r.reportMisfit(v, read)
+	switch {
+	case read.unfetched != nil:
+		r.leftUndone("a stored save of version %s was not tested: %v", v.Label, read.unfetched)
+	case read.isSideFile:
+		r.skip("stored save", v.Label, "%s is not taken for a save, by its name and as it has none of a save's fields", read.file)
+	case read.unread != nil:
+		r.skip("stored values", v.Label, "the game is given %s, but its values are not compared: %v", read.file, read.unread)
 	}
 }
 
 func (r *run) storedTrial(v *version, stored corpus.StoredSave) (trial, error) {
-	read := r.readStored(v, stored, v.decode)
+	read := r.readStored(v, stored, v)
 	r.reportMisfit(v, read)
-	return read.trial, read.unusable
+	return read.trial, cmp.Or(read.unfetched, read.unread)
 }
 
-func (p *Project) readStored(v *version, stored corpus.StoredSave, decode func(formats.Save) (schema.Value, error)) reading {
+func (p *Project) readStored(v *version, stored corpus.StoredSave, reader *version) reading {
 	save, expected, err := p.store.Read(stored)
-	t := trial{check: p.checkFor(v), file: p.inHistory(stored.Path), Case: oracles.Case{Version: v.Label, Save: save, Value: expected, Thorough: true}}
+	t := trial{check: p.checkFor(v), file: p.inHistory(stored.Path), Case: oracles.Case{Version: v.Label, Save: save, Value: expected, Real: true, Thorough: true}}
 	if err != nil {
-		return reading{trial: t, unusable: err}
+		return reading{trial: t, unfetched: err}
 	}
-	if t.frozen = stored.Frozen; t.frozen {
+	if stored.Frozen {
 		// Even of the current version, an earlier build wrote it.
-		if t.Thorough = false; !v.retired {
+		t.frozen, t.Thorough = true, false
+		if !v.retired {
 			t.check = checkForward
 		}
 		return reading{trial: t}
 	}
-	if t.Value, err = decode(save); err != nil || !t.Value.Exists() {
-		return reading{trial: t, unusable: err}
+	if t.Value, t.unread = p.contentOf(reader, save); !t.Value.Exists() || v.Schema == nil {
+		return reading{trial: t}
 	}
 	misfit := v.Schema.Validate(t.Value)
-	if misfit != nil && (p.isStamped(t.Value) || p.isStamped(v.simplestValue())) && !p.isOfVersion(v, t.Value) {
-		err = errors.New("it does not have this version's stamp")
+	hasField := func(m schema.Member) bool { return v.Schema.Root.Field(m.Key) != nil }
+	if misfit != nil && strays.IsSideFile(stored.Path) && len(t.Value.Members()) > 0 && !slices.ContainsFunc(t.Value.Members(), hasField) {
+		return reading{trial: t, isSideFile: true}
 	}
-	return reading{t, misfit, err}
+	if misfit == nil || !p.isStamped(t.Value) || p.isOfVersion(v, t.Value) {
+		return reading{trial: t, misfit: misfit}
+	}
+	if own, doubt := p.identify(save); doubt == "" {
+		t.check, t.Version, t.Value = own.check, own.Version, own.Value
+	} else {
+		t.Value, t.unread = noValue, errors.New("its stamp is of no version in the history")
+	}
+	return reading{trial: t, misfit: misfit}
 }
 
-// decode returns the zero Value if there is no schema, or the format has no values to give.
-func (v *version) decode(save formats.Save) (schema.Value, error) {
-	switch {
-	case formats.IsOpaque(v.format):
-		return schema.Value{}, nil
-	case v.Schema != nil:
-		value, err := formats.DecodeSave(v.format, save, v.Schema.Root)
-		if err != nil && !save.IsFolder() && engines.Name(v.format) == "json" {
-			value, err = formats.DecodeSave(formats.Like(v.format, save.Data()), save, v.Schema.Root) // in its own dialect
-		}
-		if errors.Is(err, errors.ErrUnsupported) {
-			return schema.Value{}, nil
-		}
-		return value, err
-	case formats.SelfDescribing(v.format):
-		_, err := formats.DecodeSave(v.format, save, nil)
-		return schema.Value{}, err
+// contentOf reads a stored save. For a version with no schema, the next one that has says where its values belong.
+func (p *Project) contentOf(v *version, save formats.Save) (schema.Value, error) {
+	if v.Schema != nil || v.retired || !formats.SelfDescribing(v.format) {
+		return v.decode(save)
 	}
-	return schema.Value{}, nil
+	describing := p.game.Upgrader.Describing(v.Label).Schema
+	if _, isEngines := engines.Of(v.format); p.current().Schema == nil && (isEngines || save.IsFolder()) {
+		return v.decode(save) // nothing says which parts are the player's
+	}
+	_, value, err := v.decodeAs(describing, save)
+	return value, err
 }
 
 func (r *run) reportMisfit(v *version, read reading) {
@@ -143,16 +179,17 @@ func (r *run) reportMisfit(v *version, read reading) {
 	}
 	r.static = append(r.static, oracles.Finding{
 		Rule: rule, Severity: oracles.Warning, Version: v.Label, Source: file,
-		Message: fmt.Sprintf("%s does not fit the schema of version %s: %v. What does not fit is not compared.", file, v.Label, cause),
+		Message: fmt.Sprintf("%s does not fit the schema of version %s: %v.", file, v.Label, cause),
 		Fix:     "move the save to its own version's folder, or widen the schema to what the game writes",
 	})
 }
 
-// hearStored forgives the game for not reading a byte-order mark or UTF-16 that an editor gave a player's save.
+// hearStored tells a save that the game cannot read from one whose byte-order mark or UTF-16 is all that it cannot read.
 func (r *run) hearStored(ctx context.Context, t trial) (hearing, error) {
 	if t.check == "" {
 		return hearing{}, nil // a stored file that is not to be tried
 	}
+	t.Real = t.Real || t.file != ""
 	h, err := r.hear(ctx, t)
 	if _, fatal := h.fatal(); err != nil || !fatal || t.file == "" || t.check == checkRetired || t.frozen {
 		return h, err
@@ -161,18 +198,34 @@ func (r *run) hearStored(ctx context.Context, t trial) (hearing, error) {
 	if !changed {
 		return h, nil
 	}
-	t.Save = clean
-	if h, err = r.hear(ctx, t); err != nil {
-		return h, err
+	plain := t
+	plain.Save = clean
+	again, err := r.hear(ctx, plain)
+	if _, fatal := again.fatal(); err != nil || fatal {
+		return again, err
 	}
-	if _, fatal := h.fatal(); !fatal {
-		h.verdict.Failures = append(h.verdict.Failures, oracles.Failure{Finding: oracles.Finding{
-			Rule: ruleEncoding, Severity: oracles.Warning, Version: t.Version, Source: t.file,
-			Message: fmt.Sprintf("The game does not load %s, which starts with a byte-order mark. It was tested as plain UTF-8.", t.file),
-			Fix:     "if the game itself wrote it so, make the loader accept it; if an editor did, save it as UTF-8",
-		}})
+	f := oracles.Failure{Finding: oracles.Finding{
+		Rule: ruleEncoding, Severity: oracles.Warning, Version: t.Version, Source: t.file,
+		Message: fmt.Sprintf("The game does not load %s, which starts with a byte-order mark. It was tested as plain UTF-8.", t.file),
+		Fix:     "if the game itself wrote it so, make the loader accept it; if an editor did, save it as UTF-8",
+	}}
+	if r.allHaveMarks(r.version(t.Version)) {
+		// Nothing shows that this version ever wrote a save without one, so the failure stands.
+		for i := range h.verdict.Failures {
+			h.verdict.Failures[i].Fix = "it loads without its byte-order mark: " + f.Fix
+		}
+		return h, nil
 	}
-	return h, nil
+	again.verdict.Failures = append(again.verdict.Failures, f)
+	return again, nil
+}
+
+func (p *Project) allHaveMarks(v *version) bool {
+	return len(v.Saves) > 0 && !slices.ContainsFunc(v.Saves, func(stored corpus.StoredSave) bool {
+		save, _, err := p.store.Read(stored)
+		_, isMarked := withoutMarks(save)
+		return err == nil && !isMarked
+	})
 }
 
 const ruleEncoding = "forward/text-encoding"

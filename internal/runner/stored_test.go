@@ -16,7 +16,7 @@ func TestStoredSavesAreReportedInOrderWhetherOrNotTheyHadTheirTurn(t *testing.T)
 	r, err := suite(t, faithful).projects[0].newRun(brief)
 	require.NoError(t, err)
 	jobs, report := r.storedJobs(t.Context(), r.current())
-	for i, check := range map[int]string{5: "", 1: checkRoundTrip} {
+	for i, check := range map[int]string{5: checkRoundTrip, 1: checkRoundTrip} {
 		tried, err := jobs[i]()
 		require.NoError(t, err)
 		assert.Equal(t, check, tried.check)

@@ -49,6 +49,11 @@ type trial struct {
 	// file names the stored save that the case is, if it is one.
 	file   string
 	frozen bool
+	// unread says why that save's values could not be read.
+	unread error
+	// isReference means that every run has this case. It has an id if a baseline is read or written.
+	isReference bool
+	id          caseID
 	// before is what Case.Before holds, if it was generated.
 	before        schema.Value
 	beforeVersion string
@@ -61,6 +66,7 @@ type trial struct {
 // withValue returns the trial with a save made from another value.
 func (t trial) withValue(v schema.Value) trial {
 	t.Value, t.Save, t.file, t.minimal = v, nil, "", false
+	t.Real, t.unread, t.id = false, nil, ""
 	return t
 }
 
@@ -70,6 +76,9 @@ type hearing struct {
 	verdict oracles.Verdict
 	applied bool
 	cost    loadCost
+	// These are worked out while the values are at hand, for the tally.
+	valueHash, saveHash uint64
+	storedValues        storedValues
 }
 
 func (r *run) hear(ctx context.Context, t trial) (hearing, error) {
@@ -80,14 +89,15 @@ func (r *run) hear(ctx context.Context, t trial) (hearing, error) {
 	if err == nil && t.witness != nil && t.Save == nil && t.check == checkForward {
 		t, err = r.writtenByWitness(ctx, t)
 	}
-	game, cost := r.gameFor(t)
+	game, watcher := r.gameFor(t)
 	if err == nil {
 		verdict, err = checks[t.check].oracle(ctx, game, t.Case)
 	}
 	if err = r.converted.or(err); errors.Is(err, oracles.ErrNotApplicable) {
 		return hearing{trial: t}, nil
 	}
-	h := hearing{t, verdict, true, *cost}
+	verdict.Failures = append(verdict.Failures, oracles.InputHarmed(checks[t.check].family, t.Version, watcher.harm)...)
+	h := hearing{trial: t, verdict: verdict, applied: true, cost: watcher.cost}
 	if took := int64(time.Since(start)); err == nil && !h.hung() && verdict.Save.Size() < smallSave && took > r.slowest.Load() {
 		r.slowest.Store(took)
 	}

@@ -23,6 +23,16 @@ var (
 	}
 )
 
+// IsSideFile reports whether a file's name is of those that games keep beside their saves. A save may have such a name too.
+func IsSideFile(name string) bool {
+	name = strings.ToLower(filepath.Base(name))
+	return slices.ContainsFunc([]string{"setting", "config", "option", "pref", "meta", "info", "index", "manifest"},
+		func(word string) bool { return strings.Contains(name, word) })
+}
+
+// IsInStray reports whether a slash path is a stray, or lies in one.
+func IsInStray(path string) bool { return slices.ContainsFunc(strings.Split(path, "/"), IsStray) }
+
 // IsStray reports whether the name of a file or folder shows that it is not a save.
 // Of a path, only the last element counts.
 func IsStray(name string) bool {

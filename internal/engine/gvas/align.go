@@ -9,17 +9,25 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// align leaves only the properties, and gives the loaded ones the expected spelling.
+// align leaves the properties and the game's own bytes, and gives the loaded ones the expected spelling.
 func align(root *schema.Type, expected, loaded schema.Value) (schema.Value, schema.Value) {
-	expected = withoutFraming(expected)
-	return expected, respelt(root, expected, withoutFraming(loaded))
+	own := slices.DeleteFunc(slices.Clone(ownBytes), func(key string) bool { return !whole(expected).Get(key).Exists() })
+	expected = withoutFraming(root, expected, own)
+	return expected, respelt(root, expected, withoutFraming(root, loaded, own))
 }
 
-func withoutFraming(save schema.Value) schema.Value {
-	if !save.Get("properties").Exists() {
-		return save.With(unreal.FileKey, schema.Value{})
+// ownBytes is the framing that the game writes, and not the engine.
+var ownBytes = []string{"prefix", "tail"}
+
+func withoutFraming(root *schema.Type, save schema.Value, kept []string) schema.Value {
+	bare := save.With(unreal.FileKey, schema.Value{})
+	if root.Field("properties") != nil {
+		bare = schema.Object(slices.DeleteFunc(slices.Clone(save.Members()), func(m schema.Member) bool { return slices.Contains(framing, m.Key) })...)
 	}
-	return schema.Object(slices.DeleteFunc(slices.Clone(save.Members()), func(m schema.Member) bool { return slices.Contains(framing, m.Key) })...)
+	for _, key := range kept {
+		bare = bare.With(key, whole(save).Get(key))
+	}
+	return bare
 }
 
 // respelt undoes what means nothing to the engine: the case of a name, the kind of an empty container,
@@ -92,14 +100,14 @@ func typeAt(t *schema.Type, key string) *schema.Type {
 	return cmp.Or(t.Elem, unknownType)
 }
 
-// withKnownDefaults puts back the members that were left out at zero or at their declared default.
+// withKnownDefaults puts back the members that were left out at their declared default.
 // Any other absence takes a run of the game to judge.
 func withKnownDefaults(t *schema.Type, expected, loaded schema.Value) schema.Value {
 	for _, f := range t.Fields {
 		if f.Absent.Exists() || loaded.Get(f.Name).Exists() {
 			continue
 		}
-		if want := expected.Get(f.Name); want.Exists() && (isZero(want) || want.Equal(f.Default)) {
+		if want := expected.Get(f.Name); want.Exists() && want.Equal(f.Default) {
 			loaded = loaded.With(f.Name, want)
 		}
 	}

@@ -1,0 +1,136 @@
+package runner
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+// A caseID names a reference case: a stored save, a planned case or a damaged save. These come again in
+// every run, so a baseline can tell a fault that has spread from one that is as it was.
+type caseID = string
+
+func idOf(parts ...string) caseID {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:4])
+}
+
+// asReference marks a trial as one that every run has. It gets its id only if there is a baseline to use it.
+func (r *run) asReference(t trial) trial {
+	t.isReference = true
+	if !r.excuses.needsIDs() {
+		return t
+	}
+	parts := []string{t.check, t.Version, strconv.FormatBool(t.Thorough)}
+	for _, file := range t.Save {
+		parts = append(parts, file.Name, strings.ReplaceAll(string(file.Data), "\r\n", "\n"))
+	}
+	if t.Save == nil {
+		parts = append(parts, t.Value.String())
+	}
+	t.id = idOf(parts...)
+	return t
+}
+
+// An entry is a known fault of this kind of save.
+type entry struct {
+	corpus.Known
+	cases map[caseID]bool
+	// seen means that this run has met it.
+	seen bool
+}
+
+func setOf(ids string) map[caseID]bool {
+	set := map[caseID]bool{}
+	for id := range strings.FieldsSeq(ids) {
+		set[id] = true
+	}
+	return set
+}
+
+func listOf(ids []caseID) string {
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(ids))), " ")
+}
+
+// covers reports whether a failure is the fault that an entry records. Id is that of the case that showed it, if it has one.
+func (s *sieve) covers(e *entry, f oracles.Failure, id caseID) bool {
+	switch {
+	case !s.isOfRuleAndVersion(e, f.Finding):
+		return false
+	case e.AnySave:
+		return e.Path == f.Path
+	case e.cases[id]:
+		// The value that a crash is blamed on may vary, and the save that shows it does not.
+		return f.Fatal || (e.Path == f.Path && (e.At == nil || slices.Contains(e.At, f.At)))
+	case s.triedBefore[id]:
+		return false
+	}
+	return e.Path == f.Path && (e.Cause == "" || e.Cause == causeID(f))
+}
+
+// isOfRuleAndVersion lets a fault in today's code stay known when the game gets a new version, and its saves become old ones.
+func (s *sieve) isOfRuleAndVersion(e *entry, f oracles.Finding) bool {
+	family, name, _ := strings.Cut(e.Rule, "/")
+	if family == "forward" || family == "schema" {
+		return e.Rule == f.Rule && e.Version == f.Version
+	}
+	since := s.indexOf(e.Version)
+	isSince := e.Version == f.Version || (since >= 0 && since < s.indexOf(f.Version))
+	return isSince && (e.Rule == f.Rule || (family == "roundtrip" && f.Rule == "forward/"+name))
+}
+
+// listsAlike reports whether the baseline names both of two keyed places, or neither.
+func (s *sieve) listsAlike(a, b string) bool {
+	lists := func(at string) bool {
+		return slices.ContainsFunc(s.known, func(e *entry) bool { return slices.Contains(e.At, at) })
+	}
+	return s == nil || lists(a) == lists(b)
+}
+
+// causeID tells apart the failures that no value is blamed for, and is "" for any other.
+func causeID(f oracles.Failure) string {
+	if !f.Fatal || f.Path != "" {
+		return ""
+	}
+	return idOf(wording(f))
+}
+
+// entryOf returns what the baseline is to hold for a lead.
+func (s *sieve) entryOf(l *lead) corpus.Known {
+	k := s.bareEntry(l.Finding)
+	k.Cause, k.Saves, k.AnySave = causeID(l.failure()), listOf(l.cases), l.unsteady
+	if len(l.places) < oracles.PlacesShown && slices.ContainsFunc(l.places, func(at string) bool { return at != l.Path }) {
+		k.At = slices.Sorted(slices.Values(l.places))
+	}
+	return k
+}
+
+func (s *sieve) bareEntry(f oracles.Finding) corpus.Known {
+	return corpus.Known{ID: s.finish(f).ID, Rule: f.Rule, Version: f.Version, Path: f.Path, Kind: s.config.Kind}
+}
+
+// markUnsteady finds the lost values that do not come out the same each time, as with the order of a hash map.
+// A save that kept one by chance says nothing of the next run.
+func (r *run) markUnsteady(ctx context.Context) error {
+	const repeats = 5
+	_, err := inParallel(ctx, r.Jobs, len(r.leads), func(i int) error {
+		l := r.leads[i]
+		l.unsteady = l.Rule == "roundtrip/flaky"
+		for try := 0; try < repeats && l.isAboutAValue() && !l.unsteady; try++ {
+			h, err := r.hear(ctx, l.best().trial)
+			if err != nil {
+				return err
+			}
+			seen, fails := r.shows(h, l.best().Failure)
+			l.unsteady = !fails || seen.Loaded != l.best().Loaded
+		}
+		return nil
+	})
+	return err
+}

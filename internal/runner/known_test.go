@@ -1,0 +1,248 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/compatcheck/compatcheck/formats/json"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A picky game says how each load ends. The zero Outcome lets the save load.
+type picky struct {
+	game
+	ends func(save schema.Value, data []byte) oracles.Outcome
+}
+
+func (l picky) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+	save, _ := json.Parse(request.Save.Data())
+	if outcome := l.ends(save, request.Save.Data()); outcome.Status != "" {
+		return outcome, nil
+	}
+	return l.game.Run(ctx, request)
+}
+
+// refusing refuses without a word, so that only the saves tell its causes apart.
+func refusing(g game, refuses ...func(schema.Value) bool) picky {
+	return picky{g, func(save schema.Value, _ []byte) oracles.Outcome {
+		if !save.Exists() || slices.ContainsFunc(refuses, func(is func(schema.Value) bool) bool { return is(save) }) {
+			return oracles.Outcome{Status: oracles.Refused}
+		}
+		return oracles.Outcome{}
+	}}
+}
+
+func holding(pointer string, value int64) func(schema.Value) bool {
+	return func(save schema.Value) bool { return save.At(pointer).Equal(schema.Int(value)) }
+}
+
+func longAt(pointer string) func(schema.Value) bool {
+	return func(save schema.Value) bool { return len(save.At(pointer).Text()) > 200 }
+}
+
+var (
+	whole    = Options{Seed: 1}
+	updating = Options{Seed: 1, UpdateBaseline: true}
+)
+
+func versioned(n int, fields ...string) string {
+	return withFields(append(fields, fmt.Sprintf("version: {type: int32, const: %d}", n))...)
+}
+
+func inTwoVersions(t *testing.T, fields ...string) {
+	inProject(t, yaml, "versions: [1, 2]\nstamp: /version", first, versioned(1, fields...), "compat/2/schema.yaml", versioned(2, fields...))
+}
+
+func baselined(t *testing.T, target oracles.Target) {
+	result := checkTarget(t, target, updating)
+	require.True(t, result.OK, textOf(t, result))
+	require.NotEmpty(t, result.Known)
+	for seed := range int64(3) {
+		result = checkTarget(t, target, Options{Seed: seed})
+		require.True(t, result.OK, "seed %d: %s", seed, textOf(t, result))
+	}
+}
+
+func TestOnePlayersKnownRefusalCoversNoOtherSave(t *testing.T) {
+	inTwoVersions(t, "gold: {type: int32, seen: [1, 2]}")
+	write(t, "compat/1/saves/odd.json", `{"version":1, "gold":1}`, "compat/1/saves/usual.json", `{"version":1,"gold":1 }`)
+	refusingBytes := func(marks ...string) picky {
+		return picky{stamping(2), func(_ schema.Value, data []byte) oracles.Outcome {
+			if slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(string(data), mark) }) {
+				return oracles.Outcome{Status: oracles.Refused}
+			}
+			return oracles.Outcome{}
+		}}
+	}
+	baselined(t, refusingBytes(", "))
+
+	result := checkTarget(t, refusingBytes(", ", " }"), whole)
+	require.Equal(t, []string{"forward/refused"}, errorsIn(result))
+	assert.Contains(t, result.Findings[0].Message, "usual.json")
+	assert.Len(t, result.Known, 1)
+	assert.False(t, checkTarget(t, refusing(stamping(2), holding("/version", 1)), whole).OK)
+}
+
+func TestAKnownLossAtTheEdgesDoesNotCoverOneOfEveryValue(t *testing.T) {
+	inProject(t, yaml, "versions: [1]", first, withFields("gold: int64"))
+	wrapping := changing(func(v schema.Value) schema.Value {
+		n, _ := v.Int()
+		return schema.Int(int64(int32(n)))
+	}, "/gold")
+	baselined(t, wrapping)
+	assert.Equal(t, []string{"roundtrip/lost /gold"}, errorsIn(checkTarget(t, zeroing("/gold"), whole)))
+}
+
+func TestAKnownKeyCoversNoOther(t *testing.T) {
+	adopted(t, []string{`{"inventory":{"gold":5,"wood":6}}`})
+	baselined(t, zeroing("/inventory/gold"))
+	result := checkTarget(t, zeroing("/inventory/*"), whole)
+	require.Equal(t, []string{"roundtrip/lost /inventory/*"}, errorsIn(result))
+	assert.Equal(t, "/inventory/wood", result.Findings[0].At)
+}
+
+func TestManyWaivedKeysHideNoOther(t *testing.T) {
+	loot := schema.Object()
+	for i := range 40 {
+		loot = loot.With(fmt.Sprint("gem_", i), schema.Int(3))
+	}
+	inProject(t, first, withFields(`loot: {type: "map<string,int32>", seenLength: 0}`), "compat/1/saves/a.json", `{"loot":`+loot.With("gold", schema.Int(9)).String()+"}",
+		yaml, "versions: [1]\nwaivers: [{rule: roundtrip/lost, path: /loot/gem_*, reason: Recounted.}]")
+	result := check(t, zeroing("/loot/*"))
+	require.Len(t, result.Findings, 1)
+	assert.NotContains(t, result.Findings[0].At, "gem_")
+}
+
+func TestKnownCausesDoNotUseUpTheRun(t *testing.T) {
+	fields := []string{"gold: int32"}
+	var known []func(schema.Value) bool
+	waivers := ""
+	for _, name := range strings.Split("abcdefghijkl", "") {
+		fields, known = append(fields, name+": string"), append(known, longAt("/"+name))
+		waivers += fmt.Sprintf("  - {rule: roundtrip/refused, path: /%s, reason: Too long.}\n", name)
+	}
+	inProject(t, yaml, "versions: [1]", first, withFields(fields...))
+	baselined(t, refusing(faithful, known...))
+	withNew := refusing(faithful, append(known, holding("/gold", math.MinInt32))...)
+	assert.Equal(t, []string{"roundtrip/refused /gold"}, errorsIn(checkTarget(t, withNew, whole)))
+
+	require.NoError(t, os.Remove("compat/baseline.json"))
+	write(t, yaml, "versions: [1]\nwaivers:\n"+waivers)
+	assert.True(t, checkTarget(t, refusing(faithful, known...), whole).OK)
+	assert.Equal(t, []string{"roundtrip/refused /gold"}, errorsIn(checkTarget(t, withNew, whole)))
+}
+
+func TestAKnownRefusalHidesNoLossAtItsPlace(t *testing.T) {
+	inProject(t, yaml, "versions: [1]", first, withFields("name: string"))
+	baselined(t, refusing(faithful, longAt("/name")))
+	trims := changing(func(v schema.Value) schema.Value { return schema.String(strings.TrimSpace(v.Text())) }, "/name")
+	assert.Equal(t, []string{"roundtrip/lost /name"}, errorsIn(checkTarget(t, refusing(trims, longAt("/name")), whole)))
+
+	isEmpty := func(save schema.Value) bool { return save.Get("name").Text() == "" }
+	assert.Equal(t, []string{"roundtrip/refused /name"}, errorsIn(checkTarget(t, refusing(faithful, longAt("/name"), isEmpty), whole)))
+}
+
+func TestAKnownLossHidesNoFailureOfTheSecondCycle(t *testing.T) {
+	inTwoVersions(t, "gold: {type: int32, min: 1}")
+	write(t, yaml, "versions: [1, 2]\nwaivers: [{rule: forward/lost, path: /gold, reason: Reset.}]")
+	upgrades := game(func(data []byte) []byte {
+		if strings.Contains(string(data), `"version":1`) {
+			return zeroing("/gold").then(stamping(2))(data)
+		}
+		return data
+	})
+	assert.True(t, checkTarget(t, upgrades, brief).OK)
+	assert.False(t, checkTarget(t, refusing(upgrades, holding("/gold", 0)), whole).OK)
+}
+
+func TestNothingExcusesAGameThatLoadsNothing(t *testing.T) {
+	inTwoVersions(t, "gold: int32")
+	refusesAll := refusing(faithful, schema.Value.Exists)
+	result := checkTarget(t, refusesAll, updating)
+	require.False(t, result.OK)
+	assert.Contains(t, result.Findings[0].Message, "No save of this version loads")
+
+	write(t, "compat/baseline.json", `{"storeFormat":1,"findings":[{"rule":"roundtrip/refused","version":"2","path":""},{"rule":"forward/refused","version":"1","path":""}]}`)
+	assert.False(t, checkTarget(t, refusesAll, whole).OK)
+	refusesOld := refusing(faithful, holding("/version", 1))
+	assert.True(t, checkTarget(t, refusesOld, whole).OK, "one old version may be known not to load")
+
+	require.NoError(t, os.Remove("compat/baseline.json"))
+	baselined(t, refusesOld)
+
+	require.NoError(t, os.Remove("compat/baseline.json"))
+	write(t, yaml, "versions: [1, 2]\nseverity: {roundtrip/*: off, forward/*: warning}")
+	assert.False(t, checkTarget(t, refusesAll, whole).OK)
+	write(t, yaml, "versions: [1, 2]\nwaivers: [{rule: forward/refused, version: 1, reason: One player's save is damaged.}]")
+	assert.Equal(t, []string{"forward/refused"}, errorsIn(checkTarget(t, refusesOld, whole)))
+}
+
+func TestAnUnchangedFaultStaysKnown(t *testing.T) {
+	fields := []string{"gold: int32", "name: string"}
+	inProject(t, yaml, "versions: [1]", first, versioned(1, fields...))
+	baselined(t, refusing(zeroing("/gold"), longAt("/name")))
+	stillKnown := func(after string, version int) {
+		result := checkTarget(t, refusing(zeroing("/gold").then(stamping(version)), longAt("/name")), whole)
+		assert.True(t, result.OK, "after %s: %s", after, textOf(t, result))
+		assert.Empty(t, result.Gone, after)
+	}
+
+	write(t, "compat/1/saves/new player.json", `{"gold":77,"name":"Ann","version":1}`)
+	stillKnown("a new player's save", 1)
+	fields = append([]string{"aim: {type: int32, omittable: true}"}, fields...)
+	write(t, first, versioned(1, fields...))
+	stillKnown("a new field", 1)
+	write(t, yaml, "versions: [1, 2]", "compat/2/schema.yaml", versioned(2, fields...))
+	stillKnown("a new version", 2)
+}
+
+func TestAKnownFaultThatComesAndGoesStaysKnown(t *testing.T) {
+	inProject(t, yaml, "versions: [1]", first, withFields("bag: {type: list<int32>, length: [2, 5]}"))
+	var turn atomic.Int64
+	rotates := changing(func(list schema.Value) schema.Value {
+		by := int(turn.Add(1)) % len(list.Items())
+		return schema.List(slices.Concat(list.Items()[by:], list.Items()[:by])...)
+	}, "/bag")
+	baselined(t, rotates)
+}
+
+func TestAKnownHostileCrashCoversNoOtherDamage(t *testing.T) {
+	inProject(t, yaml, "versions: [1]", first, withFields("gold: int32", "name: string"))
+	crashing := func(crashes func(save schema.Value, data []byte) bool) picky {
+		return picky{faithful, func(save schema.Value, data []byte) oracles.Outcome {
+			switch {
+			case crashes(save, data):
+				return oracles.Outcome{Status: oracles.Crashed, Reason: "signal: segmentation fault"}
+			case !save.Exists():
+				return oracles.Outcome{Status: oracles.Refused}
+			}
+			return oracles.Outcome{}
+		}}
+	}
+	onNull := func(save schema.Value, _ []byte) bool {
+		return slices.ContainsFunc(save.Members(), func(m schema.Member) bool { return m.Value.Kind() == schema.NullValue })
+	}
+	only := Options{Seed: 1, Only: []string{"hostile"}}
+	update := only
+	update.UpdateBaseline = true
+	require.NotEmpty(t, checkTarget(t, crashing(onNull), update).Known)
+
+	write(t, first, withFields("gold: int32", "name: string", "mana: int32"))
+	result := checkTarget(t, crashing(onNull), only)
+	assert.True(t, result.OK, "a new field shows the same fault: %s", textOf(t, result))
+
+	onWrongType := func(save schema.Value, data []byte) bool {
+		return onNull(save, data) || save.Get("gold").Kind() == schema.StringValue
+	}
+	assert.Equal(t, []string{"hostile/crash /gold"}, errorsIn(checkTarget(t, crashing(onWrongType), only)))
+}

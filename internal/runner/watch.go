@@ -1,0 +1,47 @@
+package runner
+
+import (
+	"context"
+	"time"
+
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+// A loadCost is what one save took to load and save again.
+type loadCost struct {
+	measured      bool
+	micros, bytes int64
+}
+
+// A watcher stands between an oracle and the target, and sees what holds for any check at no further run of the game.
+type watcher struct {
+	oracles.Target
+	// times asks for the cost of the first plain load.
+	times bool
+	cost  loadCost
+	// harm is the worst that a load did to its file.
+	harm oracles.Outcome
+}
+
+func (w *watcher) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+	start := time.Now()
+	request.Reload = request.Reload && !w.times // a load is timed alone
+	outcome, err := w.Target.Run(ctx, request)
+	isPlainLoad := request.Save != nil && request.Before == nil && !request.Fresh
+	if w.times && isPlainLoad && !w.cost.measured && outcome.Status == oracles.Loaded {
+		w.cost = loadCost{true, time.Since(start).Microseconds(), int64(request.Save.Size())}
+	}
+	if outcome.Input > w.harm.Input {
+		w.harm = outcome
+	}
+	return outcome, err
+}
+
+// gameFor returns the game to judge a trial on.
+func (r *run) gameFor(t trial) (*oracles.Game, *watcher) {
+	game := *r.game
+	w := &watcher{Target: game.Target, times: r.ForReport && (t.check == checkRoundTrip || t.check == checkForward)}
+	game.Target = w
+	game.Accepts = func(f oracles.Finding) bool { return r.excuses.accepts(oracles.Failure{Finding: f}, t.id) }
+	return &game, w
+}
