@@ -37,8 +37,10 @@ type Result struct {
 	Config string `json:"config,omitempty"`
 	// Only holds the families that the run was kept to, if it was.
 	Only []string `json:"only,omitempty"`
-	// Saves holds, by finding, the text of its save if that is small. It may differ between runs of one seed.
+	// Saves holds, by finding, the text of its save if that is small and cannot be a player's. It may differ between runs of one seed.
 	Saves map[string]string `json:"saves,omitempty"`
+	// Redacted means that what is private has been taken out.
+	Redacted bool `json:"redacted,omitempty"`
 }
 
 // A Version says how the saves of one version fare in today's build.
