@@ -2,17 +2,20 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/compatcheck/compatcheck/internal/config"
 	"github.com/compatcheck/compatcheck/internal/progress"
+	"github.com/compatcheck/compatcheck/internal/redact"
 	"github.com/compatcheck/compatcheck/internal/render"
 	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/reports"
 )
 
 // An app holds the flags that all commands share.
@@ -24,10 +27,18 @@ type app struct {
 	kinds    []string
 	options  runner.Options
 	progress *progress.Line
+
+	// These say what is private. The project is nil if there is none, or it cannot be read.
+	project *config.Config
+	scanned []string
+	private *redact.Redactor
+	// showsValues means that what saves hold is what the command was asked for.
+	showsValues bool
 }
 
 func newApp() *app {
 	a := &app{progress: progress.New(os.Stderr)}
+	a.progress.Filter = redact.New().Text
 	a.options.Progress, a.options.ReplayCommand = a.progress.Set, a.howToReplay
 	a.options.ForReport = true
 	return a
@@ -45,7 +56,7 @@ Exit codes: 0 nothing found, 1 errors found, 2 could not run or finish.`,
   compatcheck init saves/v1 saves/v2   start from real saves
   compatcheck check                    run the gate`,
 		Version: version(), SilenceUsage: true, SilenceErrors: true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.checkFlags(cmd) },
+		PersistentPreRunE: a.prepare,
 	}
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.config, "config", "", "configuration `file` (default: compatcheck.yaml here or above)")
@@ -62,11 +73,30 @@ Exit codes: 0 nothing found, 1 errors found, 2 could not run or finish.`,
 	return root
 }
 
-func (a *app) checkFlags(cmd *cobra.Command) error {
+// prepare comes before every command.
+func (a *app) prepare(cmd *cobra.Command, args []string) error {
 	if cmd.Flags().Changed("cases") && a.options.Cases < 1 {
 		return fmt.Errorf("--cases must be at least 1, not %d", a.options.Cases)
 	}
-	return a.checkOutputs(cmd)
+	if err := a.checkFormat(cmd); err != nil {
+		return err
+	}
+	a.config = fromHome(a.config)
+	a.showsValues = slices.Contains([]string{"inspect", "diff"}, cmd.Name())
+	if !slices.Contains([]string{"demo", "explain", "init"}, cmd.Name()) {
+		a.project, _ = runner.FindConfig(a.config) // a command that needs one reports the error
+	}
+	a.progress.Begin()
+	return a.checkOutputFiles(cmd, args)
+}
+
+// fromHome expands the ~ that a finding's replay command may have, as a shell does not in quotes, or on Windows.
+func fromHome(path string) string {
+	home, err := os.UserHomeDir()
+	if err != nil || !strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		return path
+	}
+	return filepath.Join(home, path[1:])
 }
 
 var plainArgument = regexp.MustCompile(`^[-\w./\\:]+$`)
@@ -79,23 +109,4 @@ func (a *app) howToReplay(id string) string {
 		return fmt.Sprintf("compatcheck replay %s --config %s", id, a.config)
 	}
 	return fmt.Sprintf("compatcheck replay %s --config %s", id, strconv.Quote(a.config))
-}
-
-// print writes a result in the chosen form, and returns errFindings if it is not ok.
-func (a *app) print(result any, ok bool, writeText func(io.Writer, reports.Style) error) error {
-	a.progress.Clear()
-	var err error
-	if a.output == "json" {
-		err = reports.WriteJSON(os.Stdout, result)
-	} else {
-		err = writeText(os.Stdout, reports.Style{Color: progress.UseColor(os.Stdout)})
-	}
-	if err == nil && !ok {
-		return errFindings
-	}
-	return err
-}
-
-func withoutStyle(writeText func(io.Writer) error) func(io.Writer, reports.Style) error {
-	return func(w io.Writer, _ reports.Style) error { return writeText(w) }
 }

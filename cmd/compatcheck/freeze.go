@@ -36,6 +36,7 @@ func (a *app) freeze(ctx context.Context, p *runner.Suite, _ []string) error {
 	if err != nil {
 		return err
 	}
+	a.redactor().Value(frozen.Check())
 	return a.print(frozen, frozen.OK, frozen.WriteText)
 }
 

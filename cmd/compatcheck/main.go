@@ -3,13 +3,10 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"runtime/debug"
 
 	"github.com/compatcheck/compatcheck/internal/demo"
-	"github.com/compatcheck/compatcheck/internal/termtext"
-	"github.com/compatcheck/compatcheck/reports"
 )
 
 const (
@@ -49,11 +46,6 @@ func run() int {
 	case ctx.Err() != nil:
 		err = errors.New("interrupted")
 	}
-	for _, line := range termtext.Lines(err.Error()) {
-		fmt.Fprintln(os.Stderr, "compatcheck:", line)
-	}
-	if app.output == "json" {
-		_ = reports.WriteJSON(os.Stdout, map[string]any{"ok": false, "error": err.Error()}) // the exit code says it too
-	}
+	app.fail(err)
 	return exitCannotRun
 }

@@ -20,18 +20,16 @@ func (a *app) onProject(body func(context.Context, *runner.Suite, []string) erro
 		if err != nil {
 			return err
 		}
-		for _, kind := range cfg.Kinds() {
-			if kind.Target.Go != "" {
-				a.progress.Set("building " + kind.Target.Go)
-			}
-		}
+		a.progress.Set("building and starting the game")
 		project, err := runner.OpenKinds(cmd.Context(), cfg, a.kinds)
 		if err != nil {
 			return err
 		}
+		a.progress.Set("")
 		err = body(cmd.Context(), project, args)
-		if closeErr := project.Close(); err == nil {
-			return closeErr
+		// The result is out, and what is left behind does not change it.
+		if closeErr := project.Close(); closeErr != nil {
+			a.complain(fmt.Errorf("could not clean up: %w", closeErr))
 		}
 		return err
 	}
@@ -75,6 +73,7 @@ func (a *app) replayCommand() *cobra.Command {
 
 func (a *app) scanCommand() *cobra.Command {
 	inProject := a.onProject(func(ctx context.Context, p *runner.Suite, args []string) error {
+		a.scanned = args
 		scan, err := p.Scan(ctx, args[0], a.options)
 		if err != nil {
 			return err

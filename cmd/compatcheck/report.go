@@ -1,17 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/progress"
+	"github.com/compatcheck/compatcheck/internal/redact"
 	"github.com/compatcheck/compatcheck/internal/render"
 	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/internal/runner"
@@ -27,7 +24,7 @@ func (a *app) reportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.publish(render.New(result, baseline), nil)
+		return a.publish(result, baseline, nil)
 	})
 	cmd := &cobra.Command{
 		Use: "report [RESULT...]", Short: "Say which versions' saves still load, for a release",
@@ -39,6 +36,7 @@ It says which saves load, what was tested, what changed, and what to tell player
 				if baseline, err = results.Read(baselineFile); err != nil {
 					return fmt.Errorf("--baseline: %w", err)
 				}
+				redact.Stored(baseline)
 			}
 			if len(paths) == 0 {
 				return fresh(cmd, nil)
@@ -50,7 +48,7 @@ It says which saves load, what was tested, what changed, and what to tell player
 			if err != nil {
 				return err
 			}
-			return a.publish(render.New(result, baseline), nil)
+			return a.publish(result, baseline, nil)
 		},
 	}
 	cmd.Flags().StringVar(&baselineFile, "baseline", "", "say what got better or worse since this stored result (a `file`)")
@@ -75,8 +73,7 @@ func outputsOf(cmd *cobra.Command) []string {
 	return render.Formats
 }
 
-// checkOutputs comes before the run, so that a long one is not lost to a mistyped name.
-func (a *app) checkOutputs(cmd *cobra.Command) (err error) {
+func (a *app) checkFormat(cmd *cobra.Command) error {
 	switch outputs := outputsOf(cmd); {
 	case slices.Contains(outputs, a.output):
 	case slices.Contains(render.Formats, a.output):
@@ -84,47 +81,5 @@ func (a *app) checkOutputs(cmd *cobra.Command) (err error) {
 	default:
 		return fmt.Errorf("--output cannot be %q%s", a.output, suggest.Hint(a.output, outputs))
 	}
-	if a.files, err = render.ParseFiles(a.writes); err != nil {
-		return fmt.Errorf("--write: %w", err)
-	}
 	return nil
-}
-
-// printResult is [app.publish] for a command that has a text of its own, and whose JSON is the same for one seed.
-func (a *app) printResult(result *reports.Result, text render.Text) error {
-	report := render.New(result, nil)
-	if a.output != "json" {
-		return a.publish(report, text)
-	}
-	if err := a.writeFiles(report, text); err != nil {
-		return err
-	}
-	return cmp.Or(a.print(render.Repeatable(result), true, text), verdictOf(report))
-}
-
-// verdictOf returns the error that chooses the exit code.
-func verdictOf(report *render.Report) error {
-	switch {
-	case report.OK:
-		return nil
-	case report.HasErrors():
-		return errFindings
-	}
-	return errReported
-}
-
-// publish writes the files and standard output, and returns errFindings if the gate fails.
-func (a *app) publish(report *render.Report, text render.Text) error {
-	unwritten := a.writeFiles(report, text)
-	data, err := report.Render(a.output, reports.Style{Color: progress.UseColor(os.Stdout)}, text)
-	if err == nil && (unwritten == nil || a.output != "json") {
-		_, err = os.Stdout.Write(data)
-	}
-	return cmp.Or(errors.Join(unwritten, err), verdictOf(report))
-}
-
-func (a *app) writeFiles(report *render.Report, text render.Text) error {
-	a.progress.Clear()
-	report.Tool = version()
-	return report.WriteFiles(a.files, text)
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -52,6 +53,9 @@ func (s *heroSave) upgrade(bug string) error {
 	switch {
 	case s.Version < 1 || s.Version > 2 && bug != "loads-newer", bug == "refuses-all", bug == "refuses-old" && old:
 		return fmt.Errorf("version %d is not supported", s.Version)
+	case bug == "blurts":
+		fmt.Fprint(os.Stderr, " ::stop-commands::x\n##[error]x ##vso[task.complete] ##teamcity[x] section_start:1:x\n")
+		return fmt.Errorf("cannot load %s with %s in %s", s.Name, os.Getenv("STORE_TOKEN"), filepath.Join(os.Getenv("WORK"), "people", "ann"))
 	case bug == "crashes-on-old" && old:
 		panic("no migration for this save")
 	case bug == "hangs-on-old" && old:

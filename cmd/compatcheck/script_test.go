@@ -59,6 +59,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		// sample copies the test game's configuration and history into the working folder.
 		"sample":  command(0, func(ts *testscript.TestScript, _ []string) { ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS(sample))) }),
 		"exits":   command(2, exits),
+		"glob":    command(1, glob),
 		"json":    command(2, jsonIs),
 		"replace": command(3, replace),
 		"recode":  command(3, recode),
@@ -85,6 +86,16 @@ func exits(ts *testscript.TestScript, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+// glob PATTERN sets FOUND to the first file that matches.
+func glob(ts *testscript.TestScript, args []string) {
+	found, err := filepath.Glob(ts.MkAbs(args[0]))
+	ts.Check(err)
+	if len(found) == 0 {
+		ts.Fatalf("no file matches %s", args[0])
+	}
+	ts.Setenv("FOUND", found[0])
 }
 
 // json POINTER VALUE requires all of standard output to be JSON, with that value at that place.

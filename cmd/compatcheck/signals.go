@@ -21,6 +21,8 @@ func untilSignal() context.Context {
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signal.Notify(signals, syscall.SIGHUP)
 	}
+	// A log that has gone away is to fail a write, and not to end the run before its files are written.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
 		<-signals
 		first := time.Now()

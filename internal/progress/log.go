@@ -1,23 +1,40 @@
 package progress
 
 import (
+	"cmp"
 	"fmt"
 	"time"
+
+	"github.com/compatcheck/compatcheck/internal/cilog"
+	"github.com/compatcheck/compatcheck/internal/termtext"
 )
 
-// OrLog returns Set on a terminal. Elsewhere it returns a function that writes
-// a whole line at most once in an interval, so that a CI log shows life.
-func (l *Line) OrLog(interval time.Duration) func(string) {
+const logInterval = 10 * time.Second
+
+// Begin starts the work that [Line.Clear] ends. Off a terminal, the latest text is then written as a whole line
+// at intervals. The clock brings that about and not Set, so that a log shows life during one long load or build.
+func (l *Line) Begin() {
 	if l.columns != nil {
-		return l.Set
+		return
 	}
-	var last time.Time
-	return func(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	started := time.Now()
+	l.logging = time.AfterFunc(logInterval, func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		if time.Since(last) >= interval {
-			last = time.Now()
-			_, _ = fmt.Fprintln(l.w, text)
+		if l.logging == nil {
+			return
 		}
-	}
+		text := cmp.Or(l.text, "working")
+		if l.Filter != nil {
+			text = l.Filter(text)
+		}
+		line := fmt.Sprintf("[%s] %s\n", time.Since(started).Round(time.Second), termtext.Safe(text))
+		_, _ = l.w.Write(cilog.Text([]byte(line)))
+		l.logging.Reset(logInterval)
+	})
 }
+
+// OrLog returns Set.
+func (l *Line) OrLog(time.Duration) func(string) { return l.Set }

@@ -1,4 +1,4 @@
-// Package progress shows what a long run is doing, on one line of a terminal.
+// Package progress shows what a long run is doing: on one line of a terminal, or now and then in a log.
 package progress
 
 import (
@@ -15,6 +15,9 @@ const interval = 100 * time.Millisecond
 
 // A Line is redrawn in place. It is safe for concurrent use, and a nil Line shows nothing.
 type Line struct {
+	// Filter, if set, is given each text that is to be logged.
+	Filter func(string) string
+
 	w       io.Writer
 	columns func() int // nil if w is not a terminal
 
@@ -22,9 +25,11 @@ type Line struct {
 	text  string
 	shown string
 	pause *time.Timer // runs for an interval after each drawing
+
+	logging *time.Timer // runs from Begin to Clear, off a terminal
 }
 
-// New returns a line that is silent unless w is a terminal.
+// New returns a line that shows nothing yet.
 func New(w io.Writer) *Line {
 	line := &Line{w: w}
 	if fd, ok := terminal(w); ok {
@@ -35,26 +40,28 @@ func New(w io.Writer) *Line {
 
 // Set shows the text, at once or when the line is next due to be drawn.
 func (l *Line) Set(text string) {
-	if l == nil || l.columns == nil {
+	if l == nil {
 		return
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.text = text
-	if l.pause == nil {
+	if l.columns != nil && l.pause == nil {
 		l.drawAndPause()
 	}
 }
 
 // Clear blanks the line, so that other output can follow.
 func (l *Line) Clear() {
-	if l == nil || l.columns == nil {
+	if l == nil {
 		return
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.text = ""
-	l.draw()
+	l.text, l.logging = "", nil
+	if l.columns != nil {
+		l.draw()
+	}
 }
 
 func (l *Line) drawAndPause() {

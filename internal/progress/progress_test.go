@@ -71,3 +71,20 @@ func TestUseColorHonoursTheEnvironment(t *testing.T) {
 	t.Setenv("TERM", "dumb")
 	assert.False(t, UseColor(out))
 }
+
+func TestLogsNowAndThenWithoutATerminal(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var short, long bytes.Buffer
+		for out, lasts := range map[*bytes.Buffer]time.Duration{&short: logInterval / 2, &long: logInterval * 5 / 2} {
+			line := New(out)
+			line.Begin()
+			line.Set("building ##[x]")
+			time.Sleep(lasts)
+			line.Clear()
+		}
+		time.Sleep(time.Hour)
+		synctest.Wait()
+		assert.Empty(t, short.String())
+		assert.Equal(t, "[10s] building ##\\[x]\n[20s] building ##\\[x]\n", long.String())
+	})
+}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/keepout"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/internal/suggest"
 	"github.com/compatcheck/compatcheck/internal/textfile"
@@ -17,12 +19,10 @@ import (
 // A File is where one format of a report goes.
 type File struct{ Format, Path string }
 
-// ParseFiles reads FORMAT=FILE pairs. It makes sure that each file can be written, and leaves no trace of having tried.
-func ParseFiles(pairs []string) (files []File, err error) {
-	var taken []string
+// ParseFiles reads FORMAT=FILE pairs. It makes sure that each file can be written with no harm, and leaves no trace of having tried.
+func ParseFiles(pairs []string, guarded ...keepout.Place) (files []File, err error) {
 	for _, pair := range pairs {
 		format, path, _ := strings.Cut(pair, "=")
-		absolute, _ := filepath.Abs(path) // without a working folder, the probe fails too
 		switch {
 		case path == "":
 			return nil, fmt.Errorf("%q must be FORMAT=FILE, such as html=report.html", pair)
@@ -30,13 +30,16 @@ func ParseFiles(pairs []string) (files []File, err error) {
 			return nil, fmt.Errorf("there is no format %q%s", format, suggest.Hint(format, Formats))
 		case path == "-":
 			return nil, fmt.Errorf("for standard output, use --output %s", format)
-		case slices.Contains(taken, absolute):
+		case !isStream(path) && slices.ContainsFunc(files, func(f File) bool { return keepout.Same(f.Path, path) }):
 			return nil, fmt.Errorf("%s is named twice", path)
 		}
-		if err := probe(path); err != nil {
+		if err := keepout.Check(path, guarded); err != nil {
+			return nil, err
+		}
+		if err := cmp.Or(probe(path), checkReplaceable(path)); err != nil {
 			return nil, fmt.Errorf("cannot write %w", shortpath.Error(path, err))
 		}
-		files, taken = append(files, File{format, path}), append(taken, absolute)
+		files = append(files, File{format, path})
 	}
 	return files, nil
 }
@@ -74,14 +77,23 @@ func isStream(path string) bool {
 func (r *Report) WriteFiles(files []File, text Text) (failures error) {
 	for _, file := range files {
 		data, err := r.Render(file.Format, reports.Style{}, text)
-		if err == nil && isStream(file.Path) {
-			err = os.WriteFile(file.Path, data, 0o644)
-		} else if err == nil {
-			err = textfile.Write(file.Path, data)
+		if err == nil {
+			err = writeFile(file.Path, data)
 		}
 		if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("cannot write %w", shortpath.Error(file.Path, err)))
 		}
 	}
 	return failures
+}
+
+func writeFile(path string, data []byte) error {
+	if isStream(path) {
+		return os.WriteFile(path, data, 0o644)
+	}
+	// The run may have been long, and the game may have saved there since.
+	if err := checkReplaceable(path); err != nil {
+		return err
+	}
+	return textfile.Write(path, data)
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/cilog"
 	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/internal/suggest"
 	"github.com/compatcheck/compatcheck/reports"
@@ -17,35 +18,48 @@ var Formats = []string{"text", "json", "markdown", "html", "junit", "sarif", "gi
 // A Text writes a command's own text, in place of the report's.
 type Text func(io.Writer, reports.Style) error
 
-// Render returns the report in a format. If text is not nil, it is what the text format gives.
+// Render returns the text, made safe for a CI log.
+func (text Text) Render(style reports.Style) ([]byte, error) {
+	var out bytes.Buffer
+	err := text(&out, style)
+	return cilog.Text(out.Bytes()), err
+}
+
+// JSON returns any command's result, made safe for a CI log.
+func JSON(result any) ([]byte, error) {
+	var out bytes.Buffer
+	err := reports.WriteJSON(&out, result)
+	return cilog.JSON(out.Bytes()), err
+}
+
+// Render returns the report in a format, made safe for a CI log. If text is not nil, it is what the text format gives.
 func (r *Report) Render(format string, style reports.Style, text Text) ([]byte, error) {
 	var out bytes.Buffer
 	var err error
+	escape := cilog.Text
 	switch format {
 	case "text":
-		if text == nil {
-			r.writeText(&out, style)
-		} else {
-			err = text(&out, style)
+		if text != nil {
+			return text.Render(style)
 		}
-		return withoutCommands(out.Bytes()), err
+		r.writeText(&out, style)
 	case "markdown":
 		r.writeMarkdown(&out)
-		return withoutCommands(out.Bytes()), nil
 	case "json":
-		err = reports.WriteJSON(&out, r.stored())
+		return JSON(r.stored())
 	case "html":
-		err = r.writeHTML(&out)
+		escape, err = cilog.Markup, r.writeHTML(&out)
 	case "junit":
-		err = r.writeJUnit(&out)
+		escape, err = cilog.Markup, r.writeJUnit(&out)
 	case "sarif":
-		err = r.writeSARIF(&out)
+		escape, err = cilog.JSON, r.writeSARIF(&out)
 	case "github":
 		r.writeGitHub(&out)
+		escape = cilog.Annotations
 	default:
 		err = fmt.Errorf("there is no format %q%s", format, suggest.Hint(format, Formats))
 	}
-	return out.Bytes(), err
+	return escape(out.Bytes()), err
 }
 
 // stored is a result that can be read again, with the report's own words for scripts.

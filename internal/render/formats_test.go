@@ -58,8 +58,12 @@ func TestHostileTextStaysText(t *testing.T) {
 		assert.NotRegexp(t, "[\x00\x0b\x1b\r\u009b\u202e\ufffe\uffff\ufffd]", out, format)
 		assert.Contains(t, out, "someone", format)
 	}
+	assert.NotContains(t, rendered(t, r, "github"), "##[")
+	for _, format := range []string{"text", "json", "markdown", "html", "junit", "sarif"} {
+		assert.NotRegexp(t, `(?m)^\s*::|##\[`, rendered(t, r, format), format)
+	}
 	for _, format := range []string{"text", "markdown"} {
-		assert.NotRegexp(t, `(?m)^\s*::|##\[|^# heading`, rendered(t, r, format), format)
+		assert.NotRegexp(t, `(?m)^# heading`, rendered(t, r, format), format)
 	}
 	page := rendered(t, r, "html")
 	assert.Equal(t, 1, strings.Count(page, "<script"))
@@ -142,4 +146,21 @@ func TestFilesThatCannotBeWritten(t *testing.T) {
 	left, err := os.ReadDir(".")
 	require.NoError(t, err)
 	assert.Len(t, left, 1)
+}
+
+func TestOnlyAReportIsReplaced(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, r := range examples() {
+		for _, format := range render.Formats {
+			require.NoError(t, os.WriteFile("earlier", []byte(rendered(t, r, format)), 0o600))
+			_, err := render.ParseFiles([]string{"html=earlier"})
+			assert.NoError(t, err, "%s as %s", name, format)
+		}
+	}
+	for _, text := range []string{`{"ok": true, "seed": 1}`, "<!doctype html><title>My game</title>", "# Notes\n\nPASSED  (seed 1)\n\nMore.", "\x00\xff"} {
+		require.NoError(t, os.WriteFile("mine", []byte(text), 0o600))
+		_, err := render.ParseFiles([]string{"html=mine"})
+		assert.ErrorContains(t, err, "not an earlier report", text)
+		assert.Error(t, examples()["passed"].WriteFiles([]render.File{{Format: "html", Path: "mine"}}, nil), "it may come during the run")
+	}
 }

@@ -3,7 +3,6 @@ package render
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
 )
 
@@ -27,15 +26,4 @@ func (r *Report) writeGitHub(out *bytes.Buffer) {
 			commandData.Replace(strings.Join(e.plainLines(), "\n")),
 		)
 	}
-}
-
-var (
-	commandAtStart  = regexp.MustCompile(`(?m)^([\t\p{Zs}]*)::`)
-	commandAnywhere = regexp.MustCompile(`##(vso)?\[`)
-)
-
-// withoutCommands keeps text in a job's log from being obeyed: GitHub's runner
-// takes a line that starts with :: for a command, and ##[ anywhere, as Azure's does ##vso[.
-func withoutCommands(text []byte) []byte {
-	return commandAnywhere.ReplaceAll(commandAtStart.ReplaceAll(text, []byte(`$1\::`)), []byte(`##$1\[`))
 }
