@@ -16,6 +16,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/config"
 	"github.com/compatcheck/compatcheck/internal/gotarget"
 	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/testlog"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -33,17 +34,9 @@ func Check[T any](t testing.TB, game Game[T]) {
 	}
 	result, err := check(t.Context(), t.Name())
 	if err != nil {
-		t.Fatalf("compatcheck: %v", err)
+		t.Fatalf("%s", testlog.Message(ownConfig, err))
 	}
-	var text strings.Builder
-	if err := result.WriteText(&text, reports.Style{}); err != nil {
-		t.Fatalf("compatcheck: %v", err)
-	}
-	if result.OK {
-		t.Logf("\n%s", &text)
-	} else {
-		t.Errorf("\n%s", &text)
-	}
+	testlog.Result(t, ownConfig, result)
 }
 
 // packageDir is where go test starts a test binary, whatever a test then changes to.

@@ -40,7 +40,6 @@ With --cases, which here counts the whole run, the result does not depend on tim
 		},
 		RunE: a.onProject(func(ctx context.Context, p *runner.Suite, _ []string) error {
 			options.Options = a.options
-			options.Progress = a.progress.OrLog(5 * time.Second)
 			result, err := p.Fuzz(ctx, options)
 			if err != nil {
 				return err

@@ -17,7 +17,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/gotarget"
 	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/reports"
+	"github.com/compatcheck/compatcheck/internal/testlog"
 )
 
 // A Test is a fuzz test of a game.
@@ -80,7 +80,7 @@ func isBeingFuzzed(f *testing.F) bool {
 
 func (s *session) must(err error) {
 	if s.f.Helper(); err != nil {
-		s.f.Fatalf("compatcheck: %v", err)
+		s.f.Fatal(testlog.Message(s.config, err))
 	}
 }
 
@@ -137,7 +137,7 @@ func (s *session) runSeeds() {
 		t.Helper()
 		if try := s.fuzzer.Prepare(t.Context(), s.scope, in); try != nil {
 			if _, err := try.Judge(t.Context()); err != nil {
-				t.Fatalf("compatcheck: %v", err)
+				t.Fatal(testlog.Message(s.config, err))
 			}
 		}
 	})
@@ -173,10 +173,5 @@ func (s *session) report() {
 	s.f.Helper()
 	result, err := s.fuzzer.Conclude(s.f.Context())
 	s.must(err)
-	var text strings.Builder
-	if s.must(result.WriteText(&text, reports.Style{})); result.OK {
-		s.f.Logf("\n%s", &text)
-	} else {
-		s.f.Errorf("\n%s", &text)
-	}
+	testlog.Result(s.f, s.config, result)
 }

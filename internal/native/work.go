@@ -12,6 +12,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/testlog"
 )
 
 // gcPercent trades memory for time, as each input makes many values and keeps none.
@@ -62,11 +63,11 @@ func (s *session) judge(ctx context.Context, t *testing.T, try *runner.Try, in f
 			continue
 		}
 		if err = errors.Join(err, s.inbox.Suspects().Keep(fuzz.Kept{Input: in, Name: fuzz.Digest([]byte(cause))})); !s.orders.GoOn {
-			t.Error(message)
+			t.Error(testlog.Message(s.config, message))
 		}
 	}
 	if err != nil {
-		t.Errorf("compatcheck: %v", err)
+		t.Error(testlog.Message(s.config, err))
 	}
 }
 

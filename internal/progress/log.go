@@ -35,6 +35,3 @@ func (l *Line) Begin() {
 		l.logging.Reset(logInterval)
 	})
 }
-
-// OrLog returns Set.
-func (l *Line) OrLog(time.Duration) func(string) { return l.Set }

@@ -5,21 +5,23 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/redact"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
-// ReadAll joins stored results of one build, such as its gate's and its nightly search's.
+// ReadAll joins stored results of one build, such as its gate's and its nightly search's, for publishing.
 func ReadAll(paths []string) (*reports.Result, error) {
 	var all *reports.Result
 	for _, path := range paths {
 		result, err := Read(path)
-		switch {
-		case err != nil:
+		if err != nil {
 			return nil, err
-		case all == nil:
+		}
+		redact.Stored(result)
+		if all == nil {
 			all = result
-		default:
+		} else {
 			add(all, result)
 		}
 	}
@@ -41,6 +43,7 @@ func add(all, more *reports.Result) {
 		}
 	}
 	all.OK, all.Config = all.OK && more.OK, cmp.Or(all.Config, more.Config)
+	all.Incomplete = union(all.Incomplete, more.Incomplete, itself)
 	if len(all.Only) == 0 || len(more.Only) == 0 {
 		all.Only = nil
 	} else {

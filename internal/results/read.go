@@ -113,7 +113,8 @@ func checkFindings(result *reports.Result) error {
 			return fmt.Errorf("/findings/%d needs a rule, and a severity that is one of %v", i, severities)
 		}
 	}
-	if failed := slices.ContainsFunc(result.Findings, func(f oracles.Finding) bool { return f.Severity == oracles.Error }); failed == result.OK {
+	hasErrors := slices.ContainsFunc(result.Findings, func(f oracles.Finding) bool { return f.Severity == oracles.Error })
+	if failed := hasErrors || len(result.Incomplete) > 0; failed == result.OK {
 		return fmt.Errorf("ok is %t, which its findings contradict", result.OK)
 	}
 	return nil

@@ -47,7 +47,7 @@ func TestReadSaysWhatIsWrong(t *testing.T) {
 }
 
 func TestJoinKeepsTheWorstOfEachVersion(t *testing.T) {
-	const search = "\ufeff" + `{"resultFormat": 1, "ok": false, "fuzz": {"executions": 50}, "saves": {"a": "text"},
+	const search = "\ufeff" + `{"resultFormat": 1, "ok": false, "fuzz": {"executions": 50}, "redacted": true, "saves": {"a": "text"},
 "findings": [{"id": "a", "rule": "forward/crash", "severity": "error", "version": "1"}],
 "versions": [{"version": "1", "status": "crashes", "cases": 40}, {"version": "2", "status": "loads", "cases": 5}]}`
 	gate, night := stored(t, passed), stored(t, search)

@@ -9,6 +9,7 @@ import (
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/config"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/redact"
 	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
@@ -35,6 +36,7 @@ func readShard(path string) (*shardResult, error) {
 	if result.Fuzz == nil {
 		return nil, fmt.Errorf("%s is not the result of a fuzzing run that finished: write one with `compatcheck fuzz --output json`", path)
 	}
+	redact.Stored(result)
 	return &shardResult{*result, path}, nil
 }
 
@@ -153,6 +155,7 @@ func copyFindings(cfg *config.Config, all *reports.Result, from []*shardResult) 
 		own := corpus.Open(cfg.Kinds()[kind].History)
 		history := filepath.Dir(filepath.Dir(filepath.Dir(from[i].beside(f.Input))))
 		if found, stored := storedIn(corpus.Open(history), f.ID); stored {
+			found.Message = f.Message // an earlier release did not redact the stored one
 			if _, err := own.Keep(found); err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -32,10 +33,22 @@ func Inspect(ctx context.Context, path, configPath, rewrite string, kinds []stri
 	if err != nil {
 		return nil, err
 	}
+	if holdsOtherThan(rewrite, data) {
+		return nil, fmt.Errorf("%s: --rewrite replaces no file, as it may be a save; name another, or delete this one", rewrite)
+	}
 	if err := textfile.Write(rewrite, data); err != nil {
 		return nil, shortpath.Error(rewrite, err)
 	}
 	return report, nil
+}
+
+func holdsOtherThan(path string, data []byte) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return err == nil
+	}
+	held, _ := limit.ReadFile(path)
+	return info.Size() > 0 && !bytes.Equal(held, data)
 }
 
 // inspectByHistory reads a save that only a schema can explain. It returns nil if the project has none for it.

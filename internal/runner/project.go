@@ -16,6 +16,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/config"
 	"github.com/compatcheck/compatcheck/internal/content"
 	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/redact"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
@@ -42,6 +43,7 @@ type Project struct {
 	amending bool
 	// withAllKinds means that every other kind of save is checked in the same run.
 	withAllKinds bool
+	redactor     func() *redact.Redactor
 }
 
 // A version is one entry of the history, ready for use.
@@ -94,6 +96,7 @@ func OpenGo(cfg *config.Config, store *corpus.Store, target *gotarget.Target) (*
 
 func open(ctx context.Context, cfg *config.Config, store *corpus.Store, goGame *gotarget.Target) (*Project, error) {
 	p := &Project{config: cfg, store: store, goGame: goGame, repository: cfg.Dir}
+	p.redactor = sync.OnceValue(func() *redact.Redactor { return GameRedactor(cfg) })
 	if goGame != nil {
 		goGame.CapMemory(cfg.Target.Memory)
 	}

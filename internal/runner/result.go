@@ -101,7 +101,7 @@ func (r *run) keep(l *lead) (oracles.Finding, error) {
 	if err != nil {
 		return f, err
 	}
-	stored.ID, stored.Path, stored.Message = f.ID, l.Path, f.Message
+	stored.ID, stored.Path, stored.Message = f.ID, l.Path, r.redactor().Message(f)
 	input, err := r.store.Keep(stored)
 	if err != nil {
 		return f, err
