@@ -77,10 +77,11 @@ func examples() map[string]report {
 		}},
 		"replay-empty": reports.Replay{OK: true},
 		"scan": reports.Scan{Saves: []reports.Scanned{
-			{File: "été/slot 1.sav", Version: "2", Status: "loads"}, {File: "slot2.sav", Status: "crashes", Detail: "exit code 1"},
+			{File: "été/slot 1.sav", Version: "2", Status: "loads", Compared: reports.ComparedValues},
+			{File: "slot2.sav", Status: "crashes", Detail: "exit code 1", Compared: reports.ComparedNothing},
 		}},
 		"diff":      reports.Diff{Findings: []oracles.Finding{added, renamed, lost}},
-		"diff-same": reports.Diff{OK: true},
+		"diff-same": reports.Diff{OK: true, Compared: reports.Extent{Whole: true}},
 	}
 }
 
@@ -135,8 +136,8 @@ func TestTextFromSavesCannotControlTheTerminal(t *testing.T) {
 			Versions: []reports.Version{{Version: s, Status: s, Note: s, Coverage: &reports.Coverage{Missed: []string{s}}}},
 		},
 		reports.Replay{Findings: []reports.Replayed{{s, s, s, s, s, s, s, &f}}},
-		reports.Scan{Saves: []reports.Scanned{{s, s, s, s, s, s}}},
-		reports.Diff{Findings: findings},
+		reports.Scan{Saves: []reports.Scanned{{s, s, s, s, s, s, s, 0, 0}}, Incomplete: []string{s}},
+		reports.Diff{Findings: findings, Compared: reports.Extent{Gaps: []reports.Gap{{Path: s, Detail: s}}}},
 	} {
 		assert.NotRegexp(t, "[\x1b\r\u009b\u202e\ufffd]|\nPASSED", textOf(t, r, reports.Style{}))
 	}

@@ -1,6 +1,8 @@
 package reports
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -13,6 +15,8 @@ type Scan struct {
 	OK       bool              `json:"ok"`
 	Saves    []Scanned         `json:"saves"`
 	Findings []oracles.Finding `json:"findings"`
+	// Incomplete gives each reason that saves were not tested. Such a scan is never OK.
+	Incomplete []string `json:"incomplete,omitempty"`
 }
 
 // Scanned is one save of a [Scan].
@@ -24,6 +28,38 @@ type Scanned struct {
 	// Verdict is the engine's own word for the status, if it has one.
 	Verdict string `json:"verdict,omitempty"`
 	Detail  string `json:"detail,omitempty"`
+	// Compared says what the status rests on.
+	Compared string `json:"compared"`
+	// RawBytes are those that are not read as values.
+	RawBytes   int     `json:"rawBytes"`
+	RawPercent float64 `json:"rawPercent"`
+}
+
+// What was compared of a [Scanned] save.
+const (
+	ComparedValues  = "values"  // with those that the game held after the load
+	ComparedLayout  = "layout"  // by the engine's rules, with no game
+	ComparedNothing = "nothing" // at most, the game was seen to accept it
+)
+
+// outcome keeps the plain word "loads" for a save that was compared whole.
+func (s Scanned) outcome() span {
+	switch {
+	case s.Status != "loads":
+		return statusSpan(s.Status)
+	case s.Compared == ComparedNothing:
+		return span{"loads (values not compared)", yellow}
+	case s.Compared == ComparedLayout:
+		return span{"loads (by the engine's rules)", green}
+	case s.RawBytes > 0:
+		return span{"loads (partly unread)", yellow}
+	}
+	return statusSpan(s.Status)
+}
+
+// HasErrors tells a scan that found an error from one that is only incomplete.
+func (s Scan) HasErrors() bool {
+	return slices.ContainsFunc(s.Findings, func(f oracles.Finding) bool { return f.Severity == oracles.Error })
 }
 
 // WriteText writes the findings, a line for each save, and the verdict.
@@ -33,16 +69,22 @@ func (s Scan) WriteText(w io.Writer, style Style) error {
 	var rows [][]span
 	n := map[string]int{}
 	for _, save := range s.Saves {
-		n[save.Status]++
-		rows = append(rows, []span{text(save.File), text(save.Kind), text(save.Version), statusSpan(save.Status), text(save.Verdict), text(oneLine(save.Detail))})
+		outcome, unread := save.outcome(), ""
+		n[outcome.text]++
+		if save.RawBytes > 0 {
+			unread = fmt.Sprintf("%v%%", save.RawPercent)
+		}
+		rows = append(rows, []span{text(save.File), text(save.Kind), text(save.Version), outcome, text(save.Verdict), text(unread), text(oneLine(save.Detail))})
 	}
-	p.table("", headed(rows, "File", "Kind", "Version", "Status", "Verdict", "Detail"))
-	if len(s.Saves) == 0 {
-		return p.finish(w, s.OK, "no saves")
-	}
+	p.table("", headed(rows, "File", "Kind", "Version", "Status", "Verdict", "Unread", "Detail"))
+	p.section("The scan is incomplete", reasonRows(s.Incomplete))
 	var statuses []string
 	for _, status := range slices.Sorted(maps.Keys(n)) {
 		statuses = append(statuses, labelled(n[status], status))
 	}
-	return p.finish(w, s.OK, counted(len(s.Saves), "save")+": "+joined(", ", statuses...))
+	summary := cmp.Or(joined(": ", counted(len(s.Saves), "save"), joined(", ", statuses...)), "no saves")
+	if len(s.Incomplete) > 0 && !s.HasErrors() {
+		return p.finishAs(w, span{"INCOMPLETE", red}, summary)
+	}
+	return p.finish(w, s.OK, summary)
 }

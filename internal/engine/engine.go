@@ -13,6 +13,8 @@ type Engine struct {
 	// Summary gives inspect its facts, with keys in snake_case. Text shows an
 	// object as indented rows, and a list of objects as a table.
 	Summary func(save Save) []schema.Member
+	// Unpacked returns a save's value less any second copy of its content, and its size once nothing in it is compressed.
+	Unpacked func(save Save) (value schema.Value, size int)
 	// Text is what inspect prints for people in place of the value as JSON.
 	Text func(save Save) string
 

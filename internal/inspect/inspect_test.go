@@ -45,7 +45,7 @@ func requireSameRewrite(t *testing.T, report *inspect.Report, content string) {
 
 func TestJSONIsValidAndExact(t *testing.T) {
 	report := reportOn(t, "{\"a\": [nan, -Infinity, 18446744073709551615], \"b\": \"caf\xe9\"}")
-	assert.Regexp(t, `^{"format":"json","summary":{"bytes":58,"sha256":"\w{64}","top_level_property_count":2,"value_count":6,"depth":2},`, marshal(t, report))
+	assert.Regexp(t, `^{"format":"json","summary":{"bytes":58,"sha256":"\w{64}","top_level_property_count":2,"value_count":6,"depth":2,"raw_bytes":0,"raw_percent":0.0},`, marshal(t, report))
 	assert.Contains(t, marshal(t, report), `"value":{"a":["NaN","-Infinity",18446744073709551615],"b":"caf\ufffd"}}`)
 	assert.NotContains(t, marshal(t, report.WithoutValue()), `"value":`)
 }
@@ -59,7 +59,7 @@ func TestTextCannotDriveTheTerminal(t *testing.T) {
 
 func TestOpaqueFileHasOnlyASummary(t *testing.T) {
 	report := reportOn(t, "\x01\x02\x03")
-	assert.Regexp(t, `^{"format":"opaque","summary":{"bytes":3,"sha256":"\w+"}}$`, marshal(t, report))
+	assert.Regexp(t, `^{"format":"opaque","summary":{"bytes":3,"sha256":"\w+","raw_bytes":3,"raw_percent":100.0}}$`, marshal(t, report))
 	_, err := report.Rewrite()
 	assert.ErrorContains(t, err, "opaque")
 }

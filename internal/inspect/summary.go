@@ -9,6 +9,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/samples"
 	"github.com/compatcheck/compatcheck/internal/unity"
+	"github.com/compatcheck/compatcheck/internal/unread"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -19,19 +20,38 @@ func (r *Report) summarize(data []byte) []schema.Member {
 		summary = append(summary, count("decoded_bytes", len(r.plain)))
 	}
 	summary = append(summary, schema.Member{Key: "sha256", Value: schema.String(hex.EncodeToString(hash[:]))})
-	hooks, _ := engines.Of(r.format)
-	switch {
+	own := schema.Object(r.formatFacts()...)
+	isOwn := func(m schema.Member) bool { return own.Get(m.Key).Exists() }
+	return slices.Concat(slices.DeleteFunc(summary, isOwn), own.Members(), slices.DeleteFunc(r.rawFacts(), isOwn))
+}
+
+func (r *Report) formatFacts() []schema.Member {
+	switch hooks, _ := engines.Of(r.format); {
 	case !r.value.Exists() && samples.Guess(r.plain) != "":
-		return append(summary, schema.Member{Key: "note", Value: schema.String(samples.Guess(r.plain))})
+		return []schema.Member{{Key: "note", Value: schema.String(samples.Guess(r.plain))}}
 	case !r.value.Exists():
-		return summary
+		return nil
 	case hooks.Summary != nil:
-		own := schema.Object(hooks.Summary(r.forEngine())...)
-		return append(slices.DeleteFunc(summary, func(m schema.Member) bool { return own.Get(m.Key).Exists() }), own.Members()...)
+		return hooks.Summary(r.forEngine())
 	case r.isJSON():
-		summary = append(summary, r.dialectFacts()...)
+		return append(r.dialectFacts(), r.sizeFacts()...)
 	}
-	return append(summary, r.sizeFacts()...)
+	return r.sizeFacts()
+}
+
+// rawFacts says how much is not read as values, and where.
+func (r *Report) rawFacts() []schema.Member {
+	var raw unread.Count
+	raw.Add("", r.format, r.forEngine())
+	facts := []schema.Member{count("raw_bytes", raw.Bytes), {Key: "raw_percent", Value: schema.Float(raw.Percent())}}
+	if raw.Bytes == 0 || !r.value.Exists() {
+		return facts
+	}
+	var rows []schema.Value
+	for _, place := range raw.Places() {
+		rows = append(rows, schema.Object(schema.Member{Key: "path", Value: schema.String(place.Path)}, count("bytes", place.Bytes)))
+	}
+	return append(facts, schema.Member{Key: "raw", Value: schema.List(rows...)})
 }
 
 // dialectFacts says nothing of plain JSON.

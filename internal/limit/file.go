@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"io"
 	"os"
+
+	"github.com/compatcheck/compatcheck/internal/lfs"
 )
 
-// ReadFile is [os.ReadFile] for a save. It refuses one that is too large without reading it.
+// ReadFile is [os.ReadFile] for a save. It refuses one that is too large without reading it, and a Git LFS pointer.
 func ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -26,6 +28,9 @@ func ReadFile(path string) ([]byte, error) {
 	size, err := data.ReadFrom(io.LimitReader(file, int64(limits.File)+1))
 	if err != nil {
 		return nil, err
+	}
+	if lfs.IsPointer(data.Bytes()) {
+		return nil, lfs.ErrPointer
 	}
 	return data.Bytes(), limits.CheckFile(size)
 }

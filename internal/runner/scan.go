@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,12 +10,16 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/limit"
+	"github.com/compatcheck/compatcheck/internal/samples"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/internal/strays"
+	"github.com/compatcheck/compatcheck/internal/unread"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // Scan says of each save in a folder whether it loads. The game is given copies.
@@ -23,10 +28,11 @@ func (p *Project) Scan(ctx context.Context, dir string, options Options) (*repor
 	if err != nil {
 		return nil, err
 	}
-	if len(files) == 0 {
+	scan, err := p.scanSaves(ctx, dir, files, options)
+	if err == nil && len(scan.Saves) == 0 && len(scan.Incomplete) == 0 {
 		return nil, noSavesIn(dir)
 	}
-	return p.scanSaves(ctx, dir, files, options)
+	return scan, err
 }
 
 func (p *Project) scanSaves(ctx context.Context, dir string, files []string, options Options) (*reports.Scan, error) {
@@ -38,17 +44,64 @@ func (p *Project) scanSaves(ctx context.Context, dir string, files []string, opt
 		return r.scanWithoutGame(ctx, dir, files)
 	}
 	files = p.current().withoutProjectFiles(files)
-	scan := &reports.Scan{Saves: make([]reports.Scanned, len(files))}
-	found := make([][]oracles.Finding, len(files))
-	_, err = inParallel(ctx, r.Jobs, len(files), func(i int) (err error) {
+	rows := make([]scanRow, len(files))
+	_, _ = inParallel(ctx, r.Jobs, len(files), func(i int) error {
 		r.Progress(fmt.Sprintf("save %d of %d", i+1, len(files)))
-		scan.Saves[i], found[i], err = r.scanFile(ctx, files[i])
-		scan.Saves[i].File = nameIn(dir, files[i])
-		return err
+		if row := r.scanFile(ctx, files[i]); ctx.Err() == nil {
+			rows[i] = row
+		}
+		return nil
 	})
-	scan.Findings = withNew(nil, p.atChosenSeverity(slices.Concat(found...)))
-	scan.OK = !hasError(scan.Findings)
-	return scan, p.converted.or(err)
+	if err := p.converted.or(nil); err != nil {
+		return nil, err
+	}
+	scan := gather(dir, files, rows)
+	scan.Findings = p.atChosenSeverity(scan.Findings)
+	return closed(scan), nil
+}
+
+// A scanRow is what one file came to. The zero value is a file whose turn never came.
+type scanRow struct {
+	reports.Scanned
+	findings []oracles.Finding
+	// failure is what kept a save from being tested, though it should have been.
+	failure error
+}
+
+func (s scanRow) failed(err error) scanRow {
+	s.Status, s.Detail, s.failure = "untested", err.Error(), err
+	return s
+}
+
+func (s *scanRow) setUnread(count *unread.Count) {
+	s.RawBytes, s.RawPercent = count.Bytes, count.Percent()
+}
+
+// gather makes one scan of the rows, which is incomplete if any save was left untested.
+func gather(dir string, files []string, rows []scanRow) *reports.Scan {
+	scan := &reports.Scan{Saves: []reports.Scanned{}, Findings: []oracles.Finding{}}
+	var failed []string
+	for i, row := range rows {
+		if row.Status == "" {
+			row = row.failed(errors.New("the scan was interrupted"))
+		}
+		row.File, row.Compared = nameIn(dir, files[i]), cmp.Or(row.Compared, reports.ComparedNothing)
+		scan.Saves, scan.Findings = append(scan.Saves, row.Scanned), withNew(scan.Findings, row.findings)
+		if row.failure != nil {
+			failed = append(failed, fmt.Sprintf("%s was not tested: %v", row.File, row.failure))
+		}
+	}
+	const mostNamed = 3 // each has its row
+	scan.Incomplete = slices.Clone(failed[:min(len(failed), mostNamed)])
+	if more := len(failed) - mostNamed; more > 0 {
+		scan.Incomplete = append(scan.Incomplete, fmt.Sprintf("nor were %d more", more))
+	}
+	return scan
+}
+
+func closed(scan *reports.Scan) *reports.Scan {
+	scan.OK = !scan.HasErrors() && len(scan.Incomplete) == 0
+	return scan
 }
 
 func nameIn(dir, file string) string {
@@ -90,29 +143,38 @@ func filesIn(dir string) ([]string, error) {
 	return files, err
 }
 
-func (r *run) scanFile(ctx context.Context, path string) (reports.Scanned, []oracles.Finding, error) {
-	scanned := reports.Scanned{Kind: r.config.Kind, File: filepath.ToSlash(path), Status: "untested", Detail: "there is no target"}
+func (r *run) scanFile(ctx context.Context, path string) scanRow {
+	row := scanRow{Scanned: reports.Scanned{Kind: r.config.Kind, Status: "untested", Detail: "there is no target"}}
 	save, err := readSave(path)
-	if errors.Is(err, limit.ErrExceeded) {
-		scanned.Detail = "it cannot be read: " + errors.Unwrap(err).Error()
-		return scanned, nil, nil
-	} else if err != nil {
-		return scanned, nil, err
+	if errors.Is(err, limit.ErrExceeded) && r.game.Target != nil {
+		save, err = readUnparsed(path, err)
+	}
+	if err != nil && !isFolder(path) {
+		err = cmp.Or(errors.Unwrap(err), err) // the row names the file
+	}
+	if err != nil {
+		return row.failed(err)
 	}
 	t, doubt := r.identify(save)
-	if t.file = scanned.File; doubt == "" {
-		scanned.Version = t.Version
+	t.file, t.Fresh = filepath.ToSlash(path), true
+	if doubt == "" {
+		row.Version = t.Version
 	}
+	row.setUnread(r.unreadIn(t))
 	if r.game.Target == nil {
-		if doubt != "" {
-			scanned.Detail = doubt
-		}
-		return scanned, nil, nil
+		row.Detail = cmp.Or(doubt, row.Detail)
+		return row
 	}
-	t.Fresh = true
-	h, err := r.hearStored(ctx, t)
-	var findings []oracles.Finding
-	scanned.Status, scanned.Detail = "loads", doubt
+	h, err := r.loadScanned(ctx, t, doubt != "")
+	switch {
+	case err != nil:
+		return row.failed(err)
+	case !h.applied:
+		return row.failed(errors.New("the game could not be given it"))
+	case h.verdict.Compared:
+		row.Compared = reports.ComparedValues
+	}
+	row.Status, row.Detail = "loads", doubt
 	waivers := r.newWaivers()
 	for _, f := range slices.Concat(h.verdict.Failures, r.strandedIn(t)) {
 		if f.Family() == "schema" && !slices.Contains(strandingRules, f.Rule) {
@@ -122,22 +184,61 @@ func (r *run) scanFile(ctx context.Context, path string) (reports.Scanned, []ora
 		if f.Family() == "schema" {
 			status = "loses-data"
 		}
-		if worse(scanned.Status, status) != scanned.Status && doubt == "" {
-			scanned.Detail = f.Rule + " " + f.Path
+		if worse(row.Status, status) != row.Status && doubt == "" {
+			row.Detail = f.Rule + " " + f.Path
 		}
-		scanned.Status = worse(scanned.Status, status)
-		if doubt != "" {
+		row.Status = worse(row.Status, status)
+		if doubt != "" && f.Fatal {
 			f.Version, f.Fix = "", "restore the file from a backup, or add its version to the history"
 			f.Message = fmt.Sprintf("The game does not load %s (%s), and %s.", t.file, status, doubt)
 		}
-		if f.Input, f.InputSize = r.relative(path), save.Size(); waivers.reasonFor(f.Finding) == "" {
-			findings = append(findings, r.finish(f.Finding))
+		f.Input, f.InputSize = r.relative(path), save.Size()
+		if waivers.reasonFor(f.Finding) == "" {
+			row.findings = append(row.findings, r.finish(f.Finding))
 		}
 	}
-	if t.check == checkRetired {
-		scanned.Status = "unsupported"
+	switch {
+	case t.check == checkRetired:
+		row.Status = "unsupported"
+	case row.Status == "loads" && h.verdict.Resaved == nil && !h.verdict.State.Exists():
+		return row.failed(errors.New("the game does not load it, and the history cannot say whether it should"))
 	}
-	return scanned, findings, err
+	return row
+}
+
+// readUnparsed reads a file that is past the limit on size, for the game alone.
+func readUnparsed(path string, tooLarge error) (formats.Save, error) {
+	const largest = 1 << 30 // no target takes more back from the game
+	if info, err := os.Stat(path); err != nil || info.IsDir() || info.Size() > largest {
+		return nil, tooLarge
+	}
+	data, err := os.ReadFile(path)
+	return formats.SingleFile(data), err
+}
+
+// loadScanned does not read what the game makes of a save that is past a limit, as that would be past it too.
+func (r *run) loadScanned(ctx context.Context, t trial, isUnknown bool) (hearing, error) {
+	if !isUnknown {
+		return r.hearStored(ctx, t)
+	}
+	if _, err := r.current().decode(t.Save); !errors.Is(err, limit.ErrExceeded) {
+		return r.hearStored(ctx, t)
+	}
+	blind := *r.game
+	blind.Describe = func(string) (*schema.Schema, formats.Format) { return nil, formats.Detect(nil) }
+	verdict, err := oracles.Forward(ctx, &blind, t.Case)
+	return hearing{trial: t, verdict: verdict, applied: true}, err
+}
+
+// unreadIn counts by the save's version, where that has values for the file.
+func (r *run) unreadIn(t trial) *unread.Count {
+	v := r.version(t.Version)
+	if !t.Value.Exists() || t.Save.IsFolder() {
+		return samples.UnreadIn(t.Save)
+	}
+	count := &unread.Count{}
+	count.Add("", v.format, samples.Save{Data: t.Save.Data(), Format: v.format, Value: t.Value}.ForEngine())
+	return count
 }
 
 // strandedIn returns the static rules' errors that lose something of this save.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"github.com/compatcheck/compatcheck/internal/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/limit"
 	"github.com/compatcheck/compatcheck/internal/samples"
+	"github.com/compatcheck/compatcheck/internal/shortpath"
+	"github.com/compatcheck/compatcheck/internal/unread"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
@@ -27,28 +30,34 @@ func ScanByEngine(ctx context.Context, dir string, options Options) (*reports.Sc
 	if err != nil {
 		return nil, err
 	}
-	format := firstEngineFormat(files)
+	format, err := firstEngineFormat(files)
 	if format == nil {
-		return nil, nil
+		return nil, err
 	}
 	current, err := sideAgainst(dir, format, options)
 	if err != nil {
 		return nil, err
 	}
 	scan, err := judgeAll(ctx, dir, files, format, current, options)
-	scan.OK = !hasError(scan.Findings)
-	return scan, err
+	if err != nil {
+		return nil, err
+	}
+	return closed(scan), nil
 }
 
-func firstEngineFormat(files []string) formats.Format {
+// firstEngineFormat gives an error only if there is none, and a file that might have had one could not be looked into.
+func firstEngineFormat(files []string) (_ formats.Format, unseen error) {
 	for _, file := range files {
-		data, _ := limit.ReadFile(file) // its own row says why not
+		data, err := limit.ReadFile(file)
+		if err != nil {
+			unseen = cmp.Or(unseen, shortpath.Error(file, err))
+		}
 		format := formats.Detect(data)
 		if hooks, _ := engines.Of(format); hooks.Scan != nil {
-			return format
+			return format, nil
 		}
 	}
-	return nil
+	return nil, unseen
 }
 
 // sideAgainst reads what stands for today's build: the path that was given, or a project in or above the folder.
@@ -85,67 +94,90 @@ func projectAbove(dir string) string {
 // scanWithoutGame is a project's scan when its engine's rules have to stand in for a target.
 func (r *run) scanWithoutGame(ctx context.Context, dir string, files []string) (*reports.Scan, error) {
 	scan, err := judgeAll(ctx, dir, files, r.current().format, r.storedSide(r.current()), r.Options)
+	if err != nil {
+		return nil, err
+	}
+	// Without today's files, the saves were judged against nothing or against a part.
+	for _, skip := range r.skipped {
+		scan.Incomplete = append(scan.Incomplete, skip.Reason)
+	}
 	waivers := r.newWaivers()
 	scan.Findings = slices.DeleteFunc(r.atChosenSeverity(scan.Findings), func(f oracles.Finding) bool { return waivers.reasonFor(f) != "" })
 	for i := range scan.Saves {
 		scan.Saves[i].Kind = r.config.Kind
 	}
-	scan.OK = !hasError(scan.Findings)
-	return scan, err
+	return closed(scan), nil
 }
 
 func judgeAll(ctx context.Context, dir string, files []string, format formats.Format, current engine.Side, options Options) (*reports.Scan, error) {
-	scan := &reports.Scan{Saves: []reports.Scanned{}, Findings: []oracles.Finding{}}
+	var saves []string
+	var rows []scanRow
 	for i, file := range files {
-		options.Progress(fmt.Sprintf("save %d of %d", i+1, len(files)))
-		judged, err := judgeFile(file, format, current)
-		switch {
-		case ctx.Err() != nil:
-			return scan, ctx.Err()
-		case err != nil:
-			return scan, fmt.Errorf("%s: %w", file, err)
-		case judged.Status == "":
-			continue
+		var row scanRow
+		if ctx.Err() == nil {
+			options.Progress(fmt.Sprintf("save %d of %d", i+1, len(files)))
+			var err error
+			if row, err = judgeFile(file, format, current); err != nil {
+				return nil, fmt.Errorf("%s: %w", file, err)
+			}
+			if row.Status == "" {
+				continue
+			}
 		}
-		scan.Saves = append(scan.Saves, reports.Scanned{
-			File: nameIn(dir, file), Version: judged.Version, Status: judged.Status, Verdict: judged.Verdict, Detail: judged.Detail,
-		})
-		found := findingsOf(judged.Changes)
-		for i := range found {
-			found[i].Input = filepath.ToSlash(file)
-		}
-		scan.Findings = withNew(scan.Findings, found)
+		saves, rows = append(saves, file), append(rows, row)
 	}
-	if len(scan.Saves) == 0 && len(files) > 0 {
-		return scan, noSavesIn(dir)
+	if len(saves) == 0 && len(files) > 0 {
+		return nil, noSavesIn(dir)
 	}
-	return scan, nil
+	return gather(dir, saves, rows), nil
 }
 
 // judgeFile gives no status to a file that is a part of a project.
-func judgeFile(file string, format formats.Format, current engine.Side) (engine.Judgement, error) {
+func judgeFile(file string, format formats.Format, current engine.Side) (row scanRow, err error) {
 	hooks, _ := engines.Of(format)
+	isInProject := hooks.IsSave != nil && projectAbove(file) != ""
 	data, err := limit.ReadFile(file)
+	if err != nil && isInProject && !samples.IsProjectOrSave(filepath.Base(file)) {
+		return row, nil
+	}
+	if err != nil {
+		return row.failed(err), nil
+	}
 	own := formats.Detect(data)
 	isOfEngine := engines.Name(own) == engines.Name(format)
 	if isOfEngine {
 		format = own // in its own wrappers
 	}
-	var save engine.Save
-	if err == nil {
-		save, err = engines.Read(format, file, data)
-	}
+	save, err := engines.Read(format, file, data)
 	switch {
-	case err != nil && data != nil && !isOfEngine && hooks.IsSave != nil && projectAbove(file) != "":
-		return engine.Judgement{}, nil
-	case err != nil && isOfEngine && !errors.Is(err, limit.ErrExceeded) && !errors.Is(err, errors.ErrUnsupported):
-		return damaged(file, err), nil
+	case errors.Is(err, limit.ErrExceeded):
+		return row.failed(err), nil
+	case err != nil && !isOfEngine && isInProject:
+		return row, nil
+	case err != nil && isOfEngine && !errors.Is(err, errors.ErrUnsupported):
+		return rowOfJudgement(file, damaged(file, err)), nil
 	case err != nil:
-		return engine.Judgement{Status: "untested", Detail: "it cannot be read: " + err.Error()}, nil //nolint:nilerr // the row says it
+		return rowOfJudgement(file, engine.Judgement{Status: "untested", Detail: "it cannot be read: " + err.Error()}), nil
 	case hooks.IsSave != nil && !hooks.IsSave(save):
-		return engine.Judgement{}, nil
+		return row, nil
 	}
-	return hooks.Scan(save, current)
+	judged, err := hooks.Scan(save, current)
+	row = rowOfJudgement(file, judged)
+	if len(current.Saves) > 0 && row.Status != "untested" {
+		row.Compared = reports.ComparedLayout
+	}
+	var count unread.Count
+	count.Add("", format, save)
+	row.setUnread(&count)
+	return row, err
+}
+
+func rowOfJudgement(file string, judged engine.Judgement) scanRow {
+	found := findingsOf(judged.Changes)
+	for i := range found {
+		found[i].Input = filepath.ToSlash(file)
+	}
+	return scanRow{Scanned: reports.Scanned{Version: judged.Version, Status: judged.Status, Verdict: judged.Verdict, Detail: judged.Detail}, findings: found}
 }
 
 func damaged(file string, cause error) engine.Judgement {

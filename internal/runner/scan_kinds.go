@@ -10,11 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/limit"
+	"github.com/compatcheck/compatcheck/internal/samples"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/internal/strays"
+	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -27,18 +28,19 @@ func (s *Suite) Scan(ctx context.Context, dir string, options Options) (*reports
 	if err != nil {
 		return nil, err
 	}
-	all := &reports.Scan{OK: true}
+	all := &reports.Scan{Findings: []oracles.Finding{}}
 	for _, p := range s.projects {
 		scan, err := p.scanSaves(ctx, dir, shares[p], options)
 		if err != nil {
 			return nil, inKind(p.config, err)
 		}
-		all.OK, all.Saves, all.Findings = all.OK && scan.OK, append(all.Saves, scan.Saves...), append(all.Findings, scan.Findings...)
+		all.Saves, all.Findings = append(all.Saves, scan.Saves...), append(all.Findings, scan.Findings...)
+		all.Incomplete = append(all.Incomplete, scan.Incomplete...)
 	}
 	if len(all.Saves) == 0 {
 		return nil, noSavesIn(dir)
 	}
-	return all, nil
+	return closed(all), nil
 }
 
 // How well a save fits a kind.
@@ -85,6 +87,9 @@ func (s *Suite) share(dir string) (map[*Project][]string, error) {
 
 func (p *Project) fitOf(path string) int {
 	save, err := readSave(path)
+	if err != nil && isFolder(path) && p.isFolderSave(path) {
+		return fitsByFileNames
+	}
 	if err != nil {
 		return fitsNot // the scan itself says why
 	}
@@ -110,7 +115,7 @@ func isFolder(path string) bool {
 
 func readSave(path string) (formats.Save, error) {
 	if isFolder(path) {
-		return corpus.ReadFolder(path)
+		return samples.ReadFolder(path)
 	}
 	data, err := limit.ReadFile(path)
 	if err != nil {

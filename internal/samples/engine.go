@@ -18,7 +18,8 @@ func IsProject(folder string) bool {
 	return err == nil
 }
 
-func isProjectOrSave(name string) bool {
+// IsProjectOrSave reports whether a file among a game's sources is the project or a save.
+func IsProjectOrSave(name string) bool {
 	return strings.EqualFold(name, ProjectFile) || strings.HasPrefix(strings.ToLower(name), "agssave.")
 }
 

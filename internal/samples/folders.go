@@ -11,6 +11,7 @@ import (
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/filefield"
+	"github.com/compatcheck/compatcheck/internal/lfs"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/internal/strays"
 	"github.com/compatcheck/compatcheck/schema"
@@ -71,8 +72,19 @@ func saveFolders(dir string, options Options) ([]string, error) {
 	return []string{dir}, err
 }
 
-func (s *Set) addFolderSave(folder string, options Options) error {
+// ReadFolder reads one save that is a folder, and refuses it if any of its files is a Git LFS pointer.
+func ReadFolder(folder string) (formats.Save, error) {
 	files, err := corpus.ReadFolder(folder)
+	for _, file := range files {
+		if lfs.IsPointer(file.Data) {
+			return nil, shortpath.Error(filepath.Join(folder, file.Name), lfs.ErrPointer)
+		}
+	}
+	return files, err
+}
+
+func (s *Set) addFolderSave(folder string, options Options) error {
+	files, err := ReadFolder(folder)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/lfs"
 	"github.com/compatcheck/compatcheck/internal/limit"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/internal/strays"
@@ -119,11 +120,14 @@ func (r *reader) addFolder(folder, name string, info fs.FileInfo) error {
 	r.visited = append(r.visited, info)
 	entries, err := os.ReadDir(folder)
 	if IsProject(folder) {
-		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !isProjectOrSave(e.Name()) })
+		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !IsProjectOrSave(e.Name()) })
 	}
 	for _, entry := range entries {
 		file := filepath.Join(folder, entry.Name())
-		if err := r.addEntry(file, path.Join(name, entry.Name())); err != nil {
+		switch err := r.addEntry(file, path.Join(name, entry.Name())); {
+		case errors.Is(err, lfs.ErrPointer):
+			return shortpath.Error(entry.Name(), err)
+		case err != nil:
 			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 				err = pathErr.Err
 			}

@@ -42,7 +42,11 @@ func (o Options) Diff(oldPath, newPath string) (*reports.Diff, error) {
 	if err != nil {
 		return nil, err
 	}
-	diff := &reports.Diff{OK: true, Verdict: compared.Verdict, Findings: []oracles.Finding{}}
+	diff := &reports.Diff{OK: true, Verdict: compared.Verdict, Findings: []oracles.Finding{}, Compared: extentOf(old, now, compared.Changes)}
+	if change, found := rawChange(diff.Compared, old.label); found {
+		compared.Changes = slices.DeleteFunc(compared.Changes, func(c schema.Change) bool { return c.Rule == change.Rule && c.Path == change.Path })
+		compared.Changes = append(compared.Changes, change)
+	}
 	for _, change := range compared.Changes {
 		diff.OK = diff.OK && change.Level != schema.Breaking
 		diff.Findings = append(diff.Findings, oracles.FromChange(change))

@@ -1,6 +1,7 @@
 package savediff
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/config"
 	"github.com/compatcheck/compatcheck/internal/infer"
+	"github.com/compatcheck/compatcheck/internal/lfs"
 	"github.com/compatcheck/compatcheck/internal/samples"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/schema"
@@ -77,6 +79,9 @@ func (s *side) readVersion() error {
 
 func (s *side) readSchema(file string) error {
 	data, err := os.ReadFile(file)
+	if lfs.IsPointer(data) {
+		err = lfs.ErrPointer
+	}
 	if err != nil {
 		return shortpath.Error(file, err)
 	}
@@ -123,7 +128,7 @@ func (s *side) readSet(folders bool) (*samples.Set, error) {
 		read = samples.ReadFolders
 	}
 	set, err := read(s.savesPath, samples.Options{})
-	if err != nil && s.schema != nil {
+	if err != nil && s.schema != nil && !errors.Is(err, lfs.ErrPointer) {
 		return &samples.Set{}, nil
 	}
 	return set, err

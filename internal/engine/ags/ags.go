@@ -14,7 +14,7 @@ import (
 
 // Engine holds the hooks for the format "ags".
 var Engine = engine.Engine{
-	Summary: summary, Text: text, Diff: diff, Scan: scan, History: history,
+	Summary: summary, Unpacked: unpacked, Text: text, Diff: diff, Scan: scan, History: history,
 	IsSave: isSave, Companions: companions,
 	Stamp: func([][]schema.Value) string { return "" },
 	Infer: withoutSchemas,

@@ -1,7 +1,10 @@
 package ags
 
 import (
+	"bytes"
+	"compress/zlib"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -38,8 +41,10 @@ func summary(file engine.Save) []schema.Member {
 		return g.projectFacts()
 	}
 	f := g.saveFacts()
-	raw, compressed := rawBytes(g.save, "")
-	f.number("raw_bytes", raw)
+	compressed := 0
+	for _, m := range g.save.Get("components").Members() {
+		compressed += sizeOf(m.Value.Get("zlib"))
+	}
 	if compressed > 0 {
 		f.number("compressed_bytes", compressed)
 	}
@@ -104,26 +109,34 @@ func (g *game) projectFacts() (f facts) {
 	return f
 }
 
-// textKeys are the members of a save that are text. Any other string stands for bytes.
-var textKeys = []string{"engine_name", "engine_version", "game_guid", "game_title", "data_file", "description", "name", "key", "value", "text", "file"}
+// unpacked leaves out a project's source and a save's compressed streams, which are kept only to write the same file again.
+func unpacked(file engine.Save) (value schema.Value, size int) {
+	if file.Value.Get("project").Exists() {
+		return file.Value.With("source", schema.Value{}), len(file.Data)
+	}
+	value, size = file.Value, len(file.Data)
+	for _, m := range value.Get("components").Members() {
+		stream, _ := m.Value.Get("zlib").Bytes()
+		if inflated, err := zlib.NewReader(bytes.NewReader(stream)); err == nil {
+			plain, _ := io.Copy(io.Discard, inflated) //nolint:gosec // decoding it kept to the limit
+			size += int(plain) - len(stream)
+			value = value.WithAt(schema.Join("/components", m.Key)+"/zlib", schema.Value{})
+		}
+	}
+	return value, size
+}
 
-// rawBytes counts the bytes that are not decoded, after inflating, and those of the compressed streams.
-func rawBytes(v schema.Value, key string) (raw, compressed int) {
-	switch {
-	case key == "zlib":
-		return 0, sizeOf(v)
-	case v.Kind() == schema.StringValue && !slices.Contains(textKeys, key):
-		return sizeOf(v), 0
+func rawBytes(v schema.Value) (raw int) {
+	if v.HoldsBytes() {
+		return sizeOf(v)
 	}
 	for _, item := range v.Items() {
-		r, _ := rawBytes(item, "")
-		raw += r
+		raw += rawBytes(item)
 	}
 	for _, m := range v.Members() {
-		r, c := rawBytes(m.Value, m.Key)
-		raw, compressed = raw+r, compressed+c
+		raw += rawBytes(m.Value)
 	}
-	return raw, compressed
+	return raw
 }
 
 // text lists what the summary leaves out: a save's components and sizes, or a project's variables.
@@ -144,7 +157,7 @@ func text(file engine.Save) string {
 func (g *game) writeComponents(page *strings.Builder) {
 	page.WriteString("Components\n")
 	for _, m := range g.save.Get("components").Members() {
-		raw, _ := rawBytes(m.Value, "")
+		raw := rawBytes(m.Value.With("zlib", schema.Value{}))
 		fmt.Fprintf(page, "  %-20s version %-8d %d bytes raw\n", m.Key, number(m.Value.Get("version")), raw)
 	}
 	if !g.hasScripts {

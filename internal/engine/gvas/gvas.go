@@ -16,7 +16,7 @@ import (
 
 // Engine holds the hooks for GVAS.
 var Engine = engine.Engine{
-	Summary: summary, Diff: diff, Scan: scan, History: history,
+	Summary: summary, Unpacked: unpacked, Diff: diff, Scan: scan, History: history,
 	Stamp: stamp, Infer: inferSeries,
 	Align: align, OmitsDefaults: true, Varies: varies,
 }

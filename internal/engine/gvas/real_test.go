@@ -13,6 +13,7 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/engine"
 	"github.com/compatcheck/compatcheck/internal/infer"
+	"github.com/compatcheck/compatcheck/internal/unreal"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -55,8 +56,8 @@ func TestRealSaves(t *testing.T) {
 				"custom_version_count save_class top_level_property_count") {
 				assert.Equal(t, row[column], strings.Replace(facts.Get(column).Key(), "null", "-", 1), column)
 			}
-			raw, _ := facts.Get("raw_percent").Float()
-			assert.Less(t, raw, 0.1)
+			_, size := unpacked(save)
+			assert.Less(t, undecoded(save.Value), 1+size/1000)
 
 			format := formats.Like(formats.Detect(save.Data), save.Data)
 			again, err := format.Encode(save.Value, nil)
@@ -79,6 +80,19 @@ func TestRealSaves(t *testing.T) {
 			assert.NoError(t, s.Validate(typed))
 		})
 	}
+}
+
+// undecoded counts the bytes of what fits no layout, which a byte array does.
+func undecoded(v schema.Value) int {
+	data, _ := unreal.RawBytes(v)
+	size := len(data)
+	for _, m := range v.Members() {
+		size += undecoded(m.Value)
+	}
+	for _, item := range v.Items() {
+		size += undecoded(item)
+	}
+	return size
 }
 
 // withOneChange changes the last value that it can: text to a longer one, so that every size around it moves.

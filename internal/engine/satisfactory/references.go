@@ -16,6 +16,11 @@ func (c *census) searchObject(object schema.Value) {
 			c.countRaw(shortName(object.Get("class").Text())+"."+propertyName(key), data, within)
 			return false
 		}
+		if part.HoldsBytes() {
+			data, _ := part.Bytes()
+			c.listRaw(shortName(object.Get("class").Text())+"."+propertyName(key), len(data))
+			return false
+		}
 		if path, isRef := refPath(part); isRef {
 			c.countReference(path, within)
 			return false
@@ -57,12 +62,21 @@ func (c *census) countReference(path, within string) {
 // A stored path has the last byte of its length before it, and a NUL after it.
 var pathInBytes = regexp.MustCompile(`\x00(/\w+/[\w/-]+\.[\w.:-]+)\x00`)
 
-func (c *census) countRaw(holder string, data []byte, within string) {
+// listRaw adds to the table of what is not read as values.
+func (c *census) listRaw(holder string, size int) {
+	if size == 0 {
+		return
+	}
 	if c.raw[holder] == nil {
 		c.raw[holder] = &rawPart{}
 	}
 	c.raw[holder].count++
-	c.raw[holder].bytes += len(data)
+	c.raw[holder].bytes += size
+}
+
+// countRaw is for bytes that fit no layout, in which a mod may be mentioned.
+func (c *census) countRaw(holder string, data []byte, within string) {
+	c.listRaw(holder, len(data))
 	c.rawBytes += len(data)
 	for _, match := range pathInBytes.FindAllSubmatch(data, -1) {
 		if mod := c.modOf(string(match[1])); mod != theGame && mod != within {

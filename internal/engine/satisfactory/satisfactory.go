@@ -14,7 +14,7 @@ import (
 
 // Engine holds the hooks for the format "satisfactory".
 var Engine = engine.Engine{
-	Summary: summary, Text: text, Diff: diff, Scan: scan, History: history,
+	Summary: summary, Unpacked: unpacked, Text: text, Diff: diff, Scan: scan, History: history,
 	Stamp: stamp, Infer: describe, Align: align, Varies: varies,
 }
 

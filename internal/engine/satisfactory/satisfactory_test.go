@@ -194,7 +194,7 @@ func TestRealSavesAgreeWithTheirManifest(t *testing.T) {
 				assert.Equal(t, real.Facts[column], facts.Get(column).String(), column)
 			}
 			assert.Equal(t, real.Facts["modded"] == "yes", facts.Get("modded").Bool())
-			assert.Less(t, number(facts, "raw_bytes"), number(facts, "inflated_bytes")/5000)
+			assert.Less(t, takeCensus(save.Value).rawBytes, number(facts, "inflated_bytes")/5000)
 			assert.NoError(t, schemaOf(t, save.Value).Validate(save.Value))
 		})
 	}

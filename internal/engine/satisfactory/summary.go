@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/md5" //nolint:gosec // the format's own checksum
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 
@@ -27,8 +26,7 @@ func summary(save engine.Save) []schema.Member {
 		count("level_count", c.levels), count("object_count", c.objects), count("actor_count", c.actors), count("class_count", len(c.classes)),
 		count("reference_count", c.references), count("destroyed_actor_count", c.destroyed),
 		{Key: "modded", Value: schema.Bool(number(header, "modded") != 0 || header.Get("modded").Bool() || len(c.mods) > 0)},
-		count("listed_mod_count", len(c.listed.versions)), count("raw_bytes", c.rawBytes),
-		{Key: "raw_percent", Value: schema.Float(math.Round(1e6*float64(c.rawBytes)/float64(max(1, len(body)))) / 1e4)},
+		count("listed_mod_count", len(c.listed.versions)),
 	}
 	var versions []schema.Member
 	for _, version := range slices.Sorted(maps.Keys(c.objectVersions)) {
@@ -38,6 +36,11 @@ func summary(save engine.Save) []schema.Member {
 		facts = append(facts, schema.Member{Key: "objects_by_version", Value: schema.Object(versions...)})
 	}
 	return append(facts, c.modTable(), c.classTable(), c.rawTable())
+}
+
+func unpacked(save engine.Save) (value schema.Value, size int) {
+	head, body, _ := format.Format{}.Unpack(save.Data) // it has been decoded
+	return save.Value, len(head) + len(body)
 }
 
 func hashState(header schema.Value, head, file []byte) string {
