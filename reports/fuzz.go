@@ -14,6 +14,8 @@ type Search struct {
 	Rate float64 `json:"rate"`
 	// Cases is the size of the whole run, if that was fixed.
 	Cases int `json:"cases,omitempty"`
+	// Commit is the one that was checked out, if this is a shard.
+	Commit string `json:"commit,omitempty"`
 	// Shards lists the parts of the run that this result holds, each as I/N.
 	Shards      []string `json:"shards"`
 	Interrupted bool     `json:"interrupted"`

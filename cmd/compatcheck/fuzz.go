@@ -21,7 +21,7 @@ func (a *app) fuzzCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "fuzz", Short: "Search for longer than the gate does, for a time or a number of cases", Args: cobra.NoArgs,
 		Long: `fuzz changes valid saves and entries, and puts each to the checks that fit it.
-It goes on after a finding, and Ctrl-C ends it early with a whole result.
+It goes on after a finding, and Ctrl-C ends it early with the findings so far.
 With --cases, which here counts the whole run, the result does not depend on time or --jobs.`,
 		Example: "  compatcheck fuzz --time 10m\n  compatcheck fuzz --cases 20000 --shard 1/4 --output json > shard1.json",
 		PreRunE: func(cmd *cobra.Command, _ []string) (err error) {

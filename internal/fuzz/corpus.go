@@ -26,15 +26,21 @@ func (c Corpus) Shelves(kind string) string {
 	return filepath.Join(string(c), layout, cmp.Or(kind, "saves"))
 }
 
-// Create makes the folder. One that is new stays out of git.
+// Create makes the folder, and fails unless it can be written. One that is new stays out of git.
 func (c Corpus) Create() error {
-	if _, err := os.Stat(string(c)); err == nil {
-		return os.MkdirAll(filepath.Join(string(c), layout), 0o750)
-	}
-	if err := os.MkdirAll(filepath.Join(string(c), layout), 0o750); err != nil {
+	_, absent := os.Stat(string(c))
+	inputs := filepath.Join(string(c), layout)
+	if err := os.MkdirAll(inputs, 0o750); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(string(c), ".gitignore"), []byte("*\n"), 0o600)
+	if absent != nil {
+		return os.WriteFile(filepath.Join(string(c), ".gitignore"), []byte("*\n"), 0o600)
+	}
+	probe, err := os.MkdirTemp(inputs, "probe-")
+	if err != nil {
+		return err
+	}
+	return os.Remove(probe)
 }
 
 func (c Corpus) everyShelf() (shelves []Shelf) {
@@ -120,5 +126,9 @@ func (s Shelf) Keep(k Kept) error {
 	if err := os.MkdirAll(string(s), 0o750); err != nil {
 		return err
 	}
-	return os.WriteFile(path, k.Marshal(), 0o600)
+	err := os.WriteFile(path, k.Marshal(), 0o600)
+	if err != nil {
+		_ = os.Remove(path) // a part of it would stand for the whole
+	}
+	return err
 }

@@ -103,7 +103,7 @@ func TestFourShardsMergedAreTheWholeRun(t *testing.T) {
 
 	partial, err := runner.Merge(nil, paths[1:], "")
 	require.NoError(t, err)
-	assert.Contains(t, partial.Skipped, reports.Skip{Check: "shard 4/4", Reason: "its result was not given"})
+	assert.Contains(t, partial.Incomplete, "the result of shard 4/4 was not given")
 	_, err = runner.Merge(nil, []string{paths[0], paths[0]}, "")
 	assert.ErrorContains(t, err, "holds shard 4/4, which an earlier result has too")
 }

@@ -12,20 +12,30 @@ import (
 
 // ReadAll joins stored results of one build, such as its gate's and its nightly search's, for publishing.
 func ReadAll(paths []string) (*reports.Result, error) {
-	var all *reports.Result
+	var parts []Part
 	for _, path := range paths {
 		result, err := Read(path)
 		if err != nil {
 			return nil, err
 		}
 		redact.Stored(result)
-		if all == nil {
-			all = result
-		} else {
-			add(all, result)
-		}
+		parts = append(parts, Part{path, result})
 	}
+	undone, err := Undone(parts)
+	if err != nil {
+		return nil, err
+	}
+	all := parts[0].Result
+	for _, part := range parts[1:] {
+		add(all, part.Result)
+	}
+	all.Incomplete = undone
+	all.OK = len(undone) == 0 && !hasError(all.Findings)
 	return all, nil
+}
+
+func hasError(findings []oracles.Finding) bool {
+	return slices.ContainsFunc(findings, func(f oracles.Finding) bool { return f.Severity == oracles.Error })
 }
 
 // Checks returns a version's cases by family. A search does not count by family, so its cases are under "fuzz".
@@ -42,8 +52,7 @@ func add(all, more *reports.Result) {
 			result.Versions[i].Checks = Checks(result, v)
 		}
 	}
-	all.OK, all.Config = all.OK && more.OK, cmp.Or(all.Config, more.Config)
-	all.Incomplete = union(all.Incomplete, more.Incomplete, itself)
+	all.Config = cmp.Or(all.Config, more.Config)
 	if len(all.Only) == 0 || len(more.Only) == 0 {
 		all.Only = nil
 	} else {

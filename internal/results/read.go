@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/lfs"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/internal/textfile"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -28,6 +29,9 @@ var statuses = []string{"untested", "loads", "loses-data", "refused", "crashes",
 // Read returns the result of a check, a fuzzing run or a report. Members that it does not know are passed over.
 func Read(path string) (*reports.Result, error) {
 	data, err := os.ReadFile(path)
+	if lfs.IsPointer(data) {
+		err = lfs.ErrPointer
+	}
 	if err == nil {
 		data, err = textfile.UTF8(data)
 	}
@@ -65,7 +69,13 @@ func parse(data []byte) (*reports.Result, error) {
 	if err := json.Unmarshal(data, &result); err != nil {
 		return nil, placed(err, data)
 	}
-	return &result, cmp.Or(checkVersions(result.Versions), checkFindings(&result))
+	if err := cmp.Or(checkVersions(result.Versions), checkFindings(&result)); err != nil {
+		return nil, err
+	}
+	if result.Fuzz != nil && result.Fuzz.Interrupted && len(result.Incomplete) == 0 {
+		result.OK, result.Incomplete = false, []string{"the search was interrupted"}
+	}
+	return &result, nil
 }
 
 // placed gives an error of the JSON reader its line, and takes Go's types out of its words.
@@ -113,8 +123,7 @@ func checkFindings(result *reports.Result) error {
 			return fmt.Errorf("/findings/%d needs a rule, and a severity that is one of %v", i, severities)
 		}
 	}
-	hasErrors := slices.ContainsFunc(result.Findings, func(f oracles.Finding) bool { return f.Severity == oracles.Error })
-	if failed := hasErrors || len(result.Incomplete) > 0; failed == result.OK {
+	if failed := hasError(result.Findings) || len(result.Incomplete) > 0; failed == result.OK {
 		return fmt.Errorf("ok is %t, which its findings contradict", result.OK)
 	}
 	return nil

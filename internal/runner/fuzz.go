@@ -6,11 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/git"
+	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
@@ -60,18 +63,22 @@ func (p *Project) NewFuzzer(ctx context.Context, options Options) (*Fuzzer, erro
 	return z, z.gather(ctx)
 }
 
-// Fuzz searches each kind of save in turn. If the context ends, it returns what it has found.
+// Fuzz searches each kind of save in turn. Whatever cuts it short, it returns what it has found.
 func (s *Suite) Fuzz(ctx context.Context, options FuzzOptions) (*reports.Result, error) {
 	options.Time /= time.Duration(len(s.projects))
 	var results []*reports.Result
+	var undone []string
 	for _, p := range s.projects {
 		result, err := p.Fuzz(ctx, options)
-		if err != nil && ctx.Err() != nil && results != nil {
-			results[0].Fuzz.Interrupted = true
-			break
+		if err != nil && results == nil {
+			return nil, inKind(p.config, err)
+		}
+		if err != nil && ctx.Err() != nil {
+			err = errors.New(searchInterrupted)
 		}
 		if err != nil {
-			return nil, inKind(p.config, err)
+			undone = append(undone, inKind(p.config, err).Error())
+			continue
 		}
 		if options.ForReport {
 			p.annotate(result, options.Options)
@@ -80,9 +87,12 @@ func (s *Suite) Fuzz(ctx context.Context, options FuzzOptions) (*reports.Result,
 	}
 	all := s.combine(results)
 	all.Fuzz = results[0].Fuzz
+	all.Incomplete = append(all.Incomplete, undone...)
+	all.OK = all.OK && len(undone) == 0
+	all.Fuzz.Interrupted = ctx.Err() != nil
 	for _, r := range results[1:] {
 		all.Fuzz.Fuzzers, all.Fuzz.Causes = append(all.Fuzz.Fuzzers, r.Fuzz.Fuzzers...), append(all.Fuzz.Causes, r.Fuzz.Causes...)
-		all.Fuzz.Kept, all.Fuzz.Interrupted = r.Fuzz.Kept, all.Fuzz.Interrupted || r.Fuzz.Interrupted
+		all.Fuzz.Kept = r.Fuzz.Kept
 	}
 	addUp(all.Fuzz)
 	return all, nil
@@ -104,6 +114,11 @@ type campaign struct {
 	search  reports.Search
 }
 
+const (
+	searchInterrupted = "the search was interrupted"
+	corpusNotKept     = "the fuzz corpus cannot be kept"
+)
+
 // Fuzz searches one kind of save.
 func (p *Project) Fuzz(ctx context.Context, options FuzzOptions) (*reports.Result, error) {
 	z, err := p.NewFuzzer(ctx, options.Options)
@@ -112,24 +127,57 @@ func (p *Project) Fuzz(ctx context.Context, options FuzzOptions) (*reports.Resul
 	}
 	options.Shard = cmp.Or(options.Shard, fuzz.Shard{Index: 1, Count: 1})
 	c := &campaign{Fuzzer: z, options: options, search: reports.Search{Cases: options.Cases, Shards: []string{options.Shard.String()}}}
-	if c.corpus, err = corpusIn(p.config.Dir, options.Corpus); err == nil {
-		err = c.corpus.Create()
+	if options.Shard.Count > 1 {
+		c.search.Commit, _ = git.Resolve(ctx, p.repository, "HEAD") // there may be no repository
 	}
+	release, err := c.openCorpus()
 	if err != nil {
-		return nil, fmt.Errorf("cannot keep the fuzz corpus: %w", err)
-	}
-	if err := c.searchAll(ctx); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	c.search.Corpus, c.search.Kept = p.relative(string(c.corpus)), c.corpus.Trim()
+	defer release()
+	err = c.searchAll(ctx)
+	addUp(&c.search)
+	c.search.Interrupted = ctx.Err() != nil
+	// A run of fixed size may have fewer cases than shards.
+	hasShare := options.Cases == 0 || options.Shard.Index <= options.Cases
+	switch {
+	case c.search.Interrupted:
+		c.leftUndone(searchInterrupted)
+	case err != nil && c.judged == 0:
+		return nil, err
+	case err != nil:
+		c.leftUndone("the search ended early: %v", err)
+	case c.search.Executions == 0 && hasShare:
+		c.leftUndone("the search made no case that the game could be given")
+	}
+	c.search.Kept = c.corpus.Trim()
 	result, causes, err := z.conclude(ctx, c.shrinkingTime())
 	if err != nil {
 		return nil, err
 	}
-	c.search.Causes, c.search.Interrupted = causes, ctx.Err() != nil
-	addUp(&c.search)
-	result.Seed, result.Fuzz = options.Seed, &c.search
+	c.search.Causes = causes
+	result.Seed, result.Fuzz, result.Incomplete = options.Seed, &c.search, c.incomplete
+	result.OK = result.OK && len(result.Incomplete) == 0
 	return result, nil
+}
+
+// openCorpus falls back on a temporary one, so that a folder which cannot be written costs no finding.
+func (c *campaign) openCorpus() (release func(), err error) {
+	if c.corpus, err = corpusIn(c.config.Dir, c.options.Corpus); err != nil {
+		return nil, err
+	}
+	if err = c.corpus.Create(); err == nil {
+		c.search.Corpus = c.relative(string(c.corpus))
+		return func() {}, nil
+	}
+	c.leftUndone("%s: %v", corpusNotKept, shortpath.Error(c.relative(string(c.corpus)), err))
+	dir, err := os.MkdirTemp("", "compatcheck-corpus-")
+	if err != nil {
+		return nil, err
+	}
+	_ = fuzz.Corpus(dir).Absorb(c.corpus) // the old inputs only give a head start
+	c.corpus = fuzz.Corpus(dir)
+	return func() { _ = os.RemoveAll(dir) }, nil
 }
 
 // shrinkingTime is how long a run may go on past its time. One of fixed size must not depend on the clock.

@@ -44,12 +44,17 @@ func readShard(path string) (*shardResult, error) {
 // into that project the stored findings and the corpus that lie beside each result.
 func Merge(cfg *config.Config, paths []string, corpusFolder string) (*reports.Result, error) {
 	var shards []*shardResult
+	var parts []results.Part
 	for _, path := range paths {
 		s, err := readShard(path)
 		if err != nil {
 			return nil, err
 		}
-		shards = append(shards, s)
+		shards, parts = append(shards, s), append(parts, results.Part{Path: path, Result: &s.Result})
+	}
+	undone, err := results.Undone(parts)
+	if err != nil {
+		return nil, err
 	}
 	all := &reports.Result{Seed: shards[0].Seed, Config: shards[0].Config, Only: shards[0].Only, Saves: map[string]string{}, Fuzz: &reports.Search{Cases: shards[0].Fuzz.Cases}}
 	for _, s := range shards {
@@ -58,15 +63,17 @@ func Merge(cfg *config.Config, paths []string, corpusFolder string) (*reports.Re
 		}
 	}
 	addUp(all.Fuzz)
-	noteMissingShards(all)
 	from := chooseFindings(all, shards)
-	if all.OK = !hasError(all.Findings); cfg == nil {
-		return all, nil
+	if cfg != nil {
+		if err := copyFindings(cfg, all, from); err != nil {
+			undone = append(undone, fmt.Sprintf("the findings were not all stored: %v", err))
+		}
+		if err := copyCorpora(cfg, all.Fuzz, shards, corpusFolder); err != nil {
+			undone = append(undone, fmt.Sprintf("%s: %v", corpusNotKept, err))
+		}
 	}
-	if err := copyFindings(cfg, all, from); err != nil {
-		return nil, err
-	}
-	return all, copyCorpora(cfg, all.Fuzz, shards, corpusFolder)
+	all.Incomplete, all.OK = undone, !hasError(all.Findings) && len(undone) == 0
+	return all, nil
 }
 
 func (s *shardResult) addTo(all *reports.Result) error {
@@ -79,6 +86,7 @@ func (s *shardResult) addTo(all *reports.Result) error {
 		}
 		all.Fuzz.Shards = append(all.Fuzz.Shards, shard)
 	}
+	all.Fuzz.Commit = cmp.Or(all.Fuzz.Commit, s.Fuzz.Commit)
 	all.Fuzz.Interrupted = all.Fuzz.Interrupted || s.Fuzz.Interrupted
 	all.Fuzz.Fuzzers = folded(all.Fuzz.Fuzzers, s.Fuzz.Fuzzers, func(f reports.Fuzzer) any { return [2]string{f.Kind, f.Name} }, func(sum *reports.Fuzzer, f reports.Fuzzer) {
 		sum.Executions, sum.Seconds = sum.Executions+f.Executions, sum.Seconds+f.Seconds
@@ -104,18 +112,6 @@ func folded[T any](list, more []T, key func(T) any, join func(*T, T)) []T {
 		}
 	}
 	return list
-}
-
-func noteMissingShards(all *reports.Result) {
-	for _, held := range all.Fuzz.Shards {
-		shard, _ := fuzz.ParseShard(held)
-		for shard.Index = 1; shard.Index <= shard.Count; shard.Index++ {
-			skip := reports.Skip{Check: "shard " + shard.String(), Reason: "its result was not given"}
-			if !slices.Contains(all.Fuzz.Shards, shard.String()) && !slices.Contains(all.Skipped, skip) {
-				all.Skipped = append(all.Skipped, skip)
-			}
-		}
-	}
 }
 
 // chooseFindings takes each cause's finding from the shard that met it first, as a whole run would, and says which that was.

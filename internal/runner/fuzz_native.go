@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
@@ -55,7 +54,7 @@ func (c *campaign) searchNatively(ctx context.Context, tests []nativeTest, each 
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, inbox.Remove()) }()
+	defer func() { _ = inbox.Remove() }() // what is left in the temporary folder costs no finding
 	for i := 0; i < len(tests) && err == nil && ctx.Err() == nil; i++ {
 		err = c.drive(ctx, engine, tests[i], inbox, orders, each)
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -149,11 +150,20 @@ func (c *campaign) step(ctx context.Context, b *brood, number int) (ran bool, er
 			outcome = append(outcome, s.edits[len(s.edits)-1].Pattern...)
 		}
 		if k := (fuzz.Kept{Input: in, Name: fuzz.Digest(outcome)}); s.way != intactCase && b.keep(k) {
-			err = c.shelf().Keep(k)
+			c.store(k)
 		}
-		return true, err
+		return true, nil
 	}
 	return false, ctx.Err()
+}
+
+// store lets the search go on if the input cannot be written.
+func (c *campaign) store(k fuzz.Kept) {
+	if err := c.shelf().Keep(k); err != nil {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		c.leftUndone("%s: %v", corpusNotKept, shortpath.Error(c.search.Corpus, err))
+	}
 }
 
 // An overheard target notes the gist of its first answer in the builder that a context holds.
