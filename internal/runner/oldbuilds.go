@@ -1,15 +1,11 @@
 package runner
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/git"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
@@ -34,68 +30,30 @@ func (r *run) checkOldBuilds(ctx context.Context) error {
 		if _, listed := r.config.OldBuilds[v.Label]; !listed {
 			continue
 		}
-		r.Progress("building version " + v.Label)
-		old, err := r.other(ctx, versionPrefix+v.Label)
-		if err == nil && old.version != v.Label {
-			err = fmt.Errorf("it writes version %s", old.version)
-		}
-		if err == nil {
-			err = r.hearOldBuild(ctx, old, v)
+		err := r.checkListedBuild(ctx, v)
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
 		if err != nil {
-			return fmt.Errorf("the old build of version %s: %w", v.Label, err)
+			r.leftUndone("the old build of version %s was not tested: %v", v.Label, err)
 		}
 	}
-	return r.checkBase(ctx)
-}
-
-// checkBase lists what keeps the base from being heard, and goes on: today's change may be what mends it.
-func (r *run) checkBase(ctx context.Context) error {
-	if r.Against == "" {
-		return nil
-	}
-	commit, err := git.Resolve(ctx, r.repository, r.Against)
-	if err != nil {
-		return err
-	}
-	r.Progress("building " + r.Against)
-	const shortHash = 10
-	base, err := r.other(ctx, commit[:shortHash])
-	check := "the build at " + r.Against
-	switch {
-	case err != nil:
-		r.skip(check, "", "%v", err)
-	case r.version(base.version) == nil:
-		r.skip(check, "", "it writes version %s, which is not in today's history", base.version)
-	case !r.version(base.version).Frozen && r.version(base.version) == r.current() && r.schemaChangedSince(base):
-		r.skip(check, base.version, "this version is not frozen, and its schema has changed since")
-	default:
-		return r.hearOldBuild(ctx, base, r.version(base.version))
+	if r.Against != "" {
+		r.checkBase(ctx)
 	}
 	return ctx.Err()
 }
 
-func (r *run) schemaChangedSince(base *other) bool {
-	var then *schema.Schema
-	if game, isGo := base.Target.(*gotarget.Target); isGo {
-		then = game.Describe().Schema
-	} else if stored, err := corpus.Open(base.config.History).Version(base.version); err == nil {
-		then = stored.Schema
+func (r *run) checkListedBuild(ctx context.Context, v *version) error {
+	r.Progress("building version " + v.Label)
+	old, err := r.other(ctx, versionPrefix+v.Label)
+	if err != nil {
+		return err
 	}
-	now := r.current().Schema
-	if then == nil || now == nil || bytes.Equal(then.Marshal(), now.Marshal()) {
-		return false
+	if old.version != v.Label {
+		return fmt.Errorf("it writes version %s", old.version)
 	}
-	// Words that speak of the step before are no change.
-	a, errA := schema.Parse("", then.Marshal())
-	b, errB := schema.Parse("", now.Marshal())
-	if errA != nil || errB != nil {
-		return true
-	}
-	a.ForgetSteps(a)
-	b.ForgetSteps(b)
-	changes, err := schema.History{{Label: "then", Schema: a}, {Label: "now", Schema: b}}.Changes()
-	return err != nil || len(changes) > 0
+	return r.hearOldBuild(ctx, old, v)
 }
 
 func (r *run) hearOldBuild(ctx context.Context, old *other, v *version) error {

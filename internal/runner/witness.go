@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
@@ -29,28 +30,29 @@ func (r *run) hearWitness(ctx context.Context, old *other, v *version) error {
 			return told(oracles.Case{Version: v.Label, Value: value}), err
 		})
 	}
-	var requests []oracles.Request
-	if s == nil {
-		requests = r.storedUpTo(v, count)
-	}
+	var plays []oracles.Request
 	for i := 0; old.Abilities().Can(oracles.OpSave) && i < min(count, mostPlays); i++ {
-		requests = append(requests, oracles.Request{Script: actionsThenSave(drawMoves(old.Abilities(), r.Seed, i))})
+		plays = append(plays, oracles.Request{Script: actionsThenSave(drawMoves(old.Abilities(), r.Seed, i))})
 	}
-	for _, request := range requests {
-		t, err := r.testimony(ctx, told(oracles.Case{Version: v.Label}), request)
-		if err == nil {
-			jobs = append(jobs, ready([]trial{t})...)
-		} else if ctx.Err() != nil {
-			return ctx.Err()
+	written := func(requests []oracles.Request) (jobs []job) {
+		for _, request := range requests {
+			if t, err := r.testimony(ctx, told(oracles.Case{Version: v.Label}), request); err == nil {
+				jobs = append(jobs, ready([]trial{t})...)
+			}
 		}
+		return jobs
 	}
 	tally := r.tallies[v]
 	before, stopped := tally.witnessed, tally.stopped
-	err = r.exercise(ctx, v, s, jobs)
-	if tally.witnessed == before && !stopped {
-		r.skip("saves written by "+old.name, v.Label, "it wrote none: give the version a schema or stored saves that its build loads")
+	err = r.exercise(ctx, v, s, append(jobs, written(plays)...))
+	// A game may refuse every save that was generated from a guessed schema.
+	if err == nil && (s == nil || tally.witnessed == before) {
+		err = r.exercise(ctx, v, s, written(r.storedUpTo(v, count)))
 	}
-	return err
+	if err == nil && tally.witnessed == before && !stopped {
+		err = errors.New("it wrote no save that it loads itself; it has to run, and its version needs a schema or stored saves that it loads")
+	}
+	return cmp.Or(ctx.Err(), err)
 }
 
 func (r *run) storedUpTo(last *version, most int) (requests []oracles.Request) {
