@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -14,9 +15,11 @@ type Bisection struct {
 	Path    string `json:"path"`
 	// Suspects has the one commit, or, oldest first, several that could not be told apart.
 	Suspects []Commit `json:"suspects"`
-	// Uncommitted means that only the working tree has the finding, and NonePasses that no commit was found without it.
-	Uncommitted bool    `json:"uncommitted"`
-	NonePasses  bool    `json:"nonePasses"`
+	// Uncommitted means that only the working tree was seen to have the finding, and NonePasses that no commit was found without it.
+	Uncommitted bool `json:"uncommitted"`
+	NonePasses  bool `json:"nonePasses"`
+	// Interrupted means that more tests could have narrowed the suspects.
+	Interrupted bool    `json:"interrupted,omitempty"`
 	Tried       []Tried `json:"tried"`
 }
 
@@ -30,7 +33,7 @@ type Commit struct {
 // Tried is a commit that the finding was replayed at.
 type Tried struct {
 	Commit
-	// Outcome is passes, fails or untestable, and Detail says why the last.
+	// Outcome is passes, fails or untestable, and Detail says why, unless a plain replay showed it.
 	Outcome string `json:"outcome"`
 	Detail  string `json:"detail,omitempty"`
 }
@@ -53,15 +56,30 @@ func (b Bisection) WriteText(w io.Writer, style Style) error {
 	p.section("Tried", tried)
 	finding := joined(" ", b.Rule, b.Path, "("+b.ID+")")
 	switch {
-	case b.Uncommitted:
+	case len(suspects) == 0:
 		p.paragraph()
 		p.line(span{finding + " comes from changes that are not committed yet.", bold})
+	case b.Interrupted:
+		p.section("The search was interrupted. So far, "+finding+" may have come in with any of these", withoutMiddle(suspects))
+	case b.Uncommitted:
+		p.section(finding+" comes from changes that are not committed yet, or from one of these, which cannot be tested", withoutMiddle(suspects))
 	case b.NonePasses:
 		p.section("No commit was found without "+finding+". It goes back at least to", suspects[len(suspects)-1:])
 	case len(suspects) == 1:
 		p.section(finding+" came in with", suspects)
 	default:
-		p.section(finding+" came in with one of these, which could not all be tested", suspects)
+		p.section(finding+" came in with one of these, which could not all be tested", withoutMiddle(suspects))
 	}
 	return p.flush(w)
+}
+
+// withoutMiddle keeps both ends of a long range of commits.
+func withoutMiddle(rows [][]span) [][]span {
+	const atEachEnd = 10
+	between := len(rows) - 2*atEachEnd
+	if between < 2 {
+		return rows
+	}
+	gap := []span{text("..."), {}, text(fmt.Sprintf("%d more; --output json lists all", between))}
+	return slices.Concat(rows[:atEachEnd], [][]span{gap}, rows[len(rows)-atEachEnd:])
 }

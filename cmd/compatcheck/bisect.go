@@ -20,7 +20,10 @@ A merge stands for all that it brought in; to look inside one, name its branch a
 			if err != nil {
 				return err
 			}
-			return a.print(found, true, found.WriteText)
+			if err := a.print(found, true, found.WriteText); err != nil || !found.Interrupted {
+				return err
+			}
+			return errReported
 		}),
 	}
 	cmd.Flags().StringVar(&good, "good", "", "a git `ref` that is known not to have the finding (default: search back)")

@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/internal/bisect"
 	"github.com/compatcheck/compatcheck/internal/git"
 	"github.com/compatcheck/compatcheck/reports"
 )
@@ -20,10 +21,11 @@ func (s *Suite) Bisect(ctx context.Context, id, good, bad string, options Option
 	for _, p := range s.projects {
 		cases, _ := p.store.Cases()
 		for _, c := range cases {
-			if known = append(known, c.ID); c.ID != id {
+			known = append(known, c.ID)
+			if c.ID != id {
 				continue
 			}
-			r, err := p.newRun(options)
+			r, err := p.newRun(Options{Seed: options.Seed, Cases: options.Cases, Jobs: options.Jobs, Progress: options.Progress})
 			if err != nil {
 				return nil, err
 			}
@@ -33,19 +35,15 @@ func (s *Suite) Bisect(ctx context.Context, id, good, bad string, options Option
 	return nil, noSuchFinding(id, known)
 }
 
-// What a finding's replay comes to at a commit.
-const (
-	passes     = "passes"
-	fails      = "fails"
-	untestable = "untestable"
-)
-
 type bisection struct {
 	*run
 	finding corpus.Case
 	report  reports.Bisection
+	// known is how the first build that had the finding showed it.
+	known *symptom
 }
 
+// search gives the range so far if the context ends.
 func (b *bisection) search(ctx context.Context, good, bad string) (*reports.Bisection, error) {
 	b.report = reports.Bisection{ID: b.finding.ID, Rule: b.finding.Rule, Version: b.finding.Version, Path: b.finding.Path}
 	if b.game.Target == nil {
@@ -55,139 +53,99 @@ func (b *bisection) search(ctx context.Context, good, bad string) (*reports.Bise
 	if err != nil {
 		return nil, err
 	}
-	switch tried, err := b.try(ctx, commits[0]); {
-	case err != nil:
-		return nil, err
-	case tried.Outcome == untestable:
-		return nil, fmt.Errorf("cannot test %s: %s", cmp.Or(bad, "HEAD"), tried.Detail)
-	case tried.Outcome == passes:
-		return b.blameWorkingTree(ctx, bad)
-	}
-	if err := b.narrow(ctx, commits); err != nil {
+	adopted, err := b.countAdopted(ctx, commits)
+	if err != nil {
 		return nil, err
 	}
-	if good != "" && b.report.Suspects[0].Commit == commits[len(commits)-1] {
-		return nil, fmt.Errorf("%s has the finding too, or cannot be tested; name an earlier commit as --good, or none", good)
+	// The working tree goes first, as it shows best what the fault looks like. A copy may lack files that git does not hold.
+	today, _, err := b.test(ctx, b.run)
+	isInTree := err == nil && today == bisect.Fails
+	search, newest := bisect.New(len(commits), adopted), b.try(ctx, commits[0])
+	search.Record(0, newest)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case newest == bisect.Passes && (bad != "" || !isInTree):
+		return nil, fmt.Errorf("the finding does not show at %s, so there is nothing to bisect; name a commit that has it as --bad", cmp.Or(bad, "HEAD"))
+	case newest == bisect.Untestable && bad == "" && !isInTree:
+		return nil, fmt.Errorf("the finding does not show in the working tree, and HEAD cannot be tested: %s", b.report.Tried[0].Detail)
 	}
+	// The user's word stands for a good commit that cannot be tested.
+	if good != "" && newest != bisect.Passes {
+		if b.try(ctx, commits[len(commits)-1]) == bisect.Fails {
+			return nil, fmt.Errorf("%s has the finding too; name an earlier commit as --good, or none", good)
+		}
+		search.Record(len(commits)-1, bisect.Passes)
+	}
+	for i, found := search.Next(); found && ctx.Err() == nil; i, found = search.Next() {
+		search.Record(i, b.try(ctx, commits[i]))
+	}
+	b.report.Interrupted, b.report.NonePasses = ctx.Err() != nil, search.Passing == len(commits)
+	if !slices.ContainsFunc(b.report.Tried, func(t reports.Tried) bool { return t.Outcome != string(bisect.Untestable) }) {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("no commit can be tested; at %s: %s", cmp.Or(bad, "HEAD"), b.report.Tried[0].Detail))
+	}
+	b.report.Uncommitted = search.Failing < 0 && bad == ""
+	b.report.Suspects = commits[max(search.Failing, 0):search.Passing]
+	slices.Reverse(b.report.Suspects)
 	return &b.report, nil
 }
 
 // line lists the commits from bad back to good, the newest first. A merge stands for all that it brought in.
-func (b *bisection) line(ctx context.Context, good, bad string) ([]string, error) {
+func (b *bisection) line(ctx context.Context, good, bad string) ([]reports.Commit, error) {
 	newest, err := git.Resolve(ctx, b.repository, bad)
 	if err != nil {
 		return nil, err
 	}
-	args := []string{"rev-list", "--first-parent", newest}
-	var oldest string
-	if good != "" {
-		if oldest, err = git.Resolve(ctx, b.repository, good); err != nil {
-			return nil, err
-		}
-		if _, err := git.Run(ctx, b.repository, "merge-base", "--is-ancestor", oldest, newest); err != nil || oldest == newest {
-			return nil, fmt.Errorf("--good must come before %s, and %s does not", bad, good)
-		}
-		args = append(args, "^"+oldest)
+	if good == "" {
+		return b.log(ctx, newest)
 	}
-	listing, err := git.Line(ctx, b.repository, args...)
-	return strings.Fields(listing + " " + oldest), err
-}
-
-func (b *bisection) blameWorkingTree(ctx context.Context, bad string) (*reports.Bisection, error) {
-	now, err := b.replay(ctx, b.finding)
+	oldest, err := git.Resolve(ctx, b.repository, good)
 	if err != nil {
 		return nil, err
 	}
-	if bad != "" || now.Finding == nil {
-		return nil, fmt.Errorf("the finding does not show at %s, so there is nothing to bisect; name a commit that has it as --bad", cmp.Or(bad, "HEAD"))
+	if _, err := git.Run(ctx, b.repository, "merge-base", "--is-ancestor", oldest, newest); err != nil || oldest == newest {
+		return nil, fmt.Errorf("--good must come before %s, and %s does not", bad, good)
 	}
-	b.report.Uncommitted = true
-	return &b.report, nil
-}
-
-// narrow steps back in growing strides until a commit passes, as recent ones build most surely, and then halves the rest.
-func (b *bisection) narrow(ctx context.Context, commits []string) error {
-	const mostUntestable = 12
-	failing, passing, stride := 0, len(commits), 1
-	var skipped []int
-	for len(skipped) < mostUntestable {
-		var open []int
-		for i := failing + 1; i < passing; i++ {
-			if !slices.Contains(skipped, i) {
-				open = append(open, i)
-			}
-		}
-		if len(open) == 0 {
-			break
-		}
-		next := open[len(open)/2]
-		if passing == len(commits) {
-			next, stride = open[min(stride, len(open))-1], stride*2
-		}
-		switch tried, err := b.try(ctx, commits[next]); {
-		case err != nil:
-			return err
-		case tried.Outcome == fails:
-			failing = next
-		case tried.Outcome == passes:
-			passing = next
-		default:
-			skipped = append(skipped, next)
-		}
-	}
-	b.report.NonePasses = passing == len(commits)
-	const mostNamed = 20
-	for _, commit := range slices.Backward(commits[failing:min(passing, failing+mostNamed)]) {
-		b.report.Suspects = append(b.report.Suspects, b.describeCommit(ctx, commit))
-	}
-	return nil
-}
-
-func (b *bisection) describeCommit(ctx context.Context, commit string) reports.Commit {
-	about, _ := git.Line(ctx, b.repository, "show", "--no-patch", "--no-show-signature", "--format=%cs %s", commit)
-	date, subject, _ := strings.Cut(about, " ")
-	return reports.Commit{Commit: commit, Date: date, Subject: subject}
-}
-
-func (b *bisection) try(ctx context.Context, commit string) (reports.Tried, error) {
-	tried := reports.Tried{Commit: b.describeCommit(ctx, commit)}
-	b.Progress(fmt.Sprintf("trying %.10s %s", commit, tried.Subject))
-	var err error
-	if tried.Outcome, err = b.replayAt(ctx, commit); err != nil {
-		tried.Outcome, tried.Detail = untestable, err.Error()
-	}
-	b.report.Tried = append(b.report.Tried, tried)
-	return tried, ctx.Err()
-}
-
-// replayAt judges a commit by its own history, since its build writes the version of its own day.
-func (b *bisection) replayAt(ctx context.Context, commit string) (outcome string, err error) {
-	cfg, _, err := b.atCommit(ctx, commit)
+	later, err := b.log(ctx, newest, "^"+oldest)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	then, err := openBuilt(ctx, withoutExcuses(cfg))
-	if err != nil {
-		return "", err
-	}
-	defer func() { err = errors.Join(err, then.Close()) }()
-	if then.repository = b.repository; then.version(b.finding.Version) == nil {
-		return passes, nil // no such save existed yet
-	}
-	r, err := then.newRun(b.Options)
-	if err != nil {
-		return "", err
-	}
-	// A case that cannot be put to that day's game needs a field or an action that it did not have yet.
-	if replayed, err := r.replay(ctx, b.finding); err != nil || replayed.Finding != nil {
-		return fails, err
-	}
-	return passes, nil
+	last, err := b.log(ctx, "--max-count=1", oldest)
+	return append(later, last...), err
 }
 
-// withoutExcuses keeps a waiver of that day from passing for the absence of the fault.
-func withoutExcuses(cfg *config.Config) *config.Config {
-	plain := *cfg
-	plain.Waivers = nil
-	return &plain
+func (b *bisection) log(ctx context.Context, args ...string) (commits []reports.Commit, err error) {
+	listing, err := git.Line(ctx, b.repository, append([]string{"rev-list", "--first-parent", "--format=%H %cs %s"}, args...)...)
+	for line := range strings.Lines(listing) {
+		// Each commit also has a heading of two words.
+		if words := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3); len(words) == 3 {
+			commits = append(commits, reports.Commit{Commit: words[0], Date: words[1], Subject: words[2]})
+		}
+	}
+	return commits, err
+}
+
+// countAdopted returns how many of the commits are from the day of the first configuration on.
+func (b *bisection) countAdopted(ctx context.Context, commits []reports.Commit) (int, error) {
+	edits, err := b.log(ctx, commits[0].Commit, "--", filepath.Base(b.config.Path))
+	if err != nil || len(edits) == 0 {
+		return 0, err
+	}
+	if i := slices.Index(commits, edits[len(edits)-1]); i >= 0 {
+		return i + 1, nil
+	}
+	return len(commits), nil
+}
+
+func (b *bisection) try(ctx context.Context, commit reports.Commit) bisect.Outcome {
+	b.Progress(fmt.Sprintf("trying %.10s %s", commit.Commit, commit.Subject))
+	outcome, detail, err := b.testCommit(ctx, commit.Commit)
+	if ctx.Err() != nil {
+		return bisect.Untestable
+	}
+	if err != nil {
+		outcome, detail = bisect.Untestable, err.Error()
+	}
+	b.report.Tried = append(b.report.Tried, reports.Tried{Commit: commit, Outcome: string(outcome), Detail: detail})
+	return outcome
 }
