@@ -78,7 +78,7 @@ func (a *app) scanCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.print(scan, scan.OK, scan.WriteText)
+		return a.printScan(scan)
 	})
 	cmd := &cobra.Command{
 		Use: "scan DIR", Short: "Say of each save in a folder whether it loads, changing none", Args: exactly("DIR"),
@@ -91,7 +91,7 @@ func (a *app) scanCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case scan != nil:
-				return a.print(scan, scan.OK, scan.WriteText)
+				return a.printScan(scan)
 			case a.options.Against != "":
 				return fmt.Errorf("%s: --against is for GVAS, Satisfactory and AGS saves, and there are none here", args[0])
 			}
@@ -101,4 +101,12 @@ func (a *app) scanCommand() *cobra.Command {
 	cmd.Flags().StringVar(&a.options.Against, "against", "", "judge by the engine's load rules against this save, folder or AGS project (a `path`)")
 	cmd.Flags().StringVar(&a.options.Engine, "engine", "", engineUsage)
 	return cmd
+}
+
+// printScan tells a scan that found an error from one that could not test every save.
+func (a *app) printScan(scan *reports.Scan) error {
+	if err := a.print(scan, !scan.HasErrors(), scan.WriteText); err != nil || scan.OK {
+		return err
+	}
+	return errReported
 }

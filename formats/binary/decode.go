@@ -1,11 +1,11 @@
 package binary
 
 import (
-	"encoding/base64"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -152,7 +152,7 @@ func (d *decoder) text(t *schema.Type) (schema.Value, error) {
 	case err != nil:
 		return schema.Value{}, err
 	case t.Kind == schema.KindBytes:
-		return schema.String(base64.StdEncoding.EncodeToString(stored)), nil
+		return schema.Bytes(slices.Clone(stored)), nil
 	case t.Kind == schema.KindAny:
 		return json.Parse(stored)
 	}

@@ -2,7 +2,6 @@ package gob
 
 import (
 	"cmp"
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"slices"
@@ -131,7 +130,7 @@ func (d *decoder) defined(id typeID, t *schema.Type) schema.Value {
 
 func bytesValue(data []byte, t *schema.Type) schema.Value {
 	if elemOf(t) == nil {
-		return schema.String(base64.StdEncoding.EncodeToString(data))
+		return schema.Bytes(slices.Clone(data))
 	}
 	items := make([]schema.Value, len(data))
 	for i, b := range data {

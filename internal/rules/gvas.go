@@ -35,8 +35,8 @@ func init() {
 		Fix:     "Give the older saves first, or keep the later engine.",
 	}, Rule{
 		Name: "schema/not-compared", Severity: oracles.Warning,
-		Meaning: "An Unreal save's class writes bytes of its own and no properties, so samples say nothing of it.",
-		Example: "The class overrides `Serialize` and does not call its parent's.",
+		Meaning: "Saves hold bytes that are not read as values, so samples cannot show a change of format inside them.",
+		Example: "The game serialises its objects into a byte array, or an Unreal class overrides `Serialize` and writes no properties.",
 		Fix:     "Run the game on the old saves with `check`.",
 	})
 }

@@ -25,7 +25,7 @@ func (z *Fuzzer) conclude(ctx context.Context, shrinking time.Duration) (*report
 	calm := context.WithoutCancel(ctx)
 	if slices.ContainsFunc(slices.Collect(maps.Values(z.suspects)), func(s *suspect) bool { return s.fate == isNew && hasNoFixedPath(s.failure) }) {
 		if _, err := z.Excused(calm); err != nil {
-			return nil, nil, err
+			z.leftUndone("the findings were not held against the waivers and the baseline: %v", err)
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, shrinking)
@@ -35,7 +35,9 @@ func (z *Fuzzer) conclude(ctx context.Context, shrinking time.Duration) (*report
 	for _, s := range slices.SortedFunc(maps.Values(z.suspects), func(a, b *suspect) int { return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.key, b.key)) }) {
 		l, err := z.leadOf(ctx, calm, s)
 		if err != nil {
-			return nil, nil, err
+			z.leftUndone("a failure is shown as it was first seen, since it could not be run again: %v", err)
+			seen := s.hearing.sighting(s.failure)
+			l = &lead{Finding: seen.Finding, sightings: []sighting{seen}}
 		}
 		if l == nil {
 			z.skip(s.failure.Rule, s.failure.Version, "a failure did not repeat in a fresh process: %s", s.failure.Message)
@@ -46,7 +48,7 @@ func (z *Fuzzer) conclude(ctx context.Context, shrinking time.Duration) (*report
 		}
 		id, err := z.file(result, l, s)
 		if err != nil {
-			return nil, nil, err
+			z.leftUndone("a finding was not stored: %v", err)
 		}
 		if id != "" {
 			causes = append(causes, reports.Cause{Key: s.key, Order: s.order, Finding: id, Versions: slices.Sorted(maps.Keys(s.statuses))})
@@ -55,7 +57,8 @@ func (z *Fuzzer) conclude(ctx context.Context, shrinking time.Duration) (*report
 	for _, v := range z.versions {
 		result.Versions = append(result.Versions, z.rowOf(v, statuses[v.Label]))
 	}
-	result.Skipped, result.OK = z.skipped, !hasError(result.Findings)
+	result.Skipped, result.Incomplete = z.skipped, z.incomplete
+	result.OK = !hasError(result.Findings) && len(result.Incomplete) == 0
 	noteOtherVersions(result.Findings, causes)
 	return result, causes, nil
 }
