@@ -15,7 +15,7 @@ type Search struct {
 	// Cases is the size of the whole run, if that was fixed.
 	Cases int `json:"cases,omitempty"`
 	// Commit is the one that was checked out, if this is a shard.
-	Commit string `json:"commit,omitempty"`
+	Commit string `json:"commit,omitempty" compat:"default=''"`
 	// Shards lists the parts of the run that this result holds, each as I/N.
 	Shards      []string `json:"shards"`
 	Interrupted bool     `json:"interrupted"`

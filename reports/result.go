@@ -20,7 +20,7 @@ type Result struct {
 	Waived   []oracles.Finding `json:"waived"`
 	Skipped  []Skip            `json:"skipped"`
 	// Incomplete gives each reason that the run did not do all its work. Such a run is never OK.
-	Incomplete []string `json:"incomplete,omitempty"`
+	Incomplete []string `json:"incomplete,omitempty" compat:"default=[]"`
 	// Hostile has an entry for each kind of save that was damaged.
 	Hostile []HostileCoverage `json:"hostile,omitempty"`
 	// Fuzz is set in the result of a fuzzing run.
@@ -40,7 +40,7 @@ type Result struct {
 	// Saves holds, by finding, the text of its save if that is small and cannot be a player's. It may differ between runs of one seed.
 	Saves map[string]string `json:"saves,omitempty"`
 	// Redacted means that what is private has been taken out.
-	Redacted bool `json:"redacted,omitempty"`
+	Redacted bool `json:"redacted,omitempty" compat:"default=false"`
 }
 
 // A Version says how the saves of one version fare in today's build.

@@ -69,13 +69,7 @@ func parse(data []byte) (*reports.Result, error) {
 	if err := json.Unmarshal(data, &result); err != nil {
 		return nil, placed(err, data)
 	}
-	if err := cmp.Or(checkVersions(result.Versions), checkFindings(&result)); err != nil {
-		return nil, err
-	}
-	if result.Fuzz != nil && result.Fuzz.Interrupted && len(result.Incomplete) == 0 {
-		result.OK, result.Incomplete = false, []string{"the search was interrupted"}
-	}
-	return &result, nil
+	return &result, cmp.Or(checkVersions(result.Versions), checkFindings(&result))
 }
 
 // placed gives an error of the JSON reader its line, and takes Go's types out of its words.

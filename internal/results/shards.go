@@ -24,7 +24,7 @@ func Undone(parts []Part) (reasons []string, err error) {
 		shards := part.shards()
 		// What an earlier join lacked may be among the other parts.
 		lacked := missing(shards)
-		for _, reason := range part.Incomplete {
+		for _, reason := range part.undone() {
 			if slices.Contains(lacked, reason) {
 				continue
 			}
@@ -45,6 +45,14 @@ func Undone(parts []Part) (reasons []string, err error) {
 		held = append(held, shards...)
 	}
 	return append(reasons, missing(held)...), nil
+}
+
+// undone also has a reason for an interrupted search that was stored without one.
+func (p Part) undone() []string {
+	if p.Fuzz != nil && p.Fuzz.Interrupted && len(p.Incomplete) == 0 {
+		return []string{"the search was interrupted"}
+	}
+	return p.Incomplete
 }
 
 // shards leaves out a run that was not split.

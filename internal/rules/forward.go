@@ -6,7 +6,7 @@ func init() {
 	add(ofEveryLoad("forward", "an old version's save")...)
 	add(Rule{
 		Name: "forward/lost", Severity: oracles.Error,
-		Meaning: "A value in an old save does not arrive as the history says.",
+		Meaning: "A value in an old save does not arrive as the history says. One that the history says nothing of must come back as it was.",
 		Example: "Version 2 renamed `hp` to `health`, and the loader ignores `hp`.",
 		Fix:     "Convert the value in the loader, for every older version and in every item of a list. If the history is wrong, correct it.",
 	}, Rule{
@@ -21,7 +21,7 @@ func init() {
 		Fix:     "Check the save's version first, and refuse it with a message.",
 	}, Rule{
 		Name: "forward/text-encoding", Severity: oracles.Warning,
-		Meaning: "A player's save loads only once its byte-order mark is taken off.",
+		Meaning: "A player's save loads only once its byte-order mark is taken off. If no stored save of its version lacks the mark, the game may have written it, and the refusal or crash is reported in place of this.",
 		Example: "A player edited a save in Notepad.",
 		Fix:     "Skip a byte-order mark in the loader.",
 	})

@@ -20,12 +20,12 @@ func init() {
 		Fix:     "Restore the file, and make the change in a new version. If the frozen schema was wrong, record the correction with `compatcheck freeze --amend`.",
 	}, Rule{
 		Name: "schema/version-unlisted", Severity: oracles.Error,
-		Meaning: "A released version is missing from `versions`, so its saves would go untested.",
+		Meaning: "A version that is released, or has stored saves, is missing from `versions`, so its saves would go untested.",
 		Example: "`compat/1` is frozen, and the configuration says `versions: [2, 3]`.",
 		Fix:     "List it again. To stop supporting it, set `oldest`.",
 	}, Rule{
 		Name: "schema/save-misfit", Severity: oracles.Warning,
-		Meaning: "A player's save does not fit its version's schema.",
+		Meaning: "A player's save does not fit its version's schema. Its values are compared all the same.",
 		Example: "A save in `compat/1/saves` has `hp: 250`, where the schema says `max: 100`.",
 		Fix:     "Correct the schema, or move the save to the version that wrote it.",
 	}, Rule{

@@ -15,7 +15,7 @@ func init() {
 		Fix:     "None is needed, so long as the loader reads past the old value.",
 	}, Rule{
 		Name: "schema/field-unseen", Severity: oracles.Note,
-		Meaning: "A field that only some older samples had is in none of the newer ones. It may still exist.",
+		Meaning: "A field that only some older samples had is in none of the newer ones. It may still exist, and `check` holds the loader to keeping it.",
 		Example: "One old save has a `pet`, and no new one does.",
 		Fix:     "Add a newer save that would have the field, to settle it.",
 	}, Rule{
@@ -25,7 +25,7 @@ func init() {
 		Fix:     "None is needed.",
 	}, Rule{
 		Name: "schema/member-unseen", Severity: oracles.Note,
-		Meaning: "A member that older samples had is in none of the newer ones. It may still exist.",
+		Meaning: "A member that older samples had is in none of the newer ones. It may still exist, and `check` holds the loader to keeping it.",
 		Example: "An old save has a `tin` chest, and no new one does.",
 		Fix:     "Add a newer save that would have the member, to settle it.",
 	}, Rule{

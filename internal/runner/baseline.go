@@ -218,7 +218,8 @@ func (s *sieve) sift(result *reports.Result) (open []*lead) {
 	}
 	var known []*lead
 	for _, l := range s.leads {
-		switch s.sortLead(l) {
+		l.fate = s.sortLead(l)
+		switch l.fate {
 		case isNew:
 			open = append(open, l)
 		case isKnown:

@@ -14,7 +14,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/git"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -43,7 +42,7 @@ type Fuzzer struct {
 	suspects map[string]*suspect
 	tried    map[string]int // valid saves, by version
 	// excused holds the waived and known findings of the gate, by cause. It is nil until that has run.
-	excused map[string]oracles.Finding
+	excused map[string]*lead
 }
 
 // NewFuzzer gathers the saves and entries that inputs start from.

@@ -92,7 +92,8 @@ func (s *shardResult) addTo(all *reports.Result) error {
 		sum.Executions, sum.Seconds = sum.Executions+f.Executions, sum.Seconds+f.Seconds
 	})
 	all.Versions = folded(all.Versions, s.Versions, func(v reports.Version) any { return [2]string{v.Kind, v.Version} }, func(sum *reports.Version, v reports.Version) {
-		if sum.Cases += v.Cases; sum.Status == "untested" || slices.Index(statuses, v.Status) > slices.Index(statuses, sum.Status) {
+		sum.Cases = max(sum.Cases, v.Cases) // shards may have made the same saves
+		if sum.Status == "untested" || slices.Index(statuses, v.Status) > slices.Index(statuses, sum.Status) {
 			sum.Status = v.Status
 		}
 	})

@@ -90,10 +90,10 @@ func noteOtherVersions(findings []oracles.Finding, causes []reports.Cause) {
 
 // file puts a lead where the configuration has it go, and returns its id if that is among the findings.
 func (z *Fuzzer) file(result *reports.Result, l *lead, s *suspect) (id string, err error) {
-	if excuse, excused := z.excused[causeOf(s.failure)]; excused && s.fate == isNew {
-		l.Finding = excuse
+	lot := z.sort(&l.Finding, s.failure)
+	if excuse := z.excused[causeOf(s.failure)]; excuse != nil && s.fate == isNew {
+		l.Finding, lot = excuse.Finding, excuse.fate
 	}
-	lot := z.sieve.sort(&l.Finding)
 	list, f := map[fate]*[]oracles.Finding{isNew: &result.Findings, isWaived: &result.Waived, isKnown: &result.Known}[lot], z.finish(l.placed())
 	if lot == isNew && hasID(*list, f.ID) && l.Family() != "schema" {
 		z.skip("finding "+f.ID, "", "another failure has its rule, version and path, and shows once it is mended: %s", f.Message)

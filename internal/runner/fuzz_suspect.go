@@ -34,15 +34,16 @@ func (z *Fuzzer) try(ctx context.Context, s *specimen, number int) (fresh []*sus
 	}
 	z.mutex.Lock()
 	defer z.mutex.Unlock()
-	if z.judged++; h.applied && (h.check == checkRoundTrip || h.check == checkForward || h.check == checkRetired) {
-		z.tried[h.Version]++
+	z.judged++
+	if h.applied && h.isOrdinary() {
+		z.countCase(h)
 	}
 	for _, f := range h.verdict.Failures {
 		if f.Family() == "schema" && !z.wants("schema") {
 			continue
 		}
 		sorted := f.Finding
-		met := &suspect{order: z.orderOf(f, h.minimal, number), failure: f, hearing: h, specimen: s, fate: z.sieve.sort(&sorted), statuses: map[string]string{}}
+		met := &suspect{order: z.orderOf(f, h.minimal, number), failure: f, hearing: h, specimen: s, fate: z.sort(&sorted, f), statuses: map[string]string{}}
 		// What a waiver covers is kept apart, so that it hides nothing that the waiver does not.
 		met.key = fuzz.Digest(fmt.Append(nil, z.config.Kind, " ", causeOf(f), " ", met.fate))
 		first := z.suspects[met.key]
@@ -59,6 +60,26 @@ func (z *Fuzzer) try(ctx context.Context, s *specimen, number int) (fresh []*sus
 		}
 	}
 	return fresh, nil
+}
+
+// countCase counts a valid save once. Past the many that it can remember it counts no more.
+func (z *Fuzzer) countCase(h hearing) {
+	const mostRemembered = 1 << 21
+	hash := mix(hashOfSave(h.verdict.Save), uint64(z.indexOf(h.Version)))
+	if !z.given[hash] && len(z.given) < mostRemembered {
+		z.given[hash] = true
+		z.tried[h.Version]++
+	}
+}
+
+// sort is [sieve.sort] for a failure that a search met. Where its path says nothing of its cause, only [Fuzzer.Excused] can tell that it is known.
+func (z *Fuzzer) sort(f *oracles.Finding, seen oracles.Failure) fate {
+	lot := z.sieve.sort(f)
+	isBlamed := seen.Fatal && f.Path != ""
+	if lot == isKnown && hasNoFixedPath(seen) && !isBlamed {
+		return isNew
+	}
+	return lot
 }
 
 // orderOf puts a valid save before a damaged one, as it says more, then a stored finding, the newest version and the earliest case.
@@ -119,14 +140,13 @@ func (z *Fuzzer) Excused(ctx context.Context) ([]string, error) {
 		if err == nil {
 			_, err = gate.checkAll(ctx)
 		}
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		z.excused = map[string]oracles.Finding{}
+		z.excused = map[string]*lead{}
 		for _, l := range gate.leads {
-			f, seen := l.Finding, l.best().Failure
-			if z.sieve.sort(&f) != isNew && hasNoFixedPath(seen) {
-				z.excused[causeOf(seen)] = f
+			if seen := l.best().Failure; l.fate != isNew && hasNoFixedPath(seen) {
+				z.excused[causeOf(seen)] = l
 			}
 		}
 	}

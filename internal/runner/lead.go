@@ -38,6 +38,8 @@ type lead struct {
 	sameCauseAs *lead
 	// unsteady means that the same save does not always give the same failure.
 	unsteady bool
+	// fate is set once the run's result is made.
+	fate fate
 }
 
 // failure returns the lead as one failure, at its own path.

@@ -182,3 +182,14 @@ func TestWhatIsNotComparedIsCounted(t *testing.T) {
 	inProject(t, yaml, "versions: [1]\nformat: opaque", "compat/1/saves/a.sav", "12345")
 	assert.Contains(t, textOf(t, check(t, faithful)), "none is compared in 1 of 1 stored saves (5 bytes)")
 }
+
+func TestAFrozenSaveIsComparedInWhatItsSchemaLacks(t *testing.T) {
+	inProject(t, yaml, "versions: [1]", first, "inferred: true\n"+withFields("gold: int32"))
+	withPet := game(func(data []byte) []byte {
+		v, _ := json.Parse(data)
+		return v.With("pet", schema.String("Rex")).AppendJSON(nil)
+	})
+	require.True(t, freeze(t, withPet).OK)
+	assert.Empty(t, errorsIn(check(t, withPet)))
+	assert.Equal(t, []string{"forward/lost /pet"}, errorsIn(check(t, dropping("/pet"))))
+}

@@ -17,7 +17,7 @@ import (
 func (r *run) storedFindings() map[string][]trial {
 	cases, err := r.store.Cases()
 	if err != nil {
-		r.skip("stored finding", "", "%v", err)
+		r.leftUndone("a stored finding was not replayed: %v", err)
 	}
 	trials := map[string][]trial{}
 	for _, c := range cases {

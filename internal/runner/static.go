@@ -119,9 +119,12 @@ func (r *run) checkListed() error {
 		if r.version(label) != nil {
 			continue
 		}
-		if stored, err := r.store.Version(label); err == nil && stored.Frozen {
+		switch stored, err := r.store.Version(label); {
+		case err == nil && stored.Frozen:
 			r.reportUnlisted(label, "is frozen")
-		} else {
+		case err == nil && len(stored.Saves) > 0:
+			r.reportUnlisted(label, "has stored saves")
+		default:
 			r.skip("all", label, "%s is not among the configuration's versions", r.inHistory(label))
 		}
 	}

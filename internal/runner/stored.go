@@ -129,7 +129,7 @@ func (p *Project) readStored(v *version, stored corpus.StoredSave, reader *versi
 		// Even of the current version, an earlier build wrote it.
 		t.frozen, t.Thorough = true, false
 		if !v.retired {
-			t.check = checkForward
+			t.check, t.Value = checkForward, p.withAllThatWasWritten(reader, t.Case)
 		}
 		return reading{trial: t}
 	}
@@ -150,6 +150,20 @@ func (p *Project) readStored(v *version, stored corpus.StoredSave, reader *versi
 		t.Value, t.unread = noValue, errors.New("its stamp is of no version in the history")
 	}
 	return reading{trial: t, misfit: misfit}
+}
+
+// withAllThatWasWritten returns a frozen save's value, with any more that the game wrote into the file and the schema does not name.
+// A game that shows its state is judged by that, as its files may hold what is no part of it.
+func (p *Project) withAllThatWasWritten(v *version, frozen oracles.Case) schema.Value {
+	if !frozen.Value.Exists() || p.game.Target == nil || p.game.Target.Abilities().State {
+		return frozen.Value
+	}
+	written, _ := v.decode(frozen.Save)
+	isOther := func(d schema.Difference) bool { return !d.Undeclared || d.Expected.Exists() }
+	if !written.Exists() || slices.ContainsFunc(v.Schema.Compare(frozen.Value, written), isOther) {
+		return frozen.Value
+	}
+	return written
 }
 
 // contentOf reads a stored save. For a version with no schema, the next one that has says where its values belong.

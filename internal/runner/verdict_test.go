@@ -219,7 +219,7 @@ func TestAFindingThatCannotBeStoredIsShown(t *testing.T) {
 	result := check(t, zeroing("/gold"))
 	assert.Equal(t, []string{"roundtrip/lost /gold"}, errorsIn(result))
 	assert.Empty(t, result.Findings[0].Replay)
-	assert.Contains(t, result.Incomplete[0], "could not be stored")
+	assert.Contains(t, textOf(t, result), "could not be stored")
 }
 
 func TestAKindThatCannotRunCostsNoOtherItsFindings(t *testing.T) {
@@ -230,4 +230,39 @@ func TestAKindThatCannotRunCostsNoOtherItsFindings(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"profile roundtrip/lost /gold"}, errorsIn(result))
 	assert.Contains(t, result.Incomplete[0], "kind world")
+}
+
+func TestSavesOfAnUnlistedVersionFailTheGate(t *testing.T) {
+	inProject(t, yaml, "versions: [1]", first, withFields("gold: int32"), "compat/2/schema.yaml", withFields("gold: int32"))
+	assert.True(t, check(t, faithful).OK, "a version may be in the making")
+	write(t, "compat/2/saves/a.json", `{"gold":1}`)
+	assert.Equal(t, []string{"schema/version-unlisted"}, errorsIn(check(t, faithful)))
+}
+
+func TestASearchTakesOnlyAKnownCauseForKnown(t *testing.T) {
+	inProject(t, yaml, "versions: [1]", first, withFields("gold: int32"))
+	crashing := func(onZero string) picky {
+		return picky{faithful, func(save schema.Value, data []byte) oracles.Outcome {
+			switch {
+			case len(data) == 0:
+				return oracles.Outcome{Status: oracles.Crashed, Reason: "EOFError"}
+			case onZero != "" && !save.Exists():
+				return oracles.Outcome{Status: oracles.Crashed, Reason: onZero}
+			case !save.Exists():
+				return oracles.Outcome{Status: oracles.Refused}
+			}
+			return oracles.Outcome{}
+		}}
+	}
+	options := Options{Only: []string{"hostile"}, UpdateBaseline: true}
+	require.Equal(t, []string{"hostile/crash"}, named(checkTarget(t, crashing(""), options).Known))
+	search := func(target oracles.Target) *reports.Result {
+		s := suite(t, nil)
+		s.projects[0].game.Target = target
+		result, err := s.Fuzz(t.Context(), FuzzOptions{Options: Options{Cases: 400, Only: options.Only}})
+		require.NoError(t, err)
+		return result
+	}
+	assert.Empty(t, errorsIn(search(crashing(""))))
+	assert.Contains(t, errorsIn(search(crashing("SyntaxError"))), "hostile/crash")
 }

@@ -43,13 +43,13 @@ func (r *run) hearWitness(ctx context.Context, old *other, v *version) error {
 		return jobs
 	}
 	tally := r.tallies[v]
-	before, stopped := tally.witnessed, tally.stopped
+	before, stopped := tally.judged, tally.stopped
 	err = r.exercise(ctx, v, s, append(jobs, written(plays)...))
 	// A game may refuse every save that was generated from a guessed schema.
-	if err == nil && (s == nil || tally.witnessed == before) {
+	if err == nil && (s == nil || tally.judged == before) {
 		err = r.exercise(ctx, v, s, written(r.storedUpTo(v, count)))
 	}
-	if err == nil && tally.witnessed == before && !stopped {
+	if err == nil && tally.judged == before && !stopped {
 		err = errors.New("it wrote no save that it loads itself; it has to run, and its version needs a schema or stored saves that it loads")
 	}
 	return cmp.Or(ctx.Err(), err)

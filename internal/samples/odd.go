@@ -1,11 +1,11 @@
 package samples
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/compatcheck/compatcheck/internal/strays"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -24,12 +24,7 @@ func (s *Set) dropOddOnes() {
 	}
 }
 
-// isSideFile reports whether a file's name is of those that games keep beside their saves.
-func isSideFile(save Save) bool {
-	name := strings.ToLower(path.Base(save.Name))
-	return slices.ContainsFunc([]string{"setting", "config", "option", "pref", "meta", "info", "index", "manifest"},
-		func(word string) bool { return strings.Contains(name, word) })
-}
+func isSideFile(save Save) bool { return strays.IsSideFile(save.Name) }
 
 // dropOddShapes skips the files that are like no other, if the rest are alike.
 func (s *Set) dropOddShapes() {

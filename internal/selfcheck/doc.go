@@ -5,5 +5,5 @@
 // run go generate. While that version is unreleased, go generate alone freezes it again.
 package selfcheck
 
-//go:generate rm -rf compat/1
+//go:generate rm -rf compat/2
 //go:generate go run ../../cmd/compatcheck freeze --saves 3 --cases 3

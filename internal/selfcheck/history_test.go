@@ -112,3 +112,33 @@ func (f *Finding) read(store *corpus.Store) error {
 	f.Save, f.Before, f.Start = sampleOf(c.Save, c.Value), sampleOf(c.Before, c.BeforeValue), sampleOf(c.Start, c.Detail)
 	return json.Unmarshal(c.Moves, &f.Moves)
 }
+
+// A Known is a [corpus.Known], with what one of the first format comes to.
+type Known struct {
+	ID      string   `json:"id"`
+	Rule    string   `json:"rule"`
+	Version string   `json:"version"`
+	Path    string   `json:"path"`
+	Kind    string   `json:"kind,omitempty"`
+	At      []string `json:"at,omitempty" compat:"length=0..2,default=[]"`
+	Cause   string   `json:"cause,omitempty" compat:"default=''"`
+	Saves   string   `json:"saves,omitempty" compat:"default=''"`
+	AnySave bool     `json:"anySave,omitempty" compat:"default=true"`
+}
+
+func (s Stored) writeBaseline(path string) error {
+	baseline := corpus.Baseline{Tried: s.Tried}
+	for _, k := range s.Baseline {
+		baseline.Findings = append(baseline.Findings, corpus.Known(k))
+	}
+	return baseline.Write(path)
+}
+
+func (s *Stored) readBaseline(path string) error {
+	baseline, err := corpus.LoadBaseline(path)
+	for _, k := range baseline.Findings {
+		s.Baseline = append(s.Baseline, Known(k))
+	}
+	s.Tried = baseline.Tried
+	return err
+}

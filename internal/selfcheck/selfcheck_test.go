@@ -21,14 +21,15 @@ import (
 	"github.com/compatcheck/compatcheck/savekit"
 )
 
-const version = 1
+const version = 2
 
 // Stored is one of everything that compatcheck leaves on a user's disk.
 type Stored struct {
 	Frozen   Frozen
 	Content  Content
 	Finding  Finding
-	Baseline []corpus.Known `compat:"set,length=0..3"`
+	Baseline []Known        `compat:"set,length=0..3"`
+	Tried    []corpus.Tried `compat:"length=0..1,default=[]"`
 	Result   reports.Result
 	Input    fuzz.Input
 	Slot     []byte `compat:"length=0..40"`
@@ -70,7 +71,7 @@ func save(s Stored) (map[string][]byte, error) {
 		var result bytes.Buffer
 		err := errors.Join(
 			s.Frozen.write(p.history()), s.Content.write(p.history()), s.Finding.write(p.history()),
-			corpus.WriteBaseline(p.file("baseline.json"), s.Baseline),
+			s.writeBaseline(p.file("baseline.json")),
 			reports.WriteJSON(&result, s.Result), textfile.Write(p.file("result.json"), result.Bytes()),
 			p.shelf().Keep(fuzz.Kept{Input: s.Input, Name: "input"}), p.slot().Write(s.Slot),
 		)
@@ -96,8 +97,8 @@ func load(files map[string][]byte) (s Stored, err error) {
 }
 
 func (s *Stored) read(p place) error {
-	var baselineErr, slotErr error
-	s.Baseline, baselineErr = corpus.ReadBaseline(p.file("baseline.json"))
+	var slotErr error
+	baselineErr := s.readBaseline(p.file("baseline.json"))
 	s.Slot, slotErr = p.slot().Read()
 	result, resultErr := results.Read(p.file("result.json"))
 	input, inputErr := only(p.shelf().Read(), nil)

@@ -1,0 +1,1 @@
+root: {type: int64, max: 13}

@@ -1,0 +1,198 @@
+root: Stored
+types:
+  Stored:
+    fields:
+      Frozen: Frozen
+      Content: Content
+      Finding: Finding
+      Baseline: {type: set<Known>, length: [0, 3]}
+      Tried: {type: list<Tried>, length: [0, 1], default: []}
+      Result: Result
+      Input: Input
+      Slot: {type: bytes, length: [0, 40]}
+    wire: "format=opaque"
+  Frozen:
+    fields:
+      Format: {type: string, length: [0, 20]}
+      Max: int64
+      Save: Sample
+  Sample:
+    fields:
+      Data: {type: bytes, length: [1, 40]}
+      Value: int64
+  Content:
+    fields:
+      Item: {type: string, length: [0, 20]}
+      Room: int64
+  Finding:
+    fields:
+      Rule: {type: string, length: [0, 20]}
+      Path: {type: string, length: [0, 20]}
+      Message: {type: string, length: [0, 20]}
+      Check: {type: string, length: [0, 20]}
+      Save: Sample
+      Before: Sample
+      Start: Sample
+      Moves: {type: list<Move>, length: [0, 3]}
+  Move:
+    fields:
+      Op: string
+      Name: string
+      Which: int64
+      Amount: int64
+  Known:
+    fields:
+      ID: string
+      Rule: string
+      Version: string
+      Path: string
+      Kind: string
+      At: {type: list<string>, length: [0, 2], default: []}
+      Cause: {type: string, default: ""}
+      Saves: {type: string, default: ""}
+      AnySave: {type: bool, default: true}
+  Tried:
+    fields:
+      Kind: string
+      Family: string
+      Saves: string
+  Result:
+    fields:
+      OK: bool
+      Seed: int64
+      Versions: list<Version>
+      Findings: list<oracles.Finding>
+      Waived: list<oracles.Finding>
+      Skipped: list<Skip>
+      Incomplete: {type: list<string>, default: []}
+      Hostile: list<HostileCoverage>
+      Fuzz: optional<Search>
+      Builds: list<Build>
+      Known: list<oracles.Finding>
+      Gone: list<Gone>
+      Baseline: string
+      Config: string
+      Only: list<string>
+      Saves: map<string,string>
+      Redacted: {type: bool, default: false}
+  Version:
+    fields:
+      Kind: string
+      Version: string
+      Status: string
+      Cases: int64
+      StoredSaves: int64
+      Coverage: optional<Coverage>
+      Note: string
+      Checks: map<string,int64>
+      NoneLoaded: bool
+      Parent: string
+      Changes: list<string>
+      Measured: optional<Measured>
+  Coverage:
+    fields:
+      Fields: Count
+      Choices: Count
+      Edges: Count
+      Missed: list<string>
+  Count:
+    fields:
+      Covered: int64
+      Total: int64
+  Measured:
+    fields:
+      Saves: int64
+      LoadMicros: Spread
+      SaveBytes: Spread
+  Spread:
+    fields:
+      Median: int64
+      P99: int64
+  oracles.Finding:
+    fields:
+      ID: string
+      Rule: string
+      Severity: string
+      Version: string
+      Path: string
+      At: string
+      Kind: string
+      File: string
+      Message: string
+      Saved: string
+      Expected: string
+      Loaded: string
+      FoundAt: string
+      Needs: list<string>
+      Steps: list<string>
+      Output: string
+      AlsoVersions: list<string>
+      AlsoPaths: list<string>
+      Fix: string
+      Declare: string
+      Source: string
+      Input: string
+      InputSize: int64
+      Replay: string
+      Waiver: string
+  Skip:
+    fields:
+      Kind: string
+      Check: string
+      Version: string
+      Reason: string
+  HostileCoverage:
+    fields:
+      Kind: string
+      Mutations: Count
+      Refused: int64
+      Fields: Count
+      Missed: list<string>
+  Search:
+    fields:
+      Executions: int64
+      Seconds: float64
+      Rate: float64
+      Cases: int64
+      Commit: {type: string, default: ""}
+      Shards: list<string>
+      Interrupted: bool
+      Fuzzers: list<Fuzzer>
+      Corpus: string
+      Kept: int64
+      Causes: list<Cause>
+  Fuzzer:
+    fields:
+      Kind: string
+      Name: string
+      Executions: int64
+      Seconds: float64
+  Cause:
+    fields:
+      Key: string
+      Order: int64
+      Finding: string
+      Versions: list<string>
+  Build:
+    fields:
+      Kind: string
+      Name: string
+      Version: string
+      Commit: string
+      Saves: list<BuildVerdict>
+  BuildVerdict:
+    fields:
+      Version: string
+      Status: string
+  Gone:
+    fields:
+      ID: string
+      Rule: string
+      Version: string
+      Path: string
+      Kind: string
+  Input:
+    fields:
+      Plan: string
+      Focus: string
+      Lanes: {type: list<string>, length: 8}
