@@ -103,7 +103,7 @@ func outsideSchema(f Failure, d schema.Difference, expected, state schema.Value)
 	if f.FoundAt == "" && isTelling(d.Expected) {
 		f.FoundAt = amongNewFields(expected, state, d.Expected)
 	}
-	f.Message = fmt.Sprintf("A version %s save holds %s, which does not come back. Today's schema has no place for it.%s", f.Version, subject(d), diagnosis(d, f.FoundAt))
+	f.Message = fmt.Sprintf("A version %s save loses %s, for which today's schema has no place.%s", f.Version, subject(d), diagnosis(d, f.FoundAt))
 	f.Saved, f.Expected, f.Declare = show(d.Path, d.Expected), "", ""
 	f.Fix = "keep it in the loader. If it has moved, say so with `was`, `from` or `replaced`; if it is given up, with `dropped` or a waiver"
 	return f

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/compatcheck/compatcheck/reports"
@@ -124,7 +125,11 @@ func (c *valueCoverage) eachPlace(visit func(pattern string, f *schema.Field)) {
 			}
 		}
 		for _, arm := range t.Choices {
-			enter(arm.Type, pattern)
+			at := pattern
+			if list, isItem := strings.CutSuffix(pattern, "/*"); isItem && arm.Name != "" {
+				at = schema.Join(list, t.Tag+"="+t.Stored(&arm).Key())
+			}
+			enter(arm.Type, at)
 		}
 		if t.Kind != schema.KindOptional {
 			pattern += "/*"

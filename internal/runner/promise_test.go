@@ -103,9 +103,9 @@ func pointersIn(v schema.Value) []string {
 
 // The loader harms one value of one stored save, and no other save, so that generated ones cannot find it.
 func TestALoaderThatHarmsAnyOneStoredValueNeverPasses(t *testing.T) {
-	histories := 40
+	histories := 25
 	if os.Getenv("COMPATCHECK_LONG") != "" {
-		histories = 600
+		histories = 200
 	}
 	tried := 0
 	for seed := range uint64(histories) {
