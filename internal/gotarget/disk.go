@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/inputfate"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -44,6 +46,7 @@ func (p *player) saveToDisk(step oracles.Step, r *oracles.Result) error {
 	}
 	save := func() error { return p.live.SaveTo(dir) }
 	if step.Amount > 0 {
+		p.diskFilled = true
 		return withFullDisk(step.Amount, save)
 	}
 	err = save()
@@ -60,7 +63,45 @@ func (p *player) loadFromDisk(oracles.Step, *oracles.Result) error {
 	if err != nil {
 		return err
 	}
-	return p.live.LoadFrom(dir)
+	if p.diskFilled {
+		return p.live.LoadFrom(dir) // it may fairly clear away what a failed save left
+	}
+	load := inputfate.Load{Path: dir, Folders: []string{p.folder}}
+	if load.Given, err = readSlot(dir); err != nil {
+		return machineError{err}
+	}
+	err = p.live.LoadFrom(dir)
+	if err == nil && load.Fate() != oracles.InputKept {
+		load.Written = p.saveBeside()
+	}
+	p.input = max(p.input, load.Fate())
+	return err
+}
+
+// saveBeside returns what the game writes to a new slot, or nil if it fails to.
+func (p *player) saveBeside() formats.Save {
+	dir, err := p.place("beside")
+	if err != nil {
+		return nil
+	}
+	defer os.RemoveAll(dir) //nolint:errcheck // it goes with the script's folder
+	if p.live.SaveTo(dir) != nil {
+		return nil
+	}
+	save, _ := readSlot(dir)
+	return save
+}
+
+func readSlot(dir string) (formats.Save, error) {
+	var files []formats.File
+	for path := range survey(dir, true) {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, formats.File{Name: filepath.ToSlash(path[len(dir)+1:]), Data: data})
+	}
+	return formats.Folder(files...), nil
 }
 
 type fileState struct {

@@ -34,7 +34,7 @@ const (
 	askDecode                          // data is for Game.Decode
 	askEncode                          // data is for Game.Encode
 	askAbilities                       // replied to with them in data
-	askPlay                            // data is a script
+	askPlay                            // data is a script; the last reply's value, if it has one, is the fate of the slot
 
 	ready
 	saving  // not the last reply: the load is over, and value is its state

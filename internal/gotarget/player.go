@@ -21,6 +21,8 @@ type player struct {
 	results    []oracles.Result
 	finishSave func() ([]byte, error)
 	folder     string
+	diskFilled bool              // a save to the slot has been hindered
+	input      oracles.InputFate // the worst that a load did to the slot
 
 	// The game may report from any goroutine.
 	mutex     sync.Mutex
@@ -48,7 +50,7 @@ func (s *server) play(request *message) (*message, error) {
 		s.guard.begin(request)
 		s.send(&message{kind: stepped, data: appendResult(nil, *result)})
 	}
-	return &message{kind: done}, nil
+	return &message{kind: done, value: schema.Int(int64(p.input))}, nil
 }
 
 func (p *player) start() {

@@ -34,6 +34,9 @@ func (t *Target) play(ctx context.Context, request oracles.Request) (oracles.Out
 		return oracles.Outcome{}, errors.New(r.text)
 	}
 	outcome := r.outcome()
+	if fate, given := r.value.Int(); given && r.kind == done {
+		outcome.Input = oracles.InputFate(fate)
+	}
 	for _, data := range r.steps {
 		result := (&unpacker{rest: data}).result()
 		result.State = t.view.complete(result.State)

@@ -164,6 +164,7 @@ func (t *target) resave(ctx context.Context, files workspace, save formats.Save,
 	default:
 		outcome.Reason = joinReason(ended.state.String(), ended.cause())
 	}
+	outcome.Input = files.fateOf(save, outcome.Saved)
 	return outcome, nil
 }
 

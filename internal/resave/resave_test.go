@@ -45,6 +45,18 @@ func play(in, out string) int {
 		fmt.Fprintln(os.Stderr, in, "is too new")
 		fmt.Println("bye")
 		return 65
+	case "delete":
+		_ = os.Remove(in)
+		return 65
+	case "set aside":
+		_ = os.Rename(in, in+".bak")
+		return 65
+	case "damage":
+		_ = os.Truncate(in, 1)
+		panic("no chest")
+	case "upgrade":
+		save = []byte("upgraded")
+		_ = os.WriteFile(in, save, 0o600)
 	case "panic":
 		panic("no chest")
 	case "die":
@@ -104,6 +116,16 @@ func TestOutcomesAreToldApart(t *testing.T) {
 	assert.Equal(t, oracles.Crashed, run(t, game, load("die")).Status)
 	assert.Equal(t, oracles.Crashed, run(t, newGame(t, resave.Options{Refusal: []int{3}}), load("refuse")).Status)
 	assert.Equal(t, oracles.Hung, run(t, newGame(t, resave.Options{Timeout: 100 * time.Millisecond}), load("hang")).Status)
+}
+
+func TestTheInputsFateIsGivenWhateverTheStatus(t *testing.T) {
+	game := newGame(t, resave.Options{})
+	for save, want := range map[string]oracles.InputFate{
+		"refuse": oracles.InputKept, "upgrade": oracles.InputKept,
+		"set aside": oracles.InputSetAside, "damage": oracles.InputChanged, "delete": oracles.InputDeleted,
+	} {
+		assert.Equal(t, want, run(t, game, load(save)).Input, save)
+	}
 }
 
 func TestParallelRunsKeepApartAndCleanUp(t *testing.T) {

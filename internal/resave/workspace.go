@@ -10,7 +10,9 @@ import (
 	"syscall"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/inputfate"
 	"github.com/compatcheck/compatcheck/internal/process"
+	"github.com/compatcheck/compatcheck/oracles"
 )
 
 const (
@@ -121,6 +123,15 @@ func (w workspace) keepOnly(saved, next formats.Save) error {
 		}
 	}
 	return nil
+}
+
+// fateOf says what became of the save that was put in. Saved is nil unless the game loaded it.
+func (w workspace) fateOf(given, saved formats.Save) oracles.InputFate {
+	load := inputfate.Load{Given: given, Path: w.in, Written: saved, Folders: []string{w.dir}}
+	if saved != nil {
+		load.Output = w.out
+	}
+	return load.Fate()
 }
 
 var errNothingSaved = errors.New("nothing was written to " + outPlaceholder)
