@@ -1,7 +1,6 @@
 package process
 
 import (
-	"crypto/rand"
 	"errors"
 	"os/exec"
 	"runtime"
@@ -25,10 +24,8 @@ type family struct {
 // leaders holds the id of each running family's leader, so that the others need not read up on it.
 var leaders sync.Map
 
-func startFamily(cmd *exec.Cmd) (*family, error) {
-	// The name is what differs, so that a tree inside a tree carries both marks.
-	f := &family{mark: "COMPATCHECK_TREE_" + rand.Text() + "=1", started: time.Now(), exited: make(chan struct{})}
-	cmd.Env = append(cmd.Environ(), f.mark)
+func startFamily(cmd *exec.Cmd, mark string) (*family, error) {
+	f := &family{mark: mark, started: time.Now(), exited: make(chan struct{})}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 	started := make(chan error)
 	go f.runLeader(cmd, started)
@@ -40,7 +37,7 @@ func (f *family) runLeader(cmd *exec.Cmd, started chan<- error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	defer close(f.exited)
-	if err := cmd.Start(); err != nil {
+	if err := startMarked(cmd); err != nil {
 		started <- err
 		return
 	}
@@ -75,8 +72,7 @@ func (f *family) hasExited() bool {
 
 // kill goes on until none is left, since one may fork while the others are ended.
 func (f *family) kill() {
-	const mostRounds = 200
-	for range mostRounds {
+	for range mostKillRounds {
 		living := f.living() // before any dies and leaves orphans
 		_ = unix.Kill(-f.leader, unix.SIGKILL)
 		if len(living) == 0 {

@@ -15,7 +15,7 @@ type family struct {
 	most   int64 // bytes, noted before the job closes
 }
 
-func startFamily(cmd *exec.Cmd) (*family, error) {
+func startFamily(cmd *exec.Cmd, _ string) (*family, error) {
 	job, err := newJob()
 	if err != nil {
 		return nil, err

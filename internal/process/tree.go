@@ -1,10 +1,12 @@
-// Package process runs a game so that nothing of it outlives its turn.
+// Package process runs a game so that nothing of it outlives its turn, or a run that is killed.
 package process
 
 import (
 	"errors"
+	"fmt"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -21,13 +23,19 @@ type Tree struct {
 	killed bool // a second time, the ids might be another program's
 }
 
+var trees atomic.Int64 // how many have been started
+
 // Start starts cmd apart from the caller's process group, so Ctrl-C does not
 // reach it. The caller must call Wait, and Kill when it is interrupted.
 func Start(cmd *exec.Cmd) (*Tree, error) {
 	if cmd.WaitDelay == 0 {
 		cmd.WaitDelay = pipePatience
 	}
-	started, err := startFamily(cmd)
+	startReaper()
+	// The name is what differs, so that a tree inside a tree carries both marks.
+	mark := fmt.Sprintf("%s%d=1", thisRun.variablePrefix(), trees.Add(1))
+	cmd.Env = append(cmd.Environ(), mark)
+	started, err := startFamily(cmd, mark)
 	if err != nil {
 		return nil, err
 	}

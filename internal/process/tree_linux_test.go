@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,14 @@ func TestMain(m *testing.M) {
 	if len(os.Args) < 2 || os.Args[1] != "game" {
 		os.Exit(m.Run())
 	}
-	if way := os.Args[2]; way != "none" {
+	switch way := os.Args[2]; {
+	case strings.HasPrefix(way, "run "):
+		startRun(strings.TrimPrefix(way, "run "))
+	case way == "daemon":
+		middle := game("setsid no-environment", "exit")
+		middle.Stdout = os.Stdout
+		_ = middle.Run()
+	case way != "none":
 		fmt.Println(startChild(way))
 	}
 	if os.Args[3] == "stay" {
@@ -39,12 +47,18 @@ func startChild(way string) int {
 	if strings.Contains(way, "no-environment") {
 		child.Env = []string{}
 	}
-	if way == "tree" {
-		_, _ = Start(child)
-	} else {
-		_ = child.Start()
-	}
+	_ = child.Start()
 	return child.Process.Pid
+}
+
+// startRun plays compatcheck, with a game that starts a child in the given way, and a folder that is read-only.
+func startRun(way string) {
+	dir, _ := TempDir()
+	_ = os.WriteFile(filepath.Join(dir, "save"), nil, 0o600)
+	_ = os.Chmod(dir, 0o500)
+	child := game(way, "stay")
+	child.Stdout = os.Stdout
+	_, _ = Start(child)
 }
 
 func isAlive(pid int) bool {
@@ -98,12 +112,24 @@ func TestKillEndsItsOwnTreeOnly(t *testing.T) {
 	}
 }
 
-func TestGameDiesWithItsStarter(t *testing.T) {
-	starter := game("tree", "stay")
-	child := firstPrintedID(t, starter, starter.Start)
-	require.NoError(t, starter.Process.Kill())
-	require.Error(t, starter.Wait())
-	assert.Eventually(t, func() bool { return !isAlive(child) }, 5*time.Second, 5*time.Millisecond)
+func TestAKilledRunLeavesNothingAndSparesOthers(t *testing.T) {
+	other := game("run plain", "stay")
+	spared := firstPrintedID(t, other, other.Start)
+	for _, way := range []string{"plain", "setsid", "daemon"} {
+		temp, killed := t.TempDir(), game("run "+way, "stay")
+		killed.Env, killed.SysProcAttr = append(os.Environ(), "TMPDIR="+temp), &syscall.SysProcAttr{Setpgid: true}
+		child := firstPrintedID(t, killed, killed.Start)
+		require.NoError(t, syscall.Kill(-killed.Process.Pid, syscall.SIGKILL))
+		require.Error(t, killed.Wait())
+		require.Eventually(t, func() bool {
+			left, err := os.ReadDir(temp)
+			return err == nil && len(left) == 0
+		}, 20*time.Second, 5*time.Millisecond, way)
+		assert.False(t, isAlive(child), way)
+	}
+	assert.True(t, isAlive(spared))
+	require.NoError(t, other.Process.Kill())
+	require.Error(t, other.Wait())
 }
 
 func TestFamilyHasEachProcessAndNoThreadAtAnyAge(t *testing.T) {
