@@ -23,7 +23,9 @@ var oldBuildKeys = []string{"ref", "binary", "resave", "serve"}
 
 func (c *Config) readOldBuild(label string, item *yamlfile.Node) error {
 	given := *item
-	given.Entries = slices.DeleteFunc(slices.Clone(item.Entries), func(e yamlfile.Entry) bool { return !slices.Contains(oldBuildKeys, e.Key.Text) })
+	given.Entries = slices.DeleteFunc(slices.Clone(item.Entries), func(e yamlfile.Entry) bool {
+		return !slices.Contains(oldBuildKeys, e.Key.Text) || e.Value.Kind == yamlfile.Null
+	})
 	switch len(given.Entries) {
 	case 0:
 		return nil

@@ -54,6 +54,8 @@ type Config struct {
 	Baseline   string // absolute; "" if not given
 
 	kinds []*Config
+	// emptyTarget is the error for a target key with nothing under it.
+	emptyTarget error
 }
 
 // A Target says how to run the game. At most one of Resave, Serve and Go is set.
@@ -93,6 +95,20 @@ func Default(dir string) *Config {
 
 // Load reads a configuration file, or the one in a folder, and puts its reading limits in force.
 func Load(path string) (*Config, error) {
+	c, err := LoadInGame(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, kind := range c.Kinds() {
+		if kind.emptyTarget != nil {
+			return nil, kind.emptyTarget
+		}
+	}
+	return c, nil
+}
+
+// LoadInGame is [Load] for a Go game's own test, which runs the game even if the target is empty.
+func LoadInGame(path string) (*Config, error) {
 	c, err := Read(path)
 	if err == nil {
 		c.applyReading()
@@ -100,7 +116,7 @@ func Load(path string) (*Config, error) {
 	return c, err
 }
 
-// Read is [Load] for a configuration other than the one in force.
+// Read is [LoadInGame] for a configuration other than the one in force, such as an old commit's.
 func Read(path string) (*Config, error) {
 	path = absolute(path)
 	if info, err := os.Stat(path); err == nil && info.IsDir() {

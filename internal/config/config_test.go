@@ -39,6 +39,13 @@ func load(t *testing.T, text string) (*Config, error) {
 	return Load(FileName)
 }
 
+func TestAnOldBuildWithNoValueIsLeftOut(t *testing.T) {
+	inNewFolder(t)
+	got, err := load(t, "versions:\n- version: 1\n  resave:\n- 2\n")
+	require.NoError(t, err)
+	assert.Empty(t, got.OldBuilds)
+}
+
 func TestLoad(t *testing.T) {
 	dir := inNewFolder(t)
 	want := &Config{

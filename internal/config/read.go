@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -89,8 +90,14 @@ func (c *Config) readMapping(mapping *yamlfile.Node, what string, more ...key) e
 }
 
 func (c *Config) checkComplete(mapping *yamlfile.Node) error {
+	for _, entry := range mapping.Entries {
+		// Taken as left out, a command that was commented out would pass the gate.
+		if entry.Key.Text == "target" && entry.Value.Kind == yamlfile.Null {
+			c.emptyTarget = entry.Key.Errorf(noCommand)
+		}
+	}
 	if len(c.Versions) == 0 && c.Target.Go == "" {
-		return mapping.Errorf("versions is missing; list the save versions, oldest first, as in versions: [1, 2]")
+		return cmp.Or(c.emptyTarget, mapping.Errorf("versions is missing; list the save versions, oldest first, as in versions: [1, 2]"))
 	}
 	return nil
 }

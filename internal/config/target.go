@@ -10,7 +10,10 @@ import (
 	"github.com/compatcheck/compatcheck/internal/yamlfile"
 )
 
-const resaveExample = `[python3, game.py, "{in}", "{out}"]`
+const (
+	resaveExample = `[python3, game.py, "{in}", "{out}"]`
+	noCommand     = "target needs resave (a command), serve (a game with an adapter) or go (a package); leave target out to run only the static rules"
+)
 
 func (t *Target) read(mapping *yamlfile.Node) error {
 	err := readKeys(mapping, "target",
@@ -30,7 +33,7 @@ func (t *Target) read(mapping *yamlfile.Node) error {
 	case err != nil:
 		return err
 	case !t.Exists():
-		return mapping.Errorf("target needs resave (a command), serve (a game with an adapter) or go (a package); leave target out to run only the static rules")
+		return mapping.Errorf(noCommand)
 	case t.Serve != nil && (t.Resave != nil || t.Go != ""):
 		return mapping.Errorf("target has serve and also resave or go; keep one")
 	case t.Serve != nil && (t.Recovered != nil || t.Canary.Names != nil):

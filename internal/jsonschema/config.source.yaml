@@ -73,7 +73,7 @@ definitions:
   target:
     <<: *object
     description: How to run the game. Give one of resave, serve and go.
-    oneOf: [{type: "null"}, {type: object, required: [resave]}, {type: object, required: [serve]}, {type: object, required: [go]}]
+    oneOf: [{type: object, required: [resave]}, {type: object, required: [serve]}, {type: object, required: [go]}]
     properties:
       resave: {<<: *converter, description: "A command that loads {in}, saves it as {out} and exits with 0."}
       serve: {<<: *command, description: A command that starts a game with an adapter.}

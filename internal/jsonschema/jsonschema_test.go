@@ -66,7 +66,7 @@ func reader(t *testing.T, name string) func(text string) error {
 		if name == Schema {
 			_, err = schema.Parse("schema.yaml", []byte(text))
 		} else if err = os.WriteFile(path, []byte(text), 0o600); err == nil {
-			_, err = config.Read(path)
+			_, err = config.Load(path)
 		}
 		return err
 	}
@@ -95,6 +95,7 @@ func TestRejectsWhatTheReadersReject(t *testing.T) {
 			versions + "format: jsno", versions + "stamp: version", versions + "resave: [game]",
 			versions + "target: {resave: game in out}", versions + "target: {resave: [game, in, out]}",
 			versions + "target: {go: ./save, serve: [game]}", versions + "target: {timeout: 5s}",
+			versions + "target:",
 			versions + "target: {go: ./save, timeout: 5}", versions + "target: {go: ./save, refusal: [0]}",
 			versions + "waivers: [{rule: forward/lost}]", versions + "severity: {forward/lots: warning}",
 			versions + "severity: {forward/lost: warn}", versions + "limits: {size: 4MB}", versions + "tidy: [{path: /a}]",
