@@ -2,7 +2,6 @@ package harness
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -24,6 +23,7 @@ import (
 //
 // The game runs in copies of the test binary that are started again at this
 // test, so whatever the test does before it calls Check is done in each.
+// Each has a private home folder. go test does not cache the package's result, as it cannot see what they read.
 // The history is in the folder "compat", unless a compatcheck.yaml says otherwise.
 // COMPATCHECK_SEED and COMPATCHECK_CASES stand for the command's --seed and --cases.
 func Check[T any](t testing.TB, game Game[T]) {
@@ -32,24 +32,27 @@ func Check[T any](t testing.TB, game Game[T]) {
 	if gotarget.IsWorker() {
 		gotarget.Serve(game.untyped())
 	}
-	result, err := check(t.Context(), t.Name())
+	forbidCaching(t)
+	result, err := check(t)
+	if result != nil {
+		testlog.Result(t, ownConfig, result)
+	}
 	if err != nil {
 		t.Fatalf("%s", testlog.Message(ownConfig, err))
 	}
-	testlog.Result(t, ownConfig, result)
 }
 
 // packageDir is where go test starts a test binary, whatever a test then changes to.
 var packageDir, _ = os.Getwd()
 
-func check(ctx context.Context, testName string) (result *reports.Result, err error) {
+func check(t testing.TB) (*reports.Result, error) {
 	seed, seedErr := numberFromEnvironment("COMPATCHECK_SEED", "1")
 	cases, casesErr := numberFromEnvironment("COMPATCHECK_CASES", "0")
 	cfg, configErr := ownConfig()
 	if err := errors.Join(seedErr, casesErr, configErr); err != nil {
 		return nil, err
 	}
-	target, err := gotarget.Self(ctx, testName, packageDir, cfg.Target.Timeout)
+	target, err := gotarget.Self(t.Context(), t.Name(), packageDir, cfg.Target.Timeout)
 	if err != nil {
 		return nil, err
 	}
@@ -57,8 +60,12 @@ func check(ctx context.Context, testName string) (result *reports.Result, err er
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, project.Close()) }()
-	return project.Check(ctx, runner.Options{
+	defer func() {
+		if err := project.Close(); err != nil {
+			t.Logf("compatcheck: cleaning up: %v", err)
+		}
+	}()
+	return project.Check(t.Context(), runner.Options{
 		Seed: seed, Cases: int(cases), ReplayCommand: func(id string) string { return "compatcheck replay " + id },
 	})
 }
@@ -84,7 +91,7 @@ func ownConfig() (*config.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := config.Load(path)
+	cfg, err := config.LoadInGame(path)
 	if err != nil {
 		return nil, err
 	}

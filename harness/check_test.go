@@ -63,6 +63,15 @@ func judge[T any](t *testing.T, game harness.Game[T], files map[string]string) *
 	return v
 }
 
+func TestAnEmptyTargetStillRunsTheTestsOwnGame(t *testing.T) {
+	game := harness.Game[struct{ Gold int32 }]{
+		Version: 1,
+		Save:    func(purse struct{ Gold int32 }) ([]byte, error) { return json.Marshal(purse) },
+		Load:    func([]byte) (purse struct{ Gold int32 }, err error) { return purse, nil },
+	}
+	assert.Contains(t, judge(t, game, map[string]string{"compatcheck.yaml": "versions: [1]\ntarget:\n"}).text, "roundtrip/lost")
+}
+
 type postcode string
 
 type town struct {

@@ -16,6 +16,7 @@ import (
 func Fuzz[T any](f *testing.F, game Game[T]) {
 	f.Helper()
 	game.mustBeWhole(f)
+	forbidCaching(f)
 	native.Run(f, native.Test{Game: game.untyped(), Dir: packageDir, Config: ownConfig})
 }
 
@@ -24,6 +25,7 @@ func Fuzz[T any](f *testing.F, game Game[T]) {
 func FuzzApply[T any](f *testing.F, game Game[T]) {
 	f.Helper()
 	game.mustBeWhole(f)
+	forbidCaching(f)
 	native.Run(f, native.Test{Game: game.untyped(), Applies: true, Dir: packageDir, Config: ownConfig})
 }
 
