@@ -68,8 +68,10 @@ type Target struct {
 	// Environments are those to try the game in too, and Env the variables that a command is given.
 	Environments []Environment
 	Env          []string
-	Go           string
-	Refusal      []int
+	// RealHome gives the game the user's home folder, in place of a private one.
+	RealHome bool
+	Go       string
+	Refusal  []int
 	// Recovered lists the exit codes that declare a fall-back to a backup.
 	Recovered []int
 	Memory    int64 // bytes; 0 if not given

@@ -55,7 +55,7 @@ func word(name string, into *string, check func(string) error) key {
 
 // parents holds the keys that end up at the top when their indentation is lost.
 var parents = map[string]string{
-	"resave": "target", "go": "target", "serve": "target", "refusal": "target", "timeout": "target",
+	"resave": "target", "go": "target", "serve": "target", "refusal": "target", "timeout": "target", "home": "target",
 	"size": "limits", "depth": "limits", "inflated": "reading", "nesting": "reading", "decode": "format", "encode": "format",
 }
 
@@ -98,6 +98,9 @@ func (c *Config) checkComplete(mapping *yamlfile.Node) error {
 	}
 	if len(c.Versions) == 0 && c.Target.Go == "" {
 		return cmp.Or(c.emptyTarget, mapping.Errorf("versions is missing; list the save versions, oldest first, as in versions: [1, 2]"))
+	}
+	for i := range c.Content {
+		c.Content[i].RealHome = c.Target.RealHome
 	}
 	return nil
 }

@@ -24,6 +24,7 @@ func (t *Target) read(mapping *yamlfile.Node) error {
 		exitCodes("refusal", &t.Refusal, defaultRefusal),
 		exitCodes("recovered", &t.Recovered, defaultRefusal+1),
 		key{"environments", t.readEnvironments},
+		key{"home", t.readHome},
 		key{"memory", t.readMemory},
 		key{"canary", t.Canary.read},
 		duration("timeout", &t.Timeout),
@@ -124,6 +125,14 @@ func exitCodes(name string, into *[]int, example int) key {
 		}
 		return nil
 	}}
+}
+
+func (t *Target) readHome(node *yamlfile.Node) error {
+	if node.Text != "private" && node.Text != "real" {
+		return node.Errorf("home must be private or real%s", insteadOf(node))
+	}
+	t.RealHome = node.Text == "real"
+	return nil
 }
 
 func (t *Target) readMemory(node *yamlfile.Node) error {

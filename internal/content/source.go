@@ -23,10 +23,12 @@ type Source struct {
 	Name    string
 	File    string // absolute; "" if there is a Command
 	Command []string
-	At      string   // a pattern for the ids; "" for a list's items or an object's keys
-	Fields  []string // the members that make up an id
-	Aliases []Alias
-	Pos     schema.Position
+	// RealHome gives the command the user's home folder, in place of a private one.
+	RealHome bool
+	At       string   // a pattern for the ids; "" for a list's items or an object's keys
+	Fields   []string // the members that make up an id
+	Aliases  []Alias
+	Pos      schema.Position
 }
 
 // An Alias says what the loader makes of an old id. With no To, the id is retired.
@@ -49,7 +51,7 @@ func (s Source) read(ctx context.Context, dir string, timeout time.Duration) ([]
 	var data []byte
 	var err error
 	if s.File == "" {
-		data, err = output(ctx, s.Command, dir, timeout)
+		data, err = s.output(ctx, dir, timeout)
 	} else if data, err = os.ReadFile(s.File); err != nil {
 		err = shortpath.Error(shortpath.Of(s.File), err)
 	} else {

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/compatcheck/compatcheck/internal/process"
 )
 
 // Build compiles the tests of a package, named as the go command in dir takes
@@ -23,13 +25,14 @@ func Build(ctx context.Context, dir, pkg string, timeout time.Duration) (*Target
 	if err != nil {
 		return nil, fmt.Errorf("package %s: %w", pkg, err)
 	}
-	scratch, err := newScratch()
+	scratch, err := process.TempDir()
 	if err != nil {
 		return nil, err
 	}
 	program := filepath.Join(scratch, "game.test.exe")
 	if _, err := runGo(ctx, dir, "test", "-c", "-vet=off", "-o", program, "."); err != nil {
-		return nil, errors.Join(fmt.Errorf("the tests of %s do not build: %w", pkg, err), os.RemoveAll(scratch))
+		process.Discard(scratch)
+		return nil, fmt.Errorf("the tests of %s do not build: %w", pkg, err)
 	}
 	t, err := open(ctx, command{program: program, test: tests[0], dir: dir, scratch: scratch}, timeout)
 	if err == nil && len(tests) > 1 {
@@ -53,15 +56,20 @@ func packageFolder(ctx context.Context, dir, pkg string) (string, error) {
 }
 
 func runGo(ctx context.Context, dir string, arguments ...string) (string, error) {
-	var complaint strings.Builder
-	cmd := exec.CommandContext(ctx, "go", arguments...)
-	cmd.Dir, cmd.Stderr = dir, &complaint
-	output, err := cmd.Output()
+	var output, complaint strings.Builder
+	cmd := exec.Command("go", arguments...) //nolint:noctx // the whole tree is killed
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &complaint
+	tree, err := process.Start(cmd)
+	if err != nil {
+		return "", err
+	}
+	defer context.AfterFunc(ctx, tree.Kill)()
+	err = tree.Wait()
 	switch {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case err != nil && complaint.Len() > 0:
 		return "", errors.New(strings.TrimSpace(complaint.String()))
 	}
-	return strings.TrimSpace(string(output)), err
+	return strings.TrimSpace(output.String()), err
 }

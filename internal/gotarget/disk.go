@@ -12,6 +12,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/inputfate"
+	"github.com/compatcheck/compatcheck/internal/process"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -33,8 +34,9 @@ func (p *player) place(name string) (dir string, err error) {
 }
 
 func (p *player) tidyUp() {
-	if p.awaitSave(); p.folder != "" {
-		_ = os.RemoveAll(p.folder)
+	p.awaitSave()
+	if p.folder != "" {
+		process.Discard(p.folder)
 	}
 }
 
@@ -84,7 +86,7 @@ func (p *player) saveBeside() formats.Save {
 	if err != nil {
 		return nil
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // it goes with the script's folder
+	defer process.Discard(dir)
 	if p.live.SaveTo(dir) != nil {
 		return nil
 	}

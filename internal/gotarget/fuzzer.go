@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/home"
 	"github.com/compatcheck/compatcheck/internal/process"
 )
 
@@ -73,10 +74,13 @@ func (f *Fuzzer) Run(ctx context.Context, round Round) (died bool, err error) {
 	c, log := f.command, &fuzzLog{Output: process.NewOutput(), progress: round.Progress}
 	cmd := exec.Command(c.program, "-test.run=^$", "-test.fuzz="+runPattern(round.Test), "-test.fuzzcachedir="+round.Cache, //nolint:noctx // the tree is killed below
 		"-test.fuzztime="+round.Time.String(), "-test.parallel="+strconv.Itoa(round.Jobs))
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.Env = c.dir, log, log, append(os.Environ(), round.Env...)
-	for _, name := range []string{"TMPDIR", "TMP", "TEMP", "GOTMPDIR"} {
-		cmd.Env = append(cmd.Env, name+"="+c.scratch)
+	private, err := home.New(c.realHome)
+	if err != nil {
+		return false, err
 	}
+	defer private.Discard()
+	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, log, log
+	cmd.Env = slices.Concat(cmd.Environ(), c.environment(private), round.Env)
 	tree, err := process.Start(cmd)
 	if err != nil {
 		return false, err

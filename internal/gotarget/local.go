@@ -10,6 +10,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/gotypes"
+	"github.com/compatcheck/compatcheck/internal/home"
 	"github.com/compatcheck/compatcheck/internal/process"
 	"github.com/compatcheck/compatcheck/oracles"
 )
@@ -19,14 +20,17 @@ import (
 type Local struct {
 	server  *server
 	target  *Target
+	home    *home.Home
 	pipe    bytes.Buffer
 	reader  *bufio.Reader
 	request []byte
 }
 
 // MoveIn makes the target run the game in this process from now on, unless a request asks for a fresh one.
-func (t *Target) MoveIn(game Game) *Local {
-	l := &Local{target: t}
+// The home is the one that this process has.
+func (t *Target) MoveIn(game Game, h *home.Home) *Local {
+	h.Started()
+	l := &Local{target: t, home: h}
 	l.server = &server{game: game, marker: "\x00local", out: &l.pipe, rebuilders: map[string]*gotypes.Rebuilder{}}
 	l.reader = bufio.NewReader(&l.pipe)
 	debug.SetMaxStack(maxStack)
@@ -37,6 +41,7 @@ func (t *Target) MoveIn(game Game) *Local {
 
 // ask copies messages as a pipe would, so that the game and the oracles share no memory.
 func (l *Local) ask(request *message) (r result, err error) {
+	_ = l.home.Reset() // whatever fails here is judged again in a worker
 	marker := l.server.marker
 	l.request = request.appendTo(l.request[:0], marker)
 	l.pipe.Write(l.request)

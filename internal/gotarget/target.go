@@ -51,14 +51,12 @@ func Self(ctx context.Context, testName, dir string, timeout time.Duration) (*Ta
 	if err != nil {
 		return nil, fmt.Errorf("cannot find this test binary: %w", err)
 	}
-	scratch, err := newScratch()
+	scratch, err := process.TempDir()
 	if err != nil {
 		return nil, err
 	}
 	return open(ctx, command{program: program, test: testName, dir: dir, scratch: scratch}, timeout)
 }
-
-func newScratch() (string, error) { return os.MkdirTemp("", "compatcheck-go-") }
 
 func open(ctx context.Context, c command, timeout time.Duration) (*Target, error) {
 	t := &Target{pool: newPool(c), timeout: cmp.Or(timeout, defaultTimeout)}
@@ -200,8 +198,9 @@ func (t *Target) query(ctx context.Context, request *message) (*message, error) 
 
 // Close ends every worker, and removes what they left.
 func (t *Target) Close() error {
-	if t.pool.Close(); t.pool.command.borrowed {
-		return nil
+	t.pool.Close()
+	if !t.pool.command.borrowed {
+		process.Discard(t.pool.command.scratch)
 	}
-	return os.RemoveAll(t.pool.command.scratch)
+	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/home"
 	"github.com/compatcheck/compatcheck/internal/process"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -31,11 +32,21 @@ type command struct {
 	// borrowed means that another command's target removes that folder.
 	borrowed bool
 	env      []string
+	realHome bool
+}
+
+// environment returns the variables of a process that has this home.
+func (c command) environment(h *home.Home) (variables []string) {
+	for _, name := range []string{"TMPDIR", "TMP", "TEMP", "GOTMPDIR"} {
+		variables = append(variables, name+"="+c.scratch)
+	}
+	return append(variables, h.Variables(c.env)...)
 }
 
 // A worker is the parent's end of one process.
 type worker struct {
 	tree     *process.Tree
+	home     *home.Home
 	in, out  *os.File
 	replies  *bufio.Reader
 	output   *process.Output
@@ -72,8 +83,13 @@ func (r *result) take(reply *message) (last bool) {
 }
 
 func (c command) start(ctx context.Context) (*worker, error) {
-	w, err := c.launch()
+	private, err := home.New(c.realHome)
 	if err != nil {
+		return nil, err
+	}
+	w, err := c.launch(private)
+	if err != nil {
+		private.Discard()
 		return nil, fmt.Errorf("cannot start %s: %w", c.program, err)
 	}
 	r, err := w.await(ctx, startAllowance, nil)
@@ -87,24 +103,22 @@ func (c command) start(ctx context.Context) (*worker, error) {
 		w.Stop()
 		return nil, err
 	}
+	private.Started()
 	return w, nil
 }
 
 // launch makes its own pipes, as those of exec.Cmd close when the process ends, with replies unread.
-func (c command) launch() (*worker, error) {
+func (c command) launch(h *home.Home) (*worker, error) {
 	childIn, in, errIn := os.Pipe()
 	out, childOut, errOut := os.Pipe()
 	defer closeAll(childIn, childOut)
 	widen(childIn, childOut)
 	word := rand.Text()
-	w := &worker{in: in, out: out, replies: bufio.NewReaderSize(out, 1<<16), output: process.NewOutput(), marker: "\x00" + word, ended: make(chan struct{})}
+	w := &worker{home: h, in: in, out: out, replies: bufio.NewReaderSize(out, 1<<16), output: process.NewOutput(), marker: "\x00" + word, ended: make(chan struct{})}
 
 	cmd := exec.Command(c.program, "-test.run="+runPattern(c.test)) //nolint:noctx // the tree is killed by stop
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.dir, childIn, childOut, w.output
-	cmd.Env = append(append(cmd.Environ(), c.env...), workerVariable+"="+word, "GOTRACEBACK=single")
-	for _, name := range []string{"TMPDIR", "TMP", "TEMP", "GOTMPDIR"} {
-		cmd.Env = append(cmd.Env, name+"="+c.scratch)
-	}
+	cmd.Env = append(append(cmd.Environ(), c.environment(h)...), workerVariable+"="+word, "GOTRACEBACK=single")
 	err := cmp.Or(errIn, errOut)
 	if err == nil {
 		w.tree, err = process.Start(cmd)
@@ -136,11 +150,15 @@ func (w *worker) Usable() bool {
 	}
 }
 
-// Stop ends the worker's whole process tree.
+// Reset puts the worker's home back as it was when the worker was ready.
+func (w *worker) Reset() error { return w.home.Reset() }
+
+// Stop ends the worker's whole process tree, and removes its home.
 func (w *worker) Stop() {
 	w.tree.Kill()
 	<-w.ended
 	closeAll(w.in, w.out)
+	w.home.Discard()
 }
 
 var errOutOfTime = errors.New("out of time")
@@ -165,6 +183,7 @@ func (w *worker) await(ctx context.Context, allowance time.Duration, request *me
 	default:
 		w.explainDeath(&r)
 	}
+	r.text = w.home.Hide(r.text)
 	return r, nil
 }
 
@@ -193,7 +212,7 @@ func (w *worker) explainDeath(r *result) {
 	case <-time.After(grace):
 		w.Stop()
 	}
-	printed := w.output.String()
+	printed := w.home.Hide(w.output.String())
 	r.message = &message{kind: crashed, text: fatalReason(printed, w.ending)}
 	r.output = cmp.Or(trimTrace(goroutineWith(printed, "[running")), printed)
 }

@@ -85,6 +85,10 @@ definitions:
         description: Named sets of variables to try the game under as well.
         type: [object, "null"]
         additionalProperties: {type: object, minProperties: 1, additionalProperties: *word}
+      home:
+        description: Whether each process of the game gets a home folder of its own, or the user's.
+        enum: [private, real, null]
+        default: private
       memory: {<<: *size, description: "The most that the game may hold, such as 1GB."}
       canary: {$ref: "#/definitions/canary"}
       timeout: {<<: *duration, description: How long one save may take., default: 5s}

@@ -95,7 +95,7 @@ func TestRejectsWhatTheReadersReject(t *testing.T) {
 			versions + "format: jsno", versions + "stamp: version", versions + "resave: [game]",
 			versions + "target: {resave: game in out}", versions + "target: {resave: [game, in, out]}",
 			versions + "target: {go: ./save, serve: [game]}", versions + "target: {timeout: 5s}",
-			versions + "target:",
+			versions + "target:", versions + "target: {go: ./save, home: mine}",
 			versions + "target: {go: ./save, timeout: 5}", versions + "target: {go: ./save, refusal: [0]}",
 			versions + "waivers: [{rule: forward/lost}]", versions + "severity: {forward/lots: warning}",
 			versions + "severity: {forward/lost: warn}", versions + "limits: {size: 4MB}", versions + "tidy: [{path: /a}]",

@@ -16,6 +16,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/config"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/home"
 	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/internal/testlog"
 )
@@ -39,6 +40,9 @@ type session struct {
 	orders fuzz.Orders
 	target *gotarget.Target
 	fuzzer *runner.Fuzzer
+
+	realHome bool
+	home     *home.Home // of a fuzzing process
 }
 
 // Run is the body of a fuzz test.
@@ -56,7 +60,7 @@ func Run(f *testing.F, test Test) {
 		f.Fatal("compatcheck: FuzzApply needs Game.Start, with Live.Objects, Live.Capture and Live.Apply")
 	case len(s.fuzzer.Seeds(s.scope, true)) == 0:
 		f.Fatal("compatcheck: there is no save or entry to start from; `compatcheck check` lists what is missing")
-	case flagValue("test.fuzzworker") == "true":
+	case isFuzzingProcess():
 		s.work()
 	case isBeingFuzzed(f):
 		s.coordinate()
@@ -71,6 +75,8 @@ func flagValue(name string) string {
 	}
 	return ""
 }
+
+func isFuzzingProcess() bool { return flagValue("test.fuzzworker") == "true" }
 
 func isBeingFuzzed(f *testing.F) bool {
 	pattern := flagValue("test.fuzz")
@@ -93,6 +99,12 @@ func (s *session) open(ctx context.Context) (err error) {
 	cfg, err := s.config()
 	if err != nil {
 		return err
+	}
+	s.realHome = cfg.Target.RealHome
+	if isFuzzingProcess() && !s.realHome {
+		if s.home, err = s.ownHome(); err != nil {
+			return err
+		}
 	}
 	if s.target, err = gotarget.Self(ctx, s.f.Name(), s.Dir, cfg.Target.Timeout); err != nil {
 		return err
@@ -163,6 +175,10 @@ func (s *session) coordinate() {
 	s.f.Cleanup(func() { _ = s.inbox.Remove() })
 	s.must(s.inbox.Order(fuzz.Orders{Settled: settled}))
 	s.f.Setenv(fuzz.InboxVariable, string(s.inbox))
+	if !s.realHome {
+		_, err = s.enterHome(s.f.Setenv)
+		s.must(err)
+	}
 	if s.fuzz(false, nil); s.f.Failed() {
 		s.must(s.fuzzer.HearInbox(s.f.Context(), s.scope, s.inbox))
 		s.report()

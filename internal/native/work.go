@@ -30,7 +30,7 @@ func (s *session) work() {
 	inHand, err := s.inbox.InHand()
 	s.must(err)
 	s.f.Cleanup(func() { _ = inHand.Close() })
-	game, forget := s.target.MoveIn(s.Game), coverageReset(s.f)
+	game, forget := s.target.MoveIn(s.Game, s.home), coverageReset(s.f)
 	ctx, started, judging := s.f.Context(), time.Now(), time.Duration(0)
 	s.fuzz(false, func(t *testing.T, in fuzz.Input) {
 		t.Helper()

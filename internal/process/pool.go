@@ -16,6 +16,8 @@ type Worker interface {
 	comparable
 	// Usable reports whether it is running, and fit for another request.
 	Usable() bool
+	// Reset undoes on disk what earlier requests did. A worker that fails to is stopped.
+	Reset() error
 	Stop()
 }
 
@@ -67,18 +69,31 @@ func (p *Pool[W]) take(ctx context.Context, fresh bool) (w W, err error) {
 	return w, nil
 }
 
-// takeIdle passes over workers that died while they waited, as that is no fault of the next request.
+// takeIdle passes over workers that died while they waited or cannot be reset, as that is no fault of the next request.
 func (p *Pool[W]) takeIdle() (w W, found bool) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	for len(p.idle) > 0 {
-		if w, p.idle = p.idle[len(p.idle)-1], p.idle[:len(p.idle)-1]; w.Usable() {
+	for {
+		w, found = p.popIdle()
+		if !found {
+			return w, false
+		}
+		if w.Usable() && w.Reset() == nil {
 			return w, true
 		}
+		p.mutex.Lock()
 		delete(p.alive, w)
+		p.mutex.Unlock()
 		w.Stop()
 	}
-	return w, false
+}
+
+func (p *Pool[W]) popIdle() (w W, found bool) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if len(p.idle) == 0 {
+		return w, false
+	}
+	w, p.idle = p.idle[len(p.idle)-1], p.idle[:len(p.idle)-1]
+	return w, true
 }
 
 // release keeps or stops a worker, and reports whether the pool is still open.

@@ -18,6 +18,7 @@ func Converter(command []string, dir string, timeout time.Duration) (func([]byte
 		return nil, err
 	}
 	return func(data []byte) ([]byte, error) {
+		defer tool.homes.discard() // nobody closes a converter
 		outcome, err := tool.Run(context.Background(), oracles.Request{Save: formats.SingleFile(data)})
 		switch {
 		case err != nil:

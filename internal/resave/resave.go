@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/home"
 	"github.com/compatcheck/compatcheck/internal/process"
 	"github.com/compatcheck/compatcheck/oracles"
 )
@@ -29,6 +30,8 @@ type Options struct {
 	Dir string
 	// Env holds variables to add, as NAME=VALUE.
 	Env []string
+	// RealHome gives the command the user's home folder, in place of a private one.
+	RealHome bool
 	// Refusal lists the exit codes of a clean refusal; nil means 65.
 	Refusal []int
 	// Recovered lists the exit codes that say that the game fell back on a backup.
@@ -60,6 +63,7 @@ type target struct {
 	Options
 	role    string // what messages call the command
 	program string
+	homes   homes
 
 	open     context.Context
 	shutDown context.CancelFunc
@@ -98,6 +102,7 @@ func (t *target) Close() error {
 	t.shutDown()
 	t.running.Lock()
 	defer t.running.Unlock()
+	t.homes.discard()
 	return nil
 }
 
@@ -107,29 +112,38 @@ func (t *target) Run(ctx context.Context, request oracles.Request) (oracles.Outc
 	}
 	t.running.RLock()
 	defer t.running.RUnlock()
-	files, err := newWorkspace(t.Extension, t.Layout, request.Save)
+	if err := t.interrupted(ctx); err != nil {
+		return oracles.Outcome{}, err
+	}
+	private, err := t.homes.take(t.RealHome)
+	if err != nil {
+		return oracles.Outcome{}, err
+	}
+	defer t.homes.giveBack(private)
+	files, err := t.prepare(ctx, request, private)
 	if err != nil {
 		return oracles.Outcome{}, err
 	}
 	defer files.remove()
-	if len(request.Before) > 0 {
-		if err := t.leaveOutputOf(ctx, files, request); err != nil {
-			return oracles.Outcome{}, err
-		}
-	}
 	return t.resave(ctx, files, request.Save, request.Memory)
 }
 
-// leaveOutputOf puts an earlier save in the slot, which shows a writer that merges or does not truncate.
-func (t *target) leaveOutputOf(ctx context.Context, files workspace, request oracles.Request) error {
-	switch outcome, err := t.resave(ctx, files, request.Before, 0); {
-	case err != nil:
-		return err
-	case outcome.Status != oracles.Loaded:
-		return files.clear()
-	default:
-		return files.keepOnly(outcome.Saved, request.Save)
+// prepare leaves the output of an earlier save in the slot, which shows a writer that merges or does not
+// truncate. If that save does not load, or what it left cannot be cleared away, the workspace is a new one.
+func (t *target) prepare(ctx context.Context, request oracles.Request, private *home.Home) (workspace, error) {
+	files, err := newWorkspace(t.Extension, t.Layout, request.Save, private)
+	if err != nil || len(request.Before) == 0 {
+		return files, err
 	}
+	outcome, err := t.resave(ctx, files, request.Before, 0)
+	if outcome.Status == oracles.Loaded && files.keepOnly(outcome.Saved, request.Save) == nil {
+		return files, nil
+	}
+	files.remove()
+	if err != nil {
+		return workspace{}, err
+	}
+	return newWorkspace(t.Extension, t.Layout, request.Save, private)
 }
 
 func (t *target) resave(ctx context.Context, files workspace, save formats.Save, memory int64) (oracles.Outcome, error) {
@@ -175,7 +189,7 @@ func (t *target) execute(ctx context.Context, files workspace, allowance time.Du
 	stdout, stderr := &stream{mark: []byte(t.CanaryMark)}, &stream{mark: []byte(t.CanaryMark)}
 	cmd := exec.Command(t.program, files.fillIn(t.Command[1:])...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, stdout, stderr
-	cmd.Env = append(cmd.Environ(), t.Env...)
+	cmd.Env = append(cmd.Environ(), files.home.Variables(t.Env)...)
 	tree, err := process.Start(cmd)
 	if err != nil {
 		return ending{}, cannotStart(t.role, t.Command, process.ExplainStart(t.program, err))

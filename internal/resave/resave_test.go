@@ -57,6 +57,15 @@ func play(in, out string) int {
 	case "upgrade":
 		save = []byte("upgraded")
 		_ = os.WriteFile(in, save, 0o600)
+	case "remember":
+		dir, _ := os.UserHomeDir()
+		earlier, _ := os.ReadFile(filepath.Join(dir, "slot"))
+		save = []byte(string(earlier) + "+")
+		_ = os.WriteFile(filepath.Join(dir, "slot"), save, 0o600)
+	case "lock":
+		dir, _ := os.UserHomeDir()
+		defer os.Chmod(dir, 0o500)              //nolint:errcheck // a game
+		defer os.Chmod(filepath.Dir(in), 0o500) //nolint:errcheck // a game
 	case "panic":
 		panic("no chest")
 	case "die":
@@ -142,9 +151,27 @@ func TestParallelRunsKeepApartAndCleanUp(t *testing.T) {
 		})
 	}
 	runs.Wait()
+	assert.Equal(t, oracles.Loaded, run(t, game, oracles.Request{Before: load("lock").Save, Save: load("lock").Save}).Status)
+	require.NoError(t, game.Close())
 	left, err := os.ReadDir(temp)
 	require.NoError(t, err)
 	assert.Empty(t, left)
+}
+
+func TestOnlyTheTwoLoadsOfOneRequestShareAHome(t *testing.T) {
+	users := t.TempDir()
+	t.Setenv("HOME", users)
+	t.Setenv("USERPROFILE", users)
+	game, request := newGame(t, resave.Options{}), load("remember")
+	for range 2 {
+		assert.Equal(t, "+", string(run(t, game, request).Saved.Data()))
+	}
+	request.Before = request.Save
+	assert.Equal(t, "++", string(run(t, game, request).Saved.Data()))
+	assert.NoFileExists(t, filepath.Join(users, "slot"))
+
+	run(t, newGame(t, resave.Options{RealHome: true}), request)
+	assert.FileExists(t, filepath.Join(users, "slot"))
 }
 
 func TestRunsInDirWithTheExtension(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/home"
 	"github.com/compatcheck/compatcheck/internal/inputfate"
 	"github.com/compatcheck/compatcheck/internal/process"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -21,21 +22,18 @@ const (
 	maxSavedBytes  = 1 << 30
 )
 
-// A workspace is the temporary folder of one request.
+// A workspace is the temporary folder of one request, with the home that it has been lent.
 type workspace struct {
 	dir, in, out string
 	outIsFolder  bool
+	home         *home.Home
 }
 
-func newWorkspace(extension string, layout Layout, save formats.Save) (workspace, error) {
+func newWorkspace(extension string, layout Layout, save formats.Save, h *home.Home) (workspace, error) {
 	if strings.ContainsAny(extension, `/\`) {
 		return workspace{}, fmt.Errorf("%q is not a file extension", extension)
 	}
-	temp, err := filepath.Abs(os.TempDir()) // the game runs in another folder
-	if err != nil {
-		return workspace{}, err
-	}
-	dir, err := os.MkdirTemp(temp, "compatcheck-")
+	dir, err := process.TempDir()
 	place := func(name string, isFolder bool) string {
 		if isFolder {
 			return filepath.Join(dir, name)
@@ -43,20 +41,15 @@ func newWorkspace(extension string, layout Layout, save formats.Save) (workspace
 		return filepath.Join(dir, name+extension)
 	}
 	outIsFolder := layout == Folder || layout == LikeInput && save.IsFolder()
-	return workspace{dir, place("in", save.IsFolder()), place("out", outIsFolder), outIsFolder}, err
+	return workspace{dir, place("in", save.IsFolder()), place("out", outIsFolder), outIsFolder, h}, err
 }
 
 // remove has to list the folder only if the game left more than the two files in it.
 func (w workspace) remove() {
 	_, _ = os.Remove(w.in), os.Remove(w.out)
 	if syscall.Rmdir(w.dir) != nil {
-		_ = os.RemoveAll(w.dir)
+		process.Discard(w.dir)
 	}
-}
-
-func (w workspace) clear() error {
-	w.remove()
-	return os.MkdirAll(w.dir, 0o700)
 }
 
 func (w workspace) fillIn(args []string) []string {
@@ -71,13 +64,10 @@ func (w workspace) fillIn(args []string) []string {
 // anonymize takes the random folder name out of text, so that a failure reads the same on every run.
 func (w workspace) anonymize(text string) string {
 	text = strings.ReplaceAll(strings.ReplaceAll(text, w.in, inPlaceholder), w.out, outPlaceholder)
-	return strings.ReplaceAll(text, filepath.Base(w.dir), "compatcheck")
+	return strings.ReplaceAll(w.home.Hide(text), filepath.Base(w.dir), "compatcheck")
 }
 
 func (w workspace) put(save formats.Save) error {
-	if err := os.RemoveAll(w.in); err != nil {
-		return err
-	}
 	if w.outIsFolder {
 		if err := os.MkdirAll(w.out, 0o700); err != nil {
 			return err
@@ -105,9 +95,13 @@ func putInFolder(dir string, file formats.File) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, file.Data, 0o600))
 }
 
-// keepOnly removes from a folder that the game saved what the next save has no
-// file for. A game never has cause to clear away another world's players.
+// keepOnly removes the input, and from a folder that the game saved what the next
+// save has no file for. A game never has cause to clear away another world's players.
 func (w workspace) keepOnly(saved, next formats.Save) error {
+	process.Unlock(w.dir)
+	if err := os.RemoveAll(w.in); err != nil {
+		return err
+	}
 	if !saved.IsFolder() {
 		return nil
 	}
@@ -127,7 +121,7 @@ func (w workspace) keepOnly(saved, next formats.Save) error {
 
 // fateOf says what became of the save that was put in. Saved is nil unless the game loaded it.
 func (w workspace) fateOf(given, saved formats.Save) oracles.InputFate {
-	load := inputfate.Load{Given: given, Path: w.in, Written: saved, Folders: []string{w.dir}}
+	load := inputfate.Load{Given: given, Path: w.in, Written: saved, Folders: append(w.home.Dirs(), w.dir)}
 	if saved != nil {
 		load.Output = w.out
 	}

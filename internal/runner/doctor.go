@@ -51,6 +51,9 @@ func (r *run) examine(ctx context.Context) (patient reports.Patient, err error) 
 	}
 	if err != nil || problem != "" {
 		patient.Problems = []string{problem}
+		if len(samples) > 0 && !r.config.Target.RealHome {
+			patient.Notes = append(patient.Notes, "The game runs with an empty home folder of its own. If it needs a file in yours, set target.home to real.")
+		}
 		return patient, err
 	}
 	// A clock that counts seconds has to tick.

@@ -143,6 +143,7 @@ func (p *Project) atCommit(ctx context.Context, commit string) (cfg *config.Conf
 			cfg, own = then.Kinds()[i], true
 		}
 	}
+	cfg.Target.RealHome = p.config.Target.RealHome // what an old commit was allowed does not count
 	if !cfg.Target.Exists() {
 		cfg.Target.Go = "." // the game is the test that is running
 	}

@@ -23,13 +23,14 @@ func startCommand(ctx context.Context, target config.Target, dir string, writes 
 	switch {
 	case target.Resave != nil:
 		return resave.New(resave.Options{
-			Command: target.Resave, Dir: dir, Env: target.Env, Refusal: target.Refusal, Timeout: target.Timeout,
+			Command: target.Resave, Dir: dir, Env: target.Env, RealHome: target.RealHome, Refusal: target.Refusal, Timeout: target.Timeout,
 			Recovered: target.Recovered, Memory: target.Memory, Canaries: target.Canary.Names, CanaryMark: target.Canary.Prints,
 			Extension: writes.format.Extension(), Layout: writes.layout(),
 		})
 	case target.Serve != nil:
 		served, err := serve.Open(ctx, serve.Options{
-			Command: target.Serve, Dir: dir, Env: target.Env, Timeout: target.Timeout, Startup: target.Startup, Memory: target.Memory, Decode: writes.decode,
+			Command: target.Serve, Dir: dir, Env: target.Env, RealHome: target.RealHome,
+			Timeout: target.Timeout, Startup: target.Startup, Memory: target.Memory, Decode: writes.decode,
 		})
 		if err != nil {
 			return nil, err

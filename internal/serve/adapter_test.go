@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -120,6 +121,11 @@ func (g *testGame) answer(request *message) *message {
 		hoard = []byte(strings.Repeat("x", 64<<20))
 	case "deep":
 		return ok.addText("save", "{}").addText("state", strings.Repeat("[", 20_000)+strings.Repeat("]", 20_000))
+	case "remember":
+		dir, _ := os.UserHomeDir()
+		earlier, _ := os.ReadFile(filepath.Join(dir, "slot"))
+		_ = os.WriteFile(filepath.Join(dir, "slot"), append(earlier, '+'), 0o600)
+		return ok.addText("save", string(earlier)+"+")
 	case "pid":
 		return ok.addText("save", strconv.Itoa(os.Getpid()))
 	}

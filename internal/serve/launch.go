@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/home"
 	"github.com/compatcheck/compatcheck/internal/process"
 )
 
@@ -36,7 +37,11 @@ const readBuffer = 1 << 16
 
 // start offers the game both its standard streams and a port, and goes on with the one that it greets by.
 func (t *Target) start(ctx context.Context) (*worker, error) {
-	w := &worker{token: rand.Text(), log: newLog(), ended: make(chan struct{})}
+	private, err := home.New(t.RealHome)
+	if err != nil {
+		return nil, t.cannotStart(err)
+	}
+	w := &worker{token: rand.Text(), home: private, log: newLog(private), ended: make(chan struct{})}
 	greetings, port := make(chan greeting, 1), ""
 	// Where there is no loopback, the standard streams may still do.
 	if listener, err := new(net.ListenConfig).Listen(ctx, "tcp4", "127.0.0.1:0"); err == nil {
@@ -46,6 +51,7 @@ func (t *Target) start(ctx context.Context) (*worker, error) {
 	}
 	streams, err := w.launch(t, port)
 	if err != nil {
+		private.Discard()
 		return nil, t.cannotStart(process.ExplainStart(t.program, err))
 	}
 	go func() {
@@ -57,6 +63,7 @@ func (t *Target) start(ctx context.Context) (*worker, error) {
 		w.Stop()
 		return nil, cmp.Or(ctx.Err(), t.cannotStart(w.withOutput(err)))
 	}
+	w.home.Started()
 	w.highWater = w.tree.HighWater()
 	return w, nil
 }
@@ -80,7 +87,7 @@ func (w *worker) launch(t *Target, port string) (link, error) {
 		cmd.Args = append(cmd.Args, filled.Replace(arg))
 	}
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = t.Dir, childIn, childOut, w.log
-	cmd.Env = append(append(cmd.Environ(), t.Env...), "COMPATCHECK_TOKEN="+w.token, "COMPATCHECK_PORT="+port)
+	cmd.Env = append(append(cmd.Environ(), w.home.Variables(t.Env)...), "COMPATCHECK_TOKEN="+w.token, "COMPATCHECK_PORT="+port)
 	err := cmp.Or(errIn, errOut)
 	if err == nil {
 		w.tree, err = process.Start(cmd)

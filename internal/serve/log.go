@@ -6,12 +6,14 @@ import (
 	"sync"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/home"
 	"github.com/compatcheck/compatcheck/internal/process"
 )
 
 // A log is what a game prints. Some engines report an error there and carry on.
 type log struct {
 	output *process.Output
+	home   *home.Home
 
 	mutex  sync.Mutex
 	faults []string
@@ -21,7 +23,9 @@ type log struct {
 	fences chan struct{}
 }
 
-func newLog() *log { return &log{output: process.NewOutput(), fences: make(chan struct{}, 1)} }
+func newLog(h *home.Home) *log {
+	return &log{output: process.NewOutput(), home: h, fences: make(chan struct{}, 1)}
+}
 
 func (l *log) watchFor(faults []string, fence string) {
 	l.mutex.Lock()
@@ -56,7 +60,7 @@ func (l *log) endLine() {
 	}
 	for _, fault := range l.faults {
 		if l.fault == "" && bytes.Contains(line, []byte(fault)) {
-			l.fault = process.Cause(string(bytes.TrimSpace(line)))
+			l.fault = process.Cause(l.home.Hide(string(bytes.TrimSpace(line))))
 		}
 	}
 	_, _ = l.output.Write(line)
@@ -78,5 +82,5 @@ func (l *log) firstFault(patience time.Duration) (fault string, inStep bool) {
 func (l *log) String() string {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	return l.output.String() + strings.ToValidUTF8(string(l.line), "\uFFFD")
+	return l.home.Hide(l.output.String() + strings.ToValidUTF8(string(l.line), "\uFFFD"))
 }

@@ -29,6 +29,8 @@ type Options struct {
 	Dir     string
 	// Env holds variables to add, as NAME=VALUE.
 	Env []string
+	// RealHome gives the game the user's home folder, in place of a private one for each process.
+	RealHome bool
 	// Timeout is for one small message, and Startup for the hello.
 	Timeout, Startup time.Duration
 	// Memory is the most bytes that the game and its children may hold; for zero see [process.Budget].

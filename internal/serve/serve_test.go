@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -41,6 +42,22 @@ func resave(t *testing.T, target *Target, save string) oracles.Outcome {
 	outcome, err := target.Run(t.Context(), oracles.Request{Save: formats.SingleFile([]byte(save))})
 	require.NoError(t, err)
 	return outcome
+}
+
+func TestOnlyTheTwoLoadsOfOneRequestShareAHome(t *testing.T) {
+	users := t.TempDir()
+	t.Setenv("HOME", users)
+	t.Setenv("USERPROFILE", users)
+	target, save := open(t, "streams"), formats.SingleFile([]byte("remember"))
+	first := resave(t, target, "pid").Saved
+	for range 2 {
+		assert.Equal(t, "+", string(resave(t, target, "remember").Saved.Data()))
+	}
+	outcome, err := target.Run(t.Context(), oracles.Request{Before: save, Save: save})
+	require.NoError(t, err)
+	assert.Equal(t, "++", string(outcome.Saved.Data()))
+	assert.Equal(t, first, resave(t, target, "pid").Saved, "the game was started again")
+	assert.NoFileExists(t, filepath.Join(users, "slot"))
 }
 
 func eachTransport(t *testing.T, test func(*testing.T, *Target)) {

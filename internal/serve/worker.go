@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/home"
 	"github.com/compatcheck/compatcheck/internal/process"
 	"github.com/compatcheck/compatcheck/oracles"
 )
@@ -27,6 +28,7 @@ const Ended = "the process ended: "
 type worker struct {
 	link
 	tree   *process.Tree
+	home   *home.Home
 	token  string
 	hello  *hello
 	log    *log
@@ -75,11 +77,15 @@ func (w *worker) Usable() bool {
 	}
 }
 
-// Stop ends the game's whole process tree.
+// Reset puts the game's home back as it was at the hello.
+func (w *worker) Reset() error { return w.home.Reset() }
+
+// Stop ends the game's whole process tree, and removes its home.
 func (w *worker) Stop() {
 	w.tree.Kill()
 	<-w.ended
 	w.closeAll()
+	w.home.Discard()
 }
 
 func (w *worker) howItEnded() string {
@@ -133,7 +139,7 @@ func (w *worker) exchange(request *message) (*message, error) {
 }
 
 func (w *worker) interpret(request, reply *message) (answer, error) {
-	a := answer{message: reply, status: statuses[reply.verb], reason: process.Cause(reply.text("reason"))}
+	a := answer{message: reply, status: statuses[reply.verb], reason: process.Cause(w.home.Hide(reply.text("reason")))}
 	if a.status == "" {
 		w.broken = true
 		return a, fmt.Errorf("the adapter replied to %s with %.40q%s; a reply is ok, refused, recovered or crashed", request.verb, reply.verb, prefixed(": ", a.reason))
@@ -145,7 +151,7 @@ func (w *worker) interpret(request, reply *message) (answer, error) {
 		}
 	}
 	if a.status != oracles.Loaded {
-		a.output = cmp.Or(bounded(reply.text("trace")), w.log.String())
+		a.output = cmp.Or(bounded(w.home.Hide(reply.text("trace"))), w.log.String())
 	}
 	return a, nil
 }
