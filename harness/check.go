@@ -52,7 +52,7 @@ func check(t testing.TB) (*reports.Result, error) {
 	if err := errors.Join(seedErr, casesErr, configErr); err != nil {
 		return nil, err
 	}
-	target, err := gotarget.Self(t.Context(), t.Name(), packageDir, cfg.Target.Timeout)
+	target, err := gotarget.Self(t.Context(), t.Name(), packageDir, gotarget.Options{Timeout: cfg.Target.Timeout, RealHome: cfg.Target.RealHome})
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func checkCases(tb testing.TB, project *runner.Project, cases, jobs int) {
 // openGame starts the game of a test, with no history.
 func openGame(tb testing.TB, test string) *runner.Project {
 	cfg := config.Default(tb.TempDir())
-	target, err := gotarget.Self(tb.Context(), test, cfg.Dir, cfg.Target.Timeout)
+	target, err := gotarget.Self(tb.Context(), test, cfg.Dir, gotarget.Options{Timeout: cfg.Target.Timeout})
 	require.NoError(tb, err)
 	project, err := runner.OpenGo(cfg, corpus.Open(cfg.History), target)
 	require.NoError(tb, err)

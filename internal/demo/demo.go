@@ -20,6 +20,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
 	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/process"
 	"github.com/compatcheck/compatcheck/internal/rules"
 	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -34,11 +35,11 @@ const defaultCases = 160
 
 // Check runs the gate on the game with these bugs in it, and leaves no file behind.
 func Check(ctx context.Context, options runner.Options, planted ...bugs.Bug) (report *Report, err error) {
-	dir, err := os.MkdirTemp("", "compatcheck-demo-")
+	dir, err := process.TempDir()
 	if err != nil {
 		return nil, fmt.Errorf("the demo needs a temporary folder: %w", err)
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	defer process.Discard(dir)
 	if err := unpack(dir); err != nil {
 		return nil, err
 	}
@@ -75,7 +76,7 @@ func configure(dir string, planted []bugs.Bug) *config.Config {
 
 func open(ctx context.Context, dir, test string, planted ...bugs.Bug) (*runner.Project, error) {
 	cfg := configure(dir, planted)
-	target, err := gotarget.Self(ctx, test, dir, cfg.Target.Timeout)
+	target, err := gotarget.Self(ctx, test, dir, gotarget.Options{Timeout: cfg.Target.Timeout})
 	if err != nil {
 		return nil, err
 	}

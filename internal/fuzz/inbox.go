@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/process"
 )
 
 // InboxVariable names the inbox to the processes of Go's fuzzer.
@@ -28,12 +30,12 @@ type Orders struct {
 
 // NewInbox makes an inbox, which the caller removes.
 func NewInbox() (Inbox, error) {
-	dir, err := os.MkdirTemp("", "compatcheck-fuzz-")
+	dir, err := process.TempDir()
 	return Inbox(dir), err
 }
 
-// Remove deletes the inbox.
-func (i Inbox) Remove() error { return os.RemoveAll(string(i)) }
+// Remove deletes the inbox, if it can.
+func (i Inbox) Remove() { process.Discard(string(i)) }
 
 func (i Inbox) ordersFile() string { return filepath.Join(string(i), "orders.json") }
 

@@ -8,14 +8,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/compatcheck/compatcheck/internal/process"
 )
 
 // Build compiles the tests of a package, named as the go command in dir takes
 // it, and returns the target that runs the one which calls harness.Check.
-func Build(ctx context.Context, dir, pkg string, timeout time.Duration) (*Target, error) {
+func Build(ctx context.Context, dir, pkg string, o Options) (*Target, error) {
 	if info, err := os.Stat(filepath.Join(dir, pkg)); err == nil && info.IsDir() {
 		dir = filepath.Join(dir, pkg) // it may be a module of its own
 	} else if dir, err = packageFolder(ctx, dir, pkg); err != nil {
@@ -34,7 +33,7 @@ func Build(ctx context.Context, dir, pkg string, timeout time.Duration) (*Target
 		process.Discard(scratch)
 		return nil, fmt.Errorf("the tests of %s do not build: %w", pkg, err)
 	}
-	t, err := open(ctx, command{program: program, test: tests[0], dir: dir, scratch: scratch}, timeout)
+	t, err := open(ctx, command{program: program, test: tests[0], dir: dir, scratch: scratch}, o)
 	if err == nil && len(tests) > 1 {
 		t.view.note("%s has several tests that call harness.Check, and only %s is run: give each game a package of its own", pkg, tests[0])
 	}

@@ -56,7 +56,7 @@ func tryStart(t *testing.T, game gotarget.Game, timeout time.Duration) (*gotarge
 	if gotarget.IsWorker() {
 		gotarget.Serve(game)
 	}
-	target, err := gotarget.Self(t.Context(), t.Name(), "", timeout)
+	target, err := gotarget.Self(t.Context(), t.Name(), "", gotarget.Options{Timeout: timeout})
 	if err == nil {
 		t.Cleanup(func() { assert.NoError(t, target.Close()) })
 	}

@@ -31,6 +31,14 @@ type Target struct {
 	fillingHangs atomic.Bool
 }
 
+// Options say how workers are run.
+type Options struct {
+	// Timeout is for a small save; zero means 5 seconds.
+	Timeout time.Duration
+	// RealHome gives them the user's home folder, in place of a private one each.
+	RealHome bool
+}
+
 // A Description is what a Target learnt of its game.
 type Description struct {
 	Version string
@@ -46,7 +54,7 @@ type Description struct {
 }
 
 // Self returns the target that runs a test of this test binary again, in dir.
-func Self(ctx context.Context, testName, dir string, timeout time.Duration) (*Target, error) {
+func Self(ctx context.Context, testName, dir string, o Options) (*Target, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find this test binary: %w", err)
@@ -55,11 +63,12 @@ func Self(ctx context.Context, testName, dir string, timeout time.Duration) (*Ta
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, command{program: program, test: testName, dir: dir, scratch: scratch}, timeout)
+	return open(ctx, command{program: program, test: testName, dir: dir, scratch: scratch}, o)
 }
 
-func open(ctx context.Context, c command, timeout time.Duration) (*Target, error) {
-	t := &Target{pool: newPool(c), timeout: cmp.Or(timeout, defaultTimeout)}
+func open(ctx context.Context, c command, o Options) (*Target, error) {
+	c.realHome = o.RealHome
+	t := &Target{pool: newPool(c), timeout: cmp.Or(o.Timeout, defaultTimeout)}
 	err := t.study(ctx)
 	if err == nil {
 		err = t.learnAbilities(ctx)

@@ -176,12 +176,12 @@ func TestGeneratorsAndOptions(t *testing.T) {
 }
 
 func TestATestThatNeverServesIsAnError(t *testing.T) {
-	_, err := gotarget.Self(t.Context(), "TestThatIsNotThere", "", time.Minute)
+	_, err := gotarget.Self(t.Context(), "TestThatIsNotThere", "", gotarget.Options{Timeout: time.Minute})
 	assert.ErrorContains(t, err, "did not reach harness.Check")
 }
 
 func TestBuild(t *testing.T) {
-	target, err := gotarget.Build(t.Context(), "testdata", "./game", time.Minute)
+	target, err := gotarget.Build(t.Context(), "testdata", "./game", gotarget.Options{Timeout: time.Minute})
 	require.NoError(t, err)
 	defer func() { assert.NoError(t, target.Close()) }()
 	assert.Equal(t, "internal/gotarget/testdata/game/game_test.go:12", target.Describe().Schema.Root.Field("Gold").Pos.String())
@@ -195,9 +195,9 @@ func TestBuildSaysWhatIsWrong(t *testing.T) {
 		dir := t.TempDir()
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module game\n"), 0o600))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "game_test.go"), []byte(test), 0o600))
-		_, err := gotarget.Build(t.Context(), dir, ".", time.Minute)
+		_, err := gotarget.Build(t.Context(), dir, ".", gotarget.Options{Timeout: time.Minute})
 		require.ErrorContains(t, err, message)
 	}
-	_, err := gotarget.Build(t.Context(), ".", "./nowhere", time.Minute)
+	_, err := gotarget.Build(t.Context(), ".", "./nowhere", gotarget.Options{Timeout: time.Minute})
 	assert.ErrorContains(t, err, "cannot find the Go package ./nowhere")
 }

@@ -106,7 +106,7 @@ func (s *session) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if s.target, err = gotarget.Self(ctx, s.f.Name(), s.Dir, cfg.Target.Timeout); err != nil {
+	if s.target, err = gotarget.Self(ctx, s.f.Name(), s.Dir, gotarget.Options{Timeout: cfg.Target.Timeout, RealHome: cfg.Target.RealHome}); err != nil {
 		return err
 	}
 	project, err := runner.OpenGo(cfg, corpus.Open(cfg.History), s.target)
@@ -172,7 +172,7 @@ func (s *session) coordinate() {
 	s.must(err)
 	s.inbox, err = fuzz.NewInbox()
 	s.must(err)
-	s.f.Cleanup(func() { _ = s.inbox.Remove() })
+	s.f.Cleanup(s.inbox.Remove)
 	s.must(s.inbox.Order(fuzz.Orders{Settled: settled}))
 	s.f.Setenv(fuzz.InboxVariable, string(s.inbox))
 	if !s.realHome {

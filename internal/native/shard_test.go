@@ -48,7 +48,7 @@ var leaky = gotarget.Game{
 // fuzzIn runs a shard in a folder of its own, and leaves its result there.
 func fuzzIn(t *testing.T, cfg *config.Config, shard fuzz.Shard, jobs int) (result *reports.Result, path string) {
 	t.Helper()
-	target, err := gotarget.Self(t.Context(), "TestLeakyWorker", ".", 0)
+	target, err := gotarget.Self(t.Context(), "TestLeakyWorker", ".", gotarget.Options{})
 	require.NoError(t, err)
 	project, err := runner.OpenGo(cfg, corpus.Open(cfg.History), target)
 	require.NoError(t, err)

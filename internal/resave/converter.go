@@ -12,8 +12,8 @@ import (
 
 // Converter returns a function that runs a command which turns the file {in} into the file {out}.
 // Any number of goroutines may call it at once.
-func Converter(command []string, dir string, timeout time.Duration) (func([]byte) ([]byte, error), error) {
-	tool, err := newTarget("format", Options{Command: command, Dir: dir, Timeout: timeout, Refusal: []int{}})
+func Converter(command []string, dir string, timeout time.Duration, realHome bool) (func([]byte) ([]byte, error), error) {
+	tool, err := newTarget("format", Options{Command: command, Dir: dir, Timeout: timeout, RealHome: realHome, Refusal: []int{}})
 	if err != nil {
 		return nil, err
 	}

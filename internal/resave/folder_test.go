@@ -33,7 +33,7 @@ func TestOutIsAFolderForAGameThatSavesOne(t *testing.T) {
 func TestConverter(t *testing.T) {
 	self, err := os.Executable()
 	require.NoError(t, err)
-	convert, err := resave.Converter([]string{self, "game", "{in}", "{out}"}, ".", 0)
+	convert, err := resave.Converter([]string{self, "game", "{in}", "{out}"}, ".", 0, false)
 	require.NoError(t, err)
 	out, err := convert([]byte("text"))
 	require.NoError(t, err)
@@ -43,6 +43,6 @@ func TestConverter(t *testing.T) {
 	require.NotErrorIs(t, err, resave.ErrCannotStart)
 	_, err = convert([]byte("launcher"))
 	require.ErrorIs(t, err, resave.ErrCannotStart)
-	_, err = resave.Converter([]string{self, "{in}"}, ".", 0)
+	_, err = resave.Converter([]string{self, "{in}"}, ".", 0, false)
 	assert.ErrorContains(t, err, "the format command has no argument with {out}")
 }

@@ -21,7 +21,7 @@ func Amend(ctx context.Context, cfg *config.Config, label, reason string) (froze
 	}
 	p := &Project{config: cfg, store: corpus.Open(cfg.History), amending: true}
 	if cfg.Target.Go != "" {
-		if p.goGame, err = gotarget.Build(ctx, cfg.Dir, cfg.Target.Go, cfg.Target.Timeout); err != nil {
+		if p.goGame, err = gotarget.Build(ctx, cfg.Dir, cfg.Target.Go, gotarget.Options{Timeout: cfg.Target.Timeout, RealHome: cfg.Target.RealHome}); err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, p.goGame.Close()) }()

@@ -37,11 +37,11 @@ func newConverted(cfg *config.Config) (*converted, error) {
 	if cfg.Format != config.CustomFormat {
 		return nil, nil
 	}
-	decode, err := resave.Converter(cfg.Converters.Decode, cfg.Dir, cfg.Target.Timeout)
+	decode, err := resave.Converter(cfg.Converters.Decode, cfg.Dir, cfg.Target.Timeout, cfg.Target.RealHome)
 	if err != nil {
 		return nil, fmt.Errorf("the format's decode: %w", err)
 	}
-	encode, err := resave.Converter(cfg.Converters.Encode, cfg.Dir, cfg.Target.Timeout)
+	encode, err := resave.Converter(cfg.Converters.Encode, cfg.Dir, cfg.Target.Timeout, cfg.Target.RealHome)
 	if err != nil {
 		return nil, fmt.Errorf("the format's encode: %w", err)
 	}

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/git"
+	"github.com/compatcheck/compatcheck/internal/process"
 	"github.com/compatcheck/compatcheck/internal/shortpath"
 	"github.com/compatcheck/compatcheck/reports"
 )
@@ -170,13 +170,13 @@ func (c *campaign) openCorpus() (release func(), err error) {
 		return func() {}, nil
 	}
 	c.leftUndone("%s: %v", corpusNotKept, shortpath.Error(c.relative(string(c.corpus)), err))
-	dir, err := os.MkdirTemp("", "compatcheck-corpus-")
+	dir, err := process.TempDir()
 	if err != nil {
 		return nil, err
 	}
 	_ = fuzz.Corpus(dir).Absorb(c.corpus) // the old inputs only give a head start
 	c.corpus = fuzz.Corpus(dir)
-	return func() { _ = os.RemoveAll(dir) }, nil
+	return func() { process.Discard(dir) }, nil
 }
 
 // shrinkingTime is how long a run may go on past its time. One of fixed size must not depend on the clock.

@@ -54,7 +54,7 @@ func (c *campaign) searchNatively(ctx context.Context, tests []nativeTest, each 
 	if err != nil {
 		return err
 	}
-	defer func() { _ = inbox.Remove() }() // what is left in the temporary folder costs no finding
+	defer inbox.Remove()
 	for i := 0; i < len(tests) && err == nil && ctx.Err() == nil; i++ {
 		err = c.drive(ctx, engine, tests[i], inbox, orders, each)
 	}

@@ -167,7 +167,7 @@ func (p *Project) startCommit(ctx context.Context, ref string, writes *version) 
 		o.config = cfg
 	}
 	if cfg.Target.Go != "" {
-		game, err := gotarget.Build(ctx, cfg.Dir, cfg.Target.Go, cfg.Target.Timeout)
+		game, err := gotarget.Build(ctx, cfg.Dir, cfg.Target.Go, gotarget.Options{Timeout: cfg.Target.Timeout, RealHome: cfg.Target.RealHome})
 		if err != nil {
 			return nil, err
 		}

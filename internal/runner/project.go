@@ -78,7 +78,7 @@ func openBuilt(ctx context.Context, cfg *config.Config) (*Project, error) {
 	if cfg.Target.Go == "" {
 		return open(ctx, cfg, store, nil)
 	}
-	target, err := gotarget.Build(ctx, cfg.Dir, cfg.Target.Go, cfg.Target.Timeout)
+	target, err := gotarget.Build(ctx, cfg.Dir, cfg.Target.Go, gotarget.Options{Timeout: cfg.Target.Timeout, RealHome: cfg.Target.RealHome})
 	if err != nil {
 		return nil, err
 	}
