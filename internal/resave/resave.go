@@ -43,7 +43,7 @@ type Options struct {
 	CanaryMark string
 	// Timeout is for a small save, see [process.Allowance]; zero means 5 seconds.
 	Timeout time.Duration
-	// Extension ends the names of both files, for games that go by it.
+	// Extension ends the names of both files, for games that go by it. An {in} of another format has that one's.
 	Extension string
 	// Layout says whether the game saves a file or a folder. By default {out} is whichever {in} is.
 	Layout Layout

@@ -34,14 +34,23 @@ func newWorkspace(extension string, layout Layout, save formats.Save, h *home.Ho
 		return workspace{}, fmt.Errorf("%q is not a file extension", extension)
 	}
 	dir, err := process.TempDir()
-	place := func(name string, isFolder bool) string {
+	place := func(name, extension string, isFolder bool) string {
 		if isFolder {
 			return filepath.Join(dir, name)
 		}
 		return filepath.Join(dir, name+extension)
 	}
 	outIsFolder := layout == Folder || layout == LikeInput && save.IsFolder()
-	return workspace{dir, place("in", save.IsFolder()), place("out", outIsFolder), outIsFolder, h}, err
+	return workspace{dir, place("in", extensionOf(save, extension), save.IsFolder()), place("out", extension, outIsFolder), outIsFolder, h}, err
+}
+
+// extensionOf keeps the name of an old save from claiming today's wrapper or format, as a game may go by it.
+func extensionOf(save formats.Save, usual string) string {
+	own := formats.Detect(save.Data())
+	if usual == "" || usual == formats.Detect(nil).Extension() || !formats.SelfDescribing(own) {
+		return usual
+	}
+	return own.Extension()
 }
 
 // remove has to list the folder only if the game left more than the two files in it.
