@@ -16,7 +16,9 @@ import (
 // did not come back, in the schema or outside it, and added what the schema does not name.
 func (g *Game) lossesIn(ctx context.Context, family string, c Case, expected schema.Value, loaded Verdict) (lost, added []schema.Difference, err error) {
 	declared, undeclared := g.differences(expected, loaded.State)
-	if declared, err = g.lessDefaults(ctx, c, loaded.State, g.firstFew(family, c, declared)); err != nil {
+	declared = g.firstFew(family, c, declared)
+	declared = append(declared, g.behindAcceptedLengths(family, c, expected, loaded.State, declared)...)
+	if declared, err = g.lessDefaults(ctx, c, loaded.State, declared); err != nil {
 		return nil, nil, err
 	}
 	if slices.ContainsFunc(undeclared, wasSaved) {
@@ -63,8 +65,17 @@ func (g *Game) undeclaredLosses(c Case, expected schema.Value, loaded Verdict) [
 	}
 	_, undeclared := g.differences(expected, written)
 	return slices.DeleteFunc(undeclared, func(d schema.Difference) bool {
-		return !wasSaved(d) || slices.Contains(stamps, d.Path) || infer.IsSaveTime(nameAt(d.Path), d.Expected)
+		return !wasSaved(d) || slices.Contains(stamps, d.Path) || isInSaveTime(expected, d.Path)
 	})
+}
+
+func isInSaveTime(save schema.Value, pointer string) bool {
+	for ; pointer != ""; pointer = pointer[:strings.LastIndex(pointer, "/")] {
+		if infer.IsSaveTime(nameAt(pointer), save.At(pointer)) {
+			return true
+		}
+	}
+	return false
 }
 
 // withOtherFiles gives both values the files that today's schema does not name, as values where they can be read.

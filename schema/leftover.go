@@ -88,7 +88,12 @@ func (t *Type) unnamedIn(v Value) []Member {
 	for _, m := range v.Members() {
 		if next < len(t.Fields) && t.Fields[next].Name == m.Key {
 			next++
-		} else if t.Field(m.Key) == nil {
+			continue
+		}
+		hasKey := func(f *Field) bool { return f.Name == m.Key }
+		if skipped := slices.IndexFunc(t.Fields[next:], hasKey); skipped >= 0 {
+			next += skipped + 1
+		} else if !slices.ContainsFunc(t.Fields[:next], hasKey) {
 			unnamed = append(unnamed, m)
 		}
 	}

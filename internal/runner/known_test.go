@@ -246,3 +246,16 @@ func TestAKnownHostileCrashCoversNoOtherDamage(t *testing.T) {
 	}
 	assert.Equal(t, []string{"hostile/crash /gold"}, errorsIn(checkTarget(t, crashing(onWrongType), only)))
 }
+
+func TestAnAcceptedChangeOfLengthHidesNothingInTheItems(t *testing.T) {
+	adopted(t, []string{`{"techs":[{"name":"wheel","paid":4},{"name":"sail","paid":9}]}`})
+	newTech, _ := json.Parse([]byte(`{"name":"steam","paid":0}`))
+	addsOne := changing(func(list schema.Value) schema.Value {
+		return schema.List(append([]schema.Value{newTech}, list.Items()...)...)
+	}, "/techs")
+	assert.Len(t, errorsIn(check(t, zeroing("/techs/*/paid").then(addsOne))), 1, "one cause at a time")
+	require.NoError(t, os.RemoveAll("compat/findings"))
+
+	baselined(t, addsOne)
+	assert.Equal(t, []string{"roundtrip/lost /techs/*/paid"}, errorsIn(checkTarget(t, zeroing("/techs/*/paid").then(addsOne), whole)))
+}

@@ -1,0 +1,79 @@
+package oracles
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// behindAcceptedLengths returns the differences in the items of lists whose change of length is accepted.
+// A list of another length is one difference, which would otherwise hide whatever else happens to its items.
+func (g *Game) behindAcceptedLengths(family string, c Case, expected, state schema.Value, differences []schema.Difference) (inner []schema.Difference) {
+	var lists []string
+	for _, d := range differences {
+		if len(d.Expected.Items()) > 0 && len(d.Actual.Items()) > 0 && g.acceptsLoss(family, c.Version, d) {
+			expected, lists = expected.WithAt(d.Path, pairedWith(d.Actual.Items(), d.Expected.Items())), append(lists, d.Path)
+		}
+	}
+	if lists == nil {
+		return nil
+	}
+	declared, undeclared := g.differences(expected, state)
+	inner = slices.DeleteFunc(append(declared, undeclared...), func(d schema.Difference) bool {
+		isInside := slices.ContainsFunc(lists, func(list string) bool { return strings.HasPrefix(d.Path, list+"/") })
+		return !isInside || (d.Undeclared && !wasSaved(d))
+	})
+	inner = g.firstFew(family, c, inner)
+	return append(inner, g.behindAcceptedLengths(family, c, expected, state, inner)...)
+}
+
+// pairedWith returns for each loaded item the saved one that is most like it, or itself if none is left.
+func pairedWith(loaded, saved []schema.Value) schema.Value {
+	const mostToPair = 300 // as that is quadratic
+	unmatched := map[string]int{}
+	for _, item := range saved {
+		unmatched[item.String()]++
+	}
+	var open []int
+	for i, item := range loaded {
+		if text := item.String(); unmatched[text] > 0 {
+			unmatched[text]--
+		} else if len(open) < mostToPair {
+			open = append(open, i)
+		}
+	}
+	var left []schema.Value
+	for _, item := range saved {
+		if text := item.String(); unmatched[text] > 0 && len(left) < mostToPair {
+			unmatched[text]--
+			left = append(left, item)
+		}
+	}
+	type pair struct{ loaded, saved, likeness int }
+	var pairs []pair
+	for _, i := range open {
+		for j, item := range left {
+			pairs = append(pairs, pair{i, j, likeness(item, loaded[i])})
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return b.likeness - a.likeness })
+	paired, hasPartner := slices.Clone(loaded), map[int]bool{}
+	for _, p := range pairs {
+		if !hasPartner[p.loaded] && left[p.saved].Exists() {
+			paired[p.loaded], hasPartner[p.loaded] = left[p.saved], true
+			left[p.saved] = schema.Value{}
+		}
+	}
+	return schema.List(paired...)
+}
+
+// likeness counts the members that two items share, and text twice, as that is what usually names an item.
+func likeness(a, b schema.Value) (n int) {
+	for _, m := range a.Members() {
+		if m.Value.Equal(b.Get(m.Key)) {
+			n += 1 + min(1, len(m.Value.Text()))
+		}
+	}
+	return n
+}
