@@ -78,7 +78,7 @@ func TestBaseline(t *testing.T) {
 	_, err := LoadBaseline(name)
 	require.ErrorIs(t, err, fs.ErrNotExist)
 
-	a, b := Known{ID: "2", Rule: "a"}, Known{ID: "1", Rule: "b", Version: "1", Path: "/hull/*", Kind: "world", At: []string{"/hull/bow"}, Saves: "0a 0b"}
+	a, b := Known{ID: "2", Rule: "a"}, Known{ID: "1", Rule: "b", Version: "1", Path: "/hull/*", Kind: "world", Saves: "0a.1c:2 0b"}
 	tried := []Tried{{Family: "forward", Saves: "0a 0b 0c"}}
 	require.NoError(t, Baseline{[]Known{b, a, b}, tried}.Write(name))
 	read, err := LoadBaseline(name)

@@ -27,11 +27,10 @@ type Known struct {
 	Version string `json:"version"`
 	Path    string `json:"path"`
 	Kind    string `json:"kind,omitempty"` // of save, in a project that has several
-	// At lists the keys that it showed at, if they were few.
-	At []string `json:"at,omitempty"`
-	// Cause is a digest of what the game said, for a crash or refusal that has no path.
+	// Cause is a digest of what the game said of a crash or refusal.
 	Cause string `json:"cause,omitempty"`
-	// Saves holds a digest of each tried save that showed it, with spaces between.
+	// Saves holds a digest of each tried save that showed it, with spaces between. For a lost
+	// value that is followed by a digest of the part and by how much is lost: 1f2e3d4c.5b6a79:2.
 	Saves string `json:"saves,omitempty"`
 	// AnySave means that it covers its path whichever save shows it.
 	AnySave bool `json:"anySave,omitempty"`

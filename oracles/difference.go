@@ -60,7 +60,7 @@ func (g *Game) differences(expected, actual schema.Value) (declared, undeclared 
 func (g *Game) toleratesAlone(actual schema.Value) func(schema.Difference) bool {
 	asked, answers := map[string]int{}, map[string]bool{}
 	return func(d schema.Difference) bool {
-		if g.Tolerates != nil && asked[d.Pattern] < PlacesShown {
+		if g.Tolerates != nil && asked[d.Pattern] < placesShown {
 			asked[d.Pattern]++
 			answers[d.Pattern] = g.Tolerates(actual.WithAt(d.Path, d.Expected), actual)
 		}
@@ -70,7 +70,7 @@ func (g *Game) toleratesAlone(actual schema.Value) func(schema.Difference) bool 
 
 // differs starts a failure from a difference. The others are searched for the value that went missing.
 func (g *Game) differs(rule, version string, d schema.Difference, others ...[]schema.Difference) Failure {
-	f := Failure{Field: d.Field, Finding: Finding{
+	f := Failure{Field: d.Field, Extents: extentsOf(d), Finding: Finding{
 		Rule: rule, Severity: Error, Version: version, Path: d.Pattern, At: d.At, File: formats.FileAt(g.root(), d.Path),
 		Expected: show(d.Path, d.Expected), Loaded: show(d.Path, d.Actual), FoundAt: turnedUp(d, slices.Concat(others...)),
 	}}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/infer"
@@ -16,7 +17,7 @@ import (
 // did not come back, in the schema or outside it, and added what the schema does not name.
 func (g *Game) lossesIn(ctx context.Context, family string, c Case, expected schema.Value, loaded Verdict) (lost, added []schema.Difference, err error) {
 	declared, undeclared := g.differences(expected, loaded.State)
-	declared = g.firstFew(family, c, declared)
+	declared = g.firstFew(family, c, g.lessMoved(c, expected, loaded.State, declared))
 	declared = append(declared, g.behindAcceptedLengths(family, c, expected, loaded.State, declared)...)
 	if declared, err = g.lessDefaults(ctx, c, loaded.State, declared); err != nil {
 		return nil, nil, err
@@ -29,25 +30,34 @@ func (g *Game) lossesIn(ctx context.Context, family string, c Case, expected sch
 
 func wasSaved(d schema.Difference) bool { return d.Expected.Exists() }
 
-// PlacesShown is how many keys of one map a failure is reported at, beside the first that is not accepted.
-const PlacesShown = 9
+// placesShown is how many keys of one map a failure is reported at.
+const placesShown = 9
 
-// firstFew keeps a large map from giving a failure for each key, and accepted keys from hiding another.
+// firstFew keeps a large map from giving a failure for each key. Keys with an excuse are counted apart, so they hide no other.
 func (g *Game) firstFew(family string, c Case, differences []schema.Difference) []schema.Difference {
-	if len(differences) <= PlacesShown {
+	if len(differences) <= placesShown {
 		return differences
 	}
-	shown, hasNew := map[string]int{}, map[string]bool{}
-	return slices.DeleteFunc(differences, func(d schema.Difference) bool {
-		isFirstNew := !hasNew[d.Pattern] && !g.acceptsLoss(family, c.Version, d)
-		hasNew[d.Pattern] = hasNew[d.Pattern] || isFirstNew
-		shown[d.Pattern]++
-		return shown[d.Pattern] > PlacesShown && !isFirstNew
-	})
+	var few []schema.Difference
+	shown := map[[2]string][]int{}
+	for _, d := range differences {
+		group := [2]string{d.Pattern, g.excuseForLoss(family, c.Version, d)}
+		if len(shown[group]) < placesShown {
+			shown[group], few = append(shown[group], len(few)), append(few, d)
+			continue
+		}
+		last := &few[shown[group][placesShown-1]]
+		last.Alike = append(last.Alike, withAlike(d)...)
+	}
+	return few
+}
+
+func (g *Game) excuseForLoss(family, version string, d schema.Difference) string {
+	return g.excuse(Failure{Extents: extentsOf(d), Finding: Finding{Rule: family + "/lost", Severity: Error, Version: version, Path: d.Pattern, At: d.At}})
 }
 
 func (g *Game) acceptsLoss(family, version string, d schema.Difference) bool {
-	return g.accepts(Finding{Rule: family + "/lost", Severity: Error, Version: version, Path: d.Pattern, At: d.At})
+	return g.excuseForLoss(family, version, d) != ""
 }
 
 // undeclaredLosses looks for what the schema does not name in the save that the game wrote, as its live state need not show that.
@@ -64,18 +74,20 @@ func (g *Game) undeclaredLosses(c Case, expected schema.Value, loaded Verdict) [
 		stamps = append(stamps, expected.Find(pattern)...)
 	}
 	_, undeclared := g.differences(expected, written)
-	return slices.DeleteFunc(undeclared, func(d schema.Difference) bool {
-		return !wasSaved(d) || slices.Contains(stamps, d.Path) || isInSaveTime(expected, d.Path)
+	undeclared = slices.DeleteFunc(undeclared, func(d schema.Difference) bool {
+		return !wasSaved(d) || slices.Contains(stamps, d.Path) || isSaveTime(expected, d)
 	})
+	return g.lessMoved(c, expected, written, undeclared)
 }
 
-func isInSaveTime(save schema.Value, pointer string) bool {
-	for ; pointer != ""; pointer = pointer[:strings.LastIndex(pointer, "/")] {
+// isSaveTime reports whether a difference is in when the save was written.
+func isSaveTime(save schema.Value, d schema.Difference) bool {
+	for pointer := d.Path; pointer != ""; pointer = pointer[:strings.LastIndex(pointer, "/")] {
 		if infer.IsSaveTime(nameAt(pointer), save.At(pointer)) {
 			return true
 		}
 	}
-	return false
+	return infer.IsRestamped(d.Expected, d.Actual, time.Now())
 }
 
 // withOtherFiles gives both values the files that today's schema does not name, as values where they can be read.
@@ -84,15 +96,15 @@ func (g *Game) withOtherFiles(oldRoot *schema.Type, expected, written schema.Val
 	_, format := g.Describe(g.Current.Label)
 	for _, m := range expected.Members() {
 		field, name := oldRoot.Field(m.Key), strings.TrimPrefix(m.Key, "./")
+		data, _ := m.Value.Bytes()
 		switch {
 		case g.root() != nil && g.root().Field(m.Key) != nil:
 		case field != nil:
 			alone, _ := formats.DecodeSave(format, files, &schema.Type{Kind: schema.KindStruct, Fields: []*schema.Field{field}})
 			written = written.With(m.Key, alone.Get(m.Key))
-		case strays.IsInStray(name):
+		case strays.IsScratch(name) || (strays.IsInStray(name) && len(contentOf(data).Members()) == 0):
 			expected = expected.With(m.Key, schema.Value{})
 		default:
-			data, _ := m.Value.Bytes()
 			expected, written = expected.With(m.Key, contentOf(data)), written.With(m.Key, schema.Value{})
 			if i := slices.IndexFunc(files, func(f formats.File) bool { return f.Name == name }); i >= 0 {
 				written = written.With(m.Key, contentOf(files[i].Data))
@@ -116,7 +128,7 @@ func outsideSchema(f Failure, d schema.Difference, expected, state schema.Value)
 	}
 	f.Message = fmt.Sprintf("A version %s save loses %s, for which today's schema has no place.%s", f.Version, subject(d), diagnosis(d, f.FoundAt))
 	f.Saved, f.Expected, f.Declare = show(d.Path, d.Expected), "", ""
-	f.Fix = "keep it in the loader. If it has moved, say so with `was`, `from` or `replaced`; if it is given up, with `dropped` or a waiver"
+	f.Fix = "keep it in the loader, or waive the loss. If it has moved or is given up, name it in this version's schema, and say so in a later one with `was`, `from`, `replaced` or `dropped`"
 	return f
 }
 

@@ -31,15 +31,20 @@ type Game struct {
 	Other func(ctx context.Context, name string) (Target, error)
 	// Tolerates, if set, reports whether the user counts two unequal current states as the same.
 	Tolerates func(a, b schema.Value) bool
-	// Accepts, if set, reports whether a finding is waived or known. Such a one never stands for another.
-	Accepts func(Finding) bool
+	// Excuse, if set, names what keeps a failure from failing the gate, or returns "". One with an excuse never stands for another.
+	Excuse func(Failure) string
 }
 
-func (g *Game) accepts(f Finding) bool { return g.Accepts != nil && g.Accepts(f) }
+func (g *Game) excuse(f Failure) string {
+	if g.Excuse == nil {
+		return ""
+	}
+	return g.Excuse(f)
+}
 
 // hasNew reports whether any failure is one that the user has not accepted.
 func (g *Game) hasNew(failures []Failure) bool {
-	return slices.ContainsFunc(failures, func(f Failure) bool { return !g.accepts(f.Finding) })
+	return slices.ContainsFunc(failures, func(f Failure) bool { return g.excuse(f) == "" })
 }
 
 // root returns the root of today's schema, or nil.
@@ -105,6 +110,8 @@ type Failure struct {
 	Field *schema.Field
 	// Cause is the same for failures in different fields that one missing conversion explains.
 	Cause string
+	// Extents are set for a value that differs.
+	Extents []Extent
 	// Case, if set, shows this failure alone. It is confirmed, stored and replayed in place of the one that was judged.
 	Case *Case
 	// Shown, if set, is the file to show for the failure, in place of the verdict's save.

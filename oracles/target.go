@@ -96,6 +96,8 @@ type Outcome struct {
 	Exhausted bool
 	// Input says what became of the file or folder that the game was asked to load.
 	Input InputFate
+	// Left is what a file that was changed now holds, if the save loaded.
+	Left formats.Save
 	// Canaries counts the canaries that were built.
 	Canaries int
 	// Results has one entry for each step of a script that was finished. A script that ran to its end is Loaded.

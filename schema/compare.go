@@ -18,6 +18,10 @@ type Difference struct {
 	// Undeclared marks a place in a member or an arm that the schema does not name.
 	// With no Expected value, only the actual value has it.
 	Undeclared bool
+	// Size counts the values that differ here, or the items that a list lacks.
+	Size int
+	// Alike holds the later differences that this one stands for.
+	Alike []Difference
 }
 
 // Compare returns the first difference for each pattern and key. It compares meanings:
@@ -40,7 +44,7 @@ type comparer struct {
 	at       trail
 	field    *Field
 	found    []Difference
-	reported map[string]bool // by keyed place
+	reported map[string]int // the index in found, by keyed place
 	// undeclared means that the value in hand lies outside the schema.
 	undeclared bool
 
@@ -49,15 +53,20 @@ type comparer struct {
 }
 
 func (c *comparer) report(expected, actual Value) {
-	pattern, at := c.at.pattern(), c.at.keyed()
-	if c.reported[pattern+at] {
+	d := Difference{Pattern: c.at.pattern(), At: c.at.keyed(), Expected: expected, Actual: actual, Field: c.field, Undeclared: c.undeclared, Size: 1}
+	if expected.Kind() == ListValue && actual.Kind() == ListValue {
+		d.Size = max(0, expected.length()-actual.length())
+	}
+	if i, isRepeat := c.reported[d.Pattern+d.At]; isRepeat {
+		c.found[i].Alike = append(c.found[i].Alike, d)
 		return
 	}
 	if c.reported == nil {
-		c.reported = map[string]bool{}
+		c.reported = map[string]int{}
 	}
-	c.reported[pattern+at] = true
-	c.found = append(c.found, Difference{c.at.pointer(), pattern, at, expected, actual, c.field, c.undeclared})
+	d.Path = c.at.pointer()
+	c.reported[d.Pattern+d.At] = len(c.found)
+	c.found = append(c.found, d)
 }
 
 // schemaless is the type of what the schema does not name. Its members show by name in a pattern.
@@ -87,6 +96,8 @@ func (c *comparer) compare(t *Type, expected, actual Value) {
 	case expected.Kind() == UnknownValue || c.rules != nil && c.judgedByRule(t, expected, actual):
 	case t.Kind == KindOptional:
 		c.compare(t.Elem, expected, actual)
+	case t.Kind.isSequence() && expected.Equal(Object()) && actual.Equal(List()):
+		// Lua and PHP write an empty list so.
 	case expected.Kind() != actual.Kind() || expected.Kind() != ListValue && expected.Kind() != ObjectValue:
 		if !t.sameLeaf(expected, actual) {
 			c.report(expected, actual)
@@ -141,7 +152,7 @@ func (c *comparer) compareStructs(t *Type, expected, actual Value) {
 	c.field = outer
 	for _, m := range t.unnamedIn(expected) {
 		c.at.field(m.Key)
-		c.compareUndeclared(expected.Get(m.Key), actual.Get(m.Key))
+		c.compareUndeclared(expected.Get(m.Key), memberCalled(expected, actual, m.Key))
 		c.at.back()
 	}
 	for _, m := range t.unnamedIn(actual) {

@@ -49,10 +49,17 @@ func (c *comparer) compareByKey(t *Type, expected, actual Value) {
 	}
 	savedArms := map[*Choice]bool{}
 	for i, item := range expected.Items() {
-		if !isUnknown(item) {
-			savedArms[t.Elem.ChoiceOf(item)] = !t.isLeftoverArm(item)
-			c.compareItem(t, i, item, take(item))
+		if isUnknown(item) {
+			continue
 		}
+		savedArms[t.Elem.ChoiceOf(item)] = !t.isLeftoverArm(item)
+		loaded := take(item)
+		if !loaded.Exists() && t.isLeftoverArm(item) {
+			if loaded = take(t.Elem.respeltArm(item)); loaded.Exists() {
+				loaded = loaded.With(t.Elem.Tag, item.Get(t.Elem.Tag))
+			}
+		}
+		c.compareItem(t, i, item, loaded)
 	}
 	if slices.ContainsFunc(expected.Items(), isUnknown) {
 		return

@@ -35,3 +35,20 @@ func isCompared(f *Field, steps []*step) bool {
 	}
 	return !f.Volatile
 }
+
+// WithoutVolatile returns a value less the fields that change on every save.
+func (t *Type) WithoutVolatile(v Value) Value {
+	switch {
+	case t.Kind == KindOptional:
+		return t.Elem.WithoutVolatile(v)
+	case t.Kind == KindUnion && t.ChoiceOf(v) != nil:
+		arm, content := t.Unwrap(v)
+		return t.Wrap(arm, arm.Type.WithoutVolatile(content))
+	}
+	for _, f := range t.Fields {
+		if f.Volatile && v.Get(f.Name).Exists() {
+			v = v.With(f.Name, Value{})
+		}
+	}
+	return t.mapParts(v, (*Type).WithoutVolatile)
+}

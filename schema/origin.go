@@ -69,6 +69,8 @@ func (t *tracer) note(event Event, format string, args ...any) {
 
 func (t *tracer) trace(c *conversion, old Value, path []string) {
 	switch {
+	case c.old.Kind.isSequence() && old.Kind() == ObjectValue:
+		t.oldPath = append(t.oldPath, path...) // the save does not fit its schema
 	case c.arms != nil:
 		t.traceChoice(c, old, path)
 	case c.elem != nil && (c.old.Kind == KindOptional || c.new.Kind == KindOptional):

@@ -156,7 +156,13 @@ func (p *project) readSets() ([]*samples.Set, error) {
 			return nil, err
 		}
 		sets[i] = set
-		p.result.Skipped = append(p.result.Skipped, set.Skipped...)
+		for _, skip := range set.Skipped {
+			if slices.ContainsFunc(set.Unparsed, func(save samples.Save) bool { return save.Path == skip.File }) {
+				p.notef("%s is kept for the game to load, and its values are not compared: %s.", skip.File, skip.Cause)
+			} else {
+				p.result.Skipped = append(p.result.Skipped, skip)
+			}
+		}
 	}
 	return sets, samples.Assemble(sets, nil)
 }
@@ -192,13 +198,13 @@ func (p *project) chooseFormat(versions []*version) {
 func (p *project) planVersion(v *version, s *schema.Schema) {
 	const heading = "# Inferred from real saves by compatcheck init. Edit it freely until it is frozen.\n" +
 		"# seen and seenLength list what to generate; other values are valid too.\n"
-	summary := Version{Label: v.label, Saves: len(v.saves)}
+	summary := Version{Label: v.label, Saves: len(v.saves) + len(v.unparsed)}
 	if s != nil {
 		summary.Schema = path.Join(historyFolder, v.label, "schema.yaml")
 		p.files = append(p.files, file{summary.Schema, append([]byte(jsonschema.Modeline(jsonschema.Schema)+heading), s.Marshal()...)})
 	}
 	names := uniqueNames{}
-	for _, save := range v.saves {
+	for _, save := range slices.Concat(v.saves, v.unparsed) {
 		p.planCopy(save, path.Join(historyFolder, v.label, "saves", names.forSave(save)))
 	}
 	p.result.Versions = append(p.result.Versions, summary)

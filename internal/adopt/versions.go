@@ -19,6 +19,8 @@ type version struct {
 	origin string       // the name of the file or folder that they came from
 	label  string
 	saves  []samples.Save
+	// unparsed holds saves for the game alone.
+	unparsed []samples.Save
 }
 
 func stampOf(save schema.Value, pointer string) schema.Value {
@@ -45,6 +47,7 @@ func (p *project) sortIntoVersions(sets []*samples.Set) []*version {
 		parts := splitByStamp(set, p.result.Stamp)
 		all = append(all, parts...)
 		usual = append(usual, largest(parts))
+		largest(parts).unparsed = set.Unparsed
 		if len(sets) > 1 && len(parts) > 1 {
 			p.notef("%s holds saves with %d different stamps. Each save went to the version that it names.", set.Path, len(parts))
 		}

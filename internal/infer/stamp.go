@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -125,44 +124,4 @@ func markStamp(root *place, pointer string) {
 
 func (p *place) holdsStamp() bool {
 	return p.pinned && slices.ContainsFunc(p.reachable(), func(inner *place) bool { return inner.isStamp })
-}
-
-// markSaveTimes finds the fields at the top of a save or file that say when it was written.
-func markSaveTimes(root *place) {
-	const deepest = 3
-	for _, p := range root.reachable() {
-		below := strings.TrimPrefix(p.path, root.path)
-		if p == root || p.role != fieldRole || strings.Contains(below, "*") || strings.Count(below, "/") > deepest {
-			continue
-		}
-		inHeader := p.parent == root || headerWords.has(lastWord(p.parent.name))
-		isTimestamp := vocabularyOf("timestamp date time").has(plain(p.name)) && inHeader && p.seen.every(isWallClock)
-		if isTimestamp || p.seen.some(func(v schema.Value) bool { return IsSaveTime(p.name, v) }) {
-			p.isSaveTime = true
-			p.pin()
-		}
-	}
-}
-
-// IsSaveTime reports whether a member seems to say when its save was written.
-func IsSaveTime(name string, v schema.Value) bool {
-	if doubtfulTimeNames.has(plain(name)) {
-		return isWallClock(v) || hasYear(v)
-	}
-	return saveTimeNames.has(plain(name)) && classOf(v)&(number|text|object) != 0
-}
-
-var year = regexp.MustCompile(`\b20\d\d\b`)
-
-// hasYear finds a date that is written out, or split into its parts.
-func hasYear(v schema.Value) bool {
-	return classOf(v)&(text|object) != 0 && year.MatchString(v.String())
-}
-
-// isWallClock tells a date of this century from a game's own clock.
-func isWallClock(v schema.Value) bool {
-	const firstSecond, lastSecond = 1e9, 4e9
-	f, _ := v.Float()
-	return f > firstSecond && f < lastSecond || f > 1000*firstSecond && f < 1000*lastSecond ||
-		isTime(v) && strings.HasPrefix(v.Text(), "20")
 }

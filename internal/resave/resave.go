@@ -179,6 +179,9 @@ func (t *target) resave(ctx context.Context, files workspace, save formats.Save,
 		outcome.Reason = joinReason(ended.state.String(), ended.cause())
 	}
 	outcome.Input = files.fateOf(save, outcome.Saved)
+	if outcome.Input == oracles.InputChanged && outcome.Status == oracles.Loaded {
+		outcome.Left = files.left()
+	}
 	return outcome, nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/home"
 	"github.com/compatcheck/compatcheck/internal/inputfate"
+	"github.com/compatcheck/compatcheck/internal/limit"
 	"github.com/compatcheck/compatcheck/internal/process"
 	"github.com/compatcheck/compatcheck/oracles"
 )
@@ -135,6 +136,18 @@ func (w workspace) fateOf(given, saved formats.Save) oracles.InputFate {
 		load.Output = w.out
 	}
 	return load.Fate()
+}
+
+// left returns the file that is now where the save was put in, or nil.
+func (w workspace) left() formats.Save {
+	if info, err := os.Stat(w.in); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, err := limit.ReadFile(w.in)
+	if err != nil {
+		return nil
+	}
+	return formats.SingleFile(data)
 }
 
 var errNothingSaved = errors.New("nothing was written to " + outPlaceholder)

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/config"
@@ -21,6 +22,7 @@ type sieve struct {
 	known       []*entry
 	triedBefore map[caseID]bool
 	stored      corpus.Baseline
+	renames     map[[2]string]bool
 
 	// tried holds this run's reference cases by family, and recorded its errors, for a new baseline.
 	tried    map[string][]caseID
@@ -42,7 +44,7 @@ var neverKnown = []string{"schema/frozen-edited", "schema/unbumped", "schema/unu
 
 // newSieve reads the baseline, by which the run goes from then on.
 func (r *run) newSieve() (*sieve, error) {
-	s := &sieve{run: r, waivers: r.newWaivers(), triedBefore: map[caseID]bool{}, tried: map[string][]caseID{}}
+	s := &sieve{run: r, waivers: r.newWaivers(), renames: r.allRenames(), triedBefore: map[caseID]bool{}, tried: map[string][]caseID{}}
 	r.excuses = s
 	var err error
 	s.stored, err = corpus.LoadBaseline(r.config.BaselineFile())
@@ -57,7 +59,7 @@ func (r *run) newSieve() (*sieve, error) {
 	}
 	for _, k := range s.stored.Findings {
 		if k.Kind == r.config.Kind {
-			s.known = append(s.known, &entry{Known: k, cases: setOf(k.Saves)})
+			s.known = append(s.known, &entry{Known: k, marks: parseMarks(k.Saves)})
 		}
 	}
 	for _, t := range s.stored.Tried {
@@ -87,10 +89,22 @@ func (s *sieve) isKnown(f oracles.Failure, id caseID) bool {
 	return s.UpdateBaseline || slices.ContainsFunc(s.known, func(e *entry) bool { return s.covers(e, f, id) })
 }
 
-// accepts reports whether a failure leaves the gate green. Such a one must not hide another, or end the search.
-func (s *sieve) accepts(f oracles.Failure, id caseID) bool {
-	return s != nil && (s.config.Severity.Of(f.Finding) != oracles.Error || len(s.waiversOf(f.Finding)) > 0 || s.isKnown(f, id))
+// excuse names what lets a failure leave the gate green, or returns "". Such a one must not hide another, or end the search.
+func (s *sieve) excuse(f oracles.Failure, id caseID) string {
+	switch {
+	case s == nil:
+		return ""
+	case s.config.Severity.Of(f.Finding) != oracles.Error:
+		return "severity"
+	case len(s.waiversOf(f.Finding)) > 0:
+		return "waiver"
+	case s.isKnown(f, id):
+		return "baseline"
+	}
+	return ""
 }
+
+func (s *sieve) accepts(f oracles.Failure, id caseID) bool { return s.excuse(f, id) != "" }
 
 func (s *sieve) acceptsLead(l *lead) bool {
 	return s.accepts(l.failure(), l.id) || len(s.entriesFor(l)) > 0
@@ -123,18 +137,27 @@ func (s *sieve) sort(f *oracles.Finding) fate {
 
 // sortLead comes before leads are merged, so a new fault cannot pass as part of a known one.
 func (s *sieve) sortLead(l *lead) fate {
-	isTotal := l.best().Fatal && l.best().isOrdinary() && s.loadsNothing(s.version(l.Version))
+	isTotal := l.failsValidSave() && s.loadsNothing(s.version(l.Version))
 	if isTotal {
-		l.Message = "No save of this version loads. " + l.Message
+		l.preface = "No save of this version loads. "
 		l.Fix = "check that the target handles this version and writes its save where it is asked to, and that `format`, the stamp and the schema match the game's saves; " +
 			"to give the version up, set `oldest`"
 	}
+	isIgnored := l.isAboutAValue() && s.version(l.Version) == s.current() && s.ignoresInput()
+	if isIgnored {
+		l.preface = "No value of a save comes back. "
+		l.Fix = "check that the target loads the file that it is given, and saves that game and not a new one"
+	}
 	// A waiver names no cause, so one for a few saves would cover them all.
-	if l.Waiver = s.waivers.reasonFor(l.Finding); l.Waiver != "" && !isTotal {
-		return isWaived
+	if l.Waiver = s.waivers.reasonFor(l.Finding); l.Waiver != "" && !isTotal && !isIgnored {
+		if !s.isBeyondWaivers(l) {
+			return isWaived
+		}
+		l.preface = "The waiver for this place is taken up by another cause. "
+		l.Fix += "; if this cause is accepted too, give it a waiver of its own"
 	}
 	l.Waiver = ""
-	if isTotal && s.gameLoadsNothing() {
+	if isIgnored || (isTotal && s.gameLoadsNothing()) {
 		l.Severity = oracles.Error
 		return isNew
 	}
@@ -153,7 +176,10 @@ func (s *sieve) sortLead(l *lead) fate {
 		return isNew
 	}
 	for _, e := range s.known {
-		e.seen = e.seen || slices.Contains(entries, e) || slices.ContainsFunc(l.cases, func(id caseID) bool { return s.covers(e, l.failure(), id) })
+		e.seen = e.seen || slices.Contains(entries, e)
+		for id := range l.marks {
+			e.seen = e.seen || s.covers(e, l.failure(), id)
+		}
 	}
 	return isKnown
 }
@@ -175,11 +201,30 @@ func (s *sieve) record(l *lead) {
 	}
 }
 
+// wouldHaveShown reports whether this run went far enough to say that a known fault is gone.
+func (s *sieve) wouldHaveShown(k corpus.Known) bool {
+	v, marks := s.version(k.Version), parseMarks(k.Saves)
+	switch {
+	case !s.couldShow(k.Rule):
+		return false
+	case v == nil || strings.HasPrefix(k.Rule, "schema/"):
+		return true
+	}
+	for _, ids := range s.tried {
+		if slices.ContainsFunc(ids, marks.has) {
+			return true
+		}
+	}
+	// Its saves were not tried, or did not load.
+	isInTheWay := func(l *lead) bool { return l.Version == k.Version && l.best().Fatal && l.fate == isNew }
+	return s.Cases == 0 && !slices.ContainsFunc(s.leads, isInTheWay)
+}
+
 // close writes the baseline if that was asked for, and else lists what is gone from it.
 func (s *sieve) close(result *reports.Result) error {
 	if !s.UpdateBaseline {
 		for _, e := range s.known {
-			if !e.seen && s.couldShow(e.Rule) {
+			if !e.seen && s.wouldHaveShown(e.Known) {
 				result.Gone = append(result.Gone, reports.Gone{ID: e.ID, Rule: e.Rule, Version: e.Version, Path: e.Path, Kind: e.Kind})
 			}
 		}
@@ -189,7 +234,7 @@ func (s *sieve) close(result *reports.Result) error {
 	all := s.recorded
 	for _, k := range s.stored.Findings {
 		isRecorded := slices.ContainsFunc(s.recorded.Findings, func(other corpus.Known) bool { return other.ID == k.ID })
-		if k.Kind != s.config.Kind || (!s.couldShow(k.Rule) && !isRecorded) {
+		if k.Kind != s.config.Kind || (!isRecorded && !s.wouldHaveShown(k)) {
 			all.Findings = append(all.Findings, k)
 		}
 	}

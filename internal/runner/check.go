@@ -82,6 +82,7 @@ type run struct {
 	// given holds a hash of each ordinary save that the game has been given.
 	given    map[uint64]bool
 	misfiled []trial
+	echo     echo
 	hostile  []reports.HostileCoverage
 	// smallOnly means that the game is too slow for large saves.
 	smallOnly bool

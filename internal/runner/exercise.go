@@ -133,11 +133,14 @@ func (e *exercise) hearTask(ctx context.Context, task task) (hearing, error) {
 		}
 	}
 	h, err := e.hearStored(ctx, t)
-	h.valueHash, h.saveHash, h.storedValues = valueHash, hashOfSave(h.verdict.Save), e.storedValuesIn(h)
+	h.valueHash, h.saveHash, h.storedValues = valueHash, e.hashOfGiven(h), e.storedValuesIn(h)
 	// The planned cases are made to reach every field, but no plan foresees what a variation does.
 	isTelling := t.isReference || task.again || (e.source != nil && e.source.realSize > 0)
 	if h.verdict.Compared && isTelling && e.tally.values != nil {
 		e.tally.values.observe(h.Value)
+		if e.version == e.current() {
+			e.echo.observe(e.tally.values.root, h.Value, h.verdict.State)
+		}
 	}
 	h.verdict.Resaved, h.verdict.State = nil, noValue
 	if len(h.verdict.Failures) == 0 {

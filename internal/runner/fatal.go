@@ -61,7 +61,8 @@ func (e *exercise) explainFatal(ctx context.Context, h hearing, again bool) (avo
 func (e *exercise) earlierCause(ctx context.Context, h hearing, again bool) (*cause, error) {
 	f, _ := h.fatal()
 	for _, c := range e.tally.causes {
-		if c.accepted && (faultName(c.Rule) != faultName(f.Rule) || (c.known && e.excuses.wasTried(h.id))) {
+		isAlike := faultName(c.Rule) == faultName(f.Rule) && errorKind(c.best().Failure) == errorKind(f)
+		if c.accepted && (!isAlike || (c.known && e.excuses.wasTried(h.id))) {
 			continue
 		}
 		if c.trigger == nil {
@@ -189,6 +190,11 @@ var particulars = regexp.MustCompile(`0x[0-9a-fA-F]+|[0-9]+|"[^"]*"|'[^']*'`)
 func wording(f oracles.Failure) string {
 	return faultName(f.Rule) + " " + particulars.ReplaceAllString(f.Reason, "")
 }
+
+var errorName = regexp.MustCompile(`\b[A-Z]\w*(?:Error|Exception)\b|runtime error: \w+`)
+
+// errorKind is the type of exception or panic that the game named, or "".
+func errorKind(f oracles.Failure) string { return errorName.FindString(f.Reason) }
 
 // faultName returns a rule's name without its family.
 func faultName(rule string) string {

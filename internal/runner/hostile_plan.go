@@ -32,6 +32,9 @@ func (s *siege) plan(ctx context.Context) error {
 	if len(s.firsts) > 0 {
 		s.noteUndeclared()
 	}
+	if len(s.firsts) > 0 && !slices.ContainsFunc(s.firsts, func(v *victim) bool { return v.loads }) {
+		s.cutOff = append(s.cutOff, "the game loads no valid save, so to refuse a damaged one proves nothing")
+	}
 	return nil
 }
 

@@ -14,6 +14,8 @@ import (
 type victim struct {
 	hostile.Subject
 	version *version
+	// loads is false for a stand-in, where the game loads no valid save.
+	loads bool
 	// memory is the most that the game may take over a damaged copy.
 	memory int64
 	// unsteady lists the paths that do not hold steady even in valid saves.
@@ -70,7 +72,7 @@ func (r *run) victimOf(ctx context.Context, v *version, subject hostile.Subject)
 		return nil, err
 	}
 	size := max(subject.Save.Size(), subject.Value.Size())
-	found := &victim{Subject: subject, version: v, memory: 2*outcome.Memory + spare + perByte*int64(size), unsteady: r.unsteadyPaths()}
+	found := &victim{Subject: subject, version: v, loads: true, memory: 2*outcome.Memory + spare + perByte*int64(size), unsteady: r.unsteadyPaths()}
 	intact := r.charged(found, hostile.Attack{Mutation: hostile.Mutation{Demand: hostile.MustSurvive}}, subject.Save)
 	intact.Thorough = true
 	h, err := r.hear(ctx, intact)

@@ -19,7 +19,7 @@ func (p *Project) identify(save formats.Save) (t trial, doubt string) {
 		value, err := v.decode(save)
 		switch {
 		case err != nil && v == p.current():
-			doubt = "it cannot be read: " + err.Error()
+			t.unread, doubt = err, "it cannot be read: "+err.Error()
 		case err == nil && !value.Exists() && v == p.current():
 			doubt = "its version cannot be told"
 		case err == nil && value.Exists() && p.isOfVersion(v, value):
@@ -76,4 +76,17 @@ func (v *version) writes(pattern string, stamp schema.Value) bool {
 		// The parts of one save may be of several versions, if its schema says so.
 		return sample.At(at).Equal(stamp) || strings.Contains(pattern, "*") && v.Schema.Validate(sample.WithAt(at, stamp)) == nil
 	})
+}
+
+// withStampsOf returns a save's value as if a version had written it.
+func (p *Project) withStampsOf(v *version, value schema.Value) schema.Value {
+	for _, pattern := range p.game.Stamps {
+		own := v.simplestValue().Find(pattern)
+		for _, at := range value.Find(pattern) {
+			if len(own) > 0 && !v.writes(pattern, value.At(at)) {
+				value = value.WithAt(at, v.simplestValue().At(own[0]))
+			}
+		}
+	}
+	return value
 }

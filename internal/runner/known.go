@@ -10,6 +10,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A caseID names a reference case: a stored save, a planned case or a damaged save. These come again in
@@ -41,7 +42,7 @@ func (r *run) asReference(t trial) trial {
 // An entry is a known fault of this kind of save.
 type entry struct {
 	corpus.Known
-	cases map[caseID]bool
+	marks marks
 	// seen means that this run has met it.
 	seen bool
 }
@@ -64,14 +65,14 @@ func (s *sieve) covers(e *entry, f oracles.Failure, id caseID) bool {
 	case !s.isOfRuleAndVersion(e, f.Finding):
 		return false
 	case e.AnySave:
-		return e.Path == f.Path
-	case e.cases[id]:
+		return s.isSamePlace(e.Path, f.Path)
+	case e.marks.has(id):
 		// The value that a crash is blamed on may vary, and the save that shows it does not.
-		return f.Fatal || (e.Path == f.Path && (e.At == nil || slices.Contains(e.At, f.At)))
+		return f.Fatal || (s.isSamePlace(e.Path, f.Path) && e.marks.allow(id, f.Extents))
 	case s.triedBefore[id]:
 		return false
 	}
-	return e.Path == f.Path && (e.Cause == "" || e.Cause == causeID(f))
+	return s.isSamePlace(e.Path, f.Path) && (e.Cause == "" || e.Cause == causeID(f))
 }
 
 // isOfRuleAndVersion lets a fault in today's code stay known when the game gets a new version, and its saves become old ones.
@@ -85,29 +86,65 @@ func (s *sieve) isOfRuleAndVersion(e *entry, f oracles.Finding) bool {
 	return isSince && (e.Rule == f.Rule || (family == "roundtrip" && f.Rule == "forward/"+name))
 }
 
-// listsAlike reports whether the baseline names both of two keyed places, or neither.
-func (s *sieve) listsAlike(a, b string) bool {
-	lists := func(at string) bool {
-		return slices.ContainsFunc(s.known, func(e *entry) bool { return slices.Contains(e.At, at) })
+// isSamePlace reports whether a path is a known one, or what the history has since renamed that to.
+func (s *sieve) isSamePlace(known, path string) bool {
+	if known == path || len(s.renames) == 0 {
+		return known == path
 	}
-	return s == nil || lists(a) == lists(b)
+	return slices.EqualFunc(strings.Split(known, "/"), strings.Split(path, "/"), func(was, is string) bool {
+		return was == is || s.renames[[2]string{was, is}]
+	})
 }
 
-// causeID tells apart the failures that no value is blamed for, and is "" for any other.
-func causeID(f oracles.Failure) string {
-	if !f.Fatal || f.Path != "" {
-		return ""
+// allRenames pairs each name that a field has had with each of its later ones.
+func (p *Project) allRenames() map[[2]string]bool {
+	segment := func(name string) string { return schema.Join("", name)[1:] }
+	renames := map[[2]string]bool{}
+	for _, v := range p.versions {
+		if v.Schema == nil {
+			continue
+		}
+		for _, t := range v.Schema.Types() {
+			for _, f := range t.Fields {
+				if f.Was == "" {
+					continue
+				}
+				for earlier := range renames {
+					if earlier[1] == segment(f.Was) {
+						renames[[2]string{earlier[0], segment(f.Name)}] = true
+					}
+				}
+				renames[[2]string{segment(f.Was), segment(f.Name)}] = true
+			}
+		}
 	}
-	return idOf(wording(f))
+	return renames
+}
+
+// hasGrown reports whether a lead is new only in that its case loses more than the baseline has.
+// To shrink that case could leave the loss that is known.
+func (s *sieve) hasGrown(l *lead) bool {
+	return s != nil && slices.ContainsFunc(s.known, func(e *entry) bool {
+		return !l.best().Fatal && e.marks.has(l.id) && s.isOfRuleAndVersion(e, l.Finding) && s.isSamePlace(e.Path, l.Path)
+	})
+}
+
+// causeID tells apart the fatal failures of one path, and is "" for any other.
+// Where a value is to blame, the game's words may hold it, so only the kind of error counts.
+func causeID(f oracles.Failure) string {
+	switch {
+	case !f.Fatal:
+		return ""
+	case f.Path == "":
+		return idOf(wording(f))
+	}
+	return idOf(errorKind(f))
 }
 
 // entryOf returns what the baseline is to hold for a lead.
 func (s *sieve) entryOf(l *lead) corpus.Known {
 	k := s.bareEntry(l.Finding)
-	k.Cause, k.Saves, k.AnySave = causeID(l.failure()), listOf(l.cases), l.unsteady
-	if len(l.places) < oracles.PlacesShown && slices.ContainsFunc(l.places, func(at string) bool { return at != l.Path }) {
-		k.At = slices.Sorted(slices.Values(l.places))
-	}
+	k.Cause, k.Saves, k.AnySave = causeID(l.failure()), l.marks.String(), l.unsteady
 	return k
 }
 
@@ -128,7 +165,7 @@ func (r *run) markUnsteady(ctx context.Context) error {
 				return err
 			}
 			seen, fails := r.shows(h, l.best().Failure)
-			l.unsteady = !fails || seen.Loaded != l.best().Loaded
+			l.unsteady = !fails || seen.Loaded != l.best().Loaded || !slices.Equal(seen.Extents, l.best().Extents)
 		}
 		return nil
 	})

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats/json"
 	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -258,4 +260,115 @@ func TestAnAcceptedChangeOfLengthHidesNothingInTheItems(t *testing.T) {
 
 	baselined(t, addsOne)
 	assert.Equal(t, []string{"roundtrip/lost /techs/*/paid"}, errorsIn(checkTarget(t, zeroing("/techs/*/paid").then(addsOne), whole)))
+}
+
+func TestAKnownLossCoversNoMoreOfItsSave(t *testing.T) {
+	events := schema.Object()
+	for i := range 12 {
+		events = events.With(fmt.Sprint("event_", i), schema.Int(3))
+	}
+	without := func(name string) game {
+		return changing(func(list schema.Value) schema.Value {
+			return schema.List(slices.DeleteFunc(slices.Clone(list.Items()), schema.String(name).Equal)...)
+		}, "/it")
+	}
+	ofRich := func(gold int64) game {
+		return changing(func(v schema.Value) schema.Value {
+			if n, _ := v.Int(); n > 9999 {
+				return schema.Int(gold)
+			}
+			return v
+		}, "/it")
+	}
+	for name, c := range map[string]struct {
+		field, value string
+		known, more  game
+	}{
+		"another of many keys": {`{type: "map<string,int32>", seenLength: 0}`, events.With("gold", schema.Int(9)).String(), changing(func(v schema.Value) schema.Value {
+			return schema.Object().With("gold", v.Get("gold"))
+		}, "/it"), zeroing("/it/gold")},
+		"another item":  {"{type: list<string>, seenLength: 0}", `["sword","hat","rope"]`, without("hat"), without("sword")},
+		"a worse value": {"{type: int32, seen: [5, 6]}", "12000", ofRich(9999), zeroing("/it")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inProject(t, yaml, "versions: [1]", first, withFields("it: "+c.field), "compat/1/saves/a.json", `{"it":`+c.value+"}")
+			baselined(t, c.known)
+			onlyStored := game(func(data []byte) []byte {
+				if strings.Contains(string(data), c.value) {
+					return c.known.then(c.more)(data)
+				}
+				return c.known(data)
+			})
+			result := checkTarget(t, onlyStored, whole)
+			require.Len(t, errorsIn(result), 1)
+			assert.Contains(t, result.Findings[0].Message, "a.json")
+		})
+	}
+}
+
+func TestAKnownMoveHidesNoLossInWhatMoved(t *testing.T) {
+	inTwoVersions(t, "name: string")
+	write(t, "compat/1/saves/a.json", `{"name":"Ann","purse":{"gold":267,"gems":0},"version":1}`)
+	moves := stamping(2).then(func(data []byte) []byte { return bytes.Replace(data, []byte("purse"), []byte("wallet"), 1) })
+	baselined(t, moves)
+	assert.Equal(t, []string{"forward/lost /purse"}, errorsIn(checkTarget(t, zeroing("/purse/gold").then(moves), whole)))
+}
+
+func TestAKnownLossStaysKnownWhenItsFieldIsRenamed(t *testing.T) {
+	inTwoVersions(t, "gold: int32", "name: string")
+	ofOld := game(func(data []byte) []byte {
+		if bytes.Contains(data, []byte(`"version":1`)) {
+			return zeroing("/gold")(data)
+		}
+		return data
+	})
+	baselined(t, ofOld.then(stamping(2)))
+	write(t, yaml, "versions: [1, 2, 3]\nstamp: /version", "compat/3/schema.yaml", versioned(3, "coins: {type: int32, was: gold}", "name: string"))
+	renames := game(func(data []byte) []byte { return bytes.Replace(data, []byte(`"gold":`), []byte(`"coins":`), 1) })
+	result := checkTarget(t, ofOld.then(renames).then(stamping(3)), whole)
+	assert.True(t, result.OK, textOf(t, result))
+}
+
+func TestNothingExcusesAGameThatIgnoresItsInput(t *testing.T) {
+	inProject(t, yaml, "versions: [1]", first, withFields("gold: int32", "name: string"))
+	newGame := game(func([]byte) []byte { return []byte(`{"gold":0,"name":""}`) })
+	result := checkTarget(t, newGame, updating)
+	require.False(t, result.OK)
+	assert.Contains(t, result.Findings[0].Message, "No value of a save comes back")
+	assert.False(t, checkTarget(t, newGame, whole).OK)
+
+	only := Options{Seed: 1, Only: []string{"hostile"}}
+	assert.False(t, checkTarget(t, refusing(faithful, schema.Value.Exists), only).OK, "it refuses every damaged save, and every other")
+}
+
+func TestAWaiverCoversOneKindOfCrash(t *testing.T) {
+	const waiver = "\n  - {rule: roundtrip/crash, path: /gold, reason: Only cheats have so much.}"
+	inProject(t, yaml, "versions: [1]\nwaivers:"+waiver, first, withFields("gold: int32"))
+	crashing := func(onNegative oracles.Status) picky {
+		return picky{faithful, func(save schema.Value, _ []byte) oracles.Outcome {
+			switch gold, _ := save.Get("gold").Int(); {
+			case gold == math.MaxInt32:
+				return oracles.Outcome{Status: oracles.Crashed, Reason: "OverflowError: too rich"}
+			case gold < 0:
+				return oracles.Outcome{Status: onNegative, Reason: "KeyError: 'debt'"}
+			}
+			return oracles.Outcome{}
+		}}
+	}
+	valid := Options{Seed: 1, Only: []string{"roundtrip"}}
+	assert.True(t, checkTarget(t, crashing(""), valid).OK)
+	result := checkTarget(t, crashing(oracles.Crashed), valid)
+	require.Equal(t, []string{"roundtrip/crash /gold"}, errorsIn(result))
+	assert.Contains(t, result.Findings[0].Message, "KeyError")
+
+	write(t, yaml, "versions: [1]\nwaivers:"+waiver+waiver)
+	assert.True(t, checkTarget(t, crashing(oracles.Crashed), valid).OK)
+}
+
+func TestOnlyARunThatCouldShowAFaultSaysThatItIsGone(t *testing.T) {
+	inTwoVersions(t, "gold: int32", "name: string")
+	baselined(t, zeroing("/gold").then(stamping(2)))
+	isOld := func(gone reports.Gone) bool { return gone.Version == "1" }
+	assert.True(t, slices.ContainsFunc(checkTarget(t, stamping(2), whole).Gone, isOld))
+	assert.False(t, slices.ContainsFunc(checkTarget(t, refusing(stamping(2), holding("/version", 1)), whole).Gone, isOld))
 }

@@ -27,11 +27,14 @@ type lead struct {
 	confirmed bool
 	shrunk    bool
 
-	// A baseline goes by these. The id is that of the case that first showed the lead, if it has one,
-	// and cases and places hold every reference case that did, and the keys at which.
-	id            caseID
-	cases, places []string
-	checkedIn     []string // the families of the checks that showed it
+	// A baseline goes by these. The id and extents are of the case that first showed the lead,
+	// and marks holds every reference case that did.
+	id        caseID
+	extents   []oracles.Extent
+	marks     marks
+	checkedIn []string // the families of the checks that showed it
+	// failures counts the cases that showed it.
+	failures int
 	// needed holds the path of each value that a fatal failure needs.
 	needed []string
 	// sameCauseAs, if set, is a lead that stands for this one.
@@ -40,27 +43,30 @@ type lead struct {
 	unsteady bool
 	// fate is set once the run's result is made.
 	fate fate
+	// preface is what the run as a whole adds to the message of any one sighting.
+	preface string
 }
 
 // failure returns the lead as one failure, at its own path.
 func (l *lead) failure() oracles.Failure {
 	f := l.best().Failure
-	f.Finding = l.Finding
+	f.Finding, f.Extents = l.Finding, l.extents
 	return f
 }
 
-func (l *lead) noteCase(id caseID) {
-	if id != "" {
-		l.cases = append(l.cases, id)
+func (l *lead) failsValidSave() bool { return l.best().Fatal && l.best().isOrdinary() }
+
+func (l *lead) noteCase(id caseID, extents ...oracles.Extent) {
+	if l.marks == nil {
+		l.marks = marks{}
 	}
+	l.marks.add(id, extents)
+	l.failures++
 }
 
 // noteSighting keeps what a baseline needs to know of another lead's case.
 func (l *lead) noteSighting(of *lead) {
-	l.noteCase(of.id)
-	if of.id != "" && len(l.places) < oracles.PlacesShown && !slices.Contains(l.places, of.At) {
-		l.places = append(l.places, of.At)
-	}
+	l.noteCase(of.id, of.extents...)
 	if family := checks[of.best().check].family; !slices.Contains(l.checkedIn, family) {
 		l.checkedIn = append(l.checkedIn, family)
 	}
@@ -89,14 +95,19 @@ func (s sighting) size() int {
 	return s.input.Size()
 }
 
-// shows returns the hearing's failure of the same kind as f.
+// shows returns the hearing's failure of the same kind as f, and at the same key if there is one.
 func (r *run) shows(h hearing, f oracles.Failure) (sighting, bool) {
-	for _, other := range h.verdict.Failures {
-		if other.Rule == f.Rule && (f.Fatal && other.Fatal || other.Path == f.Path && r.waivedAlike(other.Finding, f.Finding) && r.excuses.listsAlike(other.At, f.At)) {
-			return h.sighting(other), true
+	alike := slices.DeleteFunc(slices.Clone(h.verdict.Failures), func(other oracles.Failure) bool {
+		if f.Fatal && other.Fatal {
+			return other.Rule != f.Rule || (h.isOrdinary() && errorKind(other) != errorKind(f))
 		}
+		return other.Rule != f.Rule || other.Path != f.Path || !r.waivedAlike(other.Finding, f.Finding)
+	})
+	if len(alike) == 0 {
+		return sighting{}, false
 	}
-	return sighting{}, false
+	atKey := slices.IndexFunc(alike, func(other oracles.Failure) bool { return other.At == f.At })
+	return h.sighting(alike[max(0, atKey)]), true
 }
 
 func (r *run) record(h hearing) {
@@ -113,7 +124,7 @@ func (r *run) record(h hearing) {
 // addLead returns the lead that now stands for the one found.
 func (r *run) addLead(found *lead) *lead {
 	const mostSightings = 3
-	found.id = cmp.Or(found.id, found.best().id)
+	found.id, found.extents = cmp.Or(found.id, found.best().id), found.best().Extents
 	i := slices.IndexFunc(r.leads, func(l *lead) bool { return r.isSameLead(l, found) })
 	if i < 0 {
 		found.noteSighting(found)
@@ -124,7 +135,7 @@ func (r *run) addLead(found *lead) *lead {
 	l.noteSighting(found)
 	switch {
 	case found.confirmed && !l.confirmed:
-		found.cases, found.places, found.checkedIn = l.cases, l.places, l.checkedIn
+		found.marks, found.failures, found.checkedIn = l.marks, l.failures, l.checkedIn
 		*l = *found
 	case !l.confirmed && found.FoundAt == l.FoundAt:
 		// Only the first case, whose values all differ, is trusted on where a value went.
@@ -135,12 +146,12 @@ func (r *run) addLead(found *lead) *lead {
 	return l
 }
 
-// isSameLead keeps what is waived or known apart from what is not. A new baseline also gets an entry for each thing that the game says.
+// isSameLead keeps what is waived or known apart from what is not. A new baseline, and a waiver, also go by what the game says.
 func (r *run) isSameLead(a, b *lead) bool {
 	if a.Rule != b.Rule || a.Version != b.Version || a.Path != b.Path || !r.waivedAlike(a.Finding, b.Finding) {
 		return false
 	}
-	if r.UpdateBaseline {
+	if r.UpdateBaseline || (a.failsValidSave() && len(r.waiversOf(a.Finding)) > 0) {
 		return causeID(a.failure()) == causeID(b.failure())
 	}
 	return (len(r.excuses.entriesFor(a)) == 0) == (len(r.excuses.entriesFor(b)) == 0)

@@ -1,12 +1,14 @@
 package runner
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -162,13 +164,16 @@ func (g folderGame) Run(_ context.Context, request oracles.Request) (oracles.Out
 
 func TestAnExtraFileMustComeBack(t *testing.T) {
 	inProject(t, yaml, "versions: [1]", first, withFields("world: {type: World, file: world.json}")+"  World: {fields: {day: int32}}\n",
-		"compat/1/saves/a/world.json", `{"day":1}`, "compat/1/saves/a/pets.json", `{ "rex": 9 }`, "compat/1/saves/a/map.bin", "\x00\x01", "compat/1/saves/a/shot.png", "\x89PNG")
+		"compat/1/saves/a/world.json", `{"day":1}`, "compat/1/saves/a/pets.json", `{ "rex": 9 }`, "compat/1/saves/a/map.bin", "\x00\x01", "compat/1/saves/a/shot.png", "\x89PNG",
+		"compat/1/saves/a/quests.log", `{"done":3}`, "compat/1/saves/a/world.json_old", `{"day":0}`)
 	without := func(name string) folderGame {
 		return func(save formats.Save) formats.Save {
 			return slices.DeleteFunc(save, func(f formats.File) bool { return f.Name == name })
 		}
 	}
 	assert.Empty(t, errorsIn(checkTarget(t, without("shot.png"), brief)))
+	assert.Empty(t, errorsIn(checkTarget(t, without("world.json_old"), brief)))
+	assert.Equal(t, []string{"roundtrip/lost /quests.log"}, errorsIn(checkTarget(t, without("quests.log"), brief)), "it holds values, whatever its name")
 	assert.Empty(t, errorsIn(check(t, changing(nil))), "its spelling is free")
 	assert.Equal(t, []string{"roundtrip/lost /pets.json/rex"}, errorsIn(check(t, zeroing("/rex"))))
 	assert.Equal(t, []string{"roundtrip/lost /map.bin"}, errorsIn(checkTarget(t, without("map.bin"), brief)))
@@ -192,4 +197,75 @@ func TestAFrozenSaveIsComparedInWhatItsSchemaLacks(t *testing.T) {
 	require.True(t, freeze(t, withPet).OK)
 	assert.Empty(t, errorsIn(check(t, withPet)))
 	assert.Equal(t, []string{"forward/lost /pet"}, errorsIn(check(t, dropping("/pet"))))
+}
+
+func TestAValueUnderAnotherSpellingOfItsNameIsComparedThere(t *testing.T) {
+	records := func(version int, more string) []string {
+		return []string{fmt.Sprintf(`[{"type":"version","value":%d},{"type":"volume","value":{"music":3}}%s]`, version, more)}
+	}
+	adopted(t, records(1, `,{"type":"player-info","value":{"money":267}}`), records(2, ""), records(3, `,{"type":"player_info","value":{"money":5}}`))
+	respells := setting("/type=version/value", schema.Int(3)).then(func(data []byte) []byte {
+		return bytes.ReplaceAll(data, []byte("player-info"), []byte("player_info"))
+	})
+	assert.Empty(t, errorsIn(check(t, respells)))
+	assert.Equal(t, []string{"forward/lost /type=player-info/value/money"}, errorsIn(check(t, zeroing("/type=player-info/value/money").then(respells))))
+
+	adopted(t, []string{`{"version":1,"hp":1}`})
+	write(t, "compat/1/saves/a.json", `{"version":1,"hp":1,"PetName":"Rex"}`)
+	assert.Empty(t, errorsIn(check(t, func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("PetName"), []byte("pet_name")) })))
+}
+
+func TestASaveOfAPatchThatIsNotListedIsCompared(t *testing.T) {
+	adopted(t, []string{`{"version":10,"gold":5}`}, []string{`{"version":20,"gold":7}`})
+	write(t, "compat/10/saves/patch.json", `{"version":11,"gold":900}`)
+	assert.Empty(t, errorsIn(check(t, stamping(20))))
+	robs := game(func(data []byte) []byte { return bytes.Replace(data, []byte("900"), []byte("0"), 1) })
+	assert.Equal(t, []string{"forward/lost /gold"}, errorsIn(check(t, robs.then(stamping(20)))))
+}
+
+func TestAListThatWasSavedAsATableIsJudged(t *testing.T) {
+	adopted(t, []string{`{"version":1,"bag":[1,2]}`}, []string{`{"version":2,"bag":[3]}`})
+	empties := changing(func(bag schema.Value) schema.Value { return schema.List(bag.Items()...) }, "/bag").then(stamping(2))
+	write(t, "compat/1/saves/lua.json", `{"version":1,"bag":{}}`)
+	assert.Empty(t, errorsIn(check(t, empties)))
+	write(t, "compat/1/saves/lua.json", `{"version":1,"bag":{"1":4}}`)
+	assert.Equal(t, []string{"forward/lost /bag"}, errorsIn(check(t, empties)))
+	assert.Equal(t, []string{"forward/lost /bag/*"}, errorsIn(check(t, zeroing("/bag/1").then(stamping(2)))))
+}
+
+func TestOnlyTheTimeOfASaveMayChange(t *testing.T) {
+	inProject(t, yaml, "versions: [1]", first, withFields("hp: int32"),
+		"compat/1/saves/a.json", `{"hp":1,"touched":1700000000,"lastSave":"castle","savedAt":{"room":2,"x":40}}`)
+	assert.Empty(t, errorsIn(check(t, setting("/touched", schema.Int(time.Now().Unix())))))
+	for pointer, to := range map[string]schema.Value{"/touched": schema.Int(1_600_000_000), "/lastSave": schema.String("gate"), "/savedAt/x": schema.Int(0)} {
+		require.NoError(t, os.RemoveAll("compat/findings"))
+		assert.Equal(t, []string{"roundtrip/lost " + pointer}, errorsIn(check(t, setting(pointer, to))))
+	}
+}
+
+func TestASampleThatCannotBeParsedReachesTheGame(t *testing.T) {
+	adopted(t, []string{`{"version":1,"gold":5}`, `{"version":1,"gold":6}`, `SAVE|{"version":1,"gold":9`})
+	valid := Options{Seed: 1, Only: []string{"roundtrip"}}
+	assert.True(t, checkTarget(t, faithful, valid).OK, "the game may write it back as it is")
+	assert.Equal(t, []string{"roundtrip/refused"}, errorsIn(checkTarget(t, refusing(faithful), valid)))
+}
+
+// An upgrading game leaves something else in the file that it loaded.
+type upgrading struct {
+	game
+	leaves game
+}
+
+func (g upgrading) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+	outcome, err := g.game.Run(ctx, request)
+	outcome.Input, outcome.Left = oracles.InputChanged, formats.SingleFile(g.leaves(request.Save.Data()))
+	return outcome, err
+}
+
+func TestAnUpgradeInPlaceIsNoHarm(t *testing.T) {
+	adopted(t, []string{`{"version":1,"gold":5,"savedAt":7}`}, []string{`{"version":2,"gold":7,"savedAt":8}`})
+	saves := stamping(2).then(zeroing("/savedAt"))
+	valid := Options{Seed: 1, Only: []string{"roundtrip", "forward"}}
+	assert.True(t, checkTarget(t, upgrading{saves, stamping(2)}, valid).OK)
+	assert.Equal(t, []string{"roundtrip/file-changed"}, errorsIn(checkTarget(t, upgrading{saves, stamping(2).then(zeroing("/gold"))}, valid)))
 }

@@ -40,6 +40,7 @@ func (l *lead) show(s sighting) {
 // placed returns the lead's finding. One for a whole struct has the struct's place, and no one line would declare it.
 func (l *lead) placed() oracles.Finding {
 	f := l.Finding
+	f.Message = l.preface + f.Message
 	if at, depth := strings.Split(f.At, "/"), strings.Count(f.Path, "/"); strings.HasPrefix(l.best().Path, f.Path+"/") && len(at) > depth+1 {
 		f.At, f.Declare = strings.Join(at[:depth+1], "/"), ""
 	}

@@ -60,6 +60,14 @@ func mix(h, with uint64) uint64 {
 	return high ^ low
 }
 
+// hashOfGiven names the save that a case gave the game. A game that writes its own may not write a state the same way twice.
+func (r *run) hashOfGiven(h hearing) uint64 {
+	if h.applied && h.Version == r.current().Label && h.Value.Exists() && r.game.Target.Abilities().State {
+		return hashOfValue(h.Value)
+	}
+	return hashOfSave(h.verdict.Save)
+}
+
 // hashOfSave returns 0 for no save.
 func hashOfSave(save formats.Save) (h uint64) {
 	for _, file := range save {

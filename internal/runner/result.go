@@ -59,7 +59,9 @@ func (r *run) findings(ctx context.Context, leads []*lead) []oracles.Finding {
 		if i >= shrunkInFull {
 			budget = briefBudget
 		}
-		if !l.shrunk && (l.Severity == oracles.Error || l.best().Moves != nil) && i < shrunkAtAll && !r.isCutShort {
+		if r.excuses.hasGrown(l) {
+			l.show(l.best())
+		} else if !l.shrunk && (l.Severity == oracles.Error || l.best().Moves != nil) && i < shrunkAtAll && !r.isCutShort {
 			small, err := r.shrink(ctx, l.best(), budget)
 			if err != nil {
 				return err
@@ -90,6 +92,9 @@ func (r *run) keep(l *lead) (oracles.Finding, error) {
 	}
 	if s.unread != nil && s.Fatal {
 		f.Fix = fmt.Sprintf("compatcheck cannot use this file either (%v): if it is no save of this version, move it out of the folder; else make the loader accept it", s.unread)
+	}
+	if s.loadsUnmarked && s.Fatal {
+		f.Fix = "it loads without its byte-order mark: " + fixForMarks
 	}
 	if s.witness != nil && s.check == checkForward {
 		f.Message = fmt.Sprintf("%s. The build %s wrote the save, and itself loads it as expected.", strings.TrimSuffix(f.Message, "."), s.witness.name)

@@ -19,7 +19,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/unread"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
-	"github.com/compatcheck/compatcheck/schema"
 )
 
 // Scan says of each save in a folder whether it loads. The game is given copies.
@@ -165,7 +164,7 @@ func (r *run) scanFile(ctx context.Context, path string) scanRow {
 		row.Detail = cmp.Or(doubt, row.Detail)
 		return row
 	}
-	h, err := r.loadScanned(ctx, t, doubt != "")
+	h, err := r.hearStored(ctx, t)
 	switch {
 	case err != nil:
 		return row.failed(err)
@@ -214,20 +213,6 @@ func readUnparsed(path string, tooLarge error) (formats.Save, error) {
 	}
 	data, err := os.ReadFile(path)
 	return formats.SingleFile(data), err
-}
-
-// loadScanned does not read what the game makes of a save that is past a limit, as that would be past it too.
-func (r *run) loadScanned(ctx context.Context, t trial, isUnknown bool) (hearing, error) {
-	if !isUnknown {
-		return r.hearStored(ctx, t)
-	}
-	if _, err := r.current().decode(t.Save); !errors.Is(err, limit.ErrExceeded) {
-		return r.hearStored(ctx, t)
-	}
-	blind := *r.game
-	blind.Describe = func(string) (*schema.Schema, formats.Format) { return nil, formats.Detect(nil) }
-	verdict, err := oracles.Forward(ctx, &blind, t.Case)
-	return hearing{trial: t, verdict: verdict, applied: true}, err
 }
 
 // unreadIn counts by the save's version, where that has values for the file.

@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -138,7 +137,7 @@ func (p *Project) readStored(v *version, stored corpus.StoredSave, reader *versi
 	}
 	misfit := v.Schema.Validate(t.Value)
 	hasField := func(m schema.Member) bool { return v.Schema.Root.Field(m.Key) != nil }
-	if misfit != nil && strays.IsSideFile(stored.Path) && len(t.Value.Members()) > 0 && !slices.ContainsFunc(t.Value.Members(), hasField) {
+	if misfit != nil && strays.IsSettings(stored.Path) && len(t.Value.Members()) > 0 && !slices.ContainsFunc(t.Value.Members(), hasField) {
 		return reading{trial: t, isSideFile: true}
 	}
 	if misfit == nil || !p.isStamped(t.Value) || p.isOfVersion(v, t.Value) {
@@ -147,7 +146,7 @@ func (p *Project) readStored(v *version, stored corpus.StoredSave, reader *versi
 	if own, doubt := p.identify(save); doubt == "" {
 		t.check, t.Version, t.Value = own.check, own.Version, own.Value
 	} else {
-		t.Value, t.unread = noValue, errors.New("its stamp is of no version in the history")
+		t.Value = p.withStampsOf(v, t.Value) // it is of a patch that the history does not list
 	}
 	return reading{trial: t, misfit: misfit}
 }
@@ -218,19 +217,15 @@ func (r *run) hearStored(ctx context.Context, t trial) (hearing, error) {
 	if _, fatal := again.fatal(); err != nil || fatal {
 		return again, err
 	}
-	f := oracles.Failure{Finding: oracles.Finding{
-		Rule: ruleEncoding, Severity: oracles.Warning, Version: t.Version, Source: t.file,
-		Message: fmt.Sprintf("The game does not load %s, which starts with a byte-order mark. It was tested as plain UTF-8.", t.file),
-		Fix:     "if the game itself wrote it so, make the loader accept it; if an editor did, save it as UTF-8",
-	}}
 	if r.allHaveMarks(r.version(t.Version)) {
 		// Nothing shows that this version ever wrote a save without one, so the failure stands.
-		for i := range h.verdict.Failures {
-			h.verdict.Failures[i].Fix = "it loads without its byte-order mark: " + f.Fix
-		}
+		h.loadsUnmarked = true
 		return h, nil
 	}
-	again.verdict.Failures = append(again.verdict.Failures, f)
+	again.verdict.Failures = append(again.verdict.Failures, oracles.Failure{Finding: oracles.Finding{
+		Rule: ruleEncoding, Severity: oracles.Warning, Version: t.Version, Source: t.file, Fix: fixForMarks,
+		Message: fmt.Sprintf("The game does not load %s, which starts with a byte-order mark. It was tested as plain UTF-8.", t.file),
+	}})
 	return again, nil
 }
 
@@ -242,4 +237,7 @@ func (p *Project) allHaveMarks(v *version) bool {
 	})
 }
 
-const ruleEncoding = "forward/text-encoding"
+const (
+	ruleEncoding = "forward/text-encoding"
+	fixForMarks  = "if the game itself wrote it so, make the loader accept it; if an editor did, save it as UTF-8"
+)

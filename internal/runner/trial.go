@@ -51,6 +51,8 @@ type trial struct {
 	frozen bool
 	// unread says why that save's values could not be read.
 	unread error
+	// loadsUnmarked means that the game fails that save only with its byte-order mark.
+	loadsUnmarked bool
 	// isReference means that every run has this case. It has an id if a baseline is read or written.
 	isReference bool
 	id          caseID
@@ -66,7 +68,7 @@ type trial struct {
 // withValue returns the trial with a save made from another value.
 func (t trial) withValue(v schema.Value) trial {
 	t.Value, t.Save, t.file, t.minimal = v, nil, "", false
-	t.Real, t.unread, t.id = false, nil, ""
+	t.Real, t.unread, t.loadsUnmarked, t.id = false, nil, false, ""
 	return t
 }
 
@@ -96,7 +98,7 @@ func (r *run) hear(ctx context.Context, t trial) (hearing, error) {
 	if err = r.converted.or(err); errors.Is(err, oracles.ErrNotApplicable) {
 		return hearing{trial: t}, nil
 	}
-	verdict.Failures = append(verdict.Failures, oracles.InputHarmed(checks[t.check].family, t.Version, watcher.harm)...)
+	verdict.Failures = append(verdict.Failures, game.InputHarmed(checks[t.check].family, t.Version, watcher.harm)...)
 	h := hearing{trial: t, verdict: verdict, applied: true, cost: watcher.cost}
 	if took := int64(time.Since(start)); err == nil && !h.hung() && verdict.Save.Size() < smallSave && took > r.slowest.Load() {
 		r.slowest.Store(took)

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/config"
@@ -46,4 +47,19 @@ func (p *Project) unusedWaiver(waiver config.Waiver) oracles.Finding {
 		Message: fmt.Sprintf("The waiver for %s matches nothing, so it could only hide a later fault.", waiver.Rule),
 		Fix:     "remove it, or correct its rule, version and path",
 	})
+}
+
+// isBeyondWaivers reports whether a crash or refusal of a valid save has more causes at its place than it has waivers.
+// A waiver does not say which it is for, so it goes to the cause that fails the fewest saves.
+func (r *run) isBeyondWaivers(l *lead) bool {
+	covering := r.waiversOf(l.Finding)
+	isBroad := func(i int) bool { return r.config.Waivers[i].Rule != l.Rule }
+	if !l.failsValidSave() || slices.ContainsFunc(covering, isBroad) {
+		return false
+	}
+	rivals := slices.DeleteFunc(slices.Clone(r.leads), func(other *lead) bool {
+		return !other.failsValidSave() || other.Rule != l.Rule || other.Version != l.Version || other.Path != l.Path
+	})
+	slices.SortStableFunc(rivals, func(a, b *lead) int { return a.failures - b.failures })
+	return slices.Index(rivals, l) >= len(covering)
 }

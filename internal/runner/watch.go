@@ -4,7 +4,9 @@ import (
 	"context"
 	"time"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A loadCost is what one save took to load and save again.
@@ -42,6 +44,10 @@ func (r *run) gameFor(t trial) (*oracles.Game, *watcher) {
 	game := *r.game
 	w := &watcher{Target: game.Target, times: r.ForReport && (t.check == checkRoundTrip || t.check == checkForward)}
 	game.Target = w
-	game.Accepts = func(f oracles.Finding) bool { return r.excuses.accepts(oracles.Failure{Finding: f}, t.id) }
+	game.Excuse = func(f oracles.Failure) string { return r.excuses.excuse(f, t.id) }
+	if t.unread != nil {
+		// What the game makes of a save that cannot be read may be as unreadable, through no fault of its own.
+		game.Describe = func(string) (*schema.Schema, formats.Format) { return nil, formats.Detect(nil) }
+	}
 	return &game, w
 }

@@ -1,6 +1,7 @@
 package samples
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,9 +20,14 @@ func (s *Set) dropOddOnes() {
 	case readable > 0 && s.count(isBinary) > readable && s.count(isSideFile) >= readable:
 		s.drop(hasValue, "the folder's saves are opaque, and this file is not")
 	case readable > 0 || s.damaged > s.count(isBinary):
+		s.Unparsed = append(s.Unparsed, slices.DeleteFunc(slices.Clone(s.Saves), hasValue)...)
 		s.drop(func(save Save) bool { return !hasValue(save) }, "not in the format of the other saves")
 		s.dropOddShapes()
 	}
+	s.Unparsed = slices.DeleteFunc(s.Unparsed, func(odd Save) bool {
+		isNamedAlike := func(save Save) bool { return strings.EqualFold(path.Ext(save.Name), path.Ext(odd.Name)) }
+		return isSideFile(odd) || s.count(isNamedAlike) == 0
+	})
 }
 
 func isSideFile(save Save) bool { return strays.IsSideFile(save.Name) }

@@ -49,6 +49,8 @@ type Set struct {
 	IsFolder bool
 	Saves    []Save
 	Skipped  []Skip
+	// Unparsed holds the skipped files that are named as the saves are, and have no values to read. A game may well load them.
+	Unparsed []Save
 
 	damaged int // files of a known format that could not be read
 }
@@ -177,6 +179,7 @@ func (r *reader) addFile(file, name string, info fs.FileInfo) error {
 	}
 	if err := save.decode(); err != nil {
 		r.set.damaged++
+		r.set.Unparsed = append(r.set.Unparsed, save)
 		return err
 	}
 	r.set.Saves = append(r.set.Saves, save)

@@ -115,15 +115,14 @@ func (f *Finding) read(store *corpus.Store) error {
 
 // A Known is a [corpus.Known], with what one of the first format comes to.
 type Known struct {
-	ID      string   `json:"id"`
-	Rule    string   `json:"rule"`
-	Version string   `json:"version"`
-	Path    string   `json:"path"`
-	Kind    string   `json:"kind,omitempty"`
-	At      []string `json:"at,omitempty" compat:"length=0..2,default=[]"`
-	Cause   string   `json:"cause,omitempty" compat:"default=''"`
-	Saves   string   `json:"saves,omitempty" compat:"default=''"`
-	AnySave bool     `json:"anySave,omitempty" compat:"default=true"`
+	ID      string `json:"id"`
+	Rule    string `json:"rule"`
+	Version string `json:"version"`
+	Path    string `json:"path"`
+	Kind    string `json:"kind,omitempty"`
+	Cause   string `json:"cause,omitempty" compat:"default=''"`
+	Saves   string `json:"saves,omitempty" compat:"default=''"`
+	AnySave bool   `json:"anySave,omitempty" compat:"default=true"`
 }
 
 func (s Stored) writeBaseline(path string) error {

@@ -25,9 +25,15 @@ var (
 
 // IsSideFile reports whether a file's name is of those that games keep beside their saves. A save may have such a name too.
 func IsSideFile(name string) bool {
-	name = strings.ToLower(filepath.Base(name))
-	return slices.ContainsFunc([]string{"setting", "config", "option", "pref", "meta", "info", "index", "manifest"},
-		func(word string) bool { return strings.Contains(name, word) })
+	return IsSettings(name) || hasWord(name, "meta", "info", "index", "manifest")
+}
+
+// IsSettings reports whether a file's name is of those that games keep their settings in.
+func IsSettings(name string) bool { return hasWord(name, "setting", "config", "option", "pref") }
+
+func hasWord(path string, words ...string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // IsInStray reports whether a slash path is a stray, or lies in one.
@@ -44,4 +50,12 @@ func IsStray(name string) bool {
 		slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) }) ||
 		slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(name, s) }) ||
 		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
+}
+
+// IsScratch reports whether a slash path is of a backup, a lock or a file half written, or lies in one. A game need not keep those.
+func IsScratch(path string) bool {
+	endings := []string{"~", ".bak", ".backup", ".old", "_old", ".orig", ".tmp", ".lock"}
+	return slices.ContainsFunc(strings.Split(strings.ToLower(path), "/"), func(name string) bool {
+		return IsClutter(name) || slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	})
 }

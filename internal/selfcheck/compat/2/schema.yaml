@@ -47,7 +47,6 @@ types:
       Version: string
       Path: string
       Kind: string
-      At: {type: list<string>, length: [0, 2], default: []}
       Cause: {type: string, default: ""}
       Saves: {type: string, default: ""}
       AnySave: {type: bool, default: true}
