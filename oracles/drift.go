@@ -40,6 +40,7 @@ func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict,
 			first.Failures = append(first.Failures, f)
 		case i >= 0 && first.Failures[i].Rule == "roundtrip/lost" && first.Failures[i].FoundAt == "" && d.Actual.Exists() && !d.Actual.Equal(c.Value.At(d.Path)):
 			f.Saved, f.Expected, f.Loaded = first.Failures[i].Saved, "", first.Failures[i].Loaded+", then "+d.Actual.Brief()
+			f.Extents = first.Failures[i].Extents
 			first.Failures[i] = f
 		}
 	}

@@ -18,7 +18,12 @@ import (
 func (g *Game) lossesIn(ctx context.Context, family string, c Case, expected schema.Value, loaded Verdict) (lost, added []schema.Difference, err error) {
 	declared, undeclared := g.differences(expected, loaded.State)
 	declared = g.firstFew(family, c, g.lessMoved(c, expected, loaded.State, declared))
-	declared = append(declared, g.behindAcceptedLengths(family, c, expected, loaded.State, declared)...)
+	// To pair a list's items is to guess, and a wrong guess must not come and go with the seed.
+	if c.Fixed || c.Real {
+		declared = append(declared, g.behindAcceptedLengths(family, c, expected, loaded.State, declared)...)
+	} else {
+		declared = slices.DeleteFunc(declared, func(d schema.Difference) bool { return g.isInAcceptedShift(family, c, expected, loaded.State, d) })
+	}
 	if declared, err = g.lessDefaults(ctx, c, loaded.State, declared); err != nil {
 		return nil, nil, err
 	}

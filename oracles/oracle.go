@@ -64,6 +64,8 @@ type Case struct {
 	Save formats.Save
 	// Real means that a build of the game wrote Save, so that no schema can excuse what becomes of it.
 	Real bool
+	// Fixed means that the case is the same on every seed.
+	Fixed bool
 	// Before is the save that [Leak] loads first.
 	Before formats.Save
 	// Moves are what a running game is put through before it is judged. With a Save or a Value, it loads that first.

@@ -28,6 +28,22 @@ func (g *Game) behindAcceptedLengths(family string, c Case, expected, state sche
 	return append(inner, g.behindAcceptedLengths(family, c, expected, state, inner)...)
 }
 
+// isInAcceptedShift reports whether a difference comes of items having changed places in a list whose change is accepted.
+func (g *Game) isInAcceptedShift(family string, c Case, expected, state schema.Value, d schema.Difference) bool {
+	path, pattern, at := strings.Split(d.Path, "/"), strings.Split(d.Pattern, "/"), strings.Split(d.At, "/")
+	for depth := 1; depth < min(len(path), len(pattern), len(at)); depth++ {
+		list := schema.Difference{Path: strings.Join(path[:depth], "/"), Pattern: strings.Join(pattern[:depth], "/"), At: strings.Join(at[:depth], "/")}
+		list.Expected, list.Actual = expected.At(list.Path), state.At(list.Path)
+		if len(list.Expected.Items()) < 2 || !g.acceptsLoss(family, c.Version, list) {
+			continue
+		}
+		if !pairedWith(list.Actual.Items(), list.Expected.Items()).Equal(list.Expected) {
+			return true
+		}
+	}
+	return false
+}
+
 // pairedWith returns for each loaded item the saved one that is most like it, or itself if none is left.
 func pairedWith(loaded, saved []schema.Value) schema.Value {
 	const mostToPair = 300 // as that is quadratic

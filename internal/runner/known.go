@@ -83,7 +83,8 @@ func (s *sieve) isOfRuleAndVersion(e *entry, f oracles.Finding) bool {
 	}
 	since := s.indexOf(e.Version)
 	isSince := e.Version == f.Version || (since >= 0 && since < s.indexOf(f.Version))
-	return isSince && (e.Rule == f.Rule || (family == "roundtrip" && f.Rule == "forward/"+name))
+	isItsFirstCycle := e.Rule == "roundtrip/drift" && f.Rule == "roundtrip/lost"
+	return isSince && (e.Rule == f.Rule || isItsFirstCycle || (family == "roundtrip" && f.Rule == "forward/"+name))
 }
 
 // isSamePlace reports whether a path is a known one, or what the history has since renamed that to.

@@ -372,3 +372,20 @@ func TestOnlyARunThatCouldShowAFaultSaysThatItIsGone(t *testing.T) {
 	assert.True(t, slices.ContainsFunc(checkTarget(t, stamping(2), whole).Gone, isOld))
 	assert.False(t, slices.ContainsFunc(checkTarget(t, refusing(stamping(2), holding("/version", 1)), whole).Gone, isOld))
 }
+
+func TestAKnownChangeOfAListStaysKnownOnOtherSeeds(t *testing.T) {
+	inProject(t, yaml, "versions: [1]", first, withFields(`scores: {type: "list<Score>", length: [0, 12]}`)+"  Score: {fields: {points: int32, level: uint8}}\n")
+	// A few short lists, which no planned case has, come back sorted.
+	trims := changing(func(list schema.Value) schema.Value {
+		items := slices.Clone(list.Items())
+		if len(items) == 3 && !slices.ContainsFunc(items, func(item schema.Value) bool { return item.Get("level").Equal(schema.Int(12)) }) {
+			slices.SortFunc(items, func(a, b schema.Value) int { return strings.Compare(a.String(), b.String()) })
+		}
+		return schema.List(items[:min(len(items), 7)]...)
+	}, "/scores")
+	write(t, "compat/1/saves/a.json", `{"scores":[`+strings.Repeat(`{"points":5,"level":1},`, 8)+`{"points":5,"level":1}]}`)
+	require.NotEmpty(t, checkTarget(t, trims, Options{Seed: 1, Cases: 3, UpdateBaseline: true}).Known)
+	result := checkTarget(t, trims, Options{Seed: 2, Cases: 500})
+	assert.True(t, result.OK, textOf(t, result))
+	assert.Equal(t, []string{"roundtrip/lost /scores/*/level"}, errorsIn(checkTarget(t, trims.then(zeroing("/scores/*/level")), whole)))
+}

@@ -92,6 +92,7 @@ func (r *run) hear(ctx context.Context, t trial) (hearing, error) {
 		t, err = r.writtenByWitness(ctx, t)
 	}
 	game, watcher := r.gameFor(t)
+	t.Fixed = t.isReference || t.minimal
 	if err == nil {
 		verdict, err = checks[t.check].oracle(ctx, game, t.Case)
 	}
