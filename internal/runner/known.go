@@ -75,6 +75,8 @@ func (s *sieve) covers(e *entry, f oracles.Failure, id caseID) bool {
 	return s.isSamePlace(e.Path, f.Path) && (e.Cause == "" || e.Cause == causeID(f))
 }
 
+var changedValueRules = []string{"roundtrip/lost", "roundtrip/drift", "roundtrip/leak", "roundtrip/flaky"}
+
 // isOfRuleAndVersion lets a fault in today's code stay known when the game gets a new version, and its saves become old ones.
 func (s *sieve) isOfRuleAndVersion(e *entry, f oracles.Finding) bool {
 	family, name, _ := strings.Cut(e.Rule, "/")
@@ -84,7 +86,9 @@ func (s *sieve) isOfRuleAndVersion(e *entry, f oracles.Finding) bool {
 	since := s.indexOf(e.Version)
 	isSince := e.Version == f.Version || (since >= 0 && since < s.indexOf(f.Version))
 	isItsFirstCycle := e.Rule == "roundtrip/drift" && f.Rule == "roundtrip/lost"
-	return isSince && (e.Rule == f.Rule || isItsFirstCycle || (family == "roundtrip" && f.Rule == "forward/"+name))
+	// Chance decides which cycle shows a value that does not come out the same each time.
+	isAnyCycle := e.AnySave && slices.Contains(changedValueRules, e.Rule) && slices.Contains(changedValueRules, f.Rule)
+	return isSince && (e.Rule == f.Rule || isItsFirstCycle || isAnyCycle || (family == "roundtrip" && f.Rule == "forward/"+name))
 }
 
 // isSamePlace reports whether a path is a known one, or what the history has since renamed that to.
