@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/compatcheck/compatcheck/internal/label"
+	"github.com/compatcheck/compatcheck/internal/base/label"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

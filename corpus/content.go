@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	savejson "github.com/compatcheck/compatcheck/formats/json"
-	"github.com/compatcheck/compatcheck/internal/label"
+	savejson "github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/base/label"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

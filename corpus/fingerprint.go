@@ -3,7 +3,7 @@ package corpus
 import (
 	"fmt"
 
-	"github.com/compatcheck/compatcheck/internal/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 )
 
 // fingerprint hashes what a schema file says, and not its comments, layout,

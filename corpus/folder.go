@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/label"
-	"github.com/compatcheck/compatcheck/internal/strays"
+	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/base/strays"
 )
 
 // keepFile is put in an empty folder, as git stores only files.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/git"
+	"github.com/compatcheck/compatcheck/internal/base/git"
 )
 
 // A gitTree is a folder as it was at a ref.

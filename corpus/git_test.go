@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/internal/git"
+	"github.com/compatcheck/compatcheck/internal/base/git"
 )
 
 func runGit(t *testing.T, args ...string) string {

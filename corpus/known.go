@@ -6,9 +6,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/lfs"
-	"github.com/compatcheck/compatcheck/internal/shortpath"
-	"github.com/compatcheck/compatcheck/internal/textfile"
+	"github.com/compatcheck/compatcheck/internal/base/lfs"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 )
 
 // baselineFormat is the version of a baseline file. In version 1 an entry had only its rule, version and path.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/label"
-	"github.com/compatcheck/compatcheck/internal/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 )
 
 // EditsSince compares the history with what it was at a git ref, so it also

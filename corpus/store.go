@@ -23,10 +23,10 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/compatcheck/compatcheck/internal/lfs"
-	"github.com/compatcheck/compatcheck/internal/lineends"
-	"github.com/compatcheck/compatcheck/internal/shortpath"
-	"github.com/compatcheck/compatcheck/internal/textfile"
+	"github.com/compatcheck/compatcheck/internal/base/lfs"
+	"github.com/compatcheck/compatcheck/internal/base/lineends"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
-	savejson "github.com/compatcheck/compatcheck/formats/json"
-	"github.com/compatcheck/compatcheck/internal/label"
-	"github.com/compatcheck/compatcheck/internal/textfile"
+	savejson "github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

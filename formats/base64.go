@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/limit"
-	"github.com/compatcheck/compatcheck/internal/textfile"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 )
 
 // A base64Wrapper reads every usual style. Its zero value writes the standard one, on one line.

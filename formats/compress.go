@@ -10,7 +10,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 
-	"github.com/compatcheck/compatcheck/internal/limit"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 )
 
 type compressor interface {

@@ -3,7 +3,7 @@ package formats
 import (
 	"fmt"
 
-	"github.com/compatcheck/compatcheck/formats/json"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"regexp"
 
-	"github.com/compatcheck/compatcheck/formats/gob"
-	"github.com/compatcheck/compatcheck/formats/json"
-	"github.com/compatcheck/compatcheck/internal/limit"
-	"github.com/compatcheck/compatcheck/internal/textfile"
+	"github.com/compatcheck/compatcheck/internal/format/gob"
+	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 )
 
 // Detect tells a file's format from its content, through any wrappers, and

@@ -3,9 +3,9 @@ package formats
 import (
 	"slices"
 
-	"github.com/compatcheck/compatcheck/formats/ags"
-	"github.com/compatcheck/compatcheck/formats/gvas"
-	"github.com/compatcheck/compatcheck/formats/satisfactory"
+	"github.com/compatcheck/compatcheck/internal/format/ags"
+	"github.com/compatcheck/compatcheck/internal/format/gvas"
+	"github.com/compatcheck/compatcheck/internal/format/satisfactory"
 )
 
 // An engineFormat is one that a game engine defines, and that its first bytes give away.

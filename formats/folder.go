@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/formats/json"
-	"github.com/compatcheck/compatcheck/internal/filefield"
-	"github.com/compatcheck/compatcheck/internal/limit"
+	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/format/filefield"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/filefield"
+	"github.com/compatcheck/compatcheck/internal/format/filefield"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -6,11 +6,11 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/compatcheck/compatcheck/formats/gvas"
-	"github.com/compatcheck/compatcheck/formats/json"
-	"github.com/compatcheck/compatcheck/formats/satisfactory"
-	"github.com/compatcheck/compatcheck/internal/limit"
-	"github.com/compatcheck/compatcheck/internal/textfile"
+	"github.com/compatcheck/compatcheck/internal/format/gvas"
+	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/format/satisfactory"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 )
 
 // Like returns f, set to write text as the sample file has it, for games that

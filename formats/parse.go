@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/formats/binary"
-	"github.com/compatcheck/compatcheck/formats/gob"
-	"github.com/compatcheck/compatcheck/formats/json"
-	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/internal/format/binary"
+	"github.com/compatcheck/compatcheck/internal/format/gob"
+	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 )
 
 var (

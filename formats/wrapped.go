@@ -3,7 +3,7 @@ package formats
 import (
 	"errors"
 
-	"github.com/compatcheck/compatcheck/internal/limit"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -3,7 +3,7 @@ package generators
 import (
 	"math"
 
-	"github.com/compatcheck/compatcheck/internal/slab"
+	"github.com/compatcheck/compatcheck/internal/base/slab"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/leanovate/gopter"
 
-	"github.com/compatcheck/compatcheck/internal/unity"
+	"github.com/compatcheck/compatcheck/internal/format/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

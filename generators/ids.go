@@ -3,7 +3,7 @@ package generators
 import (
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/unity"
+	"github.com/compatcheck/compatcheck/internal/format/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/unity"
+	"github.com/compatcheck/compatcheck/internal/format/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

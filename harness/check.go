@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/config"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/internal/testlog"
+	"github.com/compatcheck/compatcheck/internal/command/testlog"
 	"github.com/compatcheck/compatcheck/reports"
 )
 

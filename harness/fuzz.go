@@ -3,7 +3,7 @@ package harness
 import (
 	"testing"
 
-	"github.com/compatcheck/compatcheck/internal/native"
+	"github.com/compatcheck/compatcheck/internal/fuzz/native"
 )
 
 // Fuzz makes a fuzz test of the game's Save and Load, guided by their coverage.

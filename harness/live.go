@@ -1,7 +1,7 @@
 package harness
 
 import (
-	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 

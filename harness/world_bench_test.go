@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/compatcheck/compatcheck/internal/headroom"
+	"github.com/compatcheck/compatcheck/internal/base/headroom"
 )
 
 // A cycler saves and loads worlds, and notes how large the saves are.

@@ -11,9 +11,9 @@ import (
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/harness"
-	"github.com/compatcheck/compatcheck/internal/config"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
-	"github.com/compatcheck/compatcheck/internal/gotypes"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotypes"
 	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/schema"
 )

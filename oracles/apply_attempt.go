@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/entries"
+	"github.com/compatcheck/compatcheck/internal/damage/entries"
 )
 
 // An attemptScript gives texts to one object, one after another, and looks at what each does.

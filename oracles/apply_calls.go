@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/entries"
+	"github.com/compatcheck/compatcheck/internal/damage/entries"
 )
 
 // EntryCalls checks how Capture and Apply behave, whatever the entry: their hooks, the disk,

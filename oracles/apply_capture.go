@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/entries"
+	"github.com/compatcheck/compatcheck/internal/damage/entries"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/entries"
+	"github.com/compatcheck/compatcheck/internal/damage/entries"
 )
 
 // Apply gives hostile entries to the objects of a game that has played a case, and to those of a new game.

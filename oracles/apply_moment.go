@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/entries"
+	"github.com/compatcheck/compatcheck/internal/damage/entries"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/entries"
+	"github.com/compatcheck/compatcheck/internal/damage/entries"
 )
 
 // screen learns which texts the game takes, without the cost of looking at it. It leaves out those that it has accused.

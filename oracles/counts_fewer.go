@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/parts"
+	"github.com/compatcheck/compatcheck/internal/damage/parts"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/parts"
+	"github.com/compatcheck/compatcheck/internal/damage/parts"
 )
 
 // shortened returns a save with fewer slots than the game: an old version's as it is,

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/parts"
+	"github.com/compatcheck/compatcheck/internal/damage/parts"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

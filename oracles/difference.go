@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/engine/engines"
-	"github.com/compatcheck/compatcheck/internal/unity"
+	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/format/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/hostile"
+	"github.com/compatcheck/compatcheck/internal/damage/hostile"
 )
 
 // Hostile checks that the game stands up to a damaged save: it does not crash, hang, exhaust memory

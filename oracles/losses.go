@@ -9,7 +9,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/infer"
-	"github.com/compatcheck/compatcheck/internal/strays"
+	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"io"
 
-	"github.com/compatcheck/compatcheck/internal/termtext"
+	"github.com/compatcheck/compatcheck/internal/base/termtext"
 )
 
 // A Diagnosis is what the doctor command found.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/termtext"
+	"github.com/compatcheck/compatcheck/internal/base/termtext"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/guid"
-	"github.com/compatcheck/compatcheck/internal/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/base/guid"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 )
 
 func (p *parser) declare(path string, n *yamlfile.Node, what, name string) {

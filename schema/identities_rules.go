@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/compatcheck/compatcheck/internal/guid"
+	"github.com/compatcheck/compatcheck/internal/base/guid"
 )
 
 // IdentityChanges applies the rules about [Identities]. Unlike a step's, they look at the whole history.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 )
 
 // fileFormat is the newest version of the schema language. A file with no "format" key is in the first.

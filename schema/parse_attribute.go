@@ -3,8 +3,8 @@ package schema
 import (
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/suggest"
-	"github.com/compatcheck/compatcheck/internal/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 )
 
 // attributeKeys are applied in this order, so that values are checked against all the rest.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/suggest"
-	"github.com/compatcheck/compatcheck/internal/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 )
 
 var mentionsTheSave = regexp.MustCompile(`\b(self|root|all|highest)\b`)

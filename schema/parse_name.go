@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/suggest"
-	"github.com/compatcheck/compatcheck/internal/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 )
 
 // ParseValue reads one value as it would stand in a schema file, such as 10, iron or {x: 1}.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 )
 
 // A statement is a was, from, dropped or replaced that names something in the

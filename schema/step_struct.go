@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 )
 
 // A fieldPlan says where a new struct's field gets its value: from one of

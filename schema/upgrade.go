@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/slab"
+	"github.com/compatcheck/compatcheck/internal/base/slab"
 )
 
 // A stepRun takes one value through one step.

@@ -32,5 +32,5 @@ jobs:
           persist-credentials: false
       - uses: ./.github/actions/compatcheck
         with:
-          directory: internal/selfcheck
+          directory: internal/dev/selfcheck
           against: ${{ github.event.pull_request.base.sha }}

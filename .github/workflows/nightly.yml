@@ -24,7 +24,7 @@ jobs:
       - uses: ./.github/actions/compatcheck
         with:
           command: fuzz
-          directory: internal/selfcheck
+          directory: internal/dev/selfcheck
           time: 20m
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
 
@@ -40,4 +40,4 @@ jobs:
       - uses: ./.github/actions/compatcheck
         with:
           command: merge
-          directory: internal/selfcheck
+          directory: internal/dev/selfcheck

@@ -22,7 +22,7 @@ jobs:
       - uses: ./.github/actions/compatcheck
         with:
           command: report
-          directory: internal/selfcheck
+          directory: internal/dev/selfcheck
           baseline: ${{ runner.temp }}/baseline.json
 
   archives:
@@ -36,7 +36,7 @@ jobs:
         with:
           go-version-file: go.mod
           cache: false
-      - run: go run ./internal/dist -version "$GITHUB_REF_NAME" -out dist
+      - run: go run ./internal/dev/dist -version "$GITHUB_REF_NAME" -out dist
       - uses: actions/upload-artifact@v7
         with:
           name: archives

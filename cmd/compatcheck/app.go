@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/config"
-	"github.com/compatcheck/compatcheck/internal/progress"
-	"github.com/compatcheck/compatcheck/internal/redact"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/base/progress"
+	"github.com/compatcheck/compatcheck/internal/results/redact"
 	"github.com/compatcheck/compatcheck/internal/render"
 	"github.com/compatcheck/compatcheck/internal/runner"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/rules"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 func (a *app) explainCommand() *cobra.Command {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/adopt"
+	"github.com/compatcheck/compatcheck/internal/command/adopt"
 	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/internal/savediff"
+	"github.com/compatcheck/compatcheck/internal/command/savediff"
 )
 
 const (

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/jsonschema"
+	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
 )
 
 func jsonSchemaCommand() *cobra.Command {

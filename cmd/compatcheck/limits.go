@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/config"
-	"github.com/compatcheck/compatcheck/internal/limit"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 )
 
 // addLimitFlags adds the flags that bound reading. Each takes effect as it is parsed.

@@ -8,12 +8,12 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/compatcheck/compatcheck/internal/cilog"
-	"github.com/compatcheck/compatcheck/internal/progress"
-	"github.com/compatcheck/compatcheck/internal/redact"
+	"github.com/compatcheck/compatcheck/internal/base/cilog"
+	"github.com/compatcheck/compatcheck/internal/base/progress"
+	"github.com/compatcheck/compatcheck/internal/results/redact"
 	"github.com/compatcheck/compatcheck/internal/render"
 	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/internal/termtext"
+	"github.com/compatcheck/compatcheck/internal/base/termtext"
 	"github.com/compatcheck/compatcheck/reports"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
-	"github.com/compatcheck/compatcheck/internal/keepout"
+	"github.com/compatcheck/compatcheck/internal/results/keepout"
 	"github.com/compatcheck/compatcheck/internal/render"
 )
 

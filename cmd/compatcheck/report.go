@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/redact"
+	"github.com/compatcheck/compatcheck/internal/results/redact"
 	"github.com/compatcheck/compatcheck/internal/render"
 	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/reports"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
-	savejson "github.com/compatcheck/compatcheck/formats/json"
+	savejson "github.com/compatcheck/compatcheck/internal/format/json"
 )
 
 func TestMain(m *testing.M) {

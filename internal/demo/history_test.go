@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	frozen "github.com/compatcheck/compatcheck/corpus/demo"
-	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/internal/runner"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
-	"github.com/compatcheck/compatcheck/internal/termtext"
+	"github.com/compatcheck/compatcheck/internal/base/termtext"
 	"github.com/compatcheck/compatcheck/reports"
 )
 

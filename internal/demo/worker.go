@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 )
 
 // A worker is started at a "test", and the demo's is named after its bugs: demo/panic/wrong-skip.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/process"
+	"github.com/compatcheck/compatcheck/internal/target/process"
 )
 
 // InboxVariable names the inbox to the processes of Go's fuzzer.

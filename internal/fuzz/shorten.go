@@ -3,7 +3,7 @@ package fuzz
 import (
 	"slices"
 
-	"github.com/compatcheck/compatcheck/formats/json"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

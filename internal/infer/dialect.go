@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/unity"
+	"github.com/compatcheck/compatcheck/internal/format/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/filefield"
+	"github.com/compatcheck/compatcheck/internal/format/filefield"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

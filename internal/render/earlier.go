@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/textfile"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 )
 
 // signature matches how a report of any format and any release starts or ends.

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/keepout"
-	"github.com/compatcheck/compatcheck/internal/shortpath"
-	"github.com/compatcheck/compatcheck/internal/suggest"
-	"github.com/compatcheck/compatcheck/internal/textfile"
+	"github.com/compatcheck/compatcheck/internal/results/keepout"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/reports"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/termtext"
+	"github.com/compatcheck/compatcheck/internal/base/termtext"
 )
 
 // A fact is a labelled part of a finding.

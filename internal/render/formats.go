@@ -6,9 +6,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/cilog"
+	"github.com/compatcheck/compatcheck/internal/base/cilog"
 	"github.com/compatcheck/compatcheck/internal/results"
-	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/reports"
 )
 

@@ -9,7 +9,7 @@ import (
 	"html/template"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/rules"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/rules"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 )
 

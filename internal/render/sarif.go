@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/rules"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 )
 

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/redact"
+	"github.com/compatcheck/compatcheck/internal/results/redact"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )

@@ -11,9 +11,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/lfs"
-	"github.com/compatcheck/compatcheck/internal/shortpath"
-	"github.com/compatcheck/compatcheck/internal/textfile"
+	"github.com/compatcheck/compatcheck/internal/base/lfs"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )

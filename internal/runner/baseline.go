@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )

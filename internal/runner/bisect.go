@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/bisect"
-	"github.com/compatcheck/compatcheck/internal/git"
+	"github.com/compatcheck/compatcheck/internal/command/bisect"
+	"github.com/compatcheck/compatcheck/internal/base/git"
 	"github.com/compatcheck/compatcheck/reports"
 )
 

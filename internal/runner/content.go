@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/compatcheck/compatcheck/internal/content"
-	"github.com/compatcheck/compatcheck/internal/shortpath"
-	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/internal/project/content"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/compatcheck/compatcheck/internal/serve"
-	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/internal/target/serve"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )

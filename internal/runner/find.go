@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 
 // FindConfig loads the named configuration, or else the nearest one. A Go

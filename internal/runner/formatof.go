@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
-	"github.com/compatcheck/compatcheck/internal/git"
-	"github.com/compatcheck/compatcheck/internal/process"
-	"github.com/compatcheck/compatcheck/internal/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/git"
+	"github.com/compatcheck/compatcheck/internal/target/process"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/reports"
 )
 

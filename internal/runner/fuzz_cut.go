@@ -7,7 +7,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
-	"github.com/compatcheck/compatcheck/internal/hostile"
+	"github.com/compatcheck/compatcheck/internal/damage/hostile"
 )
 
 // A cutter shrinks a damaged save or entry, which no generator can: first to fewer edits, and then to fewer bytes.

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
-	"github.com/compatcheck/compatcheck/internal/redact"
+	"github.com/compatcheck/compatcheck/internal/results/redact"
 	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"

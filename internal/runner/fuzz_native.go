@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 )
 
 // A nativeTest is a Go fuzz test that calls the harness.

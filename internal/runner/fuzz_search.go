@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
-	"github.com/compatcheck/compatcheck/internal/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 

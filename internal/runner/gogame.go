@@ -8,7 +8,7 @@ import (
 
 	"github.com/leanovate/gopter"
 
-	"github.com/compatcheck/compatcheck/internal/config"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/formats/json"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 )
 
 // BenchmarkVersions opens and checks a history of that many versions, with 20 cases each.

@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/hostile"
-	"github.com/compatcheck/compatcheck/internal/serve"
+	"github.com/compatcheck/compatcheck/internal/damage/hostile"
+	"github.com/compatcheck/compatcheck/internal/target/serve"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 

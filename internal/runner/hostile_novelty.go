@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/hostile"
+	"github.com/compatcheck/compatcheck/internal/damage/hostile"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

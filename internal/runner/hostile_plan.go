@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/hostile"
+	"github.com/compatcheck/compatcheck/internal/damage/hostile"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 

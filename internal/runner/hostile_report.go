@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/compatcheck/compatcheck/internal/hostile"
+	"github.com/compatcheck/compatcheck/internal/damage/hostile"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

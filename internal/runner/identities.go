@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/guid"
+	"github.com/compatcheck/compatcheck/internal/base/guid"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )

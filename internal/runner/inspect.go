@@ -9,11 +9,11 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/config"
-	"github.com/compatcheck/compatcheck/internal/inspect"
-	"github.com/compatcheck/compatcheck/internal/limit"
-	"github.com/compatcheck/compatcheck/internal/shortpath"
-	"github.com/compatcheck/compatcheck/internal/textfile"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/command/inspect"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 )
 
 // Inspect reads a save, and writes it again if rewrite names a file.

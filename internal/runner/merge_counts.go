@@ -3,7 +3,7 @@ package runner
 import (
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/parts"
+	"github.com/compatcheck/compatcheck/internal/damage/parts"
 )
 
 // isOfValidSave reports whether a lead of the counts family comes from a save that a player could have.

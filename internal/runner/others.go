@@ -10,11 +10,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/compatcheck/compatcheck/internal/checkout"
-	"github.com/compatcheck/compatcheck/internal/config"
-	"github.com/compatcheck/compatcheck/internal/git"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
-	"github.com/compatcheck/compatcheck/internal/process"
+	"github.com/compatcheck/compatcheck/internal/project/checkout"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/base/git"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/formats/json"
-	"github.com/compatcheck/compatcheck/internal/adopt"
+	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/command/adopt"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

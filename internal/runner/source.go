@@ -10,7 +10,7 @@ import (
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/generators"
-	"github.com/compatcheck/compatcheck/internal/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )

@@ -3,8 +3,8 @@ package runner
 import (
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/engine/engines"
-	"github.com/compatcheck/compatcheck/internal/unity"
+	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/format/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -3,10 +3,10 @@ package runner
 import (
 	"context"
 
-	"github.com/compatcheck/compatcheck/internal/config"
-	"github.com/compatcheck/compatcheck/internal/process"
-	"github.com/compatcheck/compatcheck/internal/resave"
-	"github.com/compatcheck/compatcheck/internal/serve"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/target/process"
+	"github.com/compatcheck/compatcheck/internal/target/resave"
+	"github.com/compatcheck/compatcheck/internal/target/serve"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 

@@ -8,7 +8,7 @@ import (
 	"reflect"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/savekit/guard"

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/savekit/guard"
 	"github.com/compatcheck/compatcheck/savekit/typename"

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
-	"github.com/compatcheck/compatcheck/internal/rules"
-	"github.com/compatcheck/compatcheck/internal/suggest"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 )
 
 // A Bug is one mistake, and the finding that it must give.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/formats/json"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/schema"

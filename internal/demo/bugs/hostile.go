@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/savekit"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
-	"github.com/compatcheck/compatcheck/internal/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -1,0 +1,223 @@
+// Package adopt starts a project: it writes the configuration, and a history
+// from real saves.
+package adopt
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/infer"
+	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
+	"github.com/compatcheck/compatcheck/internal/infer/samples"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+const historyFolder = "compat"
+
+// Options are the arguments of the init command.
+type Options struct {
+	Dir string // where to write
+	// Paths each hold one version's saves, oldest first. They are relative to
+	// the working folder, not to Dir.
+	Paths []string
+	// Resave is the game's command. With an Adapter, it is the one that serves.
+	Resave  []string
+	Adapter string
+	Go      string
+	Format  string // "" detects it
+	Stamp   string // "" looks for it
+	// Folders says that a save is a folder of files. A path is then one save, or holds several.
+	Folders bool
+}
+
+// Init writes compatcheck.yaml and the history. It changes no file that exists,
+// and leaves nothing behind if it fails.
+func Init(options Options) (*Result, error) {
+	if err := options.check(); err != nil {
+		return nil, err
+	}
+	p := &project{Options: options, result: &Result{
+		OK: true, Format: options.Format, Stamp: options.Stamp,
+		Versions: []Version{}, Renames: []infer.Rename{}, Skipped: []samples.Skip{}, Notes: []string{},
+	}}
+	if p.onlyAddsAdapter() {
+		return p.addAdapter()
+	}
+	if err := refuseExisting(options.Dir, []file{{name: configName}}); err != nil {
+		return nil, err
+	}
+	switch {
+	case len(options.Paths) > 0:
+		if err := p.planHistory(); err != nil {
+			return nil, err
+		}
+	case options.Go == "":
+		p.planStarter()
+	}
+	p.planAttributes()
+	p.planAdapter()
+	p.files = append(p.files, file{configName, p.configuration()})
+	if err := writeAll(options.Dir, p.files); err != nil {
+		return nil, err
+	}
+	for _, f := range p.files {
+		p.result.Written = append(p.result.Written, f.name)
+	}
+	p.result.Next = p.nextSteps()
+	return p.result, nil
+}
+
+func (o Options) hasTarget() bool { return o.Go != "" || len(o.Resave) > 0 || o.Adapter != "" }
+
+func (o Options) check() error {
+	switch {
+	case o.Go != "" && len(o.Resave) > 0:
+		return errors.New("give a resave command or a Go package, not both")
+	case o.Go != "" && o.Adapter != "":
+		return errors.New("a Go game needs no adapter; give --go or --adapter, not both")
+	case o.Adapter != "" && adapterKinds[o.Adapter].file == "":
+		return fmt.Errorf("there is no adapter %q; choose from %s", o.Adapter, strings.Join(Adapters(), ", "))
+	case o.Adapter != "" && strings.Contains(strings.Join(o.Resave, " "), "{in}"):
+		return errors.New("a game with an adapter takes no {in} or {out}; after --, give the command that starts it")
+	case o.Stamp != "" && !strings.HasPrefix(o.Stamp, "/"):
+		return fmt.Errorf("the stamp %q is not a JSON pointer; write it like /version", o.Stamp)
+	case o.Folders && len(o.Paths) == 0:
+		return errors.New("give the folder of a save, or leave out --folders")
+	case o.Format != "":
+		_, err := formats.Parse(o.Format)
+		return err
+	}
+	return nil
+}
+
+// A project is what Init is about to write.
+type project struct {
+	Options
+	result *Result
+	files  []file
+}
+
+func (p *project) notef(format string, args ...any) {
+	p.result.Notes = append(p.result.Notes, fmt.Sprintf(format, args...))
+}
+
+func (p *project) planHistory() error {
+	sets, err := p.readSets()
+	if err != nil {
+		return err
+	}
+	if err := p.chooseStamp(sets); err != nil {
+		return err
+	}
+	versions := p.sortIntoVersions(sets)
+	p.labelAll(versions)
+	p.chooseFormat(versions)
+
+	series := make([]infer.Version, len(versions))
+	for i, v := range versions {
+		series[i] = infer.Version{Label: v.label, Saves: samples.Values(v.saves), Files: samples.Fields(v.saves), Format: p.result.Format}
+	}
+	inferred := engines.Infer(sets[len(sets)-1].Format(), series, p.result.Stamp)
+	p.result.Renames = append(p.result.Renames, inferred.Renames...)
+	for i, v := range versions {
+		p.planVersion(v, inferred.History[i].Schema)
+		if err := p.planCompanions(v); err != nil {
+			return err
+		}
+	}
+	if last := sets[len(sets)-1].Saves[0]; formats.IsOpaque(last.Format) && p.Format == "" && samples.Guess(last.Data) != "" {
+		p.notef("%s has no values to read: %s.", last.Path, samples.Guess(last.Data))
+	}
+	return nil
+}
+
+func (p *project) readSets() ([]*samples.Set, error) {
+	options := samples.Options{Ignore: []string{filepath.Join(p.Dir, historyFolder)}}
+	if p.Format != "" {
+		options.Format, _ = formats.Parse(p.Format) // check has passed it
+	}
+	read := samples.Read
+	if p.Folders {
+		read = samples.ReadFolders
+	}
+	sets := make([]*samples.Set, len(p.Paths))
+	for i, name := range p.Paths {
+		set, err := read(name, options)
+		if errors.Is(err, samples.ErrUnreadable) {
+			return nil, fmt.Errorf("%w\nIf the game reads such files, adopt them without a schema: init --format opaque", err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		sets[i] = set
+		for _, skip := range set.Skipped {
+			if slices.ContainsFunc(set.Unparsed, func(save samples.Save) bool { return save.Path == skip.File }) {
+				p.notef("%s is kept for the game to load, and its values are not compared: %s.", skip.File, skip.Cause)
+			} else {
+				p.result.Skipped = append(p.result.Skipped, skip)
+			}
+		}
+	}
+	return sets, samples.Assemble(sets, nil)
+}
+
+func (p *project) chooseStamp(sets []*samples.Set) error {
+	groups := make([][]schema.Value, len(sets))
+	var files []*schema.Field
+	for i, set := range sets {
+		groups[i], files = samples.Values(set.Saves), append(files, samples.Fields(set.Saves)...)
+	}
+	if p.Stamp == "" {
+		p.result.Stamp = engines.Stamp(sets[len(sets)-1].Format(), groups, files)
+		return nil
+	}
+	all := slices.Concat(groups...)
+	if len(all) > 0 && !slices.ContainsFunc(all, func(v schema.Value) bool { return stampOf(v, p.Stamp).Exists() }) {
+		return fmt.Errorf("no save has a number or text at the stamp %s", p.Stamp)
+	}
+	return nil
+}
+
+// chooseFormat takes the format that most saves of the current version have.
+func (p *project) chooseFormat(versions []*version) {
+	counts := map[string]int{}
+	for _, save := range versions[len(versions)-1].saves {
+		name := save.Format.Name()
+		if counts[name]++; p.Format == "" && counts[name] > counts[p.result.Format] {
+			p.result.Format = name
+		}
+	}
+}
+
+func (p *project) planVersion(v *version, s *schema.Schema) {
+	const heading = "# Inferred from real saves by compatcheck init. Edit it freely until it is frozen.\n" +
+		"# seen and seenLength list what to generate; other values are valid too.\n"
+	summary := Version{Label: v.label, Saves: len(v.saves) + len(v.unparsed)}
+	if s != nil {
+		summary.Schema = path.Join(historyFolder, v.label, "schema.yaml")
+		p.files = append(p.files, file{summary.Schema, append([]byte(jsonschema.Modeline(jsonschema.Schema)+heading), s.Marshal()...)})
+	}
+	names := uniqueNames{}
+	for _, save := range slices.Concat(v.saves, v.unparsed) {
+		p.planCopy(save, path.Join(historyFolder, v.label, "saves", names.forSave(save)))
+	}
+	p.result.Versions = append(p.result.Versions, summary)
+}
+
+func (p *project) planCopy(save samples.Save, name string) {
+	if save.Folder == nil {
+		p.files = append(p.files, file{name, save.Data})
+	}
+	for _, f := range save.Folder {
+		if f.IsFolder() {
+			f.Name += ".keep" // git stores only files
+		}
+		p.files = append(p.files, file{path.Join(name, f.Name), f.Data})
+	}
+}

@@ -1,0 +1,88 @@
+package adopt
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
+)
+
+const exampleTarget = `
+# Without a target only the static rules run. To test the game's own loader, name
+# a command that loads {in}, saves to {out} and exits 0, or a Go package.
+# target:
+#   resave: [python3, game.py, "{in}", "{out}"]
+`
+
+const starterSchema = `# What a save of version 1 holds. Replace these fields with your own, or
+# delete this folder and compatcheck.yaml and run: compatcheck init SAVES
+root: Save
+types:
+  Save:
+    fields:
+      version: {type: int32, const: 1}
+      savedAt: {type: int64, volatile: true} # never compared
+      health: {type: int32, min: 0, max: 100}
+      inventory: map<string,uint16>
+`
+
+func (p *project) planStarter() {
+	p.result.Format = cmp.Or(p.Format, "json")
+	name := path.Join(historyFolder, "1", "schema.yaml")
+	p.result.Stamp = cmp.Or(p.Stamp, "/version")
+	p.result.Versions = append(p.result.Versions, Version{Label: "1", Schema: name})
+	p.files = append(p.files, file{name, []byte(jsonschema.Modeline(jsonschema.Schema) + starterSchema)})
+}
+
+func (p *project) configuration() []byte {
+	var text strings.Builder
+	text.WriteString(jsonschema.Modeline(jsonschema.Config))
+	if p.result.Format != "" {
+		fmt.Fprintf(&text, "format: %s\n", inYAML(p.result.Format))
+	}
+	if p.result.Stamp != "" {
+		fmt.Fprintf(&text, "stamp: %s # where a save names its version\n", inYAML(p.result.Stamp))
+	}
+	if len(p.result.Versions) > 0 {
+		labels := make([]string, len(p.result.Versions))
+		for i, v := range p.result.Versions {
+			labels[i] = v.Label
+		}
+		fmt.Fprintf(&text, "versions: %s # oldest first; the last is current\n", listInYAML(labels))
+	}
+	switch {
+	case p.Go != "":
+		fmt.Fprintf(&text, "target:\n  go: %s\n", inYAML(p.Go))
+	case p.Adapter != "":
+		fmt.Fprintf(&text, "target:\n  serve: %s\n  # build: [make, game] # runs first\n", p.serveCommand())
+	case len(p.Resave) > 0:
+		fmt.Fprintf(&text, "target:\n  resave: %s\n", listInYAML(p.Resave))
+	default:
+		text.WriteString(exampleTarget)
+	}
+	return []byte(text.String())
+}
+
+// Labels such as 1.10, 007 and 163e1 are quoted, or YAML would take them for other numbers.
+var bareWord = regexp.MustCompile(`^(0|[1-9]\d{0,8}|(\.{0,2}/|[A-Za-z])[\w./+=$-]*)$`)
+
+func inYAML(word string) string {
+	reserved := []string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
+	if bareWord.MatchString(word) && !slices.Contains(reserved, strings.ToLower(word)) {
+		return word
+	}
+	return strconv.Quote(word)
+}
+
+func listInYAML(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = inYAML(word)
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
+}

@@ -1,0 +1,118 @@
+package adopt
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/base/lineends"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+)
+
+const configName = config.FileName
+
+type file struct {
+	name string // a slash path under the project's folder
+	data []byte
+}
+
+// refuseExisting fails if a file, or the version folder that it goes into, is already there.
+func refuseExisting(dir string, files []file) error {
+	for _, f := range files {
+		name := f.name
+		if parts := strings.Split(name, "/"); len(parts) > 2 {
+			name = path.Join(parts[:2]...)
+		}
+		target := filepath.Join(dir, filepath.FromSlash(name))
+		if _, err := os.Lstat(target); err == nil {
+			return fmt.Errorf("%s already exists, and init changes no file; move it away or run init in another folder", shortpath.Of(target))
+		}
+	}
+	return nil
+}
+
+// planAttributes guards the line ends of the saves that are about to be copied.
+func (p *project) planAttributes() {
+	name := path.Join(historyFolder, lineends.File)
+	if len(p.Paths) > 0 && refuseExisting(p.Dir, []file{{name: name}}) == nil {
+		p.files = append(p.files, file{name, []byte(lineends.Attributes)})
+	}
+}
+
+// writeAll writes every file or none.
+func writeAll(dir string, files []file) error {
+	if err := refuseExisting(dir, files); err != nil {
+		return err
+	}
+	return writeOrUndo(dir, files)
+}
+
+func writeOrUndo(dir string, files []file) error {
+	var w writer
+	err := w.write(dir, files)
+	if err != nil {
+		for _, made := range slices.Backward(w.made) {
+			err = errors.Join(err, os.Remove(made))
+		}
+	}
+	return err
+}
+
+// A writer remembers what it made, so that a failure can be undone.
+type writer struct{ made []string }
+
+func (w *writer) write(dir string, files []file) error {
+	for _, f := range files {
+		target := filepath.Join(dir, filepath.FromSlash(f.name))
+		if err := w.makeFolder(filepath.Dir(target)); err != nil {
+			return err
+		}
+		if err := w.create(target, f.data); err != nil {
+			return shortpath.Error(shortpath.Of(target), err)
+		}
+	}
+	if !slices.ContainsFunc(files, func(f file) bool { return f.name == configName }) {
+		return nil
+	}
+	// The target and the stamp are the user's own words, which the reader judges best.
+	if _, err := config.Load(filepath.Join(dir, configName)); err != nil {
+		return fmt.Errorf("nothing was written, as the configuration would be wrong: %w", err)
+	}
+	return nil
+}
+
+func (w *writer) makeFolder(folder string) error {
+	info, err := os.Stat(folder)
+	switch {
+	case err == nil && info.IsDir():
+		return nil
+	case err == nil:
+		return fmt.Errorf("%s is a file, and init needs a folder of that name", shortpath.Of(folder))
+	case errors.Is(err, fs.ErrPermission) || filepath.Dir(folder) == folder:
+		return shortpath.Error(shortpath.Of(folder), err)
+	}
+	if err := w.makeFolder(filepath.Dir(folder)); err != nil {
+		return err
+	}
+	if err := os.Mkdir(folder, 0o755); err != nil {
+		return shortpath.Error(shortpath.Of(folder), err)
+	}
+	w.made = append(w.made, folder)
+	return nil
+}
+
+func (w *writer) create(target string, data []byte) error {
+	f, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	w.made = append(w.made, target)
+	_, err = f.Write(data)
+	return errors.Join(err, f.Close())
+}

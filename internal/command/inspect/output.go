@@ -1,0 +1,82 @@
+package inspect
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// MarshalJSON writes the format, the summary and the value, if there is one.
+// Integers are exact, and numbers that JSON lacks are "NaN", "Infinity" and "-Infinity".
+func (r *Report) MarshalJSON() ([]byte, error) {
+	report := schema.Object().With("format", schema.String(r.format.Name())).With("summary", schema.Object(r.summary...))
+	if r.showsValue() {
+		report = report.With("value", quoteNonFinite(r.value))
+	}
+	return printable(report.AppendJSON(nil)), nil
+}
+
+func quoteNonFinite(v schema.Value) schema.Value {
+	switch v.Kind() {
+	case schema.FloatValue:
+		if f, _ := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
+			return schema.String(schema.Float(f).String())
+		}
+		return v
+	case schema.ListValue:
+		items := make([]schema.Value, len(v.Items()))
+		for i, item := range v.Items() {
+			items[i] = quoteNonFinite(item)
+		}
+		return schema.List(items...)
+	case schema.ObjectValue:
+		members := make([]schema.Member, len(v.Members()))
+		for i, m := range v.Members() {
+			members[i] = schema.Member{Key: m.Key, Value: quoteNonFinite(m.Value)}
+		}
+		return schema.Object(members...)
+	default:
+		return v
+	}
+}
+
+// WriteText writes the report for a terminal.
+func (r *Report) WriteText(w io.Writer) error {
+	text := factsAsText(append([]schema.Member{{Key: "format", Value: schema.String(r.format.Name())}}, r.summary...))
+	switch hooks, _ := engines.Of(r.format); {
+	case !r.value.Exists():
+		text += "\nNo value can be shown: the file is not JSON, GVAS, Satisfactory, AGS or gob, and a binary save needs its format and schema.\n"
+	case !r.showsValue():
+	case hooks.Text != nil:
+		text += "\n" + printableText(hooks.Text(r.forEngine()))
+	default:
+		text += "\n" + string(printable(json.Indent(r.value)))
+	}
+	_, err := io.WriteString(w, text)
+	return err
+}
+
+// printable makes JSON valid UTF-8, and escapes the characters that JSON allows but a terminal would obey.
+func printable(text []byte) []byte {
+	safe := make([]byte, 0, len(text))
+	for {
+		i := bytes.IndexFunc(text, isUnsafe)
+		if i < 0 {
+			return append(safe, text...)
+		}
+		r, size := utf8.DecodeRune(text[i:])
+		safe = fmt.Appendf(append(safe, text[:i]...), `\u%04x`, r)
+		text = text[i+size:]
+	}
+}
+
+func isUnsafe(r rune) bool {
+	return r > '~' && (r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp))
+}

@@ -1,0 +1,208 @@
+package hostile
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/format/filefield"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A file is one file of a save, with its layers taken off.
+type file struct {
+	save   formats.Save
+	index  int
+	field  *schema.Field // in a folder, if the schema names the file
+	format formats.Format
+	root   *schema.Type
+	layers []Layer
+	plain  *level
+	syntax string // of plain; empty if a layer would not come off
+}
+
+func (s *Subject) openFile(save formats.Save, index int) *file {
+	f := &file{save: save, index: index, format: s.Format, root: s.root()}
+	if formats.IsFolder(f.root) {
+		f.field, _ = filefield.Owner(f.root.Fields, save[index].Name)
+		f.format, f.root = fileFormat(s.Format, f.field)
+	}
+	if f.layers, f.syntax = layersOf(f.format, f.root); f.syntax == jsonSyntax {
+		f.layers = append(f.layers, textEncoding)
+	}
+	var opened bool
+	if f.plain, opened = open(save[index].Data, f.layers); !opened {
+		f.syntax = ""
+	}
+	return f
+}
+
+func fileFormat(usual formats.Format, field *schema.Field) (formats.Format, *schema.Type) {
+	if field == nil {
+		return formats.Detect(nil), nil
+	}
+	if own, err := formats.Parse(field.Format); err == nil && field.Format != usual.Name() {
+		return own, filefield.Content(field)
+	}
+	return usual, filefield.Content(field)
+}
+
+// with returns the save with other bytes at one of the file's levels.
+func (f *file) with(l *level, data []byte) (formats.Save, error) {
+	packed, err := l.file(data)
+	if err != nil {
+		return nil, err
+	}
+	save := slices.Clone(f.save)
+	save[f.index].Data = packed
+	return save, nil
+}
+
+func (f *file) name() string { return f.save[f.index].Name }
+
+// pattern is the path of what the file holds.
+func (f *file) pattern() string {
+	switch {
+	case f.field == nil && f.name() != "":
+		return schema.Join("", f.name())
+	case f.field == nil:
+		return ""
+	case filefield.IsMap(f.field):
+		return schema.Join("", f.field.Name) + "/*"
+	}
+	return schema.Join("", f.field.Name)
+}
+
+// isVital reports whether a loader has to notice damage to the file. It may never read a thumbnail, or may do without an optional file.
+func (f *file) isVital() bool {
+	if len(f.save.Files()) == 1 {
+		return true
+	}
+	return f.field != nil && !f.field.Omittable && !f.field.Volatile && f.field.Type.Kind != schema.KindOptional && !formats.IsOpaque(f.format)
+}
+
+// FileAttacks returns the attacks on the save's bytes. Of files that share a pattern, only the first is attacked.
+func (s *Subject) FileAttacks() []Attack {
+	const mostFiles = 32
+	var all []Attack
+	seen := map[string]bool{}
+	for i, entry := range s.Save {
+		if entry.IsFolder() || len(seen) == mostFiles {
+			continue
+		}
+		if f := s.openFile(s.Save, i); !seen[f.pattern()] {
+			seen[f.pattern()] = true
+			all = append(all, s.attacksOn(f)...)
+		}
+	}
+	return append(all, s.folderAttacks()...)
+}
+
+func (s *Subject) attacksOn(f *file) []Attack {
+	var all []Attack
+	for l := f.plain; l != nil; l = l.outer {
+		if l.inside != textEncoding.Name {
+			all = slices.Concat(f.attacks(l, ByteDamage(l.data, f.mayBeWhole(l))), f.bomb(l), all)
+		}
+	}
+	if f.syntax == jsonSyntax {
+		all = append(all, f.attacks(f.plain, TextDamage(f.plain.data, s.Limits))...)
+	} else {
+		all = append(all, f.attacks(f.plain, LengthDamage(f.plain.data))...)
+	}
+	if f.syntax == jsonSyntax && f.plain.isWithin(customLayer) {
+		outside := &level{data: f.save[f.index].Data}
+		all = append(all, f.attacks(outside, LengthDamage(outside.data))...)
+	}
+	return append(all, s.sizeAttacks(f)...)
+}
+
+func (f *file) attacks(l *level, damage []Damage) []Attack {
+	attacks := make([]Attack, len(damage))
+	for i, d := range damage {
+		attacks[i] = f.attack(l, d.Mutation, func() (formats.Save, error) { return f.faithfully(l, d) })
+		if d.Control != nil {
+			attacks[i].Control = func() (formats.Save, error) { return f.with(l, d.Control()) }
+		}
+	}
+	return attacks
+}
+
+func (f *file) attack(l *level, m Mutation, save func() (formats.Save, error)) Attack {
+	if m.Pattern = f.pattern(); !f.isVital() {
+		m = m.relaxed()
+	}
+	if l.outer != nil && l.inside != textEncoding.Name {
+		m.What += map[bool]string{true: " inside its " + l.inside, false: " before its encoding"}[l.inside != customLayer]
+	}
+	for ; l.outer != nil; l = l.outer {
+		m.Name = l.inside + "/" + m.Name
+	}
+	if f.name() != "" {
+		m.What = "with a file, " + f.name() + ", " + m.What
+	}
+	return Attack{Mutation: m, File: f.name(), Make: save}
+}
+
+// faithfully gives up on a demand if the game's own encoder, which may parse what it is given, did not keep the damage.
+func (f *file) faithfully(l *level, d Damage) (formats.Save, error) {
+	data := d.Make()
+	save, err := f.with(l, data)
+	if err != nil || d.Demand == MustSurvive || !l.isWithin(customLayer) {
+		return save, err
+	}
+	back, _ := open(save[f.index].Data, f.layers)
+	for ; back != nil; back = back.outer {
+		if slices.Equal(back.data, data) {
+			return save, nil
+		}
+	}
+	return nil, ErrDoesNotFit
+}
+
+// mayBeWhole says of the start of a level's bytes whether it could be a save in its own right.
+func (f *file) mayBeWhole(l *level) func([]byte) bool {
+	return func(rest []byte) bool {
+		if formats.IsOpaque(f.format) {
+			return len(rest) > len(l.data)/2 // nothing is known of its tail
+		}
+		if l == f.plain && f.syntax == binarySyntax && f.hasOptionalTail() {
+			return len(rest) > len(l.data)/2
+		}
+		data, err := l.file(rest)
+		if err == nil {
+			_, err = f.format.Decode(data, f.root)
+		}
+		return err == nil || errors.Is(err, errors.ErrUnsupported) && len(rest) > len(l.data)/2
+	}
+}
+
+func (f *file) hasOptionalTail() bool {
+	return f.root != nil && len(f.root.Fields) > 0 && f.root.Fields[len(f.root.Fields)-1].Omittable
+}
+
+func (s *Subject) folderAttacks() []Attack {
+	if !s.Save.IsFolder() {
+		return nil
+	}
+	whole := func(m Mutation, save formats.Save) Attack {
+		return Attack{Mutation: m, Make: func() (formats.Save, error) { return save, nil }}
+	}
+	emptied := slices.Clone(s.Save)
+	for i := range emptied {
+		emptied[i].Data = nil
+	}
+	all := []Attack{
+		whole(Mutation{Name: "all-empty", What: "whose files are all empty", Demand: MustRefuse, Breach: Empty}, emptied),
+		whole(Mutation{Name: "no-files", What: "with no files", Demand: MustSurvive}, formats.Folder()),
+	}
+	if formats.IsFolder(s.root()) {
+		return all // a missing file is a missing field
+	}
+	const mostFiles = 32
+	for i, entry := range s.Save[:min(len(s.Save), mostFiles)] {
+		m := Mutation{Name: "missing", Pattern: schema.Join("", entry.Name), What: "without " + entry.Name, Demand: MustSurvive}
+		all = append(all, whole(m, formats.Folder(slices.Delete(slices.Clone(s.Save), i, i+1)...)))
+	}
+	return all
+}

@@ -1,0 +1,112 @@
+package runtimes
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/runner"
+)
+
+// A behaviour is what a serializer is known to do, and how the finding that shows it starts.
+type behaviour struct{ name, finding, saying string }
+
+var behaviours = map[string][]behaviour{
+	"godot": {
+		{"2^53+1 loses 1", "roundtrip/lost /track_seed", "passed through a float"},
+		{"floats keep six places", "roundtrip/lost /tyre_wear", ""},
+		{"integer keys become text", "roundtrip/lost /stars/*", "(absent)"},
+		{"inf is written", "roundtrip/lost /best_lap", "inf"},
+		{"inf is not read", "hostile/unstable", "writes one that it refuses"},
+		{"deep nesting crashes", "hostile/crash", "deep"},
+	},
+	"csharp": {
+		{"$type builds any class", "hostile/canary /ModData", "CompatCheck.Bait"},
+		{"a list grows on each load", "roundtrip/drift /Skills", `["walk","walk"]`},
+		{"a stack is reversed", "roundtrip/lost /Trail/*", "reverse order"},
+		{"an empty file loads as null", "hostile/empty", ""},
+		{"deep nesting kills", "hostile/crash /ModData", "nested very deep"},
+		{"1.5 is 15 in German", "roundtrip/environment /Scale", "german"},
+	},
+	"cpp": {
+		{"NaN becomes null, and is not read", "roundtrip/refused", "must be number, but is null"},
+		{"a large number is cut to an int", "roundtrip/lost /score", "32 bits"},
+		{"an unknown name is the first member", "forward/lost /ship", "scout"},
+		{"a short file allocates a huge string", "hostile/memory", ""},
+		{"swapped fields load silently", "forward/lost /fuel", ""},
+	},
+}
+
+func TestExamples(t *testing.T) {
+	for language, known := range behaviours {
+		t.Run(language, func(t *testing.T) {
+			requireRuntime(t, language)
+			t.Parallel()
+			dir := copyOfExample(t, language)
+			assert.Empty(t, check(t, dir, "compatcheck.yaml", runner.Options{}))
+
+			found := check(t, dir, "naive.yaml", runner.Options{Cases: 30})
+			for _, b := range known {
+				assert.True(t, slices.ContainsFunc(found, b.isShownBy), "%s: not among\n%s", b.name, strings.Join(found, "\n"))
+			}
+		})
+	}
+}
+
+func (b behaviour) isShownBy(finding string) bool {
+	return strings.HasPrefix(finding, b.finding) && strings.Contains(finding, b.saying)
+}
+
+func TestRunningGameOverTheProtocol(t *testing.T) {
+	for _, bug := range []struct{ family, sound, broken, finding string }{
+		{"incremental", "Put(room, turned);", "Data.Chests[room] = turned;", "incremental/unsignalled /actions/turn-key"},
+		{"apply", `if (Saves.Text(entry["GUID"]) != room) return false;`, "", "apply/wrong-guid"},
+	} {
+		t.Run(bug.family, func(t *testing.T) {
+			requireRuntime(t, "csharp")
+			t.Parallel()
+			dir := copyOfExample(t, "csharp")
+			source, err := os.ReadFile(filepath.Join(dir, "Game.cs"))
+			require.NoError(t, err)
+			require.Contains(t, string(source), bug.sound)
+			require.NoError(t, os.WriteFile(filepath.Join(dir, "Game.cs"), []byte(strings.Replace(string(source), bug.sound, bug.broken, 1)), 0o644))
+
+			found := check(t, dir, "compatcheck.yaml", runner.Options{Cases: 20, Only: []string{bug.family}})
+			require.Len(t, found, 1)
+			assert.Contains(t, found[0], bug.finding)
+		})
+	}
+}
+
+func copyOfExample(t *testing.T, language string) string {
+	t.Helper()
+	root := t.TempDir()
+	dir := filepath.Join(root, "examples", language)
+	copyInto(t, filepath.Join(root, "adapters"), "../../../adapters")
+	copyInto(t, dir, "../../../examples/"+language)
+	return dir
+}
+
+// check returns a line for each finding.
+func check(t *testing.T, dir, configName string, options runner.Options) (found []string) {
+	t.Helper()
+	cfg, err := config.Load(filepath.Join(dir, configName))
+	require.NoError(t, err)
+	suite, err := runner.OpenKinds(t.Context(), cfg, nil)
+	require.NoError(t, err)
+	defer func() { require.NoError(t, suite.Close()) }()
+	options.Seed = 1
+	result, err := suite.Check(t.Context(), options)
+	require.NoError(t, err)
+	for _, f := range result.Findings {
+		found = append(found, fmt.Sprintf("%s %s: %s %s", f.Rule, f.Path, f.Message, f.Loaded))
+	}
+	return found
+}

@@ -1,0 +1,217 @@
+package json
+
+import (
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
+	"github.com/compatcheck/compatcheck/internal/format/unity"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// Parse reads one JSON value from UTF-8, or from UTF-16 with a byte-order
+// mark. An error gives the line, the column, the cause and the offset.
+func Parse(data []byte) (schema.Value, error) {
+	v, _, err := parse(data, false)
+	return v, err
+}
+
+// parse also reports whether any key is like those that Unity's serializers add.
+func parse(data []byte, relaxed bool) (v schema.Value, hasMarks bool, err error) {
+	text := data
+	if mayHaveMark := len(data) > 0 && data[0] >= utf8.RuneSelf; mayHaveMark {
+		if text, err = textfile.UTF8(data); err != nil {
+			return v, false, err
+		}
+	}
+	open := spareStacks.Get().(*stacks)
+	defer open.release()
+	p := parser{file: data, text: string(text), relaxed: relaxed, limits: limit.Current(), stacks: open}
+	if v, err = p.document(); err != nil {
+		return schema.Value{}, false, withHint(err, data)
+	}
+	if p.notStrict {
+		v = v.WithStyle(v.Style() | unity.NotStrict)
+	}
+	return v, p.hasMarks, nil
+}
+
+type parser struct {
+	file   []byte
+	text   string
+	pos    int
+	limits limit.Limits
+	*stacks
+
+	relaxed, inKey      bool
+	notStrict, hasMarks bool
+}
+
+func (p *parser) document() (schema.Value, error) {
+	if p.peek(); p.atEnd() {
+		return schema.Value{}, errEmpty
+	}
+	v, err := p.value(0)
+	if err != nil {
+		return v, err
+	}
+	if p.peek(); !p.atEnd() {
+		return v, p.unexpected("the end of the file after the JSON value")
+	}
+	return v, nil
+}
+
+func (p *parser) atEnd() bool { return p.pos >= len(p.text) }
+
+// peek skips white space and returns the next byte, or 0 at the end.
+func (p *parser) peek() byte {
+	for p.pos < len(p.text) {
+		if c := p.text[p.pos]; c == ' ' || c == '\n' || c == '\t' || c == '\r' {
+			p.pos++
+		} else if c != '/' || !p.skipComment() {
+			return c
+		}
+	}
+	return 0
+}
+
+// take skips white space, and then c if it comes next.
+func (p *parser) take(c byte) bool {
+	if p.peek() != c {
+		return false
+	}
+	p.pos++
+	return true
+}
+
+func (p *parser) value(depth int) (schema.Value, error) {
+	switch c := p.peek(); {
+	case c == '"':
+		text, err := p.quoted()
+		return schema.String(text), err
+	case isDigit(c) || c == '-' && p.pos+1 < len(p.text) && isDigit(p.text[p.pos+1]):
+		return p.number()
+	case c != '{' && c != '[':
+		return p.word()
+	case depth == p.limits.Nesting:
+		return schema.Value{}, p.limits.CheckNesting(p.offset(), depth+1)
+	case c == '{':
+		return p.object(depth + 1)
+	default:
+		return p.list(depth + 1)
+	}
+}
+
+func (p *parser) list(depth int) (schema.Value, error) {
+	p.pos++
+	first := len(p.items)
+	for more := !p.take(']'); more; {
+		item, err := p.value(depth)
+		if err != nil {
+			return schema.Value{}, err
+		}
+		p.items = append(p.items, item)
+		if more, err = p.separator(']'); err != nil {
+			return schema.Value{}, err
+		}
+	}
+	return schema.List(popFrom(&p.items, first)...), nil
+}
+
+func (p *parser) object(depth int) (schema.Value, error) {
+	p.pos++
+	first, style := len(p.members), unity.AsRead
+	for more := !p.take('}'); more; {
+		if p.peek() != '"' {
+			style |= unity.BareKeys
+		}
+		member, err := p.member(depth)
+		if err != nil {
+			return schema.Value{}, err
+		}
+		p.members = append(p.members, member)
+		if more, err = p.separator('}'); err != nil {
+			return schema.Value{}, err
+		}
+	}
+	if !p.relaxed {
+		style = 0 // the text may hold a value of any format
+	}
+	return schema.Object(popFrom(&p.members, first)...).WithStyle(style), nil
+}
+
+func (p *parser) member(depth int) (m schema.Member, err error) {
+	if p.peek() == '"' {
+		m.Key, err = p.quoted()
+	} else {
+		m.Key, err = p.bareKey(depth)
+	}
+	if err != nil {
+		return m, err
+	}
+	p.hasMarks = p.hasMarks || m.Key == "$type" || m.Key == "__type" || m.Key == unity.IDKey || m.Key == unity.VersionKey || m.Key == "Key"
+	if !p.take(':') {
+		return m, p.unexpected("':' after the key")
+	}
+	m.Value, err = p.value(depth)
+	return m, err
+}
+
+// separator reads what follows a child, and reports whether another comes.
+func (p *parser) separator(closer byte) (more bool, err error) {
+	if p.take(closer) {
+		return false, nil
+	}
+	comma := p.pos
+	if !p.take(',') {
+		return false, p.unexpected("',' or '" + string(closer) + "'")
+	}
+	if p.peek() == closer {
+		p.pos = comma
+		return false, p.errorf("JSON allows no trailing comma before '%c'", closer)
+	}
+	return true, nil
+}
+
+var words = []struct {
+	spelling string
+	value    schema.Value
+}{
+	{"true", schema.Bool(true)},
+	{"false", schema.Bool(false)},
+	{"null", schema.Null()},
+	{"NaN", spelt("NaN")},
+	{"Infinity", spelt("Infinity")},
+	{"-Infinity", spelt("-Infinity")},
+	// As Godot and C's printf spell them.
+	{"nan", spelt("nan")},
+	{"-nan", schema.Float(math.NaN())},
+	{"inf", spelt("inf")},
+	{"-inf", spelt("-inf")},
+}
+
+func spelt(literal string) schema.Value {
+	v, _ := schema.Number(literal)
+	return v
+}
+
+func (p *parser) word() (schema.Value, error) {
+	rest := p.text[p.pos:]
+	for i := range words {
+		if after, ok := strings.CutPrefix(rest, words[i].spelling); ok && (after == "" || !isLetter(after[0])) {
+			p.pos += len(words[i].spelling)
+			return words[i].value, nil
+		}
+	}
+	for i := range words {
+		if strings.HasPrefix(words[i].spelling, rest) {
+			return schema.Value{}, p.cutOff()
+		}
+	}
+	return schema.Value{}, p.unexpected("a value")
+}
+
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' }

@@ -1,0 +1,127 @@
+// Package satisfactory reads and writes the saves of the game Satisfactory,
+// modded ones too. Nothing is lost: what cannot be decoded stays as raw bytes.
+package satisfactory
+
+import (
+	"bytes"
+	"crypto/md5" //nolint:gosec // the format's own checksum
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// Format is the format "satisfactory". Its files describe themselves, so it ignores the type that it is given.
+type Format struct{ sample *[]byte }
+
+// Name returns "satisfactory".
+func (Format) Name() string { return "satisfactory" }
+
+// Extension returns ".sav".
+func (Format) Extension() string { return ".sav" }
+
+// Like returns the format set to keep the sample's compressed bytes for each
+// chunk whose content is still the same. An unchanged save then comes back byte for byte.
+func (Format) Like(sample []byte) Format { return Format{&sample} }
+
+// Sniff reports whether data starts like a save. There is no magic number, so it goes by the versions and what follows them.
+func Sniff(data []byte) bool {
+	const mapNameWithin, chunkWithin = 512, 1 << 20
+	if len(data) < 16 {
+		return false
+	}
+	header, save := le.Uint32(data), le.Uint32(data[4:])
+	if header < 1 || header > 4*newestHeaderVersion || save < 1 || save > 4*newestSaveVersion {
+		return false
+	}
+	return bytes.Contains(data[:min(len(data), mapNameWithin)], []byte("Persistent_Level\x00")) ||
+		bytes.Contains(data[:min(len(data), chunkWithin)], le.AppendUint32(nil, chunkTag))
+}
+
+// Decode reads a save, with every property of every object.
+func (Format) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
+	h, body, err := unpack(data)
+	if err != nil {
+		return schema.Value{}, err
+	}
+	save, err := readBody(h, body)
+	switch {
+	case err == nil:
+		return save, nil
+	case h.saveVersion > newestSaveVersion && !errors.Is(err, limit.ErrExceeded):
+		return save, fmt.Errorf("save version %d is newer than %d, the last whose layout is known: in the inflated body, %w", h.saveVersion, newestSaveVersion, err)
+	}
+	return save, fmt.Errorf("in the inflated body, %w", err)
+}
+
+// Encode writes a save, and works out every size and the hash anew.
+func (f Format) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
+	head, err := writeHeader(v.Get("header"))
+	if err != nil {
+		return nil, err
+	}
+	body, err := writeBody(v)
+	if err != nil {
+		return nil, err
+	}
+	return f.Pack(head, body)
+}
+
+// Unpack splits a file into its header and its inflated body.
+func (Format) Unpack(data []byte) (head, body []byte, err error) {
+	h, body, err := unpack(data)
+	return data[:h.size:h.size], body, err
+}
+
+func unpack(data []byte) (header, []byte, error) {
+	h, err := readHeader(data)
+	if err != nil {
+		return header{}, nil, err
+	}
+	if h.saveVersion < sinceChunks {
+		return h, data[h.size:], nil
+	}
+	body, err := inflateAll(data, h.size)
+	return h, body, err
+}
+
+// Pack is the reverse of [Format.Unpack]. The body need not be valid.
+func (f Format) Pack(head, body []byte) ([]byte, error) {
+	h, err := readHeader(head)
+	if err != nil {
+		return nil, err
+	}
+	if h.saveVersion < sinceChunks {
+		return slices.Concat(head, body), nil
+	}
+	old, oldChunks := f.original(h)
+	withCodec := h.saveVersion >= sinceUE5
+	if oldChunks != nil {
+		withCodec = len(oldChunks[0].framed)-len(oldChunks[0].stream) > oldFraming
+	}
+	file := appendChunks(slices.Clone(head), body, withCodec, oldChunks)
+	switch chunks := file[len(head):]; {
+	case h.hashAt == 0:
+	case old.hashAt != 0 && bytes.Equal(chunks, (*f.sample)[old.size:]):
+		copy(file[h.hashAt:], (*f.sample)[old.hashAt:][:md5.Size]) // even if an editor left it stale
+	default:
+		sum := md5.Sum(chunks) //nolint:gosec // the format's own checksum
+		copy(file[h.hashAt:], sum[:])
+	}
+	return file, nil
+}
+
+// original returns the parts of the sample, if there is a sound one of the same save version.
+func (f Format) original(h header) (header, []chunk) {
+	if f.sample == nil {
+		return header{}, nil
+	}
+	old, err := readHeader(*f.sample)
+	if err != nil || old.saveVersion != h.saveVersion {
+		return header{}, nil
+	}
+	chunks, _, _ := findChunks(*f.sample, old.size) // of a damaged sample, none is kept
+	return old, chunks
+}

@@ -1,0 +1,102 @@
+package native
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+// guided opens a game in testdata, with its history in a new folder.
+func guided(t *testing.T, name string) *runner.Project {
+	t.Helper()
+	if os.Getenv("COMPATCHECK_LONG") == "" {
+		t.Skip("it builds and fuzzes a game; set COMPATCHECK_LONG")
+	}
+	pkg, err := filepath.Abs(filepath.Join("testdata", name))
+	require.NoError(t, err)
+	path := filepath.Join(t.TempDir(), "compatcheck.yaml")
+	require.NoError(t, os.WriteFile(path, fmt.Appendf(nil, "target: {go: %q}\n", pkg), 0o600))
+	cfg, err := config.Load(path)
+	require.NoError(t, err)
+	project, err := runner.Open(t.Context(), cfg)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, project.Close()) })
+	return project
+}
+
+var storing = runner.Options{Seed: 1, ReplayCommand: func(id string) string { return id }}
+
+// fuzzUntil interrupts a run, as Ctrl-C would, once it says that it has found so many.
+func fuzzUntil(t *testing.T, project *runner.Project, found int, only ...string) *reports.Result {
+	t.Helper()
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	options := runner.FuzzOptions{Options: storing, Time: 2 * time.Minute}
+	options.Only = only
+	options.Progress = func(line string) {
+		if strings.Contains(line, "(Fuzz") && strings.HasSuffix(line, fmt.Sprintf(" %d found", found)) {
+			interrupt()
+		}
+	}
+	result, err := project.Fuzz(ctx, options)
+	require.NoError(t, err)
+	t.Logf("%+v", result.Fuzz.Fuzzers)
+	return result
+}
+
+func messagesOf(findings []oracles.Finding) (all string) {
+	for _, f := range findings {
+		all += f.Rule + ": " + f.Message + "\n"
+	}
+	return all
+}
+
+func TestCoverageClimbsThroughAChecksumAndAMagicValue(t *testing.T) {
+	project := guided(t, "sigil")
+	gate, err := project.Check(t.Context(), storing)
+	require.NoError(t, err)
+	require.True(t, gate.OK, messagesOf(gate.Findings))
+
+	result := fuzzUntil(t, project, 1, "apply")
+	require.Len(t, result.Findings, 1)
+	assert.Regexp(t, "apply/crash: .*ancient seal", messagesOf(result.Findings))
+	assert.True(t, result.Fuzz.Interrupted)
+	assert.Positive(t, result.Fuzz.Kept)
+
+	gate, err = project.Check(t.Context(), storing)
+	require.NoError(t, err)
+	assert.Contains(t, messagesOf(gate.Findings), "ancient seal", "the gate runs what fuzzing stored")
+}
+
+func TestFuzzingGoesOnPastADeadProcess(t *testing.T) {
+	project := guided(t, "vault")
+	result := fuzzUntil(t, project, 3)
+	// An interrupted run does not shrink, so two crashes can share an id. The second is then listed as skipped.
+	found := messagesOf(result.Findings) + fmt.Sprint(result.Skipped)
+	for _, fault := range []string{"roundtrip/lost", "the lock jams", "stack overflow"} {
+		assert.Contains(t, found, fault)
+	}
+	assert.NoDirExists(t, filepath.Join("testdata", "vault", "testdata"))
+}
+
+func TestTheCoverageCountersCanBeReached(t *testing.T) {
+	const moved = "this release of Go needs another path in coverageReset"
+	state, found := reflect.TypeFor[testing.F]().FieldByName("fstate")
+	require.True(t, found, moved)
+	deps, found := state.Type.Elem().FieldByName("deps")
+	require.True(t, found, moved)
+	assert.True(t, deps.Type.Implements(reflect.TypeFor[interface{ ResetCoverage() }]()), moved)
+}

@@ -1,0 +1,212 @@
+// Package samples gathers the saves in a file or folder, as people keep them.
+package samples
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/lfs"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// ErrUnreadable marks a file that starts like a known format and then breaks its rules.
+var ErrUnreadable = errors.New("cannot be read")
+
+// A Save is one file or folder that is taken for a save.
+type Save struct {
+	Path   string
+	Name   string // a slash path under the folder that was read, or the file's own name
+	Data   []byte
+	Format formats.Format
+	Value  schema.Value // the zero Value unless the format describes itself
+
+	// A folder has these in place of Data. Each field has a Name, a File and a Format.
+	Folder formats.Save
+	Fields []*schema.Field
+	parts  []Save
+}
+
+// A Skip is a file that is not taken for a save.
+type Skip struct {
+	File  string `json:"file"`
+	Cause string `json:"cause"`
+}
+
+// A Set is what one path holds. It has at least one save, and either all have values or none.
+type Set struct {
+	Path     string
+	IsFolder bool
+	Saves    []Save
+	Skipped  []Skip
+	// Unparsed holds the skipped files that are named as the saves are, and have no values to read. A game may well load them.
+	Unparsed []Save
+
+	damaged int // files of a known format that could not be read
+}
+
+// Options say how to read.
+type Options struct {
+	Format formats.Format // nil detects each file's
+	// Ignore lists files and folders to pass over without a word.
+	Ignore []string
+}
+
+// Read reads a file, which must be a save, or the saves in a folder and below it.
+func Read(name string, options Options) (*Set, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, shortpath.Error(name, err)
+	}
+	r := reader{Options: options, set: &Set{Path: name, IsFolder: info.IsDir()}}
+	if !info.IsDir() {
+		if err := r.addFile(name, filepath.Base(name), info); err != nil {
+			return nil, shortpath.Error(name, err)
+		}
+		return r.set, nil
+	}
+	if err := r.addFolder(name, "", info); err != nil {
+		return nil, shortpath.Error(name, err)
+	}
+	r.set.dropOddOnes()
+	if len(r.set.Saves) == 0 {
+		return nil, r.set.emptyError()
+	}
+	return r.set, nil
+}
+
+// Values returns the content of each save that has any.
+func Values(saves []Save) []schema.Value {
+	var values []schema.Value
+	for _, save := range saves {
+		if save.Value.Exists() {
+			values = append(values, save.Value)
+		}
+	}
+	return values
+}
+
+// Fields returns the files that any of the saves has, if they are folders, as fields of a root.
+func Fields(saves []Save) []*schema.Field {
+	var all schema.Type
+	for _, save := range saves {
+		for _, field := range save.Fields {
+			if all.Field(field.Name) == nil {
+				all.Fields = append(all.Fields, field)
+			}
+		}
+	}
+	return all.Fields
+}
+
+type reader struct {
+	Options
+	set     *Set
+	visited []fs.FileInfo
+}
+
+func (r *reader) addFolder(folder, name string, info fs.FileInfo) error {
+	if slices.ContainsFunc(r.visited, func(other fs.FileInfo) bool { return os.SameFile(other, info) }) {
+		return errors.New("a link to a folder that was already read")
+	}
+	r.visited = append(r.visited, info)
+	entries, err := os.ReadDir(folder)
+	if IsProject(folder) {
+		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !IsProjectOrSave(e.Name()) })
+	}
+	for _, entry := range entries {
+		file := filepath.Join(folder, entry.Name())
+		switch err := r.addEntry(file, path.Join(name, entry.Name())); {
+		case errors.Is(err, lfs.ErrPointer):
+			return shortpath.Error(entry.Name(), err)
+		case err != nil:
+			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+				err = pathErr.Err
+			}
+			r.set.Skipped = append(r.set.Skipped, Skip{file, err.Error()})
+		}
+	}
+	return err
+}
+
+func (r *reader) addEntry(file, name string) error {
+	if strays.IsStray(file) {
+		return errors.New("not a save, by its name")
+	}
+	info, err := os.Stat(file)
+	switch {
+	case err != nil:
+		return err
+	case r.ignores(info):
+		return nil
+	case info.IsDir():
+		return r.addFolder(file, name, info)
+	}
+	return r.addFile(file, name, info)
+}
+
+func (o Options) ignores(info fs.FileInfo) bool {
+	return slices.ContainsFunc(o.Ignore, func(name string) bool {
+		other, err := os.Stat(name)
+		return err == nil && os.SameFile(other, info)
+	})
+}
+
+func (r *reader) addFile(file, name string, info fs.FileInfo) error {
+	if !info.Mode().IsRegular() {
+		return errors.New("not a regular file")
+	}
+	data, err := limit.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return errors.New("the file is empty")
+	}
+	save := Save{Path: file, Name: name, Data: data, Format: r.Format}
+	if save.Format == nil {
+		save.Format = formats.Detect(data)
+	}
+	if err := save.decode(); err != nil {
+		r.set.damaged++
+		r.set.Unparsed = append(r.set.Unparsed, save)
+		return err
+	}
+	r.set.Saves = append(r.set.Saves, save)
+	return nil
+}
+
+func (s *Save) decode() (err error) {
+	if !formats.SelfDescribing(s.Format) {
+		return nil
+	}
+	if s.Value, err = s.Format.Decode(s.Data, nil); err != nil {
+		return fmt.Errorf("%w as %s: %w", ErrUnreadable, s.Format.Name(), err)
+	}
+	return nil
+}
+
+func (s *Set) emptyError() error {
+	const mostListed = 5
+	var message strings.Builder
+	for _, skip := range s.Skipped[:min(len(s.Skipped), mostListed)] {
+		fmt.Fprintf(&message, "\n  %s: %s", skip.File, skip.Cause)
+	}
+	if more := len(s.Skipped) - mostListed; more > 0 {
+		fmt.Fprintf(&message, "\n  and %d more", more)
+	}
+	if s.damaged > 0 {
+		return fmt.Errorf("%s: the saves in this folder %w%s", s.Path, ErrUnreadable, message.String())
+	}
+	return fmt.Errorf("%s: no saves in this folder%s", s.Path, message.String())
+}

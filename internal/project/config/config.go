@@ -1,0 +1,185 @@
+// Package config finds and reads compatcheck.yaml.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// FileName is the usual name of the configuration file.
+const FileName = "compatcheck.yaml"
+
+const (
+	otherFileName  = "compatcheck.yml"
+	defaultHistory = "compat"
+	defaultRefusal = 65 // EX_DATAERR
+	defaultTimeout = 5 * time.Second
+)
+
+// ErrNotFound means that there is no configuration file.
+var ErrNotFound = errors.New("no " + FileName)
+
+// A Config is a checked configuration, with its defaults filled in.
+type Config struct {
+	Path string // the file, absolute; "" for [Default]
+	Dir  string // its folder, absolute
+
+	Format   string   // as spelt; "" if not given
+	Stamp    string   // JSON pointer to where a save names its version
+	Versions []string // oldest first; empty only with a Go target
+	Oldest   string   // versions before it must be refused
+	History  string   // absolute
+	Target   Target
+	Limits   Limits
+	Reading  limit.Limits // bounds on compatcheck's own readers
+	Waivers  []Waiver
+
+	Kind       string              // "" in a project with one kind of save
+	Converters Converters          // set if Format is [CustomFormat]
+	MoreStamps []string            // those after Stamp
+	Parents    map[string]string   // the version that each hotfix branches from
+	OldBuilds  map[string]OldBuild // by version
+	Content    []Catalogue
+	Tidy       []schema.Tidy
+	Severity   Severities
+	Baseline   string // absolute; "" if not given
+
+	kinds []*Config
+	// emptyTarget is the error for a target key with nothing under it.
+	emptyTarget error
+}
+
+// A Target says how to run the game. At most one of Resave, Serve and Go is set.
+type Target struct {
+	Resave []string
+	Serve  []string
+	// Build is run first, and Startup is how long a Serve command may take to greet; 0 if not given.
+	Build   []string
+	Startup time.Duration
+	// Environments are those to try the game in too, and Env the variables that a command is given.
+	Environments []Environment
+	Env          []string
+	// RealHome gives the game the user's home folder, in place of a private one.
+	RealHome bool
+	Go       string
+	Refusal  []int
+	// Recovered lists the exit codes that declare a fall-back to a backup.
+	Recovered []int
+	Memory    int64 // bytes; 0 if not given
+	Canary    Canary
+	Timeout   time.Duration
+}
+
+// Exists reports whether the configuration gives a way to run the game.
+func (t Target) Exists() bool { return t.Resave != nil || t.Serve != nil || t.Go != "" }
+
+// Limits are what the loader promises to refuse. Zero makes no promise.
+type Limits struct{ Size, Depth int }
+
+// Default returns the configuration of a folder that has no file.
+func Default(dir string) *Config {
+	dir = absolute(dir)
+	return &Config{
+		Dir:     dir,
+		History: filepath.Join(dir, defaultHistory),
+		Target:  Target{Refusal: []int{defaultRefusal}, Timeout: defaultTimeout},
+	}
+}
+
+// Load reads a configuration file, or the one in a folder, and puts its reading limits in force.
+func Load(path string) (*Config, error) {
+	c, err := LoadInGame(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, kind := range c.Kinds() {
+		if kind.emptyTarget != nil {
+			return nil, kind.emptyTarget
+		}
+	}
+	return c, nil
+}
+
+// LoadInGame is [Load] for a Go game's own test, which runs the game even if the target is empty.
+func LoadInGame(path string) (*Config, error) {
+	c, err := Read(path)
+	if err == nil {
+		c.applyReading()
+	}
+	return c, err
+}
+
+// Read is [LoadInGame] for a configuration other than the one in force, such as an old commit's.
+func Read(path string) (*Config, error) {
+	path = absolute(path)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if path, err = fileIn(path); err != nil {
+			return nil, err
+		}
+	}
+	name := shortpath.Of(path)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, shortpath.Error(name, err)
+	}
+	root, err := yamlfile.Parse(name, data)
+	if err != nil {
+		return nil, err
+	}
+	c := Default(filepath.Dir(path))
+	c.Path = path
+	if err := c.read(root); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Find returns the configuration file in dir or the nearest folder above it.
+func Find(dir string) (string, error) {
+	start := absolute(dir)
+	for dir = start; ; dir = filepath.Dir(dir) {
+		if path, err := fileIn(dir); !errors.Is(err, ErrNotFound) {
+			return path, err
+		}
+		if dir == filepath.Dir(dir) {
+			return "", fmt.Errorf("%w in %s or above it; `compatcheck init` writes one", ErrNotFound, start)
+		}
+	}
+}
+
+// CheckLabel returns an error unless the label can name a version's folder on every system.
+func CheckLabel(text string) error { return label.Check(text) }
+
+func fileIn(dir string) (string, error) {
+	usual, other := filepath.Join(dir, FileName), filepath.Join(dir, otherFileName)
+	switch hasUsual, hasOther := exists(usual), exists(other); {
+	case hasUsual && hasOther:
+		return "", fmt.Errorf("%s: %s is beside it; keep one", shortpath.Of(usual), otherFileName)
+	case hasUsual:
+		return usual, nil
+	case hasOther:
+		return other, nil
+	}
+	return "", fmt.Errorf("%w in %s", ErrNotFound, dir)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}

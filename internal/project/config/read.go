@@ -1,0 +1,188 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
+)
+
+// A key is one that a mapping may have, and what reads its value.
+type key struct {
+	name string
+	read func(*yamlfile.Node) error
+}
+
+// readKeys reads in the order of keys, so that each can rely on those before it.
+// A key with no value counts as left out.
+func readKeys(mapping *yamlfile.Node, what string, keys ...key) error {
+	names := make([]string, len(keys))
+	for i, k := range keys {
+		names[i] = k.name
+	}
+	if err := mapping.Only(what, names...); err != nil {
+		return err
+	}
+	for _, k := range keys {
+		if value := mapping.Get(k.name); value != nil && value.Kind != yamlfile.Null {
+			if err := k.read(value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// word returns a key whose value is one piece of text, which must pass the check.
+func word(name string, into *string, check func(string) error) key {
+	return key{name, func(node *yamlfile.Node) (err error) {
+		if *into, err = node.Word(name); err != nil {
+			return err
+		}
+		if err := check(*into); err != nil {
+			return node.Errorf("%v", err)
+		}
+		return nil
+	}}
+}
+
+// parents holds the keys that end up at the top when their indentation is lost.
+var parents = map[string]string{
+	"resave": "target", "go": "target", "serve": "target", "refusal": "target", "timeout": "target", "home": "target",
+	"size": "limits", "depth": "limits", "inflated": "reading", "nesting": "reading", "decode": "format", "encode": "format",
+}
+
+func (c *Config) read(root *yamlfile.Node) error {
+	if err := c.readMapping(root, "the configuration", key{"kinds", func(kinds *yamlfile.Node) error { return c.readKinds(root, kinds) }}); err != nil || c.kinds != nil {
+		return err
+	}
+	return c.checkComplete(root)
+}
+
+func (c *Config) readMapping(mapping *yamlfile.Node, what string, more ...key) error {
+	for _, entry := range mapping.Entries {
+		if parent, ok := parents[entry.Key.Text]; ok {
+			return entry.Key.Errorf("%s belongs under %s; indent it", entry.Key.Text, parent)
+		}
+	}
+	return readKeys(mapping, what, append([]key{
+		{"format", c.readFormat},
+		{"stamp", c.readStamps},
+		{"versions", c.readVersions},
+		word("oldest", &c.Oldest, c.checkOldest),
+		{"history", c.readHistory},
+		{"target", c.Target.read},
+		{"limits", c.Limits.read},
+		{"reading", c.readReading},
+		{"waivers", c.readWaivers},
+		{"content", c.readContent},
+		{"tidy", c.readTidy},
+		{"severity", c.readSeverity},
+		c.path("baseline", &c.Baseline),
+	}, more...)...)
+}
+
+func (c *Config) checkComplete(mapping *yamlfile.Node) error {
+	for _, entry := range mapping.Entries {
+		// Taken as left out, a command that was commented out would pass the gate.
+		if entry.Key.Text == "target" && entry.Value.Kind == yamlfile.Null {
+			c.emptyTarget = entry.Key.Errorf(noCommand)
+		}
+	}
+	if len(c.Versions) == 0 && c.Target.Go == "" {
+		return cmp.Or(c.emptyTarget, mapping.Errorf("versions is missing; list the save versions, oldest first, as in versions: [1, 2]"))
+	}
+	for i := range c.Content {
+		c.Content[i].RealHome = c.Target.RealHome
+	}
+	return nil
+}
+
+func checkFormat(name string) error {
+	_, err := formats.Parse(name)
+	return err
+}
+
+var pointer = regexp.MustCompile(`^(/([^~/]|~[01])*)+$`)
+
+func pointerCheck(what, example string) func(string) error {
+	return func(text string) error {
+		if strings.TrimSpace(text) != text {
+			return fmt.Errorf("%s %q starts or ends with a space", what, text)
+		}
+		if pointer.MatchString(text) {
+			return nil
+		}
+		if strings.HasPrefix(text, "/") {
+			return fmt.Errorf("%s %q is not a JSON pointer; write ~ in a key as ~0", what, text)
+		}
+		if meant := "/" + strings.ReplaceAll(strings.TrimLeft(text, "$#./"), ".", "/"); meant != "/" {
+			example = meant
+		}
+		return fmt.Errorf("%s %q is not a JSON pointer; write it like %s", what, text, example)
+	}
+}
+
+func (c *Config) checkOldest(text string) error {
+	if len(c.Versions) > 0 && !slices.Contains(c.Versions, text) {
+		return fmt.Errorf("oldest is %q, which is not among the versions: %s", text, strings.Join(c.Versions, ", "))
+	}
+	return label.Check(text)
+}
+
+func (c *Config) readHistory(node *yamlfile.Node) error {
+	text, err := node.Word("history")
+	if err != nil {
+		return err
+	}
+	if strings.TrimSpace(text) == "" {
+		return node.Errorf("history is empty; name a folder, or leave it out for %s", defaultHistory)
+	}
+	return c.path("history", &c.History).read(node)
+}
+
+// path returns a key whose value names a file or folder, from the configuration's own.
+func (c *Config) path(name string, into *string) key {
+	return word(name, into, func(text string) error {
+		if strings.TrimSpace(text) == "" {
+			return fmt.Errorf("%s is empty; name a file", name)
+		}
+		// One file serves a team on Windows and a build machine on Linux.
+		if *into = filepath.Clean(strings.ReplaceAll(text, `\`, "/")); !filepath.IsAbs(*into) {
+			*into = filepath.Join(c.Dir, *into)
+		}
+		return nil
+	})
+}
+
+func (l *Limits) read(mapping *yamlfile.Node) error {
+	return readKeys(mapping, "limits", count("size", "bytes", &l.Size), count("depth", "levels", &l.Depth))
+}
+
+func count(name, unit string, into *int) key {
+	return key{name, func(node *yamlfile.Node) (err error) {
+		if *into, err = wholeNumber(node); err != nil || *into < 1 {
+			return node.Errorf("%s must be a whole number of %s above 0%s", name, unit, insteadOf(node))
+		}
+		return nil
+	}}
+}
+
+func wholeNumber(node *yamlfile.Node) (int, error) {
+	return strconv.Atoi(strings.ReplaceAll(node.Text, "_", ""))
+}
+
+// insteadOf ends a message about what a value must be with what it is.
+func insteadOf(node *yamlfile.Node) string {
+	if node.Kind != yamlfile.Scalar {
+		return ""
+	}
+	return ", not " + strconv.Quote(node.Text)
+}

@@ -1,0 +1,77 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+// Off is the severity of a rule whose findings are left out.
+const Off oracles.Severity = "off"
+
+// Severities holds the severity that the user chose for a rule, or for family/*.
+type Severities map[string]oracles.Severity
+
+// Of returns a finding's severity. Its rule counts before its family.
+func (s Severities) Of(f oracles.Finding) oracles.Severity {
+	return cmp.Or(s[f.Rule], s[f.Family()+"/*"], f.Severity)
+}
+
+// Silences reports whether every rule of a family is off.
+func (s Severities) Silences(family string) bool {
+	return len(s) > 0 && !slices.ContainsFunc(rules.All(), func(r rules.Rule) bool {
+		return strings.HasPrefix(r.Name, family+"/") && s.Of(oracles.Finding{Rule: r.Name}) != Off
+	})
+}
+
+// Rules returns the name of every rule that a check can report, and family/* for each family.
+func Rules() []string {
+	var names []string
+	for _, family := range rules.Families() {
+		names = append(names, family.Name+"/*")
+		for _, rule := range family.Rules {
+			if rule.Severity != oracles.Note {
+				names = append(names, rule.Name)
+			}
+		}
+	}
+	return names
+}
+
+func (c *Config) readSeverity(mapping *yamlfile.Node) error {
+	if mapping.Kind != yamlfile.Mapping {
+		return mapping.Errorf("severity must give each rule its level, as in severity: {forward/default: warning}")
+	}
+	if c.Severity == nil {
+		c.Severity = Severities{}
+	}
+	levels := []string{string(oracles.Error), string(oracles.Warning), string(Off)}
+	for _, entry := range mapping.Entries {
+		rule, level := entry.Key.Text, entry.Value.Text
+		if known, _ := rules.Find(rule); known.Severity == oracles.Note {
+			return entry.Key.Errorf("%s is a note that only `diff` lists, so it has no severity to set", rule)
+		}
+		if !slices.Contains(Rules(), rule) {
+			return entry.Key.Errorf("there is no rule %q%s", rule, ruleHint(rule))
+		}
+		if !slices.Contains(levels, level) {
+			return entry.Key.Errorf("the severity of %s cannot be %q%s", rule, level, suggest.Hint(level, levels))
+		}
+		c.Severity[rule] = oracles.Severity(level)
+	}
+	return nil
+}
+
+func ruleHint(rule string) string {
+	for _, known := range Rules() {
+		if known == rule+"/*" || strings.HasSuffix(known, "/"+rule) {
+			return suggest.Hint(known, []string{known})
+		}
+	}
+	return cmp.Or(suggest.Hint(rule, Rules()), "; `compatcheck explain` lists the rules, and family/* stands for a whole family")
+}

@@ -1,0 +1,113 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
+)
+
+// A Waiver accepts the findings that it covers.
+type Waiver struct {
+	Rule    string // family/name, or family/*
+	Version string // "" for every version
+	Path    string // "" for every path
+	Reason  string
+	Source  string // file:line
+	Shared  bool   // it stands above the kinds, so one that uses it is enough
+}
+
+// Covers reports whether the waiver accepts a finding with that rule, version and path.
+func (w Waiver) Covers(rule, version, path string) bool {
+	family, _, _ := strings.Cut(rule, "/")
+	return (w.Rule == rule || w.Rule == family+"/*") &&
+		(w.Version == "" || w.Version == version) &&
+		(w.Path == "" || matches(segments(w.Path), segments(path), selectsAny))
+}
+
+func segments(path string) []string {
+	if path == "" || path == "/" {
+		return nil
+	}
+	return strings.Split(strings.TrimPrefix(path, "/"), "/")
+}
+
+// matches compares a waiver's path with a finding's, segment by segment.
+func matches(pattern, path []string, selects func(want, segment string) bool) bool {
+	// matched[n] says whether the pattern so far matches the first n segments of the path.
+	matched := make([]bool, len(path)+1)
+	matched[0] = true
+	for _, want := range pattern {
+		next := make([]bool, len(matched))
+		for n := range next {
+			if want == "**" {
+				next[n] = slices.Contains(matched[:n+1], true)
+			} else if n > 0 {
+				next[n] = matched[n-1] && selects(want, path[n-1])
+			}
+		}
+		matched = next
+	}
+	return matched[len(path)]
+}
+
+func (c *Config) readWaivers(list *yamlfile.Node) error {
+	if list.Kind != yamlfile.Sequence {
+		return list.Errorf("waivers must be a list; start each waiver with a dash")
+	}
+	for _, item := range list.Items {
+		waiver, err := readWaiver(item)
+		if err != nil {
+			return err
+		}
+		c.Waivers = append(c.Waivers, waiver)
+	}
+	return nil
+}
+
+func readWaiver(mapping *yamlfile.Node) (Waiver, error) {
+	w := Waiver{Source: fmt.Sprintf("%s:%d", mapping.File, mapping.Line)}
+	for i, entry := range mapping.Entries {
+		// Inside braces, a comma ends the reason and starts a key.
+		if i > 0 && mapping.Entries[i-1].Key.Text == "reason" && entry.Key.Line == mapping.Entries[i-1].Value.Line && entry.Value.Kind == yamlfile.Null {
+			return w, entry.Key.Errorf("unknown key %q in a waiver; put text that has a comma in quotes", entry.Key.Text)
+		}
+	}
+	err := readKeys(mapping, "a waiver",
+		word("rule", &w.Rule, checkRule),
+		word("version", &w.Version, label.Check),
+		word("path", &w.Path, checkPath),
+		word("reason", &w.Reason, func(string) error { return nil }),
+	)
+	w.Reason = strings.TrimSpace(w.Reason)
+	switch {
+	case err != nil:
+		return w, err
+	case w.Rule == "":
+		return w, mapping.Errorf("a waiver needs a rule, such as forward/lost")
+	case w.Reason == "":
+		return w, mapping.Errorf("a waiver needs a reason; say why this finding is acceptable")
+	}
+	return w, nil
+}
+
+var ruleShape = regexp.MustCompile(`^[a-z]+/([a-z0-9-]+|\*)$`)
+
+func checkRule(rule string) error {
+	if !ruleShape.MatchString(rule) {
+		return fmt.Errorf("rule %q must be family/name as the finding shows it, such as forward/lost, or family/*", rule)
+	}
+	return nil
+}
+
+func checkPath(path string) error {
+	if path == "" {
+		// An empty pointer means the root, but an empty Path would waive everything.
+		return errors.New("path is empty; write / for the whole save, or leave path out to cover every path")
+	}
+	return pointerCheck("path", "/player/title")(path)
+}

@@ -1,0 +1,53 @@
+package gotarget_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+type purse struct{ Gold int32 }
+
+// slotGame has an action for each thing that its LoadFrom can then do to the slot.
+func slotGame() gotarget.Live {
+	content, onLoad := []byte("old"), func(string) error { return nil }
+	live := gotarget.Live{
+		State:    func() any { return purse{} },
+		Save:     func() ([]byte, error) { return content, nil },
+		Load:     func([]byte) error { return nil },
+		SaveTo:   func(dir string) error { return os.WriteFile(filepath.Join(dir, "slot"), content, 0o600) },
+		LoadFrom: func(dir string) error { return onLoad(filepath.Join(dir, "slot")) },
+		Actions:  map[string]func(int, int){},
+	}
+	for name, act := range map[string]func(string) error{
+		"keep":   onLoad,
+		"delete": os.Remove,
+		"empty":  func(slot string) error { return os.Truncate(slot, 0) },
+		"rename": func(slot string) error { return os.Rename(slot, slot+".bak") },
+		"resave": func(slot string) error {
+			content = []byte("new")
+			return os.WriteFile(slot, content, 0o600)
+		},
+	} {
+		live.Actions[name] = func(int, int) { onLoad = act }
+	}
+	return live
+}
+
+func TestWhatLoadFromDoesToItsSlotIsReported(t *testing.T) {
+	game := jsonGame[purse]()
+	game.Start = slotGame
+	target := start(t, game)
+	for action, want := range map[string]oracles.InputFate{
+		"keep": oracles.InputKept, "resave": oracles.InputKept,
+		"rename": oracles.InputSetAside, "empty": oracles.InputChanged, "delete": oracles.InputDeleted,
+	} {
+		script := []oracles.Step{{Op: oracles.OpAct, Name: action}, {Op: oracles.OpSaveToDisk}, {Op: oracles.OpLoadFromDisk}}
+		assert.Equal(t, want, run(t, target, oracles.Request{Script: script}).Input, action)
+	}
+}

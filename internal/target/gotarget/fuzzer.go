@@ -1,0 +1,126 @@
+package gotarget
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/compatcheck/compatcheck/internal/target/home"
+	"github.com/compatcheck/compatcheck/internal/target/process"
+)
+
+// Dir returns the folder of the game's package.
+func (t *Target) Dir() string { return t.pool.command.dir }
+
+// FuzzTests returns the package's fuzz tests that call this function of the harness.
+func (t *Target) FuzzTests(call string) ([]string, error) { return findCallers(t.Dir(), "Fuzz", call) }
+
+// A Fuzzer is a test binary that counts the game's coverage.
+type Fuzzer struct{ command command }
+
+// BuildFuzzer has counters put only in what the harness and the standard library do not
+// bring. Those of "go test -fuzz" are in every package, and are all read after each input.
+func (t *Target) BuildFuzzer(ctx context.Context) (*Fuzzer, error) {
+	const harness, notStandard = "github.com/compatcheck/compatcheck/harness", "{{if not .Standard}}{{.ImportPath}}{{end}}"
+	c := t.pool.command
+	c.program = filepath.Join(c.scratch, "fuzz.test.exe")
+	all, err := runGo(ctx, c.dir, "list", "-deps", "-test", "-f", notStandard, ".")
+	if err != nil {
+		return nil, err
+	}
+	ours, err := runGo(ctx, c.dir, "list", "-deps", "-f", notStandard, harness)
+	if err != nil {
+		return nil, err
+	}
+	arguments, leftOut := []string{"test", "-c", "-vet=off", "-o", c.program}, strings.Fields(ours)
+	for _, pkg := range slices.Compact(slices.Sorted(strings.FieldsSeq(all))) {
+		if !strings.HasPrefix(pkg, "[") && !slices.Contains(leftOut, pkg) {
+			arguments = append(arguments, "-gcflags="+pkg+"=-d=libfuzzer")
+		}
+	}
+	if _, err := runGo(ctx, c.dir, append(arguments, ".")...); err != nil {
+		return nil, fmt.Errorf("the fuzz tests do not build: %w", err)
+	}
+	return &Fuzzer{c}, nil
+}
+
+// A Round is one run of Go's fuzzer.
+type Round struct {
+	Test string
+	// Cache gets a folder, named after the test, of the inputs that reach new code.
+	Cache string
+	Env   []string
+	Time  time.Duration
+	Jobs  int
+	// Progress is given the number of executions so far.
+	Progress func(int64)
+}
+
+var (
+	executionsSoFar = regexp.MustCompile(`^fuzz: elapsed: .*?(?:execs: |gathering baseline coverage: )(\d+)`)
+	crasherWritten  = regexp.MustCompile(`Failing input written to (testdata\S+)`)
+)
+
+// Run fuzzes until the time is up, the context ends, or the game takes a fuzzing process down with it.
+func (f *Fuzzer) Run(ctx context.Context, round Round) (died bool, err error) {
+	c, log := f.command, &fuzzLog{Output: process.NewOutput(), progress: round.Progress}
+	cmd := exec.Command(c.program, "-test.run=^$", "-test.fuzz="+runPattern(round.Test), "-test.fuzzcachedir="+round.Cache, //nolint:noctx // the tree is killed below
+		"-test.fuzztime="+round.Time.String(), "-test.parallel="+strconv.Itoa(round.Jobs))
+	private, err := home.New(c.realHome)
+	if err != nil {
+		return false, err
+	}
+	defer private.Discard()
+	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, log, log
+	cmd.Env = slices.Concat(cmd.Environ(), c.environment(private), round.Env)
+	tree, err := process.Start(cmd)
+	if err != nil {
+		return false, err
+	}
+	overdue, cancel := context.WithTimeout(ctx, round.Time+startAllowance)
+	defer cancel()
+	defer context.AfterFunc(overdue, tree.Kill)()
+	ending := tree.Wait()
+	// The input becomes a stored finding. Left among the test's seeds, it would end every later round at once.
+	for path := log.crasher; path != "" && path != "." && os.Remove(filepath.Join(c.dir, path)) == nil; {
+		path = filepath.Dir(path)
+	}
+	if !log.began && ctx.Err() == nil {
+		return false, fmt.Errorf("%s did not start to fuzz:\n%s", round.Test, process.Excerpt(log.String()))
+	}
+	return ending != nil && ctx.Err() == nil, nil
+}
+
+// A fuzzLog reads what Go's fuzzer prints.
+type fuzzLog struct {
+	*process.Output
+	progress func(int64)
+	partial  []byte
+	began    bool
+	crasher  string
+}
+
+func (l *fuzzLog) Write(p []byte) (int, error) {
+	const longestLine = 4 << 10
+	lines := bytes.Split(append(l.partial, p...), []byte("\n"))
+	last := lines[len(lines)-1]
+	for _, line := range lines[:len(lines)-1] {
+		if match := executionsSoFar.FindSubmatch(line); match != nil {
+			n, _ := strconv.ParseInt(string(match[1]), 10, 64)
+			l.began = true
+			l.progress(n)
+		} else if match := crasherWritten.FindSubmatch(line); match != nil && filepath.IsLocal(string(match[1])) {
+			l.crasher = string(match[1])
+		}
+	}
+	l.partial = last[:min(len(last), longestLine)]
+	return l.Output.Write(p)
+}

@@ -1,0 +1,41 @@
+package gotarget_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+func TestEachRequestFindsAnEmptyHome(t *testing.T) {
+	users := t.TempDir()
+	if !gotarget.IsWorker() {
+		t.Setenv("HOME", users)
+		t.Setenv("USERPROFILE", users)
+	}
+	target := start(t, gameOf(func(p purse) ([]byte, error) { return json.Marshal(p) }, func(data []byte, p *purse) error {
+		dir, _ := os.UserHomeDir()
+		slot := filepath.Join(dir, "slot")
+		if _, err := os.Stat(slot); err == nil {
+			return fmt.Errorf("%s is taken", filepath.ToSlash(slot[len(dir):]))
+		}
+		_ = os.WriteFile(slot, data, 0o600)
+		return json.Unmarshal(data, p)
+	}))
+	save := formats.SingleFile([]byte(`{"Gold":1}`))
+	for range 2 {
+		assert.Equal(t, oracles.Loaded, run(t, target, oracles.Request{Save: save}).Status)
+	}
+	assert.Equal(t, "/slot is taken", run(t, target, oracles.Request{Before: save, Save: save}).Reason)
+	left, err := os.ReadDir(users)
+	require.NoError(t, err)
+	assert.Empty(t, left)
+}

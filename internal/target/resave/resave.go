@@ -1,0 +1,220 @@
+// Package resave drives a game through a command that loads {in} and saves it to {out}.
+package resave
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target/home"
+	"github.com/compatcheck/compatcheck/internal/target/process"
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+const (
+	defaultRefusal = 65
+	defaultTimeout = 5 * time.Second
+)
+
+// Options describe a resave command.
+type Options struct {
+	// Command is a program and its arguments, in which {in} and {out} stand for the two files or folders.
+	Command []string
+	// Dir is where the command runs, and what a relative program path starts from.
+	Dir string
+	// Env holds variables to add, as NAME=VALUE.
+	Env []string
+	// RealHome gives the command the user's home folder, in place of a private one.
+	RealHome bool
+	// Refusal lists the exit codes of a clean refusal; nil means 65.
+	Refusal []int
+	// Recovered lists the exit codes that say that the game fell back on a backup.
+	Recovered []int
+	// Memory is the most bytes that the command and its children may hold; for zero see [process.Budget].
+	Memory int64
+	// Canaries names a harmless type, and CanaryMark is what the command prints when it builds one.
+	Canaries   []string
+	CanaryMark string
+	// Timeout is for a small save, see [process.Allowance]; zero means 5 seconds.
+	Timeout time.Duration
+	// Extension ends the names of both files, for games that go by it. An {in} of another format has that one's.
+	Extension string
+	// Layout says whether the game saves a file or a folder. By default {out} is whichever {in} is.
+	Layout Layout
+}
+
+// A Layout is what the game writes to {out}, which differs from {in} once its saves have been split or joined.
+type Layout int
+
+// The layouts.
+const (
+	LikeInput Layout = iota
+	OneFile
+	Folder
+)
+
+type target struct {
+	Options
+	role    string // what messages call the command
+	program string
+	homes   homes
+
+	open     context.Context
+	shutDown context.CancelFunc
+	running  sync.RWMutex // shared by runs, so that Close can wait for them all
+}
+
+// New returns a target that starts the command once for each request.
+func New(o Options) (oracles.Target, error) {
+	t, err := newTarget("resave", o)
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func newTarget(role string, o Options) (*target, error) {
+	if err := checkCommand(role, o.Command); err != nil {
+		return nil, err
+	}
+	program, err := process.FindProgram(o.Command[0], o.Dir)
+	if err != nil {
+		return nil, cannotStart(role, o.Command, err)
+	}
+	if o.Refusal == nil {
+		o.Refusal = []int{defaultRefusal}
+	}
+	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
+	t := &target{Options: o, role: role, program: program}
+	t.open, t.shutDown = context.WithCancel(context.Background())
+	return t, nil
+}
+
+func (t *target) Abilities() oracles.Abilities { return oracles.Abilities{Canary: t.Canaries} }
+
+func (t *target) Close() error {
+	t.shutDown()
+	t.running.Lock()
+	defer t.running.Unlock()
+	t.homes.discard()
+	return nil
+}
+
+func (t *target) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+	if request.State.Exists() {
+		return oracles.Outcome{}, errors.New("a resave command takes saves, and cannot be given a live state")
+	}
+	t.running.RLock()
+	defer t.running.RUnlock()
+	if err := t.interrupted(ctx); err != nil {
+		return oracles.Outcome{}, err
+	}
+	private, err := t.homes.take(t.RealHome)
+	if err != nil {
+		return oracles.Outcome{}, err
+	}
+	defer t.homes.giveBack(private)
+	files, err := t.prepare(ctx, request, private)
+	if err != nil {
+		return oracles.Outcome{}, err
+	}
+	defer files.remove()
+	return t.resave(ctx, files, request.Save, request.Memory)
+}
+
+// prepare leaves the output of an earlier save in the slot, which shows a writer that merges or does not
+// truncate. If that save does not load, or what it left cannot be cleared away, the workspace is a new one.
+func (t *target) prepare(ctx context.Context, request oracles.Request, private *home.Home) (workspace, error) {
+	files, err := newWorkspace(t.Extension, t.Layout, request.Save, private)
+	if err != nil || len(request.Before) == 0 {
+		return files, err
+	}
+	outcome, err := t.resave(ctx, files, request.Before, 0)
+	if outcome.Status == oracles.Loaded && files.keepOnly(outcome.Saved, request.Save) == nil {
+		return files, nil
+	}
+	files.remove()
+	if err != nil {
+		return workspace{}, err
+	}
+	return newWorkspace(t.Extension, t.Layout, request.Save, private)
+}
+
+func (t *target) resave(ctx context.Context, files workspace, save formats.Save, memory int64) (oracles.Outcome, error) {
+	if err := files.put(save); err != nil {
+		return oracles.Outcome{}, err
+	}
+	allowance := process.Allowance(t.Timeout, save.Size())
+	budget := process.Budget(t.Memory, save.Size())
+	budget = min(budget, cmp.Or(memory, budget))
+	ended, err := t.execute(ctx, files, allowance, budget)
+	if err != nil {
+		return oracles.Outcome{}, err
+	}
+	outcome := oracles.Outcome{Status: oracles.Crashed, Output: ended.output(), Memory: ended.memory, Canaries: ended.canaries}
+	switch code := ended.state.ExitCode(); {
+	case ended.memory > budget:
+		outcome.Exhausted, outcome.Reason = true, process.RunawayReason(budget)
+	case ended.timedOut:
+		outcome.Status, outcome.Reason = oracles.Hung, fmt.Sprintf("still running after %s", allowance)
+	case code == 0:
+		if outcome.Saved, err = files.take(save); err != nil {
+			outcome.Reason = joinReason("exit status 0, but "+files.anonymize(err.Error()), ended.cause())
+		} else {
+			outcome.Status = oracles.Loaded
+		}
+	case slices.Contains(t.Recovered, code):
+		outcome.Status, outcome.Reason = oracles.Recovered, cmp.Or(ended.cause(), ended.state.String())
+	case slices.Contains(t.Refusal, code):
+		outcome.Status, outcome.Reason = oracles.Refused, cmp.Or(ended.cause(), ended.state.String())
+	case t.neverReachedGame(ended):
+		return oracles.Outcome{}, cannotStart(t.role, t.Command, errors.New(ended.cause()))
+	default:
+		outcome.Reason = joinReason(ended.state.String(), ended.cause())
+	}
+	outcome.Input = files.fateOf(save, outcome.Saved)
+	if outcome.Input == oracles.InputChanged && outcome.Status == oracles.Loaded {
+		outcome.Left = files.left()
+	}
+	return outcome, nil
+}
+
+func (t *target) execute(ctx context.Context, files workspace, allowance time.Duration, budget int64) (ending, error) {
+	if err := t.interrupted(ctx); err != nil {
+		return ending{}, err
+	}
+	stdout, stderr := &stream{mark: []byte(t.CanaryMark)}, &stream{mark: []byte(t.CanaryMark)}
+	cmd := exec.Command(t.program, files.fillIn(t.Command[1:])...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, stdout, stderr
+	cmd.Env = append(cmd.Environ(), files.home.Variables(t.Env)...)
+	tree, err := process.Start(cmd)
+	if err != nil {
+		return ending{}, cannotStart(t.role, t.Command, process.ExplainStart(t.program, err))
+	}
+	defer context.AfterFunc(ctx, tree.Kill)()
+	defer context.AfterFunc(t.open, tree.Kill)()
+	timer := time.AfterFunc(allowance, tree.Kill)
+	stopWatching := tree.Watch(budget)
+	err = tree.Wait()
+	timedOut, seen := !timer.Stop() && err != nil, stopWatching()
+	if cmd.ProcessState == nil {
+		return ending{}, err
+	}
+	return ending{
+		state: cmd.ProcessState, timedOut: timedOut, memory: max(seen, tree.Peak()), canaries: stdout.marks + stderr.marks,
+		stdout: files.anonymize(stdout.kept.String()), stderr: files.anonymize(stderr.kept.String()),
+	}, t.interrupted(ctx)
+}
+
+func (t *target) interrupted(ctx context.Context) error {
+	if ctx.Err() == nil && t.open.Err() != nil {
+		return errors.New("the resave target is closed")
+	}
+	return ctx.Err()
+}

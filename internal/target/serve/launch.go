@@ -1,0 +1,155 @@
+package serve
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/compatcheck/compatcheck/internal/target/home"
+	"github.com/compatcheck/compatcheck/internal/target/process"
+)
+
+// A greeting is the first message on one of the ways that a game may answer by.
+type greeting struct {
+	hello *message
+	err   error
+	link  link
+}
+
+// A link is one way to talk to a game.
+type link struct {
+	from      *bufio.Reader
+	to        io.Writer
+	transport string
+}
+
+const readBuffer = 1 << 16
+
+// start offers the game both its standard streams and a port, and goes on with the one that it greets by.
+func (t *Target) start(ctx context.Context) (*worker, error) {
+	private, err := home.New(t.RealHome)
+	if err != nil {
+		return nil, t.cannotStart(err)
+	}
+	w := &worker{token: rand.Text(), home: private, log: newLog(private), ended: make(chan struct{})}
+	greetings, port := make(chan greeting, 1), ""
+	// Where there is no loopback, the standard streams may still do.
+	if listener, err := new(net.ListenConfig).Listen(ctx, "tcp4", "127.0.0.1:0"); err == nil {
+		defer func() { _ = listener.Close() }()
+		port = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+		go w.accept(listener, greetings)
+	}
+	streams, err := w.launch(t, port)
+	if err != nil {
+		private.Discard()
+		return nil, t.cannotStart(process.ExplainStart(t.program, err))
+	}
+	go func() {
+		if hello, err := readMessage(streams.from, w.marker(), w.log.output); !errors.Is(err, io.EOF) {
+			offer(greetings, greeting{hello, err, streams})
+		}
+	}()
+	if err := w.awaitGreeting(ctx, greetings, t.Startup); err != nil {
+		w.Stop()
+		return nil, cmp.Or(ctx.Err(), t.cannotStart(w.withOutput(err)))
+	}
+	w.home.Started()
+	w.highWater = w.tree.HighWater()
+	return w, nil
+}
+
+func offer(greetings chan<- greeting, g greeting) {
+	select {
+	case greetings <- g:
+	default:
+	}
+}
+
+// launch makes its own pipes, as those of exec.Cmd close when the process ends, with replies unread.
+func (w *worker) launch(t *Target, port string) (link, error) {
+	childIn, in, errIn := os.Pipe()
+	out, childOut, errOut := os.Pipe()
+	defer func() { _, _ = childIn.Close(), childOut.Close() }()
+	w.keep(in, out)
+	filled := strings.NewReplacer("{port}", port, "{token}", w.token)
+	cmd := exec.Command(t.program) //nolint:noctx // the tree is killed by Stop
+	for _, arg := range t.Command[1:] {
+		cmd.Args = append(cmd.Args, filled.Replace(arg))
+	}
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = t.Dir, childIn, childOut, w.log
+	cmd.Env = append(append(cmd.Environ(), w.home.Variables(t.Env)...), "COMPATCHECK_TOKEN="+w.token, "COMPATCHECK_PORT="+port)
+	err := cmp.Or(errIn, errOut)
+	if err == nil {
+		w.tree, err = process.Start(cmd)
+	}
+	if err != nil {
+		w.closeAll()
+		return link{}, err
+	}
+	go func() {
+		w.ending = w.tree.Wait()
+		close(w.ended)
+	}()
+	return link{bufio.NewReaderSize(out, readBuffer), in, "standard streams"}, nil
+}
+
+// accept hears out only a connection that starts with the token.
+func (w *worker) accept(listener net.Listener, greetings chan<- greeting) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		w.keep(conn)
+		go func() {
+			from := bufio.NewReaderSize(conn, readBuffer)
+			if first, _ := from.Peek(len(w.marker())); string(first) != w.marker() {
+				_ = conn.Close()
+				return
+			}
+			hello, err := readMessage(from, w.marker(), io.Discard)
+			offer(greetings, greeting{hello, err, link{from, conn, "loopback TCP"}})
+		}()
+	}
+}
+
+func (w *worker) awaitGreeting(ctx context.Context, greetings <-chan greeting, allowance time.Duration) (err error) {
+	select {
+	case g := <-greetings:
+		if w.link = g.link; g.err != nil {
+			return g.err
+		}
+		if w.hello, err = readHello(g.hello); err == nil {
+			w.log.watchFor(w.hello.faults, w.marker())
+		}
+		return err
+	case <-w.ended:
+		time.Sleep(lastWords)
+		return fmt.Errorf("it ended without saying hello (%s); the adapter's serve function has to be called, and must not return", w.howItEnded())
+	case <-time.After(allowance):
+		return fmt.Errorf("it did not say hello within %s; if it is only slow, raise target.startup, and otherwise check that it reaches the adapter's serve function and flushes what it writes", allowance)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (w *worker) withOutput(err error) error {
+	if printed := strings.TrimSpace(w.log.String()); printed != "" {
+		return fmt.Errorf("%w\nIt printed:\n%s", err, process.Excerpt(printed))
+	}
+	return err
+}
+
+func (t *Target) cannotStart(cause error) error {
+	return fmt.Errorf("cannot start the serve command %q: %w", strings.Join(t.Command, " "), cause)
+}

@@ -1,0 +1,243 @@
+// Package serve drives a long-lived game process through the protocol of docs/protocol.md.
+package serve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/target/process"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+const (
+	defaultTimeout = 5 * time.Second
+	defaultStartup = time.Minute
+)
+
+// Options describe a serve command.
+type Options struct {
+	// Command is a program and its arguments, in which {port} and {token} stand for what the environment also gives.
+	Command []string
+	Dir     string
+	// Env holds variables to add, as NAME=VALUE.
+	Env []string
+	// RealHome gives the game the user's home folder, in place of a private one for each process.
+	RealHome bool
+	// Timeout is for one small message, and Startup for the hello.
+	Timeout, Startup time.Duration
+	// Memory is the most bytes that the game and its children may hold; for zero see [process.Budget].
+	Memory int64
+	// Decode reads one of today's saves, for a game that does not show its state. It may return the zero Value.
+	Decode func(formats.Save) (schema.Value, error)
+}
+
+// A Target is a game in a pool of processes.
+type Target struct {
+	Options
+	program   string
+	pool      *process.Pool[*worker]
+	hello     *hello
+	transport string
+}
+
+// Open starts the game once, to learn what it can do.
+func Open(ctx context.Context, o Options) (*Target, error) {
+	o.Timeout, o.Startup = cmp.Or(o.Timeout, defaultTimeout), cmp.Or(o.Startup, defaultStartup)
+	t := &Target{Options: o}
+	if len(o.Command) == 0 {
+		return nil, errors.New("the serve command is empty")
+	}
+	var err error
+	if t.program, err = process.FindProgram(o.Command[0], o.Dir); err != nil {
+		return nil, t.cannotStart(err)
+	}
+	t.pool = process.NewPool(t.start)
+	return t, t.pool.With(ctx, false, func(w *worker) error {
+		t.hello, t.transport = w.hello, w.transport
+		return nil
+	})
+}
+
+// Abilities returns what the game's hello declared.
+func (t *Target) Abilities() oracles.Abilities { return t.hello.abilities }
+
+// Offers returns the verbs of that hello, and the way that it came.
+func (t *Target) Offers() (verbs []string, transport string) {
+	return slices.Clone(t.hello.verbs), t.transport
+}
+
+// Close ends every process.
+func (t *Target) Close() error {
+	t.pool.Close()
+	return nil
+}
+
+// Run carries out a request.
+func (t *Target) Run(ctx context.Context, request oracles.Request) (outcome oracles.Outcome, err error) {
+	err = t.pool.With(ctx, request.Fresh, func(w *worker) (err error) {
+		c := &conversation{Target: t, ctx: ctx, worker: w, mayAdd: request.Memory}
+		switch {
+		case request.Script != nil:
+			outcome, err = c.play(request.Script)
+		case request.State.Exists():
+			outcome, err = c.write(request.State)
+		default:
+			outcome, err = c.resaveAfter(request.Before, request.Save)
+		}
+		outcome.Canaries = c.canaries
+		return err
+	})
+	return outcome, err
+}
+
+// A conversation is the messages of one request.
+type conversation struct {
+	*Target
+	ctx      context.Context //nolint:containedctx // it lasts for one request
+	worker   *worker
+	canaries int
+	mayAdd   int64 // bytes of memory for one message, or 0 for any number
+}
+
+func (c *conversation) ask(request *message) (answer, error) {
+	var before int64
+	if c.mayAdd > 0 {
+		before = c.worker.highWater()
+	}
+	budget := process.Budget(c.Memory, request.size())
+	stopWatching := c.worker.tree.Watch(budget)
+	a, err := c.worker.ask(c.ctx, request, c.Timeout)
+	switch peak := stopWatching(); {
+	case err != nil:
+		return a, err
+	case peak > budget:
+		a = c.exhausted(budget)
+	case c.mayAdd > 0 && c.worker.highWater()-before > c.mayAdd:
+		a = c.exhausted(c.mayAdd)
+	}
+	c.canaries += a.number("canaries")
+	return a, nil
+}
+
+func (c *conversation) exhausted(limit int64) answer {
+	c.worker.broken = true
+	return answer{message: &message{}, status: oracles.Crashed, reason: process.RunawayReason(limit), exhausted: true}
+}
+
+func (a answer) outcome() oracles.Outcome {
+	return oracles.Outcome{Status: a.status, Reason: a.reason, Output: a.output, Exhausted: a.exhausted, Saving: a.status != oracles.Loaded && a.message != nil && a.has("saving")}
+}
+
+func (c *conversation) write(state schema.Value) (oracles.Outcome, error) {
+	a, err := c.ask((&message{verb: verbWrite}).add("state", state.AppendJSON(nil)))
+	if err != nil {
+		return oracles.Outcome{}, err
+	}
+	return a.withSave(verbWrite)
+}
+
+func (c *conversation) resaveAfter(before, save formats.Save) (oracles.Outcome, error) {
+	if c.hello.can("start") {
+		if a, err := c.ask(&message{verb: "start"}); err != nil || a.status != oracles.Loaded {
+			return oracles.Outcome{}, cmp.Or(err, fmt.Errorf("the game cannot start a new game: %s", cmp.Or(a.reason, string(a.status))))
+		}
+	}
+	if before != nil {
+		if outcome, err := c.resave(before); err != nil || !c.worker.Usable() {
+			return outcome, err
+		}
+	}
+	return c.resave(save)
+}
+
+func (c *conversation) resave(save formats.Save) (oracles.Outcome, error) {
+	if !c.hello.can(verbResave) {
+		return c.loadAndSave(save)
+	}
+	a, err := c.ask(withSave(&message{verb: verbResave}, save))
+	if err != nil {
+		return oracles.Outcome{}, err
+	}
+	return a.withSave(verbResave)
+}
+
+// loadAndSave asks for each half apart, so that an error which the game only prints is blamed on the right one.
+func (c *conversation) loadAndSave(save formats.Save) (oracles.Outcome, error) {
+	a, err := c.ask(withSave(&message{verb: "load"}, save))
+	if err != nil || a.status != oracles.Loaded {
+		return a.outcome(), err
+	}
+	var state schema.Value
+	if c.hello.can("look") {
+		if a, err = c.ask(&message{verb: "look"}); err != nil || a.status != oracles.Loaded {
+			return a.outcome(), err
+		}
+		if state, err = parseJSON("look", "state", a.text("state")); err != nil {
+			return oracles.Outcome{}, err
+		}
+	}
+	if a, err = c.ask(&message{verb: "save"}); err != nil {
+		return oracles.Outcome{}, err
+	}
+	a.add("saving", nil)
+	outcome, err := a.withSave("save")
+	if outcome.Status == oracles.Loaded && state.Exists() {
+		outcome.State = state
+	}
+	return outcome, err
+}
+
+func withSave(m *message, save formats.Save) *message {
+	if !save.IsFolder() {
+		return m.add("save", save.Data())
+	}
+	m.add("folder", nil)
+	for _, file := range save.Files() {
+		m.addText("file", file.Name).add("save", file.Data)
+	}
+	return m
+}
+
+func (a answer) withSave(verb string) (outcome oracles.Outcome, err error) {
+	if outcome = a.outcome(); a.status != oracles.Loaded {
+		return outcome, nil
+	}
+	if outcome.Saved, err = a.save(verb); err == nil && a.has("state") {
+		outcome.State, err = parseJSON(verb, "state", a.text("state"))
+	}
+	return outcome, err
+}
+
+func (m *message) save(verb string) (formats.Save, error) {
+	names, contents := m.texts("file"), m.contents("save")
+	if names == nil && len(contents) == 1 {
+		return formats.SingleFile(contents[0]), nil
+	}
+	if len(names) != len(contents) || names == nil && !m.has("folder") {
+		return nil, fmt.Errorf("the adapter's reply to %s has %d save fields and %d file fields; it needs one save, or a file for each", verb, len(contents), len(names))
+	}
+	files := make([]formats.File, len(names))
+	for i, name := range names {
+		files[i] = formats.File{Name: name, Data: contents[i]}
+	}
+	return formats.Folder(files...), nil
+}
+
+func parseJSON(verb, name, text string) (schema.Value, error) {
+	v, err := json.Parse([]byte(text))
+	if name == "state" && errors.Is(err, limit.ErrExceeded) {
+		return schema.Value{}, nil // the game may fairly keep all the nesting of a hostile save
+	}
+	if err != nil {
+		return v, fmt.Errorf("the field %s in the adapter's reply to %s is not JSON: %w", name, verb, err)
+	}
+	return v, nil
+}
