@@ -24,7 +24,8 @@ type amendment struct {
 // Amend corrects the schema of a frozen version and records why. A nil text
 // takes schema.yaml as it is now. The frozen saves stay as they are.
 func (s *Store) Amend(version, reason string, text []byte) error {
-	if reason = strings.TrimSpace(reason); reason == "" {
+	reason = strings.TrimSpace(reason)
+	if reason == "" {
 		return errors.New("an amendment needs a reason")
 	}
 	if err := label.Check(version); err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -19,7 +20,8 @@ const caseFile = "finding.json"
 
 // A Case is a finding with all that it takes to run it again.
 type Case struct {
-	ID, Rule, Version, Path, Message string
+	Rule                       finding.Rule
+	ID, Version, Path, Message string
 	// Check names the oracle to run.
 	Check string
 	// Extension ends the names of the saves' files.
@@ -38,7 +40,7 @@ type Case struct {
 // A caseRecord is the content of finding.json. Its folder's name is the id.
 type caseRecord struct {
 	header
-	Rule        string          `json:"rule"`
+	Rule        finding.Rule    `json:"rule"`
 	Version     string          `json:"version"`
 	Path        string          `json:"path"`
 	Message     string          `json:"message"`
@@ -149,7 +151,8 @@ func (s *Store) caseRecord(folder string) (*caseRecord, error) {
 		return nil, err
 	}
 	record := new(caseRecord)
-	if err = decodeRecord(data, record); err == nil {
+	err = decodeRecord(data, record)
+	if err == nil {
 		err = record.check()
 	}
 	if err != nil {
@@ -184,7 +187,8 @@ func (s *Store) readCase(id string) (Case, error) {
 		return Case{}, err
 	}
 	c := Case{ID: id, Rule: r.Rule, Version: r.Version, Path: r.Path, Message: r.Message, Check: r.Check, Extension: r.Extension, Moves: r.Moves}
-	if c.Save, c.Value, err = s.readInput(folder, r.Input, r.Value); err == nil {
+	c.Save, c.Value, err = s.readInput(folder, r.Input, r.Value)
+	if err == nil {
 		c.Before, c.BeforeValue, err = s.readInput(folder, r.Before, r.BeforeValue)
 	}
 	if err == nil {

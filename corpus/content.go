@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	savejson "github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/base/label"
+	savejson "github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -113,7 +113,8 @@ func (s *Store) FreezeContent(version string, catalogues map[string][]schema.Val
 		return false, err
 	}
 	release := releaseRecord{Version: version, Catalogues: convertIDs(catalogues, func(v schema.Value) contentID { return contentID{v} })}
-	if release.SHA256, err = release.digest(); err != nil || release.SHA256 == record.lastDigest(version) {
+	release.SHA256, err = release.digest()
+	if err != nil || release.SHA256 == record.lastDigest(version) {
 		return false, err
 	}
 	release.Commit = headCommit(context.Background(), s.existingDir())

@@ -9,6 +9,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/lfs"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // baselineFormat is the version of a baseline file. In version 1 an entry had only its rule, version and path.
@@ -22,11 +23,11 @@ type Baseline struct {
 
 // A Known is one finding of a baseline.
 type Known struct {
-	ID      string `json:"id"`
-	Rule    string `json:"rule"`
-	Version string `json:"version"`
-	Path    string `json:"path"`
-	Kind    string `json:"kind,omitempty"` // of save, in a project that has several
+	ID      string       `json:"id"`
+	Rule    finding.Rule `json:"rule"`
+	Version string       `json:"version"`
+	Path    string       `json:"path"`
+	Kind    string       `json:"kind,omitempty"` // of save, in a project that has several
 	// Cause is a digest of what the game said of a crash or refusal.
 	Cause string `json:"cause,omitempty"`
 	// Saves holds a digest of each tried save that showed it, with spaces between. For a lost
@@ -38,9 +39,9 @@ type Known struct {
 
 // Tried holds the digests of the saves that one family of checks tries in every run, less the valid ones that did not load.
 type Tried struct {
-	Kind   string `json:"kind,omitempty"`
-	Family string `json:"family"`
-	Saves  string `json:"saves"`
+	Kind   string         `json:"kind,omitempty"`
+	Family finding.Family `json:"family"`
+	Saves  string         `json:"saves"`
 }
 
 type baselineRecord struct {

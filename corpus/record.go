@@ -84,7 +84,8 @@ func (s *Store) record(version string) (*frozenRecord, error) {
 // recordOfSave reads a version's record once for all its saves.
 func (s *Store) recordOfSave(version, file string) (save saveRecord, found bool, err error) {
 	if known, isKnown := s.frozen.Load(version); isKnown {
-		if save, found = known.(map[string]saveRecord)[file]; found {
+		save, found = known.(map[string]saveRecord)[file]
+		if found {
 			return save, true, nil
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"regexp"
 
-	"github.com/compatcheck/compatcheck/internal/format/gob"
-	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
+	"github.com/compatcheck/compatcheck/internal/format/gob"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 )
 
 // Detect tells a file's format from its content, through any wrappers, and
@@ -36,7 +36,7 @@ func detect(data []byte, wrappersLeft int) Format {
 		inside, err := outer.unwrap(data, limit.Limits{Inflated: enough})
 		inner := detect(inside, wrappersLeft-1)
 		// Much that is not base64 decodes as if it were, and two bytes match zlib's header by chance.
-		isSure := outer == gzipWrapper{} || outer == zlibWrapper{} && (err == nil || errors.Is(err, limit.ErrExceeded))
+		isSure := outer == gzipWrapper{} || (outer == zlibWrapper{} && (err == nil || errors.Is(err, limit.ErrExceeded)))
 		if isSure || inner != (opaque{}) {
 			return wrapped{outer, inner}
 		}
@@ -57,11 +57,12 @@ func startsLikeJSON(data []byte) bool {
 	if len(head) >= 8 && bytes.Count(head[:8], []byte{0}) == 4 { // UTF-16 with no mark
 		head = bytes.ReplaceAll(head, []byte{0}, nil)
 	}
-	return jsonStart.Match(head) && !bytes.ContainsFunc(bytes.TrimRight(head, "\x00"), isControl) || isWholeJSON(data, head)
+	return (jsonStart.Match(head) && !bytes.ContainsFunc(bytes.TrimRight(head, "\x00"), isControl)) || isWholeJSON(data, head)
 }
 
 func isWholeJSON(data, head []byte) bool {
-	if head = bytes.TrimSpace(head); len(head) > 0 && head[0] != '{' && head[0] != '[' && head[0] != '/' {
+	head = bytes.TrimSpace(head)
+	if len(head) > 0 && head[0] != '{' && head[0] != '[' && head[0] != '/' {
 		return false
 	}
 	_, err := json.Format{}.Decode(data, nil)

@@ -31,7 +31,7 @@ func Folder(files ...File) Save {
 }
 
 // IsFolder reports whether the save is a folder, of however few files.
-func (s Save) IsFolder() bool { return len(s) > 1 || len(s) == 1 && s[0].Name != "" }
+func (s Save) IsFolder() bool { return len(s) > 1 || (len(s) == 1 && s[0].Name != "") }
 
 // Files returns the save's entries without its empty folders.
 func (s Save) Files() []File { return slices.DeleteFunc(slices.Clone(s), File.IsFolder) }

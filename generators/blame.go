@@ -25,7 +25,8 @@ type Trigger struct {
 // telling first. It calls fails at most the given number of times.
 func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value) bool) []Trigger {
 	cures := func(triggers []Trigger) bool {
-		if mostCalls--; mostCalls < 0 {
+		mostCalls--
+		if mostCalls < 0 {
 			return false
 		}
 		cured, ok := g.Without(v, triggers...)
@@ -48,7 +49,7 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 	const otherValuesTried = 4
 	bulky, odd, plain := sortSuspects(suspects(g.root, v, "", ""))
 	needed := slices.DeleteFunc(odd, func(t Trigger) bool { return t.site.shape == leaf && !cures([]Trigger{t}) })
-	for turn := 0; turn == 0 || turn < otherValuesTried && len(needed) == 0; turn++ {
+	for turn := 0; turn == 0 || (turn < otherValuesTried && len(needed) == 0); turn++ {
 		for i, t := range plain {
 			plain[i].harmless = t.site.otherThanSimplest(turn)
 		}
@@ -58,7 +59,7 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 		// A choice, or a container of one, only leads the way to a trigger inside it.
 		isLong := (outer.site.shape == sequence || outer.site.shape == dictionary) && len(outer.Value.Items())+len(outer.Value.Members()) > 1
 		return !isLong && slices.ContainsFunc(needed, func(inner Trigger) bool {
-			return strings.HasPrefix(inner.Path, outer.Path+"/") || inner.Path == outer.Path && slices.Contains(outer.site.parts, inner.site)
+			return strings.HasPrefix(inner.Path, outer.Path+"/") || (inner.Path == outer.Path && slices.Contains(outer.site.parts, inner.site))
 		})
 	})
 	slices.SortStableFunc(triggers, func(a, b Trigger) int { return cmp.Compare(strings.Count(b.Path, "/"), strings.Count(a.Path, "/")) })
@@ -68,7 +69,8 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 
 func sortSuspects(all []Trigger) (bulky, odd, plain []Trigger) {
 	for _, t := range all {
-		switch t.harmless = t.site.simplest; {
+		t.harmless = t.site.simplest
+		switch {
 		case t.length() > manyItems:
 			// Shrinking would have cut it down if its length did not matter.
 			bulky = append(bulky, t)
@@ -124,7 +126,7 @@ func suspects(s *site, v schema.Value, path, pattern string) []Trigger {
 	const mostItems = 4
 	var found []Trigger
 	// A reference has no harmless value of its own, so the optional or list around it stands for it.
-	if len(s.classes) > 1 && s.shape != reference || s.custom != nil {
+	if (len(s.classes) > 1 && s.shape != reference) || s.custom != nil {
 		found = append(found, Trigger{Path: path, Pattern: pattern, Value: v, site: s})
 	}
 	if len(found) > 0 && found[0].length() > manyItems {

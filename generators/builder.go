@@ -63,9 +63,9 @@ func (b *builder) mustEnd(s *site, visits visitCount) bool {
 		mostDepth  = 48
 		fairShare  = 16 // visits that a site gets however large the value is, so that late fields are not starved
 	)
-	return b.spent > b.room || b.spent-b.bulk > b.ordinary && visits.all > fairShare ||
+	return b.spent > b.room || (b.spent-b.bulk > b.ordinary && visits.all > fairShare) ||
 		visits.open > mostNested || b.depth > mostDepth ||
-		b.maxDepth > 0 && b.depth+s.height > b.maxDepth
+		(b.maxDepth > 0 && b.depth+s.height > b.maxDepth)
 }
 
 func (b *builder) build(s *site) schema.Value {
@@ -92,7 +92,8 @@ func (b *builder) build(s *site) schema.Value {
 func (b *builder) ofClass(s *site, c *class) schema.Value {
 	switch s.shape {
 	case reference:
-		if b.spent += 8; link(c.count) == toNone {
+		b.spent += 8
+		if link(c.count) == toNone {
 			return s.typ.None
 		}
 		return b.wishFor(link(c.count), b.rng.Int64())
@@ -121,7 +122,7 @@ func (b *builder) ofClass(s *site, c *class) schema.Value {
 // towardsTarget overrules a choice that would leave references nothing to point at.
 func (b *builder) towardsTarget(s *site, chosen class) class {
 	for _, c := range append([]class{chosen}, s.classes[:s.core]...) {
-		if s.shape == union && b.vital[s.parts[c.count]] || s.shape != union && c.count > 0 {
+		if (s.shape == union && b.vital[s.parts[c.count]]) || (s.shape != union && c.count > 0) {
 			return c
 		}
 	}
@@ -155,7 +156,7 @@ func (s *site) isWild(v schema.Value, tame int) bool {
 	const large = 1 << 14
 	n, isNumber := v.Float()
 	_, high := s.typ.Bounds()
-	return isNumber && (v.Equal(high) || tame > 2 && !(n >= 0 && n < large))
+	return isNumber && (v.Equal(high) || (tame > 2 && !(n >= 0 && n < large)))
 }
 
 func (c *class) make(b *builder) schema.Value {

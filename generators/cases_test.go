@@ -87,7 +87,7 @@ func TestSomeCaseHasAHugeListASelfReferenceAndACycle(t *testing.T) {
 		for id, target := range targets {
 			self = self || id == target
 			for range 8 {
-				cycle = cycle || target != id && targets[target] == id
+				cycle = cycle || (target != id && targets[target] == id)
 				target = targets[target]
 			}
 		}

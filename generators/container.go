@@ -26,13 +26,14 @@ func (b *builder) container(s *site, length int) schema.Value {
 	var plain *serial
 	for clashes := 0; c.length() < length && clashes < mostClashes && (c.length() < least || b.spent <= b.room); {
 		b.position = position + c.length() + clashes
-		tooLong := length > s.classes[0].count+ordinaryLength || length > ordinaryLength && (b.spent > b.room || b.spent-b.bulk > b.ordinary)
-		if plain == nil && (clashes > patience || tooLong && c.length() >= leadingItems) {
+		tooLong := length > s.classes[0].count+ordinaryLength || (length > ordinaryLength && (b.spent > b.room || b.spent-b.bulk > b.ordinary))
+		if plain == nil && (clashes > patience || (tooLong && c.length() >= leadingItems)) {
 			plain = &serial{}
 			b.strategy = plain
 		}
 		spent, bulk := b.spent, b.bulk
-		if clashes++; b.addItem(&c, plain != nil) {
+		clashes++
+		if b.addItem(&c, plain != nil) {
 			clashes = 0
 		}
 		if plain != nil {

@@ -90,7 +90,7 @@ func (o *observer) observeReference(s *site, v schema.Value) {
 	target, _ := targets.indexes.get(v)
 	for kind, index := range []int{toFirst: 0, toLast: len(targets.ids) - 1, toSelf: owner} {
 		// Of the structs that a ref is narrowed to, any counts as the first and the last.
-		if index == target || s.typ.In != "" && link(kind) != toSelf {
+		if index == target || (s.typ.In != "" && link(kind) != toSelf) {
 			o.meet(s, link(kind))
 		}
 	}
@@ -127,7 +127,7 @@ func (g *Generator) goals() []goal {
 	var goals []goal
 	for _, s := range g.reachableSites() {
 		for i, c := range s.classes {
-			if c.role != filler && (s.shape != reference || link(c.count) != toSelf && link(c.count) != toNext || g.liesInsideItsTarget(s)) {
+			if c.role != filler && (s.shape != reference || (link(c.count) != toSelf && link(c.count) != toNext) || g.liesInsideItsTarget(s)) {
 				goals = append(goals, goal{s, i})
 			}
 		}

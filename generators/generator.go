@@ -89,7 +89,7 @@ func (g *Generator) generate(seed int64, index int, first func() strategy) (sche
 			strategy: first(), tame: invalid, room: room, ordinary: max(ordinarySize, timesSimplest*g.root.size), maxDepth: depth,
 			rng: newDice(uint64(seed), uint64(index)*attempts+uint64(attempt)),
 		}
-		if attempt > 0 && !errors.Is(cause, errTooLarge) || attempt >= attempts/2 {
+		if (attempt > 0 && !errors.Is(cause, errTooLarge)) || attempt >= attempts/2 {
 			b.vital = g.aboveTargets
 		}
 		if invalid > attempts/4 {

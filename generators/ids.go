@@ -95,7 +95,8 @@ func (g *Generator) newNumberer() *numberer {
 func (n *numberer) seriesOf(id *schema.Field) *series {
 	s := n.byField[id]
 	if s == nil {
-		if s = (&series{used: &idTable{}}); id.Name == unity.IDKey {
+		s = (&series{used: &idTable{}})
+		if id.Name == unity.IDKey {
 			s.used = &n.serializers
 		}
 		n.byField[id] = s
@@ -115,7 +116,8 @@ func (n *numberer) number(s *site, v schema.Value) (schema.Value, bool) {
 				return v, false
 			}
 		}
-		if series.used.set(id, 0); renumbered {
+		series.used.set(id, 0)
+		if renumbered {
 			v = s.setMember(v, s.idIndex(), id)
 		}
 	}

@@ -55,7 +55,8 @@ func withChildren(v schema.Value, change func(i int, child schema.Value) schema.
 	if v.Kind() == schema.ListValue {
 		items := make([]schema.Value, 0, len(v.Items()))
 		for i, item := range v.Items() {
-			if item = change(i, item); item.Exists() {
+			item = change(i, item)
+			if item.Exists() {
 				items = append(items, item)
 			}
 		}
@@ -63,7 +64,8 @@ func withChildren(v schema.Value, change func(i int, child schema.Value) schema.
 	}
 	members := make([]schema.Member, 0, len(v.Members()))
 	for i, m := range v.Members() {
-		if m.Value = change(i, m.Value); m.Value.Exists() {
+		m.Value = change(i, m.Value)
+		if m.Value.Exists() {
 			members = append(members, m)
 		}
 	}
@@ -91,7 +93,7 @@ func (s *site) inner(v schema.Value) *site {
 // children returns the parts of a list or object. Those that are not to be touched have no place.
 func (n node) children() []node {
 	s := n.site.inner(n.value)
-	isOpen := n.site == nil || s != nil && s.shape == leaf && !s.typ.Const.Exists() && len(s.typ.Values) == 0
+	isOpen := n.site == nil || (s != nil && s.shape == leaf && !s.typ.Const.Exists() && len(s.typ.Values) == 0)
 	nodes := make([]node, lengthOf(n.value))
 	for i := range nodes {
 		name, isItem := "*", n.value.Kind() == schema.ListValue
@@ -134,7 +136,8 @@ func (p *place) child(name string, s *site) *place {
 func (r route) keys(v schema.Value) []string {
 	keys := make([]string, len(r))
 	for depth, i := range r {
-		if keys[depth] = strconv.Itoa(i); v.Kind() == schema.ObjectValue {
+		keys[depth] = strconv.Itoa(i)
+		if v.Kind() == schema.ObjectValue {
 			keys[depth] = v.Members()[i].Key
 		}
 		v = childAt(v, i)

@@ -65,7 +65,7 @@ func (g *Generator) checked(v schema.Value) (schema.Value, error) {
 // finds each id. Validating takes as long as building, and is spared for a schema whose sites all are.
 func (s *site) isSound() bool {
 	t := s.typ
-	if s.custom != nil || s.derived || t.In != "" || len(t.Always) > 0 || t.SeenLength != nil && t.Length != nil {
+	if s.custom != nil || s.derived || t.In != "" || len(t.Always) > 0 || (t.SeenLength != nil && t.Length != nil) {
 		return false
 	}
 	switch s.shape {
@@ -74,7 +74,7 @@ func (s *site) isSound() bool {
 			return c.draw == nil && (&schema.Schema{Root: t}).Validate(c.value) != nil
 		})
 	case record:
-		return len(t.ContentIDs) == 0 && (s.id == nil || !s.id.Omittable && isPlainKey(s.id.Type)) &&
+		return len(t.ContentIDs) == 0 && (s.id == nil || (!s.id.Omittable && isPlainKey(s.id.Type))) &&
 			!slices.ContainsFunc(t.Fields, func(f *schema.Field) bool { return f.AtLeast+f.AtMost+f.Check != "" })
 	case union:
 		return !slices.ContainsFunc(t.Choices, func(arm schema.Choice) bool { return arm.Name == "" || arm.Type.Field(t.Tag) != nil })

@@ -18,7 +18,7 @@ func (g *Generator) Minimize(v schema.Value, mostCalls int, fails func(schema.Va
 	try := func(candidate schema.Value) bool {
 		settled, err := g.settle(candidate)
 		digest := sha256.Sum256(settled.AppendJSON(nil))
-		if err != nil || tried[digest] || g.variation != nil && !g.fits(settled) {
+		if err != nil || tried[digest] || (g.variation != nil && !g.fits(settled)) {
 			return false
 		}
 		tried[digest] = true
@@ -38,7 +38,8 @@ func (g *Generator) Minimize(v schema.Value, mostCalls int, fails func(schema.Va
 		// Structure goes first, so that the calls are not spent on the digits of one number.
 		before := best
 		sh.fine = round > 0
-		if sh.shrink(g.root, best, try); sh.fine && best.Equal(before) {
+		sh.shrink(g.root, best, try)
+		if sh.fine && best.Equal(before) {
 			break
 		}
 	}
@@ -54,7 +55,8 @@ func (g *Generator) Shrinker() gopter.Shrinker {
 			var next schema.Value
 			sh, seen := &shrinking{fine: true, blind: true}, 0
 			g.offer(sh, original, func(candidate schema.Value) bool {
-				if seen++; seen > offered {
+				seen++
+				if seen > offered {
 					offered = seen
 					if settled, err := g.settle(candidate); err == nil && !settled.Equal(original) {
 						next, sh.stopped = settled, true

@@ -105,7 +105,7 @@ func (g *Generator) markLinks() {
 	isLink := func(s *site) bool { return s.shape == reference || s.id != nil }
 	aboveLinks := g.sitesAbove(isLink)
 	for _, s := range g.sites {
-		g.aboveTargets[s] = g.aboveTargets[s] || s.shape == record && targets[s.id]
+		g.aboveTargets[s] = g.aboveTargets[s] || (s.shape == record && targets[s.id])
 		s.linked = aboveLinks[s] || isLink(s)
 		for i, part := range s.parts {
 			if aboveLinks[part] || isLink(part) {
@@ -128,8 +128,8 @@ func (m siteMapper) siteOf(t *schema.Type, path string, custom gopter.Gen) *site
 	if custom == nil && t.Name != "" {
 		s.custom = m.options.Custom[t.Name]
 	}
-	if s.custom != nil || t.Const.Exists() || len(t.Values)+len(t.Seen) > 0 || len(t.ContentIDs) > 0 && t.Kind != schema.KindStruct ||
-		t.Elem == nil && t.Kind != schema.KindStruct && t.Kind != schema.KindUnion {
+	if s.custom != nil || t.Const.Exists() || len(t.Values)+len(t.Seen) > 0 || (len(t.ContentIDs) > 0 && t.Kind != schema.KindStruct) ||
+		(t.Elem == nil && t.Kind != schema.KindStruct && t.Kind != schema.KindUnion) {
 		s.listed, s.id = listedValues(t), t.IDField()
 		s.setClasses(leafClasses(s))
 		return s
@@ -179,8 +179,8 @@ func (m siteMapper) siteOfField(owner *schema.Type, f *schema.Field, path string
 		return m.add(&site{typ: f.Type, path: path, derived: true, listed: []schema.Value{f.Type.Zero()}, classes: []class{{value: f.Type.Zero()}}, core: 1, cheap: 1})
 	}
 	content := m.siteOf(typeToGenerate(f), path, custom)
-	isSet := f.AtLeast+f.AtMost != "" || len(owner.ContentIDs) > 0 && owner.ContentIDs[0].Get(f.Name).Exists()
-	if f.ID && len(f.Type.Seen) > 0 || isSet && content.shape == leaf {
+	isSet := f.AtLeast+f.AtMost != "" || (len(owner.ContentIDs) > 0 && owner.ContentIDs[0].Get(f.Name).Exists())
+	if (f.ID && len(f.Type.Seen) > 0) || (isSet && content.shape == leaf) {
 		// One id from the samples is as good as another, and a field that others decide cannot reach every edge.
 		for i := range content.classes {
 			content.classes[i].role = filler
@@ -218,7 +218,7 @@ func typeToGenerate(f *schema.Field) *schema.Type {
 	files, key := *f.Type, *f.Type.Key
 	if key.Kind == schema.KindString && len(key.Seen)+len(key.Values)+len(key.ContentIDs) == 0 && !key.Const.Exists() {
 		for _, name := range []string{"a", "bo", "cy", "Player 2", "zo-e_9", "76561198000000001", "v1.2", "007"} {
-			if padded := text(&key, name); padded.Text() == name || key.Length != nil && key.Length.Min > len(name) {
+			if padded := text(&key, name); padded.Text() == name || (key.Length != nil && key.Length.Min > len(name)) {
 				key.Seen = append(key.Seen, padded)
 			}
 		}
@@ -239,7 +239,8 @@ func presenceClasses(without string) []class {
 func (s *site) setClasses(core, others []class) {
 	s.classes, s.core = slices.Concat(core, others), len(core)
 	slices.SortStableFunc(s.classes[s.core:], func(a, b class) int { return boolToInt(a.huge) - boolToInt(b.huge) })
-	if s.cheap = slices.IndexFunc(s.classes, func(c class) bool { return c.huge }); s.cheap < 0 {
+	s.cheap = slices.IndexFunc(s.classes, func(c class) bool { return c.huge })
+	if s.cheap < 0 {
 		s.cheap = len(s.classes)
 	}
 }

@@ -55,7 +55,8 @@ func (v *variation) note(n node, at spot, isScalar, spare bool, rng *rand.Rand) 
 	if slot >= mostSpots || !v.allows(v.options.From[at.save], at.at, n.value) {
 		return
 	}
-	if at.at = slices.Clone(at.at); slot == len(n.spots) {
+	at.at = slices.Clone(at.at)
+	if slot == len(n.spots) {
 		n.spots = append(n.spots, at)
 	} else {
 		n.spots[slot] = at
@@ -78,7 +79,7 @@ func (v *variation) allows(save schema.Value, at route, part schema.Value) bool 
 // chooser returns the site that has other values for a place's scalars, or nil.
 func (p *place) chooser() *site {
 	s := p.site.inner(schema.Value{})
-	if s == nil || s.shape != leaf || s.derived || s.typ.Kind == schema.KindAny && s.custom == nil || s.cheap < 2 && s.custom == nil {
+	if s == nil || s.shape != leaf || s.derived || (s.typ.Kind == schema.KindAny && s.custom == nil) || (s.cheap < 2 && s.custom == nil) {
 		return nil
 	}
 	return s

@@ -17,7 +17,8 @@ func (v *variation) minimize(value schema.Value, sh *shrinking, try attempt) {
 	for least := value.Size() / step; !sh.stopped; least /= step {
 		c := cutter{variation: v, sh: sh, try: try, whole: value, least: least}
 		c.cutInside(node{place: v.top, value: value}, nil)
-		if value = edited(value, c.cuts); least == 0 {
+		value = edited(value, c.cuts)
+		if least == 0 {
 			return
 		}
 	}

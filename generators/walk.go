@@ -25,7 +25,7 @@ func (s *site) member(v schema.Value, i int) schema.Value {
 
 // isMissing reports whether v is the value of a nullable or omittable site that holds nothing.
 func (s *site) isMissing(v schema.Value) bool {
-	return s.shape == nullable && v.Kind() == schema.NullValue || s.shape == omittable && !v.Exists()
+	return (s.shape == nullable && v.Kind() == schema.NullValue) || (s.shape == omittable && !v.Exists())
 }
 
 // eachPart calls visit for what v directly contains, map keys included.
@@ -110,7 +110,7 @@ func (s *site) rebuildContainer(v schema.Value, change func(*site, schema.Value)
 			}
 		}
 	}
-	return c.value(), s.typ.Kind != schema.KindSlots && (s.typ.Length == nil || c.length() >= s.typ.Length.Min) || c.length() >= allowedLengths(s.typ).Min
+	return c.value(), (s.typ.Kind != schema.KindSlots && (s.typ.Length == nil || c.length() >= s.typ.Length.Min)) || c.length() >= allowedLengths(s.typ).Min
 }
 
 // ownCopy returns v with every part that [site.editLinked] could write to made anew.

@@ -38,7 +38,8 @@ var parrots int
 func (m *market) is(trait string) bool { return slices.Contains(m.traits, trait) }
 
 func (m *market) capture(string) string {
-	if m.captures++; !m.is("stale") {
+	m.captures++
+	if !m.is("stale") {
 		m.report(oracles.PhasePreSave, "stall")
 	}
 	var entry any = map[string]any{"guid": "stall", "data": m.stall}

@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/internal/command/testlog"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -119,5 +119,5 @@ func ownKind(cfg *config.Config, dir string) (*config.Config, error) {
 func names(cfg *config.Config, dir string) bool {
 	inside, _ := filepath.Rel(cfg.Dir, dir)
 	return cfg.Target.Go != "" &&
-		(filepath.Clean(cfg.Target.Go) == inside || !strings.HasPrefix(cfg.Target.Go, ".") && strings.HasSuffix(cfg.Target.Go, "/"+filepath.ToSlash(inside)))
+		(filepath.Clean(cfg.Target.Go) == inside || (!strings.HasPrefix(cfg.Target.Go, ".") && strings.HasSuffix(cfg.Target.Go, "/"+filepath.ToSlash(inside))))
 }

@@ -87,7 +87,8 @@ func townGame(afterLoad func(t *town, data []byte) error) harness.Game[town] {
 		Version: 2,
 		Save:    func(t town) ([]byte, error) { return json.Marshal(t) },
 		Load: func(data []byte) (t town, err error) {
-			if err = json.Unmarshal(data, &t); err == nil {
+			err = json.Unmarshal(data, &t)
+			if err == nil {
 				err = afterLoad(&t, data)
 			}
 			return t, err

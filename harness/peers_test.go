@@ -14,7 +14,8 @@ import (
 // withLinks makes ids unique, and turns each drawn target into one of them.
 func withLinks(actors []Actor) World {
 	for i := range actors {
-		if actors[i].ID = uint32(i); actors[i].Target != nil {
+		actors[i].ID = uint32(i)
+		if actors[i].Target != nil {
 			actors[i].Target = new(*actors[i].Target % uint32(len(actors)))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/damage/entries"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // An attemptScript gives texts to one object, one after another, and looks at what each does.
@@ -30,29 +31,29 @@ func (g *Game) newAttemptScript(c Case, id string) (*attemptScript, error) {
 	if err := g.reach(&s.script, c); err != nil {
 		return nil, err
 	}
-	s.do(OpLook)
+	s.do(target.OpLook)
 	for i := range s.calm {
 		if i == 2 {
 			s.applyCaptured(id, s.calm[1]-1)
 		}
 		s.capture(id)
-		s.calm[i] = s.do(OpLook)
+		s.calm[i] = s.do(target.OpLook)
 	}
 	if err := g.reach(&s.script, c); err != nil {
 		return nil, err
 	}
 	s.capture(id)
-	s.do(OpLook)
+	s.do(target.OpLook)
 	return s, nil
 }
 
 func (s *attemptScript) try(a entries.Attempt, mayBeTaken bool) {
 	steps := attemptSteps{Attempt: a, before: len(s.steps) - 1}
-	steps.apply, steps.after = s.add(Step{Op: OpApply, Name: s.id, Text: a.Text}), s.do(OpLook)
+	steps.apply, steps.after = s.add(target.Step{Op: target.OpApply, Name: s.id, Text: a.Text}), s.do(target.OpLook)
 	if mayBeTaken {
-		steps.capture, steps.held = s.capture(s.id), s.do(OpLook)
+		steps.capture, steps.held = s.capture(s.id), s.do(target.OpLook)
 		steps.again = s.applyCaptured(s.id, steps.capture)
-		steps.recapture, steps.end = s.capture(s.id), s.do(OpLook)
+		steps.recapture, steps.end = s.capture(s.id), s.do(target.OpLook)
 	}
 	s.attempts = append(s.attempts, steps)
 }
@@ -90,13 +91,13 @@ func (g *Game) judgeAlone(ctx context.Context, c Case, a entries.Attempt) ([]Fai
 // brokenBy rewords a crash or a hang, which came after so many steps, to blame the text.
 func brokenBy(f Failure, a attemptSteps, finished int) Failure {
 	how, when := "crashes", "is given"
-	if f.Rule == "apply/hang" {
+	if f.IsHang() {
 		how = "hangs"
 	}
 	if finished > a.apply {
 		when = "has been given"
 	}
-	f.Message = fmt.Sprintf("The game %s when %q %s an entry %s%s", how, a.Object, when, a.What, f.Cause)
+	f.Message = fmt.Sprintf("The game %s when %q %s an entry %s%s", how, a.Object, when, a.What, because(f.Reason))
 	f.Path, f.Shown = a.Path, formats.SingleFile([]byte(a.Text))
 	return f
 }

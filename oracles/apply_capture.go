@@ -7,6 +7,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/damage/entries"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -37,7 +39,8 @@ func (g *Game) checkCaptures(ctx context.Context, c Case) (v Verdict, err error)
 			{donor: late, receiver: early, when: "captured " + own + " and applied " + other.when},
 		} {
 			failures, err := g.checkTransfer(ctx, c, t)
-			if v = v.with(failures...); err != nil {
+			v = v.with(failures...)
+			if err != nil {
 				return v, err
 			}
 		}
@@ -55,7 +58,8 @@ func otherMoments(c Case) []otherMoment {
 	if c.Before != nil {
 		others = append(others, otherMoment{Case{Version: c.Version, Save: c.Before, Fresh: c.Fresh}, "after the load of another save"})
 	}
-	if c.Moves = c.Moves[:len(c.Moves)/2]; len(c.Moves) > 0 {
+	c.Moves = c.Moves[:len(c.Moves)/2]
+	if len(c.Moves) > 0 {
 		others = append(others, otherMoment{c, fmt.Sprintf("after step %d", len(told(c.Moves)))})
 	}
 	return others
@@ -64,27 +68,27 @@ func otherMoments(c Case) []otherMoment {
 func (m moment) wrongEntries() (failures []Failure) {
 	for _, o := range m.tried {
 		entry, gave := m.entries[o.ID]
-		fail := func(rule, path, message, fix string) {
+		fail := func(rule finding.Rule, path, message, fix string) {
 			failures = append(failures, aboutEntry(m.Case, rule, path, fmt.Sprintf(message, o.ID), fix, entry.Text))
 		}
 		switch {
 		case !gave:
 		case o.Unsaved:
-			fail("apply/not-savable", "/capture", "Capture gives an entry for %q, which says that it should not be saved.", "make Capture ask what a save asks")
+			fail(finding.ApplyNotSavable, "/capture", "Capture gives an entry for %q, which says that it should not be saved.", "make Capture ask what a save asks")
 		case o.GUID == "" && entry.HasEnvelope() && entry.GUID() == "":
-			fail("apply/not-savable", "/capture", "Capture gives an entry for %q, which has no GUID.", "give nothing for an object without a GUID")
+			fail(finding.ApplyNotSavable, "/capture", "Capture gives an entry for %q, which has no GUID.", "give nothing for an object without a GUID")
 		case entry.HasEnvelope() && o.GUID != "" && entry.GUID() != o.GUID:
-			fail("apply/entry-form", "/guid", "The entry of %q has a GUID that is not the object's.", "write the object's own GUID")
+			fail(finding.ApplyEntryForm, "/guid", "The entry of %q has a GUID that is not the object's.", "write the object's own GUID")
 		case entry.HasEnvelope() && !entry.IsCompact():
-			fail("apply/entry-form", "/compact", "The entry of %q is not compact, so it takes more of Apply's limit than it need.", "write it without indentation")
+			fail(finding.ApplyEntryForm, "/compact", "The entry of %q is not compact, so it takes more of Apply's limit than it need.", "write it without indentation")
 		}
 	}
 	return failures
 }
 
-func aboutEntry(c Case, rule, path, message, fix, entry string) Failure {
+func aboutEntry(c Case, rule finding.Rule, path, message, fix, entry string) Failure {
 	f := inPlay(c, rule, path, message, fix)
-	f.Shown, f.Cause = formats.SingleFile([]byte(entry)), rule
+	f.Shown, f.CauseName = formats.SingleFile([]byte(entry)), string(rule)
 	return f
 }
 
@@ -95,7 +99,7 @@ type transfer struct {
 }
 
 func (g *Game) checkTransfer(ctx context.Context, c Case, t transfer) (failures []Failure, err error) {
-	objects := slices.DeleteFunc(t.donor.captured(), func(o Object) bool { return !t.receiver.takes(t.donor, o) })
+	objects := slices.DeleteFunc(t.donor.captured(), func(o target.Object) bool { return !t.receiver.takes(t.donor, o) })
 	if len(objects) == 0 {
 		return nil, nil
 	}
@@ -104,7 +108,7 @@ func (g *Game) checkTransfer(ctx context.Context, c Case, t transfer) (failures 
 		for _, o := range objects {
 			s.capture(o.ID)
 		}
-		return len(s.steps) - len(objects), s.do(OpLook)
+		return len(s.steps) - len(objects), s.do(target.OpLook)
 	}
 	if err := g.reach(s, t.donor.Case); err != nil {
 		return nil, err
@@ -112,7 +116,7 @@ func (g *Game) checkTransfer(ctx context.Context, c Case, t transfer) (failures 
 	// What differs between two captures in a row is the save step's own doing.
 	trial, trialLook := captureAll()
 	sent, sentLook := captureAll()
-	saved := s.do(OpSave)
+	saved := s.do(target.OpSave)
 	if err := g.reach(s, t.receiver.Case); err != nil {
 		return nil, err
 	}
@@ -127,25 +131,26 @@ func (g *Game) checkTransfer(ctx context.Context, c Case, t transfer) (failures 
 	}
 	var reloaded *moment
 	for i, o := range objects {
-		at := func(capture, look int) Object { return objectIn(results[look], o.ID, results[capture+i].Text) }
+		at := func(capture, look int) target.Object { return objectIn(results[look], o.ID, results[capture+i].Text) }
 		entry, expected, actual := results[sent+i].Text, at(sent, sentLook), at(got, gotLook)
 		noise := [2]schema.Value{at(trial, trialLook).State, expected.State}
 		refused := results[applied+i].Refused
-		if refused && g.mayRefuse(o.ID, entry) || !refused && len(g.steadyDifferences(expected.State, actual.State, actual.Revision, noise)) == 0 {
+		if (refused && g.mayRefuse(o.ID, entry)) || (!refused && len(g.steadyDifferences(expected.State, actual.State, actual.Revision, noise)) == 0) {
 			continue
 		}
 		if reloaded == nil {
 			// Apply owes no more than a load does, which may tidy a value or have a fault of its own.
-			if reloaded, err = g.afterLoading(ctx, c, results[saved]); reloaded == nil {
+			reloaded, err = g.afterLoading(ctx, c, results[saved])
+			if reloaded == nil {
 				return failures, err
 			}
 		}
-		loaded := objectIn(Result{Objects: reloaded.objects}, o.ID, reloaded.entries[o.ID].Text)
+		loaded := objectIn(target.Result{Objects: reloaded.objects}, o.ID, reloaded.entries[o.ID].Text)
 		if refused {
-			failures = append(failures, aboutEntry(c, "apply/refused", "/entry",
+			failures = append(failures, aboutEntry(c, finding.ApplyRefused, "/entry",
 				fmt.Sprintf("Apply refuses the game's own entry for %q, %s.", o.ID, t.when), "make Apply take whatever Capture gives", entry))
 		} else if fields := g.steadyDifferences(expected.State, actual.State, actual.Revision, noise, [2]schema.Value{expected.State, loaded.State}); len(fields) > 0 {
-			f := aboutEntry(c, "apply/lost", "/entry", fmt.Sprintf("The entry of %q, %s, does not restore it as a save and a load do.", o.ID, t.when),
+			f := aboutEntry(c, finding.ApplyLost, "/entry", fmt.Sprintf("The entry of %q, %s, does not restore it as a save and a load do.", o.ID, t.when),
 				"have Capture run the object's save step, and Apply replace all that the object held and run its after-load step", entry)
 			f.Expected, f.Loaded = showField(o.ID, expected.State, fields[0]), showField(o.ID, actual.State, fields[0])
 			failures = append(failures, f)
@@ -161,7 +166,7 @@ func (g *Game) mayRefuse(id, text string) bool {
 }
 
 // afterLoading returns nil if the save was not written or is not loaded.
-func (g *Game) afterLoading(ctx context.Context, c Case, save Result) (*moment, error) {
+func (g *Game) afterLoading(ctx context.Context, c Case, save target.Result) (*moment, error) {
 	if save.Refused {
 		return nil, nil
 	}

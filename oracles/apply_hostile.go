@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/damage/entries"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // Apply gives hostile entries to the objects of a game that has played a case, and to those of a new game.
 // A thorough case tries every sort, and another leaves out syntax, limits and nested types. A case with a Detail is one entry for one object.
 func Apply(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	if a := g.Target.Abilities(); !a.Objects || !a.Can(OpCapture, OpApply) {
+	if a := g.Target.Abilities(); !a.Objects || !a.Can(target.OpCapture, target.OpApply) {
 		return Verdict{}, ErrNotApplicable
 	}
 	if !c.Detail.Exists() {
@@ -65,7 +66,8 @@ func (s *siege) run(ctx context.Context, c Case) error {
 		// The text and its type names are as a rule checked by the same code for every object.
 		if c.Thorough && (i == 0 || entry.HasTagsBelow()) {
 			more, err := s.textsAndTypes(ctx, receiver, entry)
-			if attempts = append(attempts, more...); err != nil {
+			attempts = append(attempts, more...)
+			if err != nil {
 				return err
 			}
 		} else {
@@ -94,7 +96,7 @@ func (s *siege) run(ctx context.Context, c Case) error {
 // oneOfEachShape prefers an object that another moment has in another state, and then the longest entry.
 func (m moment) oneOfEachShape(other moment) (chosen census) {
 	const most = 16
-	worth := func(o Object) int {
+	worth := func(o target.Object) int {
 		own := m.entries[o.ID].Text
 		if other.takes(m, o) && other.entries[o.ID].Text != own {
 			return len(own) + 1<<30
@@ -102,9 +104,9 @@ func (m moment) oneOfEachShape(other moment) (chosen census) {
 		return len(own)
 	}
 	objects := m.captured()
-	slices.SortStableFunc(objects, func(a, b Object) int { return worth(b) - worth(a) })
+	slices.SortStableFunc(objects, func(a, b target.Object) int { return worth(b) - worth(a) })
 	for _, o := range objects {
-		alike := func(c Object) bool { return m.entries[c.ID].Shape() == m.entries[o.ID].Shape() }
+		alike := func(c target.Object) bool { return m.entries[c.ID].Shape() == m.entries[o.ID].Shape() }
 		if len(chosen) < most && !slices.ContainsFunc(chosen, alike) {
 			chosen = append(chosen, o)
 		}
@@ -146,7 +148,8 @@ func (s *siege) textsAndTypes(ctx context.Context, receiver moment, entry entrie
 	if s.sentLarge {
 		return attempts, nil
 	}
-	if s.sentLarge = true; !habits.SkipsUnknown && s.entryLimits().Depth > 0 {
+	s.sentLarge = true
+	if !habits.SkipsUnknown && s.entryLimits().Depth > 0 {
 		s.skip("apply/refused, at the depth limit", "the game refuses any unknown member, so there is no way to pad an entry")
 	}
 	return append(attempts, entry.Large(s.entryLimits(), habits)...), nil

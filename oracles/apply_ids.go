@@ -4,30 +4,33 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // registration looks at what each action spawns after a load. A new game is no
 // test, since starting one may fairly count as a load.
 func (k *callCheck) registration() {
-	if !k.Can(OpCaptureByGUID) && !k.Can(OpApplyByGUID) {
+	if !k.Can(target.OpCaptureByGUID) && !k.Can(target.OpApplyByGUID) {
 		return
 	}
 	// Objects that the case's moves have spawned are known by now, so the load goes before those moves.
-	objects := slices.DeleteFunc(k.at.captured(), func(o Object) bool { return o.GUID == "" })
+	objects := slices.DeleteFunc(k.at.captured(), func(o target.Object) bool { return o.GUID == "" })
 	k.script, _ = k.game.opening(k.at.Case)
-	_, loaded := k.reload(k.do(OpSave))
+	_, loaded := k.reload(k.do(target.OpSave))
 	for _, m := range k.at.Moves {
-		if m.Op != OpAct {
+		if m.Op != target.OpAct {
 			return
 		}
 		k.move(m)
 	}
-	now := k.do(OpLook)
+	now := k.do(target.OpLook)
 	// All are asked for before any is applied, as one entry may register several objects.
 	captures, asked := make([]int, len(objects)), make([][]int, len(objects))
 	for i, o := range objects {
 		captures[i] = k.capture(o.ID)
-		k.add(Step{Op: OpApply, Name: o.ID, Text: "]"})
+		k.add(target.Step{Op: target.OpApply, Name: o.ID, Text: "]"})
 		asked[i] = k.byGUID(o, captures[i])
 	}
 	for i, o := range objects {
@@ -40,18 +43,18 @@ func (k *callCheck) registration() {
 			switch refused := func(step int) bool { return !k.did(step) }; {
 			case !k.did(loaded-1) || !k.did(entry) || !census(k.results[now].Objects).has(o.ID):
 			case !wasLoaded && slices.ContainsFunc(before, k.did):
-				k.fail("apply/registration", "/spawned", fix, "A call by GUID finds %q, which no load or Apply has registered.", o.ID)
+				k.fail(finding.ApplyRegistration, "/spawned", fix, "A call by GUID finds %q, which no load or Apply has registered.", o.ID)
 			case k.did(apply) && slices.ContainsFunc(after, refused):
-				k.fail("apply/registration", "/applied", fix, "A call by GUID does not find %q after it has taken an entry.", o.ID)
+				k.fail(finding.ApplyRegistration, "/applied", fix, "A call by GUID does not find %q after it has taken an entry.", o.ID)
 			case k.did(apply) && wasLoaded && !then.Placed && !then.Unsaved && slices.ContainsFunc(before, refused):
-				k.fail("apply/registration", "/loaded", fix, "A call by GUID does not find %q, which a load has restored.", o.ID)
+				k.fail(finding.ApplyRegistration, "/loaded", fix, "A call by GUID does not find %q, which a load has restored.", o.ID)
 			}
 		})
 	}
 }
 
-func (k *callCheck) byGUID(o Object, entry int) (steps []int) {
-	for _, call := range []Step{{Op: OpCaptureByGUID, Name: o.GUID}, {Op: OpApplyByGUID, Name: o.GUID, From: entry + 1, Allowed: []string{"compatcheck-other", o.GUID}}} {
+func (k *callCheck) byGUID(o target.Object, entry int) (steps []int) {
+	for _, call := range []target.Step{{Op: target.OpCaptureByGUID, Name: o.GUID}, {Op: target.OpApplyByGUID, Name: o.GUID, From: entry + 1, Allowed: []string{"compatcheck-other", o.GUID}}} {
 		if k.Can(call.Op) {
 			steps = append(steps, k.add(call))
 		}
@@ -60,8 +63,8 @@ func (k *callCheck) byGUID(o Object, entry int) (steps []int) {
 }
 
 func (k *callCheck) allowList() {
-	objects := slices.DeleteFunc(k.at.captured(), func(o Object) bool { return o.GUID == "" })
-	if !k.Can(OpApplyByGUID) || len(objects) == 0 {
+	objects := slices.DeleteFunc(k.at.captured(), func(o target.Object) bool { return o.GUID == "" })
+	if !k.Can(target.OpApplyByGUID) || len(objects) == 0 {
 		return
 	}
 	o, other := objects[0], objects[len(objects)-1]
@@ -69,10 +72,10 @@ func (k *callCheck) allowList() {
 	k.applyCaptured(o.ID, entry)
 	k.applyCaptured(other.ID, k.capture(other.ID))
 	try := func(path, what, guid string, allowed []string) {
-		step := k.add(Step{Op: OpApplyByGUID, Name: guid, From: entry + 1, Allowed: allowed})
+		step := k.add(target.Step{Op: target.OpApplyByGUID, Name: guid, From: entry + 1, Allowed: allowed})
 		k.then(func() {
 			if k.did(step) {
-				k.fail("apply/allow-list", path, "refuse unless the list holds exactly the GUID, and the entry has that GUID too",
+				k.fail(finding.ApplyAllowList, path, "refuse unless the list holds exactly the GUID, and the entry has that GUID too",
 					"ApplyByGUID takes an entry for %q %s, so a sender can replace any object.", o.GUID, what)
 			}
 		})
@@ -82,12 +85,12 @@ func (k *callCheck) allowList() {
 	try("/allowed/empty", "with an empty allow-list", o.GUID, []string{})
 	try("/allowed/similar", "when the allow-list has only a part of it, or more", o.GUID, []string{o.GUID[:len(o.GUID)-1], o.GUID + "0"})
 	if other.GUID != o.GUID && k.at.entries[o.ID].HasEnvelope() {
-		step := k.add(Step{Op: OpApplyByGUID, Name: other.GUID, From: entry + 1, Allowed: []string{other.GUID}})
+		step := k.add(target.Step{Op: target.OpApplyByGUID, Name: other.GUID, From: entry + 1, Allowed: []string{other.GUID}})
 		// If Apply takes it too, the fault is that GUIDs are not compared, which has a rule of its own.
 		direct := k.applyCaptured(other.ID, entry)
 		k.then(func() {
 			if k.did(step) && !k.did(direct) {
-				k.fail("apply/allow-list", "/allowed/entry", "find the object by the GUID that was checked, not by the entry's",
+				k.fail(finding.ApplyAllowList, "/allowed/entry", "find the object by the GUID that was checked, not by the entry's",
 					"ApplyByGUID takes an entry for %q under the allowed GUID %q.", o.GUID, other.GUID)
 			}
 		})
@@ -95,18 +98,18 @@ func (k *callCheck) allowList() {
 }
 
 func (k *callCheck) modIDs() {
-	if !k.Can(OpRegisterMod) {
+	if !k.Can(target.OpRegisterMod) {
 		return
 	}
 	const id, fix = "compatcheck", "fold a mod's id to one case, and refuse one that is already there"
-	register := func(id string) int { return k.add(Step{Op: OpRegisterMod, Name: id}) }
+	register := func(id string) int { return k.add(target.Step{Op: target.OpRegisterMod, Name: id}) }
 	register(id) // refused only if the game keeps its mods from one new game to the next
 	twice, otherCase := register(id), register("CompatCheck")
 	k.then(func() {
 		if k.did(twice) {
-			k.fail("apply/id-case", "/mods", fix, "A mod can be registered twice, so one's saved data replaces the other's.")
+			k.fail(finding.ApplyIDCase, "/mods", fix, "A mod can be registered twice, so one's saved data replaces the other's.")
 		} else if k.did(otherCase) {
-			k.fail("apply/id-case", "/mods", fix, "Two mods can have ids that differ only in case, so their saved data can collide.")
+			k.fail(finding.ApplyIDCase, "/mods", fix, "Two mods can have ids that differ only in case, so their saved data can collide.")
 		}
 	})
 }
@@ -115,16 +118,16 @@ func (k *callCheck) itemIDs() {
 	const most = 8
 	for _, id := range k.Items[:min(len(k.Items), most)] {
 		swapped := strings.Map(swapCase, id)
-		if !k.Can(OpFindItem) || slices.Contains(k.Items, swapped) {
+		if !k.Can(target.OpFindItem) || slices.Contains(k.Items, swapped) {
 			continue
 		}
-		exact, other := k.add(Step{Op: OpFindItem, Name: id}), k.add(Step{Op: OpFindItem, Name: swapped})
+		exact, other := k.add(target.Step{Op: target.OpFindItem, Name: id}), k.add(target.Step{Op: target.OpFindItem, Name: swapped})
 		k.then(func() {
 			const fix = "compare item ids exactly"
 			if !k.did(exact) {
-				k.fail("apply/id-case", "/items", fix, "The item %q is not found by its own id.", id)
+				k.fail(finding.ApplyIDCase, "/items", fix, "The item %q is not found by its own id.", id)
 			} else if k.did(other) {
-				k.fail("apply/id-case", "/items", fix, "The id %q finds the item %q, so two items whose ids differ only in case are taken for one.", swapped, id)
+				k.fail(finding.ApplyIDCase, "/items", fix, "The id %q finds the item %q, so two items whose ids differ only in case are taken for one.", swapped, id)
 			}
 		})
 	}
@@ -138,15 +141,15 @@ func swapCase(r rune) rune {
 }
 
 func (k *callCheck) selfCheck() {
-	if !k.Can(OpSelfCheck) {
+	if !k.Can(target.OpSelfCheck) {
 		return
 	}
-	before, check, after := k.do(OpLook), k.do(OpSelfCheck), k.do(OpLook)
+	before, check, after := k.do(target.OpLook), k.do(target.OpSelfCheck), k.do(target.OpLook)
 	k.then(func() {
 		if !k.did(check) {
-			k.fail("apply/self-check", "/self-check", "mend what it names", "The save system's own test fails%s", because(k.results[check].Reason))
+			k.fail(finding.ApplySelfCheck, "/self-check", "mend what it names", "The save system's own test fails%s", because(k.results[check].Reason))
 		} else if m := k.game.mismatchOf(k.results[before], k.results[after]); m != nil {
-			k.fail("apply/self-check", "/self-check", "run it on objects of its own", "The save system's own test changes the running game: %s becomes %s.", m.expected, m.actual)
+			k.fail(finding.ApplySelfCheck, "/self-check", "run it on objects of its own", "The save system's own test changes the running game: %s becomes %s.", m.expected, m.actual)
 		}
 	})
 }

@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/damage/entries"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -27,7 +28,7 @@ func (g *Game) reach(s *script, c Case) error {
 		return err
 	}
 	if len(s.steps) > 0 {
-		s.do(OpStart)
+		s.do(target.OpStart)
 	}
 	offset := len(s.steps)
 	for _, step := range played.steps {
@@ -39,30 +40,30 @@ func (g *Game) reach(s *script, c Case) error {
 	return nil
 }
 
-func (s *script) capture(id string) int { return s.add(Step{Op: OpCapture, Name: id}) }
+func (s *script) capture(id string) int { return s.add(target.Step{Op: target.OpCapture, Name: id}) }
 
 // applyCaptured applies what an earlier step captured.
 func (s *script) applyCaptured(id string, capture int) int {
-	return s.add(Step{Op: OpApply, Name: id, From: capture + 1})
+	return s.add(target.Step{Op: target.OpApply, Name: id, From: capture + 1})
 }
 
-// A brokenScript is a failure that ended a script early, with the game's words as its Cause. It is an error so that it ends the check too.
+// A brokenScript is a failure that ended a script early, with the game's words as its CauseName. It is an error so that it ends the check too.
 type brokenScript struct{ Failure }
 
 func (b *brokenScript) Error() string { return b.Message }
 
 // playEntries returns the results so far with a [brokenScript].
 // It leaves a game that fails in play, or in a save or a load, to the families that are about that.
-func (g *Game) playEntries(ctx context.Context, c Case, s *script) ([]Result, error) {
-	results, failure, err := g.play(ctx, "apply", c, s)
+func (g *Game) playEntries(ctx context.Context, c Case, s *script) ([]target.Result, error) {
+	results, failure, err := g.play(ctx, finding.Apply, c, s)
 	if failure == nil || err != nil {
 		return results, err
 	}
 	if len(results) < len(s.steps) {
 		at := s.steps[len(results)]
-		lookAfterApply := at.Op == OpLook && len(results) > 0 && s.steps[len(results)-1].Op == OpApply
-		if lookAfterApply || at.Meanwhile != nil || !slices.Contains([]Op{OpStart, OpLoad, OpSave, OpSaveChanges, OpAct, OpLook}, at.Op) {
-			_, failure.Cause, _ = strings.Cut(failure.Message, strconv.Quote(at.brief()))
+		lookAfterApply := at.Op == target.OpLook && len(results) > 0 && s.steps[len(results)-1].Op == target.OpApply
+		if lookAfterApply || at.Meanwhile != nil || !slices.Contains([]target.Op{target.OpStart, target.OpLoad, target.OpSave, target.OpSaveChanges, target.OpAct, target.OpLook}, at.Op) {
+			failure.CauseName = because(failure.Reason)
 			return results, &brokenScript{*failure}
 		}
 	}
@@ -81,10 +82,10 @@ func entryVerdict(v Verdict, err error) (Verdict, error) {
 func (g *Game) survey(ctx context.Context, c Case) (moment, error) {
 	m := moment{Case: c, entries: map[string]entries.Entry{}}
 	s, err := g.played(c)
-	if a := g.Target.Abilities(); err != nil || !a.Objects || !a.Can(OpCapture, OpApply) {
+	if a := g.Target.Abilities(); err != nil || !a.Objects || !a.Can(target.OpCapture, target.OpApply) {
 		return m, ErrNotApplicable
 	}
-	look := s.do(OpLook)
+	look := s.do(target.OpLook)
 	results, err := g.playEntries(ctx, c, s)
 	if err != nil {
 		return m, err
@@ -114,7 +115,8 @@ func (c census) toCapture() (chosen census) {
 		for _, m := range o.State.Members() {
 			sort += m.Key
 		}
-		if counts[sort]++; (counts[sort] <= ofEachSort || i >= len(c)-latest) && len(chosen) < most {
+		counts[sort]++
+		if (counts[sort] <= ofEachSort || i >= len(c)-latest) && len(chosen) < most {
 			chosen = append(chosen, o)
 		}
 	}
@@ -122,17 +124,17 @@ func (c census) toCapture() (chosen census) {
 }
 
 // savable reports whether an object is one that Capture is for. If none has a GUID, the game does without them.
-func (m moment) savable(o Object) bool {
-	return !o.Unsaved && !m.objects.anyOwner(o, isUnsaved) && (o.GUID != "" || !slices.ContainsFunc(m.objects, func(o Object) bool { return o.GUID != "" }))
+func (m moment) savable(o target.Object) bool {
+	return !o.Unsaved && !m.objects.anyOwner(o, isUnsaved) && (o.GUID != "" || !slices.ContainsFunc(m.objects, func(o target.Object) bool { return o.GUID != "" }))
 }
 
 // captured returns the savable objects that gave an entry.
 func (m moment) captured() census {
-	return slices.DeleteFunc(slices.Clone(m.tried), func(o Object) bool { return m.entries[o.ID].Text == "" || !m.savable(o) })
+	return slices.DeleteFunc(slices.Clone(m.tried), func(o target.Object) bool { return m.entries[o.ID].Text == "" || !m.savable(o) })
 }
 
 // takes reports whether an object here could be given the entry that another moment has for it.
-func (m moment) takes(donor moment, o Object) bool {
+func (m moment) takes(donor moment, o target.Object) bool {
 	here, found := m.objects.find(o.ID)
 	if !found || here.GUID != o.GUID || !m.savable(here) {
 		return false
@@ -143,8 +145,8 @@ func (m moment) takes(donor moment, o Object) bool {
 		return false
 	}
 	held := entry.Text + o.State.String()
-	return !slices.ContainsFunc(donor.objects, func(other Object) bool {
-		return (strings.Contains(held, other.ID) || other.GUID != "" && strings.Contains(held, other.GUID)) && !m.objects.has(other.ID)
+	return !slices.ContainsFunc(donor.objects, func(other target.Object) bool {
+		return (strings.Contains(held, other.ID) || (other.GUID != "" && strings.Contains(held, other.GUID))) && !m.objects.has(other.ID)
 	})
 }
 
@@ -175,10 +177,11 @@ func (g *Game) isVolatile(name string) bool {
 }
 
 // objectIn returns an object as a look shows it. If the game shows no state for it, the entry's data stands in.
-func objectIn(look Result, id, entry string) Object {
+func objectIn(look target.Result, id, entry string) target.Object {
 	o, _ := census(look.Objects).find(id)
 	if !o.State.Exists() && entry != "" {
-		if o.State = entries.Read(id, entry).Data(); !o.State.Exists() {
+		o.State = entries.Read(id, entry).Data()
+		if !o.State.Exists() {
 			o.State = schema.String(entry)
 		}
 	}

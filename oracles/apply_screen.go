@@ -7,17 +7,18 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/damage/entries"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // screen learns which texts the game takes, without the cost of looking at it. It leaves out those that it has accused.
 func (s *siege) screen(ctx context.Context, receiver moment, attempts []entries.Attempt) (taken, refused []entries.Attempt, err error) {
 	err = s.eachInTurn(ctx, receiver, attempts, func(script *script, a entries.Attempt) suspector {
-		apply := script.add(Step{Op: OpApply, Name: a.Object, Text: a.Text})
-		return func(results []Result) string {
+		apply := script.add(target.Step{Op: target.OpApply, Name: a.Object, Text: a.Text})
+		return func(results []target.Result) string {
 			switch r := results[apply]; {
 			case r.Canaries > 0:
 				return "canary"
-			case r.Refused && a.Must == entries.Accept || !r.Refused && a.Must == entries.Refuse:
+			case (r.Refused && a.Must == entries.Accept) || (!r.Refused && a.Must == entries.Refuse):
 				return string(a.Must)
 			case r.Refused:
 				refused = append(refused, a)
@@ -33,10 +34,10 @@ func (s *siege) screen(ctx context.Context, receiver moment, attempts []entries.
 // watchTaken goes by the entries alone, and leaves it to the closer look of accuse to tell a fault from noise.
 func (s *siege) watchTaken(ctx context.Context, receiver moment, attempts []entries.Attempt) error {
 	return s.eachInTurn(ctx, receiver, attempts, func(script *script, a entries.Attempt) suspector {
-		script.add(Step{Op: OpApply, Name: a.Object, Text: a.Text})
+		script.add(target.Step{Op: target.OpApply, Name: a.Object, Text: a.Text})
 		first := script.capture(a.Object)
 		again, second := script.applyCaptured(a.Object, first), script.capture(a.Object)
-		return func(results []Result) string {
+		return func(results []target.Result) string {
 			switch {
 			case results[first].Refused:
 				return "no entry"
@@ -51,7 +52,7 @@ func (s *siege) watchTaken(ctx context.Context, receiver moment, attempts []entr
 }
 
 // A suspector says what a script's results suggest is wrong with one attempt, or "".
-type suspector func([]Result) string
+type suspector func([]target.Result) string
 
 // eachInTurn puts the steps for all the attempts in one script, and starts another after a crash.
 func (s *siege) eachInTurn(ctx context.Context, receiver moment, attempts []entries.Attempt, add func(*script, entries.Attempt) suspector) error {
@@ -84,10 +85,11 @@ func (s *siege) eachInTurn(ctx context.Context, receiver moment, attempts []entr
 		if broken == nil {
 			return nil
 		}
-		if s.crashedAt = append(s.crashedAt, attempts[finished].Path); len(s.crashedAt) == mostCrashes {
+		s.crashedAt = append(s.crashedAt, attempts[finished].Path)
+		if len(s.crashedAt) == mostCrashes {
 			s.skip("apply, some hostile entries", fmt.Sprintf("the search stopped after %d crashes; mend those first", mostCrashes))
 		}
-		if err := s.accuse(ctx, receiver, attempts[finished], broken.Cause); err != nil {
+		if err := s.accuse(ctx, receiver, attempts[finished], broken.CauseName); err != nil {
 			return err
 		}
 		attempts = attempts[finished+1:]
@@ -103,7 +105,7 @@ func (s *siege) watchRefusals(ctx context.Context, receiver moment, attempts []e
 	together, _ := s.newAttemptScript(receiver.Case, attempts[0].Object)
 	before := len(together.steps) - 1
 	for _, a := range attempts[:last] {
-		together.add(Step{Op: OpApply, Name: a.Object, Text: a.Text})
+		together.add(target.Step{Op: target.OpApply, Name: a.Object, Text: a.Text})
 	}
 	together.try(attempts[last], false)
 	together.attempts[0].before = before
@@ -122,10 +124,10 @@ func (s *siege) watchRefusals(ctx context.Context, receiver moment, attempts []e
 	}
 	for _, a := range apart.attempts {
 		if a.after >= len(results) {
-			return s.accuse(ctx, receiver, a.Attempt, broken.Cause)
+			return s.accuse(ctx, receiver, a.Attempt, broken.CauseName)
 		}
 		for _, f := range s.judgeAttempt(receiver.Case, apart, a, results) {
-			if err := s.accuse(ctx, receiver, a.Attempt, f.Rule); err != nil {
+			if err := s.accuse(ctx, receiver, a.Attempt, string(f.Rule)); err != nil {
 				return err
 			}
 		}
@@ -137,12 +139,13 @@ func (s *siege) watchRefusals(ctx context.Context, receiver moment, attempts []e
 func (s *siege) accuse(ctx context.Context, receiver moment, a entries.Attempt, suspicion string) error {
 	const ofEachSort = 2
 	sort := a.Object + a.Path + suspicion
-	if s.accused[sort]++; s.accused[sort] > ofEachSort {
+	s.accused[sort]++
+	if s.accused[sort] > ofEachSort {
 		return nil
 	}
 	failures, err := s.judgeAlone(ctx, receiver.Case, a)
 	s.verdict = s.verdict.with(failures...)
-	if err == nil && slices.ContainsFunc(failures, func(f Failure) bool { return f.Rule == "apply/hang" }) {
+	if err == nil && slices.ContainsFunc(failures, Failure.IsHang) {
 		return errSiegeOver
 	}
 	return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -22,11 +23,11 @@ func (g *Game) blameConversion(f Failure, d schema.Difference, c Case, upgraded,
 	for _, t := range idTypesIn(d.Field.Type) {
 		switch {
 		case t.Content != "" && !upgraded.At(pointer).Equal(tidied.At(pointer)) && g.Normalizer.Aliases(t.Content, upgraded.At(pointer)):
-			f.Cause, f.Declare = "content "+t.Content, ""
+			f.CauseName, f.Declare = "content "+t.Content, ""
 			f.Fix = fmt.Sprintf("apply the aliases and retired ids of the catalogue %q wherever a save holds one", t.Content)
-		case t.Kind == schema.KindEnum && f.Rule == "forward/lost" && g.changesEnum(c, pointer, upgraded):
-			f.Cause = fmt.Sprint("enum ", t.Choices)
-			if !strings.HasPrefix(f.Fix, "convert") {
+		case t.Kind == schema.KindEnum && f.Rule == finding.ForwardLost && g.changesEnum(c, pointer, upgraded):
+			f.CauseName = fmt.Sprint("enum ", t.Choices)
+			if g.Upgrader.Origin(c.Version, c.Value, d.Path).Event != schema.Replaced {
 				f.Fix = "convert the old enum members or their numbers, wherever they occur"
 			}
 		}
@@ -45,7 +46,8 @@ func idTypesIn(t *schema.Type) []*schema.Type {
 	const deepest = 4
 	var types []*schema.Type
 	for depth := 0; t != nil && t.Kind != schema.KindRef && depth < deepest; t, depth = t.Elem, depth+1 {
-		if types = append(types, t); t.Key != nil {
+		types = append(types, t)
+		if t.Key != nil {
 			types = append(types, t.Key)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/damage/parts"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -50,7 +52,7 @@ func (g *Game) expectation(c Case) (schema.Value, error) {
 func (g *Game) traced(c Case, list parts.Part) restoredList {
 	origin := g.Upgrader.Origin(c.Version, c.Value, list.Pointer)
 	l := restoredList{list, len(origin.Saved.Items()), origin.Path}
-	if origin.Saved.Kind() != schema.ListValue || l.isShort() && g.Upgrader.Origin(c.Version, c.Value, fmt.Sprint(list.Pointer, "/", l.saved)).Event != schema.Added {
+	if origin.Saved.Kind() != schema.ListValue || (l.isShort() && g.Upgrader.Origin(c.Version, c.Value, fmt.Sprint(list.Pointer, "/", l.saved)).Event != schema.Added) {
 		l.saved = len(list.Type.SlotNames)
 	}
 	return l
@@ -75,7 +77,7 @@ func FewerSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return Verdict{}, err
 	}
 	verdict, outcome, err := g.attempt(ctx, c)
-	if err == nil && outcome.Status != Loaded {
+	if err == nil && outcome.Status != target.Loaded {
 		return g.blameCount(ctx, c, g.shortLists(c, expected), verdict, outcome)
 	}
 	if !verdict.State.Exists() {
@@ -99,7 +101,7 @@ func FewerSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 // misrestored explains a difference in a list of slots, unless it is only a conversion that went wrong there.
 func (g *Game) misrestored(c Case, l restoredList, d schema.Difference, state schema.Value) (Failure, bool) {
 	slot := l.slotOf(d.Path)
-	if slot >= l.saved || slot < 0 && l.isShort() {
+	if slot >= l.saved || (slot < 0 && l.isShort()) {
 		return g.wrongStart(c, l, d), true
 	}
 	if slot < 0 {
@@ -110,12 +112,12 @@ func (g *Game) misrestored(c Case, l restoredList, d schema.Difference, state sc
 		return parts.Within(d.Path, fmt.Sprint(l.Pointer, "/", slot, inner.Pointer))
 	})
 	event := g.Upgrader.Origin(c.Version, c.Value, d.Path).Event
-	return f, f.Cause != "" && event != schema.Computed || innermost && event == 0
+	return f, (f.CauseName != "" && event != schema.Computed) || (innermost && event == 0)
 }
 
 func (g *Game) wrongStart(c Case, l restoredList, d schema.Difference) Failure {
-	f := g.differs("counts/initial-state", c.Version, d)
-	f.Path, f.At, f.Cause = l.Pattern, "", "the start of new slots"
+	f := g.differs(finding.CountsInitialState, c.Version, d)
+	f.Path, f.At, f.CauseName = l.Pattern, "", "the start of new slots"
 	f.Fix = "begin with every slot in its initial state, and then overwrite those that the save has"
 	f.Message = fmt.Sprintf("After the load of %s, the game does not have the others.", l.describe(c.Version))
 	if slot := l.slotOf(d.Path); slot >= 0 {
@@ -126,14 +128,14 @@ func (g *Game) wrongStart(c Case, l restoredList, d schema.Difference) Failure {
 
 // misplaced has a Cause only if the slot's state turned up in another.
 func (g *Game) misplaced(c Case, l restoredList, d schema.Difference, state schema.Value) Failure {
-	f, slot := g.differs("counts/slot-position", c.Version, d), l.slotOf(d.Path)
+	f, slot := g.differs(finding.CountsSlotPosition, c.Version, d), l.slotOf(d.Path)
 	f.Path, f.At, f.Fix = l.Pattern, "", "restore the save's first slot into the game's first, and so on, however many the save has"
 	f.Message = fmt.Sprintf("After the load of %s, the slot %q does not have its saved state.", l.describe(c.Version), l.Type.SlotNames[slot])
 	expected, loaded := l.Value.Items(), state.At(l.Pointer).Items()
 	alike := func(a, b schema.Value) bool { return len((&schema.Schema{Root: l.Type.Elem}).Compare(a, b)) == 0 }
 	for i := range min(len(expected), len(loaded)) {
 		if i != slot && alike(expected[slot], loaded[i]) && !alike(expected[i], loaded[i]) {
-			f.Message, f.Cause = fmt.Sprintf("%s That went to %q.", f.Message, l.Type.SlotNames[i]), movedCause
+			f.Message, f.CauseName = fmt.Sprintf("%s That went to %q.", f.Message, l.Type.SlotNames[i]), movedCause
 			break
 		}
 	}
@@ -141,7 +143,7 @@ func (g *Game) misplaced(c Case, l restoredList, d schema.Difference, state sche
 }
 
 func (v Verdict) withOnePerPath(f Failure) Verdict {
-	if slices.ContainsFunc(v.Failures, func(o Failure) bool { return o.Path == f.Path && (o.Rule == f.Rule || o.Cause == movedCause) }) {
+	if slices.ContainsFunc(v.Failures, func(o Failure) bool { return o.Path == f.Path && (o.Rule == f.Rule || o.CauseName == movedCause) }) {
 		return v
 	}
 	return v.with(f)

@@ -7,13 +7,15 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/damage/parts"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // shortened returns a save with fewer slots than the game: an old version's as it is,
 // or today's with the last slot cut from a list that the case's Detail names.
 func (g *Game) shortened(c Case) (formats.Save, []restoredList, error) {
 	expected, err := g.expectation(c)
-	if err != nil || !g.Target.Abilities().Can(OpStart) {
+	if err != nil || !g.Target.Abilities().Can(target.OpStart) {
 		return nil, nil, ErrNotApplicable
 	}
 	var short []restoredList
@@ -33,15 +35,15 @@ func (g *Game) shortened(c Case) (formats.Save, []restoredList, error) {
 
 // accept has the game's validator, if it can be replaced, accept every save.
 func (g *Game) accept(s *script) {
-	if g.Target.Abilities().Can(OpValidator) {
-		s.add(Step{Op: OpValidator, Name: ValidatorAccepts})
+	if g.Target.Abilities().Can(target.OpValidator) {
+		s.add(target.Step{Op: target.OpValidator, Name: target.ValidatorAccepts})
 	}
 }
 
 // playAside runs a script whose loads other checks make too, so a crash in one of those is theirs to report.
-func (g *Game) playAside(ctx context.Context, c Case, s *script) ([]Result, *Failure, error) {
-	results, failure, err := g.play(ctx, "counts", c, s)
-	if failure != nil && (len(results) >= len(s.steps) || s.steps[len(results)].Op != OpPrescan) {
+func (g *Game) playAside(ctx context.Context, c Case, s *script) ([]target.Result, *Failure, error) {
+	results, failure, err := g.play(ctx, finding.Counts, c, s)
+	if failure != nil && (len(results) >= len(s.steps) || s.steps[len(results)].Op != target.OpPrescan) {
 		return nil, nil, ErrNotApplicable
 	}
 	return results, failure, err
@@ -58,12 +60,13 @@ func RunningSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	for i := range loads {
 		// The first two are alike, to show what differs from one game to the next anyway.
 		if i > 0 {
-			s.do(OpStart)
+			s.do(target.OpStart)
 		}
-		if g.accept(s); i == 2 {
-			s.add(Step{Op: OpLoad, Save: c.Before})
+		g.accept(s)
+		if i == 2 {
+			s.add(target.Step{Op: target.OpLoad, Save: c.Before})
 		}
-		loads[i], looks[i] = s.add(Step{Op: OpLoad, Save: save}), s.do(OpLook)
+		loads[i], looks[i] = s.add(target.Step{Op: target.OpLoad, Save: save}), s.do(target.OpLook)
 	}
 	results, _, err := g.playAside(ctx, c, s)
 	if err != nil || firstRefusal(results, loads[:]...) != nil {
@@ -75,7 +78,7 @@ func RunningSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	for _, d := range without(differences, anyway) {
 		for _, list := range parts.Slots(g.Current.Schema, inNewGame) {
 			i := slices.IndexFunc(short, func(l restoredList) bool { return l.Pattern == list.Pattern })
-			if i < 0 || c.Version == g.Current.Label && list.Pointer != short[i].Pointer {
+			if i < 0 || (c.Version == g.Current.Label && list.Pointer != short[i].Pointer) {
 				continue
 			}
 			if l := (restoredList{Part: list, saved: short[i].saved}); l.slotOf(d.Path) >= l.saved && l.slotOf(d.Path) < len(l.Type.SlotNames) {
@@ -96,14 +99,14 @@ func RestoreEvent(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return Verdict{}, ErrNotApplicable
 	}
 	s := &script{}
-	load, look := s.add(Step{Op: OpLoad, Save: save}), s.do(OpLook)
+	load, look := s.add(target.Step{Op: target.OpLoad, Save: save}), s.do(target.OpLook)
 	refusable := g.refusable(c, s)
 	results, _, err := g.playAside(ctx, c, s)
 	if err != nil {
 		return Verdict{}, err
 	}
 	failure := func(shown formats.Save, path, message string) (Verdict, error) {
-		f := inPlay(c, "counts/restore-event", "/restored/"+path, message, "raise the event after each load that succeeds, as its last step")
+		f := inPlay(c, finding.CountsRestoreEvent, "/restored/"+path, message, "raise the event after each load that succeeds, as its last step")
 		return Verdict{Save: shown}.with(f), nil
 	}
 	if seen := results[load].Restored; !results[load].Refused && len(seen) == 0 {
@@ -112,7 +115,8 @@ func RestoreEvent(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		// A listener may change what was restored, but not into the very value that was saved.
 		early, _ := g.compare(expected, seen[0])
 		anyway, _ := g.compare(expected, results[look].State)
-		if early = without(early, anyway); len(early) > 0 && c.Version == g.Current.Label {
+		early = without(early, anyway)
+		if len(early) > 0 && c.Version == g.Current.Label {
 			verdict, _ := failure(save, "early", fmt.Sprintf("The restore event comes before %s is restored, so what a listener fixes is overwritten.", subject(early[0])))
 			verdict.Failures[0].Expected, verdict.Failures[0].Loaded = show(early[0].Path, early[0].Expected), show(early[0].Path, early[0].Actual)
 			return verdict, nil
@@ -131,12 +135,12 @@ func (g *Game) refusable(c Case, s *script) (loads []int) {
 	if c.Version != g.Current.Label {
 		return nil
 	}
-	if g.Target.Abilities().Can(OpValidator) {
-		s.add(Step{Op: OpValidator, Name: ValidatorCancels})
+	if g.Target.Abilities().Can(target.OpValidator) {
+		s.add(target.Step{Op: target.OpValidator, Name: target.ValidatorCancels})
 	}
 	for _, kind := range []string{"short", "long", "newer"} {
 		if save := g.variant(c, kind); save != nil {
-			loads = append(loads, s.add(Step{Op: OpLoad, Save: save}))
+			loads = append(loads, s.add(target.Step{Op: target.OpLoad, Save: save}))
 		}
 	}
 	return loads

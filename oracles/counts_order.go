@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/damage/parts"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -38,7 +40,7 @@ func NamedOrder(ctx context.Context, g *Game, c Case) (Verdict, error) {
 type ordering struct {
 	Case
 	verdict Verdict
-	outcome Outcome
+	outcome target.Outcome
 }
 
 // orderIsFree reports whether the history and the tidy rules give the same result for another order.
@@ -99,21 +101,21 @@ func (g *Game) reorder(ctx context.Context, first ordering, patterns []string) (
 	for _, pair := range [][2]ordering{{second, first}, {first, second}} {
 		var f Failure
 		switch bad, good := pair[0], pair[1]; {
-		case good.outcome.Status != Loaded:
+		case good.outcome.Status != target.Loaded:
 			continue
-		case bad.outcome.Status != Loaded:
-			f = notLoaded("counts/order", first.Version, patterns[0], fmt.Sprintf("a version %s save that loads with %s in another order", first.Version, entries), fix, bad.outcome)
-			f.Rule = "counts/order"
+		case bad.outcome.Status != target.Loaded:
+			f = notLoaded(finding.CountsOrder, first.Version, patterns[0], fmt.Sprintf("a version %s save that loads with %s in another order", first.Version, entries), fix, bad.outcome)
+			f.Rule = finding.CountsOrder
 		default:
 			d, expected, found := g.spoiltByOrder(bad, good)
 			if !found {
 				continue
 			}
-			f = g.differs("counts/order", first.Version, d)
+			f = g.differs(finding.CountsOrder, first.Version, d)
 			f.Path, f.At, f.Fix = patterns[0], "", fix
 			f.Message = fmt.Sprintf("What a version %s save loads as depends on the order of %s.", first.Version, entries)
 			if d.Expected.Exists() && slices.ContainsFunc(expected.Find(d.Pattern), func(other string) bool { return expected.At(other).Equal(d.Actual) }) {
-				f.Message, f.Cause = f.Message+" One entry gets another's state.", "matched by position"
+				f.Message, f.CauseName = f.Message+" One entry gets another's state.", "matched by position"
 			}
 		}
 		if s, _ := g.Describe(first.Version); s.Inferred {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -67,7 +69,7 @@ func lastLeaf(v schema.Value, pointer string) string {
 
 // Prescan checks that a prescan says what a load then does, and changes nothing, for the case's save and some that are made from it.
 func Prescan(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	if !g.Target.Abilities().Can(OpPrescan) {
+	if !g.Target.Abilities().Can(target.OpPrescan) {
 		return Verdict{}, ErrNotApplicable
 	}
 	for _, kind := range saveKinds {
@@ -76,7 +78,8 @@ func Prescan(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			continue
 		}
 		verdict, err := g.prescan(ctx, c, kind, save)
-		if err = unlessInapplicable(err); err != nil || verdict.Failures != nil {
+		err = unlessInapplicable(err)
+		if err != nil || verdict.Failures != nil {
 			verdict.Save = save
 			return verdict, err
 		}
@@ -88,17 +91,17 @@ func (g *Game) prescan(ctx context.Context, c Case, kind saveKind, save formats.
 	s, isToday := &script{}, c.Version == g.Current.Label
 	var looks []int
 	if isToday || kind.name == "valid" {
-		looks = []int{s.do(OpLook), s.do(OpLook)}
+		looks = []int{s.do(target.OpLook), s.do(target.OpLook)}
 	}
-	scans := []int{s.add(Step{Op: OpPrescan, Save: save, WatchDisk: isToday && kind.name == "valid"})}
+	scans := []int{s.add(target.Step{Op: target.OpPrescan, Save: save, WatchDisk: isToday && kind.name == "valid"})}
 	if looks != nil {
-		looks = append(looks, s.do(OpLook))
+		looks = append(looks, s.do(target.OpLook))
 	}
-	loads := []int{s.add(Step{Op: OpLoad, Save: save})}
-	if g.Target.Abilities().Can(OpValidator) && (kind.name == "valid" && !isToday || kind.name == "short" && isToday) {
-		for _, validator := range []string{ValidatorCancels, ValidatorAccepts} {
-			s.add(Step{Op: OpValidator, Name: validator})
-			scans, loads = append(scans, s.add(Step{Op: OpPrescan, Save: save})), append(loads, s.add(Step{Op: OpLoad, Save: save}))
+	loads := []int{s.add(target.Step{Op: target.OpLoad, Save: save})}
+	if g.Target.Abilities().Can(target.OpValidator) && ((kind.name == "valid" && !isToday) || (kind.name == "short" && isToday)) {
+		for _, validator := range []string{target.ValidatorCancels, target.ValidatorAccepts} {
+			s.add(target.Step{Op: target.OpValidator, Name: validator})
+			scans, loads = append(scans, s.add(target.Step{Op: target.OpPrescan, Save: save})), append(loads, s.add(target.Step{Op: target.OpLoad, Save: save}))
 		}
 	}
 	results, failure, err := g.playAside(ctx, c, s)
@@ -116,9 +119,9 @@ func (g *Game) prescan(ctx context.Context, c Case, kind saveKind, save formats.
 		const fix = "have the prescan run the loader's own checks, the validator among them, on a game that it then throws away"
 		switch scan, load := results[scans[i]], results[loads[i]]; {
 		case load.Refused && !scan.Refused:
-			return Verdict{}.with(inPlay(c, "counts/prescan", "/prescan/accepts", fmt.Sprintf("The prescan accepts %s%s, and the load then refuses it%s", what, with, because(load.Reason)), fix)), nil
+			return Verdict{}.with(inPlay(c, finding.CountsPrescan, "/prescan/accepts", fmt.Sprintf("The prescan accepts %s%s, and the load then refuses it%s", what, with, because(load.Reason)), fix)), nil
 		case scan.Refused && !load.Refused:
-			return Verdict{}.with(inPlay(c, "counts/prescan", "/prescan/refuses", fmt.Sprintf("The prescan refuses %s%s, though it loads%s", what, with, because(scan.Reason)), fix)), nil
+			return Verdict{}.with(inPlay(c, finding.CountsPrescan, "/prescan/refuses", fmt.Sprintf("The prescan refuses %s%s, though it loads%s", what, with, because(scan.Reason)), fix)), nil
 		}
 	}
 	return Verdict{}, nil
@@ -126,16 +129,16 @@ func (g *Game) prescan(ctx context.Context, c Case, kind saveKind, save formats.
 
 // unlessLoadBreaksToo leaves a crash that the loader shares to the checks of the loader.
 func (g *Game) unlessLoadBreaksToo(ctx context.Context, c Case, save formats.Save, f Failure) (Verdict, error) {
-	_, _, err := g.playAside(ctx, c, &script{steps: []Step{{Op: OpLoad, Save: save}}})
+	_, _, err := g.playAside(ctx, c, &script{steps: []target.Step{{Op: target.OpLoad, Save: save}}})
 	if err != nil {
 		return Verdict{}, err
 	}
 	return Verdict{}.with(f), nil
 }
 
-func (g *Game) changedByPrescan(c Case, what string, results []Result, scan int, looks []int) (Failure, bool) {
+func (g *Game) changedByPrescan(c Case, what string, results []target.Result, scan int, looks []int) (Failure, bool) {
 	failure := func(effect string) Failure {
-		return inPlay(c, "counts/prescan", "/prescan/changes", fmt.Sprintf("The prescan of %s %s.", what, effect), "read the save into objects of the prescan's own, and raise no event")
+		return inPlay(c, finding.CountsPrescan, "/prescan/changes", fmt.Sprintf("The prescan of %s %s.", what, effect), "read the save into objects of the prescan's own, and raise no event")
 	}
 	if looks != nil && g.mismatchOf(results[looks[0]], results[looks[1]]) == nil {
 		if m := g.mismatchOf(results[looks[1]], results[looks[2]]); m != nil {

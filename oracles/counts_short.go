@@ -8,33 +8,37 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/damage/parts"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // attempt gives the game a save, and passes no judgement. The verdict has a state if the save loaded and that can be seen.
-func (g *Game) attempt(ctx context.Context, c Case) (Verdict, Outcome, error) {
+func (g *Game) attempt(ctx context.Context, c Case) (Verdict, target.Outcome, error) {
 	save, err := g.Encode(c)
 	if err != nil {
-		return Verdict{}, Outcome{}, ErrNotApplicable // a format that stores no count cannot say another
+		return Verdict{}, target.Outcome{}, ErrNotApplicable // a format that stores no count cannot say another
 	}
-	outcome, err := g.Target.Run(ctx, Request{Save: save, Fresh: c.Fresh})
+	outcome, err := g.Target.Run(ctx, target.Request{Save: save, Fresh: c.Fresh})
 	verdict := Verdict{Save: save}
-	if err == nil && outcome.Status == Loaded {
+	if err == nil && outcome.Status == target.Loaded {
 		verdict.State, _ = g.stateAfter(outcome) // what it writes is for the round trip to judge
 	}
 	return verdict, outcome, err
 }
 
-func brokeDown(outcome Outcome) bool { return outcome.Status == Crashed || outcome.Status == Hung }
+func brokeDown(outcome target.Outcome) bool {
+	return outcome.Status == target.Crashed || outcome.Status == target.Hung
+}
 
 // notLoaded describes a save that the game refused, which breaks the given rule, or crashed or hung on.
-func notLoaded(rule, version, path, save, fix string, outcome Outcome) Failure {
+func notLoaded(rule finding.Rule, version, path, save, fix string, outcome target.Outcome) Failure {
 	verb := "refuses"
 	switch outcome.Status {
-	case Crashed:
-		rule, verb = "counts/crash", "crashes on"
-	case Hung:
-		rule, verb = "counts/hang", "hangs on"
+	case target.Crashed:
+		rule, verb = finding.Counts.Rule(finding.Crash), "crashes on"
+	case target.Hung:
+		rule, verb = finding.Counts.Rule(finding.Hang), "hangs on"
 	default:
 	}
 	f := fatal(rule, version, fmt.Sprintf("The game %s %s%s", verb, save, because(outcome.Reason)), fix, outcome)
@@ -48,7 +52,7 @@ const (
 )
 
 // blameCount judges a valid save that did not load. The failure has a Cause only if the count is shown to be why.
-func (g *Game) blameCount(ctx context.Context, c Case, short []restoredList, verdict Verdict, outcome Outcome) (Verdict, error) {
+func (g *Game) blameCount(ctx context.Context, c Case, short []restoredList, verdict Verdict, outcome target.Outcome) (Verdict, error) {
 	if len(short) == 0 {
 		return Verdict{}, ErrNotApplicable
 	}
@@ -66,8 +70,8 @@ func (g *Game) blameCount(ctx context.Context, c Case, short []restoredList, ver
 			break
 		}
 	}
-	f := notLoaded("counts/fewer-slots", c.Version, culprit.Pattern, culprit.describe(c.Version)+", which is all that version had", fewerFix, outcome)
-	f.Cause = cause
+	f := notLoaded(finding.CountsFewerSlots, c.Version, culprit.Pattern, culprit.describe(c.Version)+", which is all that version had", fewerFix, outcome)
+	f.CauseName = cause
 	return verdict.with(f), nil
 }
 
@@ -79,19 +83,19 @@ func (g *Game) loadsWhenBare(ctx context.Context, c Case, shortLists int) (bool,
 		return false, nil //nolint:nilerr // there is then no such save to try
 	}
 	_, outcome, err := g.attempt(ctx, bare)
-	return outcome.Status == Loaded, err
+	return outcome.Status == target.Loaded, err
 }
 
 var numbers = regexp.MustCompile(`[0-9]+`)
 
 // failsAlikeToday reports whether Case.Before, a save of today's that loads, fails with the same words once one list is cut as short.
-func (g *Game) failsAlikeToday(ctx context.Context, c Case, l restoredList, failed Outcome) (bool, error) {
+func (g *Game) failsAlikeToday(ctx context.Context, c Case, l restoredList, failed target.Outcome) (bool, error) {
 	today := Case{Version: g.Current.Label, Save: c.Before, Detail: schema.String(l.Pattern), Fresh: c.Fresh}
 	if c.Before != nil {
-		today.Value, _ = g.stateAfter(Outcome{Saved: c.Before}) // if it cannot be read, it has no lists
+		today.Value, _ = g.stateAfter(target.Outcome{Saved: c.Before}) // if it cannot be read, it has no lists
 	}
 	lists := g.listsToTry(today)
-	if len(lists) == 0 || len(lists[0].Value.Items()) < l.saved || failed.Reason == "" || failed.Status == Hung {
+	if len(lists) == 0 || len(lists[0].Value.Items()) < l.saved || failed.Reason == "" || failed.Status == target.Hung {
 		return false, nil
 	}
 	_, cut, err := g.attempt(ctx, g.withSlots(today, lists[0], lists[0].Value.Items()[:l.saved]))
@@ -99,7 +103,7 @@ func (g *Game) failsAlikeToday(ctx context.Context, c Case, l restoredList, fail
 		return false, unlessInapplicable(err)
 	}
 	_, whole, err := g.attempt(ctx, today)
-	return whole.Status == Loaded, err
+	return whole.Status == target.Loaded, err
 }
 
 func unlessInapplicable(err error) error {
@@ -120,7 +124,8 @@ func ShortSave(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		}
 		for _, count := range counts {
 			verdict, err := g.cutShort(ctx, c, restoredList{list, count, list.Pointer})
-			if err = unlessInapplicable(err); err != nil || verdict.Failures != nil {
+			err = unlessInapplicable(err)
+			if err != nil || verdict.Failures != nil {
 				return verdict, err
 			}
 		}
@@ -132,7 +137,7 @@ func (g *Game) cutShort(ctx context.Context, c Case, l restoredList) (Verdict, e
 	verdict, outcome, err := g.attempt(ctx, g.withSlots(c, l.Part, l.Value.Items()[:l.saved]))
 	if brokeDown(outcome) {
 		f := notLoaded("", c.Version, l.Pattern, l.describe(c.Version), fewerFix+"; or refuse the save", outcome)
-		f.Cause = fewerCause
+		f.CauseName = fewerCause
 		return g.unlessFailsAnyway(ctx, c, verdict.with(f))
 	}
 	// Other slots may refer to those that were cut, and there is no saying what becomes of that.
@@ -149,7 +154,8 @@ func (g *Game) cutShort(ctx context.Context, c Case, l restoredList) (Verdict, e
 	}
 	expected, err := g.afterTidying(c.Value)
 	anyway, _ := g.compare(expected, whole.State)
-	if wrong = without(wrong, anyway); len(wrong) == 0 {
+	wrong = without(wrong, anyway)
+	if len(wrong) == 0 {
 		return verdict, err
 	}
 	d := wrong[0]
@@ -157,7 +163,7 @@ func (g *Game) cutShort(ctx context.Context, c Case, l restoredList) (Verdict, e
 		return verdict.with(g.wrongStart(c, l, d)), err
 	}
 	f := g.misplaced(c, l, d, verdict.State)
-	f.Cause = movedCause
+	f.CauseName = movedCause
 	return verdict.with(f), err
 }
 
@@ -188,13 +194,13 @@ func (g *Game) wrongAfterCut(c Case, l restoredList, state schema.Value) ([]sche
 	differences, _ := g.compare(expected, state)
 	return slices.DeleteFunc(differences, func(d schema.Difference) bool {
 		isDerived := d.Field != nil && (d.Field.Is != "" || d.Field.AtLeast != "" || d.Field.AtMost != "")
-		return isDerived || d.Path != l.Pointer && !slices.ContainsFunc(judged, func(outer string) bool { return parts.Within(d.Path, outer) })
+		return isDerived || (d.Path != l.Pointer && !slices.ContainsFunc(judged, func(outer string) bool { return parts.Within(d.Path, outer) }))
 	}), nil
 }
 
 // hasGrown reports whether some version appended to a list. Until then, its defaults need not be meant for whole slots.
 func (g *Game) hasGrown(pattern string) bool {
-	return slices.ContainsFunc(g.Upgrader.Changes(), func(c schema.Change) bool { return c.Rule == "schema/slots-added" && c.Path == pattern })
+	return slices.ContainsFunc(g.Upgrader.Changes(), func(c schema.Change) bool { return c.Rule == finding.SchemaSlotsAdded && c.Path == pattern })
 }
 
 // statedStart returns, by pointer, the simple values that a slot's defaults give.

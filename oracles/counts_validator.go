@@ -8,29 +8,31 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 func validatorFailure(c Case, save formats.Save, path, message, fix string) Verdict {
-	return Verdict{Save: save}.with(inPlay(c, "counts/validator", "/validator/"+path, message, fix))
+	return Verdict{Save: save}.with(inPlay(c, finding.CountsValidator, "/validator/"+path, message, fix))
 }
 
 // loadWith adds a load with one of the validators, and returns its step.
-func (s *script) loadWith(validator string, load Step) int {
-	s.add(Step{Op: OpValidator, Name: validator})
-	load.Op = OpLoad
+func (s *script) loadWith(validator string, load target.Step) int {
+	s.add(target.Step{Op: target.OpValidator, Name: validator})
+	load.Op = target.OpLoad
 	return s.add(load)
 }
 
 // Validator checks that a save with fewer slots loads just when the validator accepts it, and that the validator is shown the save.
 func Validator(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	save, short, err := g.shortened(c)
-	if err != nil || !g.Target.Abilities().Can(OpValidator) {
+	if err != nil || !g.Target.Abilities().Can(target.OpValidator) {
 		return Verdict{}, ErrNotApplicable
 	}
-	s, load := &script{}, Step{Op: OpLoad, Save: save}
-	own, accepts := s.add(load), s.loadWith(ValidatorAccepts, load)
-	cancels, silent, none := s.loadWith(ValidatorCancels, load), s.loadWith(ValidatorSilent, load), s.loadWith(ValidatorNone, load)
+	s, load := &script{}, target.Step{Op: target.OpLoad, Save: save}
+	own, accepts := s.add(load), s.loadWith(target.ValidatorAccepts, load)
+	cancels, silent, none := s.loadWith(target.ValidatorCancels, load), s.loadWith(target.ValidatorSilent, load), s.loadWith(target.ValidatorNone, load)
 	results, _, err := g.playAside(ctx, c, s)
 	if err != nil {
 		return Verdict{}, err
@@ -42,7 +44,7 @@ func Validator(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return validatorFailure(c, save, "not-asked", fmt.Sprintf("The game loads %s, and does not ask the validator.", what), onlyIfAccepted), nil
 	case !results[cancels].Refused:
 		return validatorFailure(c, save, "ignored", fmt.Sprintf("The game loads %s, though the validator cancels.", what), onlyIfAccepted), nil
-	case !results[silent].Refused || len(shown) > 0 && !shown[0].Cancel:
+	case !results[silent].Refused || (len(shown) > 0 && !shown[0].Cancel):
 		return validatorFailure(c, save, "default", fmt.Sprintf("For %s, a validator that does nothing has not cancelled.", what), "start the validator's answer as Cancel"), nil
 	case !results[none].Refused:
 		return validatorFailure(c, save, "none", fmt.Sprintf("With no validator, the game loads %s.", what), onlyIfAccepted), nil
@@ -59,7 +61,7 @@ var (
 	engineKey      = regexp.MustCompile(`(?i)^engine(_?version)?$`)
 )
 
-func misinformed(c Case, save formats.Save, short []restoredList, shown Validation) Verdict {
+func misinformed(c Case, save formats.Save, short []restoredList, shown target.Validation) Verdict {
 	failure := func(path, saved, seen string) Verdict {
 		verdict := validatorFailure(c, save, path, fmt.Sprintf("The validator is not shown the %s of a version %s save, so it cannot judge it.", path, c.Version),
 			"fill the Validation from the save, and not from the running game")
@@ -72,7 +74,7 @@ func misinformed(c Case, save formats.Save, short []restoredList, shown Validati
 			count, isShown = shown.Counts[l.Pointer]
 		}
 		// The game may know a list by another name.
-		if isShown && count != l.saved || !isShown && !slices.Contains(slices.Collect(maps.Values(shown.Counts)), l.saved) {
+		if (isShown && count != l.saved) || (!isShown && !slices.Contains(slices.Collect(maps.Values(shown.Counts)), l.saved)) {
 			return failure("counts", fmt.Sprintf("%s: %d", l.savedAt, l.saved), fmt.Sprint("Counts: ", shown.Counts))
 		}
 	}
@@ -104,17 +106,17 @@ func headerText(save schema.Value, key *regexp.Regexp) (found schema.Value) {
 
 // ValidatorLimits checks that the validator has no say over a save with as many slots as the game, or with more.
 func ValidatorLimits(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	if !g.Target.Abilities().Can(OpValidator) {
+	if !g.Target.Abilities().Can(target.OpValidator) {
 		return Verdict{}, ErrNotApplicable
 	}
 	s := &script{}
-	saved := s.do(OpSave)
-	equal := Step{From: saved + 1}
-	accepts, cancels, none := s.loadWith(ValidatorAccepts, equal), s.loadWith(ValidatorCancels, equal), s.loadWith(ValidatorNone, equal)
+	saved := s.do(target.OpSave)
+	equal := target.Step{From: saved + 1}
+	accepts, cancels, none := s.loadWith(target.ValidatorAccepts, equal), s.loadWith(target.ValidatorCancels, equal), s.loadWith(target.ValidatorNone, equal)
 	var longer [][2]int
 	for _, list := range g.listsToTry(c) {
 		if save, err := g.Encode(g.withExtraSlot(c, list)); err == nil {
-			longer = append(longer, [2]int{s.loadWith(ValidatorCancels, Step{Save: save}), s.loadWith(ValidatorAccepts, Step{Save: save})})
+			longer = append(longer, [2]int{s.loadWith(target.ValidatorCancels, target.Step{Save: save}), s.loadWith(target.ValidatorAccepts, target.Step{Save: save})})
 		}
 	}
 	results, _, err := g.playAside(ctx, c, s)
@@ -128,7 +130,7 @@ func ValidatorLimits(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	for _, loads := range longer {
 		if results[loads[0]].Refused && !results[loads[1]].Refused {
 			verdict := validatorFailure(c, s.steps[loads[1]].Save, "more", "A save with more slots than the game loads if the validator accepts it.", "refuse a greater count before the validator is asked")
-			verdict.Failures[0].Cause = extraCause
+			verdict.Failures[0].CauseName = extraCause
 			return verdict, nil
 		}
 	}

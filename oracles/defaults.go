@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/format/unreal"
 	"github.com/compatcheck/compatcheck/schema"
@@ -74,8 +75,10 @@ func (g *Game) stillMissing(ctx context.Context, c Case, before schema.Value, mi
 	}
 	var after Verdict
 	var err error
-	if probe.Save, err = g.Encode(probe); err == nil {
-		if after, err = g.load(ctx, "roundtrip", probe); err != nil && !errors.Is(err, ErrNotApplicable) {
+	probe.Save, err = g.Encode(probe)
+	if err == nil {
+		after, err = g.load(ctx, finding.RoundTrip, probe)
+		if err != nil && !errors.Is(err, ErrNotApplicable) {
 			return nil, err
 		}
 	}
@@ -168,7 +171,7 @@ func anotherInteger(v schema.Value, side int) schema.Value {
 
 // anotherText changes the first letter or digit to a hex digit, which keeps a GUID or base64 valid.
 func anotherText(text string) schema.Value {
-	at := strings.IndexFunc(text, func(r rune) bool { return r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' })
+	at := strings.IndexFunc(text, func(r rune) bool { return (r >= '0' && r <= '9') || (r|0x20 >= 'a' && r|0x20 <= 'z') })
 	switch {
 	case at < 0:
 		return schema.String(text + "AAAA")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/format/unity"
 	"github.com/compatcheck/compatcheck/schema"
@@ -16,7 +17,7 @@ import (
 func (g *Game) compare(expected, actual schema.Value) (declared, undeclared []schema.Difference) {
 	declared, undeclared = g.differences(expected, actual)
 	today := Case{Version: g.Current.Label}
-	return g.firstFew("roundtrip", today, declared), g.firstFew("roundtrip", today, undeclared)
+	return g.firstFew(finding.RoundTrip, today, declared), g.firstFew(finding.RoundTrip, today, undeclared)
 }
 
 // differences returns those in what the schema declares, and those in what it does not.
@@ -69,7 +70,7 @@ func (g *Game) toleratesAlone(actual schema.Value) func(schema.Difference) bool 
 }
 
 // differs starts a failure from a difference. The others are searched for the value that went missing.
-func (g *Game) differs(rule, version string, d schema.Difference, others ...[]schema.Difference) Failure {
+func (g *Game) differs(rule finding.Rule, version string, d schema.Difference, others ...[]schema.Difference) Failure {
 	f := Failure{Field: d.Field, Extents: extentsOf(d), Finding: Finding{
 		Rule: rule, Severity: Error, Version: version, Path: d.Pattern, At: d.At, File: formats.FileAt(g.root(), d.Path),
 		Expected: show(d.Path, d.Expected), Loaded: show(d.Path, d.Actual), FoundAt: turnedUp(d, slices.Concat(others...)),
@@ -99,7 +100,7 @@ func turnedUp(d schema.Difference, others []schema.Difference) string {
 // isTelling reports whether finding v elsewhere is unlikely to be chance.
 func isTelling(v schema.Value) bool {
 	n, isNumber := v.Float()
-	return isNumber && (n > 2 || n < -1) || v.Text() != "" || len(v.Items())+len(v.Members()) > 0
+	return (isNumber && (n > 2 || n < -1)) || v.Text() != "" || len(v.Items())+len(v.Members()) > 0
 }
 
 func search(within, wanted schema.Value) (pointer string, found bool) {

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // Environment checks that a save crosses between this machine and one like a player's, which the case's Detail names.
@@ -15,7 +18,8 @@ func Environment(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return Verdict{}, err
 	}
 	oracle := Forward
-	if c.Thorough = false; c.Version == g.Current.Label {
+	c.Thorough = false
+	if c.Version == g.Current.Label {
 		oracle = RoundTrip
 	}
 	crossings := []crossing{{Target: g.Target, writer: g.Target, reader: there, words: "is loaded and saved in the environment %q"}}
@@ -26,7 +30,7 @@ func Environment(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		verdict, err := way.judge(ctx, oracle, *g, c)
 		for i := range verdict.Failures {
 			f := &verdict.Failures[i]
-			f.Rule, f.Fatal, f.Cause, f.Declare = "roundtrip/environment", false, name, ""
+			f.Rule, f.Fatal, f.CauseName, f.Declare = finding.RoundTripEnvironment, false, name, ""
 			f.Message = fmt.Sprintf("This happens only when a save "+way.words+". ", name) + strings.TrimSpace(f.Message)
 			f.Fix = "write and read numbers, dates and cases in a fixed culture, and times in UTC or with their offset"
 		}
@@ -42,8 +46,8 @@ const EnvironmentPrefix = "environment:"
 
 // A crossing is a game that writes states on one machine and loads saves on another.
 type crossing struct {
-	Target
-	writer, reader Target
+	target.Target
+	writer, reader target.Target
 	words          string
 }
 
@@ -69,13 +73,13 @@ func (c crossing) judge(ctx context.Context, oracle func(context.Context, *Game,
 }
 
 // Run brings what the reader saved home, where there is no other way to see its state. Its spelling may differ, and be read all the same.
-func (c crossing) Run(ctx context.Context, request Request) (Outcome, error) {
+func (c crossing) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
 	if request.State.Exists() {
 		return c.writer.Run(ctx, request)
 	}
 	outcome, err := c.reader.Run(ctx, request)
-	if err != nil || outcome.Status != Loaded || outcome.State.Exists() {
+	if err != nil || outcome.Status != target.Loaded || outcome.State.Exists() {
 		return outcome, err
 	}
-	return c.Target.Run(ctx, Request{Save: outcome.Saved, Fresh: request.Fresh})
+	return c.Target.Run(ctx, target.Request{Save: outcome.Saved, Fresh: request.Fresh})
 }

@@ -73,7 +73,8 @@ func (g *Game) lessMoved(c Case, expected, state schema.Value, differences []sch
 			}
 			d.Size = 0
 			eachLeaf(nameAt(differences[i].Path), d.Expected, func(leaf string) {
-				if counted[leaf]++; counted[leaf] <= missing[leaf] {
+				counted[leaf]++
+				if counted[leaf] <= missing[leaf] {
 					d.Size++
 				}
 			})

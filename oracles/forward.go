@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -16,7 +17,7 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			return Verdict{}, err
 		}
 	}
-	verdict, err := g.load(ctx, "forward", c)
+	verdict, err := g.load(ctx, finding.Forward, c)
 	if err != nil {
 		return verdict, err
 	}
@@ -30,18 +31,19 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if verdict.Failures != nil {
 		return verdict, nil
 	}
-	if verdict.Compared = expected.Value.Exists() && verdict.State.Exists(); verdict.Compared {
+	verdict.Compared = expected.Value.Exists() && verdict.State.Exists()
+	if verdict.Compared {
 		tidied, err := g.afterTidying(expected.Value)
 		if err != nil {
 			return verdict, err
 		}
-		lost, added, err := g.lossesIn(ctx, "forward", c, tidied, verdict)
+		lost, added, err := g.lossesIn(ctx, finding.Forward, c, tidied, verdict)
 		if err != nil {
 			return verdict, err
 		}
-		verdict = verdict.with(g.breaches("forward", c.Version, tidied, verdict.State, lost)...)
+		verdict = verdict.with(g.breaches(finding.Forward, c.Version, tidied, verdict.State, lost)...)
 		for _, d := range lost {
-			f := g.differs("forward/lost", c.Version, d, lost, added)
+			f := g.differs(finding.ForwardLost, c.Version, d, lost, added)
 			if d.Undeclared {
 				verdict = verdict.with(outsideSchema(f, d, tidied, verdict.State))
 				continue
@@ -66,7 +68,7 @@ func explainLoss(f Failure, d schema.Difference, origin schema.Origin) Failure {
 	f.Message = fmt.Sprintf("A version %s save loses %s in today's build", f.Version, name)
 	switch origin.Event {
 	case schema.Added:
-		f.Rule = "forward/default"
+		f.Rule = finding.ForwardDefault
 		f.Message = fmt.Sprintf("A version %s save gets the wrong start for %s in today's build", f.Version, name)
 		f.Fix = "give it its default " + older
 	case schema.Renamed:
@@ -91,8 +93,8 @@ func failedFormulas(expected schema.Expectation) []Failure {
 	var failures []Failure
 	for _, stranded := range expected.Stranded {
 		if stranded.Cause != "" {
-			failures = append(failures, Failure{Finding: Finding{
-				Rule: "schema/conversion-failed", Severity: Warning, Version: stranded.Version, Path: stranded.Path, Source: stranded.Pos.String(),
+			failures = append(failures, Failure{Breakdown: finding.Breakdown{Reason: stranded.Cause}, Finding: Finding{
+				Rule: finding.SchemaConversionFailed, Severity: Warning, Version: stranded.Version, Path: stranded.Path, Source: stranded.Pos.String(),
 				Message: fmt.Sprintf("Some version %s saves cannot be judged: %s.", stranded.Version, stranded.Cause),
 				Fix:     "make `from` cover every old value, or narrow the old field to what the game could write",
 			}})

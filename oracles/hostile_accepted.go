@@ -9,6 +9,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -21,7 +23,7 @@ var acceptances = map[hostile.Breach]struct{ harm, fix string }{
 	hostile.TooDeep:   {"which is past its declared limit", "count the nesting before parsing, outside strings; or correct `limits.depth`"},
 }
 
-func (a assault) wronglyAccepted(ctx context.Context, outcome Outcome) ([]Failure, error) {
+func (a assault) wronglyAccepted(ctx context.Context, outcome target.Outcome) ([]Failure, error) {
 	if a.Breach == hostile.Truncated && a.Before != nil {
 		// What was cut off may have been padding or a checksum, with nothing lost.
 		if harmless, err := a.loadsAlike(ctx, a.Before, outcome); harmless || err != nil {
@@ -42,12 +44,13 @@ func (a assault) wronglyAccepted(ctx context.Context, outcome Outcome) ([]Failur
 
 func (a assault) accepted() []Failure {
 	words := acceptances[a.Breach]
-	return a.fails("hostile/"+string(a.Breach), "accepted", fmt.Sprintf("The game accepts %s, %s.", a.subject(), words.harm), words.fix)
+	return a.fails(finding.Hostile.Rule(finding.Fault(a.Breach)), "accepted", fmt.Sprintf("The game accepts %s, %s.", a.subject(), words.harm), words.fix)
 }
 
 func (a assault) emptied() assault {
 	a.Mutation = hostile.Mutation{Name: "empty", Pattern: a.Pattern, What: "that is empty", Demand: hostile.MustRefuse, Breach: hostile.Empty}
-	if a.Save = slices.Clone(a.Save); a.File != "" {
+	a.Save = slices.Clone(a.Save)
+	if a.File != "" {
 		a.What = "with a file, " + a.File + ", " + a.What
 	}
 	for i := range a.Save {
@@ -60,9 +63,9 @@ func (a assault) emptied() assault {
 }
 
 // loadsAlike reports whether another save leaves the game as an outcome shows it.
-func (a assault) loadsAlike(ctx context.Context, save formats.Save, outcome Outcome) (bool, error) {
-	other, err := a.Target.Run(ctx, Request{Save: save, Fresh: a.Fresh})
-	if err != nil || other.Status != Loaded {
+func (a assault) loadsAlike(ctx context.Context, save formats.Save, outcome target.Outcome) (bool, error) {
+	other, err := a.Target.Run(ctx, target.Request{Save: save, Fresh: a.Fresh})
+	if err != nil || other.Status != target.Loaded {
 		return false, err
 	}
 	if slices.EqualFunc(other.Saved, outcome.Saved, func(x, y formats.File) bool { return bytes.Equal(x.Data, y.Data) }) {
@@ -73,7 +76,7 @@ func (a assault) loadsAlike(ctx context.Context, save formats.Save, outcome Outc
 }
 
 // visibleState is absent if what the game wrote cannot be read. Whether the game can read it is what counts.
-func (a assault) visibleState(outcome Outcome) schema.Value {
+func (a assault) visibleState(outcome target.Outcome) schema.Value {
 	state, err := a.stateAfter(outcome)
 	if err != nil || a.Current.Schema == nil {
 		return schema.Value{}
@@ -98,29 +101,29 @@ func (a assault) change(before, after schema.Value) *schema.Difference {
 const refuseOrRepair = "refuse the save, or repair it fully as it loads"
 
 // unstable checks that what the game accepted saves and loads again to the same state.
-func (a assault) unstable(ctx context.Context, first Outcome) ([]Failure, error) {
+func (a assault) unstable(ctx context.Context, first target.Outcome) ([]Failure, error) {
 	accepts := "The game accepts " + a.subject()
 	switch {
-	case slices.Contains(a.Unsteady, "") || first.Status != Loaded && a.Large: // a writer may refuse what it could not load again
+	case slices.Contains(a.Unsteady, "") || (first.Status != target.Loaded && a.Large): // a writer may refuse what it could not load again
 		return nil, nil
-	case first.Status != Loaded:
-		return a.fails("hostile/unstable", "save", accepts+", and then cannot save"+because(first.Reason), refuseOrRepair), nil
+	case first.Status != target.Loaded:
+		return a.fails(finding.HostileUnstable, "save", accepts+", and then cannot save"+because(first.Reason), refuseOrRepair), nil
 	}
 	state := a.visibleState(first)
 	if a.isOrdinary(state, first.Saved) {
 		return nil, nil
 	}
-	second, err := a.Target.Run(ctx, Request{Save: first.Saved, Fresh: a.Fresh})
+	second, err := a.Target.Run(ctx, target.Request{Save: first.Saved, Fresh: a.Fresh})
 	switch {
 	case err != nil:
 		return nil, err
-	case second.Status == Crashed || second.Status == Hung:
+	case second.Status == target.Crashed || second.Status == target.Hung:
 		return a.broke(second, "on the save that it wrote after accepting "), nil
-	case second.Status != Loaded && a.Large:
-		return a.fails("hostile/unstable", "outgrown", accepts+", and then writes one that it refuses"+because(second.Reason),
+	case second.Status != target.Loaded && a.Large:
+		return a.fails(finding.HostileUnstable, "outgrown", accepts+", and then writes one that it refuses"+because(second.Reason),
 			"have the writer fail, and leave the old save, if the new one would be past the loader's limit"), nil
-	case second.Status != Loaded:
-		return a.fails("hostile/unstable", "reload "+gist(second.Reason), accepts+", and then writes one that it refuses"+because(second.Reason), refuseOrRepair), nil
+	case second.Status != target.Loaded:
+		return a.fails(finding.HostileUnstable, "reload "+kindOfError(second.Reason), accepts+", and then writes one that it refuses"+because(second.Reason), refuseOrRepair), nil
 	}
 	return a.drift(state, a.visibleState(second), accepts), nil
 }
@@ -142,7 +145,7 @@ func (a assault) drift(first, second schema.Value, accepts string) []Failure {
 	if tidied, err := a.afterTidying(first); err != nil || a.change(tidied, second) == nil {
 		return nil //nolint:nilerr // the rules that say what the loader changes have no answer for this state
 	}
-	failures := a.fails("hostile/unstable", "drift "+d.Pattern, fmt.Sprintf("%s, but saving and loading again changes %s.", accepts, subject(*d)), refuseOrRepair)
+	failures := a.fails(finding.HostileUnstable, "drift "+d.Pattern, fmt.Sprintf("%s, but saving and loading again changes %s.", accepts, subject(*d)), refuseOrRepair)
 	failures[0].Expected, failures[0].Loaded = show(d.Path, d.Expected), show(d.Path, d.Actual)
 	return failures
 }

@@ -1,35 +1,40 @@
 package oracles
 
-import "context"
+import (
+	"context"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
+)
 
 // halfLoaded checks that a refusal changes neither a new game, which shows what a load
 // puts in, nor one that holds the undamaged save, which shows what a load clears.
 func (a assault) halfLoaded(ctx context.Context) ([]Failure, error) {
-	if !a.Target.Abilities().Can(OpLoad, OpLook) || a.Current.Schema == nil {
+	if !a.Target.Abilities().Can(target.OpLoad, target.OpLook) || a.Current.Schema == nil {
 		return nil, nil
 	}
 	s := &script{}
 	try := func() int {
-		s.do(OpLook)
-		defer s.do(OpLook)
-		return s.add(Step{Op: OpLoad, Save: a.Save})
+		s.do(target.OpLook)
+		defer s.do(target.OpLook)
+		return s.add(target.Step{Op: target.OpLoad, Save: a.Save})
 	}
 	loads := []int{try()}
 	if a.Before != nil {
-		s.add(Step{Op: OpLoad, Save: a.Before})
+		s.add(target.Step{Op: target.OpLoad, Save: a.Before})
 		loads = append(loads, try())
 	}
-	outcome, err := a.Target.Run(ctx, Request{Script: s.steps, Fresh: a.Fresh, Memory: a.Memory})
+	outcome, err := a.Target.Run(ctx, target.Request{Script: s.steps, Fresh: a.Fresh, Memory: a.Memory})
 	if err != nil {
 		return nil, err
 	}
-	if outcome.Status != Loaded {
+	if outcome.Status != target.Loaded {
 		return a.broke(outcome, "while it runs, on "), nil
 	}
 	for _, i := range loads {
 		before, load, after := outcome.Results[i-1], outcome.Results[i], outcome.Results[i+1]
 		if m := a.mismatchOf(before, after); m != nil && load.Refused && !load.Recovered {
-			failures := a.fails("hostile/half-loaded", "refusal", "The running game refuses "+a.subject()+", but is no longer as it was.",
+			failures := a.fails(finding.HostileHalfLoaded, "refusal", "The running game refuses "+a.subject()+", but is no longer as it was.",
 				"read and check the whole save first, and change the running game only once that has succeeded")
 			return []Failure{failures[0].showing(m)}, nil
 		}

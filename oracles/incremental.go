@@ -5,13 +5,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // Incremental checks that after the case's moves a save of the changes loads as a full save does.
 func Incremental(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	s, err := g.played(c)
-	if err != nil || !g.Target.Abilities().Can(OpSaveChanges) {
+	if err != nil || !g.Target.Abilities().Can(target.OpSaveChanges) {
 		return Verdict{}, ErrNotApplicable
 	}
 	verdict, stale, err := g.compareSaves(ctx, c, s)
@@ -35,14 +37,14 @@ func Incremental(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	switch {
 	case culprit >= 0:
 		name := c.Moves[culprit].Name
-		f = inPlay(c, "incremental/unsignalled", schema.Join("/actions", name),
+		f = inPlay(c, finding.IncrementalUnsignalled, schema.Join("/actions", name),
 			fmt.Sprintf("The action %q changes the game without signalling it, so the next incremental save loses that progress.", name),
 			"raise the object's revision, or mark it, wherever the action changes it")
 	case hasLoad(c):
-		f = inPlay(c, "incremental/stale-after-load", "", "After a load, an incremental save writes what the game held before that load.",
+		f = inPlay(c, finding.IncrementalStaleAfterLoad, "", "After a load, an incremental save writes what the game held before that load.",
 			"forget every recorded revision and kept entry on a load: a saved counter can reach the same number again with another state")
 	default:
-		f = inPlay(c, "incremental/stale", "", "An incremental save does not hold what a full save does, and no action accounts for it.",
+		f = inPlay(c, finding.IncrementalStale, "", "An incremental save does not hold what a full save does, and no action accounts for it.",
 			"capture each object that has no kept entry yet, and write all else that a full save writes")
 	}
 	f.Steps = append(f.Steps, "save only the changes")
@@ -52,20 +54,20 @@ func Incremental(ctx context.Context, g *Game, c Case) (Verdict, error) {
 func hasLoad(c Case) bool {
 	saved := false
 	for _, m := range c.Moves {
-		if m.Op == OpLoad && saved {
+		if m.Op == target.OpLoad && saved {
 			return true
 		}
-		saved = saved || m.Op == OpSave || m.Op == OpSaveChanges
+		saved = saved || m.Op == target.OpSave || m.Op == target.OpSaveChanges
 	}
 	return false
 }
 
 // compareSaves ends a script with both sorts of save. The full one comes last, as it may refresh what the other relies on.
 func (g *Game) compareSaves(ctx context.Context, c Case, s *script) (Verdict, *mismatch, error) {
-	changes, full := s.do(OpSaveChanges), s.do(OpSave)
+	changes, full := s.do(target.OpSaveChanges), s.do(target.OpSave)
 	loadFull, expected := s.reload(full)
 	loadChanges, actual := s.reload(changes)
-	results, failure, err := g.play(ctx, "incremental", c, s)
+	results, failure, err := g.play(ctx, finding.Incremental, c, s)
 	if failure != nil || err != nil {
 		verdict, err := verdictOf(failure, err)
 		return verdict, nil, err
@@ -83,12 +85,12 @@ func (g *Game) compareSaves(ctx context.Context, c Case, s *script) (Verdict, *m
 // lastToChange returns the move that last changed what is stale, or -1 if that was no action.
 func (g *Game) lastToChange(ctx context.Context, c Case, stale *mismatch) (int, error) {
 	s, _ := g.opening(c)
-	looks := []int{s.do(OpLook)}
+	looks := []int{s.do(target.OpLook)}
 	for _, m := range c.Moves {
 		s.move(m)
-		looks = append(looks, s.do(OpLook))
+		looks = append(looks, s.do(target.OpLook))
 	}
-	results, failure, err := g.play(ctx, "incremental", c, s)
+	results, failure, err := g.play(ctx, finding.Incremental, c, s)
 	if failure != nil || err != nil {
 		return -1, err
 	}
@@ -96,7 +98,7 @@ func (g *Game) lastToChange(ctx context.Context, c Case, stale *mismatch) (int, 
 		if !g.changesAt(stale, results[looks[i]], results[looks[i+1]]) {
 			continue
 		}
-		if m.Op != OpAct {
+		if m.Op != target.OpAct {
 			break
 		}
 		return i, nil
@@ -104,7 +106,7 @@ func (g *Game) lastToChange(ctx context.Context, c Case, stale *mismatch) (int, 
 	return -1, nil
 }
 
-func (g *Game) changesAt(place *mismatch, before, after Result) bool {
+func (g *Game) changesAt(place *mismatch, before, after target.Result) bool {
 	if place.object.ID != "" {
 		was, existed := census(before.Objects).saved().find(place.object.ID)
 		now, exists := census(after.Objects).saved().find(place.object.ID)
@@ -117,7 +119,7 @@ func (g *Game) changesAt(place *mismatch, before, after Result) bool {
 }
 
 func isWithin(path, outer string) bool {
-	return path == outer || len(path) > len(outer) && path[:len(outer)+1] == outer+"/"
+	return path == outer || (len(path) > len(outer) && path[:len(outer)+1] == outer+"/")
 }
 
 // inNewGame plays one move in a new game, from the state that the moves before it led to.
@@ -125,8 +127,8 @@ func (g *Game) inNewGame(c Case, move int) *script {
 	m := c.Moves[move]
 	c.Moves = c.Moves[:move]
 	s, _ := g.played(c)
-	s.reload(s.do(OpSave))
-	s.do(OpSaveChanges)
+	s.reload(s.do(target.OpSave))
+	s.do(target.OpSaveChanges)
 	s.move(m)
 	return s
 }

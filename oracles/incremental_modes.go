@@ -5,18 +5,20 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // ChangeDetection checks that an incremental save walks the objects that their modes say it must, and no clean one.
 func ChangeDetection(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	s, err := g.played(c)
-	if abilities := g.Target.Abilities(); err != nil || !abilities.Can(OpSaveChanges) || !abilities.Objects || !abilities.Events {
+	if abilities := g.Target.Abilities(); err != nil || !abilities.Can(target.OpSaveChanges) || !abilities.Objects || !abilities.Events {
 		return Verdict{}, ErrNotApplicable
 	}
-	before, first, idle, after := s.do(OpLook), s.do(OpSaveChanges), s.do(OpSaveChanges), s.do(OpLook)
-	full := s.do(OpSave)
-	results, failure, err := g.play(ctx, "incremental", c, s)
+	before, first, idle, after := s.do(target.OpLook), s.do(target.OpSaveChanges), s.do(target.OpSaveChanges), s.do(target.OpLook)
+	full := s.do(target.OpSave)
+	results, failure, err := g.play(ctx, finding.Incremental, c, s)
 	if failure != nil || err != nil {
 		return verdictOf(failure, err)
 	}
@@ -25,15 +27,15 @@ func ChangeDetection(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return verdict, nil
 	}
 	// What not even a full save walks, such as a placed object that nothing has touched, is not judged.
-	judged := slices.DeleteFunc(census(results[after].Objects).saved(), func(o Object) bool {
-		return o.Detection == "" || !reported(results[full].Events, PhaseWalk, o.ID)
+	judged := slices.DeleteFunc(census(results[after].Objects).saved(), func(o target.Object) bool {
+		return o.Detection == "" || !reported(results[full].Events, target.PhaseWalk, o.ID)
 	})
 	for _, o := range judged {
 		was, _ := census(results[before].Objects).find(o.ID)
 		verdict = verdict.with(judgeIdleSave(c, was, o, results[idle].Events)...)
 		// A game may warn once in a process, so only a new one can be judged.
-		if c.Fresh && o.Detection == DetectRevision && o.Revision == nil && !slices.ContainsFunc(results, logsAnything) {
-			verdict = verdict.with(inMode(c, "incremental/no-warning", o, "has no revision counter, and the game does not warn that it is saved every time",
+		if c.Fresh && o.Detection == target.DetectRevision && o.Revision == nil && !slices.ContainsFunc(results, logsAnything) {
+			verdict = verdict.with(inMode(c, finding.IncrementalNoWarning, o, "has no revision counter, and the game does not warn that it is saved every time",
 				"log a warning at the first save that meets such an object"))
 		}
 	}
@@ -41,32 +43,32 @@ func ChangeDetection(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	return verdict.with(ignored...), err
 }
 
-func logsAnything(r Result) bool { return reportsAny(r.Events, PhaseLog) }
+func logsAnything(r target.Result) bool { return reportsAny(r.Events, target.PhaseLog) }
 
-func isSkippable(o Object) bool {
-	return o.Detection == DetectManual || o.Detection != DetectAlways && o.Revision != nil
+func isSkippable(o target.Object) bool {
+	return o.Detection == target.DetectManual || (o.Detection != target.DetectAlways && o.Revision != nil)
 }
 
-func inMode(c Case, rule string, o Object, what, fix string) Failure {
+func inMode(c Case, rule finding.Rule, o target.Object, what, fix string) Failure {
 	f := inPlay(c, rule, "/modes/"+string(o.Detection), fmt.Sprintf("%q, in the mode %s, %s.", o.ID, o.Detection, what), fix)
-	f.At, f.Cause = schema.Join("/objects", o.ID), rule
+	f.At, f.CauseName = schema.Join("/objects", o.ID), string(rule)
 	return f
 }
 
-func skippedWithoutSignal(c Case, o Object) Failure {
-	return inMode(c, "incremental/skipped", o, "gives no signal of its changes, and an incremental save skips it",
+func skippedWithoutSignal(c Case, o target.Object) Failure {
+	return inMode(c, finding.IncrementalSkipped, o, "gives no signal of its changes, and an incremental save skips it",
 		"capture at every save an object that is in the mode always, or has no counter and is not in the mode manual")
 }
 
 // judgeIdleSave judges a save that follows another with nothing between them.
-func judgeIdleSave(c Case, was, o Object, events []Event) []Failure {
-	walked := reported(events, PhaseWalk, o.ID)
+func judgeIdleSave(c Case, was, o target.Object, events []target.Event) []Failure {
+	walked := reported(events, target.PhaseWalk, o.ID)
 	bumped := o.Revision != nil && (was.Revision == nil || *was.Revision != *o.Revision)
 	switch {
 	case !isSkippable(o) && !walked:
 		return []Failure{skippedWithoutSignal(c, o)}
 	case isSkippable(o) && walked && !bumped:
-		return []Failure{inMode(c, "incremental/clean-walked", o, "has not changed since the save before, and an incremental save walks it again",
+		return []Failure{inMode(c, finding.IncrementalCleanWalked, o, "has not changed since the save before, and an incremental save walks it again",
 			"decide by the counter or the mark alone, clear marks after a save, and write the kept entry")}
 	}
 	return nil
@@ -74,28 +76,28 @@ func judgeIdleSave(c Case, was, o Object, events []Event) []Failure {
 
 // ignoredMarks marks one object of each mode.
 func (g *Game) ignoredMarks(ctx context.Context, c Case, objects census) (failures []Failure, err error) {
-	if !g.Target.Abilities().Can(OpMark) {
+	if !g.Target.Abilities().Can(target.OpMark) {
 		return nil, nil
 	}
 	s, _ := g.played(c)
-	s.do(OpSaveChanges)
+	s.do(target.OpSaveChanges)
 	var marked census
 	var saves []int
 	for _, o := range objects {
-		if isSkippable(o) && !slices.ContainsFunc(marked, func(other Object) bool { return other.Detection == o.Detection }) {
-			s.add(Step{Op: OpMark, Name: o.ID})
-			marked, saves = append(marked, o), append(saves, s.do(OpSaveChanges))
+		if isSkippable(o) && !slices.ContainsFunc(marked, func(other target.Object) bool { return other.Detection == o.Detection }) {
+			s.add(target.Step{Op: target.OpMark, Name: o.ID})
+			marked, saves = append(marked, o), append(saves, s.do(target.OpSaveChanges))
 		}
 	}
-	look := s.do(OpLook)
-	results, failure, err := g.play(ctx, "incremental", c, s)
+	look := s.do(target.OpLook)
+	results, failure, err := g.play(ctx, finding.Incremental, c, s)
 	if failure != nil || err != nil {
 		verdict, err := verdictOf(failure, err)
 		return verdict.Failures, err
 	}
 	for i, o := range marked {
-		if census(results[look].Objects).saved().has(o.ID) && !reported(results[saves[i]].Events, PhaseWalk, o.ID) {
-			failures = append(failures, inMode(c, "incremental/mark-ignored", o, "was marked as changed, and the next incremental save skips it",
+		if census(results[look].Objects).saved().has(o.ID) && !reported(results[saves[i]].Events, target.PhaseWalk, o.ID) {
+			failures = append(failures, inMode(c, finding.IncrementalMarkIgnored, o, "was marked as changed, and the next incremental save skips it",
 				"capture a marked object in every mode"))
 		}
 	}

@@ -4,11 +4,14 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // InterruptedSave checks that a slot still loads, as the old game or the new one, when the disk fills during a save.
 func InterruptedSave(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	if !g.Target.Abilities().Can(OpSaveToDisk, OpLoadFromDisk) {
+	if !g.Target.Abilities().Can(target.OpSaveToDisk, target.OpLoadFromDisk) {
 		return Verdict{}, ErrNotApplicable
 	}
 	verdict, size, err := g.overwriteSlot(ctx, c, 0)
@@ -27,19 +30,19 @@ func (g *Game) overwriteSlot(ctx context.Context, c Case, room int) (Verdict, in
 	if err != nil {
 		return Verdict{}, 0, err
 	}
-	old, first := s.do(OpSave), s.do(OpSaveToDisk)
+	old, first := s.do(target.OpSave), s.do(target.OpSaveToDisk)
 	for _, m := range c.Moves {
 		s.move(m)
 	}
-	played := s.do(OpSave)
+	played := s.do(target.OpSave)
 	// A player tries again, and the second try must not put a broken file in the backup's place.
-	s.add(Step{Op: OpSaveToDisk, Amount: room})
-	last := s.add(Step{Op: OpSaveToDisk, Amount: room})
-	s.do(OpStart)
-	load, loaded := s.do(OpLoadFromDisk), s.do(OpLook)
+	s.add(target.Step{Op: target.OpSaveToDisk, Amount: room})
+	last := s.add(target.Step{Op: target.OpSaveToDisk, Amount: room})
+	s.do(target.OpStart)
+	load, loaded := s.do(target.OpLoadFromDisk), s.do(target.OpLook)
 	loadOld, asOld := s.reload(old)
 	loadNew, asNew := s.reload(played)
-	results, failure, err := g.play(ctx, "roundtrip", c, s)
+	results, failure, err := g.play(ctx, finding.RoundTrip, c, s)
 	if failure != nil || err != nil || firstRefusal(results, old, played, loadOld, loadNew) != nil {
 		verdict, err := verdictOf(failure, err)
 		return verdict, 0, err
@@ -61,13 +64,13 @@ func (g *Game) overwriteSlot(ctx context.Context, c Case, room int) (Verdict, in
 
 func lostSlot(c Case, room int, admitted bool) Failure {
 	if room == 0 {
-		return inPlay(c, "roundtrip/slot", "", "A slot that was saved to disk does not load as the game that was saved.", "write the whole save in place of the old one, and read the newest back")
+		return inPlay(c, finding.RoundTripSlot, "", "A slot that was saved to disk does not load as the game that was saved.", "write the whole save in place of the old one, and read the newest back")
 	}
 	message, fix := "the slot holds neither the old game nor the new one", "write to a new file, flush it, and only then rename it over the old one"
 	if !admitted {
 		message, fix = "the game says that it saved, and the slot does not hold the new game", "return the errors of writing, flushing and closing; "+fix
 	}
-	f := inPlay(c, "roundtrip/interrupted", "", fmt.Sprintf("When the disk fills after %d bytes of a save, %s.", room, message), fix)
+	f := inPlay(c, finding.RoundTripInterrupted, "", fmt.Sprintf("When the disk fills after %d bytes of a save, %s.", room, message), fix)
 	f.Severity = Warning
 	return f
 }

@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // breaches checks that the fields which depend on others still do after a load.
 // A wrong value that fails the gate would explain any breach, so then it reports none.
-func (g *Game) breaches(family, version string, expected, state schema.Value, differences []schema.Difference) []Failure {
+func (g *Game) breaches(family finding.Family, version string, expected, state schema.Value, differences []schema.Difference) []Failure {
 	isNew := func(d schema.Difference) bool { return !g.acceptsLoss(family, version, d) }
 	if g.Current.Schema == nil || slices.ContainsFunc(differences, isNew) {
 		return nil
@@ -24,7 +25,7 @@ func (g *Game) breaches(family, version string, expected, state schema.Value, di
 		if slices.ContainsFunc(differences, func(d schema.Difference) bool { return d.Pattern == breach.Pattern }) {
 			continue
 		}
-		f := g.differs(family+"/invariant", version, breach.Difference)
+		f := g.differs(family.Rule(finding.Invariant), version, breach.Difference)
 		f.Expected = nameAt(breach.Path) + ": " + breach.Promise
 		f.Message = fmt.Sprintf("After a version %s save is loaded, %s does not agree with the rest of the save.", version, subject(breach.Difference))
 		f.Fix = "work it out again once everything else is loaded and converted"

@@ -3,18 +3,20 @@ package oracles
 import (
 	"context"
 	"fmt"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // Leak checks that loading a save after another gives what loading it alone does.
 func Leak(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	before := c.Before
 	c.Before, c.Fresh = nil, true
-	alone, err := g.load(ctx, "roundtrip", c)
+	alone, err := g.load(ctx, finding.RoundTrip, c)
 	if err != nil || alone.Failures != nil {
 		return Verdict{Save: alone.Save}, err // the other oracles report that
 	}
 	c.Save, c.Before = alone.Save, before
-	after, err := g.load(ctx, "roundtrip", c)
+	after, err := g.load(ctx, finding.RoundTrip, c)
 	const fix = "reset all state before a load, and replace the old file whole when saving"
 	switch {
 	case err != nil:
@@ -22,11 +24,11 @@ func Leak(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	case after.Failures != nil && after.Resaved == nil && !g.Target.Abilities().LongLived:
 		return Verdict{Save: after.Save}, nil // a command need not be able to replace a file
 	case after.Failures != nil:
-		if first, err := g.load(ctx, "roundtrip", Case{Version: c.Version, Save: before, Fresh: true}); err != nil || first.Failures != nil {
+		if first, err := g.load(ctx, finding.RoundTrip, Case{Version: c.Version, Save: before, Fresh: true}); err != nil || first.Failures != nil {
 			return Verdict{Save: after.Save}, err // it is the earlier save that fails
 		}
 		f := &after.Failures[0]
-		f.Rule, f.Fix, f.Message = "roundtrip/leak", fix, "This save loads alone, but not after another. "+f.Message
+		f.Rule, f.Fix, f.Message = finding.RoundTripLeak, fix, "This save loads alone, but not after another. "+f.Message
 		return after, nil
 	case g.Current.Schema == nil || !alone.State.Exists():
 		return after, nil
@@ -37,12 +39,12 @@ func Leak(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	}
 	// What differs between two loads alone is not the earlier save's doing.
 	c.Before = nil
-	again, err := g.load(ctx, "roundtrip", c)
+	again, err := g.load(ctx, finding.RoundTrip, c)
 	if unsteady, _ := g.compare(alone.State, again.State); err != nil || len(unsteady) > 0 {
 		return after, err
 	}
 	for _, d := range changes {
-		f := g.differs("roundtrip/leak", c.Version, d)
+		f := g.differs(finding.RoundTripLeak, c.Version, d)
 		f.Message, f.Fix = fmt.Sprintf("Loading a save after another keeps something of the first in %s.%s", subject(d), diagnosis(d, "")), fix
 		after = after.with(f)
 	}

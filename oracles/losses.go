@@ -8,14 +8,16 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/infer"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // lossesIn compares what a load was meant to give with what it gave. Lost holds the values that
 // did not come back, in the schema or outside it, and added what the schema does not name.
-func (g *Game) lossesIn(ctx context.Context, family string, c Case, expected schema.Value, loaded Verdict) (lost, added []schema.Difference, err error) {
+func (g *Game) lossesIn(ctx context.Context, family finding.Family, c Case, expected schema.Value, loaded Verdict) (lost, added []schema.Difference, err error) {
 	declared, undeclared := g.differences(expected, loaded.State)
 	declared = g.firstFew(family, c, g.lessMoved(c, expected, loaded.State, declared))
 	// To pair a list's items is to guess, and a wrong guess must not come and go with the seed.
@@ -39,7 +41,7 @@ func wasSaved(d schema.Difference) bool { return d.Expected.Exists() }
 const placesShown = 9
 
 // firstFew keeps a large map from giving a failure for each key. Keys with an excuse are counted apart, so they hide no other.
-func (g *Game) firstFew(family string, c Case, differences []schema.Difference) []schema.Difference {
+func (g *Game) firstFew(family finding.Family, c Case, differences []schema.Difference) []schema.Difference {
 	if len(differences) <= placesShown {
 		return differences
 	}
@@ -57,18 +59,18 @@ func (g *Game) firstFew(family string, c Case, differences []schema.Difference) 
 	return few
 }
 
-func (g *Game) excuseForLoss(family, version string, d schema.Difference) string {
-	return g.excuse(Failure{Extents: extentsOf(d), Finding: Finding{Rule: family + "/lost", Severity: Error, Version: version, Path: d.Pattern, At: d.At}})
+func (g *Game) excuseForLoss(family finding.Family, version string, d schema.Difference) string {
+	return g.excuse(Failure{Extents: extentsOf(d), Finding: Finding{Rule: family.Rule(finding.Lost), Severity: Error, Version: version, Path: d.Pattern, At: d.At}})
 }
 
-func (g *Game) acceptsLoss(family, version string, d schema.Difference) bool {
+func (g *Game) acceptsLoss(family finding.Family, version string, d schema.Difference) bool {
 	return g.excuseForLoss(family, version, d) != ""
 }
 
 // undeclaredLosses looks for what the schema does not name in the save that the game wrote, as its live state need not show that.
 func (g *Game) undeclaredLosses(c Case, expected schema.Value, loaded Verdict) []schema.Difference {
 	written := loaded.State
-	if decoded, err := g.stateAfter(Outcome{Saved: loaded.Resaved}); err == nil && decoded.Exists() {
+	if decoded, err := g.stateAfter(target.Outcome{Saved: loaded.Resaved}); err == nil && decoded.Exists() {
 		written = decoded
 	}
 	if s, _ := g.Describe(c.Version); loaded.Save.IsFolder() && s != nil {

@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // A Move is one thing that a player does. Any list of moves can be played, so any part of one can.
 type Move struct {
 	// Op is OpAct, OpSave, OpSaveChanges or OpLoad.
-	Op Op `json:"op"`
+	Op target.Op `json:"op"`
 	// Name is the action's.
 	Name string `json:"name,omitempty"`
 	// Which goes to the action. For a load it counts back from the latest save, and wraps round.
@@ -20,44 +23,44 @@ type Move struct {
 
 // A script is steps in the making. Each method that adds one returns its index.
 type script struct {
-	steps []Step
+	steps []target.Step
 	saves []int
 }
 
-func (s *script) add(step Step) int {
+func (s *script) add(step target.Step) int {
 	s.steps = append(s.steps, step)
 	return len(s.steps) - 1
 }
 
-func (s *script) do(op Op) int { return s.add(Step{Op: op}) }
+func (s *script) do(op target.Op) int { return s.add(target.Step{Op: op}) }
 
 // reload has a new game load what an earlier step saved, and looks at it.
 func (s *script) reload(saved int) (load, look int) {
-	s.do(OpStart)
-	return s.add(Step{Op: OpLoad, From: saved + 1}), s.do(OpLook)
+	s.do(target.OpStart)
+	return s.add(target.Step{Op: target.OpLoad, From: saved + 1}), s.do(target.OpLook)
 }
 
 // move returns -1 for a load that no save comes before.
 func (s *script) move(m Move) int {
 	switch m.Op {
-	case OpLoad:
+	case target.OpLoad:
 		if len(s.saves) == 0 {
 			return -1
 		}
-		return s.add(Step{Op: OpLoad, From: s.saves[len(s.saves)-1-max(m.Which, 0)%len(s.saves)] + 1})
-	case OpSave, OpSaveChanges:
+		return s.add(target.Step{Op: target.OpLoad, From: s.saves[len(s.saves)-1-max(m.Which, 0)%len(s.saves)] + 1})
+	case target.OpSave, target.OpSaveChanges:
 		s.saves = append(s.saves, s.do(m.Op))
 		return len(s.steps) - 1
 	default:
-		return s.add(Step{Op: OpAct, Name: m.Name, Which: m.Which, Amount: m.Amount})
+		return s.add(target.Step{Op: target.OpAct, Name: m.Name, Which: m.Which, Amount: m.Amount})
 	}
 }
 
 // opening starts a script with the load of the case's save, if it has one.
 func (g *Game) opening(c Case) (*script, error) {
 	abilities := g.Target.Abilities()
-	if !abilities.Can(OpStart) || slices.ContainsFunc(c.Moves, func(m Move) bool {
-		return !abilities.Can(m.Op) || m.Op == OpAct && !slices.Contains(abilities.Actions, m.Name)
+	if !abilities.Can(target.OpStart) || slices.ContainsFunc(c.Moves, func(m Move) bool {
+		return !abilities.Can(m.Op) || (m.Op == target.OpAct && !slices.Contains(abilities.Actions, m.Name))
 	}) {
 		return nil, ErrNotApplicable
 	}
@@ -66,7 +69,7 @@ func (g *Game) opening(c Case) (*script, error) {
 		return s, nil
 	}
 	save, err := g.Encode(c)
-	s.add(Step{Op: OpLoad, Save: save})
+	s.add(target.Step{Op: target.OpLoad, Save: save})
 	return s, err
 }
 
@@ -83,28 +86,26 @@ func (g *Game) played(c Case) (*script, error) {
 }
 
 // play runs a script. If the game crashes or hangs in it, the failure says so, and the results end before that step.
-func (g *Game) play(ctx context.Context, family string, c Case, s *script) ([]Result, *Failure, error) {
-	outcome, err := g.Target.Run(ctx, Request{Script: s.steps, Fresh: c.Fresh})
-	if err != nil || outcome.Status == Loaded {
+func (g *Game) play(ctx context.Context, family finding.Family, c Case, s *script) ([]target.Result, *Failure, error) {
+	outcome, err := g.Target.Run(ctx, target.Request{Script: s.steps, Fresh: c.Fresh})
+	if err != nil || outcome.Status == target.Loaded {
 		return outcome.Results, nil, err
 	}
-	at := Step{Op: OpStart}
+	at := target.Step{Op: target.OpStart}
 	if len(outcome.Results) < len(s.steps) {
 		at = s.steps[len(outcome.Results)]
 	}
-	name, verb, fix := "crash", "crashes", "handle this case"
-	if outcome.Status == Hung {
-		name, verb, fix = "hang", "hangs", "end the loop, or raise the target's timeout if the game is only slow"
+	fault, verb, fix := finding.Crash, "crashes", "handle this case"
+	if outcome.Status == target.Hung {
+		fault, verb, fix = finding.Hang, "hangs", "end the loop, or raise the target's timeout if the game is only slow"
 	}
-	f := fatal(family+"/"+name, c.Version, fmt.Sprintf("The running game %s at the step %q%s", verb, at.brief(), because(outcome.Reason)), fix, outcome)
+	f := fatal(family.Rule(fault), c.Version, fmt.Sprintf("The running game %s at the step %q%s", verb, strings.TrimSpace(string(at.Op)+" "+at.Name), because(outcome.Reason)), fix, outcome)
 	f.Fatal, f.Path, f.Steps = false, "/"+string(at.Op), told(c.Moves)
-	if at.Op == OpAct {
+	if at.Op == target.OpAct {
 		f.Path += "/" + at.Name
 	}
 	return outcome.Results, &f, nil
 }
-
-func (s Step) brief() string { return strings.TrimSpace(string(s.Op) + " " + s.Name) }
 
 // told puts moves into words.
 func told(moves []Move) []string {
@@ -112,12 +113,12 @@ func told(moves []Move) []string {
 	saves := 0
 	for _, m := range moves {
 		switch {
-		case m.Op == OpAct:
+		case m.Op == target.OpAct:
 			lines = append(lines, fmt.Sprintf("%s(%d, %d)", m.Name, m.Which, m.Amount))
-		case m.Op == OpSave:
+		case m.Op == target.OpSave:
 			saves++
 			lines = append(lines, fmt.Sprintf("save %d, in full", saves))
-		case m.Op == OpSaveChanges:
+		case m.Op == target.OpSaveChanges:
 			saves++
 			lines = append(lines, fmt.Sprintf("save %d, only the changes", saves))
 		case saves > 0:

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -28,7 +29,7 @@ func Newer(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			continue // there is no later stamp, or its field has no room for one
 		}
 		verdict, err := g.mustRefuse(ctx, newer, Finding{
-			Rule: "hostile/newer-version", Path: pattern, Saved: show(pointer, stamp), File: formats.FileAt(g.Current.Schema.Root, pointer),
+			Rule: finding.HostileNewerVersion, Path: pattern, Saved: show(pointer, stamp), File: formats.FileAt(g.Current.Schema.Root, pointer),
 			Fix: "refuse a save whose version is above the build's own",
 		}, fmt.Sprintf("a save from a later version (%s), whose new values it would drop", stamp.Brief()))
 		if err != nil {

@@ -3,16 +3,18 @@ package oracles
 import (
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A census is a game's objects at one moment.
-type census []Object
+type census []target.Object
 
-func (c census) find(id string) (Object, bool) {
-	i := slices.IndexFunc(c, func(o Object) bool { return o.ID == id })
+func (c census) find(id string) (target.Object, bool) {
+	i := slices.IndexFunc(c, func(o target.Object) bool { return o.ID == id })
 	if i < 0 {
-		return Object{}, false
+		return target.Object{}, false
 	}
 	return c[i], true
 }
@@ -23,21 +25,22 @@ func (c census) has(id string) bool {
 }
 
 // anyOwner reports whether one of the objects that o is a part of meets the test.
-func (c census) anyOwner(o Object, test func(Object) bool) bool {
+func (c census) anyOwner(o target.Object, test func(target.Object) bool) bool {
 	for range c {
 		var found bool
-		if o, found = c.find(o.Owner); !found || test(o) {
+		o, found = c.find(o.Owner)
+		if !found || test(o) {
 			return found
 		}
 	}
 	return false
 }
 
-func isUnsaved(o Object) bool { return o.Unsaved }
+func isUnsaved(o target.Object) bool { return o.Unsaved }
 
 // saved returns the objects that a save has to keep.
 func (c census) saved() census {
-	return slices.DeleteFunc(slices.Clone(c), func(o Object) bool { return o.Unsaved || c.anyOwner(o, isUnsaved) })
+	return slices.DeleteFunc(slices.Clone(c), func(o target.Object) bool { return o.Unsaved || c.anyOwner(o, isUnsaved) })
 }
 
 // differingFields returns the members in which two states differ, or "" if they differ and are not objects.
@@ -75,12 +78,12 @@ func showField(id string, state schema.Value, name string) string {
 type mismatch struct {
 	expected, actual string
 	// object is the one that differs, or else pattern is the place in the state.
-	object  Object
+	object  target.Object
 	pattern string
 }
 
 // mismatchOf compares two looks at a game, or returns nil if they agree.
-func (g *Game) mismatchOf(expected, actual Result) *mismatch {
+func (g *Game) mismatchOf(expected, actual target.Result) *mismatch {
 	wanted, got := census(expected.Objects).saved(), census(actual.Objects).saved()
 	for _, o := range slices.Concat(wanted, got) {
 		a, isWanted := wanted.find(o.ID)
@@ -101,7 +104,7 @@ func (g *Game) mismatchOf(expected, actual Result) *mismatch {
 }
 
 // inPlay starts a failure that a case's moves lead to.
-func inPlay(c Case, rule, path, message, fix string) Failure {
+func inPlay(c Case, rule finding.Rule, path, message, fix string) Failure {
 	return Failure{Finding: Finding{Rule: rule, Severity: Error, Version: c.Version, Path: path, Message: message, Fix: fix, Steps: told(c.Moves)}}
 }
 
@@ -111,7 +114,7 @@ func (f Failure) showing(m *mismatch) Failure {
 }
 
 // firstRefusal returns the first of these steps that the game refused, or nil.
-func firstRefusal(results []Result, steps ...int) *Result {
+func firstRefusal(results []target.Result, steps ...int) *target.Result {
 	for _, i := range steps {
 		if results[i].Refused {
 			return &results[i]

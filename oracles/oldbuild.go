@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -19,26 +21,26 @@ func OldBuild(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if c.Save, err = g.written(ctx, c); err != nil {
 		return Verdict{}, err
 	}
-	today, err := g.load(ctx, "roundtrip", c)
+	today, err := g.load(ctx, finding.RoundTrip, c)
 	if err != nil || today.Failures != nil {
 		return Verdict{Save: c.Save}, err // the round trip reports that
 	}
-	outcome, err := old.Run(ctx, Request{Save: c.Save, Fresh: c.Fresh})
+	outcome, err := old.Run(ctx, target.Request{Save: c.Save, Fresh: c.Fresh})
 	verdict := Verdict{Save: c.Save, Resaved: outcome.Saved}
-	if err != nil || outcome.Status == Refused && !outcome.Saving || outcome.Status == Recovered {
+	if err != nil || (outcome.Status == target.Refused && !outcome.Saving) || outcome.Status == target.Recovered {
 		return verdict, err
 	}
 	const fix = "raise the save's version, so that the old build refuses it; if that build refuses no later version, waive this and warn players against going back"
-	failure := func(rule, message string) Failure {
-		return Failure{Cause: name, Finding: Finding{Rule: rule, Severity: Error, Version: c.Version, Path: schema.Join("/builds", name), Message: message, Fix: fix}}
+	failure := func(rule finding.Rule, message string) Failure {
+		return Failure{CauseName: name, Finding: Finding{Rule: rule, Severity: Error, Version: c.Version, Path: schema.Join("/builds", name), Message: message, Fix: fix}}
 	}
-	if outcome.Status != Loaded {
-		f := failure("hostile/old-build-crashes", fmt.Sprintf("The build %s neither loads one of today's saves nor refuses it cleanly%s", name, because(outcome.Reason)))
+	if outcome.Status != target.Loaded {
+		f := failure(finding.HostileOldBuildCrashes, fmt.Sprintf("The build %s neither loads one of today's saves nor refuses it cleanly%s", name, because(outcome.Reason)))
 		f.Output = outcome.Output
 		return verdict.with(f), nil
 	}
-	back, err := g.load(ctx, "forward", Case{Version: c.Version, Save: outcome.Saved, Fresh: c.Fresh})
-	f := failure("hostile/old-build-loses", fmt.Sprintf("The build %s accepts one of today's saves and does not keep it whole, so a player who goes back to it loses progress.", name))
+	back, err := g.load(ctx, finding.Forward, Case{Version: c.Version, Save: outcome.Saved, Fresh: c.Fresh})
+	f := failure(finding.HostileOldBuildLoses, fmt.Sprintf("The build %s accepts one of today's saves and does not keep it whole, so a player who goes back to it loses progress.", name))
 	switch {
 	case err != nil:
 		return verdict, err
@@ -60,7 +62,7 @@ func OldBuild(ctx context.Context, g *Game, c Case) (Verdict, error) {
 
 // drifts reports whether today's build alone changes the state in a second cycle.
 func (g *Game) drifts(ctx context.Context, c Case, first Verdict) bool {
-	second, err := g.load(ctx, "roundtrip", Case{Version: c.Version, Save: first.Resaved, Fresh: c.Fresh})
+	second, err := g.load(ctx, finding.RoundTrip, Case{Version: c.Version, Save: first.Resaved, Fresh: c.Fresh})
 	if err != nil || second.Failures != nil {
 		return true
 	}
@@ -68,7 +70,7 @@ func (g *Game) drifts(ctx context.Context, c Case, first Verdict) bool {
 	return len(differences) > 0
 }
 
-func (g *Game) other(ctx context.Context, name string) (Target, error) {
+func (g *Game) other(ctx context.Context, name string) (target.Target, error) {
 	if g.Other == nil {
 		return nil, ErrNotApplicable
 	}
@@ -77,7 +79,7 @@ func (g *Game) other(ctx context.Context, name string) (Target, error) {
 
 // written returns the case's save as today's build itself writes it.
 func (g *Game) written(ctx context.Context, c Case) (save formats.Save, err error) {
-	request := Request{State: c.Value, Fresh: c.Fresh}
+	request := target.Request{State: c.Value, Fresh: c.Fresh}
 	if c.Save != nil || !g.Target.Abilities().State {
 		request.State = schema.Value{}
 		if request.Save, err = g.Encode(c); err != nil {
@@ -85,7 +87,7 @@ func (g *Game) written(ctx context.Context, c Case) (save formats.Save, err erro
 		}
 	}
 	outcome, err := g.Target.Run(ctx, request)
-	if err == nil && outcome.Status != Loaded {
+	if err == nil && outcome.Status != target.Loaded {
 		err = ErrNotApplicable
 	}
 	return outcome.Saved, err

@@ -5,15 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A Game is a target with what is known of its saves.
 type Game struct {
-	Target Target
+	Target target.Target
 	// Current is today's version. Its schema may be nil.
 	Current  schema.Version
 	Upgrader *schema.Upgrader
@@ -28,7 +29,7 @@ type Game struct {
 	// MaxDepth is the nesting past which it does, or 0.
 	MaxDepth int
 	// Other, if set, returns another build of the game by its name.
-	Other func(ctx context.Context, name string) (Target, error)
+	Other func(ctx context.Context, name string) (target.Target, error)
 	// Tolerates, if set, reports whether the user counts two unequal current states as the same.
 	Tolerates func(a, b schema.Value) bool
 	// Excuse, if set, names what keeps a failure from failing the gate, or returns "". One with an excuse never stands for another.
@@ -106,12 +107,14 @@ type Failure struct {
 	Finding
 	// Fatal means that the game failed as a whole, so that the finding has no path yet.
 	Fatal bool
-	// Reason is what the game or its reader said of a fatal failure.
-	Reason string
+	// Breakdown is what the game showed as it failed, or what its reader or a formula said.
+	finding.Breakdown
+	// CostsRestart means that the failure ended a process that is slow to start again.
+	CostsRestart bool
 	// Field is the current schema's field that the failure is in, if any.
 	Field *schema.Field
-	// Cause is the same for failures in different fields that one missing conversion explains.
-	Cause string
+	// CauseName is the same for failures in different places that one fault explains, such as a missing conversion.
+	CauseName string
 	// Extents are set for a value that differs.
 	Extents []Extent
 	// Case, if set, shows this failure alone. It is confirmed, stored and replayed in place of the one that was judged.
@@ -119,6 +122,23 @@ type Failure struct {
 	// Shown, if set, is the file to show for the failure, in place of the verdict's save.
 	Shown formats.Save
 }
+
+// Cause returns the evidence by which two failures are told to be of one fault.
+func (f Failure) Cause() finding.Cause {
+	fault := f.Rule.Fault()
+	cause := finding.Cause{Rule: f.Rule, Name: f.CauseName, Place: f.Path, Breakdown: f.Breakdown}
+	cause.BrokeDown = f.Fatal || fault == finding.Crash || fault == finding.Hang
+	if cause.BrokeDown && !f.Fatal {
+		cause.Place = "" // the path is where a step or the damage was aimed, and nothing has been blamed
+	}
+	return cause
+}
+
+// IsHang reports whether the game used up its time.
+func (f Failure) IsHang() bool { return f.Rule.Fault() == finding.Hang }
+
+// TakesLong reports whether the game failed by using up its time, stack or memory.
+func (f Failure) TakesLong() bool { return f.IsHang() || f.Exhausted != "" }
 
 // ErrNotApplicable means that an oracle has nothing to say about a case.
 var ErrNotApplicable = errors.New("the check does not apply")
@@ -140,7 +160,7 @@ func (g *Game) Encode(c Case) (formats.Save, error) {
 }
 
 // stateAfter returns what the game held after a load, or the zero Value if there is no way to see it.
-func (g *Game) stateAfter(outcome Outcome) (schema.Value, error) {
+func (g *Game) stateAfter(outcome target.Outcome) (schema.Value, error) {
 	_, format := g.Describe(g.Current.Label)
 	switch {
 	case outcome.State.Exists():
@@ -156,30 +176,26 @@ func (g *Game) stateAfter(outcome Outcome) (schema.Value, error) {
 }
 
 // load gives the game a save, and starts a verdict. If that has no failure, the save loaded.
-func (g *Game) load(ctx context.Context, family string, c Case) (Verdict, error) {
+func (g *Game) load(ctx context.Context, family finding.Family, c Case) (Verdict, error) {
 	save, err := g.Encode(c)
 	if err != nil {
 		return Verdict{}, err
 	}
-	outcome, err := g.Target.Run(ctx, Request{Save: save, Before: c.Before, Fresh: c.Fresh})
+	outcome, err := g.Target.Run(ctx, target.Request{Save: save, Before: c.Before, Fresh: c.Fresh})
 	if err != nil {
 		return Verdict{}, err
 	}
-	verdict := g.afterLoad(family, c.Version, save, outcome)
-	if c.Real && verdict.Failures != nil {
-		verdict.Failures[0].Fix = strings.TrimSuffix(verdict.Failures[0].Fix, unlessUnwritable)
-	}
-	return verdict, nil
+	return g.afterLoad(family, c, save, outcome), nil
 }
 
-func (g *Game) afterLoad(family, version string, save formats.Save, outcome Outcome) Verdict {
+func (g *Game) afterLoad(family finding.Family, c Case, save formats.Save, outcome target.Outcome) Verdict {
 	verdict := Verdict{Save: save, Resaved: outcome.Saved}
-	if outcome.Status != Loaded {
-		return verdict.with(failedOutright(family, version, outcome))
+	if outcome.Status != target.Loaded {
+		return verdict.with(failedOutright(family, c, outcome))
 	}
 	var err error
 	if verdict.State, err = g.stateAfter(outcome); err != nil {
-		return verdict.with(wroteGarbage(family, version, err))
+		return verdict.with(wroteGarbage(family, c.Version, err))
 	}
 	return verdict
 }

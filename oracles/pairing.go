@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // behindAcceptedLengths returns the differences in the items of lists whose change of length is accepted.
 // A list of another length is one difference, which would otherwise hide whatever else happens to its items.
-func (g *Game) behindAcceptedLengths(family string, c Case, expected, state schema.Value, differences []schema.Difference) (inner []schema.Difference) {
+func (g *Game) behindAcceptedLengths(family finding.Family, c Case, expected, state schema.Value, differences []schema.Difference) (inner []schema.Difference) {
 	var lists []string
 	for _, d := range differences {
 		if len(d.Expected.Items()) > 0 && len(d.Actual.Items()) > 0 && g.acceptsLoss(family, c.Version, d) {
@@ -29,7 +30,7 @@ func (g *Game) behindAcceptedLengths(family string, c Case, expected, state sche
 }
 
 // isInAcceptedShift reports whether a difference comes of items having changed places in a list whose change is accepted.
-func (g *Game) isInAcceptedShift(family string, c Case, expected, state schema.Value, d schema.Difference) bool {
+func (g *Game) isInAcceptedShift(family finding.Family, c Case, expected, state schema.Value, d schema.Difference) bool {
 	path, pattern, at := strings.Split(d.Path, "/"), strings.Split(d.Pattern, "/"), strings.Split(d.At, "/")
 	for depth := 1; depth < min(len(path), len(pattern), len(at)); depth++ {
 		list := schema.Difference{Path: strings.Join(path[:depth], "/"), Pattern: strings.Join(pattern[:depth], "/"), At: strings.Join(at[:depth], "/")}

@@ -7,38 +7,43 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // RoundTrip checks that every value of a current save survives saving and loading.
 // A game that takes a state writes the save itself.
 func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error) {
-	var written Outcome
+	var written target.Outcome
 	if c.Save == nil && g.Target.Abilities().State {
-		if written, err = g.Target.Run(ctx, Request{State: c.Value, Reload: c.Brief && !c.Thorough && !c.Fresh, Fresh: c.Fresh}); err != nil {
+		if written, err = g.Target.Run(ctx, target.Request{State: c.Value, Reload: c.Brief && !c.Thorough && !c.Fresh, Fresh: c.Fresh}); err != nil {
 			return Verdict{}, err
 		}
-		if written.Saving = true; written.Status != Loaded {
-			return Verdict{}.with(failedOutright("roundtrip", c.Version, written)), nil
+		written.Saving = true
+		if written.Status != target.Loaded {
+			return Verdict{}.with(failedOutright(finding.RoundTrip, c, written)), nil
 		}
-		if c.Save = written.Saved; g.MaxSize > 0 && c.Save.Size() > g.MaxSize {
+		c.Save = written.Saved
+		if g.MaxSize > 0 && c.Save.Size() > g.MaxSize {
 			return Verdict{}, ErrNotApplicable
 		}
 	}
 	if written.Reloaded != nil {
-		verdict = g.afterLoad("roundtrip", c.Version, c.Save, *written.Reloaded)
+		verdict = g.afterLoad(finding.RoundTrip, c, c.Save, *written.Reloaded)
 	} else {
-		verdict, err = g.load(ctx, "roundtrip", c)
+		verdict, err = g.load(ctx, finding.RoundTrip, c)
 	}
 	if err != nil || verdict.Failures != nil {
 		return verdict, err
 	}
-	if verdict.Compared = c.Value.Exists() && verdict.State.Exists(); verdict.Compared {
+	verdict.Compared = c.Value.Exists() && verdict.State.Exists()
+	if verdict.Compared {
 		expected, err := g.afterTidying(c.Value)
 		if err != nil {
 			return verdict, err
 		}
-		lost, added, err := g.lossesIn(ctx, "roundtrip", c, expected, verdict)
+		lost, added, err := g.lossesIn(ctx, finding.RoundTrip, c, expected, verdict)
 		if err != nil {
 			return verdict, err
 		}
@@ -48,11 +53,11 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error
 	return verdict.with(neverSaved(c.Version, written.Unsaved)...), err
 }
 
-func neverSaved(version string, fields []Unsaved) []Failure {
+func neverSaved(version string, fields []target.Unsaved) []Failure {
 	var failures []Failure
 	for _, field := range fields {
 		failures = append(failures, Failure{Finding: Finding{
-			Rule: "roundtrip/unsaved", Severity: Error, Version: version, Path: field.Path, Source: field.Source,
+			Rule: finding.RoundTripUnsaved, Severity: Error, Version: version, Path: field.Path, Source: field.Source,
 			Message: fmt.Sprintf("The live field %q never reaches the save, so a load loses it.", field.Name),
 			Saved:   field.Name + ": " + field.Saved, Loaded: field.Name + ": " + field.Loaded,
 			Fix: "export it, or have the encoder write it; if a load rebuilds it or it need not last, tag it `compat:\"transient\"`",
@@ -62,9 +67,9 @@ func neverSaved(version string, fields []Unsaved) []Failure {
 }
 
 func (g *Game) lostInRoundTrip(c Case, expected, state schema.Value, declared, undeclared []schema.Difference) []Failure {
-	failures := g.breaches("roundtrip", c.Version, expected, state, declared)
+	failures := g.breaches(finding.RoundTrip, c.Version, expected, state, declared)
 	for _, d := range declared {
-		f := g.differs("roundtrip/lost", c.Version, d, declared, undeclared)
+		f := g.differs(finding.RoundTripLost, c.Version, d, declared, undeclared)
 		if d.Undeclared {
 			failures = append(failures, outsideSchema(f, d, expected, state))
 			continue
@@ -98,7 +103,7 @@ func (g *Game) lostInRoundTrip(c Case, expected, state schema.Value, declared, u
 // undeclared is how a change to the saved types shows in a game whose types cannot be read.
 func (g *Game) undeclared(version string, d schema.Difference) Failure {
 	f := Finding{
-		Rule: "schema/undeclared", Severity: Error, Version: version, Path: d.Pattern, File: formats.FileAt(g.Current.Schema.Root, d.Path), Loaded: show(d.Path, d.Actual),
+		Rule: finding.SchemaUndeclared, Severity: Error, Version: version, Path: d.Pattern, File: formats.FileAt(g.Current.Schema.Root, d.Path), Loaded: show(d.Path, d.Actual),
 		Message: fmt.Sprintf("The game writes %q, which the schema of version %s does not have, so nothing tests it.", nameAt(d.Path), version),
 		Fix:     "if the version has shipped, bump it and describe the field in the new one; if not, add the field to its schema",
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/damage/parts"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -24,13 +26,13 @@ func ExtraSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		longer.Save, outcome = save, nil
 		count := len(list.Value.Items())
 		verdict, err := g.mustRefuse(ctx, longer, Finding{
-			Rule: "counts/extra-slots", Path: list.Pattern, Fix: "refuse a save that has more slots than its version had, in any list",
+			Rule: finding.CountsExtraSlots, Path: list.Pattern, Fix: "refuse a save that has more slots than its version had, in any list",
 		}, fmt.Sprintf("a version %s save with %d slots in %s, where that version has %d", c.Version, count+1, listName(list), count))
 		if err != nil {
 			return verdict, err
 		}
 		if verdict.Failures != nil {
-			verdict.Failures[0].Cause = extraCause
+			verdict.Failures[0].CauseName = extraCause
 			return g.unlessFailsAnyway(ctx, c, verdict)
 		}
 	}
@@ -40,7 +42,7 @@ func ExtraSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 // unlessFailsAnyway withdraws a verdict on a changed save if the case's own does not load either.
 func (g *Game) unlessFailsAnyway(ctx context.Context, c Case, verdict Verdict) (Verdict, error) {
 	_, control, err := g.attempt(ctx, c)
-	if err == nil && control.Status != Loaded {
+	if err == nil && control.Status != target.Loaded {
 		err = ErrNotApplicable
 	}
 	return verdict, err

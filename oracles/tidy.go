@@ -26,11 +26,11 @@ func declaration(d schema.Difference, foundAt string, expected schema.Value) str
 	switch saved, loaded := d.Expected.Text(), d.Actual.Text(); {
 	case foundAt != "" || !d.Expected.Exists() || strings.HasSuffix(path, "/$ref"):
 		return ""
-	case !d.Actual.Exists() && (strings.HasSuffix(path, "/*") || d.Field != nil && d.Field.Omittable):
+	case !d.Actual.Exists() && (strings.HasSuffix(path, "/*") || (d.Field != nil && d.Field.Omittable)):
 		rule = expression("drop", "value == "+d.Expected.String())
 	case !d.Actual.Exists():
 		return ""
-	case isNumber && (wasNumber && is == was || wrappedTo(d) > 0 || math.IsNaN(is+was) || math.IsInf(is, 0) || math.IsInf(was, 0)):
+	case isNumber && ((wasNumber && is == was) || wrappedTo(d) > 0 || math.IsNaN(is+was) || math.IsInf(is, 0) || math.IsInf(was, 0)):
 		return ""
 	case wasNumber && isNumber && is == 0 && was >= 1 && d.Field != nil && !d.Field.Type.Kind.IsFloat():
 		rule = expression("becomes", "0")

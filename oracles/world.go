@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A checkpoint is a save of a running game, and what a new game made of it.
 type checkpoint struct {
 	before, after   census
-	saving, loading Result
+	saving, loading target.Result
 }
 
 // World checks that a world of objects comes back from a save as its objects say that it should.
@@ -29,20 +31,20 @@ func World(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		for _, m := range moves {
 			s.move(m)
 		}
-		saves[i], looks[i] = s.do(OpSave), s.do(OpLook)
+		saves[i], looks[i] = s.do(target.OpSave), s.do(target.OpLook)
 	}
-	s.do(OpStart)
-	newGame := s.do(OpLook)
+	s.do(target.OpStart)
+	newGame := s.do(target.OpLook)
 	for i := range saves {
 		loads[i], reloaded[i] = s.reload(saves[i])
 	}
-	results, failure, err := g.play(ctx, "world", c, s)
+	results, failure, err := g.play(ctx, finding.World, c, s)
 	if failure != nil || err != nil {
 		return verdictOf(failure, err)
 	}
 	verdict := Verdict{Save: results[saves[1]].Saved}
 	if refusal := firstRefusal(results, saves[0], loads[0], saves[1], loads[1]); refusal != nil {
-		return verdict.with(inPlay(c, "world/refused", "", "After play, the game cannot save, or refuses its own save"+because(refusal.Reason),
+		return verdict.with(inPlay(c, finding.WorldRefused, "", "After play, the game cannot save, or refuses its own save"+because(refusal.Reason),
 			"make the writer and the loader accept every state that play can reach")), nil
 	}
 	at := func(i int) checkpoint {
@@ -64,7 +66,7 @@ type worldTrial struct {
 }
 
 // failure names a sort of object in its path, and the object itself in At, as that depends on the seed.
-func (w worldTrial) failure(rule string, o Object, message, fix string) Failure {
+func (w worldTrial) failure(rule finding.Rule, o target.Object, message, fix string) Failure {
 	sort := "spawned"
 	switch {
 	case o.Owner != "":
@@ -75,20 +77,20 @@ func (w worldTrial) failure(rule string, o Object, message, fix string) Failure 
 		sort = "global"
 	}
 	f := inPlay(w.c, rule, "/objects/"+sort, message, fix)
-	f.At, f.Cause = schema.Join("/objects", o.ID), rule
+	f.At, f.CauseName = schema.Join("/objects", o.ID), string(rule)
 	return f
 }
 
 func (w worldTrial) keptObjects() (failures []Failure) {
 	for _, o := range w.before.saved() {
 		loaded, found := w.after.find(o.ID)
-		if !found && !w.before.anyOwner(o, func(owner Object) bool { return !w.after.has(owner.ID) }) {
-			failures = append(failures, w.failure("world/not-saved", o,
+		if !found && !w.before.anyOwner(o, func(owner target.Object) bool { return !w.after.has(owner.ID) }) {
+			failures = append(failures, w.failure(finding.WorldNotSaved, o,
 				fmt.Sprintf("%q says that it should be saved, and is gone after a load.", o.ID),
 				"ask each object and each component at the time of the save, and spawn again all that was saved"))
 		}
 		if fields := differingFields(o.State, loaded.State); found && fields != nil {
-			f := w.failure("world/lost", o, fmt.Sprintf("%q does not come back from a save as it was.", o.ID),
+			f := w.failure(finding.WorldLost, o, fmt.Sprintf("%q does not come back from a save as it was.", o.ID),
 				"save every object that differs from the base map, and restore its values and its links; leave out of Object.State what a load is meant to change")
 			f.Saved, f.Loaded = showField(o.ID, o.State, fields[0]), showField(o.ID, loaded.State, fields[0])
 			failures = append(failures, f)
@@ -116,10 +118,10 @@ func (w worldTrial) droppedObjects() (failures []Failure) {
 			carried = carried && was.Unsaved && then.State.Equal(was.State) && !was.State.Equal(o.State)
 		default:
 			// Beginning play may make such an object anew, and the same, so it has to be the save that did.
-			carried = reported(w.loading.Events, PhaseRestore, o.ID) || carried && !w.Target.Abilities().Events
+			carried = reported(w.loading.Events, target.PhaseRestore, o.ID) || (carried && !w.Target.Abilities().Events)
 		}
 		if carried {
-			failures = append(failures, w.failure("world/wrongly-saved", o,
+			failures = append(failures, w.failure(finding.WorldWronglySaved, o,
 				fmt.Sprintf("%q says that it should not be saved, and a load brings it back as it was.", o.ID),
 				"ask each object and each component at the time of the save, and leave out those that say no"))
 		}
@@ -131,14 +133,14 @@ func (w worldTrial) extraObjects() (failures []Failure) {
 	for i, o := range w.after {
 		switch {
 		case w.after[:i].has(o.ID):
-			failures = append(failures, w.failure("world/duplicated", o, fmt.Sprintf("After a load there are two of %q.", o.ID),
+			failures = append(failures, w.failure(finding.WorldDuplicated, o, fmt.Sprintf("After a load there are two of %q.", o.ID),
 				"restore a placed object where it stands, and spawn only what the base map lacks"))
-		case w.before.has(o.ID) || o.Owner != "" && (o.Unsaved || !w.before.has(o.Owner)):
+		case w.before.has(o.ID) || (o.Owner != "" && (o.Unsaved || !w.before.has(o.Owner))):
 		case w.base.has(o.ID):
-			failures = append(failures, w.failure("world/removed-returns", o, fmt.Sprintf("%q was removed, and is back after a load.", o.ID),
+			failures = append(failures, w.failure(finding.WorldRemovedReturns, o, fmt.Sprintf("%q was removed, and is back after a load.", o.ID),
 				"save the list of removed objects, apply it to the base map, and keep it for the next save"))
 		case !o.Unsaved:
-			failures = append(failures, w.failure("world/duplicated", o, fmt.Sprintf("A load adds %q, which was not there at the save and which the next save keeps.", o.ID),
+			failures = append(failures, w.failure(finding.WorldDuplicated, o, fmt.Sprintf("A load adds %q, which was not there at the save and which the next save keeps.", o.ID),
 				"do not make again on a load what a new game makes, or have the object say that it should not be saved"))
 		}
 	}
@@ -154,7 +156,7 @@ func (w worldTrial) transients() (failures []Failure) {
 		for _, name := range differingFields(was.Transient, o.Transient) {
 			follows := fieldOf(then.Transient, name).Equal(fieldOf(was.Transient, name)) && fieldOf(now.Transient, name).Equal(fieldOf(o.Transient, name))
 			if existed && follows && (was.State.Equal(o.State) || w.saveHolds(name, fieldOf(o.Transient, name))) {
-				f := w.failure("world/transient", o, fmt.Sprintf("A field of %q that should come back at its default comes back as it was saved.", o.ID),
+				f := w.failure(finding.WorldTransient, o, fmt.Sprintf("A field of %q that should come back at its default comes back as it was saved.", o.ID),
 					"write only the fields that are flagged to be saved, and none that is flagged to be skipped")
 				f.Loaded = showField(o.ID, now.Transient, name)
 				failures = append(failures, f)
@@ -176,6 +178,6 @@ func (w worldTrial) saveHolds(name string, value schema.Value) bool {
 func hasMember(within schema.Value, name string, value schema.Value) bool {
 	return slices.ContainsFunc(within.Items(), func(item schema.Value) bool { return hasMember(item, name, value) }) ||
 		slices.ContainsFunc(within.Members(), func(m schema.Member) bool {
-			return strings.EqualFold(m.Key, name) && m.Value.Equal(value) || hasMember(m.Value, name, value)
+			return (strings.EqualFold(m.Key, name) && m.Value.Equal(value)) || hasMember(m.Value, name, value)
 		})
 }

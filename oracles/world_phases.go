@@ -3,14 +3,17 @@ package oracles
 import (
 	"fmt"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
-func reported(events []Event, phase Phase, subject string) bool {
-	return slices.Contains(events, Event{phase, subject})
+func reported(events []target.Event, phase target.Phase, subject string) bool {
+	return slices.Contains(events, target.Event{phase, subject})
 }
 
-func reportsAny(events []Event, phases ...Phase) bool {
-	return slices.ContainsFunc(events, func(e Event) bool { return slices.Contains(phases, e.Phase) })
+func reportsAny(events []target.Event, phases ...target.Phase) bool {
+	return slices.ContainsFunc(events, func(e target.Event) bool { return slices.Contains(phases, e.Phase) })
 }
 
 // phases judges what the game reported of its save and its load.
@@ -20,15 +23,15 @@ func (w worldTrial) phases() (failures []Failure) {
 	}
 	isNewGame := len(w.c.Moves) == 0 && w.c.Save == nil && !w.c.Value.Exists()
 	for _, o := range w.after {
-		restored := reported(w.loading.Events, PhaseRestore, o.ID)
+		restored := reported(w.loading.Events, target.PhaseRestore, o.ID)
 		if restored && isNewGame && o.Placed {
-			failures = append(failures, w.failure("world/untouched-saved", o,
+			failures = append(failures, w.failure(finding.WorldUntouchedSaved, o,
 				fmt.Sprintf("A new game's save holds %q, which is as the base map has it. Saves grow with the map, and a patch to the map never reaches them.", o.ID),
 				"save a placed object only where it differs from the base map"))
 		}
 		if restored {
-			failures = append(failures, w.hooks(o, "save", w.saving.Events, PhasePreSave, PhaseWalk, PhasePostSave)...)
-			failures = append(failures, w.hooks(o, "load", w.loading.Events, PhasePreLoad, PhaseRestore, PhasePostLoad)...)
+			failures = append(failures, w.hooks(o, "save", w.saving.Events, target.PhasePreSave, target.PhaseWalk, target.PhasePostSave)...)
+			failures = append(failures, w.hooks(o, "load", w.loading.Events, target.PhasePreLoad, target.PhaseRestore, target.PhasePostLoad)...)
 		}
 		if (restored || o.Placed) && o.Owner == "" {
 			failures = append(failures, w.beginsPlayOnce(o)...)
@@ -37,9 +40,9 @@ func (w worldTrial) phases() (failures []Failure) {
 	return failures
 }
 
-var loadPhases = []Phase{PhaseBaseMap, PhaseSpawn, PhaseRestore, PhaseBeginPlay}
+var loadPhases = []target.Phase{target.PhaseBaseMap, target.PhaseSpawn, target.PhaseRestore, target.PhaseBeginPlay}
 
-func (e Event) told() string {
+func eventInWords(e target.Event) string {
 	if e.Subject == "" {
 		return string(e.Phase)
 	}
@@ -47,11 +50,11 @@ func (e Event) told() string {
 }
 
 func (w worldTrial) loadOrder() *Failure {
-	latest := Event{Phase: PhaseBaseMap}
+	latest := target.Event{Phase: target.PhaseBaseMap}
 	for _, e := range w.loading.Events {
 		rank := slices.Index(loadPhases, e.Phase)
 		// An object that begins play may spawn others, which are no part of the save.
-		if rank < 0 || e.Phase == PhaseSpawn && !reported(w.loading.Events, PhaseRestore, e.Subject) {
+		if rank < 0 || (e.Phase == target.PhaseSpawn && !reported(w.loading.Events, target.PhaseRestore, e.Subject)) {
 			continue
 		}
 		if rank < slices.Index(loadPhases, latest.Phase) {
@@ -60,52 +63,53 @@ func (w worldTrial) loadOrder() *Failure {
 		latest = e
 	}
 	for i, e := range w.loading.Events {
-		if began := (Event{PhaseBeginPlay, e.Subject}); e.Phase == PhasePostLoad && slices.Contains(w.loading.Events[:i], began) {
+		if began := (target.Event{target.PhaseBeginPlay, e.Subject}); e.Phase == target.PhasePostLoad && slices.Contains(w.loading.Events[:i], began) {
 			return w.outOfOrder(began, e)
 		}
 	}
 	return nil
 }
 
-func (w worldTrial) outOfOrder(first, second Event) *Failure {
-	f := inPlay(w.c, "world/load-order", "/phases/"+string(first.Phase),
-		fmt.Sprintf("In a load, %s comes before %s, so it meets a world that is not whole yet.", first.told(), second.told()),
+func (w worldTrial) outOfOrder(first, second target.Event) *Failure {
+	f := inPlay(w.c, finding.WorldLoadOrder, "/phases/"+string(first.Phase),
+		fmt.Sprintf("In a load, %s comes before %s, so it meets a world that is not whole yet.", eventInWords(first), eventInWords(second)),
 		"finish each phase for all objects before the next: base map, spawn, restore values and links, begin play")
-	f.Cause = f.Rule
+	f.CauseName = string(f.Rule)
 	return &f
 }
 
 // hooks checks that one hook comes before the work and one after it, in a game that reports either.
-func (w worldTrial) hooks(o Object, of string, events []Event, pre, work, post Phase) []Failure {
+func (w worldTrial) hooks(o target.Object, of string, events []target.Event, pre, work, post target.Phase) []Failure {
 	if !reportsAny(events, pre, post) {
 		return nil
 	}
-	own := slices.DeleteFunc(slices.Clone(events), func(e Event) bool {
-		return e.Subject != o.ID || e.Phase != pre && e.Phase != work && e.Phase != post
+	own := slices.DeleteFunc(slices.Clone(events), func(e target.Event) bool {
+		return e.Subject != o.ID || (e.Phase != pre && e.Phase != work && e.Phase != post)
 	})
 	hook, when := pre, "before"
 	if len(own) > 0 && own[0].Phase == pre {
-		if hook, when = post, "after"; own[len(own)-1].Phase == post {
+		hook, when = post, "after"
+		if own[len(own)-1].Phase == post {
 			return nil
 		}
 	}
-	f := w.failure("world/hooks", o, fmt.Sprintf("The %s hook of %q does not run %s its %s.", hook, o.ID, when, of),
+	f := w.failure(finding.WorldHooks, o, fmt.Sprintf("The %s hook of %q does not run %s its %s.", hook, o.ID, when, of),
 		"call both hooks of every saved object and component, one on each side of the work")
 	f.Path = "/phases/" + string(hook)
 	return []Failure{f}
 }
 
-func (w worldTrial) beginsPlayOnce(o Object) []Failure {
+func (w worldTrial) beginsPlayOnce(o target.Object) []Failure {
 	times := 0
 	for _, e := range w.loading.Events {
-		if e == (Event{PhaseBeginPlay, o.ID}) {
+		if e == (target.Event{target.PhaseBeginPlay, o.ID}) {
 			times++
 		}
 	}
-	if times == 1 || !reportsAny(w.loading.Events, PhaseBeginPlay) {
+	if times == 1 || !reportsAny(w.loading.Events, target.PhaseBeginPlay) {
 		return nil
 	}
-	f := w.failure("world/load-order", o, fmt.Sprintf("In a load, %q begins play %d times.", o.ID, times), "begin play once for every object, when all is restored")
-	f.Path = "/phases/" + string(PhaseBeginPlay)
+	f := w.failure(finding.WorldLoadOrder, o, fmt.Sprintf("In a load, %q begins play %d times.", o.ID, times), "begin play once for every object, when all is restored")
+	f.Path = "/phases/" + string(target.PhaseBeginPlay)
 	return []Failure{f}
 }

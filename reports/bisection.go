@@ -5,14 +5,16 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // A Bisection says which commit brought in a finding.
 type Bisection struct {
-	ID      string `json:"id"`
-	Rule    string `json:"rule"`
-	Version string `json:"version"`
-	Path    string `json:"path"`
+	ID      string       `json:"id"`
+	Rule    finding.Rule `json:"rule"`
+	Version string       `json:"version"`
+	Path    string       `json:"path"`
 	// Suspects has the one commit, or, oldest first, several that could not be told apart.
 	Suspects []Commit `json:"suspects"`
 	// Uncommitted means that only the working tree was seen to have the finding, and NonePasses that no commit was found without it.
@@ -54,7 +56,7 @@ func (b Bisection) WriteText(w io.Writer, style Style) error {
 		suspects = append(suspects, c.row())
 	}
 	p.section("Tried", tried)
-	finding := joined(" ", b.Rule, b.Path, "("+b.ID+")")
+	finding := joined(" ", string(b.Rule), b.Path, "("+b.ID+")")
 	switch {
 	case len(suspects) == 0:
 		p.paragraph()

@@ -1,5 +1,7 @@
 package reports
 
+import "github.com/compatcheck/compatcheck/internal/finding"
+
 // A Build is an old build of the game, and what it does with one save of each version.
 type Build struct {
 	Kind string `json:"kind,omitempty"`
@@ -12,8 +14,8 @@ type Build struct {
 
 // A BuildVerdict has the statuses of a [Version]. Values are compared only for today's saves.
 type BuildVerdict struct {
-	Version string `json:"version"`
-	Status  string `json:"status"`
+	Version string         `json:"version"`
+	Status  finding.Status `json:"status"`
 }
 
 // buildRows lists, for each build, the versions that share a status.
@@ -22,10 +24,10 @@ func buildRows(builds []Build) (rows [][]span) {
 		var order []string
 		versions := map[string][]string{}
 		for _, verdict := range b.Saves {
-			if versions[verdict.Status] == nil {
-				order = append(order, verdict.Status)
+			if versions[string(verdict.Status)] == nil {
+				order = append(order, string(verdict.Status))
 			}
-			versions[verdict.Status] = append(versions[verdict.Status], verdict.Version)
+			versions[string(verdict.Status)] = append(versions[string(verdict.Status)], verdict.Version)
 		}
 		var parts []string
 		for _, status := range order {

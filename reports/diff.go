@@ -87,7 +87,7 @@ func (e Extent) summary() string {
 func (d Diff) WriteText(w io.Writer, style Style) error {
 	p := &page{style: style}
 	for _, f := range errorsFirst(d.Findings) {
-		p.line(badge(f), text(" "), span{f.Rule, bold}, text("  "+joined("  ", f.Path, oneLine(f.Message))))
+		p.line(badge(f), text(" "), span{string(f.Rule), bold}, text("  "+joined("  ", f.Path, oneLine(f.Message))))
 		if rank(f) == errorRank {
 			p.details("     ", 0, detail{"Fix", one(oneLine(f.Fix))})
 		}

@@ -18,7 +18,7 @@ func (p *page) findings(findings []oracles.Finding) {
 
 func (p *page) finding(f oracles.Finding) {
 	p.paragraph()
-	p.line(badge(f), text(" "), span{f.Rule, bold}, text("  "+joined("  ", f.Kind, versionName(f.Version), f.Path)))
+	p.line(badge(f), text(" "), span{string(f.Rule), bold}, text("  "+joined("  ", f.Kind, versionName(f.Version), f.Path)))
 	for _, line := range termtext.Lines(f.Message) {
 		p.line(text("  "), text(line))
 	}

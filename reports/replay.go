@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -20,11 +21,11 @@ type Replay struct {
 
 // Replayed is one stored finding and what became of it.
 type Replayed struct {
-	ID      string `json:"id"`
-	Kind    string `json:"kind,omitempty"`
-	Rule    string `json:"rule"`
-	Version string `json:"version"`
-	Path    string `json:"path"`
+	ID      string       `json:"id"`
+	Kind    string       `json:"kind,omitempty"`
+	Rule    finding.Rule `json:"rule"`
+	Version string       `json:"version"`
+	Path    string       `json:"path"`
 	// Status is fixed, still-failing or error.
 	Status string `json:"status"`
 	Detail string `json:"detail,omitempty"`
@@ -42,7 +43,7 @@ func (r Replay) WriteText(w io.Writer, style Style) error {
 			p.finding(*f.Finding)
 		}
 		n[f.Status]++
-		rows = append(rows, []span{text(f.ID), statusSpan(f.Status), text(f.Kind), text(f.Rule), text(f.Version), text(f.Path), text(oneLine(f.Detail))})
+		rows = append(rows, []span{text(f.ID), statusSpan(f.Status), text(f.Kind), text(string(f.Rule)), text(f.Version), text(f.Path), text(oneLine(f.Detail))})
 	}
 	p.table("", headed(rows, "Finding", "Status", "Kind", "Rule", "Version", "Path", "Detail"))
 	summary := joined(", ",

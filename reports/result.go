@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -45,14 +46,13 @@ type Result struct {
 
 // A Version says how the saves of one version fare in today's build.
 type Version struct {
-	Kind    string `json:"kind,omitempty"`
-	Version string `json:"version"`
-	// Status is loads, loses-data, refused, crashes, unsupported or untested.
-	Status      string    `json:"status"`
-	Cases       int       `json:"cases"`
-	StoredSaves int       `json:"storedSaves"`
-	Coverage    *Coverage `json:"coverage,omitempty"`
-	Note        string    `json:"note,omitempty"`
+	Kind        string         `json:"kind,omitempty"`
+	Version     string         `json:"version"`
+	Status      finding.Status `json:"status"`
+	Cases       int            `json:"cases"`
+	StoredSaves int            `json:"storedSaves"`
+	Coverage    *Coverage      `json:"coverage,omitempty"`
+	Note        string         `json:"note,omitempty"`
 	// Checks gives, by family, how many cases of this version were judged.
 	Checks map[string]int `json:"checks,omitempty"`
 	// NoneLoaded means that every save failed outright or, in an unsupported version, was refused cleanly.
@@ -116,7 +116,7 @@ func (r Result) WriteText(w io.Writer, style Style) error {
 	p.section("The run is incomplete", reasonRows(r.Incomplete))
 	if len(r.Findings) > 0 {
 		p.paragraph()
-		p.line(span{"For more on a rule: compatcheck explain " + errorsFirst(r.Findings)[0].Rule, faint})
+		p.line(span{string("For more on a rule: compatcheck explain " + errorsFirst(r.Findings)[0].Rule), faint})
 	}
 	summary := joined(", ", tally(r.Findings), labelled(len(r.Known), "known"), labelled(len(r.Waived), "waived"))
 	summary = fmt.Sprintf("%s; %s (seed %d)", summary, r.work(), r.Seed)
@@ -176,7 +176,7 @@ func versionRows(versions []Version) [][]span {
 			c = *v.Coverage
 		}
 		rows = append(rows, []span{
-			text(v.Kind), text(v.Version), statusSpan(v.Status), text(strconv.Itoa(v.Cases)), text(strconv.Itoa(v.StoredSaves)),
+			text(v.Kind), text(v.Version), statusSpan(string(v.Status)), text(strconv.Itoa(v.Cases)), text(strconv.Itoa(v.StoredSaves)),
 			c.Fields.span(), c.Choices.span(), c.Edges.span(), text(v.Note),
 		})
 	}
@@ -239,7 +239,7 @@ func skipRows(skips []Skip) [][]span {
 func waivedRows(waived []oracles.Finding) [][]span {
 	var rows [][]span
 	for _, f := range waived {
-		rows = append(rows, []span{text(f.Kind), text(f.Rule), text(versionName(f.Version)), text(cmp.Or(keyedPlace(f), f.Path)), text(oneLine(f.Waiver))})
+		rows = append(rows, []span{text(f.Kind), text(string(f.Rule)), text(versionName(f.Version)), text(cmp.Or(keyedPlace(f), f.Path)), text(oneLine(f.Waiver))})
 	}
 	return rows
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -21,10 +22,10 @@ type Scan struct {
 
 // Scanned is one save of a [Scan].
 type Scanned struct {
-	File    string `json:"file"`
-	Kind    string `json:"kind,omitempty"`
-	Version string `json:"version"`
-	Status  string `json:"status"`
+	File    string         `json:"file"`
+	Kind    string         `json:"kind,omitempty"`
+	Version string         `json:"version"`
+	Status  finding.Status `json:"status"`
 	// Verdict is the engine's own word for the status, if it has one.
 	Verdict string `json:"verdict,omitempty"`
 	Detail  string `json:"detail,omitempty"`
@@ -46,7 +47,7 @@ const (
 func (s Scanned) outcome() span {
 	switch {
 	case s.Status != "loads":
-		return statusSpan(s.Status)
+		return statusSpan(string(s.Status))
 	case s.Compared == ComparedNothing:
 		return span{"loads (values not compared)", yellow}
 	case s.Compared == ComparedLayout:
@@ -54,7 +55,7 @@ func (s Scanned) outcome() span {
 	case s.RawBytes > 0:
 		return span{"loads (partly unread)", yellow}
 	}
-	return statusSpan(s.Status)
+	return statusSpan(string(s.Status))
 }
 
 // HasErrors tells a scan that found an error from one that is only incomplete.

@@ -94,7 +94,8 @@ func (a *Archive) Next(pointer any) {
 	if !ok {
 		return
 	}
-	if a.next++; !a.Loading() {
+	a.next++
+	if !a.Loading() {
 		a.extra, a.err = a.writer.aside(comma(a.extra), v)
 		return
 	}

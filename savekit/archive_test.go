@@ -111,7 +111,8 @@ func (o *oldOven) Serialize(a *savekit.Archive) {
 }
 
 func (o *oven) Serialize(a *savekit.Archive) {
-	if o.cellar = a.Version(cellar); a.Version(kitchen) < 2 {
+	o.cellar = a.Version(cellar)
+	if a.Version(kitchen) < 2 {
 		var word string
 		a.Field("heat", &word)
 		o.Heat = map[string]int{"hot": 220}[word]
@@ -152,7 +153,8 @@ func (h oldHerb) MarshalText() ([]byte, error) {
 }
 
 func (h *herb) UnmarshalText(name []byte) error {
-	if *h = herb(slices.Index([]string{"sage", "mint"}, string(name))); *h < 0 {
+	*h = herb(slices.Index([]string{"sage", "mint"}, string(name)))
+	if *h < 0 {
 		return errors.New("no such herb")
 	}
 	return nil

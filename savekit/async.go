@@ -53,7 +53,8 @@ func (w *World) start(background, then func() error) (*Task, error) {
 	}()
 	return &Task{done: done, finish: sync.OnceValue(func() error {
 		<-done
-		if w.end(); err != nil {
+		w.end()
+		if err != nil {
 			return err
 		}
 		return then()

@@ -58,7 +58,8 @@ func (t *tracker) isClean() bool {
 }
 
 func (t *tracker) remember(entry string) {
-	if t.entry, t.walked, t.marked = entry, true, false; t.reviser != nil {
+	t.entry, t.walked, t.marked = entry, true, false
+	if t.reviser != nil {
 		t.revision = t.reviser.Revision()
 	}
 }

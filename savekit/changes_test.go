@@ -187,7 +187,8 @@ func timeSnapshots(b *testing.B, scope savekit.Scope) {
 	b.ReportMetric(float64(times[len(times)/2]), "p50-ns")
 	b.ReportMetric(float64(times[len(times)*99/100]), "p99-ns")
 	// On a busy machine the slowest are those that lost their core, which CPU time leaves out.
-	if slices.Sort(cpuTimes); cpuTimes[0] > 0 {
+	slices.Sort(cpuTimes)
+	if cpuTimes[0] > 0 {
 		b.ReportMetric(float64(cpuTimes[len(cpuTimes)*99/100]), "p99-cpu-ns")
 	}
 }

@@ -50,7 +50,8 @@ func writeContainer(path string, save []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = io.Copy(f, io.MultiReader(bytes.NewReader(header), bytes.NewReader(save))); err == nil {
+	_, err = io.Copy(f, io.MultiReader(bytes.NewReader(header), bytes.NewReader(save)))
+	if err == nil {
 		err = f.Sync()
 	}
 	return errors.Join(err, f.Close())

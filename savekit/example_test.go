@@ -16,7 +16,8 @@ type Ship struct {
 }
 
 func (s *Ship) Serialize(a *savekit.Archive) {
-	if a.Flagged(); a.Version(Ships) < 2 {
+	a.Flagged()
+	if a.Version(Ships) < 2 {
 		s.Fuel *= 1000
 	}
 }

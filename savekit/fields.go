@@ -72,7 +72,8 @@ func (l *layout) add(source reflect.StructField, index []int, tag string, planne
 			return fmt.Errorf("the name %q is empty, reserved or another field's", name)
 		}
 	}
-	if l.fields = append(l.fields, f); f.isComponent {
+	l.fields = append(l.fields, f)
+	if f.isComponent {
 		l.components = append(l.components, f)
 	}
 	return nil
@@ -84,5 +85,5 @@ func (l *layout) isTaken(name string) bool {
 }
 
 func isStruct(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct || t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct
+	return t.Kind() == reflect.Struct || (t.Kind() == reflect.Pointer && t.Elem().Kind() == reflect.Struct)
 }

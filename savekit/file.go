@@ -52,7 +52,8 @@ func (w *World) parseFile(data []byte) (*file, error) {
 		return nil, fmt.Errorf("the save is damaged: %w", err)
 	}
 	f, r := &file{tree: tree}, fileReader{path: make(path, 0, 6)}
-	if r.file(f, &tree.Root); r.err != nil {
+	r.file(f, &tree.Root)
+	if r.err != nil {
 		return nil, r.err
 	}
 	if f.format != formatVersion || len(f.versions) == 0 {

@@ -43,7 +43,8 @@ func (r *fileReader) section(mod string, v *jsontree.Value) section {
 func (r *fileReader) entry(at step, v *jsontree.Value) savedEntry {
 	r.expectStructure(v)
 	e := savedEntry{step: at, data: v.Member("Data")}
-	if e.class = e.data.Member(typeKey).AsString(); e.class == "" {
+	e.class = e.data.Member(typeKey).AsString()
+	if e.class == "" {
 		r.fail("the entry has no Data with a " + typeKey)
 	}
 	r.member(v, "GUID", func(v *jsontree.Value) { e.guid = r.text(v) })
@@ -56,7 +57,8 @@ func readAll[T any](r *fileReader, owner *jsontree.Value, name string, kind json
 		r.under(at, v, func(v *jsontree.Value) { all = append(all, read(at, v)) })
 	}
 	r.member(owner, name, func(v *jsontree.Value) {
-		switch all = make([]T, 0, len(v.Items)); {
+		all = make([]T, 0, len(v.Items))
+		switch {
 		case v.Kind == jsontree.Null:
 		case v.Kind != kind && kind == jsontree.List:
 			r.fail("expected a list")

@@ -82,7 +82,8 @@ func (w *World) register(mod Mod) error {
 	for _, class := range n.classes {
 		w.classes[class.typ] = class
 	}
-	if w.namespaces = append(w.namespaces, n); mod.BaseMap != nil {
+	w.namespaces = append(w.namespaces, n)
+	if mod.BaseMap != nil {
 		w.baseEntries = nil
 	}
 	return nil

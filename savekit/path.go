@@ -34,7 +34,8 @@ var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 func (p path) String() string {
 	text := make([]byte, 0, 128)
 	for _, s := range p {
-		if text = append(text, '/'); s.index < 0 {
+		text = append(text, '/')
+		if s.index < 0 {
 			text = append(text, pointerEscapes.Replace(s.name)...)
 		} else {
 			text = strconv.AppendInt(text, int64(s.index), 10)

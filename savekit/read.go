@@ -49,7 +49,8 @@ func (r *reader) structure(v reflect.Value, p *plan, saved *jsontree.Value) erro
 	}
 	a := r.world.borrowArchive(v, p)
 	a.reader, a.saved, a.savedExtra = r, saved, saved.Member(extraKey).AsList()
-	if a.run(); a.next < len(a.savedExtra) {
+	a.run()
+	if a.next < len(a.savedExtra) {
 		a.Fail(fmt.Errorf("only %d of %d hand-written values were read", a.next, len(a.savedExtra)))
 	}
 	return r.world.returnArchive(a)
@@ -117,7 +118,7 @@ func (r *reader) value(v reflect.Value, p *plan, saved *jsontree.Value) error {
 		return r.structure(v, p, saved)
 	case kind == reflect.Map:
 		return r.table(v, p, saved)
-	case kind == reflect.Array || kind == reflect.Slice && !p.isBytes:
+	case kind == reflect.Array || (kind == reflect.Slice && !p.isBytes):
 		return r.list(v, p, saved)
 	}
 	return readScalar(v, p, saved)

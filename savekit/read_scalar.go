@@ -16,7 +16,8 @@ func readScalar(v reflect.Value, p *plan, saved *jsontree.Value) error {
 	fits := false
 	switch saved.Kind {
 	case jsontree.Bool:
-		if fits = v.Kind() == reflect.Bool; fits {
+		fits = v.Kind() == reflect.Bool
+		if fits {
 			v.SetBool(saved.Text == "true")
 		}
 	case jsontree.Number:

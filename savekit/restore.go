@@ -92,7 +92,7 @@ func (r *restoration) onMap(guid string, n *namespace, from origin) *record {
 }
 
 func (r *restoration) isRetired(e savedEntry) bool {
-	return r.world.today(e.class) == "" || e.guid != "" && r.world.today(e.guid) == ""
+	return r.world.today(e.class) == "" || (e.guid != "" && r.world.today(e.guid) == "")
 }
 
 func (r *restoration) matchGlobal(name string, e savedEntry, n *namespace, at place) error {

@@ -107,7 +107,8 @@ func (s *Snapshot) Bytes() ([]byte, error) {
 	for _, mod := range s.namespaces[1:] {
 		text = append(s.appendSection(append(appendKey(text, mod.ID), '{'), entries, mod), '}')
 	}
-	if text = append(text, "}}"...); len(text) > s.maxSize {
+	text = append(text, "}}"...)
+	if len(text) > s.maxSize {
 		return nil, fmt.Errorf("the save would take %d bytes, and the limit is %d", len(text), s.maxSize)
 	}
 	return text, nil

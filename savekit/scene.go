@@ -83,7 +83,7 @@ func (s *Scene) Spawn(guid string, object any) error {
 	if s.stage == mapping {
 		return errors.New("BaseMap cannot spawn; use Place")
 	}
-	if r := s.byGUID[guid]; r != nil && r.origin != spawned || s.vacant[guid] {
+	if r := s.byGUID[guid]; (r != nil && r.origin != spawned) || s.vacant[guid] {
 		return fmt.Errorf("the GUID %q belongs to the base map", guid)
 	}
 	if err := s.add(guid, object, spawned); err != nil {
@@ -129,7 +129,8 @@ func (s *Scene) Remove(guid string) bool {
 	if r == nil || r.origin == global {
 		return false
 	}
-	if s.forget(r); r.origin == placed {
+	s.forget(r)
+	if r.origin == placed {
 		s.removed = append(s.removed, r)
 	}
 	return true

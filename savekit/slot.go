@@ -38,7 +38,7 @@ func (s Slot) folder() string { return filepath.Join(s.Dir, "user"+strconv.Itoa(
 func (s Slot) path(name, ending string) string {
 	file := []byte("slot-")
 	for _, c := range []byte(name) {
-		if 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '_' {
+		if ('a' <= c && c <= 'z') || ('0' <= c && c <= '9') || c == '-' || c == '_' {
 			file = append(file, c)
 		} else {
 			file = fmt.Appendf(file, "%%%02x", c)
@@ -81,7 +81,8 @@ func (s Slot) read() (save []byte, recovered bool, err error) {
 	disk.Lock()
 	defer disk.Unlock()
 	for _, name := range append([]string{s.Name}, s.Was...) {
-		if save, err = readContainer(s.path(name, currentFile)); err == nil {
+		save, err = readContainer(s.path(name, currentFile))
+		if err == nil {
 			return save, false, nil
 		}
 		save, previousErr := readContainer(s.path(name, previousFile))
@@ -113,7 +114,8 @@ func (w *World) ScanSlots(dir string, user int) ([]Verdict, error) {
 	for i, name := range names {
 		v := Verdict{Slot: Slot{Dir: dir, User: user, Name: name}}
 		var save []byte
-		if save, v.Recovered, v.Err = v.Slot.read(); v.Err == nil {
+		save, v.Recovered, v.Err = v.Slot.read()
+		if v.Err == nil {
 			v.Err = w.Prescan(save)
 		}
 		verdicts[i] = v

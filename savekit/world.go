@@ -121,7 +121,8 @@ func (w *World) studyBaseMap() error {
 		}
 		notify(r, preSaver.PreSave)
 		text, err := w.writeEntry(r)
-		if notify(r, postSaver.PostSave); err != nil {
+		notify(r, postSaver.PostSave)
+		if err != nil {
 			return err
 		}
 		entries[r.guid] = string(text)

@@ -54,7 +54,8 @@ func (w *writer) structure(v reflect.Value, p *plan, class string) error {
 		}
 		a := w.world.borrowArchive(v, p)
 		a.writer = w
-		if a.run(); a.next > 0 {
+		a.run()
+		if a.next > 0 {
 			w.text = append(append(append(appendKey(w.text, extraKey), '['), a.extra...), ']')
 		}
 		return w.world.returnArchive(a)
@@ -143,7 +144,8 @@ func (w *writer) scalar(v reflect.Value) error {
 
 func (w *writer) variant(v reflect.Value) error {
 	class := w.world.classes[v.Type()]
-	if v = reflect.Indirect(v); class == nil || !class.isVariant || !v.IsValid() {
+	v = reflect.Indirect(v)
+	if class == nil || !class.isVariant || !v.IsValid() {
 		return errors.New("an interface holds a nil pointer, or a type that is not declared as a Variant")
 	}
 	return w.structure(addressable(v), class.plan, class.name)

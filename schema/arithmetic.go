@@ -51,7 +51,8 @@ func exactArithmetic(arguments ...any) (any, error) {
 	case "*":
 		whole, near = i*j, f*g
 	default:
-		if near = f / g; j == 0 || i%j != 0 {
+		near = f / g
+		if j == 0 || i%j != 0 {
 			return near, nil
 		}
 		whole = i / j

@@ -23,7 +23,8 @@ func (t *Type) ChoiceOf(v Value) *Choice {
 		if v.Kind() != ObjectValue {
 			return nil
 		}
-		if v = v.Get(t.Tag); !v.Exists() {
+		v = v.Get(t.Tag)
+		if !v.Exists() {
 			return t.Choice("")
 		}
 	}

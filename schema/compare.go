@@ -93,12 +93,12 @@ func (c *comparer) compareUndeclared(expected, actual Value) {
 
 func (c *comparer) compare(t *Type, expected, actual Value) {
 	switch {
-	case expected.Kind() == UnknownValue || c.rules != nil && c.judgedByRule(t, expected, actual):
+	case expected.Kind() == UnknownValue || (c.rules != nil && c.judgedByRule(t, expected, actual)):
 	case t.Kind == KindOptional:
 		c.compare(t.Elem, expected, actual)
 	case t.Kind.isSequence() && expected.Equal(Object()) && actual.Equal(List()):
 		// Lua and PHP write an empty list so.
-	case expected.Kind() != actual.Kind() || expected.Kind() != ListValue && expected.Kind() != ObjectValue:
+	case expected.Kind() != actual.Kind() || (expected.Kind() != ListValue && expected.Kind() != ObjectValue):
 		if !t.sameLeaf(expected, actual) {
 			c.report(expected, actual)
 		}
@@ -124,7 +124,7 @@ func (t *Type) sameLeaf(expected, actual Value) bool {
 	y, _ := actual.Float()
 	single := t.Kind == KindFloat32 || expected.has(widened)
 	if !expected.has(computed) {
-		return x == y || single && float32(x) == float32(y)
+		return x == y || (single && float32(x) == float32(y))
 	}
 	tolerance, floor := 1e-12, math.SmallestNonzeroFloat64
 	if single {
@@ -139,10 +139,11 @@ func (c *comparer) compareStructs(t *Type, expected, actual Value) {
 	for i, f := range t.Fields {
 		want, have := firstThatExists(wanted.find(f.Name, i), f.Absent), got.find(f.Name, i)
 		// A field that follows from others is checked against them, as a breach.
-		if f.Volatile || f.Is != "" || !want.Exists() || c.rules == nil && !want.isContainer() && want.Equal(have) {
+		if f.Volatile || f.Is != "" || !want.Exists() || (c.rules == nil && !want.isContainer() && want.Equal(have)) {
 			continue
 		}
-		if c.field = f; c.scope != nil {
+		c.field = f
+		if c.scope != nil {
 			c.scope.self = located{t, expected}
 		}
 		c.at.field(f.Name)
@@ -232,7 +233,7 @@ func hasRepeatedKey(members []Member) bool {
 		seen = make(map[string]bool, len(members))
 	}
 	for i, m := range members {
-		if seen[m.Key] || seen == nil && slices.ContainsFunc(members[:i], func(other Member) bool { return other.Key == m.Key }) {
+		if seen[m.Key] || (seen == nil && slices.ContainsFunc(members[:i], func(other Member) bool { return other.Key == m.Key })) {
 			return true
 		}
 		if seen != nil {

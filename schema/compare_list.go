@@ -55,7 +55,8 @@ func (c *comparer) compareByKey(t *Type, expected, actual Value) {
 		savedArms[t.Elem.ChoiceOf(item)] = !t.isLeftoverArm(item)
 		loaded := take(item)
 		if !loaded.Exists() && t.isLeftoverArm(item) {
-			if loaded = take(t.Elem.respeltArm(item)); loaded.Exists() {
+			loaded = take(t.Elem.respeltArm(item))
+			if loaded.Exists() {
 				loaded = loaded.With(t.Elem.Tag, item.Get(t.Elem.Tag))
 			}
 		}
@@ -102,7 +103,7 @@ func (c *comparer) compareUnordered(t *Type, expected, actual Value) {
 	}
 	missing, spare := unpaired(elem, expected, actual), unpaired(elem, actual, expected)
 	for _, i := range missing[:min(len(missing), mostToPair)] {
-		if len(spare) == 0 || len(spare) > mostToPair && expected.Items()[i].isInexact() {
+		if len(spare) == 0 || (len(spare) > mostToPair && expected.Items()[i].isInexact()) {
 			return
 		}
 		best, fewest := 0, -1
@@ -130,7 +131,7 @@ func (c *comparer) countDifferences(list *Type, expected, actual Value) int {
 func (c *comparer) hasRuleInside() bool {
 	return slices.ContainsFunc(c.rules, func(rule tidyRule) bool {
 		for end := range len(rule.pattern) + 1 {
-			if c.at.matches(rule.pattern[:end]) || end == len(rule.pattern) && c.at.matches(append(slices.Clip(rule.pattern), "**")) {
+			if c.at.matches(rule.pattern[:end]) || (end == len(rule.pattern) && c.at.matches(append(slices.Clip(rule.pattern), "**"))) {
 				return true
 			}
 		}
@@ -178,7 +179,8 @@ func unpaired(elem *Type, list, other Value) []int {
 	var indexes []int
 	for i, item := range list.Items() {
 		identity := elem.Identity(item)
-		if counts[identity]--; counts[identity] < 0 {
+		counts[identity]--
+		if counts[identity] < 0 {
 			indexes = append(indexes, i)
 		}
 	}

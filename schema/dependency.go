@@ -26,7 +26,7 @@ func (s *Schema) hasDependencies() bool {
 			}
 			seen[t] = true
 		}
-		return t.In != "" || t.Kind == KindStruct && len(t.ContentIDs) > 0 || has(t.Key) || has(t.Elem) ||
+		return t.In != "" || (t.Kind == KindStruct && len(t.ContentIDs) > 0) || has(t.Key) || has(t.Elem) ||
 			slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.depends() || has(f.Type) }) ||
 			slices.ContainsFunc(t.Choices, func(c Choice) bool { return has(c.Type) })
 	}
@@ -119,11 +119,12 @@ func (w *rewriter) settleStruct(t *Type, v Value) Value {
 
 // mend returns the promise that a field breaks, or "", and the nearest value that keeps it if there is one.
 func (w *rewriter) mend(f *Field, self located) (mended Value, promise string) {
-	if w.brokenBound = ""; !f.depends() {
+	w.brokenBound = ""
+	if !f.depends() {
 		return Value{}, ""
 	}
 	v, t := firstThatExists(self.value.Get(f.Name), f.Absent), f.Type.withoutOptional()
-	if isUnknown(v) || !v.Exists() && f.Omittable || v.Kind() == NullValue && t != f.Type && f.Is == "" {
+	if isUnknown(v) || (!v.Exists() && f.Omittable) || (v.Kind() == NullValue && t != f.Type && f.Is == "") {
 		return Value{}, ""
 	}
 	for _, rule := range []struct {
@@ -143,10 +144,11 @@ func (w *rewriter) mend(f *Field, self located) (mended Value, promise string) {
 				return Value{}, rule.words + rule.source
 			}
 		case rule.side == 0 && f.Type.sameResult(result, v):
-		case rule.side != 0 && (!result.isNumber() || v.isNumber() && t.order(v, result) != rule.side):
+		case rule.side != 0 && (!result.isNumber() || (v.isNumber() && t.order(v, result) != rule.side)):
 		default:
 			w.brokenBound = rule.source
-			if mended, err = f.Type.resultFor(t.roundInwards(result, rule.side), nil); err != nil || isUnknown(mended) {
+			mended, err = f.Type.resultFor(t.roundInwards(result, rule.side), nil)
+			if err != nil || isUnknown(mended) {
 				mended = Value{}
 			}
 			mended.head &^= computed

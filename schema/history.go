@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // A Version is one release of a save format. Its schema may be nil.
@@ -30,7 +32,7 @@ const (
 
 // A Change is one difference between a version and the next.
 type Change struct {
-	Rule  string
+	Rule  finding.Rule
 	Level Level
 	// Version is the older of the two.
 	Version            string

@@ -78,7 +78,7 @@ func TestStaticRules(t *testing.T) {
 		var got []string
 		for _, c := range changes {
 			if c.Level != schema.Harmless {
-				got = append(got, fmt.Sprint([]string{"", "warning", "error"}[c.Level], " ", strings.TrimPrefix(c.Rule, "schema/"), " ", c.Path))
+				got = append(got, fmt.Sprint([]string{"", "warning", "error"}[c.Level], " ", strings.TrimPrefix(string(c.Rule), "schema/"), " ", c.Path))
 			}
 		}
 		assert.Equal(t, test.want, strings.Join(got, ", "), "%s  to  %s", test.old, test.new)

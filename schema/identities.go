@@ -83,7 +83,8 @@ func (s SaveSlot) followedBy(next *SaveSlot) SaveSlot {
 }
 
 func (id ID) followedBy(next *ID) ID {
-	if id.Gone = next == nil || next.Gone; next != nil {
+	id.Gone = next == nil || next.Gone
+	if next != nil {
 		id.Is, id.Was = cmp.Or(next.Is, id.Is), union(id.Was, next.Was, strings.Clone)
 	}
 	return id

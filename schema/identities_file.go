@@ -31,7 +31,8 @@ func (p *parser) concerns(n *yamlfile.Node) []Concern {
 			p.fail(value.Only("a concern", "guid", "was"))
 			c.Was, value = p.words(value, "was"), value.Get("guid")
 		}
-		if c.GUID = guidText(value); !guid.Same(c.GUID, c.GUID) {
+		c.GUID = guidText(value)
+		if !guid.Same(c.GUID, c.GUID) {
 			p.failAt(entry.Key, "the concern %q needs a GUID of 32 hexadecimal digits, not %q", c.Name, c.GUID)
 		}
 		p.declare(c.path(), entry.Key, "the concern", c.Name)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/compatcheck/compatcheck/internal/base/guid"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // IdentityChanges applies the rules about [Identities]. Unlike a step's, they look at the whole history.
@@ -37,8 +38,8 @@ func (h History) withHotfixesInPlace() History {
 type audit struct{ changes []Change }
 
 // report says that the saves of one version suffer from what another declares. A rule is reported once for a path and version.
-func (a *audit) report(level Level, rule string, saves, blamed Version, path, fix, format string, args ...any) {
-	change := Change{"schema/" + rule, level, saves.Label, path, fmt.Sprintf(format, args...), fix, blamed.Schema.declaredAt[path]}
+func (a *audit) report(level Level, rule finding.Rule, saves, blamed Version, path, fix, format string, args ...any) {
+	change := Change{rule, level, saves.Label, path, fmt.Sprintf(format, args...), fix, blamed.Schema.declaredAt[path]}
 	if level != Breaking || !slices.ContainsFunc(a.changes, func(c Change) bool { return c.Rule == change.Rule && c.Path == path && c.Version == saves.Label }) {
 		a.changes = append(a.changes, change)
 	}
@@ -60,11 +61,11 @@ func (a *audit) concerns(h History) {
 	today := slices.Clone(newest.Schema.Identities.Concerns)
 	for i, c := range today {
 		if guid.IsPlaceholder(c.GUID) {
-			a.report(Breaking, "guid-tutorial", newest, newest, c.path(), "generate a GUID of your own; if saves have shipped with this one, keep reading it and list it under `was`",
+			a.report(Breaking, finding.SchemaGUIDTutorial, newest, newest, c.path(), "generate a GUID of your own; if saves have shipped with this one, keep reading it and list it under `was`",
 				"The concern %q has the placeholder GUID %s, so any plugin that copied the same one would read its version.", c.Name, c.GUID)
 		}
 		if first := slices.IndexFunc(today, func(o Concern) bool { return guid.Same(o.GUID, c.GUID) }); first >= 0 && first < i && !guid.IsPlaceholder(c.GUID) {
-			a.report(Breaking, "guid-shared", newest, newest, c.path(), "generate a GUID for each concern",
+			a.report(Breaking, finding.SchemaGUIDShared, newest, newest, c.path(), "generate a GUID for each concern",
 				"The concerns %q and %q share the GUID %s, so a save holds one version number for both.", today[first].Name, c.Name, c.GUID)
 		}
 	}
@@ -86,14 +87,14 @@ func (a *audit) followConcern(old Concern, v Version, today []Concern, newest Ve
 	switch {
 	case heir < 0 && holder >= 0:
 		heir = holder
-		a.report(Breaking, "guid-shared", v, newest, today[heir].path(), fmt.Sprintf("generate a new GUID; if it is the same concern, give it `was: [%s]`", quote(old.Name)),
+		a.report(Breaking, finding.SchemaGUIDShared, v, newest, today[heir].path(), fmt.Sprintf("generate a new GUID; if it is the same concern, give it `was: [%s]`", quote(old.Name)),
 			"A version %s save keeps the number of %q under %s, and %s reads it as that of %q.", v.Label, old.Name, old.GUID, newest.later(v), today[heir].Name)
 	case heir < 0:
 		return
 	case isOld(today[heir].GUID) || slices.ContainsFunc(today[heir].Was, isOld):
 	case slices.ContainsFunc(a.changes, func(c Change) bool { return c.Path == today[heir].path() }): // a copied GUID is one mistake
 	default:
-		a.report(Breaking, "guid-changed", v, newest, today[heir].path(), "put the old GUID back, or have the loader look under it too and list it under `was`",
+		a.report(Breaking, finding.SchemaGUIDChanged, v, newest, today[heir].path(), "put the old GUID back, or have the loader look under it too and list it under `was`",
 			"A version %s save keeps the number of %q under %s, and %s looks under %s, so it finds none.", v.Label, old.Name, old.GUID, newest.later(v), today[heir].GUID)
 	}
 	today[heir].Was = slices.Concat(today[heir].Was, old.Was, []string{old.Name, old.GUID})
@@ -117,9 +118,9 @@ func (a *audit) saveSlots(h History) {
 			switch heir, renamed := heirs[slot.path()]; {
 			case reached[slot.path()] || slot.Gone || i == len(h)-1:
 			case renamed:
-				a.report(Harmless, "save-slot-renamed", v, v, slot.path(), "", "The save slot %s is now %s, so the game must look in both.", slot.brief(), heir.brief())
+				a.report(Harmless, finding.SchemaSaveSlotRenamed, v, v, slot.path(), "", "The save slot %s is now %s, so the game must look in both.", slot.brief(), heir.brief())
 			default:
-				a.report(Breaking, "save-slot-lost", v, v, slot.path(),
+				a.report(Breaking, finding.SchemaSaveSlotLost, v, v, slot.path(),
 					fmt.Sprintf("keep the slot; or have the game look in it too, and give the new slot `was: [%s]`; or give its saves up with `gone: true`", SaveSlot{Name: slot.Name, User: slot.User}.text(-1)),
 					"Version %s saves to the slot %s, where %s never looks, so those saves are lost.", v.Label, slot.brief(), newest.later(v))
 			}
@@ -144,22 +145,23 @@ func (a *audit) ids(h History) {
 				a.followID(*before, id, v)
 				id.Is = cmp.Or(id.Is, before.Is)
 			}
-			if declared[path] = true; held[path] == nil || !id.Gone {
+			declared[path] = true
+			if held[path] == nil || !id.Gone {
 				held[path] = &tenure{id, v}
 			}
 			held[path].Gone = id.Gone
 		}
 		for path, t := range held {
 			// What only a hotfix has is not gone, as the main line may yet take it up.
-			t.Gone = t.Gone || !declared[path] && v.Parent == "" && t.by.Parent == ""
+			t.Gone = t.Gone || (!declared[path] && v.Parent == "" && t.by.Parent == "")
 		}
 	}
 }
 
 func (a *audit) followID(before tenure, id ID, v Version) {
-	level, reused := Breaking, "id-reused"
+	level, reused := Breaking, finding.SchemaIDReused
 	if id.isSprite() {
-		level, reused = Risky, "sprite-reused"
+		level, reused = Risky, finding.SchemaSpriteReused
 	}
 	name := fmt.Sprintf("The id %q of %s", id.ID, id.Kind)
 	switch {
@@ -169,7 +171,7 @@ func (a *audit) followID(before tenure, id ID, v Version) {
 			"%s stood for %s in version %s and was then gone. Old saves still hold it, and %s uses it again, for %s.", name, before.meaning(), before.by.Label, v.later(before.by), id.meaning())
 	case id.Is == before.Is || id.Is == "" || before.Is == "":
 	case slices.Contains(id.Was, before.Is):
-		a.report(Harmless, "id-renamed", before.by, v, id.path(), "", "%s stands for the same thing, once called %q and now %q.", name, before.Is, id.Is)
+		a.report(Harmless, finding.SchemaIDRenamed, before.by, v, id.path(), "", "%s stands for the same thing, once called %q and now %q.", name, before.Is, id.Is)
 	default:
 		a.report(level, reused, before.by, v, id.path(), fmt.Sprintf("choose an id that no version has had; if it is the same thing, give it `was: [%s]`", quote(before.Is)),
 			"%s stands for %q in a version %s save, and for %q in %s.", name, before.Is, before.by.Label, id.Is, v.later(before.by))

@@ -38,7 +38,7 @@ func verdictsOn(t *testing.T, h History) string {
 	var lines []string
 	for _, c := range changes {
 		if c.Level != Harmless {
-			lines = append(lines, fmt.Sprint(strings.TrimPrefix(c.Rule, "schema/"), map[Level]string{Risky: "?"}[c.Level], " ", c.Version, " ", c.Path))
+			lines = append(lines, fmt.Sprint(strings.TrimPrefix(string(c.Rule), "schema/"), map[Level]string{Risky: "?"}[c.Level], " ", c.Version, " ", c.Path))
 		}
 	}
 	return strings.Join(lines, "; ")

@@ -39,7 +39,7 @@ func (w *writer) entry(indent, key, note string, t *Type, extra []string) {
 	for line := range strings.Lines(note) {
 		fmt.Fprintf(w, "%s# %s\n", indent, strings.Map(printableOrSpace, strings.TrimSpace(line)))
 	}
-	if t.Name != "" || t.Kind != KindStruct && t.Kind != KindUnion || len(t.Fields)+len(t.Choices) == 0 {
+	if t.Name != "" || (t.Kind != KindStruct && t.Kind != KindUnion) || len(t.Fields)+len(t.Choices) == 0 {
 		fmt.Fprintf(w, "%s%s: %s\n", indent, quote(key), inPlace(t, extra, false))
 		return
 	}
@@ -152,7 +152,8 @@ func inPlace(t *Type, extra []string, inFlow bool) string {
 		if len(all) == 0 && !inFlow && !needsQuotes(strings.ReplaceAll(t.String(), ",", "")) {
 			return t.String()
 		}
-		if head = quote(t.String()); len(all) == 0 {
+		head = quote(t.String())
+		if len(all) == 0 {
 			return head
 		}
 		head = "type: " + head

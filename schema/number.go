@@ -92,7 +92,7 @@ func (v Value) appendNumber(dst []byte) []byte {
 		return append(dst, "Infinity"...)
 	case math.IsInf(f, -1):
 		return append(dst, "-Infinity"...)
-	case size >= 1e15 || size != 0 && size < 1e-6:
+	case size >= 1e15 || (size != 0 && size < 1e-6):
 		return strconv.AppendFloat(dst, f, 'e', -1, 64)
 	case f == math.Trunc(f):
 		// Loaders that check a member's type take 1 for an integer.

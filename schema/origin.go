@@ -42,10 +42,11 @@ func (u *Upgrader) Origin(label string, v Value, pointer string) Origin {
 	for i, s := range slices.Backward(steps) {
 		t := &tracer{}
 		t.trace(s.root, values[i], path)
-		if t.event == Added || t.event != 0 && origin.Event == 0 {
+		if t.event == Added || (t.event != 0 && origin.Event == 0) {
 			origin = Origin{Event: t.event, Version: s.to.Label, Story: t.story}
 		}
-		if path = t.oldPath; t.event == Added {
+		path = t.oldPath
+		if t.event == Added {
 			return origin
 		}
 	}

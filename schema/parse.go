@@ -128,7 +128,8 @@ func (p *parser) entries(n *yamlfile.Node, what string) []yamlfile.Entry {
 }
 
 func (p *parser) word(n *yamlfile.Node, key string) string {
-	if n = n.Get(key); n == nil {
+	n = n.Get(key)
+	if n == nil {
 		return ""
 	}
 	word, err := n.Word(key)
@@ -138,7 +139,8 @@ func (p *parser) word(n *yamlfile.Node, key string) string {
 
 // words reads a list of distinct names, or one name.
 func (p *parser) words(n *yamlfile.Node, key string) []string {
-	if n = n.Get(key); n == nil {
+	n = n.Get(key)
+	if n == nil {
 		return nil
 	}
 	if n.Kind == yamlfile.Scalar {
@@ -155,7 +157,8 @@ func (p *parser) words(n *yamlfile.Node, key string) []string {
 }
 
 func (p *parser) flag(n *yamlfile.Node, key string) bool {
-	if n = n.Get(key); n == nil {
+	n = n.Get(key)
+	if n == nil {
 		return false
 	}
 	flag, err := n.Bool(key)

@@ -80,7 +80,7 @@ func (s *Schema) checkFiles() error {
 				return fmt.Errorf("%s: only the root's own fields can be files", f.Pos)
 			case f.File == "" && onRoot && isFolder:
 				return fmt.Errorf("%s: %q needs a file, as the other fields of the root have", f.Pos, f.Name)
-			case stars > 1 || stars == 1 && f.Type.Kind != KindMap:
+			case stars > 1 || (stars == 1 && f.Type.Kind != KindMap):
 				return fmt.Errorf("%s: a file's name can have one *, for the key of a map", f.Pos)
 			case strings.HasPrefix(f.File, "/") || strings.ContainsAny(f.File, `\:`) || slices.Contains(strings.Split(f.File, "/"), ".."):
 				return fmt.Errorf("%s: a file must be inside the save's folder, and named with slashes", f.Pos)

@@ -67,7 +67,8 @@ func (v Value) withAt(path []string, part Value) Value {
 		return v
 	}
 	items := slices.Clone(v.Items())
-	if items[i] = child; !child.Exists() {
+	items[i] = child
+	if !child.Exists() {
 		items = slices.Delete(items, i, i+1)
 	}
 	return List(items...).WithStyle(v.Style())
@@ -160,7 +161,7 @@ func (t trail) pointer() string {
 func (t trail) pattern() string {
 	pattern := ""
 	for _, turn := range t {
-		if turn.kind == intoEntry || turn.kind == intoItem && turn.key == "" {
+		if turn.kind == intoEntry || (turn.kind == intoItem && turn.key == "") {
 			turn.key = "*"
 		}
 		pattern = Join(pattern, turn.key)

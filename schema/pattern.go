@@ -60,7 +60,7 @@ func (v Value) isSelectedBy(selector string) bool {
 		return false
 	}
 	rest, begins := strings.CutPrefix(rest, v.Get(key).Key())
-	return begins && (rest == "" || rest[0] == ',' && strings.Contains(rest, "=") && v.isSelectedBy(rest[1:]))
+	return begins && (rest == "" || (rest[0] == ',' && strings.Contains(rest, "=") && v.isSelectedBy(rest[1:])))
 }
 
 // matches reports whether the trail is at a pattern.
@@ -69,7 +69,7 @@ func (t trail) matches(pattern []string) bool {
 	case len(pattern) == 0:
 		return len(t) == 0
 	case pattern[0] == "**":
-		return t.matches(pattern[1:]) || len(t) > 0 && t[1:].matches(pattern)
+		return t.matches(pattern[1:]) || (len(t) > 0 && t[1:].matches(pattern))
 	}
 	return len(t) > 0 && t[0].matches(pattern[0]) && t[1:].matches(pattern[1:])
 }

@@ -41,7 +41,8 @@ func (w *rewriter) rewrite(t *Type, v Value) Value {
 	if t.Kind == KindOptional && v.Kind() != NullValue {
 		return firstThatExists(w.within(true, t.Elem, v), Null())
 	}
-	if v = w.rewriteParts(t, v); v.Exists() && !isUnknown(v) {
+	v = w.rewriteParts(t, v)
+	if v.Exists() && !isUnknown(v) {
 		v = w.change(t, v)
 	}
 	if !v.Exists() && !w.removable {
@@ -155,7 +156,7 @@ func (w *rewriter) rewriteItems(t *Type, v Value) Value {
 		key, keyed := t.KeyOf(item)
 		switch {
 		case !item.Exists():
-		case !keyed || !taken[key] || item.hasUnknown() && t.Kind == KindSet || isUnknown(item):
+		case !keyed || !taken[key] || (item.hasUnknown() && t.Kind == KindSet) || isUnknown(item):
 			taken[key], items = true, append(items, item)
 		case t.Kind == KindList && t.repeatsAKey(v):
 			items = append(items, item) // the save came so

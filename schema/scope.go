@@ -89,7 +89,8 @@ func (s *Schema) withoutRefsToRemoved(v Value, earlier *Schema, before Value) Va
 			if id := anything.Identity(ref); ids[identity{t.Elem.IDField(), id}] || !existed[id] {
 				return ref
 			}
-			if cleared = true; hidden && !w.inKey {
+			cleared = true
+			if hidden && !w.inKey {
 				return unknown()
 			}
 			if w.inKey {
@@ -111,7 +112,7 @@ func (s *Schema) hidesIDs(v Value) (hides bool) {
 			hides = hides || holdsIDs(inner, v)
 			return v
 		})
-		hides = hides || t.IDField() != nil && isUnknown(part.Get(t.IDField().Name))
+		hides = hides || (t.IDField() != nil && isUnknown(part.Get(t.IDField().Name)))
 		return part
 	})
 	return hides

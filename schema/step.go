@@ -3,6 +3,8 @@ package schema
 import (
 	"fmt"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // A step is the plan for going from one version to the next. Planning it yields
@@ -73,8 +75,8 @@ func planStep(from, to Version) *step {
 
 func (s *step) inferred() bool { return s.from.Schema.Inferred || s.to.Schema.Inferred }
 
-func (s *step) report(level Level, rule string, at place, fix, format string, args ...any) {
-	change := Change{"schema/" + rule, level, s.from.Label, at.path, fmt.Sprintf(format, args...), fix, at.pos}
+func (s *step) report(level Level, rule finding.Rule, at place, fix, format string, args ...any) {
+	change := Change{rule, level, s.from.Label, at.path, fmt.Sprintf(format, args...), fix, at.pos}
 	// Changes that share a rule and a path, such as two lost enum members, are one finding.
 	for i, earlier := range s.changes {
 		if earlier.Rule == change.Rule && earlier.Path == change.Path {
@@ -97,7 +99,8 @@ func (s *step) plan(old, new *Type, at place) *conversion {
 	switch {
 	case new.Const.Exists():
 	case old.Kind == KindAny || new.Kind == KindAny:
-		if c.unchecked = new.Kind != KindAny; c.unchecked && !s.inferred() {
+		c.unchecked = new.Kind != KindAny
+		if c.unchecked && !s.inferred() {
 			s.narrowed(c, at, "any value", new.String())
 		}
 	case old.Kind == KindOptional || new.Kind == KindOptional:
@@ -133,7 +136,7 @@ func (s *step) planOptional(c *conversion, at place) {
 	case c.new.Kind != KindOptional && !s.to.Schema.Inferred:
 		s.narrowed(c, at, c.old.String(), c.new.String())
 	case c.old.Kind != KindOptional:
-		s.report(Harmless, "type-widened", at, "", "Version %s lets %s be null.", s.to.Label, at.name())
+		s.report(Harmless, finding.SchemaTypeWidened, at, "", "Version %s lets %s be null.", s.to.Label, at.name())
 	}
 }
 
@@ -154,7 +157,7 @@ const fromFix = "say what old values become with `from`, such as `from: old.NAME
 
 func (s *step) narrowed(c *conversion, at place, was, is string) {
 	c.unchecked = true
-	s.report(Breaking, "type-narrowed", at, fromFix,
+	s.report(Breaking, finding.SchemaTypeNarrowed, at, fromFix,
 		"A version %s save can hold a value of %s that version %s cannot: it went from %s to %s.", s.from.Label, at.name(), s.to.Label, was, is)
 }
 
@@ -164,6 +167,6 @@ func (s *step) retyped(c *conversion, at place) {
 	if was == is {
 		was, is = string(c.old.Kind), string(c.new.Kind)
 	}
-	s.report(Breaking, "type-changed", at, fromFix,
+	s.report(Breaking, finding.SchemaTypeChanged, at, fromFix,
 		"Version %s changes %s from %s to %s, and nothing says what a version %s value becomes.", s.to.Label, at.name(), was, is, s.from.Label)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // An armPlan says what becomes of an old enum member or union arm.
@@ -36,7 +38,7 @@ func (s *step) planChoices(c *conversion, at place) {
 			added = slices.DeleteFunc(added, func(name string) bool { return name == plan.successor.Name })
 			plan.content = s.planArm(c, &choice, plan.successor, at)
 			if plan.successor.Name != choice.Name {
-				s.report(Risky, "member-replaced", at, "", "Version %s replaces %q with %q, so the loader must convert it.", s.to.Label, choice.Name, plan.successor.Name)
+				s.report(Risky, finding.SchemaMemberReplaced, at, "", "Version %s replaces %q with %q, so the loader must convert it.", s.to.Label, choice.Name, plan.successor.Name)
 			} else if old.Numbered && new.Numbered && plan.successor.Number != choice.Number {
 				shifted = append(shifted, choice.Name)
 			}
@@ -45,11 +47,11 @@ func (s *step) planChoices(c *conversion, at place) {
 	}
 	s.reportChoices(c, at, removed, added)
 	if len(shifted) > 0 {
-		s.report(Risky, "ordinal-shift", at, "add members at the end, or map the old numbers in the loader",
+		s.report(Risky, finding.SchemaOrdinalShift, at, "add members at the end, or map the old numbers in the loader",
 			"Version %s gives %s other numbers, and %s is saved as a number, so the loader must convert it.", s.to.Label, listed(shifted), at.name())
 	}
 	if old.Numbered != new.Numbered || old.Tag != new.Tag {
-		s.report(Risky, "converted", at, "", "Version %s names the choice in %s in another way, so the loader must convert it.", s.to.Label, at.name())
+		s.report(Risky, finding.SchemaConverted, at, "", "Version %s names the choice in %s in another way, so the loader must convert it.", s.to.Label, at.name())
 	}
 }
 
@@ -70,17 +72,17 @@ func (s *step) reportChoices(c *conversion, at place, removed, added []string) {
 	at.pos = cmp.Or(c.new.Pos, at.pos)
 	switch {
 	case len(removed) > 0 && c.new.Open:
-		s.report(Harmless, "member-unseen", at, "", "The samples of version %s do not show %s, which version %s had.", s.to.Label, listed(removed), s.from.Label)
+		s.report(Harmless, finding.SchemaMemberUnseen, at, "", "The samples of version %s do not show %s, which version %s had.", s.to.Label, listed(removed), s.from.Label)
 	case len(removed) > 0:
 		successor := "NEW_NAME"
 		if len(added) == 1 {
 			successor = quote(added[0])
 		}
-		s.report(Breaking, "member-removed", at,
+		s.report(Breaking, finding.SchemaMemberRemoved, at,
 			fmt.Sprintf("bring it back, or say what it becomes with `replaced: {%s: %s}` and convert it in the loader", quote(removed[0]), successor),
 			"A version %s save can hold %s in %s, which version %s does not have.", s.from.Label, listed(removed), at.name(), s.to.Label)
 	}
 	if len(added) > 0 {
-		s.report(Harmless, "member-added", at, "", "Version %s has %s in %s, which version %s did not show.", s.to.Label, listed(added), at.name(), s.from.Label)
+		s.report(Harmless, finding.SchemaMemberAdded, at, "", "Version %s has %s in %s, which version %s did not show.", s.to.Label, listed(added), at.name(), s.from.Label)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // A reshape is the plan for a field's "entries".
@@ -64,10 +66,10 @@ func (s *step) planEntries(source, f *Field, at place) *reshape {
 		}
 	}
 	if r.old.Kind == KindMap && r.keys == nil && s.keyReads == keyReads && !slices.Contains(f.Entries.Dropped, "key") {
-		s.report(Breaking, "field-removed", at.in("*"), "use `key` in the new entry, or add `dropped: [key]` to `entries`",
+		s.report(Breaking, finding.SchemaFieldRemoved, at.in("*"), "use `key` in the new entry, or add `dropped: [key]` to `entries`",
 			"A version %s save loses the keys of %s.", s.from.Label, at.name())
 	}
-	s.report(Risky, "converted", at, "", "Version %s reshapes the entries of %q, so the loader must too.", s.to.Label, f.Name)
+	s.report(Risky, finding.SchemaConverted, at, "", "Version %s reshapes the entries of %q, so the loader must too.", s.to.Label, f.Name)
 	return r
 }
 
@@ -122,7 +124,8 @@ func (r *stepRun) reshapeEntry(plan *reshape, entry reshapedEntry) (Member, erro
 	var err error
 	switch {
 	case plan.keys != nil:
-		if key = r.convert(plan.keys, entry.key); isUnknown(key) {
+		key = r.convert(plan.keys, entry.key)
+		if isUnknown(key) {
 			err = errUnpredictable
 		}
 	case plan.key != nil && plan.new.Key != nil:
@@ -159,7 +162,8 @@ func (r *stepRun) gather(plan *reshape, members []Member, old Value) Value {
 		items[i] = m.Value
 	}
 	list := List(items...)
-	if list.head |= old.head & allFlags; plan.old.Kind == KindMap || plan.old.Kind == KindSet {
+	list.head |= old.head & allFlags
+	if plan.old.Kind == KindMap || plan.old.Kind == KindSet {
 		list.head |= unordered
 	}
 	return list

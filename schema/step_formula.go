@@ -45,7 +45,8 @@ func (s *step) noteRead(reader *Field, t *Type, names []string) bool {
 			s.statement(reader, "from", name, reader.Pos, []string{name}) // a map's key, or a union's member
 			break
 		}
-		if t = f.Type.withoutOptional(); i == len(names)-1 || t.Kind != KindStruct {
+		t = f.Type.withoutOptional()
+		if i == len(names)-1 || t.Kind != KindStruct {
 			s.carried[f] = inWhole
 			break
 		}

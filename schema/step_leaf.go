@@ -3,6 +3,8 @@ package schema
 import (
 	"fmt"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // planLeaf judges a step between types that contain no others, or that do not match at all.
@@ -66,8 +68,8 @@ func (s *step) planNumber(c *conversion, at place) {
 	case s.inferred() && old.Kind != new.Kind:
 		// Samples do not show a number's width, and 2.0 is often saved as 2.
 		c.unchecked = true
-		s.report(Harmless, "type-widened", at, "", "The samples of %s look like %s in version %s and like %s in version %s.", at.name(), old.Kind, s.from.Label, new.Kind, s.to.Label)
-	case old.Kind.IsFloat() && new.Kind.IsInteger() || old.Kind == KindFloat64 && new.Kind == KindFloat32:
+		s.report(Harmless, finding.SchemaTypeWidened, at, "", "The samples of %s look like %s in version %s and like %s in version %s.", at.name(), old.Kind, s.from.Label, new.Kind, s.to.Label)
+	case (old.Kind.IsFloat() && new.Kind.IsInteger()) || (old.Kind == KindFloat64 && new.Kind == KindFloat32):
 		s.narrowed(c, at, string(old.Kind), string(new.Kind))
 		c.broken = true
 	case compareNumbers(oldLow, newLow) < 0 || compareNumbers(oldHigh, newHigh) > 0:
@@ -76,7 +78,7 @@ func (s *step) planNumber(c *conversion, at place) {
 	case old.NonFinite && !new.NonFinite:
 		s.narrowed(c, at, "floats with NaN and Infinity", "finite ones")
 	case old.Kind != new.Kind:
-		s.report(Harmless, "type-widened", at, "", "Version %s widens %s from %s to %s.", s.to.Label, at.name(), old.Kind, new.Kind)
+		s.report(Harmless, finding.SchemaTypeWidened, at, "", "Version %s widens %s from %s to %s.", s.to.Label, at.name(), old.Kind, new.Kind)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // A formerField is one whose name a later version gave up.
@@ -48,7 +50,7 @@ func (p fieldPlan) startsAnew() bool {
 
 func (s *step) reuse(old formerField, f *Field, owner place) Change {
 	return Change{
-		Rule: "schema/name-reused", Level: Risky, Version: old.lastIn, Path: Join(owner.path, f.Name), Pos: f.Pos,
+		Rule: finding.SchemaNameReused, Level: Risky, Version: old.lastIn, Path: Join(owner.path, f.Name), Pos: f.Pos,
 		Message: fmt.Sprintf("A version %s save holds %q (%s), and version %s uses that name for a new field (%s), so the loader must not read the one as the other.",
 			old.lastIn, f.Name, old.Type, s.to.Label, f.Type),
 		Fix: fmt.Sprintf("give the new field a name that no version has had, or skip the old value when the save is from before version %s", s.to.Label),

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 func (s *step) planSequence(c *conversion, at place) {
@@ -35,17 +37,18 @@ func (s *step) planSlots(c *conversion, at place) {
 			moved = append(moved, oldName)
 		}
 	}
-	switch c.broken = len(removed)+len(moved) > 0; {
+	c.broken = len(removed)+len(moved) > 0
+	switch {
 	case len(removed) > 0:
-		s.report(Breaking, "slots-removed", at,
+		s.report(Breaking, finding.SchemaSlotsRemoved, at,
 			fmt.Sprintf("keep the slot as a placeholder; if it was only renamed, add `replaced: {%s: NEW_NAME}`", quote(removed[0])),
 			"A version %s save has nowhere to put %s: version %s has no such slot in %s.", s.from.Label, listed(removed), s.to.Label, at.name())
 	case len(moved) > 0:
-		s.report(Breaking, "slots-moved", at, "put the old slots back in their places, and add new ones at the end",
+		s.report(Breaking, finding.SchemaSlotsMoved, at, "put the old slots back in their places, and add new ones at the end",
 			"A version %s save restores %s into the wrong place: slots match by position, and version %s has another order.", s.from.Label, listed(moved), s.to.Label)
 	case len(names) > len(c.old.SlotNames):
 		c.newSlot = s.initialSlot(c.new, at)
-		s.report(Harmless, "slots-added", at, "", "Version %s appends %s to %s.", s.to.Label, listed(names[len(c.old.SlotNames):]), at.name())
+		s.report(Harmless, finding.SchemaSlotsAdded, at, "", "Version %s appends %s to %s.", s.to.Label, listed(names[len(c.old.SlotNames):]), at.name())
 	}
 }
 

@@ -39,7 +39,7 @@ func (s *step) reportIdleStatements(forHotfixes []*statement, earlier []*step) {
 		})
 		st.fits = st.fits || slices.ContainsFunc(earlier, func(e *step) bool { return e.leavesUnseen(st.name) })
 		// Samples may not show what a person knows that a version had.
-		if st.fits || s.from.Schema.Inferred && (st.keyword == "dropped" || st.keyword == "replaced") {
+		if st.fits || (s.from.Schema.Inferred && (st.keyword == "dropped" || st.keyword == "replaced")) {
 			continue
 		}
 		hint := fmt.Sprintf("; `%s` describes one step, so remove it if it was copied from an earlier version", st.keyword)

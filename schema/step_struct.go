@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // A fieldPlan says where a new struct's field gets its value: from one of
@@ -61,7 +62,7 @@ func (s *step) planStruct(c *conversion, at place) {
 		case kept[f]:
 		case slices.Contains(c.new.Dropped, f.Name):
 			s.givenUp[f] = true
-			s.report(Harmless, "field-dropped", here, "", "Version %s gives up %q on purpose.", s.to.Label, f.Name)
+			s.report(Harmless, finding.SchemaFieldDropped, here, "", "Version %s gives up %q on purpose.", s.to.Label, f.Name)
 		default:
 			c.gone = append(c.gone, f)
 			s.gone = append(s.gone, goneField{field: f, at: here, owner: c.new, successors: sourceless})
@@ -90,17 +91,17 @@ func (s *step) planField(old *Type, f, source *Field, at place) fieldPlan {
 		return fieldPlan{field: f, source: source, initial: unknown()}
 	}
 	if formula := s.planExpression(f, f.From, old, true); formula != nil {
-		s.report(Risky, "converted", at, "", "Version %s works out %q as %s, so the loader must too.", s.to.Label, f.Name, f.From)
+		s.report(Risky, finding.SchemaConverted, at, "", "Version %s works out %q as %s, so the loader must too.", s.to.Label, f.Name, f.From)
 		return fieldPlan{field: f, formula: formula}
 	}
 	if source == nil {
 		return s.planNewField(old, f, at)
 	}
 	if source.Name != f.Name {
-		s.report(Risky, "renamed", at, "", "Version %s renames %q to %q, so the loader must read the old name.", s.to.Label, source.Name, f.Name)
+		s.report(Risky, finding.SchemaRenamed, at, "", "Version %s renames %q to %q, so the loader must read the old name.", s.to.Label, source.Name, f.Name)
 	}
 	if source.Absent.Exists() && f.Absent.Exists() && f.Type.Kind != KindEnum && !source.Absent.Equal(f.Absent) {
-		s.report(Risky, "absence-changed", at, "", "Leaving %q out meant %s in version %s and means %s in version %s, so the loader must tell them apart.",
+		s.report(Risky, finding.SchemaAbsenceChanged, at, "", "Leaving %q out meant %s in version %s and means %s in version %s, so the loader must tell them apart.",
 			f.Name, source.Absent.Brief(), s.from.Label, f.Absent.Brief(), s.to.Label)
 	}
 	if f.Entries != nil {
@@ -137,7 +138,7 @@ func (s *step) planNewField(old *Type, f *Field, at place) fieldPlan {
 			plan.parts = append(plan.parts, s.planField(old, inner, nil, place{Join(at.path, inner.Name), inner.Pos}))
 		}
 	case plan.initial.Exists():
-		s.report(Harmless, "field-added", at, "", "Version %s adds %q.", s.to.Label, f.Name)
+		s.report(Harmless, finding.SchemaFieldAdded, at, "", "Version %s adds %q.", s.to.Label, f.Name)
 	default:
 		plan.initial = unknown()
 		s.reportNoDefault(f, at, "the field")
@@ -151,7 +152,7 @@ func (s *step) planNewField(old *Type, f *Field, at place) fieldPlan {
 // explainsItself reports whether a struct's own fields say what they start as.
 func (t *Type) explainsItself() bool {
 	return slices.ContainsFunc(t.Fields, func(f *Field) bool {
-		return f.From != "" || f.Default.Exists() || !f.Omittable && f.Type.explainsItself()
+		return f.From != "" || f.Default.Exists() || (!f.Omittable && f.Type.explainsItself())
 	})
 }
 
@@ -160,7 +161,7 @@ func (s *step) reportNoDefault(f *Field, at place, what string) {
 	if s.inferred() {
 		level = Risky
 	}
-	s.report(level, "no-default", at, fmt.Sprintf("say what old saves get, such as `default: %s`", yamlValue(f.Type.blank())),
+	s.report(level, finding.SchemaNoDefault, at, fmt.Sprintf("say what old saves get, such as `default: %s`", yamlValue(f.Type.blank())),
 		"Version %s adds %s %q, and nothing says what it is in a version %s save.", s.to.Label, what, f.Name, s.from.Label)
 }
 
@@ -178,10 +179,10 @@ func (s *step) reportGoneFields() {
 			}
 		case gone.field.Volatile || gone.field.Is != "" || gone.field.Type.Const.Exists():
 			s.givenUp[gone.field] = true
-			s.report(Harmless, "field-dropped", gone.at, "", "Version %s no longer has %q, which held nothing of the player's.", s.to.Label, gone.field.Name)
+			s.report(Harmless, finding.SchemaFieldDropped, gone.at, "", "Version %s no longer has %q, which held nothing of the player's.", s.to.Label, gone.field.Name)
 		case gone.field.Omittable && s.to.Schema.Inferred && !gone.inEntries:
 			s.leftovers[gone.field] = unseen
-			s.report(Harmless, "field-unseen", gone.at, "", "The samples of version %s do not show %q, which version %s sometimes had.", s.to.Label, gone.field.Name, s.from.Label)
+			s.report(Harmless, finding.SchemaFieldUnseen, gone.at, "", "The samples of version %s do not show %q, which version %s sometimes had.", s.to.Label, gone.field.Name, s.from.Label)
 		default:
 			s.leftovers[gone.field] = removed
 			s.reportRemoved(gone)
@@ -203,9 +204,9 @@ func (s *step) reportRemoved(gone goneField) {
 		gone.at.pos = successor.Pos
 		// One rename is one finding.
 		path := Join(gone.at.path[:strings.LastIndex(gone.at.path, "/")], successor.Name)
-		s.changes = slices.DeleteFunc(s.changes, func(c Change) bool { return c.Rule == "schema/no-default" && c.Path == path })
+		s.changes = slices.DeleteFunc(s.changes, func(c Change) bool { return c.Rule == finding.SchemaNoDefault && c.Path == path })
 	}
-	s.report(Breaking, "field-removed", gone.at, fix, "%s", message)
+	s.report(Breaking, finding.SchemaFieldRemoved, gone.at, fix, "%s", message)
 }
 
 func (g goneField) likelySuccessor() *Field {

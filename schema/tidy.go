@@ -76,14 +76,14 @@ func (n *Normalizer) Normalize(v Value) (Value, error) {
 			continue
 		}
 		v = n.schema.rewrite(v, func(w *rewriter, t *Type, part Value) Value {
-			if w.inKey || t.Kind == KindUnion && t.ChoiceOf(part) != nil && t.ChoiceOf(part).Type.Kind == KindStruct || !w.at.matches(rule.pattern) {
+			if w.inKey || (t.Kind == KindUnion && t.ChoiceOf(part) != nil && t.ChoiceOf(part).Type.Kind == KindStruct) || !w.at.matches(rule.pattern) {
 				return part // a union's struct has had its turn
 			}
 			tidied, err := rule.apply(w, t, part)
 			if err != nil && failed == nil && !errors.Is(err, errUnpredictable) && !w.root.value.hasUnknown() && err.Error() != errOverflow.Error() {
 				failed = fmt.Errorf("%s: the tidy rule for %s fails on %s: %w", rule.Pos, rule.Path, part.Brief(), err)
 			}
-			removed = removed || tidied.length() < part.length() && tidied.Kind() != StringValue && !tidied.isNumber()
+			removed = removed || (tidied.length() < part.length() && tidied.Kind() != StringValue && !tidied.isNumber())
 			return noting(tidied)
 		})
 	}
@@ -98,7 +98,7 @@ func (n *Normalizer) Aliases(catalogue string, v Value) bool {
 	holds := func(part Value) bool { return n.Aliases(catalogue, part) }
 	return n != nil && (slices.ContainsFunc(n.aliases, func(a Alias) bool {
 		return a.Catalogue == catalogue && (v.Equal(a.From) || v.Get(a.From.Key()).Exists() ||
-			len(a.From.Members()) > 0 && !slices.ContainsFunc(a.From.Members(), func(m Member) bool { return !v.Get(m.Key).Equal(m.Value) }))
+			(len(a.From.Members()) > 0 && !slices.ContainsFunc(a.From.Members(), func(m Member) bool { return !v.Get(m.Key).Equal(m.Value) })))
 	}) || slices.ContainsFunc(v.Items(), holds) || slices.ContainsFunc(v.Members(), func(m Member) bool { return holds(m.Value) }))
 }
 
@@ -134,7 +134,7 @@ func (r tidyRule) apply(w *rewriter, t *Type, v Value) (Value, error) {
 			return Value{}, nil
 		}
 	}
-	if r.Becomes == "" || v.Kind() == NullValue && t.Kind == KindOptional && r.readsValue() {
+	if r.Becomes == "" || (v.Kind() == NullValue && t.Kind == KindOptional && r.readsValue()) {
 		return v, nil
 	}
 	result, err := evaluate(r.Becomes)

@@ -170,7 +170,7 @@ func (r *stepRun) compute(plan fieldPlan, old located) Value {
 }
 
 func (r *stepRun) failed(f *Field, what string, input Value, err error) Value {
-	if errors.Is(err, errUnpredictable) || input.hasUnknown() && !strings.Contains(err.Error(), errOverflow.Error()) {
+	if errors.Is(err, errUnpredictable) || (input.hasUnknown() && !strings.Contains(err.Error(), errOverflow.Error())) {
 		return unknown()
 	}
 	return r.strand(fmt.Sprintf("%s has no valid result for %s: %v", what, input.Brief(), err), f.Pos)
@@ -179,7 +179,8 @@ func (r *stepRun) failed(f *Field, what string, input Value, err error) Value {
 // cut drops the fraction of a computed float that is meant for an integer, as a cast does.
 func (t *Type) cut(v Value) Value {
 	f, _ := v.Float()
-	switch t = t.withoutOptional(); {
+	t = t.withoutOptional()
+	switch {
 	case !t.Kind.IsInteger() || v.Kind() != FloatValue:
 		return t.mapParts(v, (*Type).cut)
 	case math.Abs(f) >= 1<<52 && t.inRange(v):
@@ -235,7 +236,8 @@ func (r *stepRun) convertItems(c *conversion, old Value) Value {
 	if len(c.new.ItemKey) > 0 && c.new.repeatsAKey(List(slices.DeleteFunc(slices.Clone(items), c.new.isLeftoverArm)...)) && !c.old.repeatsAKey(old) {
 		return r.strand("two items end up with one key; say what becomes of them with `entries: {merge: ...}`", c.new.Pos)
 	}
-	if list.head |= old.head & allFlags; c.old.Kind == KindSet {
+	list.head |= old.head & allFlags
+	if c.old.Kind == KindSet {
 		list.head |= unordered
 	}
 	return list

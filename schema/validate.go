@@ -70,7 +70,8 @@ func (c *validator) check(t *Type, v Value) error {
 		}
 		id := t.Elem.IDField()
 		ref := identity{id, id.Type.Identity(v)}
-		if c.refs = append(c.refs, ref); ref == c.dangling {
+		c.refs = append(c.refs, ref)
+		if ref == c.dangling {
 			return c.errorf("nothing has the %s %s", id.Name, v.Brief())
 		}
 		return c.check(id.Type, v)
@@ -93,7 +94,8 @@ func (c *validator) checkStruct(t *Type, v Value) error {
 	for i, f := range t.Fields {
 		member := members.find(f.Name, i)
 		if !member.Exists() && f.Omittable {
-			if member = f.Absent; !f.ID || !member.Exists() {
+			member = f.Absent
+			if !f.ID || !member.Exists() {
 				continue
 			}
 		}
@@ -172,7 +174,7 @@ func (t *Type) plainlyAdmits(v Value) bool {
 		return high > 0 && !v.has(aboveInt64) && low <= n && (n < 0 || v.bits <= high) && !t.Min.Exists() && !t.Max.Exists()
 	case FloatValue:
 		size := math.Abs(math.Float64frombits(v.bits))
-		return (t.Kind == KindFloat64 && size <= math.MaxFloat64 || t.Kind == KindFloat32 && size <= math.MaxFloat32) && !t.Min.Exists() && !t.Max.Exists()
+		return ((t.Kind == KindFloat64 && size <= math.MaxFloat64) || (t.Kind == KindFloat32 && size <= math.MaxFloat32)) && !t.Min.Exists() && !t.Max.Exists()
 	default:
 		return false
 	}
@@ -222,9 +224,9 @@ func (t *Type) hasShape(v Value) bool {
 	case KindMap, KindStruct:
 		return v.Kind() == ObjectValue
 	case KindEnum:
-		return t.ChoiceOf(v) != nil || t.Open && (v.Kind() == StringValue || t.Numbered && v.isNumber())
+		return t.ChoiceOf(v) != nil || (t.Open && (v.Kind() == StringValue || (t.Numbered && v.isNumber())))
 	case KindUnion:
-		return t.ChoiceOf(v) != nil || t.Open && v.Kind() == ObjectValue
+		return t.ChoiceOf(v) != nil || (t.Open && v.Kind() == ObjectValue)
 	}
 	_, whole := wholeNumber(v)
 	return whole

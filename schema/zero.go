@@ -33,7 +33,7 @@ func (t *Type) zero(outer []*Type) (Value, bool) {
 			}
 		}
 		return Value{}, false
-	case t.Kind == KindSlots && len(t.SlotNames) > 0 || t.Kind == KindList && t.minLength() > 0:
+	case (t.Kind == KindSlots && len(t.SlotNames) > 0) || (t.Kind == KindList && t.minLength() > 0):
 		item, ok := t.Elem.zero(outer)
 		return List(slices.Repeat([]Value{item}, max(len(t.SlotNames), t.minLength()))...), ok
 	case t.None.Exists():

@@ -7,14 +7,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/internal/base/termtext"
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
 	"github.com/compatcheck/compatcheck/internal/command/ci"
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
-	"github.com/compatcheck/compatcheck/internal/render"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/render"
 	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/internal/base/termtext"
 )
 
 // addCompletion teaches the shells the words that flags and arguments take. It comes after every command is added.
@@ -80,23 +80,23 @@ func completeWrite(_ *cobra.Command, _ []string, typed string) ([]string, cobra.
 }
 
 func families() (names []string) {
-	for _, family := range rules.Families() {
-		names = append(names, family.Name)
+	for _, family := range finding.Families() {
+		names = append(names, string(family.Name))
 	}
 	return names
 }
 
 func ruleNames() []string {
 	names := families()
-	for _, rule := range rules.All() {
-		names = append(names, rule.Name)
+	for _, rule := range finding.All() {
+		names = append(names, string(rule.Name))
 	}
 	return names
 }
 
 func bugNames() (names []string) {
 	for _, bug := range bugs.All() {
-		names = append(names, bug.Name+"\t"+bug.Rule)
+		names = append(names, bug.Name+"\t"+string(bug.Rule))
 	}
 	return names
 }
@@ -123,7 +123,7 @@ func (a *app) findingIDs() (ids []string) {
 	for _, kind := range a.configuredKinds() {
 		cases, _ := corpus.Open(kind.History).Cases()
 		for _, c := range cases {
-			ids = append(ids, termtext.Safe(c.ID)+"\t"+termtext.Safe(c.Rule+" "+c.Path))
+			ids = append(ids, termtext.Safe(c.ID)+"\t"+termtext.Safe(string(c.Rule)+" "+c.Path))
 		}
 	}
 	return ids

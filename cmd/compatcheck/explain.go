@@ -16,7 +16,7 @@ func (a *app) explainCommand() *cobra.Command {
 			if len(args) > 1 {
 				return errors.New("usage: compatcheck explain [RULE]")
 			}
-			explanation, err := rules.Explain(append(args, "")[0])
+			explanation, err := finding.Explain(append(args, "")[0])
 			if err != nil {
 				return err
 			}

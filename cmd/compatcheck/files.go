@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
-	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/internal/command/savediff"
+	"github.com/compatcheck/compatcheck/internal/runner"
 )
 
 const (
@@ -38,11 +38,13 @@ with --adapter the serve command. In a project that has a configuration, --adapt
 and --ci write only their own files.`,
 		Example: "  compatcheck init saves/1.0 saves/1.1\n  compatcheck init saves -- python3 game.py {in} {out}\n  compatcheck init --go ./save\n  compatcheck init saves --adapter csharp -- mono Game.exe\n  compatcheck init --ci github",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if options.Paths = args; cmd.ArgsLenAtDash() >= 0 {
+			options.Paths = args
+			if cmd.ArgsLenAtDash() >= 0 {
 				options.Paths, options.Resave = args[:cmd.ArgsLenAtDash()], args[cmd.ArgsLenAtDash():]
 			}
 			if a.config != "" {
-				if options.Dir = filepath.Dir(a.config); filepath.Base(a.config) != "compatcheck.yaml" {
+				options.Dir = filepath.Dir(a.config)
+				if filepath.Base(a.config) != "compatcheck.yaml" {
 					return fmt.Errorf("init writes compatcheck.yaml, so --config can only choose its folder, as in %s", filepath.Join(options.Dir, "compatcheck.yaml"))
 				}
 			}

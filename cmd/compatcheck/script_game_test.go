@@ -51,7 +51,7 @@ func gameMain() {
 func (s *heroSave) upgrade(bug string) error {
 	old := s.Version == 1
 	switch {
-	case s.Version < 1 || s.Version > 2 && bug != "loads-newer", bug == "refuses-all", bug == "refuses-old" && old:
+	case s.Version < 1 || (s.Version > 2 && bug != "loads-newer"), bug == "refuses-all", bug == "refuses-old" && old:
 		return fmt.Errorf("version %d is not supported", s.Version)
 	case bug == "blurts":
 		fmt.Fprint(os.Stderr, " ::stop-commands::x\n##[error]x ##vso[task.complete] ##teamcity[x] section_start:1:x\n")

@@ -79,7 +79,7 @@ func (g servedGame) answer(verb string, data []byte) {
 		version = 2
 	}
 	var state servedState
-	if err := json.Unmarshal(data, &state); err != nil || state.Version > version && !slices.Contains(g, "lax") {
+	if err := json.Unmarshal(data, &state); err != nil || (state.Version > version && !slices.Contains(g, "lax")) {
 		if slices.Contains(g, "dies") {
 			os.Exit(3)
 		}
@@ -89,7 +89,8 @@ func (g servedGame) answer(verb string, data []byte) {
 	if verb == "resave" {
 		state = g.onDisk(state)
 	}
-	if state.Version, state.Keys = version, append([]int32{}, state.Keys...); version == 1 {
+	state.Version, state.Keys = version, append([]int32{}, state.Keys...)
+	if version == 1 {
 		state.Pets = nil
 	} else if state.Pets == nil {
 		state.Pets = new(int32)

@@ -11,19 +11,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/compatcheck/compatcheck/corpus"
 	frozen "github.com/compatcheck/compatcheck/corpus/demo"
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -64,10 +62,10 @@ func configure(dir string, planted []bugs.Bug) *config.Config {
 	cfg := config.Default(dir)
 	cfg.Limits, cfg.Severity = config.Limits{Size: game.MaxSize, Depth: game.MaxDepth}, config.Severities{}
 	for _, bug := range planted {
-		if rule, _ := rules.Find(bug.Rule); rule.Severity == oracles.Warning {
-			cfg.Severity[bug.Rule] = oracles.Error
+		if rule, _ := finding.Find(bug.Rule); rule.Severity == finding.Warning {
+			cfg.Severity[bug.Rule] = finding.Error
 		}
-		if strings.HasSuffix(bug.Rule, "/hang") {
+		if bug.Rule.Fault() == finding.Hang {
 			cfg.Target.Timeout = hangTimeout
 		}
 	}

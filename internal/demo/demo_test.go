@@ -15,7 +15,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/demo/game"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -47,25 +46,25 @@ func check(t *testing.T, options runner.Options, planted ...bugs.Bug) *reports.R
 }
 
 // errorsIn returns the error findings, and the rule and path of each.
-func errorsIn(result *reports.Result) (findings []oracles.Finding, places []string) {
+func errorsIn(result *reports.Result) (findings []finding.Finding, places []string) {
 	for _, f := range result.Findings {
-		if f.Severity == oracles.Error {
-			findings, places = append(findings, f), append(places, f.Rule+" "+f.Path)
+		if f.Severity == finding.Error {
+			findings, places = append(findings, f), append(places, string(f.Rule)+" "+f.Path)
 		}
 	}
 	return findings, places
 }
 
-func placeOf(bug bugs.Bug) string { return bug.Rule + " " + bug.Path }
+func placeOf(bug bugs.Bug) string { return string(bug.Rule) + " " + bug.Path }
 
 // findingOf returns a planted bug's finding. Two more errors may come with it, as a
 // value that a save loses is truly lost by Capture and Apply too.
-func findingOf(bug bugs.Bug, result *reports.Result) (oracles.Finding, error) {
+func findingOf(bug bugs.Bug, result *reports.Result) (finding.Finding, error) {
 	const mostErrors = 3
 	found, places := errorsIn(result)
 	i := slices.Index(places, placeOf(bug))
 	if i < 0 || len(places) > mostErrors {
-		return oracles.Finding{}, fmt.Errorf("want %s, got %q", placeOf(bug), places)
+		return finding.Finding{}, fmt.Errorf("want %s, got %q", placeOf(bug), places)
 	}
 	return found[i], nil
 }
@@ -94,7 +93,7 @@ func TestCorrectGame(t *testing.T) {
 
 // quickly runs only a bug's own family, on few cases.
 func quickly(bug bugs.Bug) runner.Options {
-	return runner.Options{Seed: 1, Cases: 20, Jobs: 1, Only: []string{bug.Family()}}
+	return runner.Options{Seed: 1, Cases: 20, Jobs: 1, Only: []string{string(bug.Family())}}
 }
 
 // sample has a bug of each family that the other tests leave out, as a plain run has no time to plant them all.
@@ -112,7 +111,7 @@ func TestBugs(t *testing.T) {
 			result := check(t, quickly(bug), bug)
 			_, err := findingOf(bug, result)
 			if err != nil { // a few need the family's usual number of cases
-				result = check(t, runner.Options{Seed: 1, Only: []string{bug.Family()}}, bug)
+				result = check(t, runner.Options{Seed: 1, Only: []string{string(bug.Family())}}, bug)
 				_, err = findingOf(bug, result)
 			}
 			assert.NoError(t, err, textOf(result))
@@ -125,8 +124,8 @@ func TestEveryBugCanBePlantedAndNamesARule(t *testing.T) {
 	names, families := map[string]bool{}, map[string]bool{}
 	for _, bug := range bugs.All() {
 		assert.False(t, names[bug.Name], "two bugs are named %s", bug.Name)
-		names[bug.Name], families[bug.Family()] = true, true
-		_, known := rules.Find(bug.Rule)
+		names[bug.Name], families[string(bug.Family())] = true, true
+		_, known := finding.Find(bug.Rule)
 		assert.True(t, known, "%s: there is no rule %s", bug.Name, bug.Rule)
 		faulty, err := bugs.Game(bug)
 		require.NoError(t, err, bug.Name)

@@ -45,7 +45,7 @@ func plannedSeries(t *testing.T) []series {
 	}
 	all := []series{{name: "the correct game", outcomes: make([]error, *correctSeeds)}}
 	for _, bug := range bugs.All() {
-		if *seeds > 0 && (pattern.MatchString(bug.Name) || pattern.MatchString(bug.Rule)) {
+		if *seeds > 0 && (pattern.MatchString(bug.Name) || pattern.MatchString(string(bug.Rule))) {
 			all = append(all, series{bug.Name, []bugs.Bug{bug}, make([]error, *seeds)})
 		}
 	}
@@ -110,10 +110,10 @@ func runSeed(ctx context.Context, seed int64, planted []bugs.Bug) (err error) {
 	defer func() { err = errors.Join(err, project.Close()) }()
 	options := runner.Options{Seed: seed, Cases: defaultCases, Jobs: 1, ReplayCommand: func(id string) string { return id }}
 	if *ownFamily && len(planted) > 0 {
-		options.Only = []string{planted[0].Family()}
+		options.Only = []string{string(planted[0].Family())}
 	}
 	result, err := project.Check(ctx, options)
-	if err != nil || len(planted) == 0 && len(result.Findings) == 0 {
+	if err != nil || (len(planted) == 0 && len(result.Findings) == 0) {
 		return err
 	}
 	if len(planted) == 0 {

@@ -1,4 +1,4 @@
-package rules
+package finding
 
 import (
 	"fmt"
@@ -11,9 +11,9 @@ import (
 
 // An Explanation is the rules that a name stands for.
 type Explanation struct {
-	ResultFormat int    `json:"resultFormat"`
-	OK           bool   `json:"ok"`
-	Rules        []Rule `json:"rules"`
+	ResultFormat int           `json:"resultFormat"`
+	OK           bool          `json:"ok"`
+	Rules        []Description `json:"rules"`
 
 	inFull bool
 }
@@ -23,11 +23,11 @@ func Explain(name string) (*Explanation, error) {
 	wanted := strings.TrimRight(strings.ToLower(strings.TrimSpace(name)), "/*")
 	e := &Explanation{ResultFormat: 1, OK: true, inFull: wanted != ""}
 	for _, rule := range All() {
-		switch family, own, _ := strings.Cut(rule.Name, "/"); wanted {
-		case family:
+		switch wanted {
+		case string(rule.Name.Family()):
 			e.inFull = false
 			e.Rules = append(e.Rules, rule)
-		case "", rule.Name, own:
+		case "", string(rule.Name), string(rule.Name.Fault()):
 			e.Rules = append(e.Rules, rule)
 		}
 	}
@@ -38,16 +38,13 @@ func Explain(name string) (*Explanation, error) {
 }
 
 func hint(wanted string) string {
-	var whole, own []string
-	for _, family := range families {
-		whole, own = append(whole, family.Name), append(own, family.Name)
-	}
+	whole, own := FamilyNames(), FamilyNames()
 	for _, rule := range All() {
-		whole, own = append(whole, rule.Name), append(own, rule.Name[strings.Index(rule.Name, "/")+1:])
+		whole, own = append(whole, string(rule.Name)), append(own, string(rule.Name.Fault()))
 	}
 	wantedOwn := wanted[strings.Index(wanted, "/")+1:]
 	nearest, found := suggest.Nearest(wanted, whole)
-	if nearestOwn, foundOwn := suggest.Nearest(wantedOwn, own); foundOwn && (!found || nearestOwn == wantedOwn && !strings.HasSuffix(nearest, "/"+wantedOwn)) {
+	if nearestOwn, foundOwn := suggest.Nearest(wantedOwn, own); foundOwn && (!found || (nearestOwn == wantedOwn && !strings.HasSuffix(nearest, "/"+wantedOwn))) {
 		nearest, found = whole[slices.Index(own, nearestOwn)], true
 	}
 	if !found {
@@ -77,7 +74,7 @@ func (e *Explanation) list(text *strings.Builder) {
 		width = max(width, len(r.Name))
 	}
 	for _, family := range Families() {
-		if !slices.ContainsFunc(family.Rules, func(r Rule) bool { return slices.Contains(e.Rules, r) }) {
+		if !slices.ContainsFunc(family.Rules, func(r Description) bool { return slices.Contains(e.Rules, r) }) {
 			continue
 		}
 		fmt.Fprintf(text, "%s: %s\n", family.Name, family.About)

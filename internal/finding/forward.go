@@ -1,28 +1,31 @@
-package rules
+package finding
 
-import "github.com/compatcheck/compatcheck/oracles"
+func init() { declareOfEveryLoad(Forward, "an old version's save") }
 
-func init() {
-	add(ofEveryLoad("forward", "an old version's save")...)
-	add(Rule{
-		Name: "forward/lost", Severity: oracles.Error,
+// The rules of the forward family.
+var (
+	ForwardLost = Declare(Description{
+		Name: "forward/lost", Severity: Error,
 		Meaning: "A value in an old save does not arrive as the history says. One that the history says nothing of must come back as it was.",
 		Example: "Version 2 renamed `hp` to `health`, and the loader ignores `hp`.",
 		Fix:     "Convert the value in the loader, for every older version and in every item of a list. If the history is wrong, correct it.",
-	}, Rule{
-		Name: "forward/default", Severity: oracles.Error,
+	})
+	ForwardDefault = Declare(Description{
+		Name: "forward/default", Severity: Error,
 		Meaning: "A field that an old save lacks does not start at its default.",
 		Example: "`mana` has `default: 10`, and loads from a version 1 save as 0.",
 		Fix:     "Set the default when the save is older than the field, also inside lists and maps.",
-	}, Rule{
-		Name: "forward/not-refused", Severity: oracles.Error,
+	})
+	ForwardNotRefused = Declare(Description{
+		Name: "forward/not-refused", Severity: Error,
 		Meaning: "A save from before `oldest` loads, crashes or hangs, where it should be refused.",
 		Example: "`oldest` is 2, and a version 1 save loads with half its values.",
 		Fix:     "Check the save's version first, and refuse it with a message.",
-	}, Rule{
-		Name: "forward/text-encoding", Severity: oracles.Warning,
+	})
+	ForwardTextEncoding = Declare(Description{
+		Name: "forward/text-encoding", Severity: Warning,
 		Meaning: "A player's save loads only once its byte-order mark is taken off. If no stored save of its version lacks the mark, the game may have written it, and the refusal or crash is reported in place of this.",
 		Example: "A player edited a save in Notepad.",
 		Fix:     "Skip a byte-order mark in the loader.",
 	})
-}
+)

@@ -1,79 +1,90 @@
-package rules
+package finding
 
-import "github.com/compatcheck/compatcheck/oracles"
+func init() { declareOfEveryLoad(RoundTrip, "a save of today's version") }
 
-func init() {
-	add(ofEveryLoad("roundtrip", "a save of today's version")...)
-	add(Rule{
-		Name: "roundtrip/lost", Severity: oracles.Error,
+// The rules of the roundtrip family.
+var (
+	RoundTripLost = Declare(Description{
+		Name: "roundtrip/lost", Severity: Error,
 		Meaning: "A value does not survive saving and loading.",
 		Example: "The writer says `recipes` and the reader looks for `recipies`.",
 		Fix:     "Write and read the value under one key, in a type that holds it. If the loader changes it on purpose, declare that under `tidy`.",
-	}, Rule{
-		Name: "roundtrip/drift", Severity: oracles.Error,
+	})
+	RoundTripDrift = Declare(Description{
+		Name: "roundtrip/drift", Severity: Error,
 		Meaning: "A second cycle of saving and loading changes a value again. Old saves get this check too.",
 		Example: "Each load multiplies `playTime` by 1000, or appends to a list that a new game has already filled.",
 		Fix:     "Convert only saves of the old version, and empty a list before loading into it.",
-	}, Rule{
-		Name: "roundtrip/leak", Severity: oracles.Error,
+	})
+	RoundTripLeak = Declare(Description{
+		Name: "roundtrip/leak", Severity: Error,
 		Meaning: "Loading save B after save A differs from loading B alone. A `resave` command starts anew each time, so there it finds only what leaks through files.",
 		Example: "Notes are loaded into the map that the last game used, so its notes stay.",
 		Fix:     "Start each load from a new state.",
-	}, Rule{
-		Name: "roundtrip/unsaved", Severity: oracles.Error,
+	})
+	RoundTripUnsaved = Declare(Description{
+		Name: "roundtrip/unsaved", Severity: Error,
 		Meaning: "Part of a Go game's state never reaches the save, and is not marked transient.",
 		Example: "`nextID` is unexported, so encoding/json leaves it out.",
 		Fix:     "Save the field, or tag it `compat:\"transient\"`.",
-	}, Rule{
-		Name: "roundtrip/file-changed", Severity: oracles.Error,
+	})
+	RoundTripFileChanged = Declare(Description{
+		Name: "roundtrip/file-changed", Severity: Error,
 		Meaning: "The game deletes or overwrites the file of a valid save as it loads or refuses it. It is a warning if the bytes are kept under another name.",
 		Example: "The loader upgrades the file in place, and then fails.",
 		Fix:     "Open the save only to read it. A wrapper script must copy `{in}`, and not move it.",
-	}, Rule{
-		Name: "roundtrip/flaky", Severity: oracles.Error,
+	})
+	RoundTripFlaky = Declare(Description{
+		Name: "roundtrip/flaky", Severity: Error,
 		Meaning: "A failure did not repeat in a fresh process. It is a warning for a hang.",
 		Example: "The loader depends on a map's order, the clock or a global that an earlier load set.",
 		Fix:     "Make loading depend on the save alone.",
 	})
-}
+)
 
-// ofEveryLoad returns the rules that a valid save of any version can break.
-func ofEveryLoad(family, save string) []Rule {
+// declareOfEveryLoad declares the rules that a valid save of any version can break.
+func declareOfEveryLoad(family Family, save string) {
 	const unlessUnwritable = " If the game never writes such a save, say so in the schema with `min`, `max`, `length` or `values`."
-	return []Rule{{
-		Name: family + "/refused", Severity: oracles.Error,
+	Declare(Description{
+		Name: family.Rule(Refused), Severity: Error,
 		Meaning: "The game refuses " + save + ", though it is valid. The path is the value that it takes.",
 		Example: "The loader demands a key that the save need not have, or cannot read the `Infinity` that the game wrote.",
 		Fix:     "Make the loader accept the save." + unlessUnwritable,
-	}, {
-		Name: family + "/crash", Severity: oracles.Error,
+	})
+	Declare(Description{
+		Name: family.Rule(Crash), Severity: Error,
 		Meaning: "The game crashes on " + save + ", though it is valid. A command crashes if its exit code is neither 0 nor one of `refusal`.",
 		Example: "The loader reads `pet.name` where `pet` is null.",
 		Fix:     "Handle the value that the finding names." + unlessUnwritable,
-	}, {
-		Name: family + "/hang", Severity: oracles.Error,
+	})
+	Declare(Description{
+		Name: family.Rule(Hang), Severity: Error,
 		Meaning: "The game does not finish loading " + save + " in time.",
 		Example: "The loader follows references until it finds a root, and two chests refer to each other.",
 		Fix:     "End the loop, or raise the target's `timeout` if the game is only slow.",
-	}, {
-		Name: family + "/invariant", Severity: oracles.Error,
+	})
+	Declare(Description{
+		Name: family.Rule(Invariant), Severity: Error,
 		Meaning: "After the load of " + save + ", a dependency that the schema states does not hold. It is a warning if the history itself asks for that value.",
 		Example: "`hp` has `max: maxHp`, and loads as 120 beside a `maxHp` of 100.",
 		Fix:     "Bring the values into line in the loader, or correct the schema.",
-	}, {
-		Name: family + "/save-failed", Severity: oracles.Error,
+	})
+	Declare(Description{
+		Name: family.Rule(SaveFailed), Severity: Error,
 		Meaning: "The game cannot save the state that " + save + " holds.",
 		Example: "encoding/json returns an error for a `bestTime` of infinity.",
 		Fix:     "Make the writer handle the state." + unlessUnwritable,
-	}, {
-		Name: family + "/unreadable", Severity: oracles.Error,
+	})
+	Declare(Description{
+		Name: family.Rule(Unreadable), Severity: Error,
 		Meaning: "After loading " + save + ", the game writes one that cannot be decoded.",
 		Example: "The writer stops at a NaN, and leaves half a file.",
 		Fix:     "Finish the whole save, or fail before the old one is replaced. Check that `format` and the schema match what the game writes.",
-	}, {
-		Name: family + "/slow", Severity: oracles.Warning,
+	})
+	Declare(Description{
+		Name: family.Rule(Slow), Severity: Warning,
 		Meaning: "The game timed out on " + save + " that is very large, while smaller ones only took long.",
 		Example: "Each of 65,537 items is looked up by a search through all the others.",
 		Fix:     "Speed the loader up, bound the list with `length` in the schema, or raise the target's `timeout`.",
-	}}
+	})
 }

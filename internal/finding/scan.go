@@ -1,12 +1,11 @@
-package rules
+package finding
 
-import "github.com/compatcheck/compatcheck/oracles"
-
-func init() {
-	add(Rule{
-		Name: "schema/save-damaged", Severity: oracles.Error,
+// The rules of a scan.
+var (
+	SchemaSaveDamaged = Declare(Description{
+		Name: "schema/save-damaged", Severity: Error,
 		Meaning: "A scan found a file that starts like a save of its engine and then breaks the format's rules.",
 		Example: "A save was cut off when the disk filled up.",
 		Fix:     "Restore the file from a backup.",
 	})
-}
+)

@@ -27,7 +27,8 @@ func (in Input) Change(words []Word) Change {
 		c.word = &words[int(focus>>8&0xffff)%len(words)]
 	}
 	for i, lane := range in.Lanes {
-		if c.lanes[i] = -1; lane != "" {
+		c.lanes[i] = -1
+		if lane != "" {
 			c.lanes[i], c.reach = int(byte(Dial(lane))), i+1
 		}
 	}
@@ -106,7 +107,8 @@ func (c Change) onLeaf(l Leaf, valid bool) schema.Value {
 
 // printable leaves control characters to the generator, which knows where a format allows them.
 func printable(b byte) rune {
-	if b &= 0x7f; b < ' ' || b == 0x7f {
+	b &= 0x7f
+	if b < ' ' || b == 0x7f {
 		return 'À' + rune(b)
 	}
 	return rune(b)

@@ -56,7 +56,8 @@ func (c Corpus) Trim() (kept int) {
 	for _, shelf := range c.everyShelf() {
 		var size int64
 		for i, file := range shelf.files() {
-			if size += file.Size(); i < MostInputs && size <= mostBytes {
+			size += file.Size()
+			if i < MostInputs && size <= mostBytes {
 				kept++
 			} else {
 				_ = os.Remove(filepath.Join(string(shelf), file.Name())) // another run may have been first

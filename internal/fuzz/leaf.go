@@ -44,13 +44,14 @@ func (l Leaf) inner(key, selector string, v schema.Value, t *schema.Type) Leaf {
 
 func (w *walk) visit(l Leaf) {
 	const mostLeaves = 512
-	if !l.Value.Exists() || l.Value.Kind() == schema.NullValue || len(w.leaves) == mostLeaves || l.Type != nil && l.Type.Const.Exists() {
+	if !l.Value.Exists() || l.Value.Kind() == schema.NullValue || len(w.leaves) == mostLeaves || (l.Type != nil && l.Type.Const.Exists()) {
 		return
 	}
 	if l.is(schema.KindAny) {
 		l.Type = nil
 	}
-	switch l.free = l.free && w.isFree(l.Type); {
+	l.free = l.free && w.isFree(l.Type)
+	switch {
 	case l.is(schema.KindOptional):
 		l.Type = l.Type.Elem
 		w.visit(l)
@@ -99,7 +100,7 @@ func (w *walk) visitContainer(l Leaf) {
 		elem = l.Type.Elem
 	}
 	items, members := l.Value.Items(), l.Value.Members()
-	if l.is(schema.KindList) && elem.Kind == schema.KindUint8 || l.Type == nil && len(items) > 0 && !slices.ContainsFunc(items, isNoByte) {
+	if (l.is(schema.KindList) && elem.Kind == schema.KindUint8) || (l.Type == nil && len(items) > 0 && !slices.ContainsFunc(items, isNoByte)) {
 		l.free = l.free && w.isFree(elem)
 		w.add(l)
 		return
@@ -135,7 +136,7 @@ func (c Change) Edits(leaves []Leaf, valid bool) (edits []hostile.Edit) {
 			continue
 		}
 		part := c.onLeaf(l, valid)
-		if part.Equal(l.Value) || valid && (&schema.Schema{Root: l.Type}).Validate(part) != nil {
+		if part.Equal(l.Value) || (valid && (&schema.Schema{Root: l.Type}).Validate(part) != nil) {
 			continue
 		}
 		what := fmt.Sprintf("with %s at %s", part.Brief(), l.Pattern)

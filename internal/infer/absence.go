@@ -87,8 +87,8 @@ func (p *place) renamedAway(old *member, version int) bool {
 
 // showsLittle reports whether a version's lack of a field that another has says nothing about its format.
 func (s *series) showsLittle(root *place, c census, lacking, having int) bool {
-	return !c.filled[lacking] || s.sameStamp(lacking, having) && s.progressDiffers(lacking, having) ||
-		lacking > having && isTrimmed(root, lacking, having)
+	return !c.filled[lacking] || (s.sameStamp(lacking, having) && s.progressDiffers(lacking, having)) ||
+		(lacking > having && isTrimmed(root, lacking, having))
 }
 
 // isTrimmed reports whether a version's saves are lists of records that leave

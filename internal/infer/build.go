@@ -100,7 +100,7 @@ func (b *builder) bareType(p *place) *schema.Type {
 	source := b.source(p)
 	own := p.seen.in(source)
 	switch c := own.class(); {
-	case p.shapeless || c == 0 || c == object && p.form == unknownForm:
+	case p.shapeless || c == 0 || (c == object && p.form == unknownForm):
 		b.fillAny(t, p, own)
 	case c == list:
 		b.fillList(t, p, own.only(list))
@@ -151,7 +151,7 @@ func (b *builder) fillMap(t *schema.Type, p *place, objects sightings) {
 	t.Key = &schema.Type{Kind: schema.KindString}
 	keys := objects.keys()
 	// These serializers write integer keys in a way of their own, so keys in quotes are text.
-	isQuoted := b.dialect == unity.FullSerializer || b.dialect == unity.EasySave && !p.seen.some(hasBareKeys)
+	isQuoted := b.dialect == unity.FullSerializer || (b.dialect == unity.EasySave && !p.seen.some(hasBareKeys))
 	if p.seen.keys().every(isIntegerText) && !isQuoted {
 		t.Key.Kind = schema.KindInt64
 		for i, key := range keys {

@@ -101,7 +101,7 @@ func (g guided) fields(guide *schema.Type, objects sightings) []*schema.Field {
 	var fields []*schema.Field
 	members := objects.byMember()
 	for _, f := range guide.Fields {
-		if len(objects) == 0 || f.Omittable && members.byName[f.Name] == nil && members.byName[f.Was] == nil {
+		if len(objects) == 0 || (f.Omittable && members.byName[f.Name] == nil && members.byName[f.Was] == nil) {
 			fields = append(fields, g.field(f, f.Name))
 		}
 	}

@@ -73,7 +73,7 @@ func changesAt(t *testing.T, level schema.Level, result infer.Result) []string {
 	var lines []string
 	for _, c := range changes {
 		if c.Level >= level {
-			lines = append(lines, c.Rule+" "+c.Path)
+			lines = append(lines, string(c.Rule)+" "+c.Path)
 		}
 	}
 	return lines

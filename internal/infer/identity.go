@@ -48,7 +48,7 @@ func isInEverySave(p *place) bool {
 	for ; p.parent != nil; p = p.parent {
 		outer := p.parent.resolved()
 		isOptional := func(m *member) bool { return m.place.resolved() == p.resolved() && m.mayBeAbsent }
-		if outer.seen.some(holdsNothing) || p.role == armRole && len(outer.members) > 1 || slices.ContainsFunc(outer.members, isOptional) ||
+		if outer.seen.some(holdsNothing) || (p.role == armRole && len(outer.members) > 1) || slices.ContainsFunc(outer.members, isOptional) ||
 			p.resolved().seen.some(holdsNothing) {
 			return false
 		}
@@ -92,7 +92,7 @@ func inEveryVersion(m *member, p *place) bool {
 }
 
 func canBeID(v schema.Value) bool {
-	return v.Kind() == schema.IntValue || v.Text() != "" && len(v.Text()) <= longText && !isTime(v)
+	return v.Kind() == schema.IntValue || (v.Text() != "" && len(v.Text()) <= longText && !isTime(v))
 }
 
 // isEvidentRef reports whether it is more than chance that all the values are ids of the target.
@@ -109,15 +109,15 @@ func isEvidentRef(p, target *place, values sightings) bool {
 		name[i] = singular(word)
 	}
 	noun := singular(lastWord(target.name))
-	namesTarget := len(name) > 0 && name[len(name)-1] == noun ||
-		len(name) > 1 && name[len(name)-2] == noun && vocabularyOf("id ids uid guid uuid ref").has(name[len(name)-1])
+	namesTarget := (len(name) > 0 && name[len(name)-1] == noun) ||
+		(len(name) > 1 && name[len(name)-2] == noun && vocabularyOf("id ids uid guid uuid ref").has(name[len(name)-1]))
 	// A list named "chests" may as well hold counts as ids.
 	return namesTarget && distinct >= 2 && plain(p.name) != plain(target.name)
 }
 
 func isUnguessable(v schema.Value) bool {
 	n, _ := v.Int()
-	return n > 100_000 || len(v.Text()) >= 16 && dataKey.MatchString(v.Text())
+	return n > 100_000 || (len(v.Text()) >= 16 && dataKey.MatchString(v.Text()))
 }
 
 // keyLists finds the lists that stand for a dictionary, whose order means nothing.
@@ -167,7 +167,7 @@ func candidateKey(p, item *place) []string {
 	switch {
 	case item.form == structForm && slices.ContainsFunc(item.memberNames(), func(name string) bool { return plain(name) == "value" }):
 		return key
-	case item.form == unionForm && item.member("") == nil && (item.holdsStamp() || p.parent == nil && key != nil):
+	case item.form == unionForm && item.member("") == nil && (item.holdsStamp() || (p.parent == nil && key != nil)):
 		return append([]string{item.tag}, key...)
 	}
 	return nil
@@ -193,7 +193,7 @@ func constantArms(union *place, lists sightings) []string {
 	const manyLists = 5
 	var arms []string
 	for _, arm := range union.members {
-		if arm.place.resolved().holdsStamp() || len(lists) >= manyLists && allHold(lists, union.tag, arm.name) {
+		if arm.place.resolved().holdsStamp() || (len(lists) >= manyLists && allHold(lists, union.tag, arm.name)) {
 			arms = append(arms, arm.name)
 		}
 	}

@@ -41,7 +41,7 @@ func looksLikeMap(p *place, objects sightings) bool {
 	case !areAlike(objects.contents()):
 		return false
 	}
-	return shareOf(keys, dataKey) > 0 || len(keys) > 3 && shareOf(keys, doubtfulKey) > 0.5 && !groupWords.has(lastWord(p.name)) ||
+	return shareOf(keys, dataKey) > 0 || (len(keys) > 3 && shareOf(keys, doubtfulKey) > 0.5 && !groupWords.has(lastWord(p.name))) ||
 		areTooManyAlike(objects, len(keys)) || keysVary(objects) || isNamedAsCollection(p) ||
 		keysEchoValues(objects) || keysTurnOver(p, objects)
 }
@@ -97,7 +97,7 @@ func commonKeys(members groups, objects int) []string {
 
 func areTooManyAlike(objects sightings, keys int) bool {
 	values := objects.contents()
-	return keys > mostLikeScalars || keys > mostLikeStructs && values.class() == object && !values.some(holdsNothing)
+	return keys > mostLikeScalars || (keys > mostLikeStructs && values.class() == object && !values.some(holdsNothing))
 }
 
 // keysVary reports whether the objects of one version differ in most of their keys.
@@ -118,7 +118,7 @@ func isNamedAsCollection(p *place) bool {
 		name = p.parent.name
 	}
 	last := lastWord(name)
-	return collectionWords.has(last) || slices.Contains(words(name), "by") || singular(last) != last && !groupWords.has(last)
+	return collectionWords.has(last) || slices.Contains(words(name), "by") || (singular(last) != last && !groupWords.has(last))
 }
 
 // keysEchoValues finds maps such as {"bob": {"name": "bob"}}.
@@ -146,7 +146,7 @@ func keysTurnOver(p *place, objects sightings) bool {
 			return true
 		}
 		flags := objects.contents().every(schema.Value.Bool)
-		if shared := overlap(before, after); flags && shared < 1 || shared < 0.25 && max(len(before), len(after)) > fewKeys {
+		if shared := overlap(before, after); (flags && shared < 1) || (shared < 0.25 && max(len(before), len(after)) > fewKeys) {
 			return true
 		}
 	}

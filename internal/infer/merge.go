@@ -28,7 +28,7 @@ func recurs(outer, inner *place, link string) bool {
 	if outer.form != inner.form || outer.role == armRole || inner.role == armRole || inner.member(link) == nil {
 		return false
 	}
-	return outer.form == unionForm && link != "" || outer.form == structForm && overlap(outer.memberNames(), inner.memberNames()) >= 0.6
+	return (outer.form == unionForm && link != "") || (outer.form == structForm && overlap(outer.memberNames(), inner.memberNames()) >= 0.6)
 }
 
 // shareShapes merges the structs that are one type used in several places.
@@ -36,7 +36,7 @@ func shareShapes(root *place) {
 	const mostTried = 16
 	byFields := map[string][]*place{}
 	for _, p := range root.reachable() {
-		if p.mergedInto != nil || p.form != unionForm && (p.form != structForm || len(p.members) < 2) {
+		if p.mergedInto != nil || (p.form != unionForm && (p.form != structForm || len(p.members) < 2)) {
 			continue
 		}
 		fields := strings.Join(slices.Sorted(slices.Values(p.memberNames())), "\x00")
@@ -55,8 +55,8 @@ func shareShapes(root *place) {
 // trade their values.
 func isOneType(a, b *place) bool {
 	const unmistakable = 5
-	return len(a.members) >= unmistakable || slices.Contains(classKeys, a.tag) && wellKnownName(a.structs()[0]) != "" || wellKnownName(a) != "" ||
-		a.name == b.name && !wrapperWords.has(plain(a.name)) && a.member("Key") == nil
+	return len(a.members) >= unmistakable || (slices.Contains(classKeys, a.tag) && wellKnownName(a.structs()[0]) != "") || wellKnownName(a) != "" ||
+		(a.name == b.name && !wrapperWords.has(plain(a.name)) && a.member("Key") == nil)
 }
 
 // A matcher finds out whether two places can share a type.
@@ -94,7 +94,7 @@ func sameKind(a, b *place) bool {
 		return true
 	case a.shapeless || b.shapeless:
 		return a.shapeless == b.shapeless
-	case classA != classB || classA.mixed() && !maps.Equal(a.seen.classByVersion(), b.seen.classByVersion()):
+	case classA != classB || (classA.mixed() && !maps.Equal(a.seen.classByVersion(), b.seen.classByVersion())):
 		return false
 	case classA == number:
 		return !fitsNoType(slices.Concat(a.seen, b.seen))
@@ -107,7 +107,7 @@ func sameKind(a, b *place) bool {
 
 func (m *matcher) membersCompatible(a, b *place) bool {
 	if a.form == structForm && b.form == structForm {
-		if m.exact && !sameFields(a, b) || len(a.members)+len(b.members) > 0 && overlap(a.memberNames(), b.memberNames()) == 0 {
+		if (m.exact && !sameFields(a, b)) || (len(a.members)+len(b.members) > 0 && overlap(a.memberNames(), b.memberNames()) == 0) {
 			return false
 		}
 	}

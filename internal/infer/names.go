@@ -69,7 +69,7 @@ func needsName(p *place) bool {
 	case p.form != structForm:
 		return isArgument && p.seen.class() == text && looksLikeEnum(p.name, p.seen.only(text))
 	case p.role == armRole:
-		return p.shared && len(p.members) > 1 || p.referred || len(p.members) > 1 && len(p.parent.resolved().members) > 1
+		return (p.shared && len(p.members) > 1) || p.referred || (len(p.members) > 1 && len(p.parent.resolved().members) > 1)
 	}
 	return isArgument || p.member(linkKey) == nil || len(p.members) > 1
 }

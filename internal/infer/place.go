@@ -102,7 +102,8 @@ func (p *place) reachable() []*place {
 	var all []*place
 	met := map[*place]bool{nil: true}
 	add := func(next *place) {
-		if next = next.resolved(); !met[next] {
+		next = next.resolved()
+		if !met[next] {
 			met[next] = true
 			all = append(all, next)
 		}
@@ -147,7 +148,8 @@ func armPath(union, tag, arm string) string {
 // survey judges a place, and then every place below it.
 func (s *series) survey(p *place) *place {
 	p.seen = inOneShape(p.seen)
-	if p.shapeless = fitsNoType(p.seen); p.shapeless {
+	p.shapeless = fitsNoType(p.seen)
+	if p.shapeless {
 		return p
 	}
 	if lists := p.seen.only(list); len(lists) > 0 {
@@ -157,7 +159,8 @@ func (s *series) survey(p *place) *place {
 	if p.role != armRole && objects.every(isEmptyContainer) {
 		return p
 	}
-	switch p.form, p.tag = s.formOf(p, objects); p.form {
+	p.form, p.tag = s.formOf(p, objects)
+	switch p.form {
 	case mapForm:
 		p.entry = s.survey(p.child(p.name, contentRole, objects.contents()))
 	case unionForm:
@@ -235,7 +238,7 @@ func fitsNoType(seen sightings) bool {
 		}
 	}
 	return hasAmbiguousEmpty(seen) || areTuples(seen.only(list)) || areMapsWithIDs(seen) ||
-		seen.some(isNegative) && seen.some(isAboveInt64)
+		(seen.some(isNegative) && seen.some(isAboveInt64))
 }
 
 // hasAmbiguousEmpty finds writers that spell an empty list {} or an empty map [].

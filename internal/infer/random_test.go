@@ -37,7 +37,7 @@ func (a author) value(kind, depth int) schema.Value {
 		kind = a.IntN(6)
 	}
 	switch {
-	case a.IntN(20) == 0 || depth == 0 && kind >= 4:
+	case a.IntN(20) == 0 || (depth == 0 && kind >= 4):
 		return schema.Null()
 	case kind == 4:
 		items := make([]schema.Value, a.IntN(4))

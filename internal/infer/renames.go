@@ -239,7 +239,7 @@ func isDistinctive(v schema.Value) bool {
 // isTelling reports whether v is more than what many fields start as.
 func isTelling(v schema.Value) bool {
 	f, _ := v.Float()
-	return f != 0 && math.Abs(f) != 1 || v.Text() != ""
+	return (f != 0 && math.Abs(f) != 1) || v.Text() != ""
 }
 
 // outline lists the keys inside the values, through lists and wrappers.

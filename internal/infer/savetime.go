@@ -75,6 +75,6 @@ func hasYear(v schema.Value) bool {
 func isWallClock(v schema.Value) bool {
 	const firstSecond, lastSecond = 1e9, 4e9
 	f, _ := v.Float()
-	return f > firstSecond && f < lastSecond || f > 1000*firstSecond && f < 1000*lastSecond ||
-		isTime(v) && strings.HasPrefix(v.Text(), "20")
+	return (f > firstSecond && f < lastSecond) || (f > 1000*firstSecond && f < 1000*lastSecond) ||
+		(isTime(v) && strings.HasPrefix(v.Text(), "20"))
 }

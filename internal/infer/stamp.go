@@ -106,7 +106,7 @@ func namesRecord(key string) bool {
 
 func canBeStamp(v schema.Value) bool {
 	const longest = 64
-	return classOf(v) == number || len(v.Text()) <= longest && strings.ContainsAny(v.Text(), "0123456789")
+	return classOf(v) == number || (len(v.Text()) <= longest && strings.ContainsAny(v.Text(), "0123456789"))
 }
 
 func (s *series) leadsToStamp(p *place) bool {

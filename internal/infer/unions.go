@@ -45,7 +45,7 @@ func findTag(p *place, objects sightings) string {
 
 func canBeTag(values sightings, objects int) bool {
 	areNames := values.every(func(v schema.Value) bool { return v.Text() != "" })
-	return (areNames || areNumbered(values) && len(values) == objects) && len(values.distinct()) <= mostArms
+	return (areNames || (areNumbered(values) && len(values) == objects)) && len(values.distinct()) <= mostArms
 }
 
 func areNumbered(tags sightings) bool {

@@ -41,7 +41,7 @@ func (k *kind) sentences(rows []*row, fateOf func(*row) fate) (all []sentence) {
 		if g.key.some {
 			subject = "Some " + uncapitalised(subject)
 		}
-		all = append(all, sentence{g.items[0].Status, subject + " " + g.key.words + "."})
+		all = append(all, sentence{string(g.items[0].Status), subject + " " + g.key.words + "."})
 	}
 	return all
 }
@@ -54,13 +54,15 @@ func (r *Report) sentencesAcrossKinds() (all []sentence) {
 			kinds = append(kinds, short(k.key, 40))
 		}
 		text := fmt.Sprintf("Saves from %d of the %d versions %s (%s).", len(g.items), len(rows), g.key.words, someOf(3, kinds))
-		all = append(all, sentence{g.items[0].Status, text})
+		all = append(all, sentence{string(g.items[0].Status), text})
 	}
 	return all
 }
 
 func byStatus(rows []*row) []*row {
-	return slices.SortedStableFunc(slices.Values(rows), func(a, b *row) int { return slices.Index(statuses, a.Status) - slices.Index(statuses, b.Status) })
+	return slices.SortedStableFunc(slices.Values(rows), func(a, b *row) int {
+		return slices.Index(statuses, string(a.Status)) - slices.Index(statuses, string(b.Status))
+	})
 }
 
 // Verdict says whether the gate passes, with all that a pass rests on.
@@ -68,7 +70,7 @@ func (r *Report) Verdict() string {
 	errors := inState(r.Entries, isError)
 	var families []string
 	for _, g := range grouped(errors, (*entry).Family) {
-		families = append(families, g.key)
+		families = append(families, string(g.key))
 	}
 	subject := cmp.Or(when(r.ranGate(), "The gate"), "The fuzzing run")
 	verdict := subject + " passes"

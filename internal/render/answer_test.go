@@ -12,13 +12,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/render"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
 // history reads words such as "1.0:refused:none" and "pets/1.0.1:loads:1.0", whose last part is a parent.
-func history(words string, findings ...oracles.Finding) *reports.Result {
+func history(words string, findings ...finding.Finding) *reports.Result {
 	result := &reports.Result{OK: findings == nil, Findings: findings}
 	for word := range strings.FieldsSeq(words) {
 		parts := append(strings.Split(word, ":"), "")
@@ -44,7 +44,7 @@ func history(words string, findings ...oracles.Finding) *reports.Result {
 
 func TestAnswer(t *testing.T) {
 	excused := history("1.0:loses-data 1.1:crashes 1.2:loads")
-	excused.Waived, excused.Known = []oracles.Finding{failure("forward/lost", "1.0", "/chests/*/maxLoot")}, []oracles.Finding{failure("forward/hang", "1.1", "/a")}
+	excused.Waived, excused.Known = []finding.Finding{failure("forward/lost", "1.0", "/chests/*/maxLoot")}, []finding.Finding{failure("forward/hang", "1.1", "/a")}
 	narrow := history("1:untested 2:untested")
 	narrow.Only = []string{"schema"}
 	search := history("a:loads")
@@ -116,7 +116,7 @@ func TestAnswerIsTrueOfAnyHistory(t *testing.T) {
 				to, _ := strconv.Atoi(match[2])
 				named = append(named, result.Versions[from:max(from, to)+1]...)
 			}
-			require.False(t, slices.ContainsFunc(named, func(v reports.Version) bool { return v.Status != claimed[0] }), sentence)
+			require.False(t, slices.ContainsFunc(named, func(v reports.Version) bool { return string(v.Status) != claimed[0] }), sentence)
 			n := len(named)
 			if match := counted.FindStringSubmatch(sentence); match != nil {
 				n, _ = strconv.Atoi(match[1])
@@ -130,7 +130,7 @@ func TestAnswerIsTrueOfAnyHistory(t *testing.T) {
 func TestComparison(t *testing.T) {
 	lost := failure("forward/lost", "a", "/x")
 	waived := history("a:loses-data")
-	waived.Waived = []oracles.Finding{lost}
+	waived.Waived = []finding.Finding{lost}
 	for name, c := range map[string]struct {
 		before, now          *reports.Result
 		worse, better, other string

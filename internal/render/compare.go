@@ -3,6 +3,8 @@ package render
 import (
 	"fmt"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // A comparison says what differs from the baseline, a sentence for each difference.
@@ -30,9 +32,9 @@ func (r *Report) compare() *comparison {
 func (r *Report) compareVersions(c *comparison, k *kind) {
 	steps := grouped(k.Rows, func(v *row) [2]string {
 		if before := r.baseline.row(v.Kind, v.Label); before != nil {
-			return [2]string{before.Status, v.Status}
+			return [2]string{string(before.Status), string(v.Status)}
 		}
-		return [2]string{"", v.Status}
+		return [2]string{"", string(v.Status)}
 	})
 	for _, step := range steps {
 		before, now := step.key[0], step.key[1]
@@ -66,13 +68,16 @@ func (c *comparison) listFor(before, now string) *[]string {
 
 // An identity is what stays of a finding from one release to the next. Its id does not: that
 // holds the newest version which shows it, and a loss in today's saves is tomorrow's in old ones.
-type identity struct{ kind, rule, path string }
+type identity struct {
+	kind, path string
+	rule       finding.Rule
+}
 
 func identify(e *entry, path string) identity {
 	if family := e.Family(); family == "roundtrip" || family == "forward" {
-		return identity{e.Kind, "save" + e.Rule[len(family):], path}
+		return identity{e.Kind, string("save" + e.Rule[len(family):]), finding.Rule(path)}
 	}
-	return identity{e.Kind, e.Rule, path}
+	return identity{e.Kind, string(e.Rule), finding.Rule(path)}
 }
 
 // statesByIdentity gives each finding's gravest state.
@@ -90,7 +95,8 @@ func (r *Report) compareFindings(c *comparison) {
 	before, now := r.baseline.statesByIdentity(), r.statesByIdentity()
 	for _, e := range r.Entries {
 		was, found := before[identify(e, e.Path)]
-		switch e.New = !found; {
+		e.New = !found
+		switch {
 		case e.New && e.State != isNote:
 			c.Worse = append(c.Worse, fmt.Sprintf("New (%s): %s.", e.State, e.Title()))
 		case found && was != e.State && now[identify(e, e.Path)] == e.State:
@@ -114,12 +120,12 @@ func (r *Report) lookedFor(e *entry) bool {
 	switch {
 	case r.isIncomplete():
 		return false
-	case e.Version != "" && (v == nil || v.Status == unsupported && e.Rule != "forward/not-refused"):
+	case e.Version != "" && (v == nil || (v.Status == unsupported && e.Rule != finding.ForwardNotRefused)):
 		return false
 	case family == "schema":
 		return r.readHistory()
 	case v != nil && (family == "roundtrip" || family == "forward"):
 		return v.Checks["roundtrip"]+v.Checks["forward"] > 0 && v.Status != refused && v.Status != crashes && !v.isUncompared()
 	}
-	return slices.ContainsFunc(r.Rows(), func(v *row) bool { return v.Kind == e.Kind && v.Checks[family] > 0 })
+	return slices.ContainsFunc(r.Rows(), func(v *row) bool { return v.Kind == e.Kind && v.Checks[string(family)] > 0 })
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/render"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -20,12 +20,12 @@ func rendered(t *testing.T, r *render.Report, format string) string {
 	return string(data)
 }
 
-func failure(rule, version, path string, alsoVersions ...string) oracles.Finding {
-	return oracles.Finding{Rule: rule, Severity: oracles.Error, Version: version, Path: path, AlsoVersions: alsoVersions, Message: "It goes wrong."}.Identified()
+func failure(rule, version, path string, alsoVersions ...string) finding.Finding {
+	return finding.Finding{Rule: finding.Rule(rule), Severity: finding.Error, Version: version, Path: path, AlsoVersions: alsoVersions, Message: "It goes wrong."}.Identified()
 }
 
 func tested(label, status string) reports.Version {
-	return reports.Version{Version: label, Status: status, Cases: 200, Checks: map[string]int{"forward": 200}}
+	return reports.Version{Version: label, Status: finding.Status(status), Cases: 200, Checks: map[string]int{"forward": 200}}
 }
 
 // release has something for every section, and lastRelease is its baseline.
@@ -39,7 +39,7 @@ func release() *reports.Result {
 	refusal, waived, known := failure("forward/refused", "1.0", ""), failure("counts/extra-slots", "2.0", "/doors", "1.3"), failure("world/lost", "2.0", "/torch")
 	waived.Waiver = "Doors are never\ntaken away."
 	warning := failure("schema/name-reused", "1.3", "/gold")
-	warning.Severity = oracles.Warning
+	warning.Severity = finding.Warning
 
 	versions := []reports.Version{
 		tested("0.9", "unsupported"), tested("1.0", "refused"), tested("1.1", "loses-data"), tested("1.2", "loads"), tested("1.3", "loads"),
@@ -53,7 +53,7 @@ func release() *reports.Result {
 	current.Measured = &reports.Measured{Saves: 200, LoadMicros: reports.Spread{Median: 1250, P99: 48_000}, SaveBytes: reports.Spread{Median: 900, P99: 3 << 20}}
 	return &reports.Result{
 		Seed: 7, Config: "game/compatcheck.yaml", Versions: versions,
-		Findings: []oracles.Finding{warning, lost, refusal, crash}, Waived: []oracles.Finding{waived}, Known: []oracles.Finding{known},
+		Findings: []finding.Finding{warning, lost, refusal, crash}, Waived: []finding.Finding{waived}, Known: []finding.Finding{known},
 		Saves:   map[string]string{lost.ID: "{\n  \"player\": {\"ranks\": [\"Sir\"]}\n}\n"},
 		Skipped: []reports.Skip{{Check: "apply", Reason: "it needs Live.Capture"}, {Check: "counts", Version: "1.1", Reason: "no slots"}, {Check: "counts", Version: "1.2", Reason: "no slots"}},
 		Hostile: []reports.HostileCoverage{{Mutations: reports.Count{Covered: 90, Total: 95}, Refused: 61}},
@@ -64,7 +64,7 @@ func release() *reports.Result {
 func lastRelease() *reports.Result {
 	return &reports.Result{
 		Versions: []reports.Version{tested("0.9", "loads"), tested("1.0", "refused"), tested("1.1", "loads"), tested("1.2", "crashes"), tested("1.3", "loads")},
-		Findings: []oracles.Finding{failure("forward/refused", "1.0", ""), failure("forward/crash", "1.2", "/pet"), failure("apply/lost", "1.3", "/pet")},
+		Findings: []finding.Finding{failure("forward/refused", "1.0", ""), failure("forward/crash", "1.2", "/pet"), failure("apply/lost", "1.3", "/pet")},
 	}
 }
 
@@ -73,15 +73,15 @@ func large() *reports.Result {
 	result := &reports.Result{Seed: 1, Config: "compatcheck.yaml", Saves: map[string]string{}}
 	for i := range 100 {
 		v := release().Versions[6]
-		v.Version, v.Status = fmt.Sprintf("%d.%d", i/10, i%10), []string{"loads", "loses-data", "loads", "refused", "crashes", "loads", "untested"}[i%7]
+		v.Version, v.Status = fmt.Sprintf("%d.%d", i/10, i%10), finding.Status([]string{"loads", "loses-data", "loads", "refused", "crashes", "loads", "untested"}[i%7])
 		v.Changes = []string{fmt.Sprintf(`Adds "field%d".`, i)}
 		result.Versions = append(result.Versions, v)
 	}
 	for i := range 1000 {
 		f := release().Findings[1]
-		f.Rule, f.Version, f.Path = []string{"forward/lost", "hostile/crash", "counts/order"}[i%3], result.Versions[i%100].Version, fmt.Sprintf("/player/item%dx", i)
+		f.Rule, f.Version, f.Path = finding.Rule([]string{"forward/lost", "hostile/crash", "counts/order"}[i%3]), result.Versions[i%100].Version, fmt.Sprintf("/player/item%dx", i)
 		if i%4 == 0 {
-			f.Severity = oracles.Warning
+			f.Severity = finding.Warning
 		}
 		f = f.Identified()
 		result.Findings, result.Saves[f.ID] = append(result.Findings, f), `{"player": {"ranks": ["Sir"]}}`
@@ -99,7 +99,7 @@ func hostile() *reports.Result {
 	var result reports.Result
 	fill(reflect.ValueOf(&result).Elem())
 	result.OK, result.Versions[0].Status = false, "loses-data"
-	result.Findings[0].Severity, result.Known[0].Severity, result.Waived[0].Severity = oracles.Error, oracles.Error, oracles.Error
+	result.Findings[0].Severity, result.Known[0].Severity, result.Waived[0].Severity = finding.Error, finding.Error, finding.Error
 	named := result.Findings[0]
 	named.Rule, named.Source = "forward/lost", "a,b: c%\n.yaml:3"
 	result.Findings = append(result.Findings, named)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 const (
@@ -42,7 +42,7 @@ func roughFate(v *row) fate {
 	return fate{words: map[string]string{
 		loads: "load", losesData: "can lose data", refused: "can be refused", crashes: "can crash or hang the game",
 		unsupported: "are no longer supported", untested: "were not tested",
-	}[v.Status]}
+	}[string(v.Status)]}
 }
 
 // exactFate says as much as the findings bear out. A status can lack its finding, as a rule may be switched off.
@@ -56,7 +56,7 @@ func exactFate(v *row) fate {
 		return fate{!v.NoneLoaded, "are refused"}
 	case v.Status == crashes:
 		return v.crash()
-	case v.Status == unsupported && len(v.breaking("forward/not-refused")) > 0:
+	case v.Status == unsupported && len(v.breaking(string(finding.ForwardNotRefused))) > 0:
 		return fate{words: rough.words + ", but the game does not refuse them cleanly"}
 	case v.Status == unsupported && v.NoneLoaded:
 		return fate{words: rough.words + ", and are refused"}
@@ -67,13 +67,13 @@ func exactFate(v *row) fate {
 
 // breaking returns the version's findings of these rules.
 func (v *row) breaking(rules ...string) []*entry {
-	return those(v.entries, func(e *entry) bool { return slices.Contains(rules, e.Rule) })
+	return those(v.entries, func(e *entry) bool { return slices.Contains(rules, string(e.Rule)) })
 }
 
 func (v *row) crash() fate {
-	crashed := len(v.breaking("forward/crash", "roundtrip/crash", "counts/crash")) > 0
-	hung := len(v.breaking("forward/hang", "roundtrip/hang", "counts/hang")) > 0
-	all := v.NoneLoaded && len(v.breaking("forward/refused", "roundtrip/refused")) == 0
+	crashed := len(v.breaking(string(finding.Forward.Rule(finding.Crash)), string(finding.RoundTrip.Rule(finding.Crash)), string(finding.Counts.Rule(finding.Crash)))) > 0
+	hung := len(v.breaking(string(finding.Forward.Rule(finding.Hang)), string(finding.RoundTrip.Rule(finding.Hang)), string(finding.Counts.Rule(finding.Hang)))) > 0
+	all := v.NoneLoaded && len(v.breaking(string(finding.Forward.Rule(finding.Refused)), string(finding.RoundTrip.Rule(finding.Refused)))) == 0
 	switch {
 	case crashed == hung:
 		return fate{!all, "crash or hang the game"}
@@ -84,14 +84,14 @@ func (v *row) crash() fate {
 }
 
 func (v *row) loss() fate {
-	lost, allLost := namesOf(v.breaking("forward/lost", "roundtrip/lost"))
-	wrong, allWrong := namesOf(v.breaking("forward/default"))
+	lost, allLost := namesOf(v.breaking(string(finding.ForwardLost), string(finding.RoundTripLost)))
+	wrong, allWrong := namesOf(v.breaking(string(finding.ForwardDefault)))
 	if lost == nil && wrong == nil {
 		return roughFate(v)
 	}
 	others := slices.ContainsFunc(v.entries, func(e *entry) bool {
-		named := slices.Contains([]string{"forward/lost", "roundtrip/lost", "forward/default"}, e.Rule)
-		return !named && e.Severity == oracles.Error && slices.Contains([]string{"schema", "roundtrip", "forward", "counts"}, e.Family())
+		named := slices.Contains([]finding.Rule{finding.ForwardLost, finding.RoundTripLost, finding.ForwardDefault}, e.Rule)
+		return !named && e.Severity == finding.Error && slices.Contains([]finding.Family{finding.Schema, finding.RoundTrip, finding.Forward, finding.Counts}, e.Family())
 	})
 	if lost == nil {
 		return fate{words: "get a wrong value for " + listed(append(wrong, when(!allWrong || !allLost || others, "more"))...)}

@@ -23,7 +23,7 @@ type fact struct {
 
 // Title names a finding in one line.
 func (e *entry) Title() string {
-	return joined(" ", e.Rule, when(e.Path != "", "at "+e.Path), when(e.Version != "", "in "+joined(" ", e.Kind, "version", e.Version)))
+	return joined(" ", string(e.Rule), when(e.Path != "", "at "+e.Path), when(e.Version != "", "in "+joined(" ", e.Kind, "version", e.Version)))
 }
 
 func (e *entry) excuse() string {

@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/render"
 	"github.com/compatcheck/compatcheck/internal/results"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -97,7 +97,7 @@ func TestPlaces(t *testing.T) {
 	} {
 		f := failure("forward/lost", "1", "/a")
 		f.Source = source
-		result := &reports.Result{Config: "game/compatcheck.yaml", Versions: []reports.Version{tested("1", "loses-data")}, Findings: []oracles.Finding{f}}
+		result := &reports.Result{Config: "game/compatcheck.yaml", Versions: []reports.Version{tested("1", "loses-data")}, Findings: []finding.Finding{f}}
 		assert.Contains(t, rendered(t, render.New(result, nil), "github"), want, source)
 	}
 }
@@ -105,7 +105,7 @@ func TestPlaces(t *testing.T) {
 func TestJUnitFailsExactlyWhereTheGateDoes(t *testing.T) {
 	shared := &reports.Result{
 		Versions: []reports.Version{tested("1", "loses-data"), tested("2", "loses-data"), {Version: "3", Status: "untested"}},
-		Findings: []oracles.Finding{failure("roundtrip/lost", "2", "/a", "1"), failure("schema/unused-waiver", "", "")},
+		Findings: []finding.Finding{failure("roundtrip/lost", "2", "/a", "1"), failure("schema/unused-waiver", "", "")},
 	}
 	out := rendered(t, render.New(shared, nil), "junit")
 	assert.Equal(t, 3, strings.Count(out, "<failure"), out)

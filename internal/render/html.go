@@ -66,9 +66,9 @@ func safeLines(lines []string) string {
 }
 
 // explained returns the catalogue's entry for each rule that has a finding.
-func (r *Report) explained() (found []rules.Rule) {
-	for _, g := range grouped(r.Entries, func(e *entry) string { return e.Rule }) {
-		if rule, known := rules.Find(g.key); known {
+func (r *Report) explained() (found []finding.Description) {
+	for _, g := range grouped(r.Entries, func(e *entry) string { return string(e.Rule) }) {
+		if rule, known := finding.Find(finding.Rule(g.key)); known {
 			found = append(found, rule)
 		}
 	}
@@ -83,5 +83,7 @@ func (r *Report) placesOf() func(*entry) string {
 			places[e] = append(places[e], fmt.Sprintf("%d:%s", v.Number, v.columnOf(e)))
 		}
 	}
-	return func(e *entry) string { return safeLines(places[e]) + when(len(places[e]) == 0, ":"+safe(e.Family())) }
+	return func(e *entry) string {
+		return safeLines(places[e]) + when(len(places[e]) == 0, ":"+safe(string(e.Family())))
+	}
 }

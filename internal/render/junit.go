@@ -73,17 +73,17 @@ func (r *Report) projectSuite() junitSuite {
 }
 
 func (r *Report) versionSuite(v *row, families []string) junitSuite {
-	s := junitSuite{Name: safe(joined(" ", v.Kind, "version", v.Label)), Out: safe(joined(": ", v.Status, v.Covered()))}
+	s := junitSuite{Name: safe(joined(" ", v.Kind, "version", v.Label)), Out: safe(joined(": ", string(v.Status), v.Covered()))}
 	if v.Status == untested {
 		s.add(junitCase{Name: "saves", Skipped: "untested"})
 	}
 	for _, c := range r.Cells(v, families) {
 		switch e := first(c.entries, func(e *entry) bool { return e.Version == v.Label && e.State == state(c.Mark()) }); {
-		case c.Mark() == "none" || e != nil && e.State != isWarning:
+		case c.Mark() == "none" || (e != nil && e.State != isWarning):
 		case c.Mark() == "pass" || c.Mark() == string(isWarning):
 			s.add(junitCase{Name: c.Family, Out: quantity(c.Cases, "case")})
 		case c.Mark() == string(isError):
-			s.add(junitCase{Name: c.Family, Failure: &junitFailure{Type: safe(c.entries[0].Rule), Message: safe("The same cause as " + c.entries[0].Title())}})
+			s.add(junitCase{Name: c.Family, Failure: &junitFailure{Type: safe(string(c.entries[0].Rule)), Message: safe("The same cause as " + c.entries[0].Title())}})
 		default:
 			s.add(junitCase{Name: c.Family, Skipped: safe(c.entries[0].excuse())})
 		}
@@ -97,10 +97,10 @@ func (r *Report) versionSuite(v *row, families []string) junitSuite {
 }
 
 func (e *entry) junitCase() junitCase {
-	c, text := junitCase{Name: joined(" ", e.Rule, e.Path, when(e.State == isWaived && e.At != e.Path, e.At))}, strings.Join(e.plainLines(), "\n")
+	c, text := junitCase{Name: joined(" ", string(e.Rule), e.Path, when(e.State == isWaived && e.At != e.Path, e.At))}, strings.Join(e.plainLines(), "\n")
 	switch {
 	case e.State == isError:
-		c.Failure = &junitFailure{safe(e.Rule), safe(oneLine(e.Message)), text}
+		c.Failure = &junitFailure{safe(string(e.Rule)), safe(oneLine(e.Message)), text}
 	case e.isExcused():
 		c.Skipped = safe(e.excuse())
 	default:

@@ -20,8 +20,8 @@ type cell struct {
 // Families returns the matrix's columns: those that ran, or that have a finding.
 func (r *Report) Families() []string {
 	var names []string
-	for _, family := range rules.Families() {
-		names = append(names, family.Name)
+	for _, family := range finding.Families() {
+		names = append(names, string(family.Name))
 	}
 	rows := r.Rows()
 	return those(append(names, "fuzz"), func(family string) bool {
@@ -39,7 +39,7 @@ func (r *Report) Cells(v *row, families []string) (cells []cell) {
 
 func (r *Report) cell(v *row, family string) cell {
 	c := cell{Family: family, Cases: v.Checks[family], entries: those(v.entries, func(e *entry) bool { return v.columnOf(e) == family })}
-	c.ran = c.Cases > 0 || family == "schema" && v.Status != unsupported && r.readHistory()
+	c.ran = c.Cases > 0 || (family == "schema" && v.Status != unsupported && r.readHistory())
 	return c
 }
 
@@ -59,10 +59,10 @@ func (v *row) columnOf(e *entry) string {
 	switch family := e.Family(); {
 	case family != "schema" && len(v.Checks) == 1 && v.Checks["fuzz"] > 0:
 		return "fuzz"
-	case family == "roundtrip" && !v.Current && v.Checks["forward"] > 0 && (e.Version != v.Label || v.Checks[family] == 0):
+	case family == "roundtrip" && !v.Current && v.Checks["forward"] > 0 && (e.Version != v.Label || v.Checks[string(family)] == 0):
 		return "forward"
 	default:
-		return family
+		return string(family)
 	}
 }
 
@@ -107,7 +107,7 @@ func (r *Report) matrix() table {
 	t.Head = slices.Concat([]string{"Version", "Status"}, families, []string{"Covered"})
 	for _, k := range r.Kinds {
 		for _, v := range k.NewestFirst() {
-			line := []string{v.Name() + when(v.Parent != "", " (hotfix of "+v.Parent+")"), v.Status}
+			line := []string{v.Name() + when(v.Parent != "", " (hotfix of "+v.Parent+")"), string(v.Status)}
 			for _, c := range r.Cells(v, families) {
 				line = append(line, c.String())
 			}

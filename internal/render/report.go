@@ -8,8 +8,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/results"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -61,7 +61,7 @@ var states = []state{isError, isWarning, isKnown, isWaived, isNote}
 
 // An entry is a finding of any state.
 type entry struct {
-	oracles.Finding
+	finding.Finding
 	State state
 	// Save is the text of its save, if the result has that.
 	Save string
@@ -109,7 +109,7 @@ func (r *Report) isIncomplete() bool { return len(r.Incomplete) > 0 }
 // HasErrors reports whether a finding fails the gate. An incomplete run may have none, and is still not OK.
 func (r *Report) HasErrors() bool { return len(inState(r.Entries, isError)) > 0 }
 
-func (r *Report) addEntries(findings []oracles.Finding, excuse state) {
+func (r *Report) addEntries(findings []finding.Finding, excuse state) {
 	for _, f := range findings {
 		r.Entries = append(r.Entries, &entry{Finding: f, State: cmp.Or(excuse, state(f.Severity)), Save: r.Saves[f.ID]})
 	}

@@ -16,10 +16,10 @@ func (r *Report) writeSARIF(out *bytes.Buffer) error {
 	var described, found []object
 	index := map[string]int{}
 	for _, e := range r.Entries {
-		if _, seen := index[e.Rule]; !seen {
-			index[e.Rule], described = len(described), append(described, sarifRule(e))
+		if _, seen := index[string(e.Rule)]; !seen {
+			index[string(e.Rule)], described = len(described), append(described, sarifRule(e))
 		}
-		found = append(found, r.sarifResult(e, index[e.Rule]))
+		found = append(found, r.sarifResult(e, index[string(e.Rule)]))
 	}
 	run := object{
 		"tool":       object{"driver": object{"name": "compatcheck", "version": r.Tool, "rules": described}},
@@ -49,9 +49,9 @@ func sarifText(lines ...string) object {
 }
 
 func sarifRule(e *entry) object {
-	rule, known := rules.Find(e.Rule)
+	rule, known := finding.Find(e.Rule)
 	if !known {
-		return object{"id": safe(e.Rule)} // of a later release
+		return object{"id": safe(string(e.Rule))} // of a later release
 	}
 	summary, _, _ := strings.Cut(rule.Meaning, ". ")
 	return object{
@@ -68,7 +68,7 @@ func (r *Report) sarifResult(e *entry, ruleIndex int) object {
 		}
 	}
 	result := object{
-		"ruleId": safe(e.Rule), "ruleIndex": ruleIndex, "level": e.State, "locations": []object{location},
+		"ruleId": safe(string(e.Rule)), "ruleIndex": ruleIndex, "level": e.State, "locations": []object{location},
 		"message": sarifText(e.plainLines()...), "partialFingerprints": object{"compatcheckId/v1": safe(e.ID)},
 	}
 	if e.isExcused() {

@@ -82,11 +82,11 @@ func (r *Report) builds() (tables []table) {
 			for _, b := range builds {
 				status := "-"
 				if i := slices.IndexFunc(b.Saves, func(s reports.BuildVerdict) bool { return s.Version == v.Label }); i >= 0 {
-					status = b.Saves[i].Status
+					status = string(b.Saves[i].Status)
 				}
 				cells = append(cells, status)
 			}
-			t.add(append(cells, v.Status)...)
+			t.add(append(cells, string(v.Status))...)
 		}
 		tables = append(tables, t)
 	}
@@ -150,7 +150,7 @@ func (r *Report) skips() (skips []reports.Skip) {
 func (r *Report) excused() table {
 	t := table{Title: "Waived or known", Lead: "These still happen to players, and do not fail the gate.", Head: []string{"Kind", "Rule", "Versions", "Path", "Why"}}
 	for _, e := range inState(r.Entries, isKnown, isWaived) {
-		t.add(e.Kind, e.Rule, r.labelled(e.Kind, e.Versions()), cmp.Or(e.At, e.Path), e.excuse())
+		t.add(e.Kind, string(e.Rule), r.labelled(e.Kind, e.Versions()), cmp.Or(e.At, e.Path), e.excuse())
 	}
 	return t
 }

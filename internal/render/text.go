@@ -53,7 +53,8 @@ func (s screen) paragraph(indent, text string) {
 	const columns = 100
 	line := ""
 	for word := range strings.FieldsSeq(text) {
-		if word = safe(word); line != "" && termtext.Width(line+word) >= columns {
+		word = safe(word)
+		if line != "" && termtext.Width(line+word) >= columns {
 			fmt.Fprintln(s, indent+line)
 			line = ""
 		}

@@ -103,7 +103,8 @@ func (k *kind) spans(chosen []*row) string {
 		if has && !follows {
 			runs = append(runs, nil)
 		}
-		if follows = has; has {
+		follows = has
+		if has {
 			runs[len(runs)-1] = append(runs[len(runs)-1], short(v.Label, longestLabel))
 		}
 	}

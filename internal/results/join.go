@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -34,8 +34,8 @@ func ReadAll(paths []string) (*reports.Result, error) {
 	return all, nil
 }
 
-func hasError(findings []oracles.Finding) bool {
-	return slices.ContainsFunc(findings, func(f oracles.Finding) bool { return f.Severity == oracles.Error })
+func hasError(findings []finding.Finding) bool {
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
 }
 
 // Checks returns a version's cases by family. A search does not count by family, so its cases are under "fuzz".
@@ -65,7 +65,7 @@ func add(all, more *reports.Result) {
 			all.Versions = append(all.Versions, v)
 		}
 	}
-	byID := func(f oracles.Finding) [2]string { return [2]string{f.Identified().ID, string(f.Severity)} }
+	byID := func(f finding.Finding) [2]string { return [2]string{f.Identified().ID, string(f.Severity)} }
 	all.Findings, all.Waived, all.Known = union(all.Findings, more.Findings, byID), union(all.Waived, more.Waived, byID), union(all.Known, more.Known, byID)
 	all.Skipped, all.Gone = union(all.Skipped, more.Skipped, itself), union(all.Gone, more.Gone, itself)
 	all.Hostile = union(all.Hostile, more.Hostile, func(h reports.HostileCoverage) string { return h.Kind })
@@ -84,7 +84,7 @@ func addVersion(v *reports.Version, more reports.Version) {
 	case more.Status != "untested" && more.Status != "unsupported":
 		v.NoneLoaded = v.NoneLoaded && more.NoneLoaded
 	}
-	if slices.Index(statuses, more.Status) > slices.Index(statuses, v.Status) {
+	if slices.Index(statuses, string(more.Status)) > slices.Index(statuses, string(v.Status)) {
 		v.Status, v.Note = more.Status, more.Note
 	}
 	checks := map[string]int{}

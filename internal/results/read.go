@@ -14,7 +14,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/lfs"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -99,7 +99,7 @@ func checkVersions(versions []reports.Version) error {
 		switch key := [2]string{v.Kind, v.Version}; {
 		case v.Version == "":
 			return fmt.Errorf("/versions/%d names no version", i)
-		case !slices.Contains(statuses, v.Status):
+		case !slices.Contains(statuses, string(v.Status)):
 			return fmt.Errorf("/versions/%d has the status %q, which is none of %v", i, v.Status, statuses)
 		case seen[key]:
 			return fmt.Errorf("/versions/%d has version %s a second time", i, v.Version)
@@ -111,7 +111,7 @@ func checkVersions(versions []reports.Version) error {
 }
 
 func checkFindings(result *reports.Result) error {
-	severities := []oracles.Severity{oracles.Error, oracles.Warning, oracles.Note}
+	severities := []finding.Severity{finding.Error, finding.Warning, finding.Note}
 	for i, f := range result.Findings {
 		if f.Rule == "" || !slices.Contains(severities, f.Severity) {
 			return fmt.Errorf("/findings/%d needs a rule, and a severity that is one of %v", i, severities)

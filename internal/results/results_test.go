@@ -57,7 +57,7 @@ func TestJoinKeepsTheWorstOfEachVersion(t *testing.T) {
 		assert.False(t, all.OK)
 		assert.Len(t, all.Findings, 1)
 		assert.Equal(t, "text", all.Saves["a"])
-		assert.Equal(t, []string{"crashes", "loads"}, []string{all.Versions[0].Status, all.Versions[1].Status})
+		assert.Equal(t, []string{"crashes", "loads"}, []string{string(all.Versions[0].Status), string(all.Versions[1].Status)})
 		assert.Equal(t, map[string]int{"forward": 9, "fuzz": 40}, all.Versions[0].Checks)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -41,17 +41,17 @@ func TestAWaiverSelectsItemsOfAKeyedList(t *testing.T) {
 
 func TestSeverity(t *testing.T) {
 	inProject(t, first, withFields("gold: int32"))
-	for severity, want := range map[string][]oracles.Severity{
-		"{roundtrip/lost: warning}": {oracles.Warning}, "{roundtrip/*: off}": nil, "{roundtrip/*: off, roundtrip/lost: error}": {oracles.Error},
+	for severity, want := range map[string][]finding.Severity{
+		"{roundtrip/lost: warning}": {finding.Warning}, "{roundtrip/*: off}": nil, "{roundtrip/*: off, roundtrip/lost: error}": {finding.Error},
 	} {
 		write(t, yaml, "versions: [1]\nseverity: "+severity)
 		result := check(t, zeroing("/gold"))
-		var got []oracles.Severity
+		var got []finding.Severity
 		for _, f := range result.Findings {
 			got = append(got, f.Severity)
 		}
 		assert.Equal(t, want, got, severity)
-		assert.Equal(t, len(want) == 0 || want[0] == oracles.Warning, result.OK, severity)
+		assert.Equal(t, len(want) == 0 || want[0] == finding.Warning, result.OK, severity)
 		assert.Equal(t, "loses-data", result.Versions[0].Status)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -22,10 +22,10 @@ func (p *Project) annotate(result *reports.Result, options Options) {
 		result.Versions[i].Parent, result.Versions[i].Changes = p.config.Parents[v.Label], p.changesIn(v)
 	}
 	fields := p.fieldPositions()
-	for _, findings := range [][]oracles.Finding{result.Findings, result.Known, result.Waived} {
+	for _, findings := range [][]finding.Finding{result.Findings, result.Known, result.Waived} {
 		for i, f := range findings {
 			if position, isField := fields[f.Path]; isField && f.Source == "" {
-				f.Source = p.finish(oracles.Finding{Source: position.String()}).Source
+				f.Source = p.finish(finding.Finding{Source: position.String()}).Source
 			}
 			findings[i].Source = p.fromModuleRoot(f.Source)
 			if text := p.textOfSave(f); text != "" {
@@ -79,7 +79,7 @@ func (p *Project) fieldPositions() map[string]schema.Position {
 	return positions
 }
 
-func (p *Project) textOfSave(f oracles.Finding) string {
+func (p *Project) textOfSave(f finding.Finding) string {
 	const largestShown = 4 << 10
 	if f.Input == "" || f.InputSize > largestShown {
 		return ""
@@ -109,7 +109,7 @@ func (p *Project) changesIn(v *version) (sentences []string) {
 		return nil
 	}
 	for _, change := range step.Changes() {
-		isNews := !strings.HasSuffix(change.Rule, "-unseen") && !strings.HasSuffix(change.Message, "nothing of the player's.")
+		isNews := !strings.HasSuffix(string(change.Rule), "-unseen") && !strings.HasSuffix(change.Message, "nothing of the player's.")
 		if sentence := inPlainWords(change, v.Label); isNews && !slices.Contains(sentences, sentence) {
 			sentences = append(sentences, sentence)
 		}
@@ -122,7 +122,7 @@ func (p *Project) changesIn(v *version) (sentences []string) {
 
 // inPlainWords keeps of a change's message what the version did, and leaves out what follows for the loader.
 func inPlainWords(change schema.Change, label string) string {
-	if change.Rule == "schema/field-removed" {
+	if change.Rule == finding.SchemaFieldRemoved {
 		return "Removes " + change.Path + "."
 	}
 	words := strings.TrimSuffix(change.Message, ".")
@@ -132,7 +132,7 @@ func inPlainWords(change schema.Change, label string) string {
 	if verb, found := strings.CutPrefix(words, "Version "+label+" "); found && verb != "" {
 		words = strings.ToUpper(verb[:1]) + verb[1:]
 	}
-	if change.Rule == "schema/member-added" {
+	if change.Rule == finding.SchemaMemberAdded {
 		words = strings.Replace(words, "Has ", "Now has ", 1)
 	}
 	if strings.Count(change.Path, "/") > 1 {

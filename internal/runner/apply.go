@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -22,14 +24,14 @@ var applyChecks = map[string]judge{
 
 func (r *run) checkApply(ctx context.Context) error {
 	a := r.game.Target.Abilities()
-	if !r.needs(a.Objects && a.Can(oracles.OpCapture, oracles.OpApply), "apply", "Live.Objects, Live.Capture and Live.Apply") {
+	if !r.needs(a.Objects && a.Can(target.OpCapture, target.OpApply), "apply", "Live.Objects, Live.Capture and Live.Apply") {
 		return nil
 	}
 	r.needs(a.EntryLength > 0 && a.EntryDepth > 0, "apply/limit", "Live.EntryLength and Live.EntryDepth")
 	r.needs(a.Events, "apply/busy, step-skipped, log-flood", "Live.Observe")
-	r.needs(a.Can(oracles.OpApplyByGUID), "apply/allow-list, registration", "Live.ApplyByGUID")
-	r.needs(a.Can(oracles.OpRegisterMod, oracles.OpFindItem) && len(a.Items) > 0, "apply/id-case", "Live.RegisterMod, Live.FindItem and Live.Items")
-	r.needs(a.Can(oracles.OpSelfCheck), "apply/self-check", "Live.SelfCheck")
+	r.needs(a.Can(target.OpApplyByGUID), "apply/allow-list, registration", "Live.ApplyByGUID")
+	r.needs(a.Can(target.OpRegisterMod, target.OpFindItem) && len(a.Items) > 0, "apply/id-case", "Live.RegisterMod, Live.FindItem and Live.Items")
+	r.needs(a.Can(target.OpSelfCheck), "apply/self-check", "Live.SelfCheck")
 
 	everySort := r.playing(checkEntry, r.everyAction())
 	everySort.Thorough = true
@@ -48,7 +50,7 @@ func (r *run) checkApply(ctx context.Context) error {
 		r.plays(checkEntry, 1000),
 	))
 	if explained {
-		r.leads = slices.DeleteFunc(r.leads, func(l *lead) bool { return l.Rule == "apply/lost" || l.Rule == "apply/unstable" })
+		r.leads = slices.DeleteFunc(r.leads, func(l *lead) bool { return l.Rule == finding.ApplyLost || l.Rule == finding.ApplyUnstable })
 		r.skip("apply/lost, unstable", "", "they would repeat what the round trip found; mend that first")
 	}
 	return err

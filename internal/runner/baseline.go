@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
@@ -40,7 +41,7 @@ const (
 )
 
 // neverKnown lists the rules of which one finding stands for any number of faults, or for the configuration itself.
-var neverKnown = []string{"schema/frozen-edited", "schema/unbumped", "schema/unused-waiver"}
+var neverKnown = []finding.Rule{finding.SchemaFrozenEdited, finding.SchemaUnbumped, finding.SchemaUnusedWaiver}
 
 // newSieve reads the baseline, by which the run goes from then on.
 func (r *run) newSieve() (*sieve, error) {
@@ -94,7 +95,7 @@ func (s *sieve) excuse(f oracles.Failure, id caseID) string {
 	switch {
 	case s == nil:
 		return ""
-	case s.config.Severity.Of(f.Finding) != oracles.Error:
+	case s.config.Severity.Of(f.Finding) != finding.Error:
 		return "severity"
 	case len(s.waiversOf(f.Finding)) > 0:
 		return "waiver"
@@ -128,7 +129,7 @@ func (s *sieve) entriesFor(l *lead) []*entry {
 }
 
 // sort gives f its waiver or its severity, for a finding that no reference case showed.
-func (s *sieve) sort(f *oracles.Finding) fate {
+func (s *sieve) sort(f *finding.Finding) fate {
 	l := &lead{Finding: *f, sightings: []sighting{{}}}
 	lot := s.sortLead(l)
 	*f = l.Finding
@@ -149,7 +150,8 @@ func (s *sieve) sortLead(l *lead) fate {
 		l.Fix = "check that the target loads the file that it is given, and saves that game and not a new one"
 	}
 	// A waiver names no cause, so one for a few saves would cover them all.
-	if l.Waiver = s.waivers.reasonFor(l.Finding); l.Waiver != "" && !isTotal && !isIgnored {
+	l.Waiver = s.waivers.reasonFor(l.Finding)
+	if l.Waiver != "" && !isTotal && !isIgnored {
 		if !s.isBeyondWaivers(l) {
 			return isWaived
 		}
@@ -158,14 +160,14 @@ func (s *sieve) sortLead(l *lead) fate {
 	}
 	l.Waiver = ""
 	if isIgnored || (isTotal && s.gameLoadsNothing()) {
-		l.Severity = oracles.Error
+		l.Severity = finding.Error
 		return isNew
 	}
 	l.Severity = s.config.Severity.Of(l.Finding)
 	switch {
 	case l.Severity == config.Off:
 		return isOff
-	case l.Severity != oracles.Error || slices.Contains(neverKnown, l.Rule):
+	case l.Severity != finding.Error || slices.Contains(neverKnown, l.Rule):
 		return isNew
 	case s.UpdateBaseline:
 		s.record(l)
@@ -194,9 +196,9 @@ func (r *run) gameLoadsNothing() bool {
 func (s *sieve) record(l *lead) {
 	s.recorded.Findings = append(s.recorded.Findings, s.entryOf(l))
 	for _, family := range l.checkedIn {
-		isThere := slices.ContainsFunc(s.recorded.Tried, func(t corpus.Tried) bool { return t.Family == family })
+		isThere := slices.ContainsFunc(s.recorded.Tried, func(t corpus.Tried) bool { return string(t.Family) == family })
 		if !isThere && len(s.tried[family]) > 0 {
-			s.recorded.Tried = append(s.recorded.Tried, corpus.Tried{Kind: s.config.Kind, Family: family, Saves: listOf(s.tried[family])})
+			s.recorded.Tried = append(s.recorded.Tried, corpus.Tried{Kind: s.config.Kind, Family: finding.Family(family), Saves: listOf(s.tried[family])})
 		}
 	}
 }
@@ -207,7 +209,7 @@ func (s *sieve) wouldHaveShown(k corpus.Known) bool {
 	switch {
 	case !s.couldShow(k.Rule):
 		return false
-	case v == nil || strings.HasPrefix(k.Rule, "schema/"):
+	case v == nil || strings.HasPrefix(string(k.Rule), "schema/"):
 		return true
 	}
 	for _, ids := range s.tried {
@@ -239,7 +241,7 @@ func (s *sieve) close(result *reports.Result) error {
 		}
 	}
 	for _, t := range s.stored.Tried {
-		if t.Kind != s.config.Kind || !s.wants(t.Family) {
+		if t.Kind != s.config.Kind || !s.wants(string(t.Family)) {
 			all.Tried = append(all.Tried, t)
 		}
 	}
@@ -252,7 +254,7 @@ func (s *sieve) close(result *reports.Result) error {
 
 // sift puts into the result what needs no more work, and returns the leads that are left.
 func (s *sieve) sift(result *reports.Result) (open []*lead) {
-	lists := map[fate]*[]oracles.Finding{isNew: &result.Findings, isWaived: &result.Waived, isKnown: &result.Known}
+	lists := map[fate]*[]finding.Finding{isNew: &result.Findings, isWaived: &result.Waived, isKnown: &result.Known}
 	for _, f := range s.static {
 		if s.isSettledByOracles(f) && s.waivers.reasonFor(f) == "" {
 			continue
@@ -281,13 +283,13 @@ func (s *sieve) sift(result *reports.Result) (open []*lead) {
 }
 
 // atChosenSeverity gives findings the severity that the configuration does, and leaves out those that are off.
-func (p *Project) atChosenSeverity(findings []oracles.Finding) []oracles.Finding {
+func (p *Project) atChosenSeverity(findings []finding.Finding) []finding.Finding {
 	for i, f := range findings {
 		findings[i].Severity = p.config.Severity.Of(f)
 	}
-	return slices.DeleteFunc(findings, func(f oracles.Finding) bool { return f.Severity == config.Off })
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Severity == config.Off })
 }
 
-func hasError(findings []oracles.Finding) bool {
-	return slices.ContainsFunc(findings, func(f oracles.Finding) bool { return f.Severity == oracles.Error })
+func hasError(findings []finding.Finding) bool {
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
 }

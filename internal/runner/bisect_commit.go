@@ -9,9 +9,10 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/command/bisect"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/project/checkout"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -76,12 +77,12 @@ func (r *run) loadSamples(ctx context.Context) (loads bool, writes int) {
 		requests := r.storedUpTo(v, storedOfEach)
 		if v.Schema != nil {
 			if save, err := r.write(ctx, v.Label, v.simplestValue(), true); err == nil {
-				requests = append(requests, oracles.Request{Save: save})
+				requests = append(requests, target.Request{Save: save})
 			}
 		}
 		for _, request := range requests {
 			outcome, err := r.game.Target.Run(ctx, request)
-			if err != nil || outcome.Status != oracles.Loaded {
+			if err != nil || outcome.Status != target.Loaded {
 				continue
 			}
 			loads = true
@@ -117,7 +118,8 @@ func (b *bisection) test(ctx context.Context, r *run) (outcome bisect.Outcome, d
 	}
 	// The save is of a later version, or needs a field or an action that came later. The fault may be older even so.
 	if c, can := r.carriedBack(b.finding); can {
-		if replayed, err = r.replay(ctx, c); err == nil && replayed.Finding != nil {
+		replayed, err = r.replay(ctx, c)
+		if err == nil && replayed.Finding != nil {
 			return bisect.Fails, "with the save's values in one of version " + c.Version, b.expectSameFault(ctx, r, *replayed.Finding)
 		}
 	}
@@ -125,8 +127,8 @@ func (b *bisection) test(ctx context.Context, r *run) (outcome bisect.Outcome, d
 }
 
 // expectSameFault tells the finding from another failure, and above all from a game that does not run at all.
-func (b *bisection) expectSameFault(ctx context.Context, r *run, found oracles.Finding) error {
-	if !isSameRule(found.Rule, b.finding.Rule) {
+func (b *bisection) expectSameFault(ctx context.Context, r *run, found finding.Finding) error {
+	if !isSameRule(string(found.Rule), string(b.finding.Rule)) {
 		return fmt.Errorf("it fails in another way: %s", found.Message)
 	}
 	loads, _ := r.loadSamples(ctx)
@@ -154,7 +156,7 @@ func (b *bisection) expectWorkingGame(ctx context.Context, r *run) error {
 
 // isSameRule allows for what one day's history calls a round trip and a later one's an old save.
 func isSameRule(a, b string) bool {
-	if slices.Contains(aboutValues, a) && slices.Contains(aboutValues, b) {
+	if slices.Contains(aboutValues, finding.Rule(a)) && slices.Contains(aboutValues, finding.Rule(b)) {
 		return true
 	}
 	return strings.Replace(a, "forward/", "roundtrip/", 1) == strings.Replace(b, "forward/", "roundtrip/", 1)
@@ -163,7 +165,7 @@ func isSameRule(a, b string) bool {
 // testByGate looks for the finding with that day's own saves.
 func (b *bisection) testByGate(ctx context.Context, r *run) (outcome bisect.Outcome, detail string, err error) {
 	const how = "by its own gate, as it cannot be given this case"
-	family, _, _ := strings.Cut(b.finding.Rule, "/")
+	family, _, _ := strings.Cut(string(b.finding.Rule), "/")
 	options := r.Options
 	options.Only = []string{"roundtrip", "forward", family}
 	result, err := r.Check(ctx, options)
@@ -172,13 +174,13 @@ func (b *bisection) testByGate(ctx context.Context, r *run) (outcome bisect.Outc
 	}
 	var doubt error
 	for _, f := range slices.Concat(result.Findings, result.Known) {
-		isAlike := isSameRule(f.Rule, b.finding.Rule)
+		isAlike := isSameRule(string(f.Rule), string(b.finding.Rule))
 		if isAlike && (f.Path == b.finding.Path || slices.Contains(f.AlsoPaths, b.finding.Path)) {
 			return bisect.Fails, how, b.expectSameFault(ctx, r, f)
 		}
 		// It may be the same fault under an earlier name, or hide it.
-		if status := statusAfter(f); (isAlike && f.Severity == oracles.Error) || status == "crashes" || status == "refused" {
-			doubt = fmt.Errorf("it cannot be given this case, and its own gate finds %s", strings.TrimSpace(f.Rule+" "+f.Path))
+		if status := statusAfter(f); (isAlike && f.Severity == finding.Error) || status == "crashes" || status == "refused" {
+			doubt = fmt.Errorf("it cannot be given this case, and its own gate finds %s", strings.TrimSpace(string(f.Rule)+" "+f.Path))
 		}
 	}
 	if len(result.Incomplete) > 0 {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/base/headroom"
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -67,7 +67,7 @@ type run struct {
 	Options
 	tallies map[*version]*tally
 	sources map[*version]*source
-	static  []oracles.Finding
+	static  []finding.Finding
 	leads   []*lead
 	skipped []reports.Skip
 	skipSet map[reports.Skip]bool
@@ -102,7 +102,7 @@ func (p *Project) newRun(options Options) (*run, error) {
 
 func (r *run) wants(family string) bool {
 	// The ordinary cases run even so, as they say what a version's saves come to.
-	if (family == "hostile" || family == "counts") && r.config.Severity.Silences(family) {
+	if (family == "hostile" || family == "counts") && r.config.Severity.Silences(finding.Family(family)) {
 		return false
 	}
 	return len(r.Only) == 0 || slices.Contains(r.Only, family)
@@ -223,7 +223,7 @@ func (r *run) checkOtherFamilies(ctx context.Context) error {
 	return nil
 }
 
-const ruleConversionFailed = "schema/conversion-failed"
+var ruleConversionFailed = finding.SchemaConversionFailed
 
 // condemnUselessFormulas makes an error of a formula that works for no save, since its field is then never tested.
 func (r *run) condemnUselessFormulas() {
@@ -232,7 +232,7 @@ func (r *run) condemnUselessFormulas() {
 		if l.Rule != ruleConversionFailed || tally.generated == 0 || tally.unconverted < tally.generated {
 			return false
 		}
-		l.Severity, l.Message = oracles.Error, strings.Replace(l.Message, "Some version", "Version", 1)
+		l.Severity, l.Message = finding.Error, strings.Replace(l.Message, "Some version", "Version", 1)
 		r.static = append(r.static, l.Finding)
 		return true
 	})

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/compatcheck/compatcheck/internal/project/content"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/project/content"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -144,7 +145,7 @@ func (r *run) checkContent() {
 	for _, c := range r.catalogues {
 		r.static = append(r.static, c.Findings()...)
 		if !c.IsFrozen() {
-			r.skip(content.RuleRemoved, "", "the catalogue %s was never frozen; run `compatcheck freeze` with each release", c.Name)
+			r.skip(string(finding.SchemaContentRemoved), "", "the catalogue %s was never frozen; run `compatcheck freeze` with each release", c.Name)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/damage/parts"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -45,7 +46,7 @@ func (r *run) checkCounts(ctx context.Context) error {
 			trials = slices.Concat(trials, r.slotTrials(v), r.liveCountsTrials(v))
 		}
 	}
-	if r.game.Target.Abilities().Can(oracles.OpDisableMod) {
+	if r.game.Target.Abilities().Can(target.OpDisableMod) {
 		trials = append(trials, r.playing(checkMissingPlugin, r.everyAction()))
 	}
 	if err := r.hearAll(ctx, "counts", ready(trials)); err != nil {
@@ -63,8 +64,8 @@ func (r *run) noteWhatCountsLacks() {
 		has          bool
 		check, field string
 	}{
-		{a.Can(oracles.OpValidator), "validator", "Live.SetValidator"}, {a.Can(oracles.OpPrescan), "prescan", "Live.Prescan"},
-		{a.RestoreEvent, "restore-event", "Live.OnRestored"}, {a.Can(oracles.OpDisableMod) && a.Objects, "plugin-gone", "Live.DisableMod with Live.Objects"},
+		{a.Can(target.OpValidator), "validator", "Live.SetValidator"}, {a.Can(target.OpPrescan), "prescan", "Live.Prescan"},
+		{a.RestoreEvent, "restore-event", "Live.OnRestored"}, {a.Can(target.OpDisableMod) && a.Objects, "plugin-gone", "Live.DisableMod with Live.Objects"},
 	} {
 		if !ability.has {
 			checks, fields = append(checks, ability.check), append(fields, ability.field)
@@ -96,14 +97,16 @@ func (r *run) slotTrials(v *version) (trials []trial) {
 		trials = append(trials, r.withTodaysSave(t.as(checkFewerSlots), 0))
 		for _, pattern := range patterns {
 			t.Detail = schema.String(pattern)
-			if trials = append(trials, t.as(checkExtraSlots)); isToday {
+			trials = append(trials, t.as(checkExtraSlots))
+			if isToday {
 				trials = append(trials, t.as(checkShortSave))
 			}
 			if isToday || pattern == patterns[0] {
 				trials = append(trials, r.liveSlotTrials(t)...)
 			}
 		}
-		if t.Detail = noValue; isToday && r.game.Target.Abilities().Can(oracles.OpValidator) {
+		t.Detail = noValue
+		if isToday && r.game.Target.Abilities().Can(target.OpValidator) {
 			trials = append(trials, t.as(checkValidatorLimits))
 		}
 	})
@@ -132,7 +135,7 @@ func (r *run) forEachNewPattern(v *version, find func(*schema.Schema, schema.Val
 		}
 		// A type that holds itself has no end of patterns, so a later save counts only for a new kind of part.
 		found := slices.DeleteFunc(find(v.Schema, t.Value), func(p parts.Part) bool {
-			return met[kind{p.Type, p.Field}] || slices.Contains(tried, p.Pattern) || i > 0 && p.HidesOrder()
+			return met[kind{p.Type, p.Field}] || slices.Contains(tried, p.Pattern) || (i > 0 && p.HidesOrder())
 		})
 		for _, p := range found {
 			if !p.HidesOrder() {
@@ -148,7 +151,7 @@ func (r *run) forEachNewPattern(v *version, find func(*schema.Schema, schema.Val
 
 // liveSlotTrials give a running game a save with fewer slots. What it was playing comes from two other saves, so that no value can hide by chance.
 func (r *run) liveSlotTrials(t trial) []trial {
-	if !r.game.Target.Abilities().Can(oracles.OpStart) {
+	if !r.game.Target.Abilities().Can(target.OpStart) {
 		return nil
 	}
 	return []trial{t.as(checkValidator), r.withTodaysSave(t.as(checkRunningSlots), 0), r.withTodaysSave(t.as(checkRunningSlots), 2)}
@@ -163,7 +166,7 @@ func (r *run) withTodaysSave(t trial, index int) trial {
 }
 
 func (r *run) liveCountsTrials(v *version) []trial {
-	if !r.game.Target.Abilities().Can(oracles.OpStart) {
+	if !r.game.Target.Abilities().Can(target.OpStart) {
 		return nil
 	}
 	var t trial

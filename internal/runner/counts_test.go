@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -52,19 +52,19 @@ type adventure struct {
 	starts  atomic.Int64
 }
 
-func (a *adventure) Run(_ context.Context, request oracles.Request) (outcome oracles.Outcome, err error) {
+func (a *adventure) Run(_ context.Context, request target.Request) (outcome target.Outcome, err error) {
 	a.starts.Add(1)
 	defer func() {
 		if recover() != nil {
-			outcome = oracles.Outcome{Status: oracles.Crashed, Reason: "index out of range"}
+			outcome = target.Outcome{Status: target.Crashed, Reason: "index out of range"}
 		}
 	}()
 	var save adventureSave
 	if err := errors.Join(json.Unmarshal(request.Save.Data(), &save), a.restore(&save)); err != nil {
-		return oracles.Outcome{Status: oracles.Refused, Reason: err.Error()}, nil
+		return target.Outcome{Status: target.Refused, Reason: err.Error()}, nil
 	}
 	data, err := json.Marshal(save)
-	return oracles.Outcome{Status: oracles.Loaded, Saved: formats.SingleFile(data)}, err
+	return target.Outcome{Status: target.Loaded, Saved: formats.SingleFile(data)}, err
 }
 
 func (a *adventure) restore(save *adventureSave) error {
@@ -73,7 +73,7 @@ func (a *adventure) restore(save *adventureSave) error {
 	case a.mistake == "no version 1" && save.Version == 1:
 		return errors.New("too old")
 	case len(save.Doors) > save.Version+1 && a.mistake != "no counts", len(save.GUIs) < 3, len(save.GUIs) > 3 && a.mistake != "no counts",
-		len(save.Doors) < 3 && (a.mistake == "exact count" || a.mistake == "strict today" && save.Version == 2):
+		len(save.Doors) < 3 && (a.mistake == "exact count" || (a.mistake == "strict today" && save.Version == 2)):
 		return errors.New("wrong count")
 	case a.mistake == "zeroed":
 		doors = make([]door, 3)

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/compatcheck/compatcheck/internal/target/serve"
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/internal/target/serve"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -63,7 +63,8 @@ func (r *run) examine(ctx context.Context) (patient reports.Patient, err error) 
 		patient.Problems = append(patient.Problems, "The same save worked in one process and not in the next. "+problem)
 		return patient, err
 	}
-	if patient.Saves = len(samples); r.current().Schema == nil || !first[0].Exists() {
+	patient.Saves = len(samples)
+	if r.current().Schema == nil || !first[0].Exists() {
 		patient.Notes = append(patient.Notes, "Volatile fields and unordered lists were not looked for: that needs a schema and a format that can be read.")
 		return patient, nil
 	}
@@ -90,16 +91,16 @@ func (r *run) abilities() []reports.Ability {
 		{Name: "long-lived", Has: a.LongLived, Gives: "more cases, and state that leaks from one load to the next"},
 		{Name: "state in and out", Has: a.State, Gives: "a writer and a reader that are wrong together"},
 		{Name: "canary", Has: len(a.Canary) > 0, Gives: "type smuggling"},
-		{Name: "start, load, save", Has: a.Can(oracles.OpStart), Gives: "new slots at their initial state, and refusals that change nothing"},
-		{Name: "actions", Has: a.Can(oracles.OpAct), Gives: "play before each check of a running game"},
-		{Name: "incremental save", Has: a.Can(oracles.OpSaveChanges), Gives: "incremental"},
+		{Name: "start, load, save", Has: a.Can(target.OpStart), Gives: "new slots at their initial state, and refusals that change nothing"},
+		{Name: "actions", Has: a.Can(target.OpAct), Gives: "play before each check of a running game"},
+		{Name: "incremental save", Has: a.Can(target.OpSaveChanges), Gives: "incremental"},
 		{Name: "objects", Has: a.Objects, Gives: "world"},
 		{Name: "load-phase trace", Has: a.Events, Gives: "load order, hooks, modes of change detection"},
-		{Name: "capture and apply", Has: a.Can(oracles.OpCapture, oracles.OpApply), Gives: "apply"},
-		{Name: "prescan", Has: a.Can(oracles.OpPrescan), Gives: "a prescan that agrees with a load"},
-		{Name: "validator", Has: a.Can(oracles.OpValidator), Gives: "what the validator sees, and that its answer counts"},
-		{Name: "mods", Has: a.Can(oracles.OpDisableMod), Gives: "saves with a mod gone"},
-		{Name: "background save", Has: a.Can(oracles.OpBeginSave), Gives: "saves that mix two moments"},
+		{Name: "capture and apply", Has: a.Can(target.OpCapture, target.OpApply), Gives: "apply"},
+		{Name: "prescan", Has: a.Can(target.OpPrescan), Gives: "a prescan that agrees with a load"},
+		{Name: "validator", Has: a.Can(target.OpValidator), Gives: "what the validator sees, and that its answer counts"},
+		{Name: "mods", Has: a.Can(target.OpDisableMod), Gives: "saves with a mod gone"},
+		{Name: "background save", Has: a.Can(target.OpBeginSave), Gives: "saves that mix two moments"},
 	}
 }
 
@@ -110,7 +111,7 @@ func (r *run) doubts(ctx context.Context) (notes []string) {
 		for _, verb := range offered {
 			if !slices.Contains(serve.Verbs(), verb) {
 				notes = append(notes, fmt.Sprintf("The adapter offers %q, which this compatcheck does not know%s", verb, cmp.Or(suggest.Hint(verb, serve.Verbs()), ".")))
-			} else if op := oracles.Op(verb); verb != "resave" && verb != "write" && op != oracles.OpLoad && op != oracles.OpSave && op != oracles.OpStart && !served.Abilities().Can(op) {
+			} else if op := target.Op(verb); verb != "resave" && verb != "write" && op != target.OpLoad && op != target.OpSave && op != target.OpStart && !served.Abilities().Can(op) {
 				notes = append(notes, fmt.Sprintf("The adapter offers %q, which is used only with start, load and save.", verb))
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
@@ -81,7 +82,7 @@ func (r *run) proposals(samples []trial, first, second []schema.Value) (all []re
 }
 
 func (r *run) proposal(path string, field *schema.Field, why, inSchema, inTag string) reports.Proposal {
-	p := reports.Proposal{Path: path, Why: why, Add: inSchema, Source: r.finish(oracles.Finding{Source: field.Pos.String()}).Source}
+	p := reports.Proposal{Path: path, Why: why, Add: inSchema, Source: r.finish(finding.Finding{Source: field.Pos.String()}).Source}
 	if r.goGame != nil {
 		p.Add = fmt.Sprintf("compat:%q", inTag)
 	}

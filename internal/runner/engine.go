@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -47,7 +48,7 @@ func (r *run) checkByEngine() error {
 		return fmt.Errorf("%s: %w", r.relative(r.config.History), err)
 	}
 	// The engine's verdict takes the place of the one that the schemas alone gave.
-	r.static = slices.DeleteFunc(r.static, func(f oracles.Finding) bool {
+	r.static = slices.DeleteFunc(r.static, func(f finding.Finding) bool {
 		return slices.ContainsFunc(changes, func(c schema.Change) bool { return c.Rule == f.Rule && c.Version == f.Version && c.Path == f.Path })
 	})
 	r.static = append(r.static, findingsOf(changes)...)
@@ -55,8 +56,8 @@ func (r *run) checkByEngine() error {
 }
 
 // findingsOf leaves out what is harmless.
-func findingsOf(changes []schema.Change) []oracles.Finding {
-	var findings []oracles.Finding
+func findingsOf(changes []schema.Change) []finding.Finding {
+	var findings []finding.Finding
 	for _, change := range changes {
 		if change.Level != schema.Harmless {
 			findings = append(findings, oracles.FromChange(change))

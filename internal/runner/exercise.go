@@ -55,7 +55,8 @@ func (r *run) exerciseWhile(ctx context.Context, v *version, s *source, jobs []j
 				continue
 			}
 			again, err := e.settle(ctx, h, batch[i])
-			if failure = err; again {
+			failure = err
+			if again {
 				queue = slices.Insert(queue, 0, task{ready([]trial{h.trial})[0], batch[i].index, true})
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -103,7 +104,7 @@ func (e *exercise) addCause(found *lead, triggers []generators.Trigger, h hearin
 	}
 	e.tally.causes = append(e.tally.causes, c)
 	switch {
-	case found == e.failsWhenLarge || found.Severity != oracles.Error || found.best().file != "":
+	case found == e.failsWhenLarge || found.Severity != finding.Error || found.best().file != "":
 	case len(triggers) == 0 || repeats > 1:
 		c.wording, c.isTotal = wording(f), len(triggers) == 0
 		e.tolerate(c)
@@ -197,8 +198,8 @@ var errorName = regexp.MustCompile(`\b[A-Z]\w*(?:Error|Exception)\b|runtime erro
 func errorKind(f oracles.Failure) string { return errorName.FindString(f.Reason) }
 
 // faultName returns a rule's name without its family.
-func faultName(rule string) string {
-	_, name, _ := strings.Cut(rule, "/")
+func faultName(rule finding.Rule) string {
+	_, name, _ := strings.Cut(string(rule), "/")
 	return name
 }
 

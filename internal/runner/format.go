@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target/resave"
-	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -69,7 +69,8 @@ func (c *converted) remembering(direction string, convert func([]byte) ([]byte, 
 		if err != nil {
 			return nil, err
 		}
-		if c.size += len(output); c.results == nil || c.size > mostBytes {
+		c.size += len(output)
+		if c.results == nil || c.size > mostBytes {
 			c.results, c.size = map[conversion][]byte{}, len(output)
 		}
 		c.results[key] = output

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
@@ -23,7 +24,7 @@ type Frozen struct {
 	Status   string            `json:"status"`
 	Folder   string            `json:"folder"`
 	Saves    int               `json:"saves"`
-	Findings []oracles.Finding `json:"findings"`
+	Findings []finding.Finding `json:"findings"`
 	// Content means that today's catalogues were recorded as a new release.
 	Content bool `json:"content,omitempty"`
 	// Identities means that today's GUIDs, save slots and ids were added to the frozen schema.
@@ -63,7 +64,8 @@ func (r *run) freeze(ctx context.Context, result *reports.Result) (frozen *Froze
 		return frozen, nil
 	case v.Frozen:
 		frozen.Status = "already-frozen"
-		if frozen.Identities, err = p.freezeIdentities(); err == nil {
+		frozen.Identities, err = p.freezeIdentities()
+		if err == nil {
 			frozen.Content, err = p.freezeContent()
 		}
 		return frozen, err
@@ -78,7 +80,8 @@ func (r *run) freeze(ctx context.Context, result *reports.Result) (frozen *Froze
 		}
 	}
 	frozen.Saves = len(snapshot.Saves)
-	if err = p.store.Freeze(snapshot); err == nil {
+	err = p.store.Freeze(snapshot)
+	if err == nil {
 		frozen.Content, err = p.freezeContent()
 	}
 	return frozen, err

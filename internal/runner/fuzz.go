@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/base/git"
-	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -165,7 +165,8 @@ func (c *campaign) openCorpus() (release func(), err error) {
 	if c.corpus, err = corpusIn(c.config.Dir, c.options.Corpus); err != nil {
 		return nil, err
 	}
-	if err = c.corpus.Create(); err == nil {
+	err = c.corpus.Create()
+	if err == nil {
 		c.search.Corpus = c.relative(string(c.corpus))
 		return func() {}, nil
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
+	"github.com/compatcheck/compatcheck/internal/fuzz"
 )
 
 // A cutter shrinks a damaged save or entry, which no generator can: first to fewer edits, and then to fewer bytes.
@@ -58,7 +58,8 @@ func (c *cutter) cutEntry(ctx context.Context) {
 	whole, actions := c.best.attempt, c.best.Moves
 	fuzz.Shorten([]byte(whole.Text), c.budget, func(text []byte) bool {
 		shorter := whole
-		if shorter.Text = string(text); len(text) < len(whole.Text) {
+		shorter.Text = string(text)
+		if len(text) < len(whole.Text) {
 			shorter.What += cutDown
 		}
 		return c.fails(ctx, c.attempted(actions, shorter))
@@ -78,7 +79,8 @@ func (c *cutter) cutSave(ctx context.Context) {
 	whole, rewrite := damaged.Bytes(index, true)
 	fuzz.Shorten(whole, c.budget, func(data []byte) bool {
 		a := rewrite(data)
-		if a.Mutation = charge.Mutation; len(data) < len(whole) {
+		a.Mutation = charge.Mutation
+		if len(data) < len(whole) {
 			a.What += cutDown
 		}
 		return c.fails(ctx, c.attacked(b, a))

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
-	"github.com/compatcheck/compatcheck/internal/results/redact"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/results"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/results/redact"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -77,7 +77,7 @@ func Merge(cfg *config.Config, paths []string, corpusFolder string) (*reports.Re
 }
 
 func (s *shardResult) addTo(all *reports.Result) error {
-	if s.Fuzz.Cases != all.Fuzz.Cases || s.Fuzz.Cases > 0 && s.Seed != all.Seed {
+	if s.Fuzz.Cases != all.Fuzz.Cases || (s.Fuzz.Cases > 0 && s.Seed != all.Seed) {
 		return fmt.Errorf("%s is part of another run than the first result: its --cases or --seed differs", s.path)
 	}
 	for _, shard := range s.Fuzz.Shards {
@@ -93,11 +93,11 @@ func (s *shardResult) addTo(all *reports.Result) error {
 	})
 	all.Versions = folded(all.Versions, s.Versions, func(v reports.Version) any { return [2]string{v.Kind, v.Version} }, func(sum *reports.Version, v reports.Version) {
 		sum.Cases = max(sum.Cases, v.Cases) // shards may have made the same saves
-		if sum.Status == "untested" || slices.Index(statuses, v.Status) > slices.Index(statuses, sum.Status) {
+		if sum.Status == "untested" || slices.Index(statuses, string(v.Status)) > slices.Index(statuses, string(sum.Status)) {
 			sum.Status = v.Status
 		}
 	})
-	byID := func(f oracles.Finding) any { return f.ID }
+	byID := func(f finding.Finding) any { return f.ID }
 	all.Waived, all.Known = folded(all.Waived, s.Waived, byID, nil), folded(all.Known, s.Known, byID, nil)
 	all.Skipped = folded(all.Skipped, s.Skipped, func(skip reports.Skip) any { return skip }, nil)
 	return nil
@@ -132,7 +132,7 @@ func chooseFindings(all *reports.Result, shards []*shardResult) (from []*shardRe
 		first.Versions = slices.Compact(slices.Sorted(slices.Values(slices.Concat(first.Versions, later.Versions))))
 	}) {
 		all.Fuzz.Causes = append(all.Fuzz.Causes, first.Cause)
-		if i := slices.IndexFunc(first.by.Findings, func(f oracles.Finding) bool { return f.ID == first.Finding }); i >= 0 && !hasID(all.Findings, first.Finding) {
+		if i := slices.IndexFunc(first.by.Findings, func(f finding.Finding) bool { return f.ID == first.Finding }); i >= 0 && !hasID(all.Findings, first.Finding) {
 			all.Findings, from = append(all.Findings, first.by.Findings[i]), append(from, first.by)
 			if text, kept := first.by.Saves[first.Finding]; kept {
 				all.Saves[first.Finding] = text

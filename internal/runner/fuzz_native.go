@@ -84,7 +84,8 @@ func (c *campaign) drive(ctx context.Context, engine *gotarget.Fuzzer, test nati
 		if err == nil {
 			err = c.hearInbox(context.WithoutCancel(ctx), test.scope, inbox, judged, died)
 		}
-		if tell(total); err != nil {
+		tell(total)
+		if err != nil {
 			return err
 		}
 		for _, left := range inbox.Suspects().Read() {
@@ -105,7 +106,7 @@ func (z *Fuzzer) HearInbox(ctx context.Context, scope Scope, inbox fuzz.Inbox) e
 func (z *Fuzzer) hearInbox(ctx context.Context, scope Scope, inbox fuzz.Inbox, judged map[string]bool, inHandToo bool) error {
 	const afterAllOthers = 1 << 39
 	for _, left := range inbox.Suspects().Read() {
-		if judged[left.Name] || left.WasInHand() && !inHandToo {
+		if judged[left.Name] || (left.WasInHand() && !inHandToo) {
 			continue
 		}
 		if s := z.specimenOf(ctx, scope, left.Input); s != nil {
@@ -154,7 +155,7 @@ func (t *Try) Judge(ctx context.Context) (map[string]string, error) {
 	fresh, err := t.fuzzer.try(ctx, t.specimen, 0)
 	messages := map[string]string{}
 	for _, s := range fresh {
-		messages[causeOf(s.failure)] = s.failure.Rule + ": " + s.failure.Message
+		messages[causeOf(s.failure)] = string(s.failure.Rule) + ": " + s.failure.Message
 	}
 	return messages, err
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -40,7 +40,7 @@ func (z *Fuzzer) conclude(ctx context.Context, shrinking time.Duration) (*report
 			l = &lead{Finding: seen.Finding, sightings: []sighting{seen}}
 		}
 		if l == nil {
-			z.skip(s.failure.Rule, s.failure.Version, "a failure did not repeat in a fresh process: %s", s.failure.Message)
+			z.skip(string(s.failure.Rule), s.failure.Version, "a failure did not repeat in a fresh process: %s", s.failure.Message)
 			continue
 		}
 		for version, status := range s.statuses {
@@ -64,7 +64,7 @@ func (z *Fuzzer) conclude(ctx context.Context, shrinking time.Duration) (*report
 }
 
 func (z *Fuzzer) rowOf(v *version, status string) reports.Version {
-	row := reports.Version{Kind: z.config.Kind, Version: v.Label, Status: cmp.Or(status, "loads"), Cases: z.tried[v.Label]}
+	row := reports.Version{Kind: z.config.Kind, Version: v.Label, Status: finding.Status(cmp.Or(status, "loads")), Cases: z.tried[v.Label]}
 	switch {
 	case v.retired:
 		row.Status = "unsupported"
@@ -74,7 +74,7 @@ func (z *Fuzzer) rowOf(v *version, status string) reports.Version {
 	return row
 }
 
-func noteOtherVersions(findings []oracles.Finding, causes []reports.Cause) {
+func noteOtherVersions(findings []finding.Finding, causes []reports.Cause) {
 	for i, f := range findings {
 		var versions []string
 		for _, c := range causes {
@@ -82,7 +82,8 @@ func noteOtherVersions(findings []oracles.Finding, causes []reports.Cause) {
 				versions = append(versions, c.Versions...)
 			}
 		}
-		if slices.Sort(versions); len(versions) > 0 {
+		slices.Sort(versions)
+		if len(versions) > 0 {
 			findings[i].AlsoVersions = slices.DeleteFunc(slices.Compact(versions), func(v string) bool { return v == f.Version })
 		}
 	}
@@ -94,7 +95,7 @@ func (z *Fuzzer) file(result *reports.Result, l *lead, s *suspect) (id string, e
 	if excuse := z.excused[causeOf(s.failure)]; excuse != nil && s.fate == isNew {
 		l.Finding, lot = excuse.Finding, excuse.fate
 	}
-	list, f := map[fate]*[]oracles.Finding{isNew: &result.Findings, isWaived: &result.Waived, isKnown: &result.Known}[lot], z.finish(l.placed())
+	list, f := map[fate]*[]finding.Finding{isNew: &result.Findings, isWaived: &result.Waived, isKnown: &result.Known}[lot], z.finish(l.placed())
 	if lot == isNew && hasID(*list, f.ID) && l.Family() != "schema" {
 		z.skip("finding "+f.ID, "", "another failure has its rule, version and path, and shows once it is mended: %s", f.Message)
 	}
@@ -110,8 +111,8 @@ func (z *Fuzzer) file(result *reports.Result, l *lead, s *suspect) (id string, e
 	return f.ID, err
 }
 
-func hasID(findings []oracles.Finding, id string) bool {
-	return slices.ContainsFunc(findings, func(f oracles.Finding) bool { return f.ID == id })
+func hasID(findings []finding.Finding, id string) bool {
+	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.ID == id })
 }
 
 // leadOf returns nil for a failure that does not repeat.

@@ -9,18 +9,18 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // A fillingDisk lets its target run only so many times.
 type fillingDisk struct {
-	oracles.Target
+	target.Target
 	runsLeft int
 }
 
-func (d *fillingDisk) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (d *fillingDisk) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
 	if d.runsLeft == 0 {
-		return oracles.Outcome{}, errors.New("no space left on device")
+		return target.Outcome{}, errors.New("no space left on device")
 	}
 	d.runsLeft--
 	return d.Target.Run(ctx, request)

@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 const byStructure = "structure"
@@ -168,9 +168,9 @@ func (c *campaign) store(k fuzz.Kept) {
 
 // An overheard target notes the gist of its first answer in the builder that a context holds.
 // How a game refuses is all that shows of its code from outside.
-type overheard struct{ oracles.Target }
+type overheard struct{ target.Target }
 
-func (o overheard) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (o overheard) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
 	outcome, err := o.Target.Run(ctx, request)
 	if heard, listens := ctx.Value(overheard{}).(*strings.Builder); listens && heard.Len() == 0 {
 		said := []string{string(outcome.Status) + gist(outcome.Reason)}
@@ -179,7 +179,7 @@ func (o overheard) Run(ctx context.Context, request oracles.Request) (oracles.Ou
 				said = append(said, string(request.Script[i].Op)+gist(result.Reason))
 			}
 			for _, e := range result.Events {
-				if e.Phase == oracles.PhaseLog {
+				if e.Phase == target.PhaseLog {
 					said = append(said, gist(e.Subject))
 				}
 			}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/damage/entries"
-	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
+	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -65,7 +65,7 @@ func caseNumber(text string) int { return int(fuzz.Dial(text) >> 34) }
 // validSpecimen starts from the base's own value, or if the plan goes on, from another generated one.
 func (z *Fuzzer) validSpecimen(ctx context.Context, w way, b *saveBase, change fuzz.Change, rest string) *specimen {
 	v, source := b.version, z.sources[b.version]
-	if !b.generated || w == carriedEntry && (v != z.current() || len(z.entries) == 0) {
+	if !b.generated || (w == carriedEntry && (v != z.current() || len(z.entries) == 0)) {
 		return nil
 	}
 	value, leaves := b.Value, b.leaves()
@@ -79,7 +79,7 @@ func (z *Fuzzer) validSpecimen(ctx context.Context, w way, b *saveBase, change f
 	// Of a real save's values, only the generator knows which may vary.
 	if edits := change.Edits(leaves, true); len(edits) > 0 && source.realSize == 0 {
 		value = v.Schema.Settle(applied(edits, value))
-		if v.Schema.Validate(value) != nil || !formats.IsOpaque(v.format) && z.game.MaxSize > 0 && !z.fits(v, value) {
+		if v.Schema.Validate(value) != nil || (!formats.IsOpaque(v.format) && z.game.MaxSize > 0 && !z.fits(v, value)) {
 			return nil
 		}
 	}
@@ -88,7 +88,8 @@ func (z *Fuzzer) validSpecimen(ctx context.Context, w way, b *saveBase, change f
 		return nil
 	}
 	s.Case = oracles.Case{Version: v.Label, Value: value}
-	if s.check = checkCapture; w == validSave {
+	s.check = checkCapture
+	if w == validSave {
 		s.check, s.Thorough = z.checkFor(v), z.game.Target.Abilities().LongLived || caseNumber(rest)%8 == 0
 	}
 	return s

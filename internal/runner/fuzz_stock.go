@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/compatcheck/compatcheck/internal/damage/entries"
-	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -85,7 +85,8 @@ func (z *Fuzzer) gatherVersion(ctx context.Context, v *version) error {
 	stored := z.storedTrials(v)
 	slices.SortStableFunc(stored, func(a, b trial) int { return a.Save.Size() - b.Save.Size() })
 	stored = stored[:min(len(stored), mostStored)]
-	if z.intact = append(z.intact, stored...); err != nil || v.retired {
+	z.intact = append(z.intact, stored...)
+	if err != nil || v.retired {
 		return err
 	}
 	first := len(z.saves)
@@ -169,7 +170,7 @@ func (z *Fuzzer) gatherFinding(v *version, t trial) {
 // CanApply reports whether the game has what it takes to fuzz its Apply.
 func (z *Fuzzer) CanApply() bool {
 	a := z.game.Target.Abilities()
-	return a.Objects && a.Can(oracles.OpCapture, oracles.OpApply)
+	return a.Objects && a.Can(target.OpCapture, target.OpApply)
 }
 
 // gatherEntries takes one entry of each shape, from a game that has done everything once, and from a new one.
@@ -197,20 +198,20 @@ func (z *Fuzzer) gatherEntries(ctx context.Context) error {
 }
 
 func (z *Fuzzer) captures(ctx context.Context, actions moves) (all []entries.Entry, err error) {
-	var steps []oracles.Step
+	var steps []target.Step
 	for _, m := range actions {
-		steps = append(steps, oracles.Step{Op: m.Op, Name: m.Name, Which: m.Which, Amount: m.Amount})
+		steps = append(steps, target.Step{Op: m.Op, Name: m.Name, Which: m.Which, Amount: m.Amount})
 	}
-	outcome, err := z.game.Target.Run(ctx, oracles.Request{Script: append(steps, oracles.Step{Op: oracles.OpLook})})
-	if outcome.Status != oracles.Loaded || len(outcome.Results) <= len(actions) || len(outcome.Results[len(actions)].Objects) == 0 {
+	outcome, err := z.game.Target.Run(ctx, target.Request{Script: append(steps, target.Step{Op: target.OpLook})})
+	if outcome.Status != target.Loaded || len(outcome.Results) <= len(actions) || len(outcome.Results[len(actions)].Objects) == 0 {
 		return nil, err
 	}
 	for _, o := range outcome.Results[len(actions)].Objects {
-		steps = append(steps, oracles.Step{Op: oracles.OpCapture, Name: o.ID})
+		steps = append(steps, target.Step{Op: target.OpCapture, Name: o.ID})
 	}
-	outcome, err = z.game.Target.Run(ctx, oracles.Request{Script: steps})
+	outcome, err = z.game.Target.Run(ctx, target.Request{Script: steps})
 	for i, result := range outcome.Results {
-		if steps[i].Op == oracles.OpCapture && result.Text != "" {
+		if steps[i].Op == target.OpCapture && result.Text != "" {
 			all = append(all, entries.Read(steps[i].Name, result.Text))
 		}
 	}

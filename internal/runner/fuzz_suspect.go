@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/oracles"
 )
@@ -48,14 +49,15 @@ func (z *Fuzzer) try(ctx context.Context, s *specimen, number int) (fresh []*sus
 		met.key = fuzz.Digest(fmt.Append(nil, z.config.Kind, " ", causeOf(f), " ", met.fate))
 		first := z.suspects[met.key]
 		switch {
-		case met.fate == isOff || first == nil && len(z.suspects) == mostSuspects:
+		case met.fate == isOff || (first == nil && len(z.suspects) == mostSuspects):
 			continue
-		case first == nil && met.fate == isNew && sorted.Severity == oracles.Error:
+		case first == nil && met.fate == isNew && sorted.Severity == finding.Error:
 			fresh = append(fresh, met)
 		case first != nil:
 			met.statuses = first.statuses
 		}
-		if met.statuses[f.Version] = statusAfter(f.Finding); first == nil || met.order < first.order {
+		met.statuses[f.Version] = statusAfter(f.Finding)
+		if first == nil || met.order < first.order {
 			z.suspects[met.key] = met
 		}
 	}
@@ -73,7 +75,7 @@ func (z *Fuzzer) countCase(h hearing) {
 }
 
 // sort is [sieve.sort] for a failure that a search met. Where its path says nothing of its cause, only [Fuzzer.Excused] can tell that it is known.
-func (z *Fuzzer) sort(f *oracles.Finding, seen oracles.Failure) fate {
+func (z *Fuzzer) sort(f *finding.Finding, seen oracles.Failure) fate {
 	lot := z.sieve.sort(f)
 	isBlamed := seen.Fatal && f.Path != ""
 	if lot == isKnown && hasNoFixedPath(seen) && !isBlamed {
@@ -99,10 +101,10 @@ var innermostFrame = regexp.MustCompile(`(?m)^\t.*?([^/\\]+\.go:\d+)`)
 
 // causeOf is the same for the failures that one fault explains, in whatever process and run.
 func causeOf(f oracles.Failure) string {
-	name := strings.TrimPrefix(f.Rule, f.Family())
+	name := strings.TrimPrefix(string(f.Rule), string(f.Family()))
 	switch frame := innermostFrame.FindStringSubmatch(f.Output); {
 	case isHang(f):
-		return f.Rule
+		return string(f.Rule)
 	case name == "/crash" && exhaustion.MatchString(f.Message):
 		return name + strings.ToLower(exhaustion.FindString(f.Message))
 	case name == "/crash" && frame != nil:
@@ -110,11 +112,11 @@ func causeOf(f oracles.Failure) string {
 	case f.Fatal:
 		return name + gist(f.Message)
 	case slices.Contains(aboutValues, f.Rule):
-		return "value " + cmp.Or(f.Cause, f.Path)
-	case f.Cause != "":
-		return f.Rule + gist(f.Cause)
+		return "value " + cmp.Or(f.CauseName, f.Path)
+	case f.CauseName != "":
+		return string(f.Rule) + gist(f.CauseName)
 	}
-	return f.Rule + f.Path
+	return string(f.Rule) + f.Path
 }
 
 // hasNoFixedPath reports whether a failure's path depends on the case that happened to show it.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // A way is one manner of making a case of an input. Kept inputs name it by its place in a [Scope], so new ones go last.
@@ -112,6 +112,6 @@ var playsToFuzz = []string{checkWorld, checkIncremental, checkCapture, checkBack
 
 func (z *Fuzzer) canPlay(check string) bool {
 	a := z.game.Target.Abilities()
-	able := map[string]bool{checkWorld: a.Objects, checkIncremental: a.Can(oracles.OpSaveChanges), checkCapture: z.CanApply(), checkBackground: a.Can(oracles.OpBeginSave)}
+	able := map[string]bool{checkWorld: a.Objects, checkIncremental: a.Can(target.OpSaveChanges), checkCapture: z.CanApply(), checkBackground: a.Can(target.OpBeginSave)}
 	return able[check] && len(a.Actions) > 0 && z.wants(checks[check].family)
 }

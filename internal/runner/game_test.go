@@ -13,16 +13,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // TestMain lets this binary stand in for the commands of a game's own format, which is JSON after a header.
 func TestMain(m *testing.M) {
-	if len(os.Args) != 4 || os.Args[1] != "pack" && os.Args[1] != "unpack" {
+	if len(os.Args) != 4 || (os.Args[1] != "pack" && os.Args[1] != "unpack") {
 		os.Exit(m.Run())
 	}
 	data, err := os.ReadFile(os.Args[2])
@@ -40,17 +41,17 @@ const header = "SAVE"
 // A game changes each file's bytes as it loads and saves them.
 type game func([]byte) []byte
 
-func (game) Abilities() oracles.Abilities { return oracles.Abilities{} }
-func (game) Close() error                 { return nil }
+func (game) Abilities() target.Abilities { return target.Abilities{} }
+func (game) Close() error                { return nil }
 
-func (g game) Run(_ context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (g game) Run(_ context.Context, request target.Request) (target.Outcome, error) {
 	saved := slices.Clone(request.Save)
 	for i, file := range saved {
 		if !file.IsFolder() {
 			saved[i].Data = g(file.Data)
 		}
 	}
-	return oracles.Outcome{Status: oracles.Loaded, Saved: saved}, nil
+	return target.Outcome{Status: target.Loaded, Saved: saved}, nil
 }
 
 var faithful = game(func(data []byte) []byte { return data })
@@ -121,7 +122,7 @@ func checkWith(t *testing.T, g game, options Options) *reports.Result {
 }
 
 // checkTarget runs the gate, with damaged saves too if they are asked for by name.
-func checkTarget(t *testing.T, target oracles.Target, options Options) *reports.Result {
+func checkTarget(t *testing.T, target target.Target, options Options) *reports.Result {
 	s := suite(t, faithful)
 	s.projects[0].game.Target = target
 	if slices.Contains(options.Only, "hostile") {
@@ -141,10 +142,10 @@ func freeze(t *testing.T, g game) *Frozen {
 }
 
 // named gives each finding as its kind, rule and path.
-func named(findings []oracles.Finding) []string {
+func named(findings []finding.Finding) []string {
 	var names []string
 	for _, f := range findings {
-		names = append(names, strings.TrimSpace(f.Kind+" "+f.Rule+" "+f.Path))
+		names = append(names, strings.TrimSpace(f.Kind+" "+string(f.Rule)+" "+f.Path))
 	}
 	return names
 }

@@ -53,14 +53,16 @@ func (p *Project) expectFrozenFormat(ctx context.Context) error {
 // frozen, they follow it as one more step, which has to change nothing.
 func (p *Project) adoptGoTypes(history schema.History) schema.History {
 	described, current := p.goGame.Describe(), p.current()
-	if p.game.Target = p.goGame; p.game.Stamps == nil {
+	p.game.Target = p.goGame
+	if p.game.Stamps == nil {
 		p.game.Stamps = described.Stamps
 	}
 	p.game.Tolerates = func(a, b schema.Value) bool {
 		same, err := p.goGame.Equivalent(context.Background(), a, b)
 		return same && err == nil
 	}
-	if p.liveStep = current.Frozen && current.Schema != nil && !p.amending; !p.liveStep {
+	p.liveStep = current.Frozen && current.Schema != nil && !p.amending
+	if !p.liveStep {
 		history = history[:len(history)-1]
 	}
 	var earlier []*schema.Schema
@@ -70,7 +72,8 @@ func (p *Project) adoptGoTypes(history schema.History) schema.History {
 		}
 	}
 	described.Schema.ForgetSteps(earlier...)
-	if current.Schema = described.Schema; p.converted == nil {
+	current.Schema = described.Schema
+	if p.converted == nil {
 		current.format = p.goGame.Format()
 	}
 	return append(history, schema.Version{Label: current.Label, Schema: described.Schema})
@@ -87,7 +90,8 @@ func (p *Project) customGenerators(v *version) map[string]gopter.Gen {
 		if i < 0 {
 			continue
 		}
-		if samples = validFor(v.Schema.Types()[i], samples, v == p.current()); len(samples) > 0 {
+		samples = validFor(v.Schema.Types()[i], samples, v == p.current())
+		if len(samples) > 0 {
 			custom[name] = func(parameters *gopter.GenParameters) *gopter.GenResult {
 				return gopter.NewGenResult(samples[parameters.Rng.Intn(len(samples))], gopter.NoShrinker)
 			}

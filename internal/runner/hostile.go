@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
-	"github.com/compatcheck/compatcheck/internal/target/serve"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -129,7 +129,7 @@ func (s *siege) attack(ctx context.Context) error {
 		}
 		failure := costly.result.failure.Failure
 		isAccepted := s.excuses.accepts(failure, costly.id())
-		if isAccepted && failure.Severity == oracles.Error && accepted < mostAccepted {
+		if isAccepted && failure.Severity == finding.Error && accepted < mostAccepted {
 			accepted++
 			queue[n-1] = queue[n-1][last+1:]
 			queue = slices.DeleteFunc(queue[n-1:], func(volley []*strike) bool { return len(volley) == 0 })
@@ -149,10 +149,10 @@ func (s *siege) attack(ctx context.Context) error {
 // wasCostly also counts the death of a served game, whose engine may take many seconds to start again.
 func (s *siege) wasCostly(k *strike) bool {
 	f := k.result.failure
-	return f != nil && (isCostly(f.Failure) || s.config.Target.Serve != nil && strings.Contains(f.Message, serve.Ended))
+	return f != nil && (isCostly(f.Failure) || f.CostsRestart)
 }
 
-func isCostly(f oracles.Failure) bool { return isHang(f) || f.Rule == "hostile/memory" }
+func isCostly(f oracles.Failure) bool { return isHang(f) || f.Rule == finding.HostileMemory }
 
 // fire runs a volley. While the game accepts what it is given, twice as many strikes go into each save.
 // A refusal could hide what comes after it, so the strikes of a save that is not accepted are run alone.
@@ -171,7 +171,8 @@ func (s *siege) fire(ctx context.Context, volley []*strike) error {
 		for _, k := range group {
 			k.result = result
 		}
-		if volley = volley[len(group):]; s.wasCostly(group[0]) {
+		volley = volley[len(group):]
+		if s.wasCostly(group[0]) {
 			return errEnough
 		}
 	}
@@ -219,7 +220,7 @@ func (r *run) judgeAttack(ctx context.Context, v *victim, a hostile.Attack) (str
 	case !result.accepted && !a.Large:
 		result.refused = save
 	}
-	if result.failure != nil && result.failure.Cause == "within" && a.Control != nil {
+	if result.failure != nil && result.failure.CauseName == "within" && a.Control != nil {
 		return r.judgeControl(ctx, a, result)
 	}
 	return result, nil
@@ -231,8 +232,8 @@ func (r *run) judgeControl(ctx context.Context, a hostile.Attack, refusal strike
 	if err != nil {
 		return strikeResult{done: true}, nil //nolint:nilerr // without it, the demand cannot be made
 	}
-	outcome, err := r.game.Target.Run(ctx, oracles.Request{Save: control})
-	if outcome.Status != oracles.Loaded {
+	outcome, err := r.game.Target.Run(ctx, target.Request{Save: control})
+	if outcome.Status != target.Loaded {
 		refusal.failure = nil
 	}
 	return refusal, err

@@ -17,7 +17,7 @@ func (s *siege) coverage() []reports.HostileCoverage {
 	c := reports.HostileCoverage{Kind: s.config.Kind}
 	met := map[*schema.Field]bool{}
 	for _, k := range s.strikes {
-		if k.result.done && !k.result.fits || !k.result.done && k.result.failure != nil {
+		if (k.result.done && !k.result.fits) || (!k.result.done && k.result.failure != nil) {
 			continue
 		}
 		if k.Edit != nil && k.Edit.Field != nil {
@@ -29,7 +29,8 @@ func (s *siege) coverage() []reports.HostileCoverage {
 			c.Missed = append(c.Missed, fmt.Sprintf("version %s %s", k.victim.version.Label, k.What))
 			continue
 		}
-		if c.Mutations.Covered++; !k.result.accepted && k.result.failure == nil {
+		c.Mutations.Covered++
+		if !k.result.accepted && k.result.failure == nil {
 			c.Refused++
 		}
 	}

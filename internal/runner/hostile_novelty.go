@@ -31,7 +31,8 @@ func (r *run) noveltyOf(v *version, planned map[string]bool) *novelty {
 	if next := r.indexOf(v.Label) + 1; next < len(r.versions) && r.versions[next].Schema != nil {
 		for _, t := range r.versions[next].Schema.Types() {
 			for _, f := range t.Fields {
-				if n.formulas += f.From; f.Entries != nil {
+				n.formulas += f.From
+				if f.Entries != nil {
 					n.formulas += f.Entries.Where + f.Entries.Key + f.Entries.Value
 				}
 			}
@@ -61,7 +62,7 @@ func (n *novelty) siteKey(a hostile.Attack) string {
 func (n *novelty) pathKey(a hostile.Attack) string {
 	key := n.format + " " + a.Name + " " + a.Pattern
 	switch {
-	case !n.byName || a.Name == hostile.Full || a.Edit != nil && n.isRead(a.Edit.Field):
+	case !n.byName || a.Name == hostile.Full || (a.Edit != nil && n.isRead(a.Edit.Field)):
 		return key + " " + n.version.Label
 	case a.Edit == nil || a.Pattern == "" || strings.HasPrefix(a.Name, "canary"):
 		return key

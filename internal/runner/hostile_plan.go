@@ -7,7 +7,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // plan lists the strikes of every version that should load, the newest first.
@@ -54,12 +54,12 @@ func (s *siege) planWithoutValidSave(ctx context.Context, v *version) error {
 	} else if v.isFolder() {
 		return nil
 	}
-	intact, err := s.game.Target.Run(ctx, oracles.Request{Save: subject.Save})
+	intact, err := s.game.Target.Run(ctx, target.Request{Save: subject.Save})
 	if err != nil {
 		return err
 	}
 	// If the file breaks the loader as it is, so would most of what is made from it.
-	isFatal := !intact.Saving && (intact.Status == oracles.Crashed || intact.Status == oracles.Hung)
+	isFatal := !intact.Saving && (intact.Status == target.Crashed || intact.Status == target.Hung)
 	target := &victim{Subject: subject, version: v, unsteady: []string{""}}
 	s.firsts = append(s.firsts, target)
 	for _, a := range target.FileAttacks() {
@@ -92,7 +92,7 @@ func (s *siege) planGenerated(ctx context.Context, v *version) error {
 	source, reached, refused := s.sources[v], map[string]bool{}, 0
 	for i := 0; source != nil && i < source.cases.Planned() && refused < mostRefused; i++ {
 		value, err := source.cases.At(i)
-		if err != nil || i > 0 && value.Size() > largeSave {
+		if err != nil || (i > 0 && value.Size() > largeSave) {
 			continue
 		}
 		value = s.avoiding(v, source, trial{}.withValue(value), true).Value
@@ -136,7 +136,8 @@ func (s *siege) besiege(ctx context.Context, v *version, subject hostile.Subject
 	if len(attacks) == 0 && !isFirst {
 		return true, nil
 	}
-	if target, err = s.victimOf(ctx, v, subject); target == nil {
+	target, err = s.victimOf(ctx, v, subject)
+	if target == nil {
 		return false, err
 	}
 	if isFirst {
@@ -162,7 +163,7 @@ func (s *siege) choose(strikes []*strike) {
 		most = min(most, s.Cases*map[bool]int{false: 1, true: perCaseIfLongLived}[s.game.Target.Abilities().LongLived])
 	}
 	for i, k := range strikes {
-		isOwed := k.Demand != hostile.MustSurvive && first.version == s.current() || k.Name == hostile.Full
+		isOwed := (k.Demand != hostile.MustSurvive && first.version == s.current()) || k.Name == hostile.Full
 		k.chosen = i*most%len(strikes) < most || isOwed
 	}
 }
@@ -171,7 +172,7 @@ func (s *siege) choose(strikes []*strike) {
 func (s *siege) volleys() [][]*strike {
 	const forCommands, forLongLived, longest = 400, 4000, 64
 	chosen := slices.DeleteFunc(slices.Clone(s.strikes), func(k *strike) bool { return !k.chosen })
-	if len(chosen) <= forCommands || s.game.Target.Abilities().LongLived && len(chosen) <= forLongLived {
+	if len(chosen) <= forCommands || (s.game.Target.Abilities().LongLived && len(chosen) <= forLongLived) {
 		return slices.Collect(slices.Chunk(chosen, 1))
 	}
 	type kind struct {

@@ -4,14 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // checkRefusals shows that a refusal leaves a running game as it was. To look at a game costs more than to
 // refuse a save, so one game is given many, and they are judged one by one only if it has then changed.
 func (s *siege) checkRefusals(ctx context.Context) error {
 	const together = 64
-	if !s.game.Target.Abilities().Can(oracles.OpLoad, oracles.OpLook) || s.sources[s.current()] == nil {
+	if !s.game.Target.Abilities().Can(target.OpLoad, target.OpLook) || s.sources[s.current()] == nil {
 		return nil
 	}
 	// The game holds other values than the damaged saves do, so that half a load shows.
@@ -21,15 +21,16 @@ func (s *siege) checkRefusals(ctx context.Context) error {
 	batches := slices.Collect(slices.Chunk(refused, together))
 	found := make([]*strike, len(batches))
 	n, err := inParallel(ctx, s.Jobs, len(batches), func(i int) error {
-		steps := []oracles.Step{{Op: oracles.OpLoad, Save: held}, {Op: oracles.OpLook}}
+		steps := []target.Step{{Op: target.OpLoad, Save: held}, {Op: target.OpLook}}
 		for _, k := range batches[i] {
-			steps = append(steps, oracles.Step{Op: oracles.OpLoad, Save: k.result.refused})
+			steps = append(steps, target.Step{Op: target.OpLoad, Save: k.result.refused})
 		}
-		outcome, err := s.game.Target.Run(ctx, oracles.Request{Script: append(steps, oracles.Step{Op: oracles.OpLook})})
-		if err != nil || outcome.Status == oracles.Loaded && s.lookAlike(outcome.Results[1], outcome.Results[len(steps)]) {
+		outcome, err := s.game.Target.Run(ctx, target.Request{Script: append(steps, target.Step{Op: target.OpLook})})
+		if err != nil || (outcome.Status == target.Loaded && s.lookAlike(outcome.Results[1], outcome.Results[len(steps)])) {
 			return err
 		}
-		if found[i], err = s.firstToDisturb(ctx, batches[i]); found[i] != nil {
+		found[i], err = s.firstToDisturb(ctx, batches[i])
+		if found[i] != nil {
 			return errEnough
 		}
 		return err
@@ -40,9 +41,9 @@ func (s *siege) checkRefusals(ctx context.Context) error {
 	return err
 }
 
-func (s *siege) lookAlike(a, b oracles.Result) bool {
+func (s *siege) lookAlike(a, b target.Result) bool {
 	return len(s.game.Current.Schema.Compare(a.State, b.State)) == 0 &&
-		slices.EqualFunc(a.Objects, b.Objects, func(x, y oracles.Object) bool { return x.ID == y.ID && x.State.Equal(y.State) })
+		slices.EqualFunc(a.Objects, b.Objects, func(x, y target.Object) bool { return x.ID == y.ID && x.State.Equal(y.State) })
 }
 
 // firstToDisturb returns a copy of the first strike that fails in a running game, or nil.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -48,7 +49,7 @@ func (s *siege) isKnown(seen sighting) bool {
 		switch {
 		case faultName(known.Rule) != faultName(seen.Rule):
 			return false
-		case known.Rule == "roundtrip/file-changed":
+		case known.Rule == finding.RoundTripFileChanged:
 			return !s.excuses.acceptsLead(l)
 		case !known.Fatal:
 			return false
@@ -67,11 +68,11 @@ func (s *siege) byCause(failed []*strike) [][]*strike {
 	var groups [][]*strike
 	for _, k := range failed {
 		f := k.result.failure
-		if uncaught && f.Rule == "hostile/crash" {
-			f.Cause = crashesOnAll
+		if uncaught && f.Rule == finding.HostileCrash {
+			f.CauseName = crashesOnAll
 		}
 		i := slices.IndexFunc(groups, func(g []*strike) bool {
-			return g[0].result.failure.Rule == f.Rule && g[0].result.failure.Cause == f.Cause
+			return g[0].result.failure.Rule == f.Rule && g[0].result.failure.CauseName == f.CauseName
 		})
 		if i < 0 {
 			i, groups = len(groups), append(groups, nil)
@@ -97,18 +98,19 @@ func (s *siege) catchesNothing() bool {
 	crashes, refusals, onEmpty := 0, 0, false
 	for _, k := range s.strikes {
 		switch f := k.result.failure; {
-		case f != nil && f.Rule == "hostile/crash":
+		case f != nil && f.Rule == finding.HostileCrash:
 			crashes, onEmpty = crashes+1, onEmpty || k.Breach == hostile.Empty
 		case f == nil && k.result.fits && !k.result.accepted:
 			refusals++
 		}
 	}
-	return crashes >= fewest && (crashes > 3*refusals || onEmpty && 2*crashes > refusals)
+	return crashes >= fewest && (crashes > 3*refusals || (onEmpty && 2*crashes > refusals))
 }
 
 func (s *siege) addGroup(first *lead, group []*strike) {
-	cause := group[0].result.failure.Cause
-	if first.sightings[0].Cause = cause; cause == crashesOnAll {
+	cause := group[0].result.failure.CauseName
+	first.sightings[0].CauseName = cause
+	if cause == crashesOnAll {
 		first.Message = fmt.Sprintf("The game crashes on %d damaged saves of many kinds, where it should refuse them. %s", len(group), first.Message)
 		first.Fix = "catch what the loader throws, and exit with a code that `target.refusal` lists"
 		if s.goGame != nil {
@@ -168,10 +170,11 @@ func (s *siege) shrinkStrike(ctx context.Context, k *strike) (sighting, error) {
 		}
 		t.Thorough = best.Thorough
 		seen, fails, err := s.stillFails(ctx, t, best)
-		if budget--; fails {
+		budget--
+		if fails {
 			best = seen
 		}
-		if k.Large || fails && isCostly(best.Failure) {
+		if k.Large || (fails && isCostly(best.Failure)) {
 			budget -= s.shrinkBudget() / 2 / costOfSlow
 		}
 		failure = err
@@ -183,7 +186,8 @@ func (s *siege) shrinkStrike(ctx context.Context, k *strike) (sighting, error) {
 // sameStrike returns the trial of a strike's attack on another value, if that has a place for it.
 func (s *siege) sameStrike(ctx context.Context, k *strike, value schema.Value) (trial, bool) {
 	smaller := *k.victim
-	if smaller.Subject = s.writtenSubject(ctx, smaller.version, value); smaller.Save == nil {
+	smaller.Subject = s.writtenSubject(ctx, smaller.version, value)
+	if smaller.Save == nil {
 		return trial{}, false
 	}
 	list := smaller.FieldAttacks
@@ -213,5 +217,5 @@ func (s *siege) stillFails(ctx context.Context, t trial, like sighting) (sightin
 		return like, true, nil
 	}
 	seen, fails := s.shows(h, like.Failure)
-	return seen, fails && (seen.Cause == like.Cause || like.Cause == crashesOnAll), err
+	return seen, fails && (seen.CauseName == like.CauseName || like.CauseName == crashesOnAll), err
 }

@@ -14,17 +14,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
 // A loader answers a save's bytes, as a command would.
-type loader func(data []byte) oracles.Outcome
+type loader func(data []byte) target.Outcome
 
-func (loader) Abilities() oracles.Abilities { return oracles.Abilities{} }
-func (loader) Close() error                 { return nil }
+func (loader) Abilities() target.Abilities { return target.Abilities{} }
+func (loader) Close() error                { return nil }
 
-func (l loader) Run(_ context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (l loader) Run(_ context.Context, request target.Request) (target.Outcome, error) {
 	return l(request.Save.Data()), nil
 }
 
@@ -33,14 +33,14 @@ type purse struct {
 	Coins int32  `json:"coins"`
 }
 
-func writing(v any) oracles.Outcome {
+func writing(v any) target.Outcome {
 	data, _ := json.Marshal(v)
-	return oracles.Outcome{Status: oracles.Loaded, Saved: single(string(data))}
+	return target.Outcome{Status: target.Loaded, Saved: single(string(data))}
 }
 
 // purseLoader is sound but for what it makes of a save that it cannot read.
-func purseLoader(onDamage func(error) oracles.Outcome) loader {
-	return func(data []byte) oracles.Outcome {
+func purseLoader(onDamage func(error) target.Outcome) loader {
+	return func(data []byte) target.Outcome {
 		var p purse
 		if err := json.Unmarshal(data, &p); err != nil {
 			return onDamage(err)
@@ -49,13 +49,13 @@ func purseLoader(onDamage func(error) oracles.Outcome) loader {
 	}
 }
 
-func ending(status oracles.Status) func(error) oracles.Outcome {
-	return func(err error) oracles.Outcome {
-		return oracles.Outcome{Status: status, Reason: fmt.Sprintf("%T: %v", err, err)}
+func ending(status target.Status) func(error) target.Outcome {
+	return func(err error) target.Outcome {
+		return target.Outcome{Status: status, Reason: fmt.Sprintf("%T: %v", err, err)}
 	}
 }
 
-var soundLoader = purseLoader(ending(oracles.Refused))
+var soundLoader = purseLoader(ending(target.Refused))
 
 func inPurseProject(t *testing.T, more string) {
 	t.Helper()
@@ -82,17 +82,17 @@ func TestOneMissingCheckIsOneHostileFinding(t *testing.T) {
 		want   []string
 	}{
 		"refuses":         {soundLoader, nil},
-		"takes a backup":  {purseLoader(ending(oracles.Recovered)), nil},
-		"catches nothing": {purseLoader(ending(oracles.Crashed)), []string{"hostile/crash"}},
-		"hangs":           {purseLoader(ending(oracles.Hung)), []string{"hostile/hang"}},
-		"starts afresh":   {purseLoader(func(error) oracles.Outcome { return writing(purse{}) }), []string{"hostile/empty"}},
-		"closes the last bracket, and loses nothing": {func(data []byte) oracles.Outcome {
-			if outcome := soundLoader(data); outcome.Status == oracles.Loaded || bytes.Count(data, []byte(":")) < 2 || bytes.HasSuffix(data, []byte(":")) {
+		"takes a backup":  {purseLoader(ending(target.Recovered)), nil},
+		"catches nothing": {purseLoader(ending(target.Crashed)), []string{"hostile/crash"}},
+		"hangs":           {purseLoader(ending(target.Hung)), []string{"hostile/hang"}},
+		"starts afresh":   {purseLoader(func(error) target.Outcome { return writing(purse{}) }), []string{"hostile/empty"}},
+		"closes the last bracket, and loses nothing": {func(data []byte) target.Outcome {
+			if outcome := soundLoader(data); outcome.Status == target.Loaded || bytes.Count(data, []byte(":")) < 2 || bytes.HasSuffix(data, []byte(":")) {
 				return outcome
 			}
 			return soundLoader(append(bytes.Clone(data), '}'))
 		}, nil},
-		"repairs by halves": {func(data []byte) oracles.Outcome {
+		"repairs by halves": {func(data []byte) target.Outcome {
 			var p purse
 			if json.Unmarshal(data, &p) == nil && p.Coins > 9 {
 				return writing(purse{p.Name, p.Coins / 2})
@@ -109,11 +109,11 @@ func TestOneMissingCheckIsOneHostileFinding(t *testing.T) {
 }
 
 func upTo(size int) loader {
-	return func(data []byte) oracles.Outcome {
+	return func(data []byte) target.Outcome {
 		if outcome := soundLoader(data); len(data) <= size && outcome.Saved.Size() <= size {
 			return outcome
 		}
-		return oracles.Outcome{Status: oracles.Refused}
+		return target.Outcome{Status: target.Refused}
 	}
 }
 
@@ -127,9 +127,9 @@ func TestTheSizeLimitIsTestedOnBothSides(t *testing.T) {
 func TestALoaderThatTakesNoUnknownMemberPassesTheDepthLimit(t *testing.T) {
 	inPurseProject(t, "limits: {depth: 8}")
 	assert.Equal(t, []string{"hostile/depth-limit"}, named(siegeOf(t, soundLoader, 0).Findings))
-	assert.Empty(t, siegeOf(t, func(data []byte) oracles.Outcome {
+	assert.Empty(t, siegeOf(t, func(data []byte) target.Outcome {
 		if bytes.Contains(data, []byte("compatcheck")) {
-			return oracles.Outcome{Status: oracles.Refused}
+			return target.Outcome{Status: target.Refused}
 		}
 		return soundLoader(data)
 	}, 0).Findings)
@@ -137,9 +137,9 @@ func TestALoaderThatTakesNoUnknownMemberPassesTheDepthLimit(t *testing.T) {
 
 func TestAHostileFindingIsSmallAndReplays(t *testing.T) {
 	inPurseProject(t, "")
-	faulty := loader(func(data []byte) oracles.Outcome {
+	faulty := loader(func(data []byte) target.Outcome {
 		if bytes.Contains(data, []byte(`"coins":10`)) {
-			return oracles.Outcome{Status: oracles.Crashed, Reason: "IndexError: 10"}
+			return target.Outcome{Status: target.Crashed, Reason: "IndexError: 10"}
 		}
 		return soundLoader(data)
 	})
@@ -172,15 +172,15 @@ func TestManyFieldsShareSavesAndTheOneAtFaultIsStillFound(t *testing.T) {
 	}
 	inProject(t, config.FileName, "format: json\nversions: [1]\n", "compat/1/schema.yaml", withFields(fields...))
 	var starts atomic.Int64
-	result := siegeOf(t, func(data []byte) oracles.Outcome {
+	result := siegeOf(t, func(data []byte) target.Outcome {
 		starts.Add(1)
 		switch {
 		case strings.Contains(string(data), `"f77":null`):
-			return oracles.Outcome{Status: oracles.Crashed}
+			return target.Outcome{Status: target.Crashed}
 		case !json.Valid(data):
-			return oracles.Outcome{Status: oracles.Refused}
+			return target.Outcome{Status: target.Refused}
 		}
-		return oracles.Outcome{Status: oracles.Loaded, Saved: single(string(data))}
+		return target.Outcome{Status: target.Loaded, Saved: single(string(data))}
 	}, 0)
 	assert.Equal(t, []string{"hostile/crash /f77"}, named(result.Findings))
 	assert.Equal(t, reports.Count{Covered: 120, Total: 120}, result.Hostile[0].Fields)

@@ -6,6 +6,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -35,7 +37,7 @@ func (r *run) writtenSubject(ctx context.Context, v *version, value schema.Value
 		save, _ := r.game.Encode(oracles.Case{Version: v.Label, Value: value})
 		return r.subjectOf(v, value, save)
 	}
-	outcome, _ := r.game.Target.Run(ctx, oracles.Request{State: value})
+	outcome, _ := r.game.Target.Run(ctx, target.Request{State: value})
 	return r.subjectOf(v, noValue, outcome.Saved)
 }
 
@@ -67,8 +69,8 @@ func (r *run) victimOf(ctx context.Context, v *version, subject hostile.Subject)
 	if subject.Save == nil {
 		return nil, nil
 	}
-	outcome, err := r.game.Target.Run(ctx, oracles.Request{Save: subject.Save})
-	if err != nil || outcome.Status != oracles.Loaded {
+	outcome, err := r.game.Target.Run(ctx, target.Request{Save: subject.Save})
+	if err != nil || outcome.Status != target.Loaded {
 		return nil, err
 	}
 	size := max(subject.Save.Size(), subject.Value.Size())
@@ -88,12 +90,12 @@ func (r *run) unsteadyPaths() []string {
 	var paths []string
 	for _, l := range r.leads {
 		path := l.Path
-		if l.Rule == "roundtrip/leak" || (l.best().Fatal && !r.excuses.acceptsLead(l)) {
+		if l.Rule == finding.RoundTripLeak || (l.best().Fatal && !r.excuses.acceptsLead(l)) {
 			path = ""
-		} else if l.best().Fatal || l.Rule == "roundtrip/file-changed" {
+		} else if l.best().Fatal || l.Rule == finding.RoundTripFileChanged {
 			continue
 		}
-		if l.Family() == "roundtrip" && l.Severity == oracles.Error && !slices.Contains(paths, path) {
+		if l.Family() == "roundtrip" && l.Severity == finding.Error && !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
 	}

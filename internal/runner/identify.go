@@ -74,7 +74,7 @@ func (v *version) writes(pattern string, stamp schema.Value) bool {
 	}
 	return slices.ContainsFunc(sample.Find(pattern), func(at string) bool {
 		// The parts of one save may be of several versions, if its schema says so.
-		return sample.At(at).Equal(stamp) || strings.Contains(pattern, "*") && v.Schema.Validate(sample.WithAt(at, stamp)) == nil
+		return sample.At(at).Equal(stamp) || (strings.Contains(pattern, "*") && v.Schema.Validate(sample.WithAt(at, stamp)) == nil)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/guid"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -34,7 +35,7 @@ var (
 // stampGUIDs judges the GUIDs by which the stamps select their version numbers.
 func (r *run) stampGUIDs() []schema.Change {
 	var changes []schema.Change
-	report := func(rule, stamp, fix, format string, args ...any) {
+	report := func(rule finding.Rule, stamp, fix, format string, args ...any) {
 		changes = append(changes, schema.Change{
 			Rule: rule, Level: schema.Breaking, Version: r.current().Label, Path: stamp, Fix: fix,
 			Message: fmt.Sprintf(format, args...), Pos: schema.Position{File: r.configName()},
@@ -44,14 +45,14 @@ func (r *run) stampGUIDs() []schema.Change {
 	for _, stamp := range r.game.Stamps {
 		for _, spelling := range strings.FieldsFunc(stamp, func(c rune) bool { return c == '/' || c == '=' || c == ',' }) {
 			digits, isGUID := guid.Digits(spelling)
-			if !isGUID || r.declaresGUID(spelling) && guid.IsPlaceholder(spelling) {
+			if !isGUID || (r.declaresGUID(spelling) && guid.IsPlaceholder(spelling)) {
 				continue // the concern is reported
 			}
 			place := strings.Replace(stamp, spelling, digits, 1)
 			if first, taken := firstWith[place]; taken {
-				report("schema/guid-shared", stamp, "generate a GUID for each concern", "The stamps %s and %s spell one GUID, so a save holds one version number for both.", first, stamp)
+				report(finding.SchemaGUIDShared, stamp, "generate a GUID for each concern", "The stamps %s and %s spell one GUID, so a save holds one version number for both.", first, stamp)
 			} else if guid.IsPlaceholder(spelling) {
-				report("schema/guid-tutorial", stamp, "generate a GUID of your own; if saves have shipped with this one, keep reading it",
+				report(finding.SchemaGUIDTutorial, stamp, "generate a GUID of your own; if saves have shipped with this one, keep reading it",
 					"A stamp has the placeholder GUID %s, so any plugin that copied the same one would read its version.", spelling)
 			}
 			firstWith[place] = stamp

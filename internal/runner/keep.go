@@ -29,7 +29,7 @@ func sameSave(a, b formats.Save) bool {
 func (t trial) isScripted() bool {
 	_, plays := playChecks[t.check]
 	_, isElsewhere := otherChecks[t.check]
-	return plays || t.Moves != nil || t.Detail.Exists() && !isElsewhere
+	return plays || t.Moves != nil || (t.Detail.Exists() && !isElsewhere)
 }
 
 // caseOf returns all that it takes to run a sighting again.
@@ -89,11 +89,11 @@ func (r *run) trialOf(c corpus.Case) (trial, error) {
 			return t, fmt.Errorf("the schema of version %s no longer allows its save: %w", c.Version, err)
 		}
 		// The stored bytes are kept unless the writer is what is under test.
-		if check != checkRoundTrip && check != checkForward || check == checkRoundTrip && r.game.Target.Abilities().State {
+		if (check != checkRoundTrip && check != checkForward) || (check == checkRoundTrip && r.game.Target.Abilities().State) {
 			t.Save = nil
 		}
 	}
-	if ordinary := check == checkRoundTrip || check == checkForward || check == checkRetired; v.retired || ordinary && (v != r.current() || check == checkRetired) {
+	if ordinary := check == checkRoundTrip || check == checkForward || check == checkRetired; v.retired || (ordinary && (v != r.current() || check == checkRetired)) {
 		t.check = r.checkFor(v)
 	}
 	return t, nil

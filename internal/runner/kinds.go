@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -19,7 +19,8 @@ func ChooseKinds(cfg *config.Config, names []string) ([]*config.Config, error) {
 	var known []string
 	var chosen []*config.Config
 	for _, kind := range cfg.Kinds() {
-		if known = append(known, kind.Kind); len(names) == 0 || slices.Contains(names, kind.Kind) {
+		known = append(known, kind.Kind)
+		if len(names) == 0 || slices.Contains(names, kind.Kind) {
 			chosen = append(chosen, kind)
 		}
 	}
@@ -111,17 +112,18 @@ func (s *Suite) combine(results []*reports.Result) *reports.Result {
 }
 
 // settleSharedWaivers reports a waiver that stands above the kinds once, and only if none of them used it.
-func (s *Suite) settleSharedWaivers(findings []oracles.Finding) []oracles.Finding {
+func (s *Suite) settleSharedWaivers(findings []finding.Finding) []finding.Finding {
 	first := s.projects[0]
 	for _, waiver := range first.config.Waivers {
 		unused := first.unusedWaiver(waiver)
-		isIt := func(f oracles.Finding) bool {
+		isIt := func(f finding.Finding) bool {
 			return f.Source == unused.Source && f.Message == unused.Message && f.Path == unused.Path && f.Version == unused.Version
 		}
 		if i := slices.IndexFunc(findings, isIt); i >= 0 && waiver.Shared {
 			unused.Severity, unused.Kind = findings[i].Severity, ""
 			before := len(findings)
-			if findings = slices.DeleteFunc(findings, isIt); before-len(findings) >= len(s.projects) {
+			findings = slices.DeleteFunc(findings, isIt)
+			if before-len(findings) >= len(s.projects) {
 				findings = append(findings, unused.Identified())
 			}
 		}
@@ -141,7 +143,7 @@ func (s *Suite) Freeze(ctx context.Context, options Options) (*Frozen, error) {
 	result := s.combine(results)
 	all := &Frozen{ResultFormat: 1, OK: result.OK, Status: "already-frozen", Findings: result.Findings, check: result}
 	for i, r := range runs {
-		results[i].OK, results[i].Findings = result.OK, slices.DeleteFunc(slices.Clone(result.Findings), func(f oracles.Finding) bool { return f.Kind != r.config.Kind })
+		results[i].OK, results[i].Findings = result.OK, slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool { return f.Kind != r.config.Kind })
 		frozen, err := r.freeze(ctx, results[i])
 		if err != nil || r.config.Kind == "" {
 			return frozen, inKind(r.config, err)
@@ -166,7 +168,8 @@ func (s *Suite) Replay(ctx context.Context, ids []string, options Options) (*rep
 		cases, err := p.store.Cases()
 		unreadable = errors.Join(unreadable, err)
 		for _, c := range cases {
-			if stored = append(stored, c.ID); len(ids) == 0 || slices.Contains(ids, c.ID) {
+			stored = append(stored, c.ID)
+			if len(ids) == 0 || slices.Contains(ids, c.ID) {
 				wanted[p] = append(wanted[p], c.ID)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -75,20 +76,20 @@ func (s *sieve) covers(e *entry, f oracles.Failure, id caseID) bool {
 	return s.isSamePlace(e.Path, f.Path) && (e.Cause == "" || e.Cause == causeID(f))
 }
 
-var changedValueRules = []string{"roundtrip/lost", "roundtrip/drift", "roundtrip/leak", "roundtrip/flaky"}
+var changedValueRules = []finding.Rule{finding.RoundTripLost, finding.RoundTripDrift, finding.RoundTripLeak, finding.RoundTripFlaky}
 
 // isOfRuleAndVersion lets a fault in today's code stay known when the game gets a new version, and its saves become old ones.
-func (s *sieve) isOfRuleAndVersion(e *entry, f oracles.Finding) bool {
-	family, name, _ := strings.Cut(e.Rule, "/")
+func (s *sieve) isOfRuleAndVersion(e *entry, f finding.Finding) bool {
+	family, name, _ := strings.Cut(string(e.Rule), "/")
 	if family == "forward" || family == "schema" {
 		return e.Rule == f.Rule && e.Version == f.Version
 	}
 	since := s.indexOf(e.Version)
 	isSince := e.Version == f.Version || (since >= 0 && since < s.indexOf(f.Version))
-	isItsFirstCycle := e.Rule == "roundtrip/drift" && f.Rule == "roundtrip/lost"
+	isItsFirstCycle := e.Rule == finding.RoundTripDrift && f.Rule == finding.RoundTripLost
 	// Chance decides which cycle shows a value that does not come out the same each time.
 	isAnyCycle := e.AnySave && slices.Contains(changedValueRules, e.Rule) && slices.Contains(changedValueRules, f.Rule)
-	return isSince && (e.Rule == f.Rule || isItsFirstCycle || isAnyCycle || (family == "roundtrip" && f.Rule == "forward/"+name))
+	return isSince && (e.Rule == f.Rule || isItsFirstCycle || isAnyCycle || (family == "roundtrip" && string(f.Rule) == "forward/"+name))
 }
 
 // isSamePlace reports whether a path is a known one, or what the history has since renamed that to.
@@ -153,7 +154,7 @@ func (s *sieve) entryOf(l *lead) corpus.Known {
 	return k
 }
 
-func (s *sieve) bareEntry(f oracles.Finding) corpus.Known {
+func (s *sieve) bareEntry(f finding.Finding) corpus.Known {
 	return corpus.Known{ID: s.finish(f).ID, Rule: f.Rule, Version: f.Version, Path: f.Path, Kind: s.config.Kind}
 }
 
@@ -163,7 +164,7 @@ func (r *run) markUnsteady(ctx context.Context) error {
 	const repeats = 5
 	_, err := inParallel(ctx, r.Jobs, len(r.leads), func(i int) error {
 		l := r.leads[i]
-		l.unsteady = l.Rule == "roundtrip/flaky"
+		l.unsteady = l.Rule == finding.RoundTripFlaky
 		for try := 0; try < repeats && l.isAboutAValue() && !l.unsteady; try++ {
 			h, err := r.hear(ctx, l.best().trial)
 			if err != nil {

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/internal/format/json"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -23,10 +23,10 @@ import (
 // A picky game says how each load ends. The zero Outcome lets the save load.
 type picky struct {
 	game
-	ends func(save schema.Value, data []byte) oracles.Outcome
+	ends func(save schema.Value, data []byte) target.Outcome
 }
 
-func (l picky) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (l picky) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
 	save, _ := json.Parse(request.Save.Data())
 	if outcome := l.ends(save, request.Save.Data()); outcome.Status != "" {
 		return outcome, nil
@@ -36,11 +36,11 @@ func (l picky) Run(ctx context.Context, request oracles.Request) (oracles.Outcom
 
 // refusing refuses without a word, so that only the saves tell its causes apart.
 func refusing(g game, refuses ...func(schema.Value) bool) picky {
-	return picky{g, func(save schema.Value, _ []byte) oracles.Outcome {
+	return picky{g, func(save schema.Value, _ []byte) target.Outcome {
 		if !save.Exists() || slices.ContainsFunc(refuses, func(is func(schema.Value) bool) bool { return is(save) }) {
-			return oracles.Outcome{Status: oracles.Refused}
+			return target.Outcome{Status: target.Refused}
 		}
-		return oracles.Outcome{}
+		return target.Outcome{}
 	}}
 }
 
@@ -65,7 +65,7 @@ func inTwoVersions(t *testing.T, fields ...string) {
 	inProject(t, yaml, "versions: [1, 2]\nstamp: /version", first, versioned(1, fields...), "compat/2/schema.yaml", versioned(2, fields...))
 }
 
-func baselined(t *testing.T, target oracles.Target) {
+func baselined(t *testing.T, target target.Target) {
 	result := checkTarget(t, target, updating)
 	require.True(t, result.OK, textOf(t, result))
 	require.NotEmpty(t, result.Known)
@@ -79,11 +79,11 @@ func TestOnePlayersKnownRefusalCoversNoOtherSave(t *testing.T) {
 	inTwoVersions(t, "gold: {type: int32, seen: [1, 2]}")
 	write(t, "compat/1/saves/odd.json", `{"version":1, "gold":1}`, "compat/1/saves/usual.json", `{"version":1,"gold":1 }`)
 	refusingBytes := func(marks ...string) picky {
-		return picky{stamping(2), func(_ schema.Value, data []byte) oracles.Outcome {
+		return picky{stamping(2), func(_ schema.Value, data []byte) target.Outcome {
 			if slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(string(data), mark) }) {
-				return oracles.Outcome{Status: oracles.Refused}
+				return target.Outcome{Status: target.Refused}
 			}
-			return oracles.Outcome{}
+			return target.Outcome{}
 		}}
 	}
 	baselined(t, refusingBytes(", "))
@@ -221,14 +221,14 @@ func TestAKnownFaultThatComesAndGoesStaysKnown(t *testing.T) {
 func TestAKnownHostileCrashCoversNoOtherDamage(t *testing.T) {
 	inProject(t, yaml, "versions: [1]", first, withFields("gold: int32", "name: string"))
 	crashing := func(crashes func(save schema.Value, data []byte) bool) picky {
-		return picky{faithful, func(save schema.Value, data []byte) oracles.Outcome {
+		return picky{faithful, func(save schema.Value, data []byte) target.Outcome {
 			switch {
 			case crashes(save, data):
-				return oracles.Outcome{Status: oracles.Crashed, Reason: "signal: segmentation fault"}
+				return target.Outcome{Status: target.Crashed, Reason: "signal: segmentation fault"}
 			case !save.Exists():
-				return oracles.Outcome{Status: oracles.Refused}
+				return target.Outcome{Status: target.Refused}
 			}
-			return oracles.Outcome{}
+			return target.Outcome{}
 		}}
 	}
 	onNull := func(save schema.Value, _ []byte) bool {
@@ -344,25 +344,25 @@ func TestNothingExcusesAGameThatIgnoresItsInput(t *testing.T) {
 func TestAWaiverCoversOneKindOfCrash(t *testing.T) {
 	const waiver = "\n  - {rule: roundtrip/crash, path: /gold, reason: Only cheats have so much.}"
 	inProject(t, yaml, "versions: [1]\nwaivers:"+waiver, first, withFields("gold: int32"))
-	crashing := func(onNegative oracles.Status) picky {
-		return picky{faithful, func(save schema.Value, _ []byte) oracles.Outcome {
+	crashing := func(onNegative target.Status) picky {
+		return picky{faithful, func(save schema.Value, _ []byte) target.Outcome {
 			switch gold, _ := save.Get("gold").Int(); {
 			case gold == math.MaxInt32:
-				return oracles.Outcome{Status: oracles.Crashed, Reason: "OverflowError: too rich"}
+				return target.Outcome{Status: target.Crashed, Reason: "OverflowError: too rich"}
 			case gold < 0:
-				return oracles.Outcome{Status: onNegative, Reason: "KeyError: 'debt'"}
+				return target.Outcome{Status: onNegative, Reason: "KeyError: 'debt'"}
 			}
-			return oracles.Outcome{}
+			return target.Outcome{}
 		}}
 	}
 	valid := Options{Seed: 1, Only: []string{"roundtrip"}}
 	assert.True(t, checkTarget(t, crashing(""), valid).OK)
-	result := checkTarget(t, crashing(oracles.Crashed), valid)
+	result := checkTarget(t, crashing(target.Crashed), valid)
 	require.Equal(t, []string{"roundtrip/crash /gold"}, errorsIn(result))
 	assert.Contains(t, result.Findings[0].Message, "KeyError")
 
 	write(t, yaml, "versions: [1]\nwaivers:"+waiver+waiver)
-	assert.True(t, checkTarget(t, crashing(oracles.Crashed), valid).OK)
+	assert.True(t, checkTarget(t, crashing(target.Crashed), valid).OK)
 }
 
 func TestOnlyARunThatCouldShowAFaultSaysThatItIsGone(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -21,7 +22,7 @@ type sighting struct {
 
 // A lead gathers the sightings of one rule at one path in one version.
 type lead struct {
-	oracles.Finding
+	finding.Finding
 	// sightings holds the few smallest, the best first.
 	sightings []sighting
 	confirmed bool
@@ -115,7 +116,7 @@ func (r *run) record(h hearing) {
 		r.skip(skip.Check, "", "%s", skip.Reason)
 	}
 	for _, f := range h.verdict.Failures {
-		if r.wants(f.Family()) || f.Family() != "schema" {
+		if r.wants(string(f.Family())) || f.Family() != "schema" {
 			r.addLead(&lead{Finding: f.Finding, sightings: []sighting{h.sighting(f)}})
 		}
 	}
@@ -171,7 +172,7 @@ func (s sighting) cost() int {
 // again runs a sighting's trial in a fresh process, a few times if need be.
 func (r *run) again(ctx context.Context, s sighting) (sighting, bool, error) {
 	tries := 3
-	if takesLong(s.Failure) || slices.ContainsFunc(r.leads, func(l *lead) bool { return l.Rule == "roundtrip/leak" }) {
+	if takesLong(s.Failure) || slices.ContainsFunc(r.leads, func(l *lead) bool { return l.Rule == finding.RoundTripLeak }) {
 		tries = 1
 	}
 	s.Fresh = true
@@ -188,7 +189,7 @@ func (r *run) again(ctx context.Context, s sighting) (sighting, bool, error) {
 func (r *run) confirmLeads(ctx context.Context) error {
 	_, err := inParallel(ctx, r.Jobs, len(r.leads), func(i int) error {
 		l := r.leads[i]
-		l.confirmed = l.confirmed || l.Severity != oracles.Error
+		l.confirmed = l.confirmed || l.Severity != finding.Error
 		for _, s := range l.sightings {
 			if l.confirmed {
 				break
@@ -216,14 +217,15 @@ func (r *run) settleUnconfirmed() {
 		i = slices.IndexFunc(r.leads, func(l *lead) bool { return !l.confirmed })
 	}
 	explained := slices.ContainsFunc(r.leads, func(l *lead) bool {
-		return l.confirmed && (l.Rule == "roundtrip/leak" || l.best().check == checkRunningSlots)
+		return l.confirmed && (l.Rule == finding.RoundTripLeak || l.best().check == checkRunningSlots)
 	})
 	if i >= 0 && !explained {
 		l := r.leads[i]
-		if l.confirmed, l.shrunk = true, true; isHang(l.best().Failure) {
-			l.Severity = oracles.Warning // a busy machine does that
+		l.confirmed, l.shrunk = true, true
+		if isHang(l.best().Failure) {
+			l.Severity = finding.Warning // a busy machine does that
 		}
-		l.Rule, l.Message = "roundtrip/flaky", "This failure did not repeat in a fresh process. "+l.Message
+		l.Rule, l.Message = finding.RoundTripFlaky, "This failure did not repeat in a fresh process. "+l.Message
 		l.Fix = "look for state that outlives a load, and for what depends on time, threads or the order of a hash map; if copies of the game share a file, use --jobs 1"
 	}
 	r.leads = slices.DeleteFunc(r.leads, func(l *lead) bool { return !l.confirmed })

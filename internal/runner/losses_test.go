@@ -14,9 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -46,7 +47,7 @@ func dropping(pattern string) game { return setting(pattern, noValue) }
 func stamping(version int) game { return setting("/version", schema.Int(int64(version))) }
 
 func errorsIn(result *reports.Result) []string {
-	return named(slices.DeleteFunc(slices.Clone(result.Findings), func(f oracles.Finding) bool { return f.Severity != oracles.Error }))
+	return named(slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool { return f.Severity != finding.Error }))
 }
 
 func TestAValueThatInferenceExcusesMustComeBack(t *testing.T) {
@@ -155,11 +156,11 @@ func TestAVersionWithNoSchemaIsComparedAllTheSame(t *testing.T) {
 // A folderGame changes a whole save.
 type folderGame func(formats.Save) formats.Save
 
-func (folderGame) Abilities() oracles.Abilities { return oracles.Abilities{} }
-func (folderGame) Close() error                 { return nil }
+func (folderGame) Abilities() target.Abilities { return target.Abilities{} }
+func (folderGame) Close() error                { return nil }
 
-func (g folderGame) Run(_ context.Context, request oracles.Request) (oracles.Outcome, error) {
-	return oracles.Outcome{Status: oracles.Loaded, Saved: g(slices.Clone(request.Save))}, nil
+func (g folderGame) Run(_ context.Context, request target.Request) (target.Outcome, error) {
+	return target.Outcome{Status: target.Loaded, Saved: g(slices.Clone(request.Save))}, nil
 }
 
 func TestAnExtraFileMustComeBack(t *testing.T) {
@@ -256,9 +257,9 @@ type upgrading struct {
 	leaves game
 }
 
-func (g upgrading) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (g upgrading) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
 	outcome, err := g.game.Run(ctx, request)
-	outcome.Input, outcome.Left = oracles.InputChanged, formats.SingleFile(g.leaves(request.Save.Data()))
+	outcome.Input, outcome.Left = target.InputChanged, formats.SingleFile(g.leaves(request.Save.Data()))
 	return outcome, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -46,10 +47,10 @@ func (l *lead) absorb(other *lead) {
 }
 
 // aboutValues lists the rules that one wrong value can break at once, the most telling first.
-var aboutValues = []string{"roundtrip/drift", "roundtrip/lost", "forward/lost", "forward/default", "roundtrip/leak", "roundtrip/invariant", "forward/invariant"}
+var aboutValues = []finding.Rule{finding.RoundTripDrift, finding.RoundTripLost, finding.ForwardLost, finding.ForwardDefault, finding.RoundTripLeak, finding.RoundTrip.Rule(finding.Invariant), finding.Forward.Rule(finding.Invariant)}
 
 // tellingCounts lists the counts rules that say more than others of the same cause, the most telling last.
-var tellingCounts = []string{"counts/slot-position", "counts/validator"}
+var tellingCounts = []finding.Rule{finding.CountsSlotPosition, finding.CountsValidator}
 
 func (l *lead) isAboutAValue() bool { return !l.best().Fatal && slices.Contains(aboutValues, l.Rule) }
 
@@ -58,12 +59,12 @@ func (r *run) nearerTheCause(a, b *lead) int {
 		if l.Family() == "counts" {
 			return -3 - (1 + slices.Index(tellingCounts, l.Rule))
 		}
-		if l.Rule == "roundtrip/lost" && l.FoundAt != "" {
+		if l.Rule == finding.RoundTripLost && l.FoundAt != "" {
 			return -2
 		}
-		if l.Rule == "roundtrip/drift" {
+		if l.Rule == finding.RoundTripDrift {
 			// Which of the two came first decides, as the first cases are the same on every seed.
-			return slices.Index(aboutValues, "roundtrip/lost")
+			return slices.Index(aboutValues, finding.RoundTripLost)
 		}
 		return slices.Index(aboutValues, l.Rule)
 	}
@@ -83,18 +84,18 @@ func sameCause(a, b *lead) bool {
 	if a.Severity != b.Severity {
 		return false
 	}
-	if a.Rule == b.Rule && a.best().Cause != "" && a.best().Cause == b.best().Cause || a.explains(b) || b.explains(a) {
+	if (a.Rule == b.Rule && a.best().CauseName != "" && a.best().CauseName == b.best().CauseName) || a.explains(b) || b.explains(a) {
 		return true
 	}
 	if a.isAboutAValue() && b.isAboutAValue() {
-		return a.Path == b.Path || a.best().Cause != "" && a.best().Cause == b.best().Cause ||
-			a.FoundAt != "" && a.FoundAt == b.Path || b.FoundAt != "" && b.FoundAt == a.Path ||
-			a.best().Field != nil && a.best().Field == b.best().Field && a.best().Field.Type.Kind != schema.KindAny
+		return a.Path == b.Path || (a.best().CauseName != "" && a.best().CauseName == b.best().CauseName) ||
+			(a.FoundAt != "" && a.FoundAt == b.Path) || (b.FoundAt != "" && b.FoundAt == a.Path) ||
+			(a.best().Field != nil && a.best().Field == b.best().Field && a.best().Field.Type.Kind != schema.KindAny)
 	}
 	if a.best().Fatal && b.best().Fatal {
-		return a.Path == b.Path && strings.TrimPrefix(a.Rule, a.Family()) == strings.TrimPrefix(b.Rule, b.Family())
+		return a.Path == b.Path && strings.TrimPrefix(string(a.Rule), string(a.Family())) == strings.TrimPrefix(string(b.Rule), string(b.Family()))
 	}
-	if a.best().Fatal && b.isAboutAValue() || b.best().Fatal && a.isAboutAValue() {
+	if (a.best().Fatal && b.isAboutAValue()) || (b.best().Fatal && a.isAboutAValue()) {
 		return a.Path == b.Path && a.Path != ""
 	}
 	return a.Rule == b.Rule && a.Path == b.Path && a.Family() != "schema"

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/damage/parts"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // isOfValidSave reports whether a lead of the counts family comes from a save that a player could have.
@@ -15,11 +16,11 @@ func (l *lead) isOfValidSave() bool {
 // that a count or an order is the cause, or the user has waived the fault under its other name.
 func (r *run) addsNothingTo(valid []*lead, l *lead) bool {
 	return l.Family() == "counts" && slices.ContainsFunc(valid, func(other *lead) bool {
-		unproven := l.isOfValidSave() && l.best().Cause == "" && (other.Version == l.Version || other.Version == r.current().Label)
+		unproven := l.isOfValidSave() && l.best().CauseName == "" && (other.Version == l.Version || other.Version == r.current().Label)
 		if r.excuses.acceptsLead(other) {
-			unproven = unproven && (other.best().Fatal && l.best().Fatal || parts.Within(other.Path, l.Path) || parts.Within(l.Path, other.Path))
+			unproven = unproven && ((other.best().Fatal && l.best().Fatal) || parts.Within(other.Path, l.Path) || parts.Within(l.Path, other.Path))
 		}
-		return unproven || l.explains(other) && len(r.waiversOf(other.Finding)) > 0
+		return unproven || (l.explains(other) && len(r.waiversOf(other.Finding)) > 0)
 	})
 }
 
@@ -30,10 +31,10 @@ func (l *lead) explains(other *lead) bool {
 	case l.Family() != "counts":
 		return false
 	case other.Family() == "counts":
-		return l.best().Cause != "" && l.best().Cause == other.best().Cause || l.Rule == "counts/slot-position" && other.Rule == "counts/initial-state" && inside
-	case l.Rule == "counts/initial-state":
-		return other.isAboutAValue() && inside && (other.Path == l.Path || other.Rule != "forward/lost" && other.Rule != "roundtrip/lost")
-	case l.Rule == "counts/slot-position" || l.Rule == "counts/order":
+		return (l.best().CauseName != "" && l.best().CauseName == other.best().CauseName) || (l.Rule == finding.CountsSlotPosition && other.Rule == finding.CountsInitialState && inside)
+	case l.Rule == finding.CountsInitialState:
+		return other.isAboutAValue() && inside && (other.Path == l.Path || (other.Rule != finding.ForwardLost && other.Rule != finding.RoundTripLost))
+	case l.Rule == finding.CountsSlotPosition || l.Rule == finding.CountsOrder:
 		return inside && (other.isAboutAValue() || other.best().Fatal)
 	case l.best().check == checkMissingPlugin:
 		return other.Rule == "world"+l.Rule[len("counts"):] && other.Path == l.Path

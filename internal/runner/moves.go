@@ -8,6 +8,7 @@ import (
 	"github.com/leanovate/gopter/commands"
 	"github.com/leanovate/gopter/gen"
 
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -23,14 +24,14 @@ func (c moveCommand) Run(sequence commands.SystemUnderTest) commands.Result {
 }
 
 func (c moveCommand) NextState(saves commands.State) commands.State {
-	if c.Op == oracles.OpSave || c.Op == oracles.OpSaveChanges {
+	if c.Op == target.OpSave || c.Op == target.OpSaveChanges {
 		return saves.(int) + 1
 	}
 	return saves
 }
 
 func (c moveCommand) PreCondition(saves commands.State) bool {
-	return c.Op != oracles.OpLoad || c.Which < saves.(int)
+	return c.Op != target.OpLoad || c.Which < saves.(int)
 }
 
 func (moveCommand) PostCondition(commands.State, commands.Result) *gopter.PropResult {
@@ -40,17 +41,17 @@ func (moveCommand) PostCondition(commands.State, commands.Result) *gopter.PropRe
 func (c moveCommand) String() string { return fmt.Sprint(oracles.Move(c)) }
 
 // genMove favours a few targets and small amounts, so that moves meet each other.
-func genMove(abilities oracles.Abilities) gopter.Gen {
+func genMove(abilities target.Abilities) gopter.Gen {
 	return func(p *gopter.GenParameters) *gopter.GenResult {
 		upTo := func(limits ...int) int { return p.Rng.Intn(limits[p.Rng.Intn(len(limits))]) }
-		m := moveCommand{Op: oracles.OpSave}
+		m := moveCommand{Op: target.OpSave}
 		switch roll := p.Rng.Intn(20); {
 		case roll < 13 && len(abilities.Actions) > 0:
-			m = moveCommand{Op: oracles.OpAct, Name: abilities.Actions[p.Rng.Intn(len(abilities.Actions))], Which: upTo(2, 6, 64), Amount: upTo(4, 16, 1000)}
+			m = moveCommand{Op: target.OpAct, Name: abilities.Actions[p.Rng.Intn(len(abilities.Actions))], Which: upTo(2, 6, 64), Amount: upTo(4, 16, 1000)}
 		case roll >= 18:
-			m = moveCommand{Op: oracles.OpLoad, Which: upTo(1, 3)}
-		case roll < 17 && abilities.Can(oracles.OpSaveChanges):
-			m.Op = oracles.OpSaveChanges
+			m = moveCommand{Op: target.OpLoad, Which: upTo(1, 3)}
+		case roll < 17 && abilities.Can(target.OpSaveChanges):
+			m.Op = target.OpSaveChanges
 		}
 		return gopter.NewGenResult(commands.Command(m), gopter.NoShrinker)
 	}
@@ -60,7 +61,7 @@ func genMove(abilities oracles.Abilities) gopter.Gen {
 // whole before it is played, so that one request carries it and a finding can keep it.
 func (r *run) moves(index int) moves { return drawMoves(r.game.Target.Abilities(), r.Seed, index) }
 
-func drawMoves(abilities oracles.Abilities, seed int64, index int) (sequence moves) {
+func drawMoves(abilities target.Abilities, seed int64, index int) (sequence moves) {
 	const longest, spread = 24, 1_000_003
 	parameters := gopter.DefaultGenParameters().CloneWithSeed(seed*spread + int64(index))
 	parameters.MaxSize = 2 + index%(longest-1)
@@ -79,7 +80,8 @@ func shortest(sequence moves, budget int, fails func(moves) bool) moves {
 		improved = false
 		next := gen.SliceShrinker(simplerMoves)(sequence)
 		for candidate, ok := next(); ok && !improved && budget > 0; candidate, ok = next() {
-			if budget--; fails(candidate.(moves)) {
+			budget--
+			if fails(candidate.(moves)) {
 				sequence, improved = candidate.(moves), true
 			}
 		}

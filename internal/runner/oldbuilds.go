@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
@@ -100,20 +102,20 @@ func (r *run) fewCases(v *version, check, key, name string) (jobs []job) {
 // noteBuild gives the old build one save of each version, for the report.
 func (r *run) noteBuild(ctx context.Context, old *other) error {
 	row := reports.Build{Kind: r.config.Kind, Name: old.name, Version: old.version, Commit: old.commit}
-	losesToday := slices.ContainsFunc(r.leads, func(l *lead) bool { return l.Rule == "hostile/old-build-loses" && l.best().Cause == old.name })
+	losesToday := slices.ContainsFunc(r.leads, func(l *lead) bool { return l.Rule == finding.HostileOldBuildLoses && l.best().CauseName == old.name })
 	for _, v := range r.versions {
 		status := "untested"
 		if save := r.sampleOf(ctx, v); save != nil {
-			outcome, err := old.Run(ctx, oracles.Request{Save: save})
+			outcome, err := old.Run(ctx, target.Request{Save: save})
 			if err != nil {
 				return err
 			}
-			status = cmp.Or(map[oracles.Status]string{oracles.Loaded: "loads", oracles.Refused: "refused", oracles.Recovered: "refused"}[outcome.Status], "crashes")
+			status = cmp.Or(map[target.Status]string{target.Loaded: "loads", target.Refused: "refused", target.Recovered: "refused"}[outcome.Status], "crashes")
 		}
 		if status == "loads" && v == r.current() && losesToday {
 			status = "loses-data"
 		}
-		row.Saves = append(row.Saves, reports.BuildVerdict{Version: v.Label, Status: status})
+		row.Saves = append(row.Saves, reports.BuildVerdict{Version: v.Label, Status: finding.Status(status)})
 	}
 	r.builds = append(r.builds, row)
 	return nil

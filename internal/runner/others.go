@@ -10,9 +10,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/compatcheck/compatcheck/internal/base/git"
 	"github.com/compatcheck/compatcheck/internal/project/checkout"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/base/git"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -20,7 +21,7 @@ import (
 
 // An other is the game as an old build has it, or today's in another environment.
 type other struct {
-	oracles.Target
+	target.Target
 	name, commit string
 	// version is the label of the saves that it writes.
 	version string
@@ -58,7 +59,8 @@ func (p *Project) other(ctx context.Context, name string) (o *other, err error) 
 	if err != nil {
 		return nil, err
 	}
-	if o.name = name; p.others.byName == nil {
+	o.name = name
+	if p.others.byName == nil {
 		p.others.byName = map[string]*other{}
 	}
 	p.others.byName[name] = o
@@ -68,7 +70,7 @@ func (p *Project) other(ctx context.Context, name string) (o *other, err error) 
 const versionPrefix = "version-"
 
 // otherTarget is for the oracles. A stored finding may name a build that is no more, and then does not apply.
-func (p *Project) otherTarget(ctx context.Context, name string) (oracles.Target, error) {
+func (p *Project) otherTarget(ctx context.Context, name string) (target.Target, error) {
 	o, err := p.other(context.WithoutCancel(ctx), name)
 	if err != nil {
 		return nil, errors.Join(oracles.ErrNotApplicable, err)
@@ -82,7 +84,8 @@ func (p *Project) startInEnvironment(ctx context.Context, name string) (*other, 
 	if i < 0 {
 		return nil, fmt.Errorf("the configuration has no environment %q", name)
 	}
-	if target.Env = target.Environments[i].Variables; p.goGame != nil {
+	target.Env = target.Environments[i].Variables
+	if p.goGame != nil {
 		return &other{Target: p.goGame.With(target.Env)}, nil
 	}
 	started, err := startCommand(ctx, target, p.config.Dir, p.current())

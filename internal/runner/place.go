@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // waiversOf returns the indexes of the waivers that cover f. Failures that differ
 // in this are kept apart, so that a waiver for one key leaves the other keys alone.
-func (p *Project) waiversOf(f oracles.Finding) []int {
+func (p *Project) waiversOf(f finding.Finding) []int {
 	var covering []int
 	for i, waiver := range p.config.Waivers {
 		if waiver.CoversAt(f.Rule, f.Version, f.Path, f.At) {
@@ -19,12 +19,12 @@ func (p *Project) waiversOf(f oracles.Finding) []int {
 	return covering
 }
 
-func (p *Project) waivedAlike(a, b oracles.Finding) bool {
+func (p *Project) waivedAlike(a, b finding.Finding) bool {
 	return slices.Equal(p.waiversOf(a), p.waiversOf(b))
 }
 
 // isWaivedByKey reports whether a waiver covers f for its key, and not for its whole path.
-func (p *Project) isWaivedByKey(f oracles.Finding) bool {
+func (p *Project) isWaivedByKey(f finding.Finding) bool {
 	anywhere := f
 	anywhere.At = f.Path
 	return f.At != "" && !p.waivedAlike(f, anywhere)
@@ -38,7 +38,7 @@ func (l *lead) show(s sighting) {
 }
 
 // placed returns the lead's finding. One for a whole struct has the struct's place, and no one line would declare it.
-func (l *lead) placed() oracles.Finding {
+func (l *lead) placed() finding.Finding {
 	f := l.Finding
 	f.Message = l.preface + f.Message
 	if at, depth := strings.Split(f.At, "/"), strings.Count(f.Path, "/"); strings.HasPrefix(l.best().Path, f.Path+"/") && len(at) > depth+1 {

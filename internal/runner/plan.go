@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -137,8 +138,8 @@ func (r *run) write(ctx context.Context, version string, value schema.Value, fre
 	if version != r.current().Label || !r.game.Target.Abilities().State {
 		return r.game.Encode(oracles.Case{Version: version, Value: value})
 	}
-	outcome, err := r.game.Target.Run(ctx, oracles.Request{State: value, Fresh: fresh})
-	if err == nil && outcome.Status != oracles.Loaded {
+	outcome, err := r.game.Target.Run(ctx, target.Request{State: value, Fresh: fresh})
+	if err == nil && outcome.Status != target.Loaded {
 		err = oracles.ErrNotApplicable
 	}
 	return outcome.Saved, err

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -32,7 +34,7 @@ func (r *run) needs(has bool, check, toAdd string) bool {
 		r.skip(check, "", "it needs the adapter to give %s", forAdapter(toAdd, r.game.Target.Abilities()))
 	case r.goGame == nil:
 		r.skip(check, "", "it needs a running game: a serve target in place of resave")
-	case !r.game.Target.Abilities().Can(oracles.OpStart):
+	case !r.game.Target.Abilities().Can(target.OpStart):
 		r.skip(check, "", "it needs Game.Start, with %s", toAdd)
 	default:
 		r.skip(check, "", "it needs %s", toAdd)
@@ -41,15 +43,16 @@ func (r *run) needs(has bool, check, toAdd string) bool {
 }
 
 // forAdapter rewords what to add. The adapters' hooks have the names of a Go game's fields.
-func forAdapter(toAdd string, abilities oracles.Abilities) string {
-	if toAdd = strings.NewReplacer("Live.", "", "Game.", "").Replace(toAdd); !abilities.Can(oracles.OpStart) {
+func forAdapter(toAdd string, abilities target.Abilities) string {
+	toAdd = strings.NewReplacer("Live.", "", "Game.", "").Replace(toAdd)
+	if !abilities.Can(target.OpStart) {
 		return "Start, Load and Save, with " + toAdd
 	}
 	return toAdd
 }
 
 func act(name string, which, amount int) oracles.Move {
-	return oracles.Move{Op: oracles.OpAct, Name: name, Which: which, Amount: amount}
+	return oracles.Move{Op: target.OpAct, Name: name, Which: which, Amount: amount}
 }
 
 // forEachAction makes a sequence for each action on each of its first few targets. These are the same on every seed.
@@ -92,9 +95,9 @@ func (r *run) playing(check string, sequence moves) trial {
 }
 
 var (
-	saveInFull  = oracles.Move{Op: oracles.OpSave}
-	saveChanges = oracles.Move{Op: oracles.OpSaveChanges}
-	loadLatest  = oracles.Move{Op: oracles.OpLoad}
+	saveInFull  = oracles.Move{Op: target.OpSave}
+	saveChanges = oracles.Move{Op: target.OpSaveChanges}
+	loadLatest  = oracles.Move{Op: target.OpLoad}
 )
 
 func (r *run) checkWorld(ctx context.Context) error {
@@ -104,7 +107,7 @@ func (r *run) checkWorld(ctx context.Context) error {
 	}
 	r.needs(len(a.Actions) > 0, "world, after play", "Live.Actions")
 	r.needs(a.Events, "world/load-order, hooks, untouched-saved", "Live.Observe")
-	if r.needs(a.Can(oracles.OpDisableMod), "world/mod-namespace", "Live.DisableMod") {
+	if r.needs(a.Can(target.OpDisableMod), "world/mod-namespace", "Live.DisableMod") {
 		r.needs(a.Losses, "world/mod-loss-unreported", "Live.Losses")
 	}
 	planned := slices.Concat(
@@ -116,7 +119,7 @@ func (r *run) checkWorld(ctx context.Context) error {
 	explained := r.failsRoundTrip()
 	err := r.hearAll(ctx, "world", r.plays(checkWorld, 16, planned...))
 	if explained {
-		r.leads = slices.DeleteFunc(r.leads, func(l *lead) bool { return l.Rule == "world/lost" || l.Rule == "world/refused" })
+		r.leads = slices.DeleteFunc(r.leads, func(l *lead) bool { return l.Rule == finding.WorldLost || l.Rule == finding.WorldRefused })
 		r.skip("world/lost, refused", "", "they would repeat what the round trip found; mend that first")
 	}
 	return err
@@ -131,10 +134,10 @@ func (r *run) failsRoundTrip() bool {
 
 func (r *run) checkIncremental(ctx context.Context) error {
 	a := r.game.Target.Abilities()
-	if !r.needs(a.Can(oracles.OpSaveChanges), "incremental", "Live.SaveChanges") || !r.needs(a.Can(oracles.OpAct), "incremental", "Live.Actions") {
+	if !r.needs(a.Can(target.OpSaveChanges), "incremental", "Live.SaveChanges") || !r.needs(a.Can(target.OpAct), "incremental", "Live.Actions") {
 		return nil
 	}
-	loadFirst := oracles.Move{Op: oracles.OpLoad, Which: 1}
+	loadFirst := oracles.Move{Op: target.OpLoad, Which: 1}
 	jobs := r.plays(checkIncremental, 12, slices.Concat(
 		[]moves{nil},
 		r.forEachAction(3, func(first, _ oracles.Move) moves { return moves{saveChanges, first} }),
@@ -145,7 +148,7 @@ func (r *run) checkIncremental(ctx context.Context) error {
 		}),
 	)...)
 	if r.needs(a.Objects && a.Events, "incremental/skipped, clean-walked", "Live.Objects with each one's Detection, and Live.Observe") {
-		r.needs(a.Can(oracles.OpMark), "incremental/mark-ignored", "Live.Mark")
+		r.needs(a.Can(target.OpMark), "incremental/mark-ignored", "Live.Mark")
 		inNewProcess := r.playing(checkDetection, r.everyAction())
 		inNewProcess.Fresh = true
 		jobs = slices.Concat(jobs, ready([]trial{inNewProcess}), r.plays(checkDetection, 64, nil))
@@ -156,14 +159,14 @@ func (r *run) checkIncremental(ctx context.Context) error {
 // checkSlotWrites is silent about a game that does not run, since the other families say how to give one.
 func (r *run) checkSlotWrites(ctx context.Context) error {
 	a := r.game.Target.Abilities()
-	if !a.Can(oracles.OpStart) {
+	if !a.Can(target.OpStart) {
 		return nil
 	}
 	var jobs []job
-	if r.needs(a.Can(oracles.OpBeginSave), "roundtrip/torn", "Live.BeginSave") && r.needs(a.Can(oracles.OpAct), "roundtrip/torn", "Live.Actions") {
+	if r.needs(a.Can(target.OpBeginSave), "roundtrip/torn", "Live.BeginSave") && r.needs(a.Can(target.OpAct), "roundtrip/torn", "Live.Actions") {
 		jobs = r.plays(checkBackground, 100, r.everyAction())
 	}
-	if r.config.Target.Serve == nil && r.needs(a.Can(oracles.OpSaveToDisk), "roundtrip/interrupted", "Live.SaveTo and Live.LoadFrom, in a Go game on Linux or macOS") {
+	if r.config.Target.Serve == nil && r.needs(a.Can(target.OpSaveToDisk), "roundtrip/interrupted", "Live.SaveTo and Live.LoadFrom, in a Go game on Linux or macOS") {
 		jobs = append(jobs, ready([]trial{r.playing(checkInterrupted, r.everyAction())})...)
 	}
 	return r.hearAll(ctx, "slots", jobs)

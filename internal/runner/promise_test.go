@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -167,7 +167,7 @@ func harmEachValue(t *testing.T, m saveMaker) (tried int) {
 
 // isStaticallyLost reports whether a static error, which fails the gate but for the baseline, names a place or one around it.
 func isStaticallyLost(result *reports.Result, at string) bool {
-	return slices.ContainsFunc(result.Known, func(f oracles.Finding) bool {
+	return slices.ContainsFunc(result.Known, func(f finding.Finding) bool {
 		pattern := regexp.MustCompile(`(\\\*|type=\w+)`).ReplaceAllString(regexp.QuoteMeta(f.Path), `[^/]+`)
 		return regexp.MustCompile("^" + pattern + "(/|$)").MatchString(at)
 	})

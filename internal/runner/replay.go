@@ -9,7 +9,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -90,8 +90,8 @@ func (r *run) replay(ctx context.Context, c corpus.Case) (reports.Replayed, erro
 		replayed.Status, replayed.Detail = "error", "its check no longer applies to this version"
 	}
 	for _, f := range h.verdict.Failures {
-		isError := f.Severity == oracles.Error || r.config.Severity.Of(f.Finding) == oracles.Error
-		if isError && !r.isWaivedByKey(f.Finding) && (f.Fatal || f.Path == c.Path || strings.HasPrefix(f.Path, c.Path+"/") && slices.Contains(aboutValues, c.Rule)) {
+		isError := f.Severity == finding.Error || r.config.Severity.Of(f.Finding) == finding.Error
+		if isError && !r.isWaivedByKey(f.Finding) && (f.Fatal || f.Path == c.Path || (strings.HasPrefix(f.Path, c.Path+"/") && slices.Contains(aboutValues, c.Rule))) {
 			f.Path = c.Path
 			found := r.finish(f.Finding)
 			found.ID, found.InputSize = c.ID, c.Save.Size()

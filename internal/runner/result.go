@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -41,8 +41,8 @@ func (r *run) result(ctx context.Context) *reports.Result {
 }
 
 // isSettledByOracles reports whether f only warns that the loader has work to do, and the loader has been tested on it.
-func (r *run) isSettledByOracles(f oracles.Finding) bool {
-	leftToLoader := []string{"schema/renamed", "schema/converted", "schema/member-replaced", "schema/ordinal-shift", "schema/absence-changed", "schema/name-reused"}
+func (r *run) isSettledByOracles(f finding.Finding) bool {
+	leftToLoader := []finding.Rule{finding.SchemaRenamed, finding.SchemaConverted, finding.SchemaMemberReplaced, finding.SchemaOrdinalShift, finding.SchemaAbsenceChanged, finding.SchemaNameReused}
 	if !slices.Contains(leftToLoader, f.Rule) {
 		return false
 	}
@@ -51,9 +51,9 @@ func (r *run) isSettledByOracles(f oracles.Finding) bool {
 }
 
 // findings shrinks and stores each lead. Past the first few the shrinking is brief, as so many mean a larger fault.
-func (r *run) findings(ctx context.Context, leads []*lead) []oracles.Finding {
+func (r *run) findings(ctx context.Context, leads []*lead) []finding.Finding {
 	const shrunkInFull, shrunkAtAll, briefBudget = 12, 48, 16
-	findings := make([]oracles.Finding, len(leads))
+	findings := make([]finding.Finding, len(leads))
 	_, err := inParallel(ctx, r.Jobs, len(leads), func(i int) error {
 		l, budget := leads[i], r.shrinkBudget()
 		if i >= shrunkInFull {
@@ -61,7 +61,7 @@ func (r *run) findings(ctx context.Context, leads []*lead) []oracles.Finding {
 		}
 		if r.excuses.hasGrown(l) {
 			l.show(l.best())
-		} else if !l.shrunk && (l.Severity == oracles.Error || l.best().Moves != nil) && i < shrunkAtAll && !r.isCutShort {
+		} else if !l.shrunk && (l.Severity == finding.Error || l.best().Moves != nil) && i < shrunkAtAll && !r.isCutShort {
 			small, err := r.shrink(ctx, l.best(), budget)
 			if err != nil {
 				return err
@@ -85,9 +85,9 @@ func (r *run) findings(ctx context.Context, leads []*lead) []oracles.Finding {
 }
 
 // keep stores a lead. It returns its finding even if that fails.
-func (r *run) keep(l *lead) (oracles.Finding, error) {
+func (r *run) keep(l *lead) (finding.Finding, error) {
 	f, s := r.finish(l.placed()), l.best()
-	if s.file != "" && f.Severity == oracles.Error {
+	if s.file != "" && f.Severity == finding.Error {
 		f.Message = fmt.Sprintf("%s. The save is %s.", strings.TrimSuffix(f.Message, "."), s.file)
 	}
 	if s.unread != nil && s.Fatal {
@@ -99,7 +99,7 @@ func (r *run) keep(l *lead) (oracles.Finding, error) {
 	if s.witness != nil && s.check == checkForward {
 		f.Message = fmt.Sprintf("%s. The build %s wrote the save, and itself loads it as expected.", strings.TrimSuffix(f.Message, "."), s.witness.name)
 	}
-	if r.ReplayCommand == nil || f.Severity != oracles.Error {
+	if r.ReplayCommand == nil || f.Severity != finding.Error {
 		return f, nil
 	}
 	stored, err := r.caseOf(s)
@@ -116,7 +116,7 @@ func (r *run) keep(l *lead) (oracles.Finding, error) {
 }
 
 // finish gives a finding its id, and words it for this project.
-func (p *Project) finish(f oracles.Finding) oracles.Finding {
+func (p *Project) finish(f finding.Finding) finding.Finding {
 	f.Fix, f.Kind = p.spell(f.Fix), p.config.Kind
 	if cut := strings.LastIndex(f.Source, ":"); cut > 0 {
 		// Go source is named from its module's root, and is left so if it is not found from here.

@@ -123,7 +123,7 @@ func TestAHotfixFollowsItsParent(t *testing.T) {
 		write(t, yaml, versions+"oldest: "+oldest)
 		var statuses []string
 		for _, v := range check(t, faithful).Versions {
-			statuses = append(statuses, v.Status)
+			statuses = append(statuses, string(v.Status))
 		}
 		assert.Equal(t, want, statuses, oldest)
 	}

@@ -11,12 +11,13 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
-	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
+	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
@@ -62,7 +63,7 @@ func (p *Project) scanSaves(ctx context.Context, dir string, files []string, opt
 // A scanRow is what one file came to. The zero value is a file whose turn never came.
 type scanRow struct {
 	reports.Scanned
-	findings []oracles.Finding
+	findings []finding.Finding
 	// failure is what kept a save from being tested, though it should have been.
 	failure error
 }
@@ -78,7 +79,7 @@ func (s *scanRow) setUnread(count *unread.Count) {
 
 // gather makes one scan of the rows, which is incomplete if any save was left untested.
 func gather(dir string, files []string, rows []scanRow) *reports.Scan {
-	scan := &reports.Scan{Saves: []reports.Scanned{}, Findings: []oracles.Finding{}}
+	scan := &reports.Scan{Saves: []reports.Scanned{}, Findings: []finding.Finding{}}
 	var failed []string
 	for i, row := range rows {
 		if row.Status == "" {
@@ -111,9 +112,9 @@ func nameIn(dir, file string) string {
 }
 
 // withNew adds the findings whose ids are not there yet.
-func withNew(findings, more []oracles.Finding) []oracles.Finding {
+func withNew(findings, more []finding.Finding) []finding.Finding {
 	for _, f := range more {
-		if !slices.ContainsFunc(findings, func(other oracles.Finding) bool { return other.ID == f.ID }) {
+		if !slices.ContainsFunc(findings, func(other finding.Finding) bool { return other.ID == f.ID }) {
 			findings = append(findings, f)
 		}
 	}
@@ -183,10 +184,10 @@ func (r *run) scanFile(ctx context.Context, path string) scanRow {
 		if f.Family() == "schema" {
 			status = "loses-data"
 		}
-		if worse(row.Status, status) != row.Status && doubt == "" {
-			row.Detail = f.Rule + " " + f.Path
+		if worse(string(row.Status), status) != string(row.Status) && doubt == "" {
+			row.Detail = string(f.Rule) + " " + f.Path
 		}
-		row.Status = worse(row.Status, status)
+		row.Status = finding.Status(worse(string(row.Status), status))
 		if doubt != "" && f.Fatal {
 			f.Version, f.Fix = "", "restore the file from a backup, or add its version to the history"
 			f.Message = fmt.Sprintf("The game does not load %s (%s), and %s.", t.file, status, doubt)
@@ -239,12 +240,12 @@ func (r *run) strandedIn(t trial) []oracles.Failure {
 }
 
 // holds reports whether a save has a value that a breaking change strands. A removed field is in every save.
-func (r *run) holds(t trial, f oracles.Finding) bool {
+func (r *run) holds(t trial, f finding.Finding) bool {
 	expected, _ := r.game.Upgrader.Upgrade(t.Version, t.Value)
 	for _, stranded := range expected.Stranded {
 		if stranded.Version == f.Version && stranded.Path == f.Path {
 			return true
 		}
 	}
-	return f.Rule == "schema/field-removed"
+	return f.Rule == finding.SchemaFieldRemoved
 }

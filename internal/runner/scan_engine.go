@@ -9,13 +9,13 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
-	"github.com/compatcheck/compatcheck/internal/base/limit"
-	"github.com/compatcheck/compatcheck/internal/infer/samples"
-	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -102,7 +102,7 @@ func (r *run) scanWithoutGame(ctx context.Context, dir string, files []string) (
 		scan.Incomplete = append(scan.Incomplete, skip.Reason)
 	}
 	waivers := r.newWaivers()
-	scan.Findings = slices.DeleteFunc(r.atChosenSeverity(scan.Findings), func(f oracles.Finding) bool { return waivers.reasonFor(f) != "" })
+	scan.Findings = slices.DeleteFunc(r.atChosenSeverity(scan.Findings), func(f finding.Finding) bool { return waivers.reasonFor(f) != "" })
 	for i := range scan.Saves {
 		scan.Saves[i].Kind = r.config.Kind
 	}
@@ -182,7 +182,7 @@ func rowOfJudgement(file string, judged engine.Judgement) scanRow {
 
 func damaged(file string, cause error) engine.Judgement {
 	return engine.Judgement{Status: "refused", Verdict: "refused", Detail: "it cannot be read: " + cause.Error(), Changes: []schema.Change{{
-		Rule: "schema/save-damaged", Level: schema.Breaking, Path: filepath.Base(file),
+		Rule: finding.SchemaSaveDamaged, Level: schema.Breaking, Path: filepath.Base(file),
 		Message: fmt.Sprintf("%s starts like a save of its engine, but cannot be read: %v.", filepath.ToSlash(file), cause),
 		Fix:     "restore the file from a backup",
 	}}}

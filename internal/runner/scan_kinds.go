@@ -12,10 +12,10 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
-	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -28,7 +28,7 @@ func (s *Suite) Scan(ctx context.Context, dir string, options Options) (*reports
 	if err != nil {
 		return nil, err
 	}
-	all := &reports.Scan{Findings: []oracles.Finding{}}
+	all := &reports.Scan{Findings: []finding.Finding{}}
 	for _, p := range s.projects {
 		scan, err := p.scanSaves(ctx, dir, shares[p], options)
 		if err != nil {
@@ -66,7 +66,7 @@ func (s *Suite) share(dir string) (map[*Project][]string, error) {
 		}
 		for _, path := range paths {
 			if best, claimed := claims[path]; !claimed || best.fit < fitsSchema {
-				if fit := p.fitOf(path); fit > best.fit || !claimed && !isFolder(path) {
+				if fit := p.fitOf(path); fit > best.fit || (!claimed && !isFolder(path)) {
 					claims[path] = claim{p, fit}
 				}
 			}
@@ -76,7 +76,7 @@ func (s *Suite) share(dir string) (map[*Project][]string, error) {
 	for _, path := range slices.Sorted(maps.Keys(claims)) {
 		inSave := false
 		for inner, outer := path, filepath.Dir(path); outer != inner; inner, outer = outer, filepath.Dir(outer) {
-			inSave = inSave || claims[outer].project != nil && claims[path].fit < fitsSchema
+			inSave = inSave || (claims[outer].project != nil && claims[path].fit < fitsSchema)
 		}
 		if !inSave {
 			shares[claims[path].project] = append(shares[claims[path].project], path)

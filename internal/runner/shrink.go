@@ -9,8 +9,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -34,7 +34,7 @@ const mostWaits = 10
 func (r *run) newProbe(ctx context.Context, s sighting, fresh bool) *probe {
 	s.Fresh = fresh
 	// A second cycle doubles the cost, and only some failures need it.
-	s.Thorough = s.Thorough && s.Family() == "roundtrip" && s.Rule != "roundtrip/lost"
+	s.Thorough = s.Thorough && s.Family() == "roundtrip" && s.Rule != finding.RoundTripLost
 	return &probe{run: r, ctx: ctx, seen: s}
 }
 
@@ -58,8 +58,9 @@ func (p *probe) stillFails(t trial) bool {
 		p.waits++
 	}
 	found, ok := p.shows(h, p.seen.Failure)
-	if p.err = err; p.blaming {
-		p.failedOtherwise = p.failedOtherwise || h.endsBatch() && !ok
+	p.err = err
+	if p.blaming {
+		p.failedOtherwise = p.failedOtherwise || (h.endsBatch() && !ok)
 		return h.endsBatch()
 	}
 	return ok && (p.seen.FoundAt == "" || found.FoundAt == p.seen.FoundAt)
@@ -100,7 +101,8 @@ func (r *run) shrinkMoves(ctx context.Context, s sighting, budget int) (sighting
 		return p.stillFails(t)
 	})
 	small, repeats, err := r.again(ctx, p.seen)
-	if err = errors.Join(p.err, err); !repeats {
+	err = errors.Join(p.err, err)
+	if !repeats {
 		return s, err
 	}
 	return small, err
@@ -108,7 +110,7 @@ func (r *run) shrinkMoves(ctx context.Context, s sighting, budget int) (sighting
 
 func (r *run) shrinkWith(ctx context.Context, p *probe, s sighting, budget int) (small sighting, repeats bool, err error) {
 	const budgetWhileLarge = 24
-	if s.minimal || !r.isShrinkable(s.trial) || s.Save != nil && !p.failsWith(s.Value) {
+	if s.minimal || !r.isShrinkable(s.trial) || (s.Save != nil && !p.failsWith(s.Value)) {
 		return s, true, p.err // only the stored bytes show it
 	}
 	r.Progress(fmt.Sprintf("version %s: shrinking %s %s", s.trial.Version, s.Rule, s.Path))
@@ -129,7 +131,8 @@ func (r *run) shrinkWith(ctx context.Context, p *probe, s sighting, budget int) 
 		p.seen.trial = withBefore(r.sources[r.version(s.beforeVersion)].Minimize(s.before, budget, func(v schema.Value) bool { return p.stillFails(withBefore(v)) }))
 	}
 	small, repeats, err = r.again(ctx, p.seen)
-	if err = errors.Join(p.err, err); !repeats {
+	err = errors.Join(p.err, err)
+	if !repeats {
 		return s, false, err
 	}
 	return small, true, err
@@ -150,7 +153,8 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 	seen, confirmed := h.sighting(failure), isHang(failure) // a hang is confirmed once it is small
 	var err error
 	if !confirmed {
-		if seen, confirmed, err = r.again(ctx, seen); !confirmed {
+		seen, confirmed, err = r.again(ctx, seen)
+		if !confirmed {
 			return &lead{Finding: failure.Finding, sightings: []sighting{h.sighting(failure)}}, nil, err
 		}
 	}
@@ -163,11 +167,12 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 		r.blameSize(found)
 		return found, nil, nil
 	}
-	if seen.file != "" || !found.confirmed && !seen.minimal {
+	if seen.file != "" || (!found.confirmed && !seen.minimal) {
 		return found, nil, nil
 	}
 	p := r.newProbe(ctx, seen, false)
-	if p.blaming = true; seen.size() > largeSave {
+	p.blaming = true
+	if seen.size() > largeSave {
 		budget, r.failsWhenLarge = 0, found
 	}
 	triggers := s.Blame(seen.Value, budget/2, p.failsWith)
@@ -189,7 +194,7 @@ func (r *run) diagnose(ctx context.Context, s *source, h hearing) (*lead, []gene
 // blameSize rewords a hang that smaller saves show only as slowness, and spares the run more of the kind.
 func (r *run) blameSize(l *lead) {
 	r.smallOnly = true
-	l.Rule, l.Severity, l.confirmed = l.Family()+"/slow", oracles.Warning, true
+	l.Rule, l.Severity, l.confirmed = l.Family().Rule(finding.Slow), finding.Warning, true
 	l.Message = fmt.Sprintf("The game did not finish a valid save of %d KB in time. It finishes smaller ones, so it seems slow and not stuck.", l.best().size()>>10)
 	l.Fix = "look for work that grows with the square of a list's length, or bound the list with `length`"
 	r.skip("large saves", "", "generated saves above %d KB were left out once one had timed out", largeSave>>10)

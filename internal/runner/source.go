@@ -11,7 +11,7 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -26,13 +26,14 @@ type source struct {
 // sourceOf returns nil for a version whose saves cannot be made.
 func (r *run) sourceOf(v *version) (*source, error) {
 	writesItself := v == r.current() && r.game.Target.Abilities().State
-	if s := r.sources[v]; s != nil || v.Schema == nil || formats.IsOpaque(v.format) && !writesItself {
+	if s := r.sources[v]; s != nil || v.Schema == nil || (formats.IsOpaque(v.format) && !writesItself) {
 		return s, nil
 	}
 	limits := r.config.Limits
 	options := generators.Options{MaxSize: limits.Size, MaxDepth: limits.Depth, Custom: r.customGenerators(v)}
 	hooks, isEngines := engines.Of(v.format)
-	if options.From, options.Varies = r.realSaves(v), hooks.Varies; options.From == nil && v.needsRealSave() {
+	options.From, options.Varies = r.realSaves(v), hooks.Varies
+	if options.From == nil && v.needsRealSave() {
 		return nil, nil
 	}
 	if !formats.IsOpaque(v.format) && (limits.Size > 0 || v.hasBinary() || isEngines) {
@@ -44,7 +45,8 @@ func (r *run) sourceOf(v *version) (*source, error) {
 		return nil, fmt.Errorf("version %s: %w", v.Label, err)
 	}
 	s := &source{Generator: generator, cases: cases}
-	if r.sources[v] = s; options.From != nil {
+	r.sources[v] = s
+	if options.From != nil {
 		s.realSize = options.From[len(options.From)-1].Size()
 		r.noteVariation(v, s)
 	}
@@ -105,8 +107,8 @@ func (r *run) calibrate(ctx context.Context, v *version, s *source) error {
 		return nil
 	}
 	for i, save := range []formats.Save{plain, dressed} {
-		outcome, err := r.game.Target.Run(ctx, oracles.Request{Save: save})
-		if err != nil || outcome.Status == oracles.Loaded {
+		outcome, err := r.game.Target.Run(ctx, target.Request{Save: save})
+		if err != nil || outcome.Status == target.Loaded {
 			v.format = []formats.Format{v.format, alike}[i]
 			return err
 		}

@@ -13,7 +13,7 @@ import (
 func (r *run) realSaves(v *version) []schema.Value {
 	const mostVaried, largeSize = 4, 1 << 20
 	_, isEngines := engines.Of(v.format)
-	if !isEngines && !v.Schema.Inferred || v.isCustom() {
+	if (!isEngines && !v.Schema.Inferred) || v.isCustom() {
 		return nil
 	}
 	var saves []schema.Value
@@ -29,7 +29,7 @@ func (r *run) realSaves(v *version) []schema.Value {
 		}
 	}
 	// An inferred schema does not say what a link may point at, nor all that holds a large save together.
-	if len(saves) == 0 || !isEngines && saves[0].Size() < largeSize && !slices.ContainsFunc(saves, unity.HasIDs) {
+	if len(saves) == 0 || (!isEngines && saves[0].Size() < largeSize && !slices.ContainsFunc(saves, unity.HasIDs)) {
 		return nil
 	}
 	most := max(largeSize, 2*saves[0].Size())
@@ -40,7 +40,7 @@ func (r *run) realSaves(v *version) []schema.Value {
 func (v *version) needsRealSave() bool {
 	_, isEngines := engines.Of(v.format)
 	isLink := func(t *schema.Type) bool { return t.Field(unity.RefKey) != nil }
-	return v.Schema.Inferred && (isEngines && !v.isFolder() || unity.Declared(v.Schema.Root) != unity.Plain && slices.ContainsFunc(v.Schema.Types(), isLink))
+	return v.Schema.Inferred && ((isEngines && !v.isFolder()) || (unity.Declared(v.Schema.Root) != unity.Plain && slices.ContainsFunc(v.Schema.Types(), isLink)))
 }
 
 // affordable returns how many variations the gate has time for.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
@@ -23,7 +24,7 @@ func (r *run) checkStatic(ctx context.Context) error {
 	for _, change := range r.game.Upgrader.Changes() {
 		switch {
 		// No bump mends slots that have moved or gone.
-		case r.liveStep && change.Version == r.current().Label && change.Rule != "schema/slots-moved" && change.Rule != "schema/slots-removed":
+		case r.liveStep && change.Version == r.current().Label && change.Rule != finding.SchemaSlotsMoved && change.Rule != finding.SchemaSlotsRemoved:
 			unbumped = append(unbumped, change)
 		case change.Level != schema.Harmless:
 			r.static = append(r.static, oracles.FromChange(change))
@@ -40,8 +41,8 @@ func (r *run) reportUnbumped(changes []schema.Change) {
 		return
 	}
 	slices.SortStableFunc(changes, func(a, b schema.Change) int { return int(b.Level - a.Level) })
-	f := oracles.Finding{
-		Rule: "schema/unbumped", Severity: oracles.Error, Version: r.current().Label, Path: changes[0].Path, Source: changes[0].Pos.String(),
+	f := finding.Finding{
+		Rule: finding.SchemaUnbumped, Severity: finding.Error, Version: r.current().Label, Path: changes[0].Path, Source: changes[0].Pos.String(),
 		Message: fmt.Sprintf("The saved types have changed since version %s was frozen, so two different saves would both claim to be version %[1]s.", r.current().Label),
 		Fix:     "raise the game's Version, or undo the change; if only the frozen schema was wrong, run `compatcheck freeze --amend --reason TEXT`",
 	}
@@ -81,8 +82,8 @@ func (r *run) checkEdits(ctx context.Context) error {
 			continue
 		}
 		byVersion[edit.Version] = len(r.static)
-		r.static = append(r.static, oracles.Finding{
-			Rule: "schema/frozen-edited", Severity: oracles.Error, Version: edit.Version, Source: file,
+		r.static = append(r.static, finding.Finding{
+			Rule: finding.SchemaFrozenEdited, Severity: finding.Error, Version: edit.Version, Source: file,
 			Message: fmt.Sprintf("Version %s is released, but %s %s. Players' saves of it have not changed.", edit.Version, file, edit.What),
 			Fix:     r.howToUndo(edit),
 		})
@@ -132,10 +133,10 @@ func (r *run) checkListed() error {
 }
 
 func (r *run) reportUnlisted(label, because string) {
-	const rule = "schema/version-unlisted"
-	if !slices.ContainsFunc(r.static, func(f oracles.Finding) bool { return f.Rule == rule && f.Version == label }) {
-		r.static = append(r.static, oracles.Finding{
-			Rule: rule, Severity: oracles.Error, Version: label,
+	rule := finding.SchemaVersionUnlisted
+	if !slices.ContainsFunc(r.static, func(f finding.Finding) bool { return f.Rule == rule && f.Version == label }) {
+		r.static = append(r.static, finding.Finding{
+			Rule: rule, Severity: finding.Error, Version: label,
 			Message: fmt.Sprintf("%s %s, but is not in `versions`, so nothing tests its saves.", label, because),
 			Fix:     "list it; to stop supporting it, set `oldest` to a later version",
 		})
@@ -143,7 +144,7 @@ func (r *run) reportUnlisted(label, because string) {
 }
 
 // reaches reports whether a breaking change concerns a version before the step that makes it.
-func (r *run) reaches(f oracles.Finding, earlier *version) bool {
+func (r *run) reaches(f finding.Finding, earlier *version) bool {
 	last := r.version(f.Version)
 	if last == nil || earlier.Schema == nil {
 		return false

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -13,10 +13,10 @@ import (
 var statuses = []string{"loads", "loses-data", "refused", "crashes"}
 
 // statusAfter says what a finding makes of its version's saves, whether or not it is waived.
-func statusAfter(f oracles.Finding) string {
-	_, name, _ := strings.Cut(f.Rule, "/")
+func statusAfter(f finding.Finding) string {
+	_, name, _ := strings.Cut(string(f.Rule), "/")
 	switch {
-	case f.Severity != oracles.Error || f.Family() != "roundtrip" && f.Family() != "forward":
+	case f.Severity != finding.Error || (f.Family() != "roundtrip" && f.Family() != "forward"):
 		return "loads"
 	case name == "crash" || name == "hang":
 		return "crashes"
@@ -30,7 +30,7 @@ func statusAfter(f oracles.Finding) string {
 func (l *lead) status() string {
 	f := l.Finding
 	if l.isOfValidSave() {
-		f.Rule = "forward" + strings.TrimPrefix(strings.Replace(f.Rule, "fewer-slots", "refused", 1), "counts")
+		f.Rule = finding.Rule("forward" + strings.TrimPrefix(strings.Replace(string(f.Rule), "fewer-slots", "refused", 1), "counts"))
 	}
 	return statusAfter(f)
 }
@@ -39,8 +39,8 @@ func worse(a, b string) string {
 	return statuses[max(slices.Index(statuses, a), slices.Index(statuses, b))]
 }
 
-var strandingRules = []string{
-	"schema/field-removed", "schema/member-removed", "schema/type-narrowed", "schema/type-changed", "schema/slots-removed", "schema/slots-moved",
+var strandingRules = []finding.Rule{
+	finding.SchemaFieldRemoved, finding.SchemaMemberRemoved, finding.SchemaTypeNarrowed, finding.SchemaTypeChanged, finding.SchemaSlotsRemoved, finding.SchemaSlotsMoved,
 }
 
 func (r *run) row(v *version) reports.Version {
@@ -48,7 +48,7 @@ func (r *run) row(v *version) reports.Version {
 	row := reports.Version{Kind: r.config.Kind, Version: v.Label, Status: "loads", Cases: tally.generated + tally.witnessed, StoredSaves: tally.stored, Checks: tally.byFamily}
 	for _, l := range r.leads {
 		if l.Version == v.Label {
-			row.Status = worse(row.Status, l.status())
+			row.Status = finding.Status(worse(string(row.Status), l.status()))
 		}
 	}
 	switch {
@@ -65,8 +65,8 @@ func (r *run) row(v *version) reports.Version {
 	}
 	row.NoneLoaded = r.loadsNothing(v)
 	avoided := slices.IndexFunc(tally.causes, func(c *cause) bool { return c.trigger != nil })
-	if slices.ContainsFunc(r.static, func(f oracles.Finding) bool { return slices.Contains(strandingRules, f.Rule) && r.reaches(f, v) }) {
-		row.Status = worse(row.Status, "loses-data")
+	if slices.ContainsFunc(r.static, func(f finding.Finding) bool { return slices.Contains(strandingRules, f.Rule) && r.reaches(f, v) }) {
+		row.Status = finding.Status(worse(string(row.Status), "loses-data"))
 	}
 	switch {
 	case avoided >= 0:

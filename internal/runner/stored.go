@@ -8,8 +8,9 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -132,7 +133,8 @@ func (p *Project) readStored(v *version, stored corpus.StoredSave, reader *versi
 		}
 		return reading{trial: t}
 	}
-	if t.Value, t.unread = p.contentOf(reader, save); !t.Value.Exists() || v.Schema == nil {
+	t.Value, t.unread = p.contentOf(reader, save)
+	if !t.Value.Exists() || v.Schema == nil {
 		return reading{trial: t}
 	}
 	misfit := v.Schema.Validate(t.Value)
@@ -179,7 +181,7 @@ func (p *Project) contentOf(v *version, save formats.Save) (schema.Value, error)
 }
 
 func (r *run) reportMisfit(v *version, read reading) {
-	const rule = "schema/save-misfit"
+	rule := finding.SchemaSaveMisfit
 	file, cause := read.file, read.misfit
 	if cause == nil || !r.wants("schema") {
 		return
@@ -190,8 +192,8 @@ func (r *run) reportMisfit(v *version, read reading) {
 			return
 		}
 	}
-	r.static = append(r.static, oracles.Finding{
-		Rule: rule, Severity: oracles.Warning, Version: v.Label, Source: file,
+	r.static = append(r.static, finding.Finding{
+		Rule: rule, Severity: finding.Warning, Version: v.Label, Source: file,
 		Message: fmt.Sprintf("%s does not fit the schema of version %s: %v.", file, v.Label, cause),
 		Fix:     "move the save to its own version's folder, or widen the schema to what the game writes",
 	})
@@ -222,8 +224,8 @@ func (r *run) hearStored(ctx context.Context, t trial) (hearing, error) {
 		h.loadsUnmarked = true
 		return h, nil
 	}
-	again.verdict.Failures = append(again.verdict.Failures, oracles.Failure{Finding: oracles.Finding{
-		Rule: ruleEncoding, Severity: oracles.Warning, Version: t.Version, Source: t.file, Fix: fixForMarks,
+	again.verdict.Failures = append(again.verdict.Failures, oracles.Failure{Finding: finding.Finding{
+		Rule: ruleEncoding, Severity: finding.Warning, Version: t.Version, Source: t.file, Fix: fixForMarks,
 		Message: fmt.Sprintf("The game does not load %s, which starts with a byte-order mark. It was tested as plain UTF-8.", t.file),
 	}})
 	return again, nil
@@ -237,7 +239,7 @@ func (p *Project) allHaveMarks(v *version) bool {
 	})
 }
 
-const (
-	ruleEncoding = "forward/text-encoding"
+var (
+	ruleEncoding = finding.ForwardTextEncoding
 	fixForMarks  = "if the game itself wrote it so, make the loader accept it; if an editor did, save it as UTF-8"
 )

@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/internal/target/resave"
 	"github.com/compatcheck/compatcheck/internal/target/serve"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // build runs the target's build command, if it has one.
@@ -19,7 +19,7 @@ func build(ctx context.Context, target config.Target, dir string) error {
 }
 
 // startCommand starts a resave or serve target in dir that writes this version's saves. It returns nil for any other.
-func startCommand(ctx context.Context, target config.Target, dir string, writes *version) (oracles.Target, error) {
+func startCommand(ctx context.Context, target config.Target, dir string, writes *version) (target.Target, error) {
 	switch {
 	case target.Resave != nil:
 		return resave.New(resave.Options{

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // BenchmarkResave compares a bare loop that starts a command with the target and the gate. One op is one request.
@@ -73,7 +73,8 @@ func bareServe(b *testing.B, command []string, save func(int) []byte) {
 	_, err = io.ReadFull(from, make([]byte, len("@T hello protocol=1 verb=6\n1resave")))
 	for i := 0; i < b.N && err == nil; i++ {
 		data := save(i)
-		if _, err = fmt.Fprintf(to, "@T resave save=%d\n%s", len(data), data); err == nil {
+		_, err = fmt.Fprintf(to, "@T resave save=%d\n%s", len(data), data)
+		if err == nil {
 			err = readBareReply(from)
 		}
 	}
@@ -95,8 +96,8 @@ func throughTarget(b *testing.B, _ []string, save func(int) []byte) {
 	p := openBench(b)
 	defer func() { require.NoError(b, p.Close()) }()
 	for i := range b.N {
-		outcome, err := p.game.Target.Run(b.Context(), oracles.Request{Save: formats.SingleFile(save(i))})
-		if err != nil || outcome.Status != oracles.Loaded {
+		outcome, err := p.game.Target.Run(b.Context(), target.Request{Save: formats.SingleFile(save(i))})
+		if err != nil || outcome.Status != target.Loaded {
 			b.Fatal(err, outcome.Reason)
 		}
 	}
@@ -110,11 +111,11 @@ func gate(b *testing.B, cases int, received func(formats.Save)) {
 }
 
 type tapped struct {
-	oracles.Target
+	target.Target
 	received func(formats.Save)
 }
 
-func (t tapped) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (t tapped) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
 	for _, save := range []formats.Save{request.Before, request.Save} {
 		if save != nil {
 			t.received(save)

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -96,10 +97,11 @@ func (r *run) hear(ctx context.Context, t trial) (hearing, error) {
 	if err == nil {
 		verdict, err = checks[t.check].oracle(ctx, game, t.Case)
 	}
-	if err = r.converted.or(err); errors.Is(err, oracles.ErrNotApplicable) {
+	err = r.converted.or(err)
+	if errors.Is(err, oracles.ErrNotApplicable) {
 		return hearing{trial: t}, nil
 	}
-	verdict.Failures = append(verdict.Failures, game.InputHarmed(checks[t.check].family, t.Version, watcher.harm)...)
+	verdict.Failures = append(verdict.Failures, game.InputHarmed(finding.Family(checks[t.check].family), t.Version, watcher.harm)...)
 	h := hearing{trial: t, verdict: verdict, applied: true, cost: watcher.cost}
 	if took := int64(time.Since(start)); err == nil && !h.hung() && verdict.Save.Size() < smallSave && took > r.slowest.Load() {
 		r.slowest.Store(took)
@@ -120,7 +122,7 @@ func (h hearing) hung() bool {
 	return slices.ContainsFunc(h.verdict.Failures, isHang)
 }
 
-func isHang(f oracles.Failure) bool { return f.Rule == f.Family()+"/hang" }
+func isHang(f oracles.Failure) bool { return string(f.Rule) == string(f.Family())+"/hang" }
 
 var errEnough = errors.New("enough")
 

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -58,11 +58,11 @@ func TestGeneratedSavesFollowTheirVersionsWrapper(t *testing.T) {
 				}
 				return data
 			}).then(stamping(2)),
-			func(save schema.Value, _ []byte) oracles.Outcome {
+			func(save schema.Value, _ []byte) target.Outcome {
 				if holding("/version", 1)(save) {
-					return oracles.Outcome{Status: oracles.Refused, Reason: "no version 1 save was ever plain"}
+					return target.Outcome{Status: target.Refused, Reason: "no version 1 save was ever plain"}
 				}
-				return oracles.Outcome{}
+				return target.Outcome{}
 			},
 		}
 	}
@@ -96,11 +96,11 @@ func TestARunThatTestsNoSaveIsNoPass(t *testing.T) {
 
 func TestDamageThatNeedsNoValidSaveIsAlwaysTried(t *testing.T) {
 	inProject(t, yaml, "versions: [1]", first, withFields("gold: int32"))
-	cannotSave := picky{ends: func(save schema.Value, data []byte) oracles.Outcome {
+	cannotSave := picky{ends: func(save schema.Value, data []byte) target.Outcome {
 		if len(data) == 0 {
-			return oracles.Outcome{Status: oracles.Crashed, Reason: "index out of range"}
+			return target.Outcome{Status: target.Crashed, Reason: "index out of range"}
 		}
-		return oracles.Outcome{Status: oracles.Refused, Saving: len(save.Members()) > 0}
+		return target.Outcome{Status: target.Refused, Saving: len(save.Members()) > 0}
 	}}
 	assert.Equal(t, []string{"hostile/crash"}, errorsIn(checkTarget(t, cannotSave, Options{Only: []string{"hostile"}})))
 }
@@ -129,26 +129,26 @@ func TestAFieldThatIsNotComparedIsNotCovered(t *testing.T) {
 
 func TestALoadMustLeaveItsFileAlone(t *testing.T) {
 	inProject(t, yaml, "versions: [1]", first, withFields("gold: int32"))
-	onDamage := func(fate oracles.InputFate) picky {
-		return picky{faithful, func(save schema.Value, _ []byte) oracles.Outcome {
+	onDamage := func(fate target.InputFate) picky {
+		return picky{faithful, func(save schema.Value, _ []byte) target.Outcome {
 			if save.Exists() {
-				return oracles.Outcome{}
+				return target.Outcome{}
 			}
-			return oracles.Outcome{Status: oracles.Refused, Input: fate}
+			return target.Outcome{Status: target.Refused, Input: fate}
 		}}
 	}
 	options := Options{Cases: 8, Only: []string{"roundtrip", "hostile"}}
-	assert.Empty(t, checkTarget(t, onDamage(oracles.InputKept), options).Findings)
-	assert.Equal(t, []string{"hostile/file-changed"}, errorsIn(checkTarget(t, onDamage(oracles.InputDeleted), options)))
-	result := checkTarget(t, onDamage(oracles.InputSetAside), options)
+	assert.Empty(t, checkTarget(t, onDamage(target.InputKept), options).Findings)
+	assert.Equal(t, []string{"hostile/file-changed"}, errorsIn(checkTarget(t, onDamage(target.InputDeleted), options)))
+	result := checkTarget(t, onDamage(target.InputSetAside), options)
 	assert.Equal(t, []string{"hostile/file-changed"}, named(result.Findings))
 	assert.True(t, result.OK)
 
-	overwrites := picky{ends: func(save schema.Value, data []byte) oracles.Outcome {
+	overwrites := picky{ends: func(save schema.Value, data []byte) target.Outcome {
 		if !save.Exists() {
-			return oracles.Outcome{Status: oracles.Refused}
+			return target.Outcome{Status: target.Refused}
 		}
-		return oracles.Outcome{Status: oracles.Loaded, Saved: formats.SingleFile(data), Input: oracles.InputChanged}
+		return target.Outcome{Status: target.Loaded, Saved: formats.SingleFile(data), Input: target.InputChanged}
 	}}
 	assert.Equal(t, []string{"roundtrip/file-changed"}, errorsIn(checkTarget(t, overwrites, options)))
 }
@@ -160,9 +160,9 @@ type failing struct {
 	fail func() error
 }
 
-func (f failing) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (f failing) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
 	if f.left.Add(-1) < 0 {
-		return oracles.Outcome{}, f.fail()
+		return target.Outcome{}, f.fail()
 	}
 	return f.game.Run(ctx, request)
 }
@@ -242,21 +242,21 @@ func TestSavesOfAnUnlistedVersionFailTheGate(t *testing.T) {
 func TestASearchTakesOnlyAKnownCauseForKnown(t *testing.T) {
 	inProject(t, yaml, "versions: [1]", first, withFields("gold: int32"))
 	crashing := func(onZero string) picky {
-		return picky{faithful, func(save schema.Value, data []byte) oracles.Outcome {
+		return picky{faithful, func(save schema.Value, data []byte) target.Outcome {
 			switch {
 			case len(data) == 0:
-				return oracles.Outcome{Status: oracles.Crashed, Reason: "EOFError"}
+				return target.Outcome{Status: target.Crashed, Reason: "EOFError"}
 			case onZero != "" && !save.Exists():
-				return oracles.Outcome{Status: oracles.Crashed, Reason: onZero}
+				return target.Outcome{Status: target.Crashed, Reason: onZero}
 			case !save.Exists():
-				return oracles.Outcome{Status: oracles.Refused}
+				return target.Outcome{Status: target.Refused}
 			}
-			return oracles.Outcome{}
+			return target.Outcome{}
 		}}
 	}
 	options := Options{Only: []string{"hostile"}, UpdateBaseline: true}
 	require.Equal(t, []string{"hostile/crash"}, named(checkTarget(t, crashing(""), options).Known))
-	search := func(target oracles.Target) *reports.Result {
+	search := func(target target.Target) *reports.Result {
 		s := suite(t, nil)
 		s.projects[0].game.Target = target
 		result, err := s.Fuzz(t.Context(), FuzzOptions{Options: Options{Cases: 400, Only: options.Only}})

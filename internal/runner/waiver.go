@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 type waivers struct {
@@ -17,7 +17,7 @@ type waivers struct {
 func (p *Project) newWaivers() *waivers { return &waivers{p, map[int]bool{}} }
 
 // reasonFor returns the reason of a waiver that covers f, or "".
-func (w *waivers) reasonFor(f oracles.Finding) (reason string) {
+func (w *waivers) reasonFor(f finding.Finding) (reason string) {
 	for _, i := range w.project.waiversOf(f) {
 		w.used[i], reason = true, w.project.config.Waivers[i].Reason
 	}
@@ -25,14 +25,14 @@ func (w *waivers) reasonFor(f oracles.Finding) (reason string) {
 }
 
 // couldShow reports whether the checks that find a rule's faults have run.
-func (r *run) couldShow(rule string) bool {
-	family, _, _ := strings.Cut(rule, "/")
-	return r.wants(family) && (rule != "schema/undeclared" || r.wants("roundtrip"))
+func (r *run) couldShow(rule finding.Rule) bool {
+	family, _, _ := strings.Cut(string(rule), "/")
+	return r.wants(family) && (rule != finding.SchemaUndeclared || r.wants("roundtrip"))
 }
 
 // unusedWaivers fails the gate for a waiver that matches nothing in the families that ran.
-func (r *run) unusedWaivers(w *waivers) []oracles.Finding {
-	var findings []oracles.Finding
+func (r *run) unusedWaivers(w *waivers) []finding.Finding {
+	var findings []finding.Finding
 	for i, waiver := range r.config.Waivers {
 		if !w.used[i] && r.couldShow(waiver.Rule) && (!waiver.Shared || r.withAllKinds) {
 			findings = append(findings, r.unusedWaiver(waiver))
@@ -41,9 +41,9 @@ func (r *run) unusedWaivers(w *waivers) []oracles.Finding {
 	return r.atChosenSeverity(findings)
 }
 
-func (p *Project) unusedWaiver(waiver config.Waiver) oracles.Finding {
-	return p.finish(oracles.Finding{
-		Rule: "schema/unused-waiver", Severity: oracles.Error, Version: waiver.Version, Path: waiver.Path, Source: waiver.Source,
+func (p *Project) unusedWaiver(waiver config.Waiver) finding.Finding {
+	return p.finish(finding.Finding{
+		Rule: finding.SchemaUnusedWaiver, Severity: finding.Error, Version: waiver.Version, Path: waiver.Path, Source: waiver.Source,
 		Message: fmt.Sprintf("The waiver for %s matches nothing, so it could only hide a later fault.", waiver.Rule),
 		Fix:     "remove it, or correct its rule, version and path",
 	})

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -17,20 +18,20 @@ type loadCost struct {
 
 // A watcher stands between an oracle and the target, and sees what holds for any check at no further run of the game.
 type watcher struct {
-	oracles.Target
+	target.Target
 	// times asks for the cost of the first plain load.
 	times bool
 	cost  loadCost
 	// harm is the worst that a load did to its file.
-	harm oracles.Outcome
+	harm target.Outcome
 }
 
-func (w *watcher) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (w *watcher) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
 	start := time.Now()
 	request.Reload = request.Reload && !w.times // a load is timed alone
 	outcome, err := w.Target.Run(ctx, request)
 	isPlainLoad := request.Save != nil && request.Before == nil && !request.Fresh
-	if w.times && isPlainLoad && !w.cost.measured && outcome.Status == oracles.Loaded {
+	if w.times && isPlainLoad && !w.cost.measured && outcome.Status == target.Loaded {
 		w.cost = loadCost{true, time.Since(start).Microseconds(), int64(request.Save.Size())}
 	}
 	if outcome.Input > w.harm.Input {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -30,11 +31,11 @@ func (r *run) hearWitness(ctx context.Context, old *other, v *version) error {
 			return told(oracles.Case{Version: v.Label, Value: value}), err
 		})
 	}
-	var plays []oracles.Request
-	for i := 0; old.Abilities().Can(oracles.OpSave) && i < min(count, mostPlays); i++ {
-		plays = append(plays, oracles.Request{Script: actionsThenSave(drawMoves(old.Abilities(), r.Seed, i))})
+	var plays []target.Request
+	for i := 0; old.Abilities().Can(target.OpSave) && i < min(count, mostPlays); i++ {
+		plays = append(plays, target.Request{Script: actionsThenSave(drawMoves(old.Abilities(), r.Seed, i))})
 	}
-	written := func(requests []oracles.Request) (jobs []job) {
+	written := func(requests []target.Request) (jobs []job) {
 		for _, request := range requests {
 			if t, err := r.testimony(ctx, told(oracles.Case{Version: v.Label}), request); err == nil {
 				jobs = append(jobs, ready([]trial{t})...)
@@ -55,29 +56,29 @@ func (r *run) hearWitness(ctx context.Context, old *other, v *version) error {
 	return cmp.Or(ctx.Err(), err)
 }
 
-func (r *run) storedUpTo(last *version, most int) (requests []oracles.Request) {
+func (r *run) storedUpTo(last *version, most int) (requests []target.Request) {
 	for _, v := range slices.Backward(r.versions[:r.indexOf(last.Label)+1]) {
 		for _, stored := range v.Saves {
 			if save, _, err := r.store.Read(stored); err == nil && len(requests) < most {
-				requests = append(requests, oracles.Request{Save: save})
+				requests = append(requests, target.Request{Save: save})
 			}
 		}
 	}
 	return requests
 }
 
-func actionsThenSave(sequence moves) (steps []oracles.Step) {
+func actionsThenSave(sequence moves) (steps []target.Step) {
 	for _, m := range sequence {
-		if m.Op == oracles.OpAct {
-			steps = append(steps, oracles.Step{Op: m.Op, Name: m.Name, Which: m.Which, Amount: m.Amount})
+		if m.Op == target.OpAct {
+			steps = append(steps, target.Step{Op: m.Op, Name: m.Name, Which: m.Which, Amount: m.Amount})
 		}
 	}
-	return append(steps, oracles.Step{Op: oracles.OpSave})
+	return append(steps, target.Step{Op: target.OpSave})
 }
 
 // writtenByWitness gives a trial the save that its witness writes for its value.
 func (r *run) writtenByWitness(ctx context.Context, t trial) (_ trial, err error) {
-	request := oracles.Request{State: t.Value}
+	request := target.Request{State: t.Value}
 	if !t.witness.Abilities().State {
 		request.State = noValue
 		if request.Save, err = r.game.Encode(t.Case); err != nil {
@@ -89,23 +90,25 @@ func (r *run) writtenByWitness(ctx context.Context, t trial) (_ trial, err error
 
 // testimony gives a trial what its witness saves, and as the value what the witness itself loads from that.
 // A fault of the old build's own is not today's to answer for.
-func (r *run) testimony(ctx context.Context, t trial, request oracles.Request) (trial, error) {
+func (r *run) testimony(ctx context.Context, t trial, request target.Request) (trial, error) {
 	written, err := t.witness.Run(ctx, request)
-	if t.Save = written.Saved; len(written.Results) > 0 {
+	t.Save = written.Saved
+	if len(written.Results) > 0 {
 		t.Save = written.Results[len(written.Results)-1].Saved
 	}
-	if err != nil || written.Status != oracles.Loaded || t.Save == nil {
+	if err != nil || written.Status != target.Loaded || t.Save == nil {
 		return t, cmp.Or(err, oracles.ErrNotApplicable)
 	}
-	read, err := t.witness.Run(ctx, oracles.Request{Save: t.Save})
-	if err != nil || read.Status != oracles.Loaded {
+	read, err := t.witness.Run(ctx, target.Request{Save: t.Save})
+	if err != nil || read.Status != target.Loaded {
 		return t, cmp.Or(err, oracles.ErrNotApplicable)
 	}
 	v := r.version(t.Version)
-	if t.Value = read.State; !t.Value.Exists() {
+	t.Value = read.State
+	if !t.Value.Exists() {
 		t.Value, _ = v.decode(t.Save)
 	}
-	if v.Schema == nil || t.Value.Exists() && v.Schema.Validate(t.Value) != nil {
+	if v.Schema == nil || (t.Value.Exists() && v.Schema.Validate(t.Value) != nil) {
 		t.Value = noValue
 	}
 	return t, nil

@@ -34,11 +34,13 @@ func CheckText(text string, maxLength, maxDepth int) error {
 		case '"':
 			i = closingQuote(text, i)
 		case '[', '{':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return ErrTooDeep
 			}
 		case ']', '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return ErrUnbalanced
 			}
 		default:

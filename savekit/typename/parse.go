@@ -18,7 +18,7 @@ var (
 
 // Parse reads a type name, with or without its assembly. The limits are usually [MaxLength] and [MaxParts].
 func Parse(text string, maxLength, maxParts int) (Name, error) {
-	if len(text)/3 > maxLength || len(text) > maxLength && len(utf16.Encode([]rune(text))) > maxLength {
+	if len(text)/3 > maxLength || (len(text) > maxLength && len(utf16.Encode([]rune(text))) > maxLength) {
 		return Name{}, ErrTooLong
 	}
 	if !utf8.ValidString(text) {
@@ -118,7 +118,8 @@ func (p *parser) args() []Name {
 }
 
 func (p *parser) arg() Name {
-	if p.skipSpaces(); !p.take("[") {
+	p.skipSpaces()
+	if !p.take("[") {
 		return p.typ()
 	}
 	name := p.qualified()
@@ -146,7 +147,8 @@ func (p *parser) phrase(what string) string {
 }
 
 func (p *parser) countPart() {
-	if p.partsLeft--; p.partsLeft < 0 && p.err == nil {
+	p.partsLeft--
+	if p.partsLeft < 0 && p.err == nil {
 		p.err = ErrTooManyParts
 	}
 }

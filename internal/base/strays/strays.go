@@ -49,7 +49,7 @@ func IsStray(name string) bool {
 	return slices.Contains(names, name) ||
 		slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) }) ||
 		slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(name, s) }) ||
-		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
+		(strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#"))
 }
 
 // IsScratch reports whether a slash path is of a backup, a lock or a file half written, or lies in one. A game need not keep those.

@@ -41,7 +41,8 @@ var (
 func Lines(s string) []string {
 	var lines []string
 	for line := range strings.SplitSeq(layout.Replace(colorCode.ReplaceAllString(s, "")), "\n") {
-		if line = strings.TrimRight(line, " "); line != "" {
+		line = strings.TrimRight(line, " ")
+		if line != "" {
 			lines = append(lines, Safe(line))
 		}
 	}
@@ -82,7 +83,8 @@ func Cut(s string, columns int) string {
 		return s
 	}
 	for i, r := range s {
-		if columns -= runeWidth(r); columns < 1 {
+		columns -= runeWidth(r)
+		if columns < 1 {
 			return s[:i] + "…"
 		}
 	}

@@ -89,7 +89,8 @@ func (c *converter) convert(source ast.Node) (*Node, error) {
 	const mostNodes = 5_000_000
 	at := source.GetToken()
 	node := &Node{File: c.file, Line: at.Position.Line}
-	if c.size++; c.size > mostNodes {
+	c.size++
+	if c.size > mostNodes {
 		return nil, node.Errorf("the file is too large once its aliases are expanded")
 	}
 	switch source := source.(type) {

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
 	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/infer"
-	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -189,7 +189,8 @@ func (p *project) chooseFormat(versions []*version) {
 	counts := map[string]int{}
 	for _, save := range versions[len(versions)-1].saves {
 		name := save.Format.Name()
-		if counts[name]++; p.Format == "" && counts[name] > counts[p.result.Format] {
+		counts[name]++
+		if p.Format == "" && counts[name] > counts[p.result.Format] {
 			p.result.Format = name
 		}
 	}

@@ -19,9 +19,9 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
 	"github.com/compatcheck/compatcheck/internal/format/unity"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -41,7 +41,8 @@ func tree(t *testing.T, dir string) files {
 	t.Helper()
 	found := files{}
 	require.NoError(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if found[name] = ""; err == nil && !entry.IsDir() {
+		found[name] = ""
+		if err == nil && !entry.IsDir() {
 			data, err := os.ReadFile(filepath.Join(dir, name))
 			found[name] = string(data)
 			return err

@@ -36,7 +36,7 @@ func stampOf(save schema.Value, pointer string) schema.Value {
 }
 
 func (v *version) hasStamp(stamp schema.Value) bool {
-	return v.stamp.Equal(stamp) || v.stamp.Exists() && stamp.Exists() && v.stamp.Key() == stamp.Key()
+	return v.stamp.Equal(stamp) || (v.stamp.Exists() && stamp.Exists() && v.stamp.Key() == stamp.Key())
 }
 
 // sortIntoVersions makes a version of each path. Saves whose stamp is not their
@@ -99,7 +99,8 @@ func originOf(set *samples.Set) string {
 	if err != nil {
 		name = set.Path
 	}
-	if name = filepath.Base(name); set.IsFolder {
+	name = filepath.Base(name)
+	if set.IsFolder {
 		return name
 	}
 	return cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name)

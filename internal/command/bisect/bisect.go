@@ -49,7 +49,8 @@ func (s *Search) Next() (commit int, found bool) {
 		return s.within(s.Passing)
 	}
 	// A commit that has its own history is the better judge, so no stride leaps over those.
-	if commit, found = s.backTo(s.adopted); found {
+	commit, found = s.backTo(s.adopted)
+	if found {
 		return commit, true
 	}
 	if s.inVain >= mostInVain {

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/base/git"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 
 // A game is what the templates know of a project.
@@ -93,7 +93,7 @@ func (g game) Image() string {
 func (g game) Packages(inImage bool) string {
 	var packages []string
 	for _, r := range g.Runtimes {
-		if r.debian != "" && (inImage && r.image != g.Image() || !inImage && r.Action == "" && !g.windows) {
+		if r.debian != "" && ((inImage && r.image != g.Image()) || (!inImage && r.Action == "" && !g.windows)) {
 			packages = append(packages, r.debian)
 		}
 	}

@@ -137,7 +137,7 @@ func (j *githubJob) expand(text string) string {
 
 func (j *githubJob) steps(steps []step) {
 	for _, s := range steps {
-		if !j.ok && !strings.Contains(s.If, "cancelled()") || s.If != "" && j.evaluate(strings.Trim(s.If, "${} ")) != true {
+		if (!j.ok && !strings.Contains(s.If, "cancelled()")) || (s.If != "" && j.evaluate(strings.Trim(s.If, "${} ")) != true) {
 			continue
 		}
 		with := maps.Clone(s.With)

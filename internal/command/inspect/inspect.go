@@ -6,11 +6,11 @@ import (
 	"fmt"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/format/json"
-	"github.com/compatcheck/compatcheck/internal/format/engine"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/format/engine"
+	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -46,7 +46,8 @@ func (r *Report) decode(data []byte) (err error) {
 	if len(data) == 0 {
 		return errors.New("the file is empty")
 	}
-	if r.plain, err = formats.Plain(r.format, data); err != nil || formats.IsOpaque(r.format) {
+	r.plain, err = formats.Plain(r.format, data)
+	if err != nil || formats.IsOpaque(r.format) {
 		return err
 	}
 	r.format = formats.Like(r.format, data)

@@ -63,7 +63,7 @@ func tokenSize(text []byte) int {
 }
 
 func meanTheSame(a, b []byte) bool {
-	if len(a) == len(b)+2 && a[0] == '"' && bytes.Equal(a[1:len(a)-1], b) || len(b) == len(a)+2 && b[0] == '"' && bytes.Equal(b[1:len(b)-1], a) {
+	if (len(a) == len(b)+2 && a[0] == '"' && bytes.Equal(a[1:len(a)-1], b)) || (len(b) == len(a)+2 && b[0] == '"' && bytes.Equal(b[1:len(b)-1], a)) {
 		return true // a key, with and without its quotes
 	}
 	x, errA := json.Parse(a)

@@ -157,7 +157,7 @@ func TestKnowsTheKeysThatTheReadersKnow(t *testing.T) {
 // takes also counts a key whose value is then refused. One that the file has already is not valid YAML twice.
 func takes(read func(string) error, file, key string) bool {
 	err := read(strings.Replace(file, "KEY", `"`+key+`"`, 1))
-	return err == nil || !strings.Contains(err.Error(), "unknown key") && !strings.Contains(err.Error(), "belongs under")
+	return err == nil || (!strings.Contains(err.Error(), "unknown key") && !strings.Contains(err.Error(), "belongs under"))
 }
 
 func quotedWords(t *testing.T, pattern string) []string {

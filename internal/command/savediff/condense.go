@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // summaries are the rules that are told once for a struct when many of its fields meet them.
-var summaries = map[string]string{
+var summaries = map[finding.Rule]string{
 	"schema/no-default":   "%d fields are new, and nothing says what they are in a version %s save: %s.",
 	"schema/field-added":  "%d fields are new since version %s: %s.",
 	"schema/field-unseen": "%d fields that version %s sometimes had are not in the newer samples: %s.",
@@ -19,7 +20,7 @@ func condensed(changes []schema.Change) []schema.Change {
 	const fewest = 4
 	type group struct{ rule, version, parent string }
 	groupOf := func(c schema.Change) group {
-		return group{c.Rule, c.Version, c.Path[:max(0, strings.LastIndex(c.Path, "/"))]}
+		return group{string(c.Rule), c.Version, c.Path[:max(0, strings.LastIndex(c.Path, "/"))]}
 	}
 	names := map[group][]string{}
 	for _, c := range changes {

@@ -33,7 +33,7 @@ func (s *side) isEngines() bool {
 
 func checkComparable(old, now *side) error {
 	before, after := old.set.Format(), now.set.Format()
-	if old.schema != nil || now.schema != nil || !old.isEngines() && !now.isEngines() || engines.Name(before) == engines.Name(after) {
+	if old.schema != nil || now.schema != nil || (!old.isEngines() && !now.isEngines()) || engines.Name(before) == engines.Name(after) {
 		return nil
 	}
 	return fmt.Errorf("%s is %s and %s is %s, so there is nothing to compare", old.path, before.Name(), now.path, after.Name())

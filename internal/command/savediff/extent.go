@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // rulesOfGaps are those by which an engine says that it could not compare something.
-var rulesOfGaps = []string{"schema/class-unseen", "counts/not-compared"}
+var rulesOfGaps = []finding.Rule{finding.SchemaClassUnseen, finding.CountsNotCompared}
 
 // extentOf says how much of the two sides the comparison took in.
 func extentOf(old, now *side, changes []schema.Change) reports.Extent {
@@ -194,7 +195,7 @@ func rawChange(extent reports.Extent, version string) (change schema.Change, fou
 		where = fmt.Sprintf("in %d places, of which this is the largest", len(differing))
 	}
 	return schema.Change{
-		Rule: "schema/not-compared", Level: schema.Risky, Version: version, Path: differing[0].Path,
+		Rule: finding.SchemaNotCompared, Level: schema.Risky, Version: version, Path: differing[0].Path,
 		Message: fmt.Sprintf("Bytes that are not read as values differ %s, so a change of format inside them would not show.", where),
 		Fix:     "run the game on the old saves with `check`",
 	}, true

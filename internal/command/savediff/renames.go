@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -85,18 +86,18 @@ func typesAt(root *schema.Type, path string) []*schema.Type {
 func asProposals(changes []schema.Change, assumed []infer.Rename, oldLabel string) []schema.Change {
 	for _, r := range assumed {
 		proposal := schema.Change{
-			Rule: "schema/member-replaced", Level: schema.Risky, Version: oldLabel, Path: r.Path,
+			Rule: finding.SchemaMemberReplaced, Level: schema.Risky, Version: oldLabel, Path: r.Path,
 			Message: fmt.Sprintf("%q is gone, and seems to be renamed to %q in version %s.", r.From, r.To, r.Version),
 			Fix:     fmt.Sprintf("convert it in the loader, and add `%s` to the new schema", r.Line),
 		}
 		isStated := func(c schema.Change) bool {
-			return c.Rule == "schema/member-replaced" && c.Fix == "" && strings.Contains(c.Message, strconv.Quote(r.From))
+			return c.Rule == finding.SchemaMemberReplaced && c.Fix == "" && strings.Contains(c.Message, strconv.Quote(r.From))
 		}
 		if r.What == "field" {
-			proposal.Rule, proposal.Level, proposal.Path = "schema/field-removed", schema.Breaking, schema.Join(r.Path, r.From)
+			proposal.Rule, proposal.Level, proposal.Path = finding.SchemaFieldRemoved, schema.Breaking, schema.Join(r.Path, r.From)
 			proposal.Fix = fmt.Sprintf("read the old name in the loader, and add `%s` to %q in the new schema", r.Line, r.To)
 			isStated = func(c schema.Change) bool {
-				return c.Rule == "schema/renamed" && strings.HasSuffix(c.Path, schema.Join("", r.To)) && strings.Contains(c.Message, strconv.Quote(r.From))
+				return c.Rule == finding.SchemaRenamed && strings.HasSuffix(c.Path, schema.Join("", r.To)) && strings.Contains(c.Message, strconv.Quote(r.From))
 			}
 		}
 		changes = slices.DeleteFunc(changes, isStated)

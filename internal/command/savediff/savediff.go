@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/infer"
-	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
@@ -42,7 +43,7 @@ func (o Options) Diff(oldPath, newPath string) (*reports.Diff, error) {
 	if err != nil {
 		return nil, err
 	}
-	diff := &reports.Diff{OK: true, Verdict: compared.Verdict, Findings: []oracles.Finding{}, Compared: extentOf(old, now, compared.Changes)}
+	diff := &reports.Diff{OK: true, Verdict: compared.Verdict, Findings: []finding.Finding{}, Compared: extentOf(old, now, compared.Changes)}
 	if change, found := rawChange(diff.Compared, old.label); found {
 		compared.Changes = slices.DeleteFunc(compared.Changes, func(c schema.Change) bool { return c.Rule == change.Rule && c.Path == change.Path })
 		compared.Changes = append(compared.Changes, change)
@@ -53,7 +54,7 @@ func (o Options) Diff(oldPath, newPath string) (*reports.Diff, error) {
 	}
 	for _, skip := range slices.Concat(old.skipped, now.skipped) {
 		if !strays.IsStray(skip.File) {
-			note := oracles.Finding{Rule: "schema/file-skipped", Severity: oracles.Note, Path: skip.File, Message: "Left out: " + skip.Cause}
+			note := finding.Finding{Rule: finding.SchemaFileSkipped, Severity: finding.Note, Path: skip.File, Message: "Left out: " + skip.Cause}
 			diff.Findings = append(diff.Findings, note.Identified())
 		}
 	}
@@ -95,7 +96,7 @@ func compare(old, now *side, stamp string) ([]schema.Change, error) {
 	}
 	if old.isInferred() && now.isInferred() {
 		// That one sample has a null where the other has a value is no change of format.
-		changes = slices.DeleteFunc(changes, func(c schema.Change) bool { return c.Rule == "schema/type-widened" })
+		changes = slices.DeleteFunc(changes, func(c schema.Change) bool { return c.Rule == finding.SchemaTypeWidened })
 	}
 	return asProposals(changes, assumed, old.label), nil
 }
@@ -122,7 +123,8 @@ func nameSides(old, now *side, stamp string) {
 		return cmp.Or(s.saves[0].At(stamp).Key(), s.name())
 	}
 	for _, pair := range [][2]string{{byStamp(old), byStamp(now)}, {old.name(), now.name()}, {"old", "new"}} {
-		if old.label, now.label = pair[0], pair[1]; old.label != now.label {
+		old.label, now.label = pair[0], pair[1]
+		if old.label != now.label {
 			return
 		}
 	}

@@ -27,7 +27,7 @@ func diff(t *testing.T, oldPath, newPath string) []string {
 	var lines []string
 	ok := true
 	for _, f := range result.Findings {
-		lines, ok = append(lines, string(f.Severity)+" "+f.Rule+" "+f.Path), ok && f.Severity != "error"
+		lines, ok = append(lines, string(f.Severity)+" "+string(f.Rule)+" "+f.Path), ok && f.Severity != "error"
 	}
 	require.Equal(t, ok, result.OK)
 	return lines

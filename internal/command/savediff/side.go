@@ -10,11 +10,11 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/base/lfs"
-	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/infer"
+	"github.com/compatcheck/compatcheck/internal/infer/samples"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -115,7 +115,8 @@ func readSaves(folders bool, sides ...*side) error {
 		if s.schema != nil {
 			continue
 		}
-		if s.skipped = sets[i].Skipped; len(s.saves) == 0 {
+		s.skipped = sets[i].Skipped
+		if len(s.saves) == 0 {
 			return fmt.Errorf("%s: the format is opaque, so there is nothing to compare; %s", s.savesPath, s.set.WhyOpaque())
 		}
 	}
@@ -124,7 +125,7 @@ func readSaves(folders bool, sides ...*side) error {
 
 func (s *side) readSet(folders bool) (*samples.Set, error) {
 	read := samples.Read
-	if s.schema == nil && folders || s.schema != nil && formats.IsFolder(s.schema.Root) {
+	if (s.schema == nil && folders) || (s.schema != nil && formats.IsFolder(s.schema.Root)) {
 		read = samples.ReadFolders
 	}
 	set, err := read(s.savesPath, samples.Options{})

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/damage/entries"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -30,7 +30,8 @@ func TestTheTextAloneSaysWhatMustBeRefused(t *testing.T) {
 		`{"GUID":"g2","guid":"\u00671"}`:       "",
 	} {
 		got := bag.Classify(entries.Attempt{Text: text}, entries.Limits{Length: 41, Depth: 3})
-		if assert.Equal(t, want != "", got.Must == entries.Refuse, text); want != "" {
+		assert.Equal(t, want != "", got.Must == entries.Refuse, text)
+		if want != "" {
 			assert.Equal(t, want, got.Path, text)
 		}
 	}

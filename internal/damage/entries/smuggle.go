@@ -32,7 +32,7 @@ func isTagged(p place) bool { return p.Get(tagKey).Kind() == schema.StringValue 
 // Smuggling returns entries that ask for the canary, or name a type in a way that must be refused.
 // Each is tried where the game has a tag of its own, and in an unknown member.
 func (e Entry) Smuggling(canary []string, habits Habits) []Attempt {
-	if e.Data().Kind() != schema.ObjectValue || !e.HasTags() && len(canary) == 0 && !habits.VetsTags {
+	if e.Data().Kind() != schema.ObjectValue || (!e.HasTags() && len(canary) == 0 && !habits.VetsTags) {
 		return nil
 	}
 	var all []Attempt

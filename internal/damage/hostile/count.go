@@ -13,7 +13,7 @@ import (
 // countAttacks make each length and count promise more than the file holds. A count is
 // found, whatever the format, as the first place where the bytes differ once it is one more.
 func (s *Subject) countAttacks() []Attack {
-	if _, syntax := layersOf(s.Format, s.root()); s.Schema == nil || syntax == jsonSyntax && !s.Save.IsFolder() {
+	if _, syntax := layersOf(s.Format, s.root()); s.Schema == nil || (syntax == jsonSyntax && !s.Save.IsFolder()) {
 		return nil
 	}
 	var all []Attack

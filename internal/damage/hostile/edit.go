@@ -79,7 +79,8 @@ func (s *site) shapeChanges() []change {
 	otherType, otherShape := schema.Int(7), schema.List(schema.Int(7))
 	switch s.value.Kind() {
 	case schema.BoolValue, schema.IntValue, schema.FloatValue:
-		if otherType = schema.String("x"); !s.is(schema.KindRef, schema.KindEnum) {
+		otherType = schema.String("x")
+		if !s.is(schema.KindRef, schema.KindEnum) {
 			return append(changes, to("wrong-type", otherType)) // what is never looked up fails alike on a list
 		}
 	case schema.ListValue:
@@ -98,7 +99,7 @@ func (s *site) containerChanges() []change {
 		return s.tagChanges()
 	case len(items) > 0:
 		return s.listChanges(items)
-	case len(members) == 0 || s.is(schema.KindStruct) && s.parent != nil:
+	case len(members) == 0 || (s.is(schema.KindStruct) && s.parent != nil):
 		return nil
 	}
 	changes := []change{{name: "duplicate-key", words: "a repeated key", part: schema.Object(slices.Concat(members, members[:1])...)}}

@@ -27,7 +27,8 @@ func (s *Subject) openFile(save formats.Save, index int) *file {
 		f.field, _ = filefield.Owner(f.root.Fields, save[index].Name)
 		f.format, f.root = fileFormat(s.Format, f.field)
 	}
-	if f.layers, f.syntax = layersOf(f.format, f.root); f.syntax == jsonSyntax {
+	f.layers, f.syntax = layersOf(f.format, f.root)
+	if f.syntax == jsonSyntax {
 		f.layers = append(f.layers, textEncoding)
 	}
 	var opened bool
@@ -129,7 +130,8 @@ func (f *file) attacks(l *level, damage []Damage) []Attack {
 }
 
 func (f *file) attack(l *level, m Mutation, save func() (formats.Save, error)) Attack {
-	if m.Pattern = f.pattern(); !f.isVital() {
+	m.Pattern = f.pattern()
+	if !f.isVital() {
 		m = m.relaxed()
 	}
 	if l.outer != nil && l.inside != textEncoding.Name {
@@ -173,7 +175,7 @@ func (f *file) mayBeWhole(l *level) func([]byte) bool {
 		if err == nil {
 			_, err = f.format.Decode(data, f.root)
 		}
-		return err == nil || errors.Is(err, errors.ErrUnsupported) && len(rest) > len(l.data)/2
+		return err == nil || (errors.Is(err, errors.ErrUnsupported) && len(rest) > len(l.data)/2)
 	}
 }
 

@@ -29,7 +29,7 @@ func (s *site) leafChanges() []change {
 		return nil
 	case s.is(schema.KindEnum):
 		return unknownChoices(s.typ)
-	case s.typ != nil && s.typ.Kind.IsFloat() || s.typ == nil && kind == schema.FloatValue:
+	case (s.typ != nil && s.typ.Kind.IsFloat()) || (s.typ == nil && kind == schema.FloatValue):
 		return s.floatChanges()
 	case kind == schema.IntValue && s.typ == nil:
 		return []change{

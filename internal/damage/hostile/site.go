@@ -48,10 +48,11 @@ func (w *walk) visit(s *site, t *schema.Type, depth int) {
 	for t != nil && t.Kind == schema.KindOptional {
 		t, s.nullable = t.Elem, true
 	}
-	if !s.value.Exists() || s.nullable && s.value.Kind() == schema.NullValue || depth > maxSiteDepth {
+	if !s.value.Exists() || (s.nullable && s.value.Kind() == schema.NullValue) || depth > maxSiteDepth {
 		return
 	}
-	if s.typ = t; !w.seen[s.name] {
+	s.typ = t
+	if !w.seen[s.name] {
 		w.sites, w.seen[s.name] = append(w.sites, s), true
 	}
 	switch {
@@ -128,7 +129,7 @@ func (w *walk) visitUntyped(s *site, depth int) {
 // enclosing returns the nearest site above s that holds a struct of that type, or nil.
 func (s *site) enclosing(t *schema.Type) *site {
 	for above := s.parent; above != nil; above = above.parent {
-		if above.typ == t || above.typ != nil && slices.ContainsFunc(above.typ.Choices, func(c schema.Choice) bool { return c.Type == t }) {
+		if above.typ == t || (above.typ != nil && slices.ContainsFunc(above.typ.Choices, func(c schema.Choice) bool { return c.Type == t })) {
 			return above
 		}
 	}

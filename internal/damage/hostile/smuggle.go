@@ -26,7 +26,8 @@ func Smuggling(t *schema.Type, v schema.Value, canaries []string) []Edit {
 				})
 			}
 			for j := range changes {
-				if changes[j].name = "canary-" + changes[j].name; i > 0 {
+				changes[j].name = "canary-" + changes[j].name
+				if i > 0 {
 					changes[j].name += "-" + strconv.Itoa(i+1)
 				}
 				changes[j].words = fmt.Sprintf("the type %q named %s", name, changes[j].words)

@@ -38,7 +38,8 @@ func depthDamage(text []byte, limits Limits) []Damage {
 	deep := func(name string, depth int, data func() []byte) Damage {
 		what := fmt.Sprintf("nested %d deep", depth)
 		d := refused(name, what, TooDeep, data)
-		if d.Large = true; limits.Depth == 0 || depth <= limits.Depth {
+		d.Large = true
+		if limits.Depth == 0 || depth <= limits.Depth {
 			d.Mutation = d.relaxed()
 		}
 		return d

@@ -26,7 +26,7 @@ func Slots(s *schema.Schema, save schema.Value) []Part {
 // Named returns each map or keyed list that has more than one entry, likewise.
 func Named(s *schema.Schema, save schema.Value) []Part {
 	return find(s, save, func(p Part) bool {
-		return p.Type.Kind == schema.KindMap && len(p.Value.Members()) > 1 || len(p.Type.ItemKey) > 0 && len(p.Value.Items()) > 1
+		return (p.Type.Kind == schema.KindMap && len(p.Value.Members()) > 1) || (len(p.Type.ItemKey) > 0 && len(p.Value.Items()) > 1)
 	})
 }
 

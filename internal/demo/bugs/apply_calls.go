@@ -10,12 +10,13 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 )
 
 func init() {
 	add("a capture is the object's entry, and restores it", Bug{
-		Name: "entry-indented", Rule: "apply/entry-form", Path: "/compact",
+		Name: "entry-indented", Rule: finding.ApplyEntryForm, Path: "/compact",
 		Mistake: "Capture indents its entry.",
 		wire: captures(func(_ *game.Session, _, entry string) string {
 			var indented bytes.Buffer
@@ -23,7 +24,7 @@ func init() {
 			return indented.String()
 		}),
 	}, Bug{
-		Name: "unsaved-object-captured", Rule: "apply/not-savable", Path: "/capture",
+		Name: "unsaved-object-captured", Rule: finding.ApplyNotSavable, Path: "/capture",
 		Mistake: "Capture does not ask a vein whether it should be saved.",
 		wire: captures(func(s *game.Session, id, entry string) string {
 			if vein, ok := s.Object(id).(*game.Vein); ok {
@@ -32,7 +33,7 @@ func init() {
 			return entry
 		}),
 	}, Bug{
-		Name: "capture-through-a-file", Rule: "apply/disk", Path: "/capture",
+		Name: "capture-through-a-file", Rule: finding.ApplyDisk, Path: "/capture",
 		Mistake: "Capture writes its entry to a temporary file, as the code for saves that it came from did.",
 		wire: captures(func(_ *game.Session, _, entry string) string {
 			if file, err := os.CreateTemp("", "entry"); err == nil {
@@ -42,14 +43,14 @@ func init() {
 			return entry
 		}),
 	}, Bug{
-		Name: "same-entry-not-applied", Rule: "apply/step-skipped", Path: "/apply",
+		Name: "same-entry-not-applied", Rule: finding.ApplyStepSkipped, Path: "/apply",
 		Mistake: "Apply does nothing if the object already holds the entry, so its after-load step does not run.",
 		wire: applies(func(s *game.Session, id, entry string, apply applyFunc) bool {
 			held, err := s.CaptureByGUID(id)
-			return err == nil && held == entry || apply(id, entry)
+			return (err == nil && held == entry) || apply(id, entry)
 		}),
 	}, Bug{
-		Name: "apply-keeps-old-items", Rule: "apply/lost", Path: "/entry",
+		Name: "apply-keeps-old-items", Rule: finding.ApplyLost, Path: "/entry",
 		Mistake: "An entry with an empty bag leaves the hero's items where they were.",
 		wire: applies(func(s *game.Session, id, entry string, apply applyFunc) bool {
 			bag := s.Hero().Bag
@@ -60,7 +61,7 @@ func init() {
 			return taken
 		}),
 	}, Bug{
-		Name: "capture-during-save", Rule: "apply/busy", Path: "/capture/save",
+		Name: "capture-during-save", Rule: finding.ApplyBusy, Path: "/capture/save",
 		Mistake: "While a save or a load runs, Capture hands out the last entry that it made, in place of nothing.",
 		wire: func(s *game.Session, live *gotarget.Live) {
 			last, capture := map[string]string{}, live.Capture
@@ -74,11 +75,11 @@ func init() {
 	})
 
 	add("calls by GUID reach only what they may", Bug{
-		Name: "every-guid-found", Rule: "apply/registration", Path: "/spawned",
+		Name: "every-guid-found", Rule: finding.ApplyRegistration, Path: "/spawned",
 		Mistake: "CaptureByGUID searches the whole scene, not the objects that were registered.",
 		wire:    func(_ *game.Session, live *gotarget.Live) { live.CaptureByGUID = live.Capture },
 	}, Bug{
-		Name: "allow-list-ignored", Rule: "apply/allow-list", Path: "/allowed/other",
+		Name: "allow-list-ignored", Rule: finding.ApplyAllowList, Path: "/allowed/other",
 		Mistake: "The game still calls the deprecated form, which trusts any GUID.",
 		wire: func(s *game.Session, live *gotarget.Live) {
 			live.ApplyByGUID = func(guid, entry string, _ []string) bool {
@@ -86,11 +87,11 @@ func init() {
 			}
 		},
 	}, Bug{
-		Name: "nil-list-allows-all", Rule: "apply/allow-list", Path: "/allowed/nil",
+		Name: "nil-list-allows-all", Rule: finding.ApplyAllowList, Path: "/allowed/nil",
 		Mistake: "A nil allow-list is taken for no restriction.",
 		wire:    alsoAllows(func(_ string, allowed []string) bool { return allowed == nil }),
 	}, Bug{
-		Name: "allow-list-by-prefix", Rule: "apply/allow-list", Path: "/allowed/similar",
+		Name: "allow-list-by-prefix", Rule: finding.ApplyAllowList, Path: "/allowed/similar",
 		Mistake: "A GUID is allowed if it starts with one in the list.",
 		wire: alsoAllows(func(guid string, allowed []string) bool {
 			return slices.ContainsFunc(allowed, func(prefix string) bool { return strings.HasPrefix(guid, prefix) })
@@ -98,14 +99,14 @@ func init() {
 	})
 
 	add("mod ids ignore case, and item ids do not", Bug{
-		Name: "mod-ids-case-sensitive", Rule: "apply/id-case", Path: "/mods",
+		Name: "mod-ids-case-sensitive", Rule: finding.ApplyIDCase, Path: "/mods",
 		Mistake: "Mod ids are escaped before they are compared, so two that differ in case are two mods.",
 		wire: func(_ *game.Session, live *gotarget.Live) {
 			register := live.RegisterMod
 			live.RegisterMod = func(id string) error { return register(fmt.Sprintf("%x", id)) }
 		},
 	}, Bug{
-		Name: "item-ids-ignore-case", Rule: "apply/id-case", Path: "/items",
+		Name: "item-ids-ignore-case", Rule: finding.ApplyIDCase, Path: "/items",
 		Mistake: "Item ids are folded to lower case, as mod ids are.",
 		wire: func(_ *game.Session, live *gotarget.Live) {
 			live.FindItem = func(id string) bool { return slices.Contains(game.Recipes, strings.ToLower(id)) }
@@ -113,7 +114,7 @@ func init() {
 	})
 
 	add("the self-check passes, and is harmless", Bug{
-		Name: "self-check-out-of-date", Rule: "apply/self-check", Path: "/self-check",
+		Name: "self-check-out-of-date", Rule: finding.ApplySelfCheck, Path: "/self-check",
 		Mistake: "The built-in test still expects the hero's health under its old name.",
 		wire: func(_ *game.Session, live *gotarget.Live) {
 			live.SelfCheck = func() error {
@@ -124,7 +125,7 @@ func init() {
 			}
 		},
 	}, Bug{
-		Name: "self-check-on-the-hero", Rule: "apply/self-check", Path: "/self-check",
+		Name: "self-check-on-the-hero", Rule: finding.ApplySelfCheck, Path: "/self-check",
 		Mistake: "The built-in test applies its sample to the real hero.",
 		wire: func(s *game.Session, live *gotarget.Live) {
 			live.SelfCheck = func() error { return s.Apply(s.Hero(), `{"GUID":"hero","Data":{"name":"Test"}}`) }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/savekit/guard"
@@ -16,27 +17,27 @@ import (
 
 func init() {
 	add("an entry's text is checked before it is parsed", Bug{
-		Name: "entry-length-unchecked", Rule: "apply/limit", Path: "/limit/length",
+		Name: "entry-length-unchecked", Rule: finding.ApplyLimit, Path: "/limit/length",
 		Mistake: "Apply has no limit on an entry's length.",
 		wire:    checksText(func(text string) error { return guard.CheckText(text, len(text), guard.MaxDepth) }),
 	}, Bug{
-		Name: "entry-length-in-runes", Rule: "apply/limit", Path: "/limit/length",
+		Name: "entry-length-in-runes", Rule: finding.ApplyLimit, Path: "/limit/length",
 		Mistake: "An entry's length is counted in characters, so an emoji counts once and not twice.",
 		wire:    measures(utf8.RuneCountInString),
 	}, Bug{
-		Name: "entry-length-in-bytes", Rule: "apply/refused", Path: "/limit/length",
+		Name: "entry-length-in-bytes", Rule: finding.ApplyRefused, Path: "/limit/length",
 		Mistake: "An entry's length is counted in bytes, so one within the limit is refused.",
 		wire:    measures(func(text string) int { return len(text) }),
 	}, Bug{
-		Name: "entry-depth-unchecked", Rule: "apply/limit", Path: "/limit/depth",
+		Name: "entry-depth-unchecked", Rule: finding.ApplyLimit, Path: "/limit/depth",
 		Mistake: "Apply has no limit on an entry's depth.",
 		wire:    checksText(func(text string) error { return guard.CheckText(text, guard.MaxLength, math.MaxInt) }),
 	}, Bug{
-		Name: "entry-depth-off-by-one", Rule: "apply/refused", Path: "/limit/depth",
+		Name: "entry-depth-off-by-one", Rule: finding.ApplyRefused, Path: "/limit/depth",
 		Mistake: "An entry exactly at the depth limit is refused.",
 		wire:    checksText(func(text string) error { return guard.CheckText(text, guard.MaxLength, guard.MaxDepth-1) }),
 	}, Bug{
-		Name: "slash-in-string-refused", Rule: "apply/refused", Path: "/string",
+		Name: "slash-in-string-refused", Rule: finding.ApplyRefused, Path: "/string",
 		Mistake: "Every slash in an entry is refused, even inside a string.",
 		wire: checksText(func(text string) error {
 			if strings.Contains(text, "/") {
@@ -45,21 +46,21 @@ func init() {
 			return guard.CheckText(text, guard.MaxLength, guard.MaxDepth)
 		}),
 	}, Bug{
-		Name: "extra-bracket-unchecked", Rule: "apply/malformed", Path: "/malformed/unbalanced",
+		Name: "extra-bracket-unchecked", Rule: finding.ApplyMalformed, Path: "/malformed/unbalanced",
 		Mistake: "Nothing refuses a bracket too many, and the parser stops reading at the entry's end.",
 		wire:    forgives(guard.ErrUnbalanced),
 	}, Bug{
-		Name: "slash-unchecked", Rule: "apply/malformed", Path: "/malformed/slash",
+		Name: "slash-unchecked", Rule: finding.ApplyMalformed, Path: "/malformed/slash",
 		Mistake: "Nothing refuses a slash outside a string, and the parser passes over comments.",
 		wire:    forgives(guard.ErrSlash),
 	})
 
 	add("an entry is for one object", Bug{
-		Name: "guid-unchecked", Rule: "apply/wrong-guid", Path: "/guid",
+		Name: "guid-unchecked", Rule: finding.ApplyWrongGUID, Path: "/guid",
 		Mistake: "Apply does not compare the entry's GUID with the object's.",
 		wire:    guards(func(g *savekit.Guards) { g.GUID = anyGUID }),
 	}, Bug{
-		Name: "data-type-unchecked", Rule: "apply/wrong-type", Path: "/data",
+		Name: "data-type-unchecked", Rule: finding.ApplyWrongType, Path: "/data",
 		Mistake: "Data that is not an object is taken for an empty one, which resets the object.",
 		wire: guards(func(g *savekit.Guards) {
 			g.Type = func(entry tree, _ string) (tree, error) {
@@ -68,7 +69,7 @@ func init() {
 			}
 		}),
 	}, Bug{
-		Name: "root-type-trusted", Rule: "apply/smuggled", Path: "/type/root",
+		Name: "root-type-trusted", Rule: finding.ApplySmuggled, Path: "/type/root",
 		Mistake: "Apply builds the type that Data names, and only then compares it with the object's.",
 		wire: guards(func(g *savekit.Guards) {
 			g.Type = func(entry tree, class string) (tree, error) {

@@ -8,15 +8,16 @@ import (
 	"reflect"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/savekit/guard"
 )
 
 func init() {
 	add("a refused entry leaves no trace", Bug{
-		Name: "guid-checked-last", Rule: "apply/touched", Path: "/guid",
+		Name: "guid-checked-last", Rule: finding.ApplyTouched, Path: "/guid",
 		Mistake: "The entry's GUID is compared only after its values have been loaded.",
 		wire: func(s *game.Session, live *gotarget.Live) {
 			var mismatch error
@@ -31,7 +32,7 @@ func init() {
 			}
 		},
 	}, Bug{
-		Name: "apply-throws", Rule: "apply/crash", Path: "/guid",
+		Name: "apply-throws", Rule: finding.Apply.Rule(finding.Crash), Path: "/guid",
 		Mistake: "The game's own wrapper notes each entry's GUID, and takes it for granted that it is text.",
 		wire: applies(func(s *game.Session, id, entry string, apply applyFunc) bool {
 			var parsed tree
@@ -41,21 +42,21 @@ func init() {
 			return apply(id, entry)
 		}),
 	}, Bug{
-		Name: "every-refusal-logged", Rule: "apply/log-flood", Path: "/apply",
+		Name: "every-refusal-logged", Rule: finding.ApplyLogFlood, Path: "/apply",
 		Mistake: "Each refused entry adds a line to the log.",
 		wire: applies(func(s *game.Session, id, entry string, apply applyFunc) bool {
 			taken := apply(id, entry)
 			if !taken {
-				s.Report(oracles.PhaseLog, fmt.Sprintf("refused an entry for %s", id))
+				s.Report(target.PhaseLog, fmt.Sprintf("refused an entry for %s", id))
 			}
 			return taken
 		}),
 	}, Bug{
-		Name: "no-rollback", Rule: "apply/half-applied", Path: "/damage",
+		Name: "no-rollback", Rule: finding.ApplyHalfApplied, Path: "/damage",
 		Mistake: "An entry that fails midway leaves what was loaded so far.",
 		wire:    guards(func(g *savekit.Guards) { g.Backup = func(any) (func(), error) { return func() {}, nil } }),
 	}, Bug{
-		Name: "shallow-backup", Rule: "apply/half-applied", Path: "/damage",
+		Name: "shallow-backup", Rule: finding.ApplyHalfApplied, Path: "/damage",
 		Mistake: "The backup copies the object but shares its lists, whose slots are then overwritten in place.",
 		wire: guards(func(g *savekit.Guards) {
 			g.Backup = func(object any) (func(), error) {
@@ -65,7 +66,7 @@ func init() {
 			}
 		}),
 	}, Bug{
-		Name: "backup-failure-ignored", Rule: "apply/half-applied", Path: "/damage",
+		Name: "backup-failure-ignored", Rule: finding.ApplyHalfApplied, Path: "/damage",
 		Mistake: "The hero is backed up with gob, which fails once the bag has an item, and Apply goes on regardless.",
 		wire: guards(func(g *savekit.Guards) {
 			usual := g.Backup

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/savekit/guard"
@@ -12,7 +13,7 @@ import (
 
 func init() {
 	smuggles := func(name, path, mistake string, wire wiring) Bug {
-		return Bug{Name: name, Rule: "apply/smuggled", Path: "/type/" + path, Mistake: mistake, wire: wire}
+		return Bug{Name: name, Rule: finding.ApplySmuggled, Path: "/type/" + path, Mistake: mistake, wire: wire}
 	}
 	add("an entry names only the game's types",
 		smuggles("pair-unchecked", "pair", "Apply lets a Type and Data pair through.",

@@ -6,18 +6,17 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/demo/game"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 )
 
 // A Bug is one mistake, and the finding that it must give.
 type Bug struct {
-	Name string `json:"name"`
-	Rule string `json:"rule"`
+	Name string       `json:"name"`
+	Rule finding.Rule `json:"rule"`
 	// Kind is the sort of mistake, or the promise that it breaks, in plain words.
 	Kind string `json:"kind"`
 	// Path is empty if no value in the save is to blame.
@@ -32,10 +31,7 @@ type Bug struct {
 }
 
 // Family returns the first part of the bug's rule.
-func (b Bug) Family() string {
-	family, _, _ := strings.Cut(b.Rule, "/")
-	return family
-}
+func (b Bug) Family() finding.Family { return b.Rule.Family() }
 
 var catalogue []Bug
 
@@ -48,9 +44,9 @@ func add(kind string, bugs ...Bug) {
 
 // All returns every bug, kind by kind. A kind comes where the family of its first bug does.
 func All() []Bug {
-	families, rank := rules.Families(), map[string]int{}
+	families, rank := finding.Families(), map[string]int{}
 	for _, bug := range slices.Backward(catalogue) {
-		rank[bug.Kind] = slices.IndexFunc(families, func(f rules.Family) bool { return f.Name == bug.Family() })
+		rank[bug.Kind] = slices.IndexFunc(families, func(f finding.FamilyDescription) bool { return f.Name == bug.Family() })
 	}
 	return slices.SortedStableFunc(slices.Values(catalogue), func(a, b Bug) int {
 		return cmp.Or(cmp.Compare(rank[a.Kind], rank[b.Kind]), cmp.Compare(a.Kind, b.Kind))

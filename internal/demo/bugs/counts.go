@@ -5,8 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -19,7 +20,7 @@ const (
 
 func init() {
 	add("fewer slots load, and more are refused", Bug{
-		Name: "extra-slots-accepted", Rule: "counts/extra-slots", Path: doors,
+		Name: "extra-slots-accepted", Rule: finding.CountsExtraSlots, Path: doors,
 		Mistake: "Doors that the game does not have are dropped without a word.",
 		plant: dungeonByHand(func(a *archive) bool { return a.Count("doors") > doorCount }, func(d *game.Dungeon, a *archive) {
 			var saved []game.Door
@@ -27,11 +28,11 @@ func init() {
 			copy(d.Doors, saved)
 		}),
 	}, Bug{
-		Name: "fewer-slots-refused", Rule: "counts/fewer-slots", Path: doors,
+		Name: "fewer-slots-refused", Rule: finding.CountsFewerSlots, Path: doors,
 		Mistake: "Version 5 appended slots, and the validator never clears Cancel.",
 		plant:   func(b *game.Build) { b.Validator = func(*savekit.Validation) {} },
 	}, Bug{
-		Name: "reads-every-slot", Rule: "counts/crash", Path: doors,
+		Name: "reads-every-slot", Rule: finding.Counts.Rule(finding.Crash), Path: doors,
 		Mistake: "The loader reads as many doors as the game has, however few the save does.",
 		plant: dungeonByHand(lacksDoors, func(d *game.Dungeon, a *archive) {
 			var saved []game.Door
@@ -42,20 +43,20 @@ func init() {
 		}),
 	})
 	add("counts nest", Bug{
-		Name: "first-panel-counted", Rule: "counts/extra-slots", Path: controls,
+		Name: "first-panel-counted", Rule: finding.CountsExtraSlots, Path: controls,
 		Mistake: "Only the first panel's controls are counted, and the others' are cut to fit.",
 		plant:   misreads(cutLaterPanels),
 	})
 	add("slots are restored by position", Bug{
-		Name: "new-slots-zeroed", Rule: "counts/initial-state", Path: doors,
+		Name: "new-slots-zeroed", Rule: finding.CountsInitialState, Path: doors,
 		Mistake: "The doors are cleared before a load, so a new one loses its bolts.",
 		plant:   dungeonByHand(game.Loading, func(d *game.Dungeon, _ *archive) { clear(d.Doors) }),
 	}, Bug{
-		Name: "new-slots-keep-running-state", Rule: "counts/initial-state", Path: doors,
+		Name: "new-slots-keep-running-state", Rule: finding.CountsInitialState, Path: doors,
 		Mistake: "Saved doors overwrite the running game's, and the others stay as they were.",
 		plant:   keepRunningDoors,
 	}, Bug{
-		Name: "new-slots-in-front", Rule: "counts/slot-position", Path: doors,
+		Name: "new-slots-in-front", Rule: finding.CountsSlotPosition, Path: doors,
 		Mistake: "New doors are put before the saved ones.",
 		plant: func(b *game.Build) {
 			b.Dungeon = append(b.Dungeon, game.Step[game.Dungeon]{When: lacksDoors, Run: func(d *game.Dungeon, a *archive) {
@@ -64,11 +65,11 @@ func init() {
 		},
 	})
 	add("named things match in any order", Bug{
-		Name: "names-ignored", Rule: "counts/order", Path: "/Placed",
+		Name: "names-ignored", Rule: finding.CountsOrder, Path: "/Placed",
 		Mistake: "When both trees are saved, the first is taken for the apple.",
 		plant:   misreads(nameTreesInOrder),
 	}, Bug{
-		Name: "plugin-required", Rule: "counts/plugin-gone", Path: "/mods/" + game.ModID,
+		Name: "plugin-required", Rule: finding.CountsPluginGone, Path: "/mods/" + game.ModID,
 		Mistake: "A save with the data of a mod that is not installed is refused.",
 		plant:   requireMod,
 	})

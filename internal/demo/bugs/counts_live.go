@@ -6,59 +6,60 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/savekit"
 )
 
-type validator = func(*oracles.Validation)
+type validator = func(*target.Validation)
 
 func init() {
 	add("the validator decides on a short save", Bug{
-		Name: "validator-starts-accepting", Rule: "counts/validator", Path: "/validator/default",
+		Name: "validator-starts-accepting", Rule: finding.CountsValidator, Path: "/validator/default",
 		Mistake: "Cancel starts as false, so a validator that does nothing accepts.",
-		wire: beforeValidator(func(_ *game.Session, v *oracles.Validation) bool {
+		wire: beforeValidator(func(_ *game.Session, v *target.Validation) bool {
 			v.Cancel = false
 			return true
 		}),
 	}, Bug{
-		Name: "validator-sees-running-game", Rule: "counts/validator", Path: "/validator/engine",
+		Name: "validator-sees-running-game", Rule: finding.CountsValidator, Path: "/validator/engine",
 		Mistake: "The validator is shown today's engine version, and not the save's.",
-		wire: beforeValidator(func(s *game.Session, v *oracles.Validation) bool {
+		wire: beforeValidator(func(s *game.Session, v *target.Validation) bool {
 			v.EngineVersion = s.View().Engine
 			return true
 		}),
 	}, Bug{
-		Name: "nested-counts-not-validated", Rule: "counts/validator", Path: "/validator/not-asked",
+		Name: "nested-counts-not-validated", Rule: finding.CountsValidator, Path: "/validator/not-asked",
 		Mistake: "A save that lacks only a panel's controls loads without the validator.",
 		wire:    beforeValidator(asksUnlessNested),
 	})
 	add("an event follows the restore", Bug{
-		Name: "restore-event-early", Rule: "counts/restore-event", Path: "/restored/early",
+		Name: "restore-event-early", Rule: finding.CountsRestoreEvent, Path: "/restored/early",
 		Mistake: "The restore event is raised once the save is known to be good, and before it is read in.",
 		wire:    raiseEarly,
 	}, Bug{
-		Name: "restore-event-after-refusal", Rule: "counts/restore-event", Path: "/restored/refused",
+		Name: "restore-event-after-refusal", Rule: finding.CountsRestoreEvent, Path: "/restored/refused",
 		Mistake: "The restore event is deferred, so it is raised for a refused save too.",
 		wire:    raiseAlways,
 	})
 	add("a prescan agrees with a load", Bug{
-		Name: "prescan-reads-header", Rule: "counts/prescan", Path: "/prescan/accepts",
+		Name: "prescan-reads-header", Rule: finding.CountsPrescan, Path: "/prescan/accepts",
 		Mistake: "The prescan looks at the version and no further.",
 		wire:    func(_ *game.Session, live *gotarget.Live) { live.Prescan = scanHeader },
 	}, Bug{
-		Name: "prescan-skips-validator", Rule: "counts/prescan", Path: "/prescan/refuses",
+		Name: "prescan-skips-validator", Rule: finding.CountsPrescan, Path: "/prescan/refuses",
 		Mistake: "The prescan does not ask the validator, so it hides every short save.",
 		wire:    scanWithoutValidator,
 	}, Bug{
-		Name: "prescan-loads", Rule: "counts/prescan", Path: "/prescan/changes",
+		Name: "prescan-loads", Rule: finding.CountsPrescan, Path: "/prescan/changes",
 		Mistake: "The prescan tries each save by loading it into the running game.",
 		wire:    func(_ *game.Session, live *gotarget.Live) { live.Prescan = live.Load },
 	})
 }
 
 // beforeValidator adds a step on the way to the validator, which says whether to go on to it.
-func beforeValidator(step func(*game.Session, *oracles.Validation) bool) func(*game.Session, *gotarget.Live) {
+func beforeValidator(step func(*game.Session, *target.Validation) bool) func(*game.Session, *gotarget.Live) {
 	return func(s *game.Session, live *gotarget.Live) {
 		set := live.SetValidator
 		live.SetValidator = func(judge validator) {
@@ -66,7 +67,7 @@ func beforeValidator(step func(*game.Session, *oracles.Validation) bool) func(*g
 				set(nil)
 				return
 			}
-			set(func(v *oracles.Validation) {
+			set(func(v *target.Validation) {
 				if step(s, v) {
 					judge(v)
 				}
@@ -75,7 +76,7 @@ func beforeValidator(step func(*game.Session, *oracles.Validation) bool) func(*g
 	}
 }
 
-func asksUnlessNested(_ *game.Session, v *oracles.Validation) bool {
+func asksUnlessNested(_ *game.Session, v *target.Validation) bool {
 	for list, count := range v.Counts {
 		if !strings.Contains(list, "/panels") && count < doorCount {
 			return true

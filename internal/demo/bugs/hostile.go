@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/savekit"
 )
@@ -24,7 +25,7 @@ func beforeLoad(first func(*game.Session, []byte)) func(*game.Build) {
 
 func init() {
 	add("malformed input crashes", Bug{
-		Name: "empty-file-crash", Rule: "hostile/crash",
+		Name: "empty-file-crash", Rule: finding.HostileCrash,
 		Mistake: "The loader looks at the first byte for a byte-order mark, and a full disk leaves no first byte.",
 		plant: func(b *game.Build) {
 			b.Read = func(s *game.Session, data []byte) error {
@@ -35,11 +36,11 @@ func init() {
 			}
 		},
 	}, Bug{
-		Name: "index-out-of-range", Rule: "hostile/crash", Path: "/Globals/dungeon/Data/difficulty",
+		Name: "index-out-of-range", Rule: finding.HostileCrash, Path: "/Globals/dungeon/Data/difficulty",
 		Mistake: "The load screen looks up the difficulty's name by a number that nothing has checked.",
 		plant:   onWake(func(s *game.Session) { s.Banner += []string{" (easy)", "", " (hard)"}[s.Dungeon().Difficulty] }),
 	}, Bug{
-		Name: "list-too-short", Rule: "hostile/crash", Path: inHero + "ranks",
+		Name: "list-too-short", Rule: finding.HostileCrash, Path: inHero + "ranks",
 		Mistake: "The hero's class is checked, but not that the list of ranks has an entry for it.",
 		plant: heroStep("check", func(h *game.Hero, a *archive) {
 			if h.Class < game.Warrior || h.Class > game.Mage || slices.Contains(h.Bag, nil) {
@@ -49,16 +50,16 @@ func init() {
 	})
 
 	add("damage exhausts the game", Bug{
-		Name: "huge-allocation", Rule: "hostile/memory", Path: inHero + "maxHealth",
+		Name: "huge-allocation", Rule: finding.HostileMemory, Path: inHero + "maxHealth",
 		Mistake: "The health bar gets a cell for each point that the save says the hero can have.",
 		plant:   onWake(func(s *game.Session) { runtime.KeepAlive(make([]byte, min(max(s.Hero().MaxHealth, 0), 1<<29))) }),
 	}, Bug{
-		Name: "slash-spins", Rule: "hostile/hang",
+		Name: "slash-spins", Rule: finding.HostileHang,
 		Mistake: "The code that skips comments does not move on from a slash that starts none.",
 		plant:   beforeLoad(func(_ *game.Session, data []byte) { skipComments(data) }),
 	}, Bug{
 		// The game itself can lock a key in its own chest, so a valid save shows this one.
-		Name: "reference-cycle", Rule: "roundtrip/hang", Path: inChest + "keyIn",
+		Name: "reference-cycle", Rule: finding.RoundTrip.Rule(finding.Hang), Path: inChest + "keyIn",
 		Mistake: "The hint for a chest follows the keys to the first open chest, and two chests hold each other's.",
 		plant: onWake(func(s *game.Session) {
 			for _, chest := range savekit.All[*game.Chest](s.Scene) {
@@ -70,7 +71,7 @@ func init() {
 	})
 
 	add("damage is let in", Bug{
-		Name: "empty-starts-anew", Rule: "hostile/empty",
+		Name: "empty-starts-anew", Rule: finding.HostileEmpty,
 		Mistake: "An empty save is taken for no save, and a new game starts.",
 		plant: func(b *game.Build) {
 			b.Read = func(s *game.Session, data []byte) error {
@@ -90,13 +91,13 @@ func init() {
 			}
 		},
 	}, Bug{
-		Name: "truncated-accepted", Rule: "hostile/truncated",
+		Name: "truncated-accepted", Rule: finding.HostileTruncated,
 		Mistake: "A save that ends early is closed after its last whole section, and the player is not told.",
 		plant: func(b *game.Build) {
 			b.Open = func(data []byte) ([]byte, error) { return closedEarly(data), nil }
 		},
 	}, Bug{
-		Name: "half-repaired", Rule: "hostile/unstable", Path: inHero + "health",
+		Name: "half-repaired", Rule: finding.HostileUnstable, Path: inHero + "health",
 		Mistake: "Health above 100 is taken for the old scale and halved, on every load.",
 		plant: onWake(func(s *game.Session) {
 			if hero := s.Hero(); hero.Health > 100 {
@@ -104,7 +105,7 @@ func init() {
 			}
 		}),
 	}, Bug{
-		Name: "half-loaded", Rule: "hostile/half-loaded",
+		Name: "half-loaded", Rule: finding.HostileHalfLoaded,
 		Mistake: "The running game is cleared before the loader knows that the file is JSON.",
 		plant: beforeLoad(func(s *game.Session, data []byte) {
 			if !json.Valid(data) {
@@ -112,7 +113,7 @@ func init() {
 			}
 		}),
 	}, Bug{
-		Name: "canary-on-load", Rule: "hostile/canary", Path: inHero + "bag/*",
+		Name: "canary-on-load", Rule: finding.HostileCanary, Path: inHero + "bag/*",
 		Mistake: "An item is built from its `$type` first, and only then is the type checked.",
 		plant: declares(func(g *savekit.Game) {
 			g.Classes = append(g.Classes, savekit.Variant[game.Canary]("Canary"))
@@ -120,15 +121,15 @@ func init() {
 	})
 
 	add("a limit is not kept", Bug{
-		Name: "size-unchecked", Rule: "hostile/size-limit",
+		Name: "size-unchecked", Rule: finding.HostileSizeLimit,
 		Mistake: "The game never passes its size limit on, so savekit's far larger one holds.",
 		plant:   declares(func(g *savekit.Game) { g.MaxSize = 0 }),
 	}, Bug{
-		Name: "depth-unchecked", Rule: "hostile/depth-limit",
+		Name: "depth-unchecked", Rule: finding.HostileDepthLimit,
 		Mistake: "The game never passes its depth limit on, so savekit's larger one holds.",
 		plant:   declares(func(g *savekit.Game) { g.MaxDepth = 0 }),
 	}, Bug{
-		Name: "limit-off-by-one", Rule: "hostile/depth-limit",
+		Name: "limit-off-by-one", Rule: finding.HostileDepthLimit,
 		Mistake: "A save that is nested exactly as deep as the limit is refused.",
 		plant:   declares(func(g *savekit.Game) { g.MaxDepth-- }),
 	})

@@ -6,48 +6,49 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 func init() {
 	add("each concern has a GUID of its own", Bug{
-		Name: "guid-copied", Rule: "schema/guid-shared", Path: "/concerns/weather",
+		Name: "guid-copied", Rule: finding.SchemaGUIDShared, Path: "/concerns/weather",
 		Mistake: "The new concern's declaration was copied from the loot's, GUID and all.",
 		declare: addConcern(schema.Concern{Name: "weather", GUID: "{" + strings.ToUpper(game.Loot.GUID) + "}"}),
 	}, Bug{
-		Name: "guid-from-tutorial", Rule: "schema/guid-tutorial", Path: "/concerns/weather",
+		Name: "guid-from-tutorial", Rule: finding.SchemaGUIDTutorial, Path: "/concerns/weather",
 		Mistake: "The new concern keeps the GUID of the tutorial that it came from.",
 		declare: addConcern(schema.Concern{Name: "weather", GUID: "FGuid(0x11111111, 0x22222222, 0x33333333, 0x44444444)"}),
 	})
 	add("save slots stay reachable", Bug{
-		Name: "save-slot-renamed", Rule: "schema/save-slot-lost", Path: "/saveSlots/auto/0",
+		Name: "save-slot-renamed", Rule: finding.SchemaSaveSlotLost, Path: "/saveSlots/auto/0",
 		Mistake: `The slot "auto" is now "autosave", and nothing looks in the old one.`,
 		declare: replaceSlot("auto", schema.SaveSlot{Name: "autosave"}),
 	}, Bug{
-		Name: "user-index-changed", Rule: "schema/save-slot-lost", Path: "/saveSlots/auto/0",
+		Name: "user-index-changed", Rule: finding.SchemaSaveSlotLost, Path: "/saveSlots/auto/0",
 		Mistake: "Users are now counted from 1, so the first player's autosave is never found.",
 		declare: replaceSlot("auto", schema.SaveSlot{Name: "auto", User: 1}),
 	})
 	add("an id is never reused", Bug{
-		Name: "room-number-reused", Rule: "schema/id-reused", Path: "/ids/rooms/2",
+		Name: "room-number-reused", Rule: finding.SchemaIDReused, Path: "/ids/rooms/2",
 		Mistake: "The new crypt takes the number of the marsh, which was deleted.",
 		declare: reuseID(schema.ID{Kind: "rooms", ID: "2", Is: "crypt"}),
 	}, Bug{
-		Name: "module-name-reused", Rule: "schema/id-reused", Path: "/ids/modules/tutorial",
+		Name: "module-name-reused", Rule: finding.SchemaIDReused, Path: "/ids/modules/tutorial",
 		Mistake: "A new script module has the name of one that version 3 removed.",
 		declare: reuseID(schema.ID{Kind: "modules", ID: "tutorial", Is: "combat hints"}),
 	}, Bug{
-		Name: "sprite-number-reused", Rule: "schema/sprite-reused", Path: "/ids/sprites/10",
+		Name: "sprite-number-reused", Rule: finding.SchemaSpriteReused, Path: "/ids/sprites/10",
 		Mistake: "A barrel's sprite is imported over the chest's.",
 		declare: reuseID(schema.ID{Kind: "sprites", ID: "10", Is: "barrel"}),
 	})
 	add("slots are only appended", Bug{
-		Name: "slots-sorted", Rule: "schema/slots-moved", Path: doors,
+		Name: "slots-sorted", Rule: finding.SchemaSlotsMoved, Path: doors,
 		Mistake: "The doors are sorted by name, so saved gates become cellars.",
 		declare: retag("gate|cellar|tower", "cellar|gate|tower"),
 	}, Bug{
-		Name: "nested-slot-moved", Rule: "schema/slots-moved", Path: controls,
+		Name: "nested-slot-moved", Rule: finding.SchemaSlotsMoved, Path: controls,
 		Mistake: "The pin button is moved to the front of each panel.",
 		declare: retag("close|scroll|pin", "pin|close|scroll"),
 	})

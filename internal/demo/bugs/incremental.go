@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/schema"
@@ -12,13 +13,13 @@ import (
 
 func init() {
 	add("an incremental save holds what a full one does", Bug{
-		Name: "revision-not-raised", Rule: "incremental/unsignalled", Path: "/actions/fight",
+		Name: "revision-not-raised", Rule: finding.IncrementalUnsignalled, Path: "/actions/fight",
 		Mistake: "A fight changes the hero's health, and not the revision.",
 		plant: func(b *game.Build) {
 			b.Actions["fight"] = func(s *game.Session, _, amount int) { s.Hero().Health = int32(amount % 100) }
 		},
 	}, Bug{
-		Name: "mark-forgotten", Rule: "incremental/unsignalled", Path: "/actions/pick",
+		Name: "mark-forgotten", Rule: finding.IncrementalUnsignalled, Path: "/actions/pick",
 		Mistake: "Picking a tree bare does not mark it.",
 		plant: func(b *game.Build) {
 			b.Actions["pick"] = func(s *game.Session, _, _ int) {
@@ -28,24 +29,24 @@ func init() {
 			}
 		},
 	}, Bug{
-		Name: "revisions-outlive-load", Rule: "incremental/stale-after-load",
+		Name: "revisions-outlive-load", Rule: finding.IncrementalStaleAfterLoad,
 		Mistake: "The autosave keeps each chest's entry by its saved counter, and a load does not clear them.",
 		wire:    keepEntriesByCounter,
 	})
 	add("each mode of change detection", Bug{
-		Name: "no-counter-looks-clean", Rule: "incremental/skipped", Path: "/modes/automatic",
+		Name: "no-counter-looks-clean", Rule: finding.IncrementalSkipped, Path: "/modes/automatic",
 		Mistake: "The foreman has no counter, and is taken to be unchanged.",
 		plant:   detects("Foreman", savekit.Manual),
 	}, Bug{
-		Name: "always-skipped", Rule: "incremental/skipped", Path: "/modes/always",
+		Name: "always-skipped", Rule: finding.IncrementalSkipped, Path: "/modes/always",
 		Mistake: "Scripts, which should always be saved, wait for a mark.",
 		plant:   detects("Script", savekit.Manual),
 	}, Bug{
-		Name: "missing-counter-silent", Rule: "incremental/no-warning", Path: "/modes/revision",
+		Name: "missing-counter-silent", Rule: finding.IncrementalNoWarning, Path: "/modes/revision",
 		Mistake: "A vein has no counter, and falls back on being saved without a word.",
 		plant:   detects("Vein", savekit.Always),
 	}, Bug{
-		Name: "mark-only-for-manual", Rule: "incremental/mark-ignored", Path: "/modes/automatic",
+		Name: "mark-only-for-manual", Rule: finding.IncrementalMarkIgnored, Path: "/modes/automatic",
 		Mistake: "A mark is passed on only for objects in the mode manual.",
 		wire: func(s *game.Session, live *gotarget.Live) {
 			live.Mark = func(id string) {
@@ -55,18 +56,18 @@ func init() {
 			}
 		},
 	}, Bug{
-		Name: "clean-chests-walked", Rule: "incremental/clean-walked", Path: "/modes/revision",
+		Name: "clean-chests-walked", Rule: finding.IncrementalCleanWalked, Path: "/modes/revision",
 		Mistake: "Chests are read at every autosave, though their counters say that nothing changed.",
 		plant:   detects("Chest", savekit.Always),
 	})
 	add("saves in the background and on a full disk", Bug{
-		Name: "background-reads-live-game", Rule: "roundtrip/torn",
+		Name: "background-reads-live-game", Rule: finding.RoundTripTorn,
 		Mistake: "A background save reads the game when its turn comes, and not when it was asked for.",
 		wire: func(_ *game.Session, live *gotarget.Live) {
 			live.BeginSave = func() func() ([]byte, error) { return live.Save }
 		},
 	}, Bug{
-		Name: "slot-written-in-place", Rule: "roundtrip/interrupted",
+		Name: "slot-written-in-place", Rule: finding.RoundTripInterrupted,
 		Mistake: "A save empties the slot's file, and then writes to it.",
 		wire:    writeInPlace,
 	})

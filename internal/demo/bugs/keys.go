@@ -4,17 +4,18 @@ import (
 	"reflect"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/savekit"
 )
 
 func init() {
 	add("round-trip loss", Bug{
-		Name: "field-left-out", Rule: "roundtrip/lost", Path: inHero + "gems",
+		Name: "field-left-out", Rule: finding.RoundTripLost, Path: inHero + "gems",
 		Mistake: "Gems are neither flagged nor saved by hand.",
 		plant:   heroStep("gems", forget),
 	}, Bug{
-		Name: "key-misspelt", Rule: "roundtrip/lost", Path: inHero + "recipes",
+		Name: "key-misspelt", Rule: finding.RoundTripLost, Path: inHero + "recipes",
 		Mistake: `The writer spells a key "recipies", and the reader "recipes".`,
 		plant: heroStep("recipes", func(h *game.Hero, a *archive) {
 			if a.Loading() {
@@ -24,7 +25,7 @@ func init() {
 			}
 		}),
 	}, Bug{
-		Name: "under-another-key", Rule: "roundtrip/lost", Path: inHero + "gold",
+		Name: "under-another-key", Rule: finding.RoundTripLost, Path: inHero + "gold",
 		Mistake: `Gold is written under the key "gems".`,
 		plant: heroStep("gold", func(h *game.Hero, a *archive) {
 			if a.Loading() {
@@ -34,18 +35,18 @@ func init() {
 			}
 		}),
 	}, Bug{
-		Name: "shared-key", Rule: "roundtrip/lost", Path: inHero + "pet/name",
+		Name: "shared-key", Rule: finding.RoundTripLost, Path: inHero + "pet/name",
 		Mistake: `A pet's nickname has the key "name", as the name of the creature that it embeds has.`,
 		plant: heroByHand(game.Saving, func(h *game.Hero, a *archive) {
 			pet := (*handWrittenPet)(h.Pet)
 			a.Field("pet", &pet)
 		}),
 	}, Bug{
-		Name: "next-id-not-saved", Rule: "roundtrip/lost", Path: inDungeon + "nextId",
+		Name: "next-id-not-saved", Rule: finding.RoundTripLost, Path: inDungeon + "nextId",
 		Mistake: "The next id is not saved, so the ids of chests are given out again.",
 		plant:   dungeonStep("nextId", forget),
 	}, Bug{
-		Name: "written-out-of-order", Rule: "roundtrip/lost", Path: inHero + "Extra/*",
+		Name: "written-out-of-order", Rule: finding.RoundTripLost, Path: inHero + "Extra/*",
 		Mistake: "Hand-written values have a writer and a reader, which disagree on their order.",
 		plant: heroStep("look", func(h *game.Hero, a *archive) {
 			skin, hair, cloak := &h.Look[0], &h.Look[1], &h.Look[2]
@@ -60,7 +61,7 @@ func init() {
 	})
 
 	add("same version, new meaning", Bug{
-		Name: "unbumped-meaning", Rule: "forward/lost", Path: inHero + "health",
+		Name: "unbumped-meaning", Rule: finding.ForwardLost, Path: inHero + "health",
 		Mistake: `Writer and reader now both take "health" for the damage taken, and the version is still 6.`,
 		plant: heroByHand(nil, func(h *game.Hero, a *archive) {
 			damage := 100 - h.Health
@@ -68,7 +69,7 @@ func init() {
 			h.Health = 100 - damage
 		}),
 	}, Bug{
-		Name: "unbumped-layout", Rule: "schema/unbumped", Path: "/Weather",
+		Name: "unbumped-layout", Rule: finding.SchemaUnbumped, Path: "/Weather",
 		Mistake: "The save has a new field, and the version is still 6.",
 		declare: addWeather,
 	})

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/savekit"
 )
 
 func init() {
 	add("non-finite number", Bug{
-		Name: "infinity-unreadable", Rule: "roundtrip/refused", Path: inDungeon + "bestTime",
+		Name: "infinity-unreadable", Rule: finding.RoundTrip.Rule(finding.Refused), Path: inDungeon + "bestTime",
 		Mistake: `An infinite best time is written as "Inf", which the reader does not know.`,
 		plant: dungeonByHand(game.Saving, func(d *game.Dungeon, a *archive) {
 			if math.IsInf(float64(d.BestTime), 0) {
@@ -21,7 +22,7 @@ func init() {
 			}
 		}),
 	}, Bug{
-		Name: "partial-file-at-nan", Rule: "roundtrip/refused", Path: inDungeon + "bestTime",
+		Name: "partial-file-at-nan", Rule: finding.RoundTrip.Rule(finding.Refused), Path: inDungeon + "bestTime",
 		Mistake: "The writer stops at NaN, its error is ignored, and the part written so far becomes the save.",
 		plant: func(b *game.Build) {
 			b.Write = func(s *game.Session, scope savekit.Scope) ([]byte, error) {
@@ -33,7 +34,7 @@ func init() {
 	})
 
 	add("coercion", Bug{
-		Name: "keys-become-strings", Rule: "roundtrip/lost", Path: inDungeon + "notes/*",
+		Name: "keys-become-strings", Rule: finding.RoundTripLost, Path: inDungeon + "notes/*",
 		Mistake: "Floor numbers come back from a script table as strings, and are passed over.",
 		plant: dungeonByHand(game.Loading, func(d *game.Dungeon, a *archive) {
 			d.Notes = map[int32]string{}
@@ -44,11 +45,11 @@ func init() {
 			}
 		}),
 	}, Bug{
-		Name: "int64-through-float", Rule: "roundtrip/lost", Path: inDungeon + "seed",
+		Name: "int64-through-float", Rule: finding.RoundTripLost, Path: inDungeon + "seed",
 		Mistake: "The 64-bit seed is read as a float.",
 		plant:   dungeonByHand(game.Loading, func(d *game.Dungeon, a *archive) { d.Seed = uint64(read[float64](a, "seed")) }),
 	}, Bug{
-		Name: "float-in-locale", Rule: "roundtrip/lost", Path: inHero + "speed",
+		Name: "float-in-locale", Rule: finding.RoundTripLost, Path: inHero + "speed",
 		Mistake: "Speed is parsed as a German player's system would, where a point parts thousands.",
 		plant: heroByHand(game.Loading, func(h *game.Hero, a *archive) {
 			text := strconv.FormatFloat(read[float64](a, "speed"), 'f', -1, 64)
@@ -57,11 +58,11 @@ func init() {
 	})
 
 	add("size", Bug{
-		Name: "count-overflows", Rule: "roundtrip/lost", Path: inHero + "bag",
+		Name: "count-overflows", Rule: finding.RoundTripLost, Path: inHero + "bag",
 		Mistake: "The writer counts the bag's items in one byte.",
 		plant:   heroByHand(game.Saving, func(h *game.Hero, a *archive) { a.Field("bag", new(h.Bag[:uint8(len(h.Bag))])) }),
 	}, Bug{
-		Name: "save-too-long", Rule: "roundtrip/refused", Path: inDungeon + "notes/*",
+		Name: "save-too-long", Rule: finding.RoundTrip.Rule(finding.Refused), Path: inDungeon + "notes/*",
 		Mistake: "The reader takes the save as one line, through a buffer of 64 KB.",
 		plant: func(b *game.Build) {
 			b.Open = func(data []byte) ([]byte, error) {

@@ -3,8 +3,9 @@ package bugs
 import (
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/schema"
@@ -14,13 +15,13 @@ const veinsInSave = "/Mods/" + game.ModID + "/Spawned"
 
 func init() {
 	add("objects say whether they should be saved", Bug{
-		Name: "thin-vein-not-saved", Rule: "world/not-saved", Path: "/objects/spawned",
+		Name: "thin-vein-not-saved", Rule: finding.WorldNotSaved, Path: "/objects/spawned",
 		Mistake: "The autosave has its own idea of a worked-out vein, and does not ask the vein.",
 		wire: afterWriting(func(_ *game.Session, save schema.Value) schema.Value {
 			return without(save, veinsInSave, func(vein schema.Value) bool { ore, _ := vein.At("/Data/ore").Int(); return ore < 3 })
 		}),
 	}, Bug{
-		Name: "component-not-asked", Rule: "world/wrongly-saved", Path: "/objects/component",
+		Name: "component-not-asked", Rule: finding.WorldWronglySaved, Path: "/objects/component",
 		Mistake: "A chest's trap is saved with the chest, whatever the trap says.",
 		wire: inPlay(func(b *game.Build) {
 			b.Chest.Prepend(nil, func(c *game.Chest, a *archive) {
@@ -31,31 +32,31 @@ func init() {
 		}),
 	})
 	add("unflagged fields stay out of the save", Bug{
-		Name: "transient-saved", Rule: "world/transient", Path: "/objects/global",
+		Name: "transient-saved", Rule: finding.WorldTransient, Path: "/objects/global",
 		Mistake: "Being out of breath is saved with the hero.",
 		wire:    inPlay(heroByHand(nil, func(h *game.Hero, a *archive) { a.Field("winded", &h.Winded) })),
 	})
 	add("a save is a difference from the base map", Bug{
-		Name: "untouched-trees-saved", Rule: "world/untouched-saved", Path: "/objects/placed",
+		Name: "untouched-trees-saved", Rule: finding.WorldUntouchedSaved, Path: "/objects/placed",
 		Mistake: "Every tree is saved, picked or not.",
 		wire:    afterWriting(withEveryTree),
 	}, Bug{
-		Name: "removed-list-forgotten", Rule: "world/removed-returns", Path: "/objects/placed",
+		Name: "removed-list-forgotten", Rule: finding.WorldRemovedReturns, Path: "/objects/placed",
 		Mistake: "A save lists only the thickets that were cut since the last load.",
 		wire:    forgetRemoved,
 	})
 	add("a load goes in phases", Bug{
-		Name: "begins-play-early", Rule: "world/load-order", Path: "/phases/begin-play",
+		Name: "begins-play-early", Rule: finding.WorldLoadOrder, Path: "/phases/begin-play",
 		Mistake: "A chest begins play as soon as its own values are being read.",
 		wire: inPlay(func(b *game.Build) {
 			b.Chest.Prepend(game.Loading, func(c *game.Chest, _ *archive) { c.BeginPlay(nil) })
 		}),
 	}, Bug{
-		Name: "hook-not-passed-on", Rule: "world/hooks", Path: "/phases/post-save",
+		Name: "hook-not-passed-on", Rule: finding.WorldHooks, Path: "/phases/post-save",
 		Mistake: "A vein's after-save hook does not call the actor's own.",
 		plant:   func(b *game.Build) { b.VeinSaved = func(*game.Vein) {} },
 	}, Bug{
-		Name: "links-not-saved", Rule: "world/lost", Path: "/objects/spawned",
+		Name: "links-not-saved", Rule: finding.WorldLost, Path: "/objects/spawned",
 		Mistake: "A link to a chest that was spawned in play is written as nothing.",
 		wire: afterWriting(func(_ *game.Session, save schema.Value) schema.Value {
 			for _, link := range save.Find("/Spawned/*/Data/keyIn") {
@@ -65,11 +66,11 @@ func init() {
 		}),
 	})
 	add("a mod's content has its own namespace", Bug{
-		Name: "mod-class-falls-back", Rule: "world/mod-namespace", Path: "/objects/spawned",
+		Name: "mod-class-falls-back", Rule: finding.WorldModNamespace, Path: "/objects/spawned",
 		Mistake: "With the mod gone, its veins are looked up among the game's classes, and load as chests.",
 		wire:    veinsBecomeChests,
 	}, Bug{
-		Name: "mod-loss-silent", Rule: "world/mod-loss-unreported", Path: "/objects/spawned",
+		Name: "mod-loss-silent", Rule: finding.WorldModLossUnreported, Path: "/objects/spawned",
 		Mistake: "The list of what a load will lose is taken before the load.",
 		wire: func(s *game.Session, live *gotarget.Live) {
 			var losses []string

@@ -1,7 +1,7 @@
 package game
 
 import (
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/savekit"
 )
 
@@ -15,30 +15,30 @@ type Actor struct {
 func (a *Actor) Join(guid string) { a.ID = guid }
 
 // PreLoad is reported.
-func (a *Actor) PreLoad() { a.report(oracles.PhasePreLoad) }
+func (a *Actor) PreLoad() { a.report(target.PhasePreLoad) }
 
 // PostLoad is reported.
-func (a *Actor) PostLoad(*savekit.Scene) { a.report(oracles.PhasePostLoad) }
+func (a *Actor) PostLoad(*savekit.Scene) { a.report(target.PhasePostLoad) }
 
 // BeginPlay is reported.
-func (a *Actor) BeginPlay(*savekit.Scene) { a.report(oracles.PhaseBeginPlay) }
+func (a *Actor) BeginPlay(*savekit.Scene) { a.report(target.PhaseBeginPlay) }
 
 // PreSave is reported.
-func (a *Actor) PreSave() { a.report(oracles.PhasePreSave) }
+func (a *Actor) PreSave() { a.report(target.PhasePreSave) }
 
 // PostSave is reported.
-func (a *Actor) PostSave() { a.report(oracles.PhasePostSave) }
+func (a *Actor) PostSave() { a.report(target.PhasePostSave) }
 
 // Serialize is reported, and leaves the flagged fields to savekit.
 func (a *Actor) Serialize(archive *savekit.Archive) {
 	if archive.Loading() {
-		a.report(oracles.PhaseRestore)
+		a.report(target.PhaseRestore)
 	} else {
-		a.report(oracles.PhaseWalk)
+		a.report(target.PhaseWalk)
 	}
 }
 
-func (a *Actor) report(phase oracles.Phase) { a.session.Report(phase, a.ID) }
+func (a *Actor) report(phase target.Phase) { a.session.Report(phase, a.ID) }
 
 // A Spawnling is an actor that is not on the base map.
 type Spawnling struct{ Actor }
@@ -46,7 +46,7 @@ type Spawnling struct{ Actor }
 // Join is reported.
 func (s *Spawnling) Join(guid string) {
 	s.ID = guid
-	s.report(oracles.PhaseSpawn)
+	s.report(target.PhaseSpawn)
 }
 
 // The Hero is the player. Its revision counter is not saved.
@@ -135,7 +135,7 @@ type Trap struct {
 // Join is given the chest's GUID.
 func (t *Trap) Join(chest string) {
 	t.ID = chest + "/trap"
-	t.report(oracles.PhaseSpawn)
+	t.report(target.PhaseSpawn)
 }
 
 // ShouldSave leaves out a trap that is not wound far enough to be armed.

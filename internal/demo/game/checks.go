@@ -20,11 +20,13 @@ var (
 func (b *Build) resolveHero(h *Hero, a *savekit.Archive) {
 	var known []string
 	for _, id := range h.Recipes {
-		if id = b.today(id); slices.Contains(Recipes, id) && !slices.Contains(known, id) {
+		id = b.today(id)
+		if slices.Contains(Recipes, id) && !slices.Contains(known, id) {
 			known = append(known, id)
 		}
 	}
-	if h.Recipes = known; h.Pet != nil {
+	h.Recipes = known
+	if h.Pet != nil {
 		a.Fail(b.resolve(&h.Pet.Species, "species", species))
 	}
 }
@@ -36,7 +38,8 @@ func (b *Build) resolveDungeon(d *Dungeon, a *savekit.Archive) {
 func (b *Build) today(id string) string { return cmp.Or(b.Aliases[id], id) }
 
 func (b *Build) resolve(id *string, kind string, known []string) error {
-	if *id = b.today(*id); !slices.Contains(known, *id) {
+	*id = b.today(*id)
+	if !slices.Contains(known, *id) {
 		return fmt.Errorf("unknown %s %.40q", kind, *id)
 	}
 	return nil

@@ -3,8 +3,8 @@ package game
 import (
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/savekit"
 )
 
@@ -16,7 +16,7 @@ func (s *Session) Live() gotarget.Live {
 		Load:    func(data []byte) error { return s.Build.Read(s, data) },
 		Actions: map[string]func(which, amount int){},
 		Objects: s.objects,
-		Observe: func(report func(oracles.Phase, string)) { s.Report = report },
+		Observe: func(report func(target.Phase, string)) { s.Report = report },
 
 		SaveChanges: func() ([]byte, error) { return s.Build.Write(s, savekit.Changes) },
 		Mark:        func(id string) { s.Mark(id) },
@@ -83,12 +83,13 @@ func (s *Session) prescan(data []byte) error {
 	return s.Prescan(text)
 }
 
-func (s *Session) setValidator(judge func(*oracles.Validation)) {
-	if s.Validator = nil; judge == nil {
+func (s *Session) setValidator(judge func(*target.Validation)) {
+	s.Validator = nil
+	if judge == nil {
 		return
 	}
 	s.Validator = func(v *savekit.Validation) {
-		shown := oracles.Validation{Description: v.Description, EngineVersion: v.Engine, Counts: v.Counts, Cancel: v.Cancel}
+		shown := target.Validation{Description: v.Description, EngineVersion: v.Engine, Counts: v.Counts, Cancel: v.Cancel}
 		judge(&shown)
 		v.Cancel = shown.Cancel
 	}
@@ -96,7 +97,7 @@ func (s *Session) setValidator(judge func(*oracles.Validation)) {
 
 func (s *Session) objects() (objects []gotarget.Object) {
 	for guid, object := range savekit.All[any](s.Scene) {
-		o := gotarget.Object{ID: guid, GUID: guid, Detection: oracles.DetectAutomatic}
+		o := gotarget.Object{ID: guid, GUID: guid, Detection: target.DetectAutomatic}
 		var components []gotarget.Object
 		switch x := object.(type) {
 		case *Hero:
@@ -104,16 +105,16 @@ func (s *Session) objects() (objects []gotarget.Object) {
 		case *Dungeon:
 			o.State = x.DungeonState
 		case *Script:
-			o.State, o.Detection = x.ScriptState, oracles.DetectAlways
+			o.State, o.Detection = x.ScriptState, target.DetectAlways
 		case *Tree:
-			o.State, o.Placed, o.Detection = x.TreeState, true, oracles.DetectManual
+			o.State, o.Placed, o.Detection = x.TreeState, true, target.DetectManual
 		case *Chest:
-			o.State, o.Detection, o.Revision = x.ChestState, oracles.DetectRevision, new(x.Revision())
+			o.State, o.Detection, o.Revision = x.ChestState, target.DetectRevision, new(x.Revision())
 			components = []gotarget.Object{{ID: x.Trap.ID, Owner: guid, State: x.Trap.TrapState, Unsaved: !x.Trap.ShouldSave()}}
 		case *Foreman:
 			o.State, o.Mod = x.ForemanState, ModID
 		case *Vein:
-			o.State, o.Mod, o.Unsaved, o.Detection = x.VeinState, ModID, !x.ShouldSave(), oracles.DetectRevision
+			o.State, o.Mod, o.Unsaved, o.Detection = x.VeinState, ModID, !x.ShouldSave(), target.DetectRevision
 		}
 		objects = append(append(objects, o), components...)
 	}

@@ -3,7 +3,7 @@ package game
 import (
 	"math"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/savekit"
 )
 
@@ -26,7 +26,7 @@ type Session struct {
 	*savekit.World
 	Build *Build
 	// Report is told of each phase and each logged line.
-	Report func(phase oracles.Phase, subject string)
+	Report func(phase target.Phase, subject string)
 	// Banner is what the load screen shows.
 	Banner string
 }
@@ -43,7 +43,7 @@ func (b *Build) Start() (s *Session, err error) {
 }
 
 // Unheard is the Report of a game that nobody watches.
-func Unheard(oracles.Phase, string) {}
+func Unheard(target.Phase, string) {}
 
 // Hero returns the hero of the running game.
 func (s *Session) Hero() *Hero { return savekit.Find[*Hero](s.Scene, "hero") }
@@ -69,12 +69,12 @@ func declare(s *Session) savekit.Game {
 		},
 		Redirects: map[string]string{"Potion": "Flask", "tutorial": ""},
 		BaseMap:   s.baseMap, Check: checkLinks, Types: engineTypes,
-		Log: func(line string) { s.Report(oracles.PhaseLog, line) },
+		Log: func(line string) { s.Report(target.PhaseLog, line) },
 	}
 }
 
 func (s *Session) baseMap(scene *savekit.Scene) {
-	s.Report(oracles.PhaseBaseMap, "")
+	s.Report(target.PhaseBaseMap, "")
 	scene.Global("hero", &Hero{Actor: s.actor(), HeroState: HeroState{Name: "Wren", Health: 100, MaxHealth: 100, Speed: 1, Ranks: make([]int32, 3)}})
 	scene.Global("dungeon", &Dungeon{s.actor(), DungeonState{
 		Difficulty: Normal, Biome: "caves", Turn: 1, BestTime: Float(math.Inf(1)), Camps: []int32{0}, NextID: 1,

@@ -110,7 +110,8 @@ func (s *Session) script(module string) *Script { return savekit.Find[*Script](s
 func (c *Chest) entry() ChestEntry {
 	e := ChestEntry{GUID: c.ID}
 	e.Data.ChestState = c.ChestState
-	if e.Data.Type = "Chest"; c.Trap.ShouldSave() {
+	e.Data.Type = "Chest"
+	if c.Trap.ShouldSave() {
 		e.Data.Trap = new(c.Trap.TrapState)
 	}
 	return e
@@ -149,7 +150,8 @@ func (s *Session) Become(v View) error {
 	}
 	for _, e := range v.Spawned {
 		chest := s.newChest()
-		if chest.ChestState = e.Data.ChestState; e.Data.Trap != nil {
+		chest.ChestState = e.Data.ChestState
+		if e.Data.Trap != nil {
 			chest.Trap.TrapState = *e.Data.Trap
 		}
 		err = errors.Join(err, s.Spawn(e.GUID, chest))

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // oldBug is in the game on the day that it adopts compatcheck.
@@ -43,7 +43,7 @@ func TestSeverityTurnsAnErrorIntoAWarning(t *testing.T) {
 	result := p.check(roundTrip...)
 	assert.True(t, result.OK, describe(result))
 	require.Len(t, result.Findings, 1, describe(result))
-	assert.Equal(t, oracles.Warning, result.Findings[0].Severity)
+	assert.Equal(t, finding.Warning, result.Findings[0].Severity)
 }
 
 func TestAFindingOffersTheLineThatDeclaresIt(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -117,9 +117,9 @@ func TestProfileBugsAreFound(t *testing.T) {
 }
 
 // requireIn demands that the bug fails the gate, and that nothing else does.
-func (b bug) requireIn(t *testing.T, result reports.Result) oracles.Finding {
+func (b bug) requireIn(t *testing.T, result reports.Result) finding.Finding {
 	t.Helper()
-	failures := slices.DeleteFunc(slices.Clone(result.Findings), func(f oracles.Finding) bool { return f.Severity != oracles.Error })
+	failures := slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool { return f.Severity != finding.Error })
 	require.Len(t, failures, 1, describe(result))
 	finding := failures[0]
 	assert.False(t, result.OK)

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 const (
@@ -78,7 +78,7 @@ func TestDaggerfallLoaderRefusesThePlainSchema(t *testing.T) {
 	onlyIfLong(t)
 	result := initDaggerfall(t).check("--only", "roundtrip", "--cases", "4")
 	assert.False(t, result.OK)
-	assert.True(t, slices.ContainsFunc(result.Findings, func(f oracles.Finding) bool {
+	assert.True(t, slices.ContainsFunc(result.Findings, func(f finding.Finding) bool {
 		return f.Rule == "roundtrip/refused" && strings.Contains(f.Output+f.Message, errNotOwned.Error())
 	}), describe(result))
 }
@@ -99,7 +99,8 @@ func newLines(before, after string) (count int) {
 		unused[line]++
 	}
 	for line := range strings.Lines(after) {
-		if unused[line]--; unused[line] < 0 {
+		unused[line]--
+		if unused[line] < 0 {
 			count++
 		}
 	}

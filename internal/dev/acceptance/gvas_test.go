@@ -49,7 +49,8 @@ func resaveUnreal(bug, in, out string) int {
 			written = append(written, schema.Member{Key: m.Key, Value: v})
 		}
 	}
-	if data, err = (gvas.Format{}).Encode(save.With("properties", schema.Object(written...)), nil); err != nil || os.WriteFile(out, data, 0o600) != nil {
+	data, err = (gvas.Format{}).Encode(save.With("properties", schema.Object(written...)), nil)
+	if err != nil || os.WriteFile(out, data, 0o600) != nil {
 		return 1
 	}
 	return 0
@@ -105,7 +106,7 @@ func TestUnrealLoader(t *testing.T) {
 					return
 				}
 				require.Len(t, result.Findings, 1, describe(result))
-				assert.Contains(t, result.Findings[0].Rule+" "+strings.TrimPrefix(result.Findings[0].Path, "/properties"), c.found)
+				assert.Contains(t, string(result.Findings[0].Rule)+" "+strings.TrimPrefix(result.Findings[0].Path, "/properties"), c.found)
 			})
 		}
 	}

@@ -73,7 +73,7 @@ func TestExampleLoaderNeedsItsChecks(t *testing.T) {
 			result := p.check(args...)
 			var rules []string
 			for _, f := range result.Findings {
-				rules = append(rules, f.Rule)
+				rules = append(rules, string(f.Rule))
 			}
 			if r.rule == "" {
 				assert.Empty(t, rules, describe(result))

@@ -53,7 +53,8 @@ func resaveWorld(bug, in, out string) int {
 	if bug == "ascii-names" {
 		world = world.WithAt("/header/sessionName", schema.String(strings.Map(func(r rune) rune { return min(r, '~') }, world.At("/header/sessionName").Text())))
 	}
-	if data, err = (satisfactory.Format{}).Encode(world, nil); err != nil || os.WriteFile(out, data, 0o600) != nil {
+	data, err = (satisfactory.Format{}).Encode(world, nil)
+	if err != nil || os.WriteFile(out, data, 0o600) != nil {
 		return 1
 	}
 	return 0
@@ -83,7 +84,7 @@ func TestSatisfactoryEditor(t *testing.T) {
 				return
 			}
 			require.Len(t, result.Findings, 1, describe(result))
-			assert.Equal(t, []string{c.rule, c.path}, []string{result.Findings[0].Rule, result.Findings[0].Path})
+			assert.Equal(t, []string{c.rule, c.path}, []string{string(result.Findings[0].Rule), result.Findings[0].Path})
 		})
 	}
 }

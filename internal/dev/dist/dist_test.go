@@ -112,8 +112,10 @@ func TestLibraryWorksFromItsGitURL(t *testing.T) {
 	origin, game := published(t), t.TempDir()
 	// The made-up release must not stay in the real module cache, which serves as the proxy for the rest.
 	cache := strings.TrimSpace(run(t, game, "go", "env", "GOMODCACHE"))
+	// A new machine's cache lacks the go.mod files that only a game's module graph needs.
+	proxies := fileURL(filepath.Join(cache, "cache", "download")) + "," + strings.TrimSpace(run(t, game, "go", "env", "GOPROXY"))
 	for name, value := range map[string]string{
-		"GOMODCACHE": t.TempDir(), "GOFLAGS": "-trimpath -modcacherw -mod=mod", "GOPROXY": fileURL(filepath.Join(cache, "cache", "download")),
+		"GOMODCACHE": t.TempDir(), "GOFLAGS": "-trimpath -modcacherw -mod=mod", "GOPROXY": proxies,
 		"GONOPROXY": module, "GOSUMDB": "off", "COMPATCHECK_CASES": "5", "GIT_ALLOW_PROTOCOL": "file",
 		"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "url." + fileURL(origin) + ".insteadOf", "GIT_CONFIG_VALUE_0": "https://" + module,
 	} {

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/internal/target/serve"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -53,7 +53,7 @@ func TestHeaderBuildsAsEnginesDo(t *testing.T) {
 
 // BenchmarkResave starts a game, loads 100 KB, looks and saves: four messages each way.
 func BenchmarkResave(b *testing.B) {
-	request := oracles.Request{Save: file(strings.Repeat("123456789\n", 10_000))}
+	request := target.Request{Save: file(strings.Repeat("123456789\n", 10_000))}
 	for _, game := range echoGames {
 		b.Run(game.name, func(b *testing.B) {
 			requireRuntime(b, game.language)
@@ -92,20 +92,20 @@ type echo struct {
 	target *serve.Target
 }
 
-type step = oracles.Step
+type step = target.Step
 
 func file(text string) formats.Save { return formats.SingleFile([]byte(text)) }
 
-func (e echo) run(request oracles.Request) oracles.Outcome {
+func (e echo) run(request target.Request) target.Outcome {
 	outcome, err := e.target.Run(e.Context(), request)
 	require.NoError(e, err)
 	return outcome
 }
 
 // last returns the result of the last step.
-func (e echo) last(steps ...step) oracles.Result {
-	outcome := e.run(oracles.Request{Script: steps})
-	require.Equal(e, oracles.Loaded, outcome.Status, outcome.Reason)
+func (e echo) last(steps ...step) target.Result {
+	outcome := e.run(target.Request{Script: steps})
+	require.Equal(e, target.Loaded, outcome.Status, outcome.Reason)
 	return outcome.Results[len(steps)-1]
 }
 
@@ -120,42 +120,42 @@ func (e echo) checkHello() {
 func (e echo) checkSaves() {
 	folder := formats.Folder(formats.File{Name: "a/b c.json", Data: []byte("1")}, formats.File{Name: "d", Data: []byte("2")})
 	for _, save := range []formats.Save{file(""), file("{}\r\n\x00\x1a\xff"), file(strings.Repeat("@ large\n", 300_000)), folder} {
-		outcome := e.run(oracles.Request{Save: save})
+		outcome := e.run(target.Request{Save: save})
 		assert.True(e, assert.ObjectsAreEqual(save, outcome.Saved), "a save of %d bytes comes back changed", len(save.Data()))
 		small, _ := outcome.State.Get("small").Float()
 		assert.InDelta(e, 1.25e-9, small, 0)
 	}
-	assert.Equal(e, file("7"), e.run(oracles.Request{State: schema.Int(7)}).Saved)
-	assert.Equal(e, file("new"), e.last(step{Op: oracles.OpSave}).Saved)
-	assert.Equal(e, file("changes"), e.last(step{Op: oracles.OpSaveChanges}).Saved)
-	assert.Equal(e, file("background"), e.last(step{Op: oracles.OpBeginSave}, step{Op: oracles.OpFinishSave}).Saved)
+	assert.Equal(e, file("7"), e.run(target.Request{State: schema.Int(7)}).Saved)
+	assert.Equal(e, file("new"), e.last(step{Op: target.OpSave}).Saved)
+	assert.Equal(e, file("changes"), e.last(step{Op: target.OpSaveChanges}).Saved)
+	assert.Equal(e, file("background"), e.last(step{Op: target.OpBeginSave}, step{Op: target.OpFinishSave}).Saved)
 }
 
 func (e echo) checkEndings() {
 	for _, want := range []struct {
 		save, reason string
-		status       oracles.Status
-	}{{"refuse", "no", oracles.Refused}, {"recover", "backup", oracles.Recovered}, {"crash", "boom", oracles.Crashed}, {"fine", "", oracles.Loaded}} {
-		outcome := e.run(oracles.Request{Save: file(want.save)})
+		status       target.Status
+	}{{"refuse", "no", target.Refused}, {"recover", "backup", target.Recovered}, {"crash", "boom", target.Crashed}, {"fine", "", target.Loaded}} {
+		outcome := e.run(target.Request{Save: file(want.save)})
 		assert.Equal(e, want.status, outcome.Status, want.save)
 		assert.Contains(e, outcome.Reason, want.reason)
 		assert.Zero(e, outcome.Canaries)
 	}
-	assert.Equal(e, 1, e.run(oracles.Request{Save: file("bait")}).Canaries)
+	assert.Equal(e, 1, e.run(target.Request{Save: file("bait")}).Canaries)
 }
 
 func (e echo) checkReports() {
 	loaded := e.last(
-		step{Op: oracles.OpValidator, Name: oracles.ValidatorCancels},
-		step{Op: oracles.OpLoad, Save: file("x"), Meanwhile: &step{Op: oracles.OpCapture, Name: "a"}},
+		step{Op: target.OpValidator, Name: target.ValidatorCancels},
+		step{Op: target.OpLoad, Save: file("x"), Meanwhile: &step{Op: target.OpCapture, Name: "a"}},
 	)
-	assert.Equal(e, []oracles.Event{{Phase: oracles.PhaseRestore, Subject: "a"}}, loaded.Events)
-	assert.Equal(e, []oracles.Validation{{Description: "d\n\"", Counts: map[string]int{"/doors": 2}}}, loaded.Validations)
+	assert.Equal(e, []target.Event{{Phase: target.PhaseRestore, Subject: "a"}}, loaded.Events)
+	assert.Equal(e, []target.Validation{{Description: "d\n\"", Counts: map[string]int{"/doors": 2}}}, loaded.Validations)
 	assert.Equal(e, []string{"hat"}, loaded.Losses)
 	assert.Len(e, loaded.Restored, 1)
-	assert.Equal(e, &oracles.Result{Text: "entry"}, loaded.Meanwhile)
+	assert.Equal(e, &target.Result{Text: "entry"}, loaded.Meanwhile)
 
-	objects := e.last(step{Op: oracles.OpLook}).Objects
+	objects := e.last(step{Op: target.OpLook}).Objects
 	require.Len(e, objects, 1)
 	o := objects[0]
 	assert.Equal(e, "a o g m manual 1 2", strings.Join([]string{o.ID, o.Owner, o.GUID, o.Mod, string(o.Detection), o.State.Brief(), o.Transient.Brief()}, " "))
@@ -164,26 +164,26 @@ func (e echo) checkReports() {
 
 func (e echo) checkArguments() {
 	for want, s := range map[string]step{
-		"add 2 3":    {Op: oracles.OpAct, Name: "add", Which: 2, Amount: 3},
-		"mark a":     {Op: oracles.OpMark, Name: "a"},
-		"disable m":  {Op: oracles.OpDisableMod, Name: "m"},
-		"register m": {Op: oracles.OpRegisterMod, Name: "m"},
-		"no list":    {Op: oracles.OpApplyByGUID, Name: "g"},
-		"list 0":     {Op: oracles.OpApplyByGUID, Name: "g", Allowed: []string{}},
-		"list 2":     {Op: oracles.OpApplyByGUID, Name: "g", Allowed: []string{"g", "h"}},
+		"add 2 3":    {Op: target.OpAct, Name: "add", Which: 2, Amount: 3},
+		"mark a":     {Op: target.OpMark, Name: "a"},
+		"disable m":  {Op: target.OpDisableMod, Name: "m"},
+		"register m": {Op: target.OpRegisterMod, Name: "m"},
+		"no list":    {Op: target.OpApplyByGUID, Name: "g"},
+		"list 0":     {Op: target.OpApplyByGUID, Name: "g", Allowed: []string{}},
+		"list 2":     {Op: target.OpApplyByGUID, Name: "g", Allowed: []string{"g", "h"}},
 	} {
-		assert.Equal(e, want, e.last(s, step{Op: oracles.OpLook}).State.Get("last").Text())
+		assert.Equal(e, want, e.last(s, step{Op: target.OpLook}).State.Get("last").Text())
 	}
 }
 
 func (e echo) checkAnswers() {
 	for _, pair := range [][2]step{
-		{{Op: oracles.OpPrescan, Save: file("x")}, {Op: oracles.OpPrescan, Save: file("refuse")}},
-		{{Op: oracles.OpFindItem, Name: "axe"}, {Op: oracles.OpFindItem, Name: "Axe"}},
-		{{Op: oracles.OpCapture, Name: "a"}, {Op: oracles.OpCapture, Name: "b"}},
-		{{Op: oracles.OpCaptureByGUID, Name: "a"}, {Op: oracles.OpCaptureByGUID, Name: "b"}},
-		{{Op: oracles.OpApply, Name: "a", Text: "é"}, {Op: oracles.OpApply, Name: "a"}},
-		{{Op: oracles.OpValidator, Name: oracles.ValidatorNone}, {Op: oracles.OpSelfCheck}},
+		{{Op: target.OpPrescan, Save: file("x")}, {Op: target.OpPrescan, Save: file("refuse")}},
+		{{Op: target.OpFindItem, Name: "axe"}, {Op: target.OpFindItem, Name: "Axe"}},
+		{{Op: target.OpCapture, Name: "a"}, {Op: target.OpCapture, Name: "b"}},
+		{{Op: target.OpCaptureByGUID, Name: "a"}, {Op: target.OpCaptureByGUID, Name: "b"}},
+		{{Op: target.OpApply, Name: "a", Text: "é"}, {Op: target.OpApply, Name: "a"}},
+		{{Op: target.OpValidator, Name: target.ValidatorNone}, {Op: target.OpSelfCheck}},
 	} {
 		assert.False(e, e.last(pair[0]).Refused, pair[0].Op)
 		assert.True(e, e.last(pair[1]).Refused, pair[1].Op)

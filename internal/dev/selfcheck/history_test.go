@@ -7,6 +7,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -93,11 +94,12 @@ type Finding struct {
 }
 
 func (f Finding) write(store *corpus.Store) (err error) {
-	c := corpus.Case{ID: "3f9a1c", Version: label, Extension: ".sav", Rule: f.Rule, Path: f.Path, Message: f.Message, Check: f.Check}
+	c := corpus.Case{ID: "3f9a1c", Version: label, Extension: ".sav", Rule: finding.Rule(f.Rule), Path: f.Path, Message: f.Message, Check: f.Check}
 	c.Save, c.Value = f.Save.parts()
 	c.Before, c.BeforeValue = f.Before.parts()
 	c.Start, c.Detail = f.Start.parts()
-	if c.Moves, err = json.Marshal(f.Moves); err == nil {
+	c.Moves, err = json.Marshal(f.Moves)
+	if err == nil {
 		_, err = store.Keep(c)
 	}
 	return err
@@ -108,21 +110,21 @@ func (f *Finding) read(store *corpus.Store) error {
 	if err != nil {
 		return err
 	}
-	f.Rule, f.Path, f.Message, f.Check = c.Rule, c.Path, c.Message, c.Check
+	f.Rule, f.Path, f.Message, f.Check = string(c.Rule), c.Path, c.Message, c.Check
 	f.Save, f.Before, f.Start = sampleOf(c.Save, c.Value), sampleOf(c.Before, c.BeforeValue), sampleOf(c.Start, c.Detail)
 	return json.Unmarshal(c.Moves, &f.Moves)
 }
 
 // A Known is a [corpus.Known], with what one of the first format comes to.
 type Known struct {
-	ID      string `json:"id"`
-	Rule    string `json:"rule"`
-	Version string `json:"version"`
-	Path    string `json:"path"`
-	Kind    string `json:"kind,omitempty"`
-	Cause   string `json:"cause,omitempty" compat:"default=''"`
-	Saves   string `json:"saves,omitempty" compat:"default=''"`
-	AnySave bool   `json:"anySave,omitempty" compat:"default=true"`
+	ID      string       `json:"id"`
+	Rule    finding.Rule `json:"rule"`
+	Version string       `json:"version"`
+	Path    string       `json:"path"`
+	Kind    string       `json:"kind,omitempty"`
+	Cause   string       `json:"cause,omitempty" compat:"default=''"`
+	Saves   string       `json:"saves,omitempty" compat:"default=''"`
+	AnySave bool         `json:"anySave,omitempty" compat:"default=true"`
 }
 
 func (s Stored) writeBaseline(path string) error {

@@ -32,7 +32,7 @@ func (f figure) line(results []result) string {
 	results = slices.DeleteFunc(slices.Clone(results), func(r result) bool {
 		_, hasOne := r[f.of]
 		_, hasOther := r[f.over]
-		return !hasOne || f.isRatio() && !hasOther
+		return !hasOne || (f.isRatio() && !hasOther)
 	})
 	if len(results) == 0 {
 		return fmt.Sprintf("| %s | Not run: its benchmark was skipped | | %s |", f.work, f.target())
@@ -48,7 +48,7 @@ func (f figure) line(results []result) string {
 		shown += fmt.Sprintf(" (%s to %s)", low, high)
 	}
 	target := f.target()
-	if f.least != nil && value < *f.least || f.most != nil && value > *f.most {
+	if (f.least != nil && value < *f.least) || (f.most != nil && value > *f.most) {
 		target += ": **missed**"
 	}
 	return fmt.Sprintf("| %s | %s | %s | %s |", f.work, measured, shown, target)

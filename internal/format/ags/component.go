@@ -34,7 +34,8 @@ func (w *walk) components(format int) {
 			w.countItem("components")
 			name := w.componentName()
 			key := name
-			if seen[name]++; seen[name] > 1 {
+			seen[name]++
+			if seen[name] > 1 {
 				key += "#" + strconv.Itoa(seen[name])
 			}
 			w.record(key, func() { w.readComponent(name, format) })
@@ -128,7 +129,8 @@ func inflate(stream []byte, size int) ([]byte, error) {
 func (w *walk) writeComponent(name string, format int) {
 	version, _ := w.object.Get("version").Int()
 	inner := newWriter(w.object.Get("data"))
-	if inner.payload(name, int(version)); inner.err != nil {
+	inner.payload(name, int(version))
+	if inner.err != nil {
 		w.failAt(0, "in the component %s: %w", name, inner.err)
 	}
 	stored := inner.data

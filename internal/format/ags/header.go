@@ -41,7 +41,7 @@ func (w *walk) save() {
 	}
 	w.span("vista_header", start)
 	w.literal(signature)
-	if w.writing && w.object.Get("legacy").Exists() || !w.writing && !w.ahead(componentsMark) {
+	if (w.writing && w.object.Get("legacy").Exists()) || (!w.writing && !w.ahead(componentsMark)) {
 		w.record("legacy", w.legacy)
 		return
 	}

@@ -47,7 +47,8 @@ func (w *walk) repeat(key string, n int, item func()) {
 }
 
 func (w *walk) countItem(what string) {
-	if w.items++; w.items > mostItems {
+	w.items++
+	if w.items > mostItems {
 		w.failAt(w.pos, "the %s bring the save to more than %d items, which no game has", what, mostItems)
 	}
 }
@@ -56,7 +57,7 @@ func (w *walk) countItem(what string) {
 // fit, as with the extra records of a game from 2.72, those bytes stay raw.
 func (w *walk) orRaw(layout func()) {
 	const key = "undecoded"
-	if w.writing && w.object.Get(key).Exists() || w.err != nil {
+	if (w.writing && w.object.Get(key).Exists()) || w.err != nil {
 		w.rest(key)
 		return
 	}

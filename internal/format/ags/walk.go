@@ -114,7 +114,7 @@ func (w *walk) uint8(key string) int {
 // count is the number of records that follow, each of a byte or more, which stay raw.
 func (w *walk) count(key string) int {
 	at, n := w.pos, w.int32(key)
-	if n < 0 || !w.writing && n > w.left() {
+	if n < 0 || (!w.writing && n > w.left()) {
 		w.failAt(at, "%q is %d, which the %d bytes that follow cannot hold", key, n, w.left())
 	}
 	return n

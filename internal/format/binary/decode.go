@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -29,7 +29,8 @@ type decoder struct {
 func (d *decoder) left() int { return len(d.data) - d.pos }
 
 func (d *decoder) value(t *schema.Type) (schema.Value, error) {
-	if d.depth++; d.depth > d.limits.Nesting {
+	d.depth++
+	if d.depth > d.limits.Nesting {
 		return schema.Value{}, limit.ErrExceeded
 	}
 	defer func() { d.depth-- }()
@@ -180,10 +181,12 @@ func (d *decoder) each(t *schema.Type, read func(index int) error) error {
 	count, err := d.length(t, maxWeightlessItems)
 	for i := 0; i < count && err == nil; i++ {
 		start := d.pos
-		if err = read(i); err != nil || d.pos > start {
+		err = read(i)
+		if err != nil || d.pos > start {
 			continue
 		}
-		if d.weightlessItems++; d.weightlessItems > maxWeightlessItems {
+		d.weightlessItems++
+		if d.weightlessItems > maxWeightlessItems {
 			err = fmt.Errorf("more than %d items take no bytes", maxWeightlessItems)
 		}
 	}

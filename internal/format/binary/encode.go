@@ -22,7 +22,8 @@ func mismatch(v schema.Value, t *schema.Type) error {
 }
 
 func (e *encoder) value(v schema.Value, t *schema.Type) error {
-	if e.depth++; e.depth > maxDepth {
+	e.depth++
+	if e.depth > maxDepth {
 		return errTooDeep
 	}
 	defer func() { e.depth-- }()

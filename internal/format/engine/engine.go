@@ -4,6 +4,7 @@
 package engine
 
 import (
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -82,7 +83,7 @@ type Comparison struct {
 // A Judgement is one row of a scan, with the findings behind it.
 type Judgement struct {
 	Version string
-	Status  string // loads, loses-data, refused, crashes, unsupported or untested
+	Status  finding.Status
 	Verdict string // the engine's own word, if it has one
 	Detail  string
 	Changes []schema.Change

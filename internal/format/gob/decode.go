@@ -62,7 +62,7 @@ func (d *decoder) nextTypeID(inInterface bool) typeID {
 		}
 		d.types[-id] = d.definition()
 		switch {
-		case -id < firstDefinedID || len(d.message) > 0 && !inInterface:
+		case -id < firstDefinedID || (len(d.message) > 0 && !inInterface):
 			d.fail(errors.New("a type definition is malformed"))
 		case len(d.message) > 0:
 			d.uint() // inside an interface, messages nest, each with its length
@@ -98,7 +98,8 @@ func (d *decoder) value(id typeID, t *schema.Type) schema.Value {
 		return bytesValue(d.bytes(), t)
 	}
 	defer func() { d.depth-- }()
-	if d.depth++; d.depth > d.limits.Nesting {
+	d.depth++
+	if d.depth > d.limits.Nesting {
 		d.fail(d.limits.CheckNesting(d.size-len(d.rest)-len(d.message), d.depth))
 		return schema.Value{}
 	}
@@ -159,13 +160,14 @@ func (d *decoder) marshaled(def *definition, t *schema.Type) schema.Value {
 		inner := newDecoder(data)
 		inner.depth, inner.zerosLeft = d.depth, d.zerosLeft
 		v := inner.stream(streamed(t))
-		if d.zerosLeft = inner.zerosLeft; inner.err != nil {
+		d.zerosLeft = inner.zerosLeft
+		if inner.err != nil {
 			d.fail(inner.err)
 		}
 		return v
 	}
 	var instant time.Time
-	if (t == nil && def.isTime() || t != nil && t.Kind == schema.KindTime) && instant.GobDecode(data) == nil {
+	if ((t == nil && def.isTime()) || (t != nil && t.Kind == schema.KindTime)) && instant.GobDecode(data) == nil {
 		return schema.String(instant.Format(time.RFC3339Nano))
 	}
 	return bytesValue(data, nil)
@@ -194,7 +196,8 @@ func (d *decoder) structure(def *definition, t *schema.Type) schema.Value {
 }
 
 func (d *decoder) spend(zeros int) {
-	if d.zerosLeft -= zeros; d.zerosLeft < 0 {
+	d.zerosLeft -= zeros
+	if d.zerosLeft < 0 {
 		d.fail(errors.New("the data stands for far more fields than it holds"))
 	}
 }

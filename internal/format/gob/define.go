@@ -66,18 +66,20 @@ func builtInID(t *schema.Type) typeID {
 func isByteSlice(t *schema.Type) bool {
 	elem := stored(t.Elem)
 	return t.Kind != schema.KindMap && elem != nil && !has(t, wordArray) &&
-		(elem.Kind == schema.KindUint8 || elem.Kind == schema.KindEnum && has(elem, "uint8"))
+		(elem.Kind == schema.KindUint8 || (elem.Kind == schema.KindEnum && has(elem, "uint8")))
 }
 
 // define returns a type's id, and its definition unless it is built in.
 func (e *encoder) define(t *schema.Type) (typeID, *definition) {
-	if t = stored(t); t == nil {
+	t = stored(t)
+	if t == nil {
 		e.fail(errNoType)
 		return boolID, nil
 	}
 	id, known := e.ids[t]
 	if !known {
-		if id = builtInID(t); id == 0 {
+		id = builtInID(t)
+		if id == 0 {
 			id = firstDefinedID + typeID(len(e.definitions))
 			e.definitions = append(e.definitions, &definition{name: t.Name})
 		}

@@ -68,7 +68,8 @@ func (e *encoder) value(dst []byte, v schema.Value, t *schema.Type) []byte {
 	if e.err != nil {
 		return dst
 	}
-	switch t = stored(t); {
+	t = stored(t)
+	switch {
 	case id == interfaceID:
 		return e.concrete(dst, v, t)
 	case def == nil:
@@ -96,7 +97,8 @@ func (e *encoder) value(dst []byte, v schema.Value, t *schema.Type) []byte {
 func (e *encoder) builtIn(dst []byte, id typeID, v schema.Value, t *schema.Type) []byte {
 	switch id {
 	case boolID:
-		if e.expect(v.Kind() == schema.BoolValue, v, t); v.Bool() {
+		e.expect(v.Kind() == schema.BoolValue, v, t)
+		if v.Bool() {
 			return append(dst, 1)
 		}
 		return append(dst, 0)
@@ -144,7 +146,8 @@ func (e *encoder) marshaled(v schema.Value, t *schema.Type) (data []byte) {
 		data, err = encodeStream(v, streamed(t))
 	case t.Kind == schema.KindTime:
 		var instant time.Time
-		if instant, err = time.Parse(time.RFC3339Nano, v.Text()); err == nil {
+		instant, err = time.Parse(time.RFC3339Nano, v.Text())
+		if err == nil {
 			data, err = instant.GobEncode()
 		}
 	default:
@@ -177,7 +180,7 @@ func (e *encoder) omits(v schema.Value, t *schema.Type) bool {
 	case id == interfaceID:
 		return false
 	case def == nil:
-		return isZero(v) || id == complexID && v.Equal(schema.List(schema.Int(0), schema.Int(0)))
+		return isZero(v) || (id == complexID && v.Equal(schema.List(schema.Int(0), schema.Int(0))))
 	case def.isTime():
 		return t.Kind != schema.KindOptional && v.Text() == zeroTime
 	}
@@ -206,7 +209,8 @@ func (e *encoder) concrete(dst []byte, v schema.Value, t *schema.Type) []byte {
 	contentType := plainTypes[name]
 	if t.Kind == schema.KindUnion {
 		var arm *schema.Choice
-		if arm, content = t.Unwrap(v); arm == nil || arm.Name == "" {
+		arm, content = t.Unwrap(v)
+		if arm == nil || arm.Name == "" {
 			e.expect(false, v, t)
 			return dst
 		}

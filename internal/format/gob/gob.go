@@ -64,7 +64,8 @@ func Sniff(data []byte) bool {
 // wide and interfaces are "any", as the stream says no more.
 func TypeOf(data []byte) (*schema.Type, error) {
 	d := newDecoder(data)
-	if d.stream(nil); d.err != nil {
+	d.stream(nil)
+	if d.err != nil {
 		return nil, fmt.Errorf("gob: %w", d.err)
 	}
 	known := map[typeID]*schema.Type{}

@@ -157,7 +157,8 @@ func (def *definition) describe(t *schema.Type, typeOf func(typeID) *schema.Type
 			{Name: "key", Type: typeOf(def.key)}, {Name: "value", Type: typeOf(def.elem)},
 		}}
 	case gobEncoderShape:
-		if t.Kind = schema.KindTime; !def.isTime() {
+		t.Kind = schema.KindTime
+		if !def.isTime() {
 			t.Kind, t.Wire = schema.KindBytes, wordGobEncoder
 		}
 	default:

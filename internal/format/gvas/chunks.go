@@ -39,7 +39,8 @@ func unwrapChunks(data []byte) ([]byte, wrapper, error) {
 func (w *wrapper) readChunk(d *unreal.Decoder, plain *bytes.Buffer) error {
 	start, tag, blockSize := d.Offset(), d.Take(len(chunkTag)), d.I64()
 	method := uint8(methodZlib)
-	if w.compression = oldChunks; string(tag) == chunkTag {
+	w.compression = oldChunks
+	if string(tag) == chunkTag {
 		w.compression, method = chunks, d.U8()
 	}
 	_, total := d.I64(), d.I64()

@@ -131,7 +131,8 @@ func (r release) property(name string, index int, k kind, value []byte) []byte {
 	if r.ue5 < 1012 {
 		return le(name, k.name+"Property", len(value), index, extra, only(r.ue4 >= 503, uint8(0)), only(r.ue5 == 1011, uint8(0)), value)
 	}
-	if flags |= uint8(min(index, 1)); k.native {
+	flags |= uint8(min(index, 1))
+	if k.native {
 		flags |= 0x08
 	}
 	return le(name, k.tree(), len(value), flags, only(index > 0, index), value)

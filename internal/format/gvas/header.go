@@ -116,7 +116,7 @@ func magicOffset(data []byte) int {
 		return 0
 	}
 	// A gzip or zlib stream may store its content as it is.
-	if len(data) < 2 || data[0] == 0x1f && data[1] == 0x8b || data[0] == 0x78 && binary.BigEndian.Uint16(data)%31 == 0 {
+	if len(data) < 2 || (data[0] == 0x1f && data[1] == 0x8b) || (data[0] == 0x78 && binary.BigEndian.Uint16(data)%31 == 0) {
 		return -1
 	}
 	for at := 1; at <= farthest && at+12 <= len(data); at++ {

@@ -90,7 +90,7 @@ func fittedMembers(t *schema.Type, v schema.Value) (_ schema.Value, changed bool
 
 func fittedItems(t *schema.Type, v schema.Value) (_ schema.Value, changed bool) {
 	items := v.Items()
-	if data, isBytes := v.Bytes(); v.Kind() != schema.ListValue && (unreal.IsEmpty(v) || isBytes && (t.Elem.Kind == schema.KindUint8 || t.Elem.Numbered)) {
+	if data, isBytes := v.Bytes(); v.Kind() != schema.ListValue && (unreal.IsEmpty(v) || (isBytes && (t.Elem.Kind == schema.KindUint8 || t.Elem.Numbered))) {
 		for _, b := range data {
 			items = append(items, schema.Int(int64(b)))
 		}

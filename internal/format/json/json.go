@@ -37,7 +37,7 @@ func (f Format) Like(sample []byte) Format {
 func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 	v, hasMarks, err := parse(data, true)
 	dialect := cmp.Or(unity.Declared(root), f.dialect)
-	if err != nil || root == nil || dialect == unity.Plain && !hasMarks && v.Style()&unity.NotStrict == 0 {
+	if err != nil || root == nil || (dialect == unity.Plain && !hasMarks && v.Style()&unity.NotStrict == 0) {
 		return v, err
 	}
 	if dialect == unity.Plain {

@@ -17,7 +17,8 @@ func (p *parser) number() (schema.Value, error) {
 		return schema.Value{}, p.unexpected("a digit after the decimal point")
 	}
 	if p.skipEither('e', 'E') {
-		if p.skipEither('+', '-'); p.skipDigits() == 0 {
+		p.skipEither('+', '-')
+		if p.skipDigits() == 0 {
 			return schema.Value{}, p.unexpected("a digit in the exponent")
 		}
 	}
@@ -29,7 +30,7 @@ func (p *parser) number() (schema.Value, error) {
 }
 
 func (p *parser) skipEither(a, b byte) bool {
-	if p.atEnd() || p.text[p.pos] != a && p.text[p.pos] != b {
+	if p.atEnd() || (p.text[p.pos] != a && p.text[p.pos] != b) {
 		return false
 	}
 	p.pos++

@@ -50,14 +50,16 @@ type parser struct {
 }
 
 func (p *parser) document() (schema.Value, error) {
-	if p.peek(); p.atEnd() {
+	p.peek()
+	if p.atEnd() {
 		return schema.Value{}, errEmpty
 	}
 	v, err := p.value(0)
 	if err != nil {
 		return v, err
 	}
-	if p.peek(); !p.atEnd() {
+	p.peek()
+	if !p.atEnd() {
 		return v, p.unexpected("the end of the file after the JSON value")
 	}
 	return v, nil
@@ -91,7 +93,7 @@ func (p *parser) value(depth int) (schema.Value, error) {
 	case c == '"':
 		text, err := p.quoted()
 		return schema.String(text), err
-	case isDigit(c) || c == '-' && p.pos+1 < len(p.text) && isDigit(p.text[p.pos+1]):
+	case isDigit(c) || (c == '-' && p.pos+1 < len(p.text) && isDigit(p.text[p.pos+1])):
 		return p.number()
 	case c != '{' && c != '[':
 		return p.word()
@@ -214,4 +216,4 @@ func (p *parser) word() (schema.Value, error) {
 }
 
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' }
+func isLetter(c byte) bool { return ('a' <= c|0x20 && c|0x20 <= 'z') || c == '_' }

@@ -13,7 +13,8 @@ func (p *parser) skipComment() bool {
 	switch {
 	case !p.relaxed:
 	case strings.HasPrefix(rest, "//"):
-		if size = strings.IndexAny(rest, "\r\n"); size < 0 {
+		size = strings.IndexAny(rest, "\r\n")
+		if size < 0 {
 			size = len(rest)
 		}
 	case strings.HasPrefix(rest, "/*"):
@@ -63,7 +64,8 @@ func appendValue(dst []byte, v schema.Value) []byte {
 		dst, before = appendValue(append(dst, before), item), ','
 	}
 	for _, m := range v.Members() {
-		if dst = append(dst, before); v.Style()&unity.BareKeys != 0 && isValueAsKey(m.Key) {
+		dst = append(dst, before)
+		if v.Style()&unity.BareKeys != 0 && isValueAsKey(m.Key) {
 			dst = append(dst, m.Key...)
 		} else {
 			dst = schema.String(m.Key).AppendJSON(dst)

@@ -54,7 +54,7 @@ func (p *parser) appendEscape(dst []byte) ([]byte, error) {
 		p.pos += unicodeEscapeSize
 		return p.appendCodeUnit(dst, r), nil
 	}
-	if len(rest) < 2 || rest[1] == 'u' && len(rest) < unicodeEscapeSize && !strings.Contains(rest, `"`) {
+	if len(rest) < 2 || (rest[1] == 'u' && len(rest) < unicodeEscapeSize && !strings.Contains(rest, `"`)) {
 		return nil, p.cutOff()
 	}
 	if i := strings.IndexByte(letters, rest[1]); i >= 0 {

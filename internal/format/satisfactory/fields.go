@@ -79,7 +79,8 @@ func ifSet(codec unreal.Codec) unreal.Codec {
 			return codec.Read(d)
 		},
 		Write: func(e *unreal.Encoder, v schema.Value) {
-			if e.Bool32(v.Exists()); v.Exists() {
+			e.Bool32(v.Exists())
+			if v.Exists() {
 				e.Put(codec, v)
 			}
 		},

@@ -50,7 +50,8 @@ func hash(at *int) unreal.Codec {
 			return schema.Bool(present)
 		},
 		Write: func(e *unreal.Encoder, present schema.Value) {
-			if e.Put(unreal.Bool32, present); present.Bool() {
+			e.Put(unreal.Bool32, present)
+			if present.Bool() {
 				e.Out = append(e.Out, make([]byte, md5.Size)...)
 			}
 		},
@@ -62,7 +63,8 @@ var untilChunks = unreal.Codec{
 	Read: func(d *unreal.Decoder) schema.Value {
 		start, end := d.Offset(), d.Offset()+d.Left()
 		n := bytes.Index(d.Take(d.Left()), le.AppendUint32(nil, chunkTag))
-		if d.Seek(start, end); n < 0 {
+		d.Seek(start, end)
+		if n < 0 {
 			n = d.Left()
 		}
 		return d.KeepRaw(n)

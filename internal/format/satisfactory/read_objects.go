@@ -21,7 +21,8 @@ func (r *reader) objects(in context) (schema.Value, error) {
 	}
 	objects := make([]schema.Value, 0, count) // hardly more bytes than their table has
 	for i := range count {
-		if r.members = readEntry(r.table, r.members[:0], in); r.table.Err() != nil {
+		r.members = readEntry(r.table, r.members[:0], in)
+		if r.table.Err() != nil {
 			return schema.Value{}, r.table.Err()
 		}
 		object, err := r.object(in)
@@ -34,7 +35,8 @@ func (r *reader) objects(in context) (schema.Value, error) {
 }
 
 func readEntry(table *unreal.Decoder, members []schema.Member, in context) []schema.Member {
-	if members = objectName.read(table, members); in.version >= sinceObjectFlags {
+	members = objectName.read(table, members)
+	if in.version >= sinceObjectFlags {
 		members = objectFlags.read(table, members)
 	}
 	if members[actorAt].Value.Bool() {

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/internal/format/satisfactory"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format/satisfactory"
 	"github.com/compatcheck/compatcheck/internal/format/satisfactory/testworld"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -235,7 +235,8 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, head, body []byte) {
 		_, _ = format.Decode(slices.Concat(head, body), nil)
-		if body = slices.Clone(body); len(body) >= 8 && len(head) >= 8 {
+		body = slices.Clone(body)
+		if len(body) >= 8 && len(head) >= 8 {
 			width := map[bool]int{true: 4, false: 8}[binary.LittleEndian.Uint32(head[4:]) < 37]
 			copy(body[:width], testworld.Pack(int64(len(body)-width)))
 		}

@@ -78,7 +78,7 @@ func netIDRest(flags schema.Value) fields {
 	bits, _ := flags.Uint()
 	service, isPacked := bits>>3, bits&packed != 0
 	switch {
-	case service == 0 || isPacked && bits&empty != 0:
+	case service == 0 || (isPacked && bits&empty != 0):
 		return nil
 	case isPacked && service == onlineServices:
 		return fields{field("Service", unreal.U8), field("Id", unreal.ByteList)}

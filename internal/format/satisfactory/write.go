@@ -130,7 +130,8 @@ func (w *writer) tableAndObjects(level schema.Value, in context) error {
 }
 
 func (w *writer) tableEntry(object schema.Value, in context) error {
-	if objectName.write(w.Encoder, object); in.version >= sinceObjectFlags {
+	objectName.write(w.Encoder, object)
+	if in.version >= sinceObjectFlags {
 		objectFlags.write(w.Encoder, object)
 	}
 	if object.Get("actor").Bool() {
@@ -156,7 +157,8 @@ func (w *writer) object(object schema.Value, in context) error {
 	c.Out = w.Out
 	c.write(object)
 	w.Out = c.Out
-	if w.End(size); in.version >= sinceVersionData {
+	w.End(size)
+	if in.version >= sinceVersionData {
 		objectEnd.write(w.Encoder, object)
 	}
 	return errors.Join(c.Err(), w.Err())

@@ -57,11 +57,12 @@ func (a *aligner) align(t *schema.Type, want, got schema.Value) schema.Value {
 		a.partner[id], _ = idOf(want)
 	}
 	t = typeOf(t, want)
-	if got = inWrapperOf(want, got); t.Kind == schema.KindMap && IsPairs(got) {
+	got = inWrapperOf(want, got)
+	if t.Kind == schema.KindMap && IsPairs(got) {
 		got = asDictionary(got)
 	}
 	switch number, isText := nonFinite(got); {
-	case isText && number.Equal(want) || isEmpty(want) && isEmpty(got) && (isPairsType(t) || t.Kind == schema.KindAny && len(a.loaded) > 0):
+	case (isText && number.Equal(want)) || (isEmpty(want) && isEmpty(got) && (isPairsType(t) || (t.Kind == schema.KindAny && len(a.loaded) > 0))):
 		return want
 	case want.Kind() != got.Kind():
 		return got
@@ -117,7 +118,7 @@ func withMetadataOf(want, got schema.Value, moved bool) schema.Value {
 		got = got.With(IDKey, wanted)
 	}
 	for _, key := range []string{typeKey, easyTypeKey} {
-		if wanted, has := want.Get(key), got.Get(key); sameType(wanted, has) || moved && wanted.Exists() != has.Exists() {
+		if wanted, has := want.Get(key), got.Get(key); sameType(wanted, has) || (moved && wanted.Exists() != has.Exists()) {
 			got = got.With(key, wanted)
 		}
 	}

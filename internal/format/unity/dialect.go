@@ -98,7 +98,7 @@ func signOf(object schema.Value) Dialect {
 		return Newtonsoft
 	case object.Get(contentKey).Exists() || object.Get(VersionKey).Exists():
 		return FullSerializer
-	case hasAssembly(object.Get(typeKey).Text()) || members[0].Key == IDKey && len(members) > 1:
+	case hasAssembly(object.Get(typeKey).Text()) || (members[0].Key == IDKey && len(members) > 1):
 		return Newtonsoft
 	case i > 0 && isMetadata(members[len(members)-1].Key):
 		return FullSerializer
@@ -120,7 +120,7 @@ func HasMetadata(save schema.Value) bool {
 
 // anyObject visits objects in the order of the file, until one matches.
 func anyObject(v schema.Value, matches func(schema.Value) bool) bool {
-	return v.Kind() == schema.ObjectValue && matches(v) ||
+	return (v.Kind() == schema.ObjectValue && matches(v)) ||
 		slices.ContainsFunc(v.Items(), func(item schema.Value) bool { return anyObject(item, matches) }) ||
 		slices.ContainsFunc(v.Members(), func(m schema.Member) bool { return anyObject(m.Value, matches) })
 }

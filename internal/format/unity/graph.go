@@ -15,7 +15,7 @@ func idOf(v schema.Value) (string, bool) {
 // targetOf returns the id that v stands for, if it is a link. Newtonsoft may write a $type beside one.
 func targetOf(v schema.Value) (string, bool) {
 	id, members := v.Get(RefKey), len(v.Members())
-	return id.Text(), id.Kind() == schema.StringValue && (members == 1 || members == 2 && v.Get(typeKey).Exists())
+	return id.Text(), id.Kind() == schema.StringValue && (members == 1 || (members == 2 && v.Get(typeKey).Exists()))
 }
 
 func linkTo(id string) schema.Value {

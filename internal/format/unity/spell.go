@@ -29,7 +29,7 @@ func (d Dialect) spell(v schema.Value, t *schema.Type) schema.Value {
 		return asPairs(v, t.Key)
 	case v.Style()&AsRead != 0:
 		return v
-	case d == EasySave && (t.Kind == schema.KindAny || t.Kind == schema.KindMap && (!isText(t.Key) || hasObjectKeys(v))):
+	case d == EasySave && (t.Kind == schema.KindAny || (t.Kind == schema.KindMap && (!isText(t.Key) || hasObjectKeys(v)))):
 		return v.WithStyle(BareKeys)
 	}
 	// The members are mapParts's own copy.
@@ -38,7 +38,7 @@ func (d Dialect) spell(v schema.Value, t *schema.Type) schema.Value {
 }
 
 func isText(key *schema.Type) bool {
-	return key.Kind == schema.KindString || key.Kind == schema.KindEnum && !key.Numbered
+	return key.Kind == schema.KindString || (key.Kind == schema.KindEnum && !key.Numbered)
 }
 
 func hasObjectKeys(v schema.Value) bool {

@@ -18,7 +18,8 @@ func bareTypeName(name string) string {
 		switch {
 		case r == ']' && top > 0:
 			qualified, inAssembly = qualified[:top], false
-			if last = r; qualified[:top+1][top] {
+			last = r
+			if qualified[:top+1][top] {
 				continue
 			}
 		case inAssembly || r == ' ':
@@ -28,7 +29,8 @@ func bareTypeName(name string) string {
 			continue
 		case r == '[':
 			opensArgument := !qualified[top] && (last == '[' || last == ',')
-			if qualified, last = append(qualified, opensArgument), r; opensArgument {
+			qualified, last = append(qualified, opensArgument), r
+			if opensArgument {
 				continue
 			}
 		}

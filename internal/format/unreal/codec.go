@@ -92,7 +92,8 @@ func (d *Decoder) Record(fields []Field) schema.Value {
 	members, n := d.members.reserve(len(fields)), 0
 	for i := range fields {
 		m := &members[n]
-		if m.Key, m.Value = fields[i].Name, fields[i].Codec.Read(d); m.Value.Exists() {
+		m.Key, m.Value = fields[i].Name, fields[i].Codec.Read(d)
+		if m.Value.Exists() {
 			n++
 		}
 	}
@@ -146,7 +147,8 @@ func (e *Encoder) repeat(item Codec, list schema.Value) {
 		return
 	}
 	for i, v := range list.Items() {
-		if e.Put(item, v); e.err != nil {
+		e.Put(item, v)
+		if e.err != nil {
 			e.passed(strconv.Itoa(i))
 			return
 		}
@@ -165,7 +167,8 @@ func OptionalOf(c Codec) Codec {
 		},
 		Write: func(e *Encoder, v schema.Value) {
 			isSet := v.Exists() && v.Kind() != schema.NullValue
-			if e.Bool32(isSet); isSet {
+			e.Bool32(isSet)
+			if isSet {
 				e.Put(c, v)
 			}
 		},

@@ -189,7 +189,8 @@ func (d *Decoder) Try(n int, c Codec) (schema.Value, bool) {
 
 // enter goes one level deeper, and reports whether to read on. The caller lowers d.depth again.
 func (d *Decoder) enter() bool {
-	if d.depth++; d.depth > d.limits.Nesting && d.err == nil {
+	d.depth++
+	if d.depth > d.limits.Nesting && d.err == nil {
 		d.stop(d.limits.CheckNesting(d.at, d.depth))
 	}
 	return d.err == nil

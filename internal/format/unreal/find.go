@@ -11,7 +11,7 @@ import (
 func FindProperties(data []byte) int {
 	first := bytes.Index(data, []byte("\x05\x00\x00\x00"+endOfList+"\x00"))
 	ending := bytes.Index(data, []byte(typeEnding+"\x00"))
-	if ending < 0 || first >= 0 && first < ending {
+	if ending < 0 || (first >= 0 && first < ending) {
 		return first
 	}
 	typeAt := textEndingAt(data, ending+len(typeEnding)+1)

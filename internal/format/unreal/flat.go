@@ -66,7 +66,8 @@ func (r *flatRecord) end(d *Decoder) (int, bool) {
 		size := int(r.fields[i].Codec.width)
 		switch width(size) {
 		case realWidth:
-			if size = 4; d.Doubles {
+			size = 4
+			if d.Doubles {
 				size = 8
 			}
 		case textWidth:

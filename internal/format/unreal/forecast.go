@@ -26,7 +26,7 @@ func (f forecast) take(d *Decoder) (size int, ok bool) {
 		return 0, false
 	}
 	size, rest = int(int32(binary.LittleEndian.Uint32(rest[outer.sizeAt:]))), rest[outer.end:]
-	if size < 0 || size > len(rest) || outer.truthAt != 0 && size != 0 {
+	if size < 0 || size > len(rest) || (outer.truthAt != 0 && size != 0) {
 		return 0, false
 	}
 	if inner.end != 0 && (size < countSize || !inner.matches(rest[countSize:size], f.slot.identity[outer.end:])) {

@@ -63,7 +63,8 @@ func (d *Dialect) Parts(scope string, tag Tag) []Part {
 			p.Layout = tag.As[i]
 		}
 		if p.Layout == LayoutFields {
-			if p.Scope = t.Arg(0).Name; p.Scope == "" {
+			p.Scope = t.Arg(0).Name
+			if p.Scope == "" {
 				p.Scope = unnamedScope(scope, tag.partName(i))
 			}
 		}
@@ -83,7 +84,7 @@ func unnamedScope(owner, part string) string {
 func (d *Dialect) layouts(tag Tag, part int) []string {
 	t := partTypes(tag.Type)[part]
 	switch name := t.Arg(0).Name; {
-	case t.Name == "Enum" || t.Name == "Byte" && name != "":
+	case t.Name == "Enum" || (t.Name == "Byte" && name != ""):
 		return []string{LayoutName, LayoutNumber}
 	case t.Name == "Byte":
 		return []string{LayoutNumber, LayoutName}

@@ -51,7 +51,8 @@ func (d *Decoder) Properties(scopeName string) schema.Value {
 		size, ok := expected.take(d)
 		s := expected.slot
 		if !ok {
-			if s, size = d.propertyTag(in); s == nil {
+			s, size = d.propertyTag(in)
+			if s == nil {
 				break
 			}
 			expected.slot = s
@@ -176,7 +177,7 @@ func (d *Decoder) value(s *slot, size int) schema.Value {
 	// A struct may hold itself, and the values further in must be read in the same way.
 	s.settled = true
 	if v, ok := d.Try(size, s.codec); ok {
-		s.settled = !s.tag.Type.IsContainer() || !IsEmpty(v) && v.Kind() != schema.NullValue
+		s.settled = !s.tag.Type.IsContainer() || (!IsEmpty(v) && v.Kind() != schema.NullValue)
 		if !s.settled && s.tag.Type.Name == "Map" && len(s.tag.Type.Arg(0).Args) == 0 {
 			return schema.Object() // keys that a tag does not name are most often GUIDs
 		}
@@ -185,7 +186,8 @@ func (d *Decoder) value(s *slot, size int) schema.Value {
 	const costOfGuess = 16
 	tag, codec := s.tag, s.codec
 	for guess := range d.guesses(tag) {
-		if d.patience -= costOfGuess; d.patience < 0 || d.err != nil {
+		d.patience -= costOfGuess
+		if d.patience < 0 || d.err != nil {
 			break
 		}
 		s.tag, s.codec = guess, d.codecOf(s.scope.name, guess)

@@ -1,8 +1,6 @@
 package unreal
 
-import (
-	"github.com/compatcheck/compatcheck/schema"
-)
+import "github.com/compatcheck/compatcheck/schema"
 
 // A writer writes the properties of one tag.
 type writer struct {
@@ -50,7 +48,8 @@ func (e *Encoder) newWriter(scope string, m schema.Member) *writer {
 	if tag.Name == endOfList {
 		e.Fail("no property can be named %s, which ends a list", endOfList)
 	}
-	if w.codec = e.codecOf(scope, tag); lasting {
+	w.codec = e.codecOf(scope, tag)
+	if lasting {
 		e.writers[scope][m.Key] = w
 	}
 	return w

@@ -123,7 +123,7 @@ func (e *Encoder) Str(v schema.Value) {
 		for _, r := range text {
 			e.U8(byte(r))
 		}
-	case style == styleUTF8 || style == 0 && isASCII(text):
+	case style == styleUTF8 || (style == 0 && isASCII(text)):
 		e.Out = append(e.Out, text...)
 	default:
 		e.utf16(text + "\x00")

@@ -104,12 +104,14 @@ func (d *Decoder) readOldTag(t *Tag, span *tagSpan) {
 	case "Struct":
 		args[0].Name, t.Type.Args = d.Str().Text(), args[:1]
 		if d.UE4 >= ue4StructGuid {
-			if args[1].Name = d.guid(); args[1].Name != zeroGuid {
+			args[1].Name = d.guid()
+			if args[1].Name != zeroGuid {
 				t.Type.Args = args
 			}
 		}
 	case "Byte", "Enum":
-		if args[0].Name = d.Str().Text(); args[0].Name != "None" {
+		args[0].Name = d.Str().Text()
+		if args[0].Name != "None" {
 			t.Type.Args = args[:1]
 		}
 	default:

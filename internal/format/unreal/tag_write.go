@@ -62,7 +62,8 @@ func (e *Encoder) writeOldTag(t Tag, span *tagSpan) {
 		span.truthAt, span.truthMask = len(e.Out), 0xff
 		e.U8(0)
 	case "Struct":
-		if e.str(t.Type.Arg(0).Name); e.UE4 >= ue4StructGuid {
+		e.str(t.Type.Arg(0).Name)
+		if e.UE4 >= ue4StructGuid {
 			e.guid(cmp.Or(t.Type.Arg(1).Name, zeroGuid))
 		}
 	case "Byte", "Enum":
@@ -77,7 +78,8 @@ func (e *Encoder) writeOldTag(t Tag, span *tagSpan) {
 		}
 	}
 	if e.UE4 >= ue4PropertyGuid {
-		if e.U8(flagIf(t.Guid != "", 1)); t.Guid != "" {
+		e.U8(flagIf(t.Guid != "", 1))
+		if t.Guid != "" {
 			e.guid(t.Guid)
 		}
 	}

@@ -38,7 +38,7 @@ func (t Type) IsContainer() bool {
 }
 
 // argIsProperty reports whether an argument is a property type, and not the name of a struct, enum or package.
-func (t Type) argIsProperty(i int) bool { return t.IsContainer() || t.Name == "Enum" && i == 1 }
+func (t Type) argIsProperty(i int) bool { return t.IsContainer() || (t.Name == "Enum" && i == 1) }
 
 func (t Type) clone() Type {
 	t.Args = slices.Clone(t.Args)
@@ -80,15 +80,18 @@ func parseTypes(text string) ([]Type, error) {
 
 func parseNodes(text string, depth int) (nodes []Type, rest string, ok bool) {
 	for rest = text; ; {
-		if rest = strings.TrimLeft(rest, ", "); rest == "" || rest[0] == ')' {
+		rest = strings.TrimLeft(rest, ", ")
+		if rest == "" || rest[0] == ')' {
 			return nodes, rest, len(nodes) > 0
 		}
 		var t Type
-		if t.Name, rest, ok = parseName(rest); !ok || depth > deepestType {
+		t.Name, rest, ok = parseName(rest)
+		if !ok || depth > deepestType {
 			return nil, "", false
 		}
 		if inside, hasArgs := strings.CutPrefix(rest, "("); hasArgs {
-			if t.Args, rest, ok = parseNodes(inside, depth+1); !ok || rest == "" {
+			t.Args, rest, ok = parseNodes(inside, depth+1)
+			if !ok || rest == "" {
 				return nil, "", false
 			}
 			rest = rest[1:]

@@ -13,12 +13,12 @@ import (
 	"testing"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/command/testlog"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/internal/target/home"
-	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/internal/command/testlog"
 )
 
 // A Test is a fuzz test of a game.
@@ -52,7 +52,8 @@ func Run(f *testing.F, test Test) {
 		gotarget.Serve(test.Game)
 	}
 	s := &session{Test: test, f: f, scope: runner.LoadScope, inbox: fuzz.Inbox(os.Getenv(fuzz.InboxVariable))}
-	if s.must(s.open(f.Context())); test.Applies {
+	s.must(s.open(f.Context()))
+	if test.Applies {
 		s.scope = runner.ApplyScope
 	}
 	switch {
@@ -85,7 +86,8 @@ func isBeingFuzzed(f *testing.F) bool {
 }
 
 func (s *session) must(err error) {
-	if s.f.Helper(); err != nil {
+	s.f.Helper()
+	if err != nil {
 		s.f.Fatal(testlog.Message(s.config, err))
 	}
 }
@@ -179,7 +181,8 @@ func (s *session) coordinate() {
 		_, err = s.enterHome(s.f.Setenv)
 		s.must(err)
 	}
-	if s.fuzz(false, nil); s.f.Failed() {
+	s.fuzz(false, nil)
+	if s.f.Failed() {
 		s.must(s.fuzzer.HearInbox(s.f.Context(), s.scope, s.inbox))
 		s.report()
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -57,9 +57,9 @@ func fuzzUntil(t *testing.T, project *runner.Project, found int, only ...string)
 	return result
 }
 
-func messagesOf(findings []oracles.Finding) (all string) {
+func messagesOf(findings []finding.Finding) (all string) {
 	for _, f := range findings {
-		all += f.Rule + ": " + f.Message + "\n"
+		all += string(f.Rule) + ": " + f.Message + "\n"
 	}
 	return all
 }

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/command/testlog"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/internal/command/testlog"
 )
 
 // gcPercent trades memory for time, as each input makes many values and keeps none.
@@ -62,7 +62,8 @@ func (s *session) judge(ctx context.Context, t *testing.T, try *runner.Try, in f
 		if slices.Contains(s.orders.Settled, cause) {
 			continue
 		}
-		if err = errors.Join(err, s.inbox.Suspects().Keep(fuzz.Kept{Input: in, Name: fuzz.Digest([]byte(cause))})); !s.orders.GoOn {
+		err = errors.Join(err, s.inbox.Suspects().Keep(fuzz.Kept{Input: in, Name: fuzz.Digest([]byte(cause))}))
+		if !s.orders.GoOn {
 			t.Error(testlog.Message(s.config, message))
 		}
 	}

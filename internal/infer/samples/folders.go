@@ -10,10 +10,10 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/format/filefield"
 	"github.com/compatcheck/compatcheck/internal/base/lfs"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/internal/format/filefield"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -120,7 +120,8 @@ func usualFormat(files []Save) formats.Format {
 	usual := files[0].Format
 	for _, file := range files {
 		if name := file.Format.Name(); !formats.IsOpaque(file.Format) {
-			if counts[name]++; counts[name] > counts[usual.Name()] {
+			counts[name]++
+			if counts[name] > counts[usual.Name()] {
 				usual = file.Format
 			}
 		}

@@ -48,7 +48,7 @@ func (s *Set) dropOddShapes() {
 			}
 		}
 		// One shared key may be no more than the stamp.
-		return shared == 0 || shared == 1 && len(keys) > 1 && isSideFile(save)
+		return shared == 0 || (shared == 1 && len(keys) > 1 && isSideFile(save))
 	}
 	isOdd := isAlone
 	if 2*s.count(isAlone) >= len(s.Saves) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/project/content"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/project/content"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -54,14 +54,16 @@ func (c *Config) readCatalogue(entry yamlfile.Entry) (content.Source, error) {
 type catalogueReader struct{ content.Source }
 
 func (s *catalogueReader) readCommand(list *yamlfile.Node) (err error) {
-	if s.Command, err = list.Words("command"); err == nil && (len(s.Command) == 0 || strings.TrimSpace(s.Command[0]) == "") {
+	s.Command, err = list.Words("command")
+	if err == nil && (len(s.Command) == 0 || strings.TrimSpace(s.Command[0]) == "") {
 		return list.Errorf("command must start with a program, as in [python3, list_items.py]")
 	}
 	return err
 }
 
 func (s *catalogueReader) readFields(list *yamlfile.Node) (err error) {
-	if s.Fields, err = list.Words("fields"); err == nil && len(s.Fields) == 0 {
+	s.Fields, err = list.Words("fields")
+	if err == nil && len(s.Fields) == 0 {
 		return list.Errorf("fields is empty; name the parts of an id, as in [group, index]")
 	}
 	return err

@@ -155,7 +155,8 @@ func (c *Config) path(name string, into *string) key {
 			return fmt.Errorf("%s is empty; name a file", name)
 		}
 		// One file serves a team on Windows and a build machine on Linux.
-		if *into = filepath.Clean(strings.ReplaceAll(text, `\`, "/")); !filepath.IsAbs(*into) {
+		*into = filepath.Clean(strings.ReplaceAll(text, `\`, "/"))
+		if !filepath.IsAbs(*into) {
 			*into = filepath.Join(c.Dir, *into)
 		}
 		return nil
@@ -168,7 +169,8 @@ func (l *Limits) read(mapping *yamlfile.Node) error {
 
 func count(name, unit string, into *int) key {
 	return key{name, func(node *yamlfile.Node) (err error) {
-		if *into, err = wholeNumber(node); err != nil || *into < 1 {
+		*into, err = wholeNumber(node)
+		if err != nil || *into < 1 {
 			return node.Errorf("%s must be a whole number of %s above 0%s", name, unit, insteadOf(node))
 		}
 		return nil

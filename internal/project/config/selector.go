@@ -4,11 +4,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // CoversAt is [Waiver.Covers] for a finding whose place is known. The place
 // has map keys and key=value selectors, and * for the index of a list without keys.
-func (w Waiver) CoversAt(rule, version, path, place string) bool {
+func (w Waiver) CoversAt(rule finding.Rule, version, path, place string) bool {
 	if place == "" || w.Path == "" {
 		return w.Covers(rule, version, path)
 	}
@@ -19,12 +21,12 @@ func (w Waiver) CoversAt(rule, version, path, place string) bool {
 
 // selectsAny lets the * of a finding that has no place stand for any index or map key.
 func selectsAny(want, segment string) bool {
-	return segment == "*" && !strings.Contains(want, "=") || selects(want, segment)
+	return (segment == "*" && !strings.Contains(want, "=")) || selects(want, segment)
 }
 
 func selectsIndex(want, segment string) bool {
 	_, err := strconv.Atoi(want)
-	return segment == "*" && err == nil || selects(want, segment)
+	return (segment == "*" && err == nil) || selects(want, segment)
 }
 
 // selects reports whether one segment of a waiver's path picks one of a finding's. A selector may name only some keys, in any order.

@@ -5,38 +5,40 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // Off is the severity of a rule whose findings are left out.
-const Off oracles.Severity = "off"
+const Off finding.Severity = "off"
+
+// anyFault makes a rule stand for its whole family.
+const anyFault finding.Fault = "*"
 
 // Severities holds the severity that the user chose for a rule, or for family/*.
-type Severities map[string]oracles.Severity
+type Severities map[finding.Rule]finding.Severity
 
 // Of returns a finding's severity. Its rule counts before its family.
-func (s Severities) Of(f oracles.Finding) oracles.Severity {
-	return cmp.Or(s[f.Rule], s[f.Family()+"/*"], f.Severity)
+func (s Severities) Of(f finding.Finding) finding.Severity {
+	return cmp.Or(s[f.Rule], s[f.Family().Rule(anyFault)], f.Severity)
 }
 
 // Silences reports whether every rule of a family is off.
-func (s Severities) Silences(family string) bool {
-	return len(s) > 0 && !slices.ContainsFunc(rules.All(), func(r rules.Rule) bool {
-		return strings.HasPrefix(r.Name, family+"/") && s.Of(oracles.Finding{Rule: r.Name}) != Off
+func (s Severities) Silences(family finding.Family) bool {
+	return len(s) > 0 && !slices.ContainsFunc(finding.All(), func(r finding.Description) bool {
+		return r.Name.Family() == family && s.Of(finding.Finding{Rule: r.Name}) != Off
 	})
 }
 
 // Rules returns the name of every rule that a check can report, and family/* for each family.
 func Rules() []string {
 	var names []string
-	for _, family := range rules.Families() {
-		names = append(names, family.Name+"/*")
+	for _, family := range finding.Families() {
+		names = append(names, string(family.Name.Rule(anyFault)))
 		for _, rule := range family.Rules {
-			if rule.Severity != oracles.Note {
-				names = append(names, rule.Name)
+			if rule.Severity != finding.Note {
+				names = append(names, string(rule.Name))
 			}
 		}
 	}
@@ -50,10 +52,10 @@ func (c *Config) readSeverity(mapping *yamlfile.Node) error {
 	if c.Severity == nil {
 		c.Severity = Severities{}
 	}
-	levels := []string{string(oracles.Error), string(oracles.Warning), string(Off)}
+	levels := []string{string(finding.Error), string(finding.Warning), string(Off)}
 	for _, entry := range mapping.Entries {
 		rule, level := entry.Key.Text, entry.Value.Text
-		if known, _ := rules.Find(rule); known.Severity == oracles.Note {
+		if known, _ := finding.Find(finding.Rule(rule)); known.Severity == finding.Note {
 			return entry.Key.Errorf("%s is a note that only `diff` lists, so it has no severity to set", rule)
 		}
 		if !slices.Contains(Rules(), rule) {
@@ -62,7 +64,7 @@ func (c *Config) readSeverity(mapping *yamlfile.Node) error {
 		if !slices.Contains(levels, level) {
 			return entry.Key.Errorf("the severity of %s cannot be %q%s", rule, level, suggest.Hint(level, levels))
 		}
-		c.Severity[rule] = oracles.Severity(level)
+		c.Severity[finding.Rule(rule)] = finding.Severity(level)
 	}
 	return nil
 }

@@ -143,7 +143,8 @@ func (t *Target) readMemory(node *yamlfile.Node) error {
 		text, scale = number+"MB", 1<<10
 	}
 	size, err := limit.ParseSize(text)
-	if t.Memory = int64(size) * scale; err != nil || t.Memory < least {
+	t.Memory = int64(size) * scale
+	if err != nil || t.Memory < least {
 		return node.Errorf("memory must be a size of 16MB or more with its unit, such as 512MB or 4GB%s", insteadOf(node))
 	}
 	return nil

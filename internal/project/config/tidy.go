@@ -36,7 +36,8 @@ func readTidyRule(mapping *yamlfile.Node) (schema.Tidy, error) {
 		word("path", &t.Path, pointerCheck("path", "/player/health")),
 		expression("becomes", &t.Becomes), expression("drop", &t.Drop), expression("holds", &t.Holds),
 		key{"within", func(node *yamlfile.Node) (err error) {
-			if t.Within, err = strconv.ParseFloat(node.Text, 64); err != nil || !(t.Within > 0) || math.IsInf(t.Within, 0) {
+			t.Within, err = strconv.ParseFloat(node.Text, 64)
+			if err != nil || !(t.Within > 0) || math.IsInf(t.Within, 0) {
 				return node.Errorf("within must be a number above 0, such as 0.01%s", insteadOf(node))
 			}
 			return nil

@@ -54,7 +54,8 @@ func labelsOf(list *yamlfile.Node) (*yamlfile.Node, error) {
 		if err := item.Only("a version", append([]string{"version", "parent"}, oldBuildKeys...)...); err != nil {
 			return nil, err
 		}
-		if plain.Items[i] = item.Get("version"); plain.Items[i] == nil {
+		plain.Items[i] = item.Get("version")
+		if plain.Items[i] == nil {
 			return nil, item.Errorf("a version needs its label, as in {version: 1.1, parent: 1}")
 		}
 	}

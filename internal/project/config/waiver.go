@@ -9,22 +9,22 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/base/label"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // A Waiver accepts the findings that it covers.
 type Waiver struct {
-	Rule    string // family/name, or family/*
-	Version string // "" for every version
-	Path    string // "" for every path
+	Rule    finding.Rule // family/name, or family/*
+	Version string       // "" for every version
+	Path    string       // "" for every path
 	Reason  string
 	Source  string // file:line
 	Shared  bool   // it stands above the kinds, so one that uses it is enough
 }
 
 // Covers reports whether the waiver accepts a finding with that rule, version and path.
-func (w Waiver) Covers(rule, version, path string) bool {
-	family, _, _ := strings.Cut(rule, "/")
-	return (w.Rule == rule || w.Rule == family+"/*") &&
+func (w Waiver) Covers(rule finding.Rule, version, path string) bool {
+	return (w.Rule == rule || w.Rule == rule.Family().Rule(anyFault)) &&
 		(w.Version == "" || w.Version == version) &&
 		(w.Path == "" || matches(segments(w.Path), segments(path), selectsAny))
 }
@@ -78,7 +78,7 @@ func readWaiver(mapping *yamlfile.Node) (Waiver, error) {
 		}
 	}
 	err := readKeys(mapping, "a waiver",
-		word("rule", &w.Rule, checkRule),
+		word("rule", (*string)(&w.Rule), checkRule),
 		word("version", &w.Version, label.Check),
 		word("path", &w.Path, checkPath),
 		word("reason", &w.Reason, func(string) error { return nil }),

@@ -6,14 +6,8 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
-)
-
-// The rules about content.
-const (
-	RuleRemoved = "schema/content-removed"
-	RuleAlias   = "schema/content-alias"
 )
 
 // A Release is a catalogue as it was frozen under a save version.
@@ -52,7 +46,8 @@ func (c *Catalogue) resolve(id schema.Value) (schema.Value, bool) {
 		if !has {
 			return c.Today.spelling(id), c.Today.Has(id)
 		}
-		if id = alias.To; !id.Exists() {
+		id = alias.To
+		if !id.Exists() {
 			return id, true
 		}
 	}
@@ -90,8 +85,8 @@ func (c *Catalogue) Usable(ids []schema.Value) []schema.Value {
 }
 
 // Findings returns an error for each released id that is gone without a word, and each alias that leads nowhere.
-func (c *Catalogue) Findings() []oracles.Finding {
-	var findings []oracles.Finding
+func (c *Catalogue) Findings() []finding.Finding {
+	var findings []finding.Finding
 	lastIn := map[string]string{}
 	for _, release := range c.releases {
 		for _, id := range release.IDs {
@@ -118,9 +113,9 @@ func (c *Catalogue) pathOf(id schema.Value) string {
 	return schema.Join(schema.Join("", c.Name), Name(id))
 }
 
-func (c *Catalogue) removed(id schema.Value, version string) oracles.Finding {
-	f := oracles.Finding{
-		Rule: RuleRemoved, Severity: oracles.Error, Version: version, Path: c.pathOf(id), Source: c.Pos.String(),
+func (c *Catalogue) removed(id schema.Value, version string) finding.Finding {
+	f := finding.Finding{
+		Rule: finding.SchemaContentRemoved, Severity: finding.Error, Version: version, Path: c.pathOf(id), Source: c.Pos.String(),
 		Message: fmt.Sprintf("%s was released in the catalogue %s and is gone from it, but players' saves still hold it.", id.Brief(), c.Name),
 	}
 	successor := "NEW"
@@ -154,9 +149,9 @@ func (c *Catalogue) likelySuccessor(id schema.Value) (schema.Value, bool) {
 	return c.Today.byName[name], name != ""
 }
 
-func (c *Catalogue) broken(alias Alias, circular bool) oracles.Finding {
-	f := oracles.Finding{
-		Rule: RuleAlias, Severity: oracles.Error, Path: c.pathOf(alias.From), Source: alias.Pos.String(),
+func (c *Catalogue) broken(alias Alias, circular bool) finding.Finding {
+	f := finding.Finding{
+		Rule: finding.SchemaContentAlias, Severity: finding.Error, Path: c.pathOf(alias.From), Source: alias.Pos.String(),
 		Message: fmt.Sprintf("The alias of %s leads to %s, which is not in the catalogue %s.", alias.From.Brief(), alias.To.Brief(), c.Name),
 		Fix:     "point it at one of today's ids, or list it under `retired`",
 	}

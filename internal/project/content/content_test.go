@@ -95,6 +95,6 @@ func TestAliasesResolveOrAreReported(t *testing.T) {
 	findings := c.Findings()
 	require.Len(t, findings, 3)
 	for i, want := range []string{`removed /items/cap .*become "hat"`, `alias /items/f .*nearest is "axe"`, `alias /items/g .*circle`} {
-		assert.Regexp(t, want, findings[i].Rule+" "+findings[i].Path+" "+findings[i].Message)
+		assert.Regexp(t, want, string(findings[i].Rule)+" "+findings[i].Path+" "+findings[i].Message)
 	}
 }

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -106,7 +106,8 @@ func startsYAML(line string) bool {
 func linesOf(text string) []schema.Value {
 	var lines []schema.Value
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "#") {
 			lines = append(lines, schema.String(line))
 		}
 	}
@@ -138,7 +139,7 @@ func (s Source) entriesIn(document schema.Value) []schema.Value {
 	var entries []schema.Value
 	for _, pointer := range document.Find(s.At) {
 		// A pointer to one list or table of ids stands for all that is in it.
-		if found := document.At(pointer); found.Kind() == schema.ListValue || pointer == s.At && s.Fields == nil && !isScalar(found) {
+		if found := document.At(pointer); found.Kind() == schema.ListValue || (pointer == s.At && s.Fields == nil && !isScalar(found)) {
 			entries = append(entries, s.partsOf(found)...)
 		} else {
 			entries = append(entries, found)
@@ -168,7 +169,8 @@ func (s Source) ID(entry schema.Value) (schema.Value, error) {
 	}
 	members := make([]schema.Member, len(s.Fields))
 	for i, name := range s.Fields {
-		if members[i] = (schema.Member{Key: name, Value: entry.Get(name)}); !isScalar(members[i].Value) {
+		members[i] = (schema.Member{Key: name, Value: entry.Get(name)})
+		if !isScalar(members[i].Value) {
 			return entry, fmt.Errorf("%s has no text or number named %q", entry.Brief(), name)
 		}
 	}

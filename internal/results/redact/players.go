@@ -228,8 +228,8 @@ func (r *Redactor) isPublic(words []string, whole bool) bool {
 func ownWords() map[string]bool {
 	words := map[string]bool{}
 	addWords(words, "text file secret true false null none nil undefined error exception panic traceback line main module exit status json compatcheck")
-	for _, rule := range rules.All() {
-		addWords(words, rule.Name+" "+rule.Meaning+" "+rule.Fix)
+	for _, rule := range finding.All() {
+		addWords(words, string(rule.Name)+" "+rule.Meaning+" "+rule.Fix)
 	}
 	return words
 }

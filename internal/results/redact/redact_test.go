@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -99,22 +99,22 @@ func TestPlayersText(t *testing.T) {
 }
 
 func TestAFindingKeepsWhatShowsItsFault(t *testing.T) {
-	for name, c := range map[string]struct{ found, want oracles.Finding }{
+	for name, c := range map[string]struct{ found, want finding.Finding }{
 		"its own value": {
-			oracles.Finding{Path: "/pet", Saved: `pet: "Biscuit"`, Loaded: `pet: ""`, Output: "Zoë Quill has no Biscuit"},
-			oracles.Finding{Path: "/pet", Saved: `pet: "Biscuit"`, Loaded: `pet: ""`, Output: "[text 1] has no Biscuit"},
+			finding.Finding{Path: "/pet", Saved: `pet: "Biscuit"`, Loaded: `pet: ""`, Output: "Zoë Quill has no Biscuit"},
+			finding.Finding{Path: "/pet", Saved: `pet: "Biscuit"`, Loaded: `pet: ""`, Output: "[text 1] has no Biscuit"},
 		},
 		"a subtree's shape": {
-			oracles.Finding{Path: "/a", Saved: `a: ["Biscuit","Quill",7]`, Loaded: `a: ["Quill","Biscuit"]`, Declare: `{drop: 'value == "Quill"'}`},
-			oracles.Finding{Path: "/a", Saved: `a: ["[text 1]","[text 2]",7]`, Loaded: `a: ["[text 2]","[text 1]"]`},
+			finding.Finding{Path: "/a", Saved: `a: ["Biscuit","Quill",7]`, Loaded: `a: ["Quill","Biscuit"]`, Declare: `{drop: 'value == "Quill"'}`},
+			finding.Finding{Path: "/a", Saved: `a: ["[text 1]","[text 2]",7]`, Loaded: `a: ["[text 2]","[text 1]"]`},
 		},
 		"a key": {
-			oracles.Finding{Path: "/friends/*", At: "/friends/Rafe Okoro", Saved: "Rafe Okoro: 3"},
-			oracles.Finding{Path: "/friends/*", At: "/friends/*", Saved: "[text 1]: 3"},
+			finding.Finding{Path: "/friends/*", At: "/friends/Rafe Okoro", Saved: "Rafe Okoro: 3"},
+			finding.Finding{Path: "/friends/*", At: "/friends/*", Saved: "[text 1]: 3"},
 		},
 		"what a crash needs": {
-			oracles.Finding{Path: "/pet", Needs: []string{`/pet = "Biscuit"`, `/owner = "Zoë Quill"`, "/gold = 3"}},
-			oracles.Finding{Path: "/pet", Needs: []string{`/pet = "Biscuit"`, `/owner = "[text 1]"`, "/gold = 3"}},
+			finding.Finding{Path: "/pet", Needs: []string{`/pet = "Biscuit"`, `/owner = "Zoë Quill"`, "/gold = 3"}},
+			finding.Finding{Path: "/pet", Needs: []string{`/pet = "Biscuit"`, `/owner = "[text 1]"`, "/gold = 3"}},
 		},
 	} {
 		knowing(playersSave).Value(&c.found)
@@ -154,7 +154,7 @@ func TestFileNames(t *testing.T) {
 func TestAResultOfAnEarlierRelease(t *testing.T) {
 	result := &reports.Result{
 		Saves: map[string]string{"abc123": playersSave},
-		Findings: []oracles.Finding{
+		Findings: []finding.Finding{
 			{ID: "abc123", Rule: "forward/refused", Message: "The game refuses it: no room for Zoë Quill"},
 			{Rule: "forward/lost", Path: "/guild", Message: `It loses "guild".`, Saved: `guild: {"motto":"Onward, otters"}`},
 		},
@@ -163,6 +163,6 @@ func TestAResultOfAnEarlierRelease(t *testing.T) {
 	redact.Stored(result)
 	assert.Empty(t, result.Saves)
 	assert.Equal(t, "The game refuses it: no room for [text 1]", result.Findings[0].Message)
-	assert.Equal(t, oracles.Finding{Rule: "forward/lost", Path: "/guild", Message: `It loses "guild".`, Saved: `guild: {"motto":"[text 1]"}`}, result.Findings[1])
+	assert.Equal(t, finding.Finding{Rule: "forward/lost", Path: "/guild", Message: `It loses "guild".`, Saved: `guild: {"motto":"[text 1]"}`}, result.Findings[1])
 	assert.Equal(t, []string{`/nick "[text 1]"`}, result.Versions[0].Coverage.Missed)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -23,7 +23,7 @@ var (
 func (r *Redactor) Value(result any) { r.newScope().walk(reflect.ValueOf(result), "") }
 
 // Message returns a finding's message, redacted, and leaves the finding as it is.
-func (r *Redactor) Message(f oracles.Finding) string {
+func (r *Redactor) Message(f finding.Finding) string {
 	s := r.newScope()
 	s.shown = showingTheFault(&f)
 	return s.text(f.Message)
@@ -49,7 +49,7 @@ func (s *scope) walk(v reflect.Value, field string) {
 
 func (s *scope) redactStruct(pointer any) {
 	switch part := pointer.(type) {
-	case *oracles.Finding:
+	case *finding.Finding:
 		s.newScope().finding(part)
 	case *reports.Result:
 		s.fields(part)
@@ -112,7 +112,7 @@ func (s *scope) saves(result *reports.Result) {
 	result.Redacted = true
 }
 
-func (s *scope) finding(f *oracles.Finding) {
+func (s *scope) finding(f *finding.Finding) {
 	s.shown = showingTheFault(f)
 	hint := f.Declare
 	s.fields(f)
@@ -125,7 +125,7 @@ func (s *scope) finding(f *oracles.Finding) {
 var namedText = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|[^"{]*?)(?::| =) (".*)`)
 
 // showingTheFault returns, folded, the names in a finding's path, and its own place's values where those are text.
-func showingTheFault(f *oracles.Finding) []string {
+func showingTheFault(f *finding.Finding) []string {
 	var texts []string
 	if !address.MatchString(f.Path) {
 		texts = strings.Split(unescapeSegment(f.Path), "/")

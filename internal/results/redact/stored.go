@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -39,10 +39,10 @@ func Stored(result *reports.Result) {
 	r.Value(result)
 }
 
-func (r *Redactor) addStoredFinding(f oracles.Finding) {
+func (r *Redactor) addStoredFinding(f finding.Finding) {
 	r.AddPublic(f.Path)
 	// The messages of other findings quote only the names of fields.
-	if f.Saved+f.Expected+f.Loaded == "" && (f.Family() != "schema" || f.Rule == "schema/save-misfit" || f.Rule == "schema/conversion-failed") {
+	if f.Saved+f.Expected+f.Loaded == "" && (f.Family() != "schema" || f.Rule == finding.SchemaSaveMisfit || f.Rule == finding.SchemaConversionFailed) {
 		r.addQuoted(f.Message)
 	}
 	r.addQuoted(f.Saved, f.Expected, f.Loaded, f.Declare, stackFrame.ReplaceAllString(f.Output, ""))

@@ -38,7 +38,8 @@ func (s *server) introduce() (*message, error) {
 		return nil, err
 	}
 	intro := introduction{Version: labelOf(s.game.Version), Format: s.game.Format, Folder: folder, HasOptions: len(s.game.Options) > 0}
-	if intro.Converts = s.game.Decode != nil; intro.Converts {
+	intro.Converts = s.game.Decode != nil
+	if intro.Converts {
 		intro.Format = "" // the study sees only JSON
 	} else if s.game.Marshal != nil {
 		intro.Marshal = new(gotypes.RulesOf(s.game.Marshal))

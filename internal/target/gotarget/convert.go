@@ -57,7 +57,8 @@ func (t *Target) converter(v *view, kind messageKind, name string) func([]byte) 
 // leaveJSON ends the part of the study that sees a game through its Decode and
 // Encode, and proves that the two lose nothing of the game's own bytes.
 func (t *Target) leaveJSON(ctx context.Context, v *view) error {
-	if t.inJSON = false; v.frame.format == opaqueName {
+	t.inJSON = false
+	if v.frame.format == opaqueName {
 		return nil
 	}
 	v.frame.converted = "true"

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/inputfate"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // A machineError is a failure of the machine, which must not pass for the game's refusal.
@@ -41,7 +41,7 @@ func (p *player) tidyUp() {
 }
 
 // saveToDisk reports, in the result's text, the size of the largest file that is then in the slot.
-func (p *player) saveToDisk(step oracles.Step, r *oracles.Result) error {
+func (p *player) saveToDisk(step target.Step, r *target.Result) error {
 	dir, err := p.place("slot")
 	if err != nil {
 		return err
@@ -60,7 +60,7 @@ func (p *player) saveToDisk(step oracles.Step, r *oracles.Result) error {
 	return err
 }
 
-func (p *player) loadFromDisk(oracles.Step, *oracles.Result) error {
+func (p *player) loadFromDisk(target.Step, *target.Result) error {
 	dir, err := p.place("slot")
 	if err != nil {
 		return err
@@ -73,7 +73,7 @@ func (p *player) loadFromDisk(oracles.Step, *oracles.Result) error {
 		return machineError{err}
 	}
 	err = p.live.LoadFrom(dir)
-	if err == nil && load.Fate() != oracles.InputKept {
+	if err == nil && load.Fate() != target.InputKept {
 		load.Written = p.saveBeside()
 	}
 	p.input = max(p.input, load.Fate())

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 type purse struct{ Gold int32 }
@@ -42,12 +42,12 @@ func slotGame() gotarget.Live {
 func TestWhatLoadFromDoesToItsSlotIsReported(t *testing.T) {
 	game := jsonGame[purse]()
 	game.Start = slotGame
-	target := start(t, game)
-	for action, want := range map[string]oracles.InputFate{
-		"keep": oracles.InputKept, "resave": oracles.InputKept,
-		"rename": oracles.InputSetAside, "empty": oracles.InputChanged, "delete": oracles.InputDeleted,
+	loader := start(t, game)
+	for action, want := range map[string]target.InputFate{
+		"keep": target.InputKept, "resave": target.InputKept,
+		"rename": target.InputSetAside, "empty": target.InputChanged, "delete": target.InputDeleted,
 	} {
-		script := []oracles.Step{{Op: oracles.OpAct, Name: action}, {Op: oracles.OpSaveToDisk}, {Op: oracles.OpLoadFromDisk}}
-		assert.Equal(t, want, run(t, target, oracles.Request{Script: script}).Input, action)
+		script := []target.Step{{Op: target.OpAct, Name: action}, {Op: target.OpSaveToDisk}, {Op: target.OpLoadFromDisk}}
+		assert.Equal(t, want, run(t, loader, target.Request{Script: script}).Input, action)
 	}
 }

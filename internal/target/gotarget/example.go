@@ -72,7 +72,8 @@ func (m *exampleMaker) arm(union *schema.Type, index int) schema.Value {
 func (m *exampleMaker) structure(t *schema.Type) schema.Value {
 	members := make([]schema.Member, len(t.Fields))
 	for i, f := range t.Fields {
-		if members[i] = (schema.Member{Key: f.Name, Value: m.value(f.Type)}); f.ID {
+		members[i] = (schema.Member{Key: f.Name, Value: m.value(f.Type)})
+		if f.ID {
 			m.ids[f]++
 			members[i].Value = identity(f.Type, m.ids[f])
 		}
@@ -93,7 +94,8 @@ func (m *exampleMaker) container(t *schema.Type) schema.Value {
 	if t.Elem.Kind == schema.KindUnion && t.Kind == schema.KindList {
 		length = len(t.Elem.Choices)
 	}
-	if length = lengthWithin(t, length); t.Kind == schema.KindSlots {
+	length = lengthWithin(t, length)
+	if t.Kind == schema.KindSlots {
 		length = len(t.SlotNames)
 	}
 	var items []schema.Value

@@ -71,7 +71,8 @@ func namesUsed(body ast.Node, harness, call string) []string {
 				names = append(names, theCall)
 			}
 		case *ast.Ident:
-			if names = append(names, node.Name); harness == "." && node.Name == call {
+			names = append(names, node.Name)
+			if harness == "." && node.Name == call {
 				names = append(names, theCall)
 			}
 		}

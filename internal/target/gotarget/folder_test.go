@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 type (
@@ -121,8 +121,8 @@ func TestASaveOfSeveralFiles(t *testing.T) {
 		assertFaithful(t, target)
 	})
 	t.Run("stays inside its folder", func(t *testing.T) {
-		outcome := run(t, start(t, realmGame[Realm]()), oracles.Request{State: valueOf(t, `{Settlers: {../../x: {}}}`)})
-		assert.Equal(t, oracles.Refused, outcome.Status)
+		outcome := run(t, start(t, realmGame[Realm]()), target.Request{State: valueOf(t, `{Settlers: {../../x: {}}}`)})
+		assert.Equal(t, target.Refused, outcome.Status)
 		assert.Contains(t, outcome.Reason, "inside the save's folder")
 	})
 	t.Run("needs SaveFiles", func(t *testing.T) {

@@ -78,7 +78,8 @@ func (f framedFormat) Encode(v schema.Value, root *schema.Type) ([]byte, error) 
 	if l.padding != "" {
 		wrapped = bytes.TrimRight(wrapped, "=")
 	}
-	if wrapped = prefixed(l.prefix, wrapped); l.converted != "" && err == nil {
+	wrapped = prefixed(l.prefix, wrapped)
+	if l.converted != "" && err == nil {
 		return f.encode(wrapped)
 	}
 	return wrapped, err
@@ -125,7 +126,7 @@ func (f *frame) peel(data []byte) ([]byte, error) {
 	data, hasOuter := bytes.CutPrefix(data, []byte(f.prefix))
 	data, err := formats.Plain(f.wrappers(), data)
 	data, hasInner := bytes.CutPrefix(data, []byte(f.innerPrefix))
-	if !hasOuter || !hasInner && err == nil {
+	if !hasOuter || (!hasInner && err == nil) {
 		return nil, fmt.Errorf("the save does not start with %q", cmp.Or(f.prefix, f.innerPrefix))
 	}
 	return data, err
@@ -172,13 +173,15 @@ func (f framedFormat) layoutOf(root *schema.Type) (*layout, error) {
 		return l, nil
 	}
 	l := &layout{saved: new(*root)}
-	if l.frame, l.saved.Wire = parseFrame(root.Wire); l.format == "" {
+	l.frame, l.saved.Wire = parseFrame(root.Wire)
+	if l.format == "" {
 		l.format, l.converted = f.current.format, f.current.converted // a schema that was written by hand, or inferred
 	}
 	if l.wrappers() == nil {
 		return nil, fmt.Errorf("the schema's root has the unknown format %q", l.format)
 	}
-	if l.whole = l.saved; l.envelope != "" {
+	l.whole = l.saved
+	if l.envelope != "" {
 		l.splitEnvelope()
 	}
 	if innermostName(l.format) == customName {
@@ -201,7 +204,8 @@ func (l *layout) splitEnvelope() {
 		}
 		return isHeader
 	})
-	if l.whole.Fields = append(l.whole.Fields, content); l.sequence != "" {
+	l.whole.Fields = append(l.whole.Fields, content)
+	if l.sequence != "" {
 		l.whole.Wire = "sequence"
 		slices.SortFunc(l.whole.Fields, func(a, b *schema.Field) int {
 			return cmp.Or(len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name))
@@ -234,7 +238,8 @@ func (l *layout) disclose(envelope schema.Value) (v schema.Value, err error) {
 	if l.envelope == "" {
 		return envelope, nil
 	}
-	if v = envelope.Get(l.envelope); !v.Exists() {
+	v = envelope.Get(l.envelope)
+	if !v.Exists() {
 		return v, fmt.Errorf("the save has no %q", l.envelope)
 	}
 	if l.payload != "" {

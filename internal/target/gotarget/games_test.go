@@ -82,7 +82,8 @@ func (e Element) MarshalText() ([]byte, error) {
 }
 
 func (e *Element) UnmarshalText(text []byte) error {
-	if *e = Element(slices.Index(elementNames, string(text))); *e < 0 {
+	*e = Element(slices.Index(elementNames, string(text)))
+	if *e < 0 {
 		return errors.New("no such element")
 	}
 	return nil

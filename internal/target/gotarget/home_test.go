@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 func TestEachRequestFindsAnEmptyHome(t *testing.T) {
@@ -21,7 +21,7 @@ func TestEachRequestFindsAnEmptyHome(t *testing.T) {
 		t.Setenv("HOME", users)
 		t.Setenv("USERPROFILE", users)
 	}
-	target := start(t, gameOf(func(p purse) ([]byte, error) { return json.Marshal(p) }, func(data []byte, p *purse) error {
+	loader := start(t, gameOf(func(p purse) ([]byte, error) { return json.Marshal(p) }, func(data []byte, p *purse) error {
 		dir, _ := os.UserHomeDir()
 		slot := filepath.Join(dir, "slot")
 		if _, err := os.Stat(slot); err == nil {
@@ -32,9 +32,9 @@ func TestEachRequestFindsAnEmptyHome(t *testing.T) {
 	}))
 	save := formats.SingleFile([]byte(`{"Gold":1}`))
 	for range 2 {
-		assert.Equal(t, oracles.Loaded, run(t, target, oracles.Request{Save: save}).Status)
+		assert.Equal(t, target.Loaded, run(t, loader, target.Request{Save: save}).Status)
 	}
-	assert.Equal(t, "/slot is taken", run(t, target, oracles.Request{Before: save, Save: save}).Reason)
+	assert.Equal(t, "/slot is taken", run(t, loader, target.Request{Before: save, Save: save}).Reason)
 	left, err := os.ReadDir(users)
 	require.NoError(t, err)
 	assert.Empty(t, left)

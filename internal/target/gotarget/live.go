@@ -1,6 +1,6 @@
 package gotarget
 
-import "github.com/compatcheck/compatcheck/oracles"
+import "github.com/compatcheck/compatcheck/internal/target"
 
 // Live is one running game, as harness.Live documents it.
 type Live struct {
@@ -10,7 +10,7 @@ type Live struct {
 
 	Actions map[string]func(which, amount int)
 	Objects func() []Object
-	Observe func(report func(phase oracles.Phase, subject string))
+	Observe func(report func(phase target.Phase, subject string))
 
 	SaveChanges      func() ([]byte, error)
 	Mark             func(id string)
@@ -18,7 +18,7 @@ type Live struct {
 	SaveTo, LoadFrom func(dir string) error
 
 	Prescan      func([]byte) error
-	SetValidator func(func(*oracles.Validation))
+	SetValidator func(func(*target.Validation))
 	OnRestored   func(func())
 
 	DisableMod  func(id string)
@@ -40,7 +40,7 @@ type Object struct {
 	ID, Owner, GUID, Mod string
 	Placed, Unsaved      bool
 	State, Transient     any
-	Detection            oracles.Detection
+	Detection            target.Detection
 	Revision             *int64
 }
 

@@ -7,15 +7,15 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // observe records an event. At the first one of an object, it tries the step that was to run meanwhile.
-func (p *player) observe(phase oracles.Phase, subject string) {
-	var interject *oracles.Step
-	p.note(func(r *oracles.Result) {
-		r.Events = append(r.Events, oracles.Event{Phase: phase, Subject: subject})
-		if phase != oracles.PhaseLog && phase != oracles.PhaseBaseMap {
+func (p *player) observe(phase target.Phase, subject string) {
+	var interject *target.Step
+	p.note(func(r *target.Result) {
+		r.Events = append(r.Events, target.Event{Phase: phase, Subject: subject})
+		if phase != target.PhaseLog && phase != target.PhaseBaseMap {
 			interject, p.interject = p.interject, nil
 		}
 	})
@@ -25,8 +25,8 @@ func (p *player) observe(phase oracles.Phase, subject string) {
 }
 
 // tryMeanwhile uses another goroutine, since a game may fairly make the call wait on a lock that its save holds.
-func (p *player) tryMeanwhile(step oracles.Step) {
-	inner, over := &oracles.Result{}, make(chan struct{})
+func (p *player) tryMeanwhile(step target.Step) {
+	inner, over := &target.Result{}, make(chan struct{})
 	outer := p.focus(inner, nil)
 	defer p.focus(outer, nil)
 	go p.interjection(step, inner, over)
@@ -37,14 +37,15 @@ func (p *player) tryMeanwhile(step oracles.Step) {
 			return
 		case <-time.After(2 * time.Millisecond):
 		}
-		if blocked++; !interjectionIsBlocked() {
+		blocked++
+		if !interjectionIsBlocked() {
 			blocked = 0
 		}
 	}
 	p.waiting = over
 }
 
-func (p *player) interjection(step oracles.Step, result *oracles.Result, over chan<- struct{}) {
+func (p *player) interjection(step target.Step, result *target.Result, over chan<- struct{}) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			p.send(&message{kind: crashed, text: fmt.Sprint("panic: ", cause), data: debug.Stack()})

@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 type (
-	step       = oracles.Step
-	stepResult = oracles.Result
+	step       = target.Step
+	stepResult = target.Result
 )
 
 // An operation is how a Go game does a step. An error from do is the game's refusal.
@@ -37,68 +37,68 @@ func keepText(text string, r *stepResult) error {
 	return unless(text != "")
 }
 
-var operations map[oracles.Op]operation
+var operations map[target.Op]operation
 
 // The table is filled in here since starting a game leads back to it.
 func init() {
-	operations = map[oracles.Op]operation{
-		oracles.OpStart: {always, certain(func(p *player, _ step) { p.start() })},
-		oracles.OpLook:  {always, (*player).look},
-		oracles.OpLoad:  {always, (*player).load},
-		oracles.OpSave:  {always, func(p *player, _ step, r *stepResult) error { return keepSave(p.live.Save, r) }},
+	operations = map[target.Op]operation{
+		target.OpStart: {always, certain(func(p *player, _ step) { p.start() })},
+		target.OpLook:  {always, (*player).look},
+		target.OpLoad:  {always, (*player).load},
+		target.OpSave:  {always, func(p *player, _ step, r *stepResult) error { return keepSave(p.live.Save, r) }},
 
-		oracles.OpAct: {
+		target.OpAct: {
 			func(l Live) bool { return len(l.Actions) > 0 },
 			certain(func(p *player, s step) { p.live.Actions[s.Name](s.Which, s.Amount) }),
 		},
-		oracles.OpSaveChanges: {
+		target.OpSaveChanges: {
 			func(l Live) bool { return l.SaveChanges != nil },
 			func(p *player, _ step, r *stepResult) error { return keepSave(p.live.SaveChanges, r) },
 		},
-		oracles.OpMark: {func(l Live) bool { return l.Mark != nil }, certain(func(p *player, s step) { p.live.Mark(s.Name) })},
-		oracles.OpBeginSave: {func(l Live) bool { return l.BeginSave != nil }, certain(func(p *player, _ step) {
+		target.OpMark: {func(l Live) bool { return l.Mark != nil }, certain(func(p *player, s step) { p.live.Mark(s.Name) })},
+		target.OpBeginSave: {func(l Live) bool { return l.BeginSave != nil }, certain(func(p *player, _ step) {
 			p.awaitSave()
 			p.finishSave = p.live.BeginSave()
 		})},
-		oracles.OpFinishSave:   {func(l Live) bool { return l.BeginSave != nil }, (*player).endSave},
-		oracles.OpSaveToDisk:   {func(l Live) bool { return onDisk(l) && canFillDisk }, (*player).saveToDisk},
-		oracles.OpLoadFromDisk: {onDisk, (*player).loadFromDisk},
+		target.OpFinishSave:   {func(l Live) bool { return l.BeginSave != nil }, (*player).endSave},
+		target.OpSaveToDisk:   {func(l Live) bool { return onDisk(l) && canFillDisk }, (*player).saveToDisk},
+		target.OpLoadFromDisk: {onDisk, (*player).loadFromDisk},
 
-		oracles.OpPrescan: {
+		target.OpPrescan: {
 			func(l Live) bool { return l.Prescan != nil },
 			func(p *player, s step, _ *stepResult) error { return p.live.Prescan(s.Save.Data()) },
 		},
-		oracles.OpValidator: {func(l Live) bool { return l.SetValidator != nil }, (*player).setValidator},
+		target.OpValidator: {func(l Live) bool { return l.SetValidator != nil }, (*player).setValidator},
 
-		oracles.OpDisableMod: {func(l Live) bool { return l.DisableMod != nil }, certain(func(p *player, s step) { p.live.DisableMod(s.Name) })},
-		oracles.OpRegisterMod: {
+		target.OpDisableMod: {func(l Live) bool { return l.DisableMod != nil }, certain(func(p *player, s step) { p.live.DisableMod(s.Name) })},
+		target.OpRegisterMod: {
 			func(l Live) bool { return l.RegisterMod != nil },
 			func(p *player, s step, _ *stepResult) error { return p.live.RegisterMod(s.Name) },
 		},
-		oracles.OpFindItem: {
+		target.OpFindItem: {
 			func(l Live) bool { return l.FindItem != nil },
 			func(p *player, s step, _ *stepResult) error { return unless(p.live.FindItem(s.Name)) },
 		},
 
-		oracles.OpCapture: {
+		target.OpCapture: {
 			func(l Live) bool { return l.Capture != nil },
 			func(p *player, s step, r *stepResult) error { return keepText(p.live.Capture(s.Name), r) },
 		},
-		oracles.OpApply: {
+		target.OpApply: {
 			func(l Live) bool { return l.Apply != nil },
 			func(p *player, s step, _ *stepResult) error { return unless(p.live.Apply(s.Name, s.Text)) },
 		},
-		oracles.OpCaptureByGUID: {
+		target.OpCaptureByGUID: {
 			func(l Live) bool { return l.CaptureByGUID != nil },
 			func(p *player, s step, r *stepResult) error { return keepText(p.live.CaptureByGUID(s.Name), r) },
 		},
-		oracles.OpApplyByGUID: {
+		target.OpApplyByGUID: {
 			func(l Live) bool { return l.ApplyByGUID != nil },
 			func(p *player, s step, _ *stepResult) error {
 				return unless(p.live.ApplyByGUID(s.Name, s.Text, s.Allowed))
 			},
 		},
-		oracles.OpSelfCheck: {
+		target.OpSelfCheck: {
 			func(l Live) bool { return l.SelfCheck != nil },
 			func(p *player, _ step, _ *stepResult) error { return p.live.SelfCheck() },
 		},
@@ -107,11 +107,12 @@ func init() {
 
 // declareAbilities starts a game to see what it can do.
 func (s *server) declareAbilities() (*message, error) {
-	a := oracles.Abilities{State: true, LongLived: true}
+	a := target.Abilities{State: true, LongLived: true}
 	if canary := s.game.Canary; (canary.Built == nil) != (len(canary.Names) == 0) {
 		return nil, errors.New("the Game's Canary needs both Names and Built")
 	}
-	if a.Canary = s.game.Canary.Names; s.game.Start != nil {
+	a.Canary = s.game.Canary.Names
+	if s.game.Start != nil {
 		if err := addLiveAbilities(&a, s.game); err != nil {
 			return nil, err
 		}
@@ -120,7 +121,7 @@ func (s *server) declareAbilities() (*message, error) {
 	return &message{kind: done, data: data}, err
 }
 
-func addLiveAbilities(a *oracles.Abilities, game Game) error {
+func addLiveAbilities(a *target.Abilities, game Game) error {
 	live := game.Start()
 	switch {
 	case game.SaveFiles != nil:

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -18,16 +18,16 @@ import (
 type player struct {
 	*server
 	live       Live
-	results    []oracles.Result
+	results    []target.Result
 	finishSave func() ([]byte, error)
 	folder     string
-	diskFilled bool              // a save to the slot has been hindered
-	input      oracles.InputFate // the worst that a load did to the slot
+	diskFilled bool             // a save to the slot has been hindered
+	input      target.InputFate // the worst that a load did to the slot
 
 	// The game may report from any goroutine.
 	mutex     sync.Mutex
-	current   *oracles.Result
-	interject *oracles.Step
+	current   *target.Result
+	interject *target.Step
 	waiting   <-chan struct{}
 }
 
@@ -35,7 +35,7 @@ type player struct {
 func (s *server) play(request *message) (*message, error) {
 	unpacked := &unpacker{rest: request.data}
 	steps := readList(unpacked, unpacked.step)
-	p := &player{server: s, current: &oracles.Result{}}
+	p := &player{server: s, current: &target.Result{}}
 	defer p.tidyUp()
 	p.start()
 	for _, step := range steps {
@@ -43,7 +43,7 @@ func (s *server) play(request *message) (*message, error) {
 		if err != nil {
 			return nil, err
 		}
-		p.results = append(p.results, oracles.Result{Saved: result.Saved, Text: result.Text})
+		p.results = append(p.results, target.Result{Saved: result.Saved, Text: result.Text})
 		if verdict := s.guard.review(); verdict != nil {
 			return verdict, nil
 		}
@@ -55,13 +55,14 @@ func (s *server) play(request *message) (*message, error) {
 
 func (p *player) start() {
 	p.awaitSave()
-	if p.live = p.game.Start(); p.live.Observe != nil {
+	p.live = p.game.Start()
+	if p.live.Observe != nil {
 		p.live.Observe(p.observe)
 	}
 	if p.live.OnRestored != nil {
 		p.live.OnRestored(func() {
 			state := p.state()
-			p.note(func(r *oracles.Result) { r.Restored = append(r.Restored, state) })
+			p.note(func(r *target.Result) { r.Restored = append(r.Restored, state) })
 		})
 	}
 }
@@ -73,14 +74,14 @@ func (p *player) awaitSave() {
 	}
 }
 
-func (p *player) note(change func(*oracles.Result)) {
+func (p *player) note(change func(*target.Result)) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	change(p.current)
 }
 
 // focus makes a result the one that the game's reports go to, and returns the one before.
-func (p *player) focus(result *oracles.Result, interject *oracles.Step) *oracles.Result {
+func (p *player) focus(result *target.Result, interject *target.Step) *target.Result {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	before := p.current
@@ -88,10 +89,10 @@ func (p *player) focus(result *oracles.Result, interject *oracles.Step) *oracles
 	return before
 }
 
-func (p *player) take(step oracles.Step) (*oracles.Result, error) {
-	result := &oracles.Result{}
+func (p *player) take(step target.Step) (*target.Result, error) {
+	result := &target.Result{}
 	p.focus(result, step.Meanwhile)
-	defer p.focus(&oracles.Result{}, nil)
+	defer p.focus(&target.Result{}, nil)
 	do := func() error { return p.do(step, result) }
 	var err error
 	if step.WatchDisk {
@@ -117,12 +118,12 @@ func unless(ok bool) error {
 }
 
 // do returns an error only for a step that the game was not given.
-func (p *player) do(step oracles.Step, result *oracles.Result) error {
+func (p *player) do(step target.Step, result *target.Result) error {
 	if step.From > 0 && step.From <= len(p.results) {
 		step.Save, step.Text = p.results[step.From-1].Saved, p.results[step.From-1].Text
 	}
 	operation, known := operations[step.Op]
-	if !known || !operation.offered(p.live) || step.Op == oracles.OpAct && p.live.Actions[step.Name] == nil {
+	if !known || !operation.offered(p.live) || (step.Op == target.OpAct && p.live.Actions[step.Name] == nil) {
 		return fmt.Errorf("a game from Game.Start cannot do %s %s, though an earlier one could", step.Op, step.Name)
 	}
 	built := p.game.Canary.count()
@@ -130,7 +131,8 @@ func (p *player) do(step oracles.Step, result *oracles.Result) error {
 	if unusable, is := errors.AsType[machineError](err); is {
 		return unusable
 	}
-	if result.Canaries = p.game.Canary.count() - built; err != nil {
+	result.Canaries = p.game.Canary.count() - built
+	if err != nil {
 		result.Refused, result.Recovered, result.Reason = true, errors.Is(err, ErrRecovered), firstLine(err.Error())
 	}
 	return nil
@@ -145,15 +147,16 @@ func (c Canary) count() int {
 
 func (p *player) state() schema.Value { return p.model.FromGo(reflect.ValueOf(p.live.State())) }
 
-func (p *player) look(_ oracles.Step, r *oracles.Result) error {
-	if r.State = p.state(); p.live.Objects == nil {
+func (p *player) look(_ target.Step, r *target.Result) error {
+	r.State = p.state()
+	if p.live.Objects == nil {
 		return nil
 	}
 	for _, o := range p.live.Objects() {
 		if o.Revision != nil {
 			o.Revision = new(*o.Revision)
 		}
-		r.Objects = append(r.Objects, oracles.Object{
+		r.Objects = append(r.Objects, target.Object{
 			ID: o.ID, Owner: o.Owner, GUID: o.GUID, Mod: o.Mod, Placed: o.Placed, Unsaved: o.Unsaved,
 			State: gotypes.Snapshot(o.State), Transient: gotypes.Snapshot(o.Transient), Detection: o.Detection, Revision: o.Revision,
 		})
@@ -161,7 +164,7 @@ func (p *player) look(_ oracles.Step, r *oracles.Result) error {
 	return nil
 }
 
-func (p *player) load(step oracles.Step, r *oracles.Result) error {
+func (p *player) load(step target.Step, r *target.Result) error {
 	err := p.live.Load(step.Save.Data())
 	if err == nil && p.live.Losses != nil {
 		r.Losses = p.live.Losses()
@@ -169,7 +172,7 @@ func (p *player) load(step oracles.Step, r *oracles.Result) error {
 	return err
 }
 
-func keepSave(save func() ([]byte, error), r *oracles.Result) error {
+func keepSave(save func() ([]byte, error), r *target.Result) error {
 	data, err := save()
 	if err == nil {
 		r.Saved = formats.SingleFile(append([]byte{}, data...)) // the game may use its buffer again
@@ -177,25 +180,26 @@ func keepSave(save func() ([]byte, error), r *oracles.Result) error {
 	return err
 }
 
-func (p *player) endSave(_ oracles.Step, r *oracles.Result) error {
+func (p *player) endSave(_ target.Step, r *target.Result) error {
 	finish := p.finishSave
-	if p.finishSave = nil; finish == nil {
+	p.finishSave = nil
+	if finish == nil {
 		return errors.New("no save was begun")
 	}
 	return keepSave(finish, r)
 }
 
-func (p *player) setValidator(step oracles.Step, _ *oracles.Result) error {
-	if step.Name == oracles.ValidatorNone {
+func (p *player) setValidator(step target.Step, _ *target.Result) error {
+	if step.Name == target.ValidatorNone {
 		p.live.SetValidator(nil)
 		return nil
 	}
-	p.live.SetValidator(func(v *oracles.Validation) {
+	p.live.SetValidator(func(v *target.Validation) {
 		shown := *v
 		shown.Counts = maps.Clone(v.Counts)
-		p.note(func(r *oracles.Result) { r.Validations = append(r.Validations, shown) })
-		if cmp.Or(step.Name, oracles.ValidatorSilent) != oracles.ValidatorSilent {
-			v.Cancel = step.Name == oracles.ValidatorCancels
+		p.note(func(r *target.Result) { r.Validations = append(r.Validations, shown) })
+		if cmp.Or(step.Name, target.ValidatorSilent) != target.ValidatorSilent {
+			v.Cancel = step.Name == target.ValidatorCancels
 		}
 	})
 	return nil

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -31,13 +31,13 @@ func (t *Target) prove(ctx context.Context, v *view, trials []trial, fresh bool)
 		if err != nil {
 			return misfitf("an example cannot be encoded as %s (%v)", format.Name(), err)
 		}
-		own, err := t.run(ctx, v, oracles.Request{Save: trial.saved, Fresh: fresh})
+		own, err := t.run(ctx, v, target.Request{Save: trial.saved, Fresh: fresh})
 		switch {
 		case err != nil:
 			return err
 		case own.State.Exists():
-			err = t.loadsAsWell(ctx, v, trial.state, own.State, oracles.Request{Save: ours, Fresh: fresh})
-		case own.Status == oracles.Hung:
+			err = t.loadsAsWell(ctx, v, trial.state, own.State, target.Request{Save: ours, Fresh: fresh})
+		case own.Status == target.Hung:
 			return looksAlike(format, root, trial)
 		default:
 			err = looksAlike(format, root, trials[0])
@@ -49,7 +49,7 @@ func (t *Target) prove(ctx context.Context, v *view, trials []trial, fresh bool)
 	return nil
 }
 
-func (t *Target) loadsAsWell(ctx context.Context, v *view, state, ownLoad schema.Value, ours oracles.Request) error {
+func (t *Target) loadsAsWell(ctx context.Context, v *view, state, ownLoad schema.Value, ours target.Request) error {
 	outcome, err := t.run(ctx, v, ours)
 	if err != nil {
 		return err

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // ErrRecovered is how Load says that it fell back on a backup.
@@ -19,8 +19,8 @@ func notLoaded(err error) *message {
 	return &message{kind: refused, text: err.Error()}
 }
 
-func (r result) outcome() oracles.Outcome {
-	return oracles.Outcome{
+func (r result) outcome() target.Outcome {
+	return target.Outcome{
 		Status: statuses[r.kind], Reason: firstLine(r.text), Output: r.output,
 		Exhausted: r.kind == crashed && (strings.HasPrefix(r.text, process.Runaway) || strings.Contains(r.text, "out of memory")),
 	}

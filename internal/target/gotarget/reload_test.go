@@ -10,12 +10,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 func TestASaveAndItsLoadInOneRequestEndApart(t *testing.T) {
-	target := start(t, gameOf(func(h Hero) ([]byte, error) {
+	loader := start(t, gameOf(func(h Hero) ([]byte, error) {
 		if h.Name == "unsavable" {
 			panic(h.Name)
 		}
@@ -23,29 +23,29 @@ func TestASaveAndItsLoadInOneRequestEndApart(t *testing.T) {
 	}, func(data []byte, h *Hero) error {
 		return errors.Join(json.Unmarshal(data, h), misbehave(h))
 	}))
-	blank := run(t, target, oracles.Request{Save: heroNamed("")}).State
-	reload := func(name string) (schema.Value, oracles.Outcome) {
+	blank := run(t, loader, target.Request{Save: heroNamed("")}).State
+	reload := func(name string) (schema.Value, target.Outcome) {
 		state := blank.With("Name", schema.String(name))
-		return state, run(t, target, oracles.Request{State: state, Reload: true})
+		return state, run(t, loader, target.Request{State: state, Reload: true})
 	}
-	for name, status := range map[string]oracles.Status{
-		"Ada": oracles.Loaded, "count": oracles.Loaded, "refuse": oracles.Refused, "panic": oracles.Crashed, "overflow": oracles.Crashed,
+	for name, status := range map[string]target.Status{
+		"Ada": target.Loaded, "count": target.Loaded, "refuse": target.Refused, "panic": target.Crashed, "overflow": target.Crashed,
 	} {
 		state, outcome := reload(name)
-		require.Equal(t, oracles.Loaded, outcome.Status, name)
+		require.Equal(t, target.Loaded, outcome.Status, name)
 		assert.Contains(t, string(outcome.Saved.Data()), name)
 		require.Equal(t, status, outcome.Reloaded.Status, name)
 		assert.False(t, outcome.Reloaded.Saving, name)
 		assert.Equal(t, name == "Ada", outcome.Reloaded.State.Equal(state), name)
-		assert.Equal(t, status == oracles.Loaded, outcome.Reloaded.State.Exists(), name)
+		assert.Equal(t, status == target.Loaded, outcome.Reloaded.State.Exists(), name)
 	}
 	_, outcome := reload("unsavable")
-	assert.Equal(t, oracles.Crashed, outcome.Status)
+	assert.Equal(t, target.Crashed, outcome.Status)
 	assert.Nil(t, outcome.Reloaded)
 }
 
 func TestGarbageDoesNotCountAgainstALowCap(t *testing.T) {
-	target := start(t, gameOf(func(h Hero) ([]byte, error) { return json.Marshal(h) }, func(data []byte, h *Hero) error {
+	loader := start(t, gameOf(func(h Hero) ([]byte, error) { return json.Marshal(h) }, func(data []byte, h *Hero) error {
 		err := json.Unmarshal(data, h)
 		for i := 0; h.Name == "wasteful" && i < 64; i++ {
 			runtime.KeepAlive(make([]byte, 512<<10))
@@ -55,6 +55,6 @@ func TestGarbageDoesNotCountAgainstALowCap(t *testing.T) {
 		}
 		return err
 	}))
-	outcome := run(t, target, oracles.Request{Save: heroNamed("wasteful"), Memory: 14 << 20, Fresh: true})
-	assert.Equal(t, oracles.Loaded, outcome.Status, outcome.Reason)
+	outcome := run(t, loader, target.Request{Save: heroNamed("wasteful"), Memory: 14 << 20, Fresh: true})
+	assert.Equal(t, target.Loaded, outcome.Status, outcome.Reason)
 }

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // Abilities returns what every Go game can do, and what this one adds.
-func (t *Target) Abilities() oracles.Abilities { return t.abilities }
+func (t *Target) Abilities() target.Abilities { return t.abilities }
 
 func (t *Target) learnAbilities(ctx context.Context) error {
 	reply, err := t.query(ctx, &message{kind: askAbilities, rules: t.view.rules})
@@ -23,19 +23,19 @@ func (t *Target) learnAbilities(ctx context.Context) error {
 }
 
 // play gives each step the time that a load has.
-func (t *Target) play(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (t *Target) play(ctx context.Context, request target.Request) (target.Outcome, error) {
 	m := &message{kind: askPlay, rules: t.view.rules, data: appendList(nil, request.Script, appendStep)}
 	m.allowance, m.memory = t.allowanceOf(request.Script), t.pool.memoryFor(request.Memory)
 	r, err := t.pool.ask(ctx, m, request.Fresh)
 	switch {
 	case err != nil:
-		return oracles.Outcome{}, err
+		return target.Outcome{}, err
 	case r.kind == failed:
-		return oracles.Outcome{}, errors.New(r.text)
+		return target.Outcome{}, errors.New(r.text)
 	}
 	outcome := r.outcome()
 	if fate, given := r.value.Int(); given && r.kind == done {
-		outcome.Input = oracles.InputFate(fate)
+		outcome.Input = target.InputFate(fate)
 	}
 	for _, data := range r.steps {
 		result := (&unpacker{rest: data}).result()
@@ -49,7 +49,7 @@ func (t *Target) play(ctx context.Context, request oracles.Request) (oracles.Out
 	return outcome, nil
 }
 
-func (t *Target) allowanceOf(steps []oracles.Step) time.Duration {
+func (t *Target) allowanceOf(steps []target.Step) time.Duration {
 	largest := 0
 	for _, s := range steps {
 		largest = max(largest, s.Save.Size()+len(s.Text))

@@ -11,9 +11,9 @@ import (
 	"sync"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/target/gotypes"
 	"github.com/compatcheck/compatcheck/internal/base/headroom"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/internal/target/gotypes"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -198,8 +198,9 @@ func (s *server) resave(request *message) *message {
 func (s *server) loadState(request *message) (state any, failure *message) {
 	built := s.game.Canary.count()
 	state, err := s.load(request, request.save)
-	if built = s.game.Canary.count() - built; built > 0 {
-		s.send(&message{kind: stepped, data: appendResult(nil, oracles.Result{Canaries: built})})
+	built = s.game.Canary.count() - built
+	if built > 0 {
+		s.send(&message{kind: stepped, data: appendResult(nil, target.Result{Canaries: built})})
 	}
 	if verdict := s.guard.review(); verdict != nil {
 		return nil, verdict

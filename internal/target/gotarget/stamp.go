@@ -8,8 +8,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/format/gob"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -22,24 +22,27 @@ var (
 
 func isVersionField(f *schema.Field) bool {
 	kind := f.Type.Kind
-	return kind.IsInteger() && strings.EqualFold(f.Name, "v") ||
-		versionName.MatchString(f.Name) && (kind.IsInteger() || kind.IsFloat() || kind == schema.KindString)
+	return (kind.IsInteger() && strings.EqualFold(f.Name, "v")) ||
+		(versionName.MatchString(f.Name) && (kind.IsInteger() || kind.IsFloat() || kind == schema.KindString))
 }
 
 // findStamp fixes the field that is tagged, or else named, as the version at the game's label.
 func (v *view) findStamp(tagged, label string) {
 	root := v.schema.Root
-	if v.stamp, v.stampTagged = tagged, tagged != ""; root.Seen == nil {
+	v.stamp, v.stampTagged = tagged, tagged != ""
+	if root.Seen == nil {
 		eachField(root, "", 2, func(path string, f *schema.Field) {
 			if v.stamp == "" && isVersionField(f) && (stampPath.MatchString(path) || formats.IsFolder(root)) {
 				v.stamp = path
 			}
 		})
 	}
-	if v.stampField = v.fieldAt(v.stamp); v.stampField == nil {
+	v.stampField = v.fieldAt(v.stamp)
+	if v.stampField == nil {
 		return
 	}
-	if v.unstamped = v.stampField.Type; !v.unstamped.Const.Exists() {
+	v.unstamped = v.stampField.Type
+	if !v.unstamped.Const.Exists() {
 		stampWithLabel(v.stampField, v.unstamped, label)
 	}
 }
@@ -71,15 +74,15 @@ func (t *Target) settleStamp(ctx context.Context, v *view, state schema.Value) (
 
 // written returns what Save writes for a state, as Load reads it if the format does not describe itself.
 func (t *Target) written(ctx context.Context, v *view, state schema.Value) (schema.Value, error) {
-	outcome, err := t.run(ctx, v, oracles.Request{State: state})
-	if err != nil || outcome.Status != oracles.Loaded {
+	outcome, err := t.run(ctx, v, target.Request{State: state})
+	if err != nil || outcome.Status != target.Loaded {
 		return schema.Value{}, err
 	}
 	if name := innermostName(v.frame.format); name == jsonName || name == gobName {
 		written, _ := formats.DecodeSave(t.framed(v), outcome.Saved, v.framedRoot()) // the proof judges what cannot be read
 		return written, nil
 	}
-	outcome, err = t.run(ctx, v, oracles.Request{Save: outcome.Saved})
+	outcome, err = t.run(ctx, v, target.Request{Save: outcome.Saved})
 	return outcome.State, err
 }
 
@@ -93,7 +96,7 @@ func (v *view) addHeaders(written []schema.Value, plain []byte, keepAll bool) {
 	}
 	root := v.schema.Root
 	headers := slices.DeleteFunc(h.fields(written, wire), func(f *schema.Field) bool {
-		return f.Name == v.frame.envelope || v.frame.envelope == "" && root.Field(f.Name) != nil
+		return f.Name == v.frame.envelope || (v.frame.envelope == "" && root.Field(f.Name) != nil)
 	})
 	for _, f := range headers {
 		if v.frame.envelope != "" {
@@ -140,7 +143,7 @@ var clockName = regexp.MustCompile(`(?i)time|date|stamp|saved|created|modified`)
 func (h headerFinder) keeps(f *schema.Field, values []schema.Value) bool {
 	varies := slices.ContainsFunc(values, func(v schema.Value) bool { return !v.Equal(values[0]) })
 	isClock := f.Type.Kind == schema.KindTime || clockName.MatchString(f.Name)
-	return !varies && (isVersionField(f) || !isClock && (h.keepAll || identityName.MatchString(f.Name)))
+	return !varies && (isVersionField(f) || (!isClock && (h.keepAll || identityName.MatchString(f.Name))))
 }
 
 // headerStamp returns the pointer of the header that holds the version, or "".

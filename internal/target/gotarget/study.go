@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -94,7 +94,8 @@ func (t *Target) likelyFrames(ctx context.Context) ([]frame, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the Game's Format: %w", err)
 		}
-		if t.intro.Format = format.Name(); !formats.SelfDescribing(format) && t.intro.Marshal == nil && !formats.IsOpaque(format) && !t.intro.Folder {
+		t.intro.Format = format.Name()
+		if !formats.SelfDescribing(format) && t.intro.Marshal == nil && !formats.IsOpaque(format) && !t.intro.Folder {
 			return []frame{{format: format.Name()}}, nil
 		}
 	}
@@ -126,15 +127,15 @@ func (t *Target) anySave(ctx context.Context) (*view, formats.Save, error) {
 			continue
 		}
 		described = v
-		outcome, err := t.run(ctx, v, oracles.Request{State: v.example(0)})
-		if err != nil || outcome.Status == oracles.Loaded {
+		outcome, err := t.run(ctx, v, target.Request{State: v.example(0)})
+		if err != nil || outcome.Status == target.Loaded {
 			return v, outcome.Saved, err
 		}
 	}
 	if described == nil {
 		return nil, nil, firstErr
 	}
-	outcome, err := t.run(ctx, described, oracles.Request{State: schema.Null()})
+	outcome, err := t.run(ctx, described, target.Request{State: schema.Null()})
 	return described, outcome.Saved, err
 }
 
@@ -185,7 +186,8 @@ func (t *Target) withoutFormat(v *view, reason misfit) *view {
 		v.note("old versions are tested with their frozen saves only, and none are generated: %s", reason)
 	}
 	root := v.schema.Root
-	if root.Fields, v.headers = root.Fields[len(v.headers):], nil; v.fieldAt(v.stamp) == nil {
+	root.Fields, v.headers = root.Fields[len(v.headers):], nil
+	if v.fieldAt(v.stamp) == nil {
 		v.stamp, v.stampField = "", nil
 	}
 	v.frame, v.stampedOnSave = frame{format: opaqueName}, v.stampField != nil
@@ -245,7 +247,8 @@ func (t *Target) lookAs(ctx context.Context, f frame) (*view, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch v.frame = f; {
+	v.frame = f
+	switch {
 	case len(findLayouts(v.schema, nil)) == 0 && len(v.gobNames) == 0:
 	case rules.Encoder == gotypes.Gob:
 		rules.GobNames = v.gobNames

@@ -21,8 +21,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -70,7 +70,7 @@ func start(t *testing.T, game gotarget.Game) *gotarget.Target {
 	return target
 }
 
-func run(t *testing.T, target *gotarget.Target, request oracles.Request) oracles.Outcome {
+func run(t *testing.T, target *gotarget.Target, request target.Request) target.Outcome {
 	t.Helper()
 	outcome, err := target.Run(t.Context(), request)
 	require.NoError(t, err)
@@ -78,10 +78,10 @@ func run(t *testing.T, target *gotarget.Target, request oracles.Request) oracles
 }
 
 // assertFaithful checks that generated values survive both the game's Save and our encoding of the frozen schema.
-func assertFaithful(t *testing.T, target *gotarget.Target) {
+func assertFaithful(t *testing.T, loader *gotarget.Target) {
 	t.Helper()
-	current := target.Describe().Schema
-	t.Log(string(current.Marshal()), target.Describe().Notes)
+	current := loader.Describe().Schema
+	t.Log(string(current.Marshal()), loader.Describe().Notes)
 	frozen, err := schema.Parse("schema.yaml", current.Marshal())
 	require.NoError(t, err)
 	cases, err := generators.New(frozen, generators.Options{MaxSize: 1 << 14}).Cases(1)
@@ -89,10 +89,10 @@ func assertFaithful(t *testing.T, target *gotarget.Target) {
 	for index := range 40 {
 		state, err := cases.At(index)
 		require.NoError(t, err)
-		saved := run(t, target, oracles.Request{State: state})
-		require.Equal(t, oracles.Loaded, saved.Status, saved.Reason)
+		saved := run(t, loader, target.Request{State: state})
+		require.Equal(t, target.Loaded, saved.Status, saved.Reason)
 		saves := []formats.Save{saved.Saved}
-		if format := target.Format(); !formats.IsOpaque(format) {
+		if format := loader.Format(); !formats.IsOpaque(format) {
 			ours, err := formats.EncodeSave(format, state, frozen.Root)
 			require.NoError(t, err)
 			saves = append(saves, ours)
@@ -102,8 +102,8 @@ func assertFaithful(t *testing.T, target *gotarget.Target) {
 			}
 		}
 		for _, save := range saves {
-			loaded := run(t, target, oracles.Request{Save: save})
-			require.Equal(t, oracles.Loaded, loaded.Status, loaded.Reason)
+			loaded := run(t, loader, target.Request{Save: save})
+			require.Equal(t, target.Loaded, loaded.Status, loaded.Reason)
 			require.Empty(t, briefly(current.Compare(state, loaded.State)))
 		}
 	}

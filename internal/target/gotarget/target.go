@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -24,7 +24,7 @@ type Target struct {
 	intro   introduction
 	view    *view
 
-	abilities oracles.Abilities
+	abilities target.Abilities
 
 	inJSON       bool // for a while, the study sees the game through its Decode and Encode
 	trusting     bool // the format needs no proof; see [Target.Expect]
@@ -98,12 +98,12 @@ func (t *Target) Format() formats.Format {
 }
 
 // Run carries out a request. A state that the game's own unmarshaling methods reject is refused.
-func (t *Target) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (t *Target) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
 	if request.Script != nil {
 		return t.play(ctx, request)
 	}
 	outcome, hides, err := t.exchange(ctx, t.view, request)
-	if err != nil || !hides || outcome.Status != oracles.Loaded {
+	if err != nil || !hides || outcome.Status != target.Loaded {
 		return outcome, err
 	}
 	if t.view.mirrors {
@@ -119,20 +119,21 @@ func (t *Target) Run(ctx context.Context, request oracles.Request) (oracles.Outc
 	return outcome, err
 }
 
-var statuses = map[messageKind]oracles.Status{done: oracles.Loaded, refused: oracles.Refused, recovered: oracles.Recovered, crashed: oracles.Crashed, hung: oracles.Hung}
+var statuses = map[messageKind]target.Status{done: target.Loaded, refused: target.Refused, recovered: target.Recovered, crashed: target.Crashed, hung: target.Hung}
 
-func (t *Target) run(ctx context.Context, v *view, request oracles.Request) (oracles.Outcome, error) {
+func (t *Target) run(ctx context.Context, v *view, request target.Request) (target.Outcome, error) {
 	outcome, _, err := t.exchange(ctx, v, request)
 	return outcome, err
 }
 
 // exchange also reports whether a state that was saved has fields that the schema does not.
-func (t *Target) exchange(ctx context.Context, v *view, request oracles.Request) (outcome oracles.Outcome, hides bool, err error) {
+func (t *Target) exchange(ctx context.Context, v *view, request target.Request) (outcome target.Outcome, hides bool, err error) {
 	m := &message{kind: askResave, rules: v.rules, inJSON: t.inJSON, save: request.Save, before: request.Before, value: request.State}
 	size := m.save.Size() + m.before.Size()
 	switch {
 	case request.State.Exists():
-		if m.kind, size = askSave, roughSize(request.State); request.Reload && !v.mirrors {
+		m.kind, size = askSave, roughSize(request.State)
+		if request.Reload && !v.mirrors {
 			m.kind = askSaveAndLoad
 		}
 	case request.Before != nil:
@@ -158,9 +159,10 @@ func (t *Target) exchange(ctx context.Context, v *view, request oracles.Request)
 		if r.value.Exists() {
 			outcome.State = v.complete(r.value)
 		}
-		return oracles.Outcome{Status: oracles.Loaded, Saved: r.saved.save, Reloaded: new(outcome)}, r.saved.value.Bool(), nil
+		return target.Outcome{Status: target.Loaded, Saved: r.saved.save, Reloaded: new(outcome)}, r.saved.value.Bool(), nil
 	}
-	if outcome.Saving = r.saving && r.kind != done; r.kind == done {
+	outcome.Saving = r.saving && r.kind != done
+	if r.kind == done {
 		outcome.Saved = r.save
 	}
 	return outcome, r.value.Bool(), nil

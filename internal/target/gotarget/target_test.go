@@ -22,8 +22,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -70,7 +70,8 @@ var stdout = os.Stdout
 
 func unruly() gotarget.Game {
 	return gameOf(func(h Hero) ([]byte, error) {
-		if h.Name, _ = strings.CutPrefix(h.Name, "saving "); h.Name != "count" {
+		h.Name, _ = strings.CutPrefix(h.Name, "saving ")
+		if h.Name != "count" {
 			if err := misbehave(&h); err != nil {
 				return nil, err
 			}
@@ -91,72 +92,72 @@ func heroNamed(name string) formats.Save {
 
 func TestEveryEndingIsAnOutcome(t *testing.T) {
 	fmt.Print("what a TestMain might print")
-	target := start(t, unruly())
+	loader := start(t, unruly())
 	for _, c := range []struct {
 		name           string
-		status         oracles.Status
+		status         target.Status
 		reason, output string
 	}{
-		{"refuse", oracles.Refused, "too old", ""},
-		{"panic", oracles.Crashed, "panic: runtime error: index out of range [5] with length 0", "gotarget_test.misbehave"},
-		{"overflow", oracles.Crashed, "fatal error: stack overflow", "gotarget_test.recurse"},
-		{"exit", oracles.Crashed, "exit status 3", "giving up"},
-		{"goexit", oracles.Crashed, "ended its goroutine", "gotarget_test.misbehave"},
-		{"hoard", oracles.Crashed, "runaway allocation", ""},
+		{"refuse", target.Refused, "too old", ""},
+		{"panic", target.Crashed, "panic: runtime error: index out of range [5] with length 0", "gotarget_test.misbehave"},
+		{"overflow", target.Crashed, "fatal error: stack overflow", "gotarget_test.recurse"},
+		{"exit", target.Crashed, "exit status 3", "giving up"},
+		{"goexit", target.Crashed, "ended its goroutine", "gotarget_test.misbehave"},
+		{"hoard", target.Crashed, "runaway allocation", ""},
 	} {
 		for _, saving := range []bool{false, true} {
 			name := map[bool]string{true: "saving "}[saving] + c.name
-			outcome := run(t, target, oracles.Request{Save: heroNamed(name)})
+			outcome := run(t, loader, target.Request{Save: heroNamed(name)})
 			assert.Equal(t, c.status, outcome.Status, name)
 			assert.Equal(t, saving, outcome.Saving, name)
 			assert.Contains(t, outcome.Reason, c.reason)
 			assert.Contains(t, outcome.Output, c.output)
 			assert.Less(t, strings.Count(outcome.Output, "\n"), 32, "the trace is trimmed")
-			assert.Equal(t, oracles.Loaded, run(t, target, oracles.Request{Save: heroNamed("Ada")}).Status)
+			assert.Equal(t, target.Loaded, run(t, loader, target.Request{Save: heroNamed("Ada")}).Status)
 		}
 	}
 }
 
 func TestAnEndlessLoopHangs(t *testing.T) {
-	target, err := tryStart(t, unruly(), time.Second)
+	loader, err := tryStart(t, unruly(), time.Second)
 	require.NoError(t, err)
-	outcome := run(t, target, oracles.Request{Save: heroNamed("spin")})
-	assert.Equal(t, oracles.Hung, outcome.Status)
+	outcome := run(t, loader, target.Request{Save: heroNamed("spin")})
+	assert.Equal(t, target.Hung, outcome.Status)
 	assert.Contains(t, outcome.Output, "gotarget_test.misbehave")
 
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	_, err = target.Run(ctx, oracles.Request{Save: heroNamed("spin")})
+	_, err = loader.Run(ctx, target.Request{Save: heroNamed("spin")})
 	require.ErrorIs(t, err, context.DeadlineExceeded)
-	assert.Equal(t, oracles.Loaded, run(t, target, oracles.Request{Save: heroNamed("Ada")}).Status)
+	assert.Equal(t, target.Loaded, run(t, loader, target.Request{Save: heroNamed("Ada")}).Status)
 }
 
 func TestBeforeSharesAProcessAndFreshDoesNot(t *testing.T) {
-	target := start(t, unruly())
-	count := func(request oracles.Request) string {
+	loader := start(t, unruly())
+	count := func(request target.Request) string {
 		request.Save = heroNamed("count")
-		return run(t, target, request).State.Get("Health").String()
+		return run(t, loader, request).State.Get("Health").String()
 	}
-	assert.Equal(t, "1", count(oracles.Request{}))
-	assert.Equal(t, "2", count(oracles.Request{}))
-	assert.Equal(t, "1", count(oracles.Request{Fresh: true}))
-	assert.Equal(t, "2", count(oracles.Request{Fresh: true, Before: heroNamed("count")}))
+	assert.Equal(t, "1", count(target.Request{}))
+	assert.Equal(t, "2", count(target.Request{}))
+	assert.Equal(t, "1", count(target.Request{Fresh: true}))
+	assert.Equal(t, "2", count(target.Request{Fresh: true, Before: heroNamed("count")}))
 }
 
 func TestConcurrentRequestsGetTheirOwnReplies(t *testing.T) {
-	target := start(t, unruly())
+	loader := start(t, unruly())
 	var group errgroup.Group
 	group.SetLimit(4)
 	for i := range 500 {
 		group.Go(func() error {
-			outcome, err := target.Run(t.Context(), oracles.Request{Save: heroNamed(strconv.Itoa(i))})
+			outcome, err := loader.Run(t.Context(), target.Request{Save: heroNamed(strconv.Itoa(i))})
 			assert.Equal(t, strconv.Itoa(i), outcome.State.Get("Name").Text())
 			return err
 		})
 	}
 	require.NoError(t, group.Wait())
-	require.NoError(t, target.Close())
-	_, err := target.Run(t.Context(), oracles.Request{Save: heroNamed("Ada")})
+	require.NoError(t, loader.Close())
+	_, err := loader.Run(t.Context(), target.Request{Save: heroNamed("Ada")})
 	assert.ErrorContains(t, err, "closed")
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -27,14 +27,15 @@ func (t *Target) trials(ctx context.Context, v *view) ([]trial, error) {
 		if variant < examples {
 			state = v.example(variant)
 		}
-		outcome, err := t.run(ctx, v, oracles.Request{State: state})
+		outcome, err := t.run(ctx, v, target.Request{State: state})
 		if err != nil {
 			return nil, err
 		}
-		switch reason = outcome.Reason; {
-		case outcome.Status == oracles.Hung:
+		reason = outcome.Reason
+		switch {
+		case outcome.Status == target.Hung:
 			examples = 0
-		case outcome.Status != oracles.Loaded:
+		case outcome.Status != target.Loaded:
 		case v.frame.isBroken(outcome.Saved):
 			broken, examples = append(broken, trial{state, outcome.Saved}), min(examples+1, mostExamples)
 		default:
@@ -55,7 +56,7 @@ const mostExamples = 8
 // isBroken reports whether a save starts as the frame does, and yet is not the JSON or gob that it should be.
 func (f *frame) isBroken(saved formats.Save) bool {
 	name := innermostName(f.format)
-	if name != jsonName && name != gobName || f.converted != "" || saved.IsFolder() || !bytes.HasPrefix(saved.Data(), []byte(f.prefix)) {
+	if (name != jsonName && name != gobName) || f.converted != "" || saved.IsFolder() || !bytes.HasPrefix(saved.Data(), []byte(f.prefix)) {
 		return false
 	}
 	plain, err := f.peel(saved.Data())
@@ -73,8 +74,8 @@ func (t *Target) telling(ctx context.Context, v *view, saved formats.Save) (form
 		if _, written := locate(candidate.Data()); written.Exists() {
 			return candidate, nil
 		}
-		outcome, err := t.run(ctx, v, oracles.Request{State: v.example(variant)})
-		if err != nil || outcome.Status == oracles.Hung {
+		outcome, err := t.run(ctx, v, target.Request{State: v.example(variant)})
+		if err != nil || outcome.Status == target.Hung {
 			return saved, err
 		}
 		candidate = outcome.Saved
@@ -141,8 +142,8 @@ func (t *Target) findPrefix(v *view, trials []trial) {
 func (t *Target) findBase64Style(ctx context.Context, v *view) error {
 	const tries = 16
 	for variant := range tries {
-		outcome, err := t.run(ctx, v, oracles.Request{State: v.exampleWith(variant*variant, strings.Repeat("?", variant))})
-		if err != nil || outcome.Status == oracles.Hung {
+		outcome, err := t.run(ctx, v, target.Request{State: v.exampleWith(variant*variant, strings.Repeat("?", variant))})
+		if err != nil || outcome.Status == target.Hung {
 			return err
 		}
 		text := bytes.Join(bytes.Fields(bytes.TrimPrefix(outcome.Saved.Data(), []byte(v.frame.prefix))), nil)

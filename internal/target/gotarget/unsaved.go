@@ -6,9 +6,9 @@ import (
 	"reflect"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -29,7 +29,7 @@ func (s *server) losses(state schema.Value) (*message, error) {
 }
 
 // unsaved is a request of its own, as the game is not to blame for what made-up values do to it.
-func (t *Target) unsaved(ctx context.Context, request oracles.Request) (fields []oracles.Unsaved, err error) {
+func (t *Target) unsaved(ctx context.Context, request target.Request) (fields []target.Unsaved, err error) {
 	if t.fillingHangs.Load() {
 		return nil, nil
 	}
@@ -47,7 +47,7 @@ func (t *Target) unsaved(ctx context.Context, request oracles.Request) (fields [
 
 // findMirrors sees whether Save takes saved fields from hidden ones, which only Load can set from a value of the schema.
 func (t *Target) findMirrors(ctx context.Context, v *view) error {
-	request := oracles.Request{State: v.example(0)}
+	request := target.Request{State: v.example(0)}
 	direct, hides, err := t.exchange(ctx, v, request)
 	if err != nil || !hides || v.frame.format == opaqueName {
 		return err
@@ -58,7 +58,7 @@ func (t *Target) findMirrors(ctx context.Context, v *view) error {
 	}
 	var lost [2]int
 	for i, save := range []formats.Save{direct.Saved, indirect} {
-		outcome, err := t.run(ctx, v, oracles.Request{Save: save})
+		outcome, err := t.run(ctx, v, target.Request{Save: save})
 		if err != nil {
 			return err
 		}
@@ -69,11 +69,11 @@ func (t *Target) findMirrors(ctx context.Context, v *view) error {
 }
 
 // saveThroughLoad returns what Save writes for a state that Load has built, or nil.
-func (t *Target) saveThroughLoad(ctx context.Context, v *view, request oracles.Request) (formats.Save, error) {
+func (t *Target) saveThroughLoad(ctx context.Context, v *view, request target.Request) (formats.Save, error) {
 	ours, err := formats.EncodeSave(t.framed(v), request.State, v.schema.Root)
 	if err != nil {
 		return nil, nil //nolint:nilerr // the state is then given to Save as it is
 	}
-	outcome, err := t.run(ctx, v, oracles.Request{Save: ours, Fresh: request.Fresh})
+	outcome, err := t.run(ctx, v, target.Request{Save: ours, Fresh: request.Fresh})
 	return outcome.Saved, err
 }

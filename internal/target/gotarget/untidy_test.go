@@ -20,8 +20,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -64,10 +64,10 @@ func valueOf(t *testing.T, text string) schema.Value {
 	return v
 }
 
-func unsavedPaths(t *testing.T, target *gotarget.Target, state string) (paths []string) {
+func unsavedPaths(t *testing.T, loader *gotarget.Target, state string) (paths []string) {
 	t.Helper()
-	outcome := run(t, target, oracles.Request{State: valueOf(t, state)})
-	require.Equal(t, oracles.Loaded, outcome.Status, outcome.Reason)
+	outcome := run(t, loader, target.Request{State: valueOf(t, state)})
+	require.Equal(t, target.Loaded, outcome.Status, outcome.Reason)
 	for _, field := range outcome.Unsaved {
 		paths = append(paths, field.Path)
 	}
@@ -78,11 +78,11 @@ func unsavedPaths(t *testing.T, target *gotarget.Target, state string) (paths []
 func TestStateThatNeverReachesTheSave(t *testing.T) {
 	const state = `{Guards: {a: {Name: Ada}, b: {Name: Bo}}, Purse: 4}`
 	t.Run("shows at its path", func(t *testing.T) {
-		target := start(t, jsonGame[*Camp]())
-		assert.ElementsMatch(t, []string{"/Streak", "/lit", "/closed", "/Guards/*/wound", "/Purse/gems"}, unsavedPaths(t, target, state))
-		assert.Len(t, target.Describe().Schema.Root.Fields, 2)
+		loader := start(t, jsonGame[*Camp]())
+		assert.ElementsMatch(t, []string{"/Streak", "/lit", "/closed", "/Guards/*/wound", "/Purse/gems"}, unsavedPaths(t, loader, state))
+		assert.Len(t, loader.Describe().Schema.Root.Fields, 2)
 
-		unsaved := run(t, target, oracles.Request{State: valueOf(t, state)}).Unsaved[0]
+		unsaved := run(t, loader, target.Request{State: valueOf(t, state)}).Unsaved[0]
 		assert.Equal(t, "gotarget_test.Camp.lit", unsaved.Name)
 		assert.Equal(t, `"0001-01-01T00:00:00Z"`, unsaved.Loaded)
 		assert.Contains(t, unsaved.Source, "untidy_test.go:")
@@ -116,7 +116,8 @@ func TestFieldsThatTheGameCarriesItself(t *testing.T) {
 		return json.Marshal(s)
 	}, func(data []byte, s *Scout) error {
 		err := json.Unmarshal(data, s)
-		if s.visited = s.Visited; s.Night {
+		s.visited = s.Visited
+		if s.Night {
 			s.phase = 1
 		}
 		return err
@@ -195,10 +196,10 @@ func TestAFormatOfTheGamesOwn(t *testing.T) {
 
 func TestWorkersLeaveNoTemporaryFiles(t *testing.T) {
 	dir := t.TempDir()
-	target := start(t, gameOf(func(Hero) ([]byte, error) { return []byte(dir), nil }, func([]byte, *Hero) error { return nil }))
-	workers := string(run(t, target, oracles.Request{State: schema.Object()}).Saved.Data())
+	loader := start(t, gameOf(func(Hero) ([]byte, error) { return []byte(dir), nil }, func([]byte, *Hero) error { return nil }))
+	workers := string(run(t, loader, target.Request{State: schema.Object()}).Saved.Data())
 	assert.DirExists(t, workers)
-	require.NoError(t, target.Close())
+	require.NoError(t, loader.Close())
 	assert.NoDirExists(t, workers)
 }
 

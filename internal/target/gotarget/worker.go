@@ -69,7 +69,8 @@ type result struct {
 
 // take notes a reply, and reports whether it is the last.
 func (r *result) take(reply *message) (last bool) {
-	switch r.message = reply; reply.kind {
+	r.message = reply
+	switch reply.kind {
 	case saving:
 		r.saving, r.state = true, reply.value
 	case saved:

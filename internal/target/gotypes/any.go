@@ -17,7 +17,7 @@ func native(v schema.Value, floatsOnly bool) any {
 		return v.Text()
 	case schema.IntValue, schema.FloatValue:
 		f, _ := v.Float()
-		if v.Kind() == schema.FloatValue || floatsOnly && schema.Float(f).Equal(v) {
+		if v.Kind() == schema.FloatValue || (floatsOnly && schema.Float(f).Equal(v)) {
 			return f
 		}
 		if n, ok := v.Int(); ok {

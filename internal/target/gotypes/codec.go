@@ -29,7 +29,7 @@ type codec struct {
 
 // set fills dst, which must be zero. A value that is not there leaves it so.
 func (c *codec) set(v schema.Value, dst reflect.Value) error {
-	if !v.Exists() || v.Kind() == schema.UnknownValue || v.Kind() == schema.NullValue && !c.byHand {
+	if !v.Exists() || v.Kind() == schema.UnknownValue || (v.Kind() == schema.NullValue && !c.byHand) {
 		return nil
 	}
 	return c.toGo(v, dst)
@@ -92,7 +92,8 @@ func (w *walk) enter(src reflect.Value) bool {
 }
 
 func (w *walk) leave(src reflect.Value) {
-	if w.depth--; !w.once && w.depth >= carefreeDepth {
+	w.depth--
+	if !w.once && w.depth >= carefreeDepth {
 		delete(w.entered, visit{src.Pointer(), src.Type()})
 	}
 }

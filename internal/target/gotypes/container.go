@@ -13,7 +13,8 @@ func (b *builder) pointer(c *codec) {
 	// gob leaves out a pointer to a zero number or to an empty slice, so it loads as nil.
 	kind := elem.goType.Kind()
 	nullable := b.rules.keepsPointers() || kind == reflect.Struct || kind == reflect.Array || b.methodOf(elem.goType) != nil
-	if c.typ.Kind, c.typ.Elem = schema.KindOptional, elem.typ; !nullable || elem.typ.Kind == schema.KindOptional {
+	c.typ.Kind, c.typ.Elem = schema.KindOptional, elem.typ
+	if !nullable || elem.typ.Kind == schema.KindOptional {
 		c.typ = elem.typ
 	}
 	c.toGo = func(v schema.Value, dst reflect.Value) error {
@@ -160,7 +161,8 @@ func (m mapCodec) toGo(v schema.Value, dst reflect.Value) error {
 	insert := func(key, elem schema.Value) {
 		k.SetZero()
 		e.SetZero()
-		if err = cmp.Or(err, m.key.set(key, k), m.elem.set(elem, e)); err == nil {
+		err = cmp.Or(err, m.key.set(key, k), m.elem.set(elem, e))
+		if err == nil {
 			dst.SetMapIndex(k, e)
 		}
 	}
@@ -191,7 +193,8 @@ func (m mapCodec) fromGo(src reflect.Value, w *walk) schema.Value {
 		}
 		w.leave(src)
 	}
-	if slices.SortFunc(members, byKey); asObject {
+	slices.SortFunc(members, byKey)
+	if asObject {
 		return schema.Object(members...)
 	}
 	entries := make([]schema.Value, len(members))

@@ -14,7 +14,7 @@ import (
 func (b *builder) custom(c *codec, m *method) {
 	kinds := []reflect.Kind{reflect.Struct, reflect.Slice, reflect.Array, reflect.Map}
 	t := c.goType
-	if m != jsonMethod || !slices.Contains(kinds, t.Kind()) || t.Kind() == reflect.Struct && len(b.members(t)) == 0 {
+	if m != jsonMethod || !slices.Contains(kinds, t.Kind()) || (t.Kind() == reflect.Struct && len(b.members(t)) == 0) {
 		b.byExamples(c, m)
 		return
 	}

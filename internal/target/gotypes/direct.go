@@ -43,7 +43,8 @@ func signed[N int | int8 | int16 | int32 | int64 | uint8 | uint16 | uint32]() *d
 	return &direct{
 		set: func(at unsafe.Pointer, v schema.Value) bool {
 			n, whole := v.Int()
-			if whole = whole && int64(N(n)) == n; whole {
+			whole = whole && int64(N(n)) == n
+			if whole {
 				*(*N)(at) = N(n)
 			}
 			return whole

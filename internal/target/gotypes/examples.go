@@ -47,7 +47,8 @@ func (b *builder) byExamples(c *codec, m *method) {
 	switch zero := reflect.Zero(c.goType); {
 	case c.generator != nil:
 	case zero.CanInt() || zero.CanUint():
-		if examples = namedNumbers(examples); l.asEnum(examples) {
+		examples = namedNumbers(examples)
+		if l.asEnum(examples) {
 			return
 		}
 	default:
@@ -62,7 +63,8 @@ func (b *builder) byExamples(c *codec, m *method) {
 
 // allowNonFinite gives a float that writes itself what it writes for NaN and the infinities as further examples.
 func (b *builder) allowNonFinite(t *schema.Type, goType reflect.Type) error {
-	if t.NonFinite = t.Kind.IsFloat(); t.NonFinite {
+	t.NonFinite = t.Kind.IsFloat()
+	if t.NonFinite {
 		return nil
 	}
 	for !b.codec(goType).byHand && slices.Contains(containerKinds, goType.Kind()) {
@@ -106,7 +108,8 @@ func (l *leaf) findStream(sources []reflect.Value) {
 		if err != nil {
 			continue
 		}
-		if l.stream, err = gobformat.TypeOf(data); err != nil || !gobformat.Sniff(data) || !l.try([]reflect.Value{x})[0].loads {
+		l.stream, err = gobformat.TypeOf(data)
+		if err != nil || !gobformat.Sniff(data) || !l.try([]reflect.Value{x})[0].loads {
 			l.stream = nil
 			return
 		}
@@ -156,7 +159,7 @@ func (l *leaf) try(sources []reflect.Value) []example {
 	var examples []example
 	for _, source := range sources {
 		written, err := l.write(source)
-		if err != nil || l.method == textMethod && strings.ToValidUTF8(written.Text(), "") != written.Text() {
+		if err != nil || (l.method == textMethod && strings.ToValidUTF8(written.Text(), "") != written.Text()) {
 			continue
 		}
 		loaded := reflect.New(l.goType).Elem()
@@ -176,7 +179,7 @@ func namedNumbers(examples []example) []example {
 	}
 	return slices.DeleteFunc(examples, func(e example) bool {
 		isName := e.written.Text() != "" && uses[e.written.Key()] == 1 && !strings.Contains(e.written.Text(), readScalar(e.source).String())
-		return !e.stable && (!isName || len(uses) > mostMembers && strings.ContainsAny(e.written.Text(), "0123456789"))
+		return !e.stable && (!isName || (len(uses) > mostMembers && strings.ContainsAny(e.written.Text(), "0123456789")))
 	})
 }
 
@@ -184,7 +187,7 @@ func namedNumbers(examples []example) []example {
 // does, the methods are at fault and not the guesses.
 func likely(examples []example) []example {
 	trusted := slices.ContainsFunc(examples, func(e example) bool { return e.stable && !e.source.IsZero() })
-	return slices.DeleteFunc(examples, func(e example) bool { return !e.loads || trusted && !e.stable })
+	return slices.DeleteFunc(examples, func(e example) bool { return !e.loads || (trusted && !e.stable) })
 }
 
 // mostMembers is the most values that a type may write and still pass for an enum.

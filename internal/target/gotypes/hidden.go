@@ -34,7 +34,7 @@ func mayBeLost(f reflect.StructField) bool {
 func (m *Model) owns(t reflect.Type) bool {
 	pkg := strings.TrimSuffix(t.PkgPath(), "_test")
 	module := m.locator.module
-	return pkg == "" || pkg == strings.TrimSuffix(m.root.goType.PkgPath(), "_test") || module != "" && strings.HasPrefix(pkg+"/", module+"/")
+	return pkg == "" || pkg == strings.TrimSuffix(m.root.goType.PkgPath(), "_test") || (module != "" && strings.HasPrefix(pkg+"/", module+"/"))
 }
 
 // A search goes through the saved parts of a live state to its hidden fields.
@@ -65,7 +65,7 @@ func (m *Model) showsAll(t reflect.Type) bool {
 		shows = c != nil && !c.byHand
 		for i := 0; shows && i < t.NumField(); i++ {
 			isSaved := func(f *field) bool { return slices.Equal(f.member.Index, []int{i}) }
-			shows = mayBeLost(t.Field(i)) || slices.ContainsFunc(c.fields, isSaved) && m.showsAll(t.Field(i).Type)
+			shows = mayBeLost(t.Field(i)) || (slices.ContainsFunc(c.fields, isSaved) && m.showsAll(t.Field(i).Type))
 		}
 	default:
 		shows = t.Kind() != reflect.Interface
@@ -86,7 +86,7 @@ func (s *search) value(x reflect.Value, pattern string) {
 	case reflect.Interface:
 		s.copyOf(x.Elem(), pattern, x.Set)
 	case reflect.Slice, reflect.Array:
-		if x.Len() == 0 || !mayHoldStructs(x.Type().Elem()) || x.Kind() == reflect.Slice && !s.walk.enter(x) {
+		if x.Len() == 0 || !mayHoldStructs(x.Type().Elem()) || (x.Kind() == reflect.Slice && !s.walk.enter(x)) {
 			return
 		}
 		for i := range x.Len() {
@@ -114,7 +114,8 @@ func (s *search) copyOf(x reflect.Value, pattern string, putBack func(reflect.Va
 		return
 	}
 	x = addressable(x)
-	if s.value(x, pattern); s.changes {
+	s.value(x, pattern)
+	if s.changes {
 		putBack(x)
 	}
 }

@@ -45,7 +45,7 @@ func (c *codec) fieldsHold(src reflect.Value, v schema.Value) bool {
 		if !part.Exists() {
 			part = f.Absent
 		}
-		if f.codec == nil && !f.Type.Const.Equal(part) || f.codec != nil && !f.Volatile && !f.codec.holds(f.in(src, false), part) {
+		if (f.codec == nil && !f.Type.Const.Equal(part)) || (f.codec != nil && !f.Volatile && !f.codec.holds(f.in(src, false), part)) {
 			return false
 		}
 	}

@@ -79,7 +79,8 @@ func pointee(t reflect.Type) reflect.Type {
 
 // readEncoderTag names a member, and reports false if its tag keeps it out of saves.
 func (b *builder) readEncoderTag(m *member) bool {
-	if m.name = m.Name; b.rules.Lowercase {
+	m.name = m.Name
+	if b.rules.Lowercase {
 		m.name = strings.ToLower(m.Name)
 	}
 	if b.rules.Encoder == Unknown {
@@ -88,7 +89,8 @@ func (b *builder) readEncoderTag(m *member) bool {
 	for _, key := range b.rules.tagKeys() {
 		if tag := m.Tag.Get(key); tag != "" {
 			parts := strings.Split(tag, ",")
-			if m.options = parts[1:]; isValidName(parts[0]) {
+			m.options = parts[1:]
+			if isValidName(parts[0]) {
 				m.name, m.named = parts[0], true
 			}
 			return tag != "-"

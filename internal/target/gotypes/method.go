@@ -55,7 +55,7 @@ func (b *builder) methods(t reflect.Type) []*method {
 		return []*method{gobMethod, binaryMethod}
 	case encoder == Generic:
 		return slices.DeleteFunc([]*method{binaryMethod, textMethod}, func(m *method) bool {
-			return m == binaryMethod && !b.rules.Binary || m == textMethod && !b.rules.Text
+			return (m == binaryMethod && !b.rules.Binary) || (m == textMethod && !b.rules.Text)
 		})
 	case sealed:
 		return []*method{binaryMethod, gobMethod, textMethod}

@@ -70,7 +70,8 @@ func (m *Model) ToGo(v schema.Value) (reflect.Value, error) {
 // FromGo reads the saved struct, or a pointer to it. A nil pointer is null,
 // and so is a pointer that closes a cycle.
 func (m *Model) FromGo(state reflect.Value) schema.Value {
-	if state = reflect.Indirect(state); !state.IsValid() {
+	state = reflect.Indirect(state)
+	if !state.IsValid() {
 		return schema.Null()
 	}
 	return m.root.read(state)
@@ -105,7 +106,7 @@ func draw(generator gopter.Gen, t reflect.Type, count int) ([]reflect.Value, err
 		if reflect.TypeOf(result).AssignableTo(t) {
 			x = reflect.ValueOf(result)
 		}
-		if !x.IsValid() || !x.Type().AssignableTo(t) && (x.Kind() != t.Kind() || !x.CanConvert(t)) {
+		if !x.IsValid() || (!x.Type().AssignableTo(t) && (x.Kind() != t.Kind() || !x.CanConvert(t))) {
 			return nil, fmt.Errorf("the generator for %s makes a %T", t, result)
 		}
 		drawn = append(drawn, addressable(x.Convert(t)))

@@ -222,7 +222,8 @@ func (m Mood) MarshalText() ([]byte, error) {
 }
 
 func (m *Mood) UnmarshalText(text []byte) error {
-	if *m = Mood(slices.Index(moods[:2], string(text))); *m < 0 {
+	*m = Mood(slices.Index(moods[:2], string(text)))
+	if *m < 0 {
 		return errors.New("no such mood")
 	}
 	return nil

@@ -29,7 +29,7 @@ func (b *builder) narrow(f *field, t *schema.Type, c clause) (*schema.Type, erro
 				return t, fmt.Errorf("content for a struct stands in that struct, as in _ struct{} `compat:\"content=%s\"`", c.text)
 			}
 			return outermost, b.setAttribute(f, place, c)
-		case holder.Elem == nil || holder.Kind == schema.KindRef || addressed && part != "items" && part != "keys":
+		case holder.Elem == nil || holder.Kind == schema.KindRef || (addressed && part != "items" && part != "keys"):
 			return t, fmt.Errorf("%s does not apply to %s", c.word, t)
 		case part == "keys" && holder.Key != nil:
 			place, c.word, target = &holder.Key, rest, holder.Key
@@ -56,7 +56,7 @@ func (c clause) suits(t *schema.Type) bool {
 	case "min", "max":
 		return t.Kind.IsInteger() || t.Kind.IsFloat()
 	case "nonfinite":
-		return t.Kind.IsFloat() || t.Elem == nil && t.Seen != nil
+		return t.Kind.IsFloat() || (t.Elem == nil && t.Seen != nil)
 	case "enum", "ref":
 		return t.Kind.IsInteger() || is(schema.KindString, schema.KindEnum)
 	case "length":
@@ -76,7 +76,7 @@ func (c clause) suits(t *schema.Type) bool {
 	case "wire":
 		return true
 	case "const", "values", "seen":
-		return t.Elem == nil || !is(schema.KindOptional) && strings.IndexAny(c.text, "[{") == 0
+		return t.Elem == nil || (!is(schema.KindOptional) && strings.IndexAny(c.text, "[{") == 0)
 	}
 	return false
 }
@@ -153,7 +153,7 @@ func asSlots(t *schema.Type, names []string) error {
 // asEnum names an integer's values from 0, or from where a name such as gold:5 says.
 func (b *builder) asEnum(t *schema.Type, names []string) error {
 	enum := schema.Type{Kind: schema.KindEnum, Numbered: t.Kind.IsInteger(), Wire: t.Wire}
-	needsWidth := b.rules.Encoder == Binary || b.rules.Encoder == Generic || b.rules.Encoder == Gob && t.Kind[0] == 'u'
+	needsWidth := b.rules.Encoder == Binary || b.rules.Encoder == Generic || (b.rules.Encoder == Gob && t.Kind[0] == 'u')
 	if enum.Numbered && needsWidth && t.Wire == "" {
 		enum.Wire = string(t.Kind)
 	}
@@ -161,7 +161,8 @@ func (b *builder) asEnum(t *schema.Type, names []string) error {
 	for _, name := range names {
 		if before, digits, found := strings.Cut(name, ":"); found && enum.Numbered {
 			n, err := strconv.ParseInt(digits, 0, 64)
-			if name, number = before, n; err != nil {
+			name, number = before, n
+			if err != nil {
 				return fmt.Errorf("enum: the number of %s is %q", name, digits)
 			}
 		}
@@ -180,7 +181,8 @@ func parseLength(text string) (*schema.Range, error) {
 	low, err := strconv.Atoi(first)
 	high := low
 	if isRange && err == nil {
-		if high = schema.NoMaxLength; last != "" {
+		high = schema.NoMaxLength
+		if last != "" {
 			high, err = strconv.Atoi(last)
 		}
 	}

@@ -17,7 +17,8 @@ var wideKinds = map[reflect.Kind]schema.Kind{
 
 func (c *codec) asScalar() {
 	kind := c.goType.Kind()
-	switch c.typ.Kind = schema.Kind(kind.String()); {
+	c.typ.Kind = schema.Kind(kind.String())
+	switch {
 	case wideKinds[kind] != "":
 		c.typ.Kind = wideKinds[kind]
 	case kind == reflect.Complex64 || kind == reflect.Complex128:

@@ -19,7 +19,8 @@ func EachPlace(root *schema.Type, visit func(pattern string, f *schema.Field)) {
 	budget := 100_000 // types that all hold each other have more paths than could ever be walked
 	var enter func(t *schema.Type, pattern string, outer []*schema.Type)
 	enter = func(t *schema.Type, pattern string, outer []*schema.Type) {
-		if budget--; t == nil || t.Kind == schema.KindRef || budget < 0 || slices.Contains(outer, t) {
+		budget--
+		if t == nil || t.Kind == schema.KindRef || budget < 0 || slices.Contains(outer, t) {
 			return
 		}
 		outer = append(slices.Clip(outer), t)

@@ -96,7 +96,7 @@ func (c *codec) setFields(v schema.Value, dst reflect.Value) error {
 	base := unsafe.Pointer(dst.UnsafeAddr())
 	for i, f := range c.fields {
 		part := f.partOf(v, i)
-		if f.codec == nil || f.direct != nil && f.direct.set(unsafe.Add(base, f.offset), part) {
+		if f.codec == nil || (f.direct != nil && f.direct.set(unsafe.Add(base, f.offset), part)) {
 			continue
 		}
 		if err := f.codec.set(part, f.in(dst, true)); err != nil {
@@ -118,7 +118,8 @@ func (c *codec) readFields(src reflect.Value, w *walk) schema.Value {
 	src = addressable(src)
 	members := w.members.Take(len(c.fields))
 	for i, f := range c.fields {
-		if members[i].Key = f.Name; f.codec == nil {
+		members[i].Key = f.Name
+		if f.codec == nil {
 			members[i].Value = f.Type.Const
 		} else {
 			members[i].Value = f.codec.fromGo(f.in(src, false), w)

@@ -60,7 +60,8 @@ func parseTag(tag string) ([]clause, error) {
 	for _, part := range split(tag, ',') {
 		word, text, hasText := strings.Cut(part, "=")
 		c := clause{strings.TrimSpace(word), strings.TrimSpace(text), hasText}
-		switch word = c.lastWord(); {
+		word = c.lastWord()
+		switch {
 		case part == "":
 			continue
 		case strings.HasPrefix(c.word+".", entriesPrefix):
@@ -129,7 +130,8 @@ func (b *builder) applyClause(owner *codec, f *field, c clause) (err error) {
 	case c.word == "volatile":
 		f.Volatile = true
 	case c.word == "id":
-		if f.ID = true; !f.Type.Kind.IsInteger() && f.Type.Kind != schema.KindString {
+		f.ID = true
+		if !f.Type.Kind.IsInteger() && f.Type.Kind != schema.KindString {
 			return fmt.Errorf("an id must be an integer or a string, and this is %s", f.Type)
 		}
 	case c.word == "stamp":
@@ -147,7 +149,8 @@ func (b *builder) applyClause(owner *codec, f *field, c clause) (err error) {
 func (b *builder) asRef(t *schema.Type, name string) error {
 	targets := map[string]*schema.Type{}
 	for _, c := range b.model.structs {
-		if targets[c.typ.Name] = c.typ; targets[c.goType.Name()] == nil {
+		targets[c.typ.Name] = c.typ
+		if targets[c.goType.Name()] == nil {
 			targets[c.goType.Name()] = c.typ
 		}
 	}

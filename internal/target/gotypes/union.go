@@ -128,7 +128,7 @@ func (u *unionCodec) settleTag(known bool) {
 // canTag takes text for a tag as it is, and a number if the examples all differ in it.
 func (u *unionCodec) canTag(f *schema.Field) bool {
 	if !f.Type.Kind.IsInteger() {
-		return f.Type.Kind == schema.KindString || f.Type.Kind == schema.KindEnum && f.Type.Choice(u.typ.Choices[0].Name) != nil
+		return f.Type.Kind == schema.KindString || (f.Type.Kind == schema.KindEnum && f.Type.Choice(u.typ.Choices[0].Name) != nil)
 	}
 	var numbers []int64
 	for _, a := range u.arms {
@@ -167,7 +167,8 @@ func (u *unionCodec) toGo(v schema.Value, dst reflect.Value) error {
 }
 
 func (u *unionCodec) fromGo(src reflect.Value, w *walk) schema.Value {
-	if src = src.Elem(); src.Kind() == reflect.Pointer {
+	src = src.Elem()
+	if src.Kind() == reflect.Pointer {
 		if src.IsNil() || !w.enter(src) {
 			return schema.Null()
 		}

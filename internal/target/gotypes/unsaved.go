@@ -86,7 +86,7 @@ func (r reading) changed() (other schema.Value) {
 func (e experiment) losses(fields []hiddenField) (losses []Loss, taken bool) {
 	first, taken := e.run(fields, func(i int) int { return 2 + i%7 })
 	suspects := slices.DeleteFunc(slices.Clone(fields), func(h hiddenField) bool {
-		return !first[h.origin].changed().Exists() || h.sealed && first[h.origin].isSet
+		return !first[h.origin].changed().Exists() || (h.sealed && first[h.origin].isSet)
 	})
 	if len(suspects) == 0 {
 		return nil, taken
@@ -96,7 +96,7 @@ func (e experiment) losses(fields []hiddenField) (losses []Loss, taken bool) {
 	for _, h := range suspects {
 		again := second[h.origin]
 		isKept := len(again.after) > 0 && !again.changed().Exists() && !slices.ContainsFunc(untouched[h.origin].after, again.before.Equal)
-		if isKept || h.sealed && (again.isSet || untouched[h.origin].isSet) || e.isIgnored(h) {
+		if isKept || (h.sealed && (again.isSet || untouched[h.origin].isSet)) || e.isIgnored(h) {
 			continue
 		}
 		losses = append(losses, Loss{

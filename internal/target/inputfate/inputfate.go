@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // A Load is one that is over.
@@ -26,7 +26,7 @@ type Load struct {
 }
 
 // Fate returns the worst that became of any file of the save. Files that were added do not count.
-func (l Load) Fate() oracles.InputFate {
+func (l Load) Fate() target.InputFate {
 	var touched []formats.File
 	noCopy := map[string]bool{l.Output: true}
 	for _, file := range l.Given.Files() {
@@ -37,25 +37,25 @@ func (l Load) Fate() oracles.InputFate {
 		}
 	}
 	if len(touched) == 0 || l.becameWritten() {
-		return oracles.InputKept
+		return target.InputKept
 	}
-	worst := oracles.InputKept
+	worst := target.InputKept
 	for _, file := range touched {
 		worst = max(worst, l.fateOf(file, noCopy))
 	}
 	return worst
 }
 
-func (l Load) fateOf(file formats.File, noCopy map[string]bool) oracles.InputFate {
+func (l Load) fateOf(file formats.File, noCopy map[string]bool) target.InputFate {
 	switch _, err := os.Lstat(l.pathOf(file)); {
 	case l.wasRewritten(file):
-		return oracles.InputKept
+		return target.InputKept
 	case l.hasCopy(file.Data, noCopy):
-		return oracles.InputSetAside
+		return target.InputSetAside
 	case errors.Is(err, fs.ErrNotExist):
-		return oracles.InputDeleted
+		return target.InputDeleted
 	}
-	return oracles.InputChanged
+	return target.InputChanged
 }
 
 // becameWritten reports whether the game upgraded the save in place, which may rename its files.

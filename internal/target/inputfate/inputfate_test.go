@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/inputfate"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // files reads words of the form NAME=CONTENT.
@@ -27,22 +27,22 @@ func files(text string) (save formats.Save) {
 func TestFate(t *testing.T) {
 	for name, c := range map[string]struct {
 		given, written, left string
-		want                 oracles.InputFate
+		want                 target.InputFate
 	}{
-		"untouched":                  {"=old", "", "in=old", oracles.InputKept},
-		"upgraded in place":          {"=old", "=new", "in=new out=new", oracles.InputKept},
-		"overwritten and refused":    {"=old", "", "in=new out=new", oracles.InputChanged},
-		"emptied":                    {"=old", "=new", "in= out=new", oracles.InputChanged},
-		"deleted":                    {"=old", "", "log=gone", oracles.InputDeleted},
-		"the output is no backup":    {"=old", "=old", "out=old", oracles.InputDeleted},
-		"renamed":                    {"=old", "", "in.bak=old", oracles.InputSetAside},
-		"copied and reset":           {"=old", "", "in=new broken/1=old", oracles.InputSetAside},
-		"a file is added":            {"a=1", "", "in/a=1 in/lock=", oracles.InputKept},
-		"the worst file counts":      {"a=1 b=2 c=3", "", "in/a.bak=1 in/c=4", oracles.InputDeleted},
-		"a twin is no backup":        {"a=1 b=1", "", "in/a=1", oracles.InputDeleted},
-		"upgraded under a new name":  {"a=1", "b=2", "in/b=2 out/b=2", oracles.InputKept},
-		"one file upgraded in place": {"a=1 b=2", "a=3 b=4", "in/a=3 in/b=2 out/a=3 out/b=4", oracles.InputKept},
-		"one file over another":      {"a=1 b=2", "a=1 b=2", "in/a=2 in/b=2 out/a=1 out/b=2", oracles.InputChanged},
+		"untouched":                  {"=old", "", "in=old", target.InputKept},
+		"upgraded in place":          {"=old", "=new", "in=new out=new", target.InputKept},
+		"overwritten and refused":    {"=old", "", "in=new out=new", target.InputChanged},
+		"emptied":                    {"=old", "=new", "in= out=new", target.InputChanged},
+		"deleted":                    {"=old", "", "log=gone", target.InputDeleted},
+		"the output is no backup":    {"=old", "=old", "out=old", target.InputDeleted},
+		"renamed":                    {"=old", "", "in.bak=old", target.InputSetAside},
+		"copied and reset":           {"=old", "", "in=new broken/1=old", target.InputSetAside},
+		"a file is added":            {"a=1", "", "in/a=1 in/lock=", target.InputKept},
+		"the worst file counts":      {"a=1 b=2 c=3", "", "in/a.bak=1 in/c=4", target.InputDeleted},
+		"a twin is no backup":        {"a=1 b=1", "", "in/a=1", target.InputDeleted},
+		"upgraded under a new name":  {"a=1", "b=2", "in/b=2 out/b=2", target.InputKept},
+		"one file upgraded in place": {"a=1 b=2", "a=3 b=4", "in/a=3 in/b=2 out/a=3 out/b=4", target.InputKept},
+		"one file over another":      {"a=1 b=2", "a=1 b=2", "in/a=2 in/b=2 out/a=1 out/b=2", target.InputChanged},
 	} {
 		dir, left := t.TempDir(), fstest.MapFS{}
 		for _, file := range files(c.left) {

@@ -107,12 +107,12 @@ func (f *family) resident() (total int64) {
 func (f *family) living() map[int]stat {
 	members := map[int]stat{}
 	for _, pid := range pidsSince(f.leader, time.Since(f.started)) {
-		if _, leads := leaders.Load(pid); leads && pid != f.leader || pid == f.leader && f.hasExited() {
+		if _, leads := leaders.Load(pid); (leads && pid != f.leader) || (pid == f.leader && f.hasExited()) {
 			continue
 		}
 		p, alive := readStat(pid)
 		_, isChild := members[p.parent]
-		if alive && (pid == f.leader || p.born >= f.born() && (p.group == f.leader || isChild || hasVariable(pid, f.mark))) {
+		if alive && (pid == f.leader || (p.born >= f.born() && (p.group == f.leader || isChild || hasVariable(pid, f.mark)))) {
 			members[pid] = p
 		}
 	}

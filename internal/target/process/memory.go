@@ -38,7 +38,8 @@ func (t *Tree) Watch(limit int64) (stop func() (peak int64)) {
 		if stopped {
 			return
 		}
-		if peak = max(peak, t.resident()); peak > limit {
+		peak = max(peak, t.resident())
+		if peak > limit {
 			t.Kill()
 			return
 		}

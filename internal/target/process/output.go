@@ -24,7 +24,8 @@ func (o *Output) Write(p []byte) (int, error) {
 	o.total += int64(len(p))
 	room := min(len(p), keptAtEachEnd-len(o.head))
 	o.head = append(o.head, p[:room]...)
-	if o.tail = append(o.tail, lastKept(p[room:])...); len(o.tail) > 2*keptAtEachEnd {
+	o.tail = append(o.tail, lastKept(p[room:])...)
+	if len(o.tail) > 2*keptAtEachEnd {
 		o.tail = append(o.tail[:0], lastKept(o.tail)...)
 	}
 	return len(p), nil

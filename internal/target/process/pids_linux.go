@@ -64,7 +64,8 @@ func latestPid() (pid int, exact bool) {
 		n, _ := unix.Pread(file, buffer[:], 0)
 		line = buffer[:max(0, n)]
 	}
-	if exact = len(line) > 0; !exact {
+	exact = len(line) > 0
+	if !exact {
 		line = readStart("/proc/loadavg", buffer[:])
 	}
 	pid, _ = strconv.Atoi(string(bytes.TrimSpace(line[bytes.LastIndexByte(line, ' ')+1:])))

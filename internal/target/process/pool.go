@@ -41,7 +41,8 @@ func (p *Pool[W]) With(ctx context.Context, fresh bool, work func(W) error) erro
 	if err != nil {
 		return err
 	}
-	if err = work(w); !p.release(w, fresh) {
+	err = work(w)
+	if !p.release(w, fresh) {
 		return ErrClosed
 	}
 	return err

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // Converter returns a function that runs a command which turns the file {in} into the file {out}.
@@ -19,11 +19,11 @@ func Converter(command []string, dir string, timeout time.Duration, realHome boo
 	}
 	return func(data []byte) ([]byte, error) {
 		defer tool.homes.discard() // nobody closes a converter
-		outcome, err := tool.Run(context.Background(), oracles.Request{Save: formats.SingleFile(data)})
+		outcome, err := tool.Run(context.Background(), target.Request{Save: formats.SingleFile(data)})
 		switch {
 		case err != nil:
 			return nil, err
-		case outcome.Status != oracles.Loaded:
+		case outcome.Status != target.Loaded:
 			return nil, fmt.Errorf("%s: %s", strings.Join(command, " "), outcome.Reason)
 		case outcome.Saved.IsFolder():
 			return nil, fmt.Errorf("%s: %s is a folder, not a file", strings.Join(command, " "), outPlaceholder)

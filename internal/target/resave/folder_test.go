@@ -8,21 +8,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/resave"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 func TestAFolderOfOneFileOrNone(t *testing.T) {
 	game := newGame(t, resave.Options{Extension: ".json"})
 	world := formats.File{Name: "world", Data: []byte("1")}
 	for _, save := range []formats.Save{formats.Folder(world), formats.Folder(), formats.Folder(world, formats.File{Name: "players/"})} {
-		assert.Equal(t, save, run(t, game, oracles.Request{Save: save}).Saved)
+		assert.Equal(t, save, run(t, game, target.Request{Save: save}).Saved)
 	}
 }
 
 func TestAnotherSavesFilesDoNotLinger(t *testing.T) {
 	al, bo := formats.Folder(formats.File{Name: "al", Data: []byte("1")}), formats.Folder(formats.File{Name: "bo", Data: []byte("2")})
-	assert.Equal(t, bo, run(t, newGame(t, resave.Options{}), oracles.Request{Before: al, Save: bo}).Saved)
+	assert.Equal(t, bo, run(t, newGame(t, resave.Options{}), target.Request{Before: al, Save: bo}).Saved)
 }
 
 func TestOutIsAFolderForAGameThatSavesOne(t *testing.T) {

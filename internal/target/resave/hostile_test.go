@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/resave"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // misbehave does what a save says, if that is one of these, and returns the exit code.
@@ -41,7 +41,7 @@ func TestDeclaredEndings(t *testing.T) {
 
 	outcome, err := game.Run(t.Context(), load("backup"))
 	require.NoError(t, err)
-	assert.Equal(t, oracles.Recovered, outcome.Status)
+	assert.Equal(t, target.Recovered, outcome.Status)
 	assert.Zero(t, outcome.Canaries)
 
 	outcome, err = game.Run(t.Context(), load("canary"))
@@ -53,7 +53,7 @@ func TestDeclaredEndings(t *testing.T) {
 func TestTheMemoryCapHoldsForChildren(t *testing.T) {
 	outcome, err := newGame(t, resave.Options{Memory: 80 << 20, Timeout: time.Minute}).Run(t.Context(), load("child grows"))
 	require.NoError(t, err)
-	assert.Equal(t, oracles.Crashed, outcome.Status)
+	assert.Equal(t, target.Crashed, outcome.Status)
 	assert.True(t, outcome.Exhausted)
 	assert.Contains(t, outcome.Reason, "more than 80 MB")
 }

@@ -34,7 +34,7 @@ func cannotStart(role string, command []string, cause error) error {
 var notFound = regexp.MustCompile(`(?i)no such file|not found|cannot find|can't open|cannot open|unable to access|permission denied`)
 
 // neverReachedGame reports whether a launcher or an interpreter failed to find the game, which is not the game's crash.
-func (t *target) neverReachedGame(e ending) bool {
+func (t *loader) neverReachedGame(e ending) bool {
 	const notExecutable, noSuchCommand = 126, 127
 	code, cause := e.state.ExitCode(), e.cause()
 	if !notFound.MatchString(cause) {

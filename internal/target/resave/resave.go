@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/home"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 const (
@@ -59,7 +59,7 @@ const (
 	Folder
 )
 
-type target struct {
+type loader struct {
 	Options
 	role    string // what messages call the command
 	program string
@@ -71,7 +71,7 @@ type target struct {
 }
 
 // New returns a target that starts the command once for each request.
-func New(o Options) (oracles.Target, error) {
+func New(o Options) (target.Target, error) {
 	t, err := newTarget("resave", o)
 	if err != nil {
 		return nil, err
@@ -79,7 +79,7 @@ func New(o Options) (oracles.Target, error) {
 	return t, nil
 }
 
-func newTarget(role string, o Options) (*target, error) {
+func newTarget(role string, o Options) (*loader, error) {
 	if err := checkCommand(role, o.Command); err != nil {
 		return nil, err
 	}
@@ -91,14 +91,14 @@ func newTarget(role string, o Options) (*target, error) {
 		o.Refusal = []int{defaultRefusal}
 	}
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
-	t := &target{Options: o, role: role, program: program}
+	t := &loader{Options: o, role: role, program: program}
 	t.open, t.shutDown = context.WithCancel(context.Background())
 	return t, nil
 }
 
-func (t *target) Abilities() oracles.Abilities { return oracles.Abilities{Canary: t.Canaries} }
+func (t *loader) Abilities() target.Abilities { return target.Abilities{Canary: t.Canaries} }
 
-func (t *target) Close() error {
+func (t *loader) Close() error {
 	t.shutDown()
 	t.running.Lock()
 	defer t.running.Unlock()
@@ -106,23 +106,23 @@ func (t *target) Close() error {
 	return nil
 }
 
-func (t *target) Run(ctx context.Context, request oracles.Request) (oracles.Outcome, error) {
+func (t *loader) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
 	if request.State.Exists() {
-		return oracles.Outcome{}, errors.New("a resave command takes saves, and cannot be given a live state")
+		return target.Outcome{}, errors.New("a resave command takes saves, and cannot be given a live state")
 	}
 	t.running.RLock()
 	defer t.running.RUnlock()
 	if err := t.interrupted(ctx); err != nil {
-		return oracles.Outcome{}, err
+		return target.Outcome{}, err
 	}
 	private, err := t.homes.take(t.RealHome)
 	if err != nil {
-		return oracles.Outcome{}, err
+		return target.Outcome{}, err
 	}
 	defer t.homes.giveBack(private)
 	files, err := t.prepare(ctx, request, private)
 	if err != nil {
-		return oracles.Outcome{}, err
+		return target.Outcome{}, err
 	}
 	defer files.remove()
 	return t.resave(ctx, files, request.Save, request.Memory)
@@ -130,13 +130,13 @@ func (t *target) Run(ctx context.Context, request oracles.Request) (oracles.Outc
 
 // prepare leaves the output of an earlier save in the slot, which shows a writer that merges or does not
 // truncate. If that save does not load, or what it left cannot be cleared away, the workspace is a new one.
-func (t *target) prepare(ctx context.Context, request oracles.Request, private *home.Home) (workspace, error) {
+func (t *loader) prepare(ctx context.Context, request target.Request, private *home.Home) (workspace, error) {
 	files, err := newWorkspace(t.Extension, t.Layout, request.Save, private)
 	if err != nil || len(request.Before) == 0 {
 		return files, err
 	}
 	outcome, err := t.resave(ctx, files, request.Before, 0)
-	if outcome.Status == oracles.Loaded && files.keepOnly(outcome.Saved, request.Save) == nil {
+	if outcome.Status == target.Loaded && files.keepOnly(outcome.Saved, request.Save) == nil {
 		return files, nil
 	}
 	files.remove()
@@ -146,46 +146,46 @@ func (t *target) prepare(ctx context.Context, request oracles.Request, private *
 	return newWorkspace(t.Extension, t.Layout, request.Save, private)
 }
 
-func (t *target) resave(ctx context.Context, files workspace, save formats.Save, memory int64) (oracles.Outcome, error) {
+func (t *loader) resave(ctx context.Context, files workspace, save formats.Save, memory int64) (target.Outcome, error) {
 	if err := files.put(save); err != nil {
-		return oracles.Outcome{}, err
+		return target.Outcome{}, err
 	}
 	allowance := process.Allowance(t.Timeout, save.Size())
 	budget := process.Budget(t.Memory, save.Size())
 	budget = min(budget, cmp.Or(memory, budget))
 	ended, err := t.execute(ctx, files, allowance, budget)
 	if err != nil {
-		return oracles.Outcome{}, err
+		return target.Outcome{}, err
 	}
-	outcome := oracles.Outcome{Status: oracles.Crashed, Output: ended.output(), Memory: ended.memory, Canaries: ended.canaries}
+	outcome := target.Outcome{Status: target.Crashed, Output: ended.output(), Memory: ended.memory, Canaries: ended.canaries}
 	switch code := ended.state.ExitCode(); {
 	case ended.memory > budget:
 		outcome.Exhausted, outcome.Reason = true, process.RunawayReason(budget)
 	case ended.timedOut:
-		outcome.Status, outcome.Reason = oracles.Hung, fmt.Sprintf("still running after %s", allowance)
+		outcome.Status, outcome.Reason = target.Hung, fmt.Sprintf("still running after %s", allowance)
 	case code == 0:
 		if outcome.Saved, err = files.take(save); err != nil {
 			outcome.Reason = joinReason("exit status 0, but "+files.anonymize(err.Error()), ended.cause())
 		} else {
-			outcome.Status = oracles.Loaded
+			outcome.Status = target.Loaded
 		}
 	case slices.Contains(t.Recovered, code):
-		outcome.Status, outcome.Reason = oracles.Recovered, cmp.Or(ended.cause(), ended.state.String())
+		outcome.Status, outcome.Reason = target.Recovered, cmp.Or(ended.cause(), ended.state.String())
 	case slices.Contains(t.Refusal, code):
-		outcome.Status, outcome.Reason = oracles.Refused, cmp.Or(ended.cause(), ended.state.String())
+		outcome.Status, outcome.Reason = target.Refused, cmp.Or(ended.cause(), ended.state.String())
 	case t.neverReachedGame(ended):
-		return oracles.Outcome{}, cannotStart(t.role, t.Command, errors.New(ended.cause()))
+		return target.Outcome{}, cannotStart(t.role, t.Command, errors.New(ended.cause()))
 	default:
 		outcome.Reason = joinReason(ended.state.String(), ended.cause())
 	}
 	outcome.Input = files.fateOf(save, outcome.Saved)
-	if outcome.Input == oracles.InputChanged && outcome.Status == oracles.Loaded {
+	if outcome.Input == target.InputChanged && outcome.Status == target.Loaded {
 		outcome.Left = files.left()
 	}
 	return outcome, nil
 }
 
-func (t *target) execute(ctx context.Context, files workspace, allowance time.Duration, budget int64) (ending, error) {
+func (t *loader) execute(ctx context.Context, files workspace, allowance time.Duration, budget int64) (ending, error) {
 	if err := t.interrupted(ctx); err != nil {
 		return ending{}, err
 	}
@@ -212,7 +212,7 @@ func (t *target) execute(ctx context.Context, files workspace, allowance time.Du
 	}, t.interrupted(ctx)
 }
 
-func (t *target) interrupted(ctx context.Context) error {
+func (t *loader) interrupted(ctx context.Context) error {
 	if ctx.Err() == nil && t.open.Err() != nil {
 		return errors.New("the resave target is closed")
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/resave"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 func TestMain(m *testing.M) {
@@ -87,7 +87,7 @@ func play(in, out string) int {
 	return 0
 }
 
-func newGame(t testing.TB, o resave.Options) oracles.Target {
+func newGame(t testing.TB, o resave.Options) target.Target {
 	t.Helper()
 	self, err := os.Executable()
 	require.NoError(t, err)
@@ -98,11 +98,11 @@ func newGame(t testing.TB, o resave.Options) oracles.Target {
 	return game
 }
 
-func load(text string) oracles.Request {
-	return oracles.Request{Save: formats.SingleFile([]byte(text))}
+func load(text string) target.Request {
+	return target.Request{Save: formats.SingleFile([]byte(text))}
 }
 
-func run(t testing.TB, game oracles.Target, request oracles.Request) oracles.Outcome {
+func run(t testing.TB, game target.Target, request target.Request) target.Outcome {
 	t.Helper()
 	outcome, err := game.Run(t.Context(), request)
 	require.NoError(t, err)
@@ -111,10 +111,10 @@ func run(t testing.TB, game oracles.Target, request oracles.Request) oracles.Out
 
 func TestOutcomesAreToldApart(t *testing.T) {
 	game := newGame(t, resave.Options{})
-	for save, want := range map[string]oracles.Outcome{
-		"refuse": {Status: oracles.Refused, Reason: "{in} is too new", Output: "bye\n{in} is too new\n"},
-		"panic":  {Status: oracles.Crashed, Reason: "panic: no chest (exit status 2)", Output: "goroutine 1"},
-		"forget": {Status: oracles.Crashed, Reason: "exit status 0, but nothing was written to {out}"},
+	for save, want := range map[string]target.Outcome{
+		"refuse": {Status: target.Refused, Reason: "{in} is too new", Output: "bye\n{in} is too new\n"},
+		"panic":  {Status: target.Crashed, Reason: "panic: no chest (exit status 2)", Output: "goroutine 1"},
+		"forget": {Status: target.Crashed, Reason: "exit status 0, but nothing was written to {out}"},
 	} {
 		outcome := run(t, game, load(save))
 		assert.Equal(t, want.Status, outcome.Status)
@@ -122,16 +122,16 @@ func TestOutcomesAreToldApart(t *testing.T) {
 		assert.Contains(t, outcome.Output, want.Output)
 		assert.Empty(t, outcome.Saved)
 	}
-	assert.Equal(t, oracles.Crashed, run(t, game, load("die")).Status)
-	assert.Equal(t, oracles.Crashed, run(t, newGame(t, resave.Options{Refusal: []int{3}}), load("refuse")).Status)
-	assert.Equal(t, oracles.Hung, run(t, newGame(t, resave.Options{Timeout: 100 * time.Millisecond}), load("hang")).Status)
+	assert.Equal(t, target.Crashed, run(t, game, load("die")).Status)
+	assert.Equal(t, target.Crashed, run(t, newGame(t, resave.Options{Refusal: []int{3}}), load("refuse")).Status)
+	assert.Equal(t, target.Hung, run(t, newGame(t, resave.Options{Timeout: 100 * time.Millisecond}), load("hang")).Status)
 }
 
 func TestTheInputsFateIsGivenWhateverTheStatus(t *testing.T) {
 	game := newGame(t, resave.Options{})
-	for save, want := range map[string]oracles.InputFate{
-		"refuse": oracles.InputKept, "upgrade": oracles.InputKept,
-		"set aside": oracles.InputSetAside, "damage": oracles.InputChanged, "delete": oracles.InputDeleted,
+	for save, want := range map[string]target.InputFate{
+		"refuse": target.InputKept, "upgrade": target.InputKept,
+		"set aside": target.InputSetAside, "damage": target.InputChanged, "delete": target.InputDeleted,
 	} {
 		assert.Equal(t, want, run(t, game, load(save)).Input, save)
 	}
@@ -147,11 +147,11 @@ func TestParallelRunsKeepApartAndCleanUp(t *testing.T) {
 			request := load(fmt.Sprint("save ", i))
 			outcome, err := game.Run(t.Context(), request)
 			assert.NoError(t, err)
-			assert.Equal(t, oracles.Outcome{Status: oracles.Loaded, Saved: request.Save, Memory: outcome.Memory}, outcome)
+			assert.Equal(t, target.Outcome{Status: target.Loaded, Saved: request.Save, Memory: outcome.Memory}, outcome)
 		})
 	}
 	runs.Wait()
-	assert.Equal(t, oracles.Loaded, run(t, game, oracles.Request{Before: load("lock").Save, Save: load("lock").Save}).Status)
+	assert.Equal(t, target.Loaded, run(t, game, target.Request{Before: load("lock").Save, Save: load("lock").Save}).Status)
 	require.NoError(t, game.Close())
 	left, err := os.ReadDir(temp)
 	require.NoError(t, err)
@@ -193,9 +193,9 @@ func TestBeforeLeavesItsOutputInPlace(t *testing.T) {
 func TestSeveralFilesAreAFolder(t *testing.T) {
 	game := newGame(t, resave.Options{})
 	save := formats.Save{{Name: "maps/town", Data: []byte("1")}, {Name: "player", Data: []byte("2")}}
-	assert.Equal(t, save, run(t, game, oracles.Request{Save: save}).Saved)
+	assert.Equal(t, save, run(t, game, target.Request{Save: save}).Saved)
 	save[0].Name = "../town"
-	_, err := game.Run(t.Context(), oracles.Request{Save: save})
+	_, err := game.Run(t.Context(), target.Request{Save: save})
 	assert.ErrorContains(t, err, "cannot be named")
 }
 

@@ -10,11 +10,11 @@ import (
 	"syscall"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/home"
 	"github.com/compatcheck/compatcheck/internal/target/inputfate"
-	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 const (
@@ -41,7 +41,7 @@ func newWorkspace(extension string, layout Layout, save formats.Save, h *home.Ho
 		}
 		return filepath.Join(dir, name+extension)
 	}
-	outIsFolder := layout == Folder || layout == LikeInput && save.IsFolder()
+	outIsFolder := layout == Folder || (layout == LikeInput && save.IsFolder())
 	return workspace{dir, place("in", extensionOf(save, extension), save.IsFolder()), place("out", extension, outIsFolder), outIsFolder, h}, err
 }
 
@@ -130,7 +130,7 @@ func (w workspace) keepOnly(saved, next formats.Save) error {
 }
 
 // fateOf says what became of the save that was put in. Saved is nil unless the game loaded it.
-func (w workspace) fateOf(given, saved formats.Save) oracles.InputFate {
+func (w workspace) fateOf(given, saved formats.Save) target.InputFate {
 	load := inputfate.Load{Given: given, Path: w.in, Written: saved, Folders: append(w.home.Dirs(), w.dir)}
 	if saved != nil {
 		load.Output = w.out

@@ -70,7 +70,8 @@ func runAdapter(mode string) {
 			return
 		}
 		reply := g.answer(request)
-		if fmt.Println("a log line"); mode == "tcp" {
+		fmt.Println("a log line")
+		if mode == "tcp" {
 			fmt.Fprintln(os.Stderr, g.marker)
 		}
 		g.send(reply)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 // protocolVersion changes only if an adapter that is written for it would stop working. New verbs and fields need no new one.
@@ -21,7 +21,7 @@ const (
 type hello struct {
 	verbs     []string
 	faults    []string
-	abilities oracles.Abilities
+	abilities target.Abilities
 }
 
 func (h *hello) can(verbs ...string) bool {
@@ -29,10 +29,10 @@ func (h *hello) can(verbs ...string) bool {
 }
 
 // scriptOps are those that a game offers by a verb of the same name.
-var scriptOps = []oracles.Op{
-	oracles.OpAct, oracles.OpSaveChanges, oracles.OpMark, oracles.OpPrescan, oracles.OpValidator, oracles.OpBeginSave, oracles.OpFinishSave,
-	oracles.OpDisableMod, oracles.OpRegisterMod, oracles.OpFindItem,
-	oracles.OpCapture, oracles.OpApply, oracles.OpCaptureByGUID, oracles.OpApplyByGUID, oracles.OpSelfCheck,
+var scriptOps = []target.Op{
+	target.OpAct, target.OpSaveChanges, target.OpMark, target.OpPrescan, target.OpValidator, target.OpBeginSave, target.OpFinishSave,
+	target.OpDisableMod, target.OpRegisterMod, target.OpFindItem,
+	target.OpCapture, target.OpApply, target.OpCaptureByGUID, target.OpApplyByGUID, target.OpSelfCheck,
 }
 
 // Verbs returns every verb that a game can offer.
@@ -44,7 +44,7 @@ func Verbs() []string {
 	return verbs
 }
 
-var basicOps = []oracles.Op{oracles.OpStart, oracles.OpLoad, oracles.OpSave, oracles.OpLook}
+var basicOps = []target.Op{target.OpStart, target.OpLoad, target.OpSave, target.OpLook}
 
 func readHello(m *message) (*hello, error) {
 	switch version := m.number("protocol"); {
@@ -59,7 +59,7 @@ func readHello(m *message) (*hello, error) {
 	if !h.can(verbResave) && !h.can("load", "save") {
 		return nil, fmt.Errorf("its hello offers %q; a game has to offer resave, or both load and save", h.verbs)
 	}
-	h.abilities = oracles.Abilities{State: h.can(verbWrite), LongLived: true, Canary: m.texts("canary")}
+	h.abilities = target.Abilities{State: h.can(verbWrite), LongLived: true, Canary: m.texts("canary")}
 	if h.can("start", "load", "save") {
 		h.addScripts(m)
 	}
@@ -70,11 +70,11 @@ func (h *hello) addScripts(m *message) {
 	a, reports := &h.abilities, m.texts("reports")
 	a.Ops = slices.Clone(basicOps)
 	for _, op := range scriptOps {
-		if h.can(string(op)) && (op != oracles.OpAct || m.has("action")) {
+		if h.can(string(op)) && (op != target.OpAct || m.has("action")) {
 			a.Ops = append(a.Ops, op)
 		}
 	}
-	if a.Can(oracles.OpAct) {
+	if a.Can(target.OpAct) {
 		a.Actions = slices.Compact(slices.Sorted(slices.Values(m.texts("action"))))
 	}
 	a.Objects = h.can("look") && slices.Contains(reports, "objects")

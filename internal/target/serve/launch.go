@@ -126,10 +126,12 @@ func (w *worker) accept(listener net.Listener, greetings chan<- greeting) {
 func (w *worker) awaitGreeting(ctx context.Context, greetings <-chan greeting, allowance time.Duration) (err error) {
 	select {
 	case g := <-greetings:
-		if w.link = g.link; g.err != nil {
+		w.link = g.link
+		if g.err != nil {
 			return g.err
 		}
-		if w.hello, err = readHello(g.hello); err == nil {
+		w.hello, err = readHello(g.hello)
+		if err == nil {
 			w.log.watchFor(w.hello.faults, w.marker())
 		}
 		return err

@@ -41,7 +41,8 @@ func (l *log) Write(p []byte) (int, error) {
 		return l.output.Write(p)
 	}
 	for part := range bytes.Lines(p) {
-		if l.line = append(l.line, part...); part[len(part)-1] == '\n' || len(l.line) > longestLine {
+		l.line = append(l.line, part...)
+		if part[len(part)-1] == '\n' || len(l.line) > longestLine {
 			l.endLine()
 		}
 	}

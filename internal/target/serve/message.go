@@ -124,7 +124,8 @@ func readHeader(from *bufio.Reader) (string, error) {
 	var line []byte
 	for len(line) < longestHeader {
 		part, err := from.ReadSlice('\n')
-		if line = append(line, part...); err == nil {
+		line = append(line, part...)
+		if err == nil {
 			return string(line), nil
 		} else if !errors.Is(err, bufio.ErrBufferFull) {
 			return "", io.ErrUnexpectedEOF

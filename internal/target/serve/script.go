@@ -6,49 +6,49 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // play sends a message for each step, so that an adapter needs to know nothing of scripts.
-func (c *conversation) play(steps []oracles.Step) (oracles.Outcome, error) {
-	results := make([]oracles.Result, 0, len(steps)+1)
-	for _, step := range slices.Insert(slices.Clone(steps), 0, oracles.Step{Op: oracles.OpStart}) {
+func (c *conversation) play(steps []target.Step) (target.Outcome, error) {
+	results := make([]target.Result, 0, len(steps)+1)
+	for _, step := range slices.Insert(slices.Clone(steps), 0, target.Step{Op: target.OpStart}) {
 		request := c.requestFor(step, results)
 		a, err := c.ask(request)
 		if err != nil {
-			return oracles.Outcome{}, err
+			return target.Outcome{}, err
 		}
-		if a.status == oracles.Crashed || a.status == oracles.Hung {
+		if a.status == target.Crashed || a.status == target.Hung {
 			outcome := a.outcome()
 			outcome.Results = results[min(1, len(results)):]
 			return outcome, nil
 		}
 		result, err := c.resultOf(step.Op, request.verb, a)
 		if err != nil {
-			return oracles.Outcome{}, err
+			return target.Outcome{}, err
 		}
 		results = append(results, result)
 	}
-	return oracles.Outcome{Status: oracles.Loaded, Results: results[1:]}, nil
+	return target.Outcome{Status: target.Loaded, Results: results[1:]}, nil
 }
 
 // requestFor is given the results so far, after that of the new game that a script begins with.
-func (c *conversation) requestFor(step oracles.Step, results []oracles.Result) *message {
+func (c *conversation) requestFor(step target.Step, results []target.Result) *message {
 	if step.From > 0 && step.From < len(results) {
 		step.Save, step.Text = results[step.From].Saved, results[step.From].Text
 	}
 	m := &message{verb: string(step.Op)}
 	switch step.Op {
-	case oracles.OpLook:
+	case target.OpLook:
 		if !c.hello.can(m.verb) {
-			m.verb = string(oracles.OpSave)
+			m.verb = string(target.OpSave)
 		}
-	case oracles.OpLoad, oracles.OpPrescan:
+	case target.OpLoad, target.OpPrescan:
 		withSave(m, step.Save)
-	case oracles.OpAct:
+	case target.OpAct:
 		m.addText("which", strconv.Itoa(step.Which)).addText("amount", strconv.Itoa(step.Amount))
-	case oracles.OpApplyByGUID:
+	case target.OpApplyByGUID:
 		if step.Allowed == nil {
 			m.add("no-list", nil)
 		}
@@ -56,7 +56,7 @@ func (c *conversation) requestFor(step oracles.Step, results []oracles.Result) *
 			m.addText("allowed", guid)
 		}
 		fallthrough
-	case oracles.OpApply:
+	case target.OpApply:
 		m.addText("text", step.Text)
 	default:
 	}
@@ -73,30 +73,31 @@ func (c *conversation) requestFor(step oracles.Step, results []oracles.Result) *
 	return m
 }
 
-func (c *conversation) resultOf(op oracles.Op, verb string, a answer) (r oracles.Result, err error) {
-	r = oracles.Result{
-		Refused: a.status != oracles.Loaded, Recovered: a.status == oracles.Recovered,
+func (c *conversation) resultOf(op target.Op, verb string, a answer) (r target.Result, err error) {
+	r = target.Result{
+		Refused: a.status != target.Loaded, Recovered: a.status == target.Recovered,
 		Reason: a.reason, Text: a.text("text"), Canaries: a.number("canaries"), Losses: a.texts("loss"),
 	}
 	for _, event := range a.texts("event") {
 		phase, subject, _ := strings.Cut(event, " ")
-		r.Events = append(r.Events, oracles.Event{Phase: oracles.Phase(phase), Subject: subject})
+		r.Events = append(r.Events, target.Event{Phase: target.Phase(phase), Subject: subject})
 	}
 	if a.has("meanwhile") {
-		r.Meanwhile = &oracles.Result{Refused: a.text("meanwhile") != "ok", Text: a.text("meanwhile-text")}
+		r.Meanwhile = &target.Result{Refused: a.text("meanwhile") != "ok", Text: a.text("meanwhile-text")}
 	}
-	if isCapture := op == oracles.OpCapture || op == oracles.OpCaptureByGUID; isCapture && r.Text == "" {
+	if isCapture := op == target.OpCapture || op == target.OpCaptureByGUID; isCapture && r.Text == "" {
 		r.Refused = true
 	}
 	if err := readValues(&r, verb, a.message); err != nil || r.Refused {
 		return r, err
 	}
-	switch oracles.Op(verb) {
-	case oracles.OpSave, oracles.OpSaveChanges, oracles.OpFinishSave:
-		if r.Saved, err = a.save(verb); err == nil && op == oracles.OpLook {
+	switch target.Op(verb) {
+	case target.OpSave, target.OpSaveChanges, target.OpFinishSave:
+		r.Saved, err = a.save(verb)
+		if err == nil && op == target.OpLook {
 			r.State, _ = c.Decode(r.Saved) // the round trip reports a save that cannot be read
 		}
-	case oracles.OpLook:
+	case target.OpLook:
 		r.State, err = parseJSON(verb, "state", a.text("state"))
 	default:
 	}
@@ -104,7 +105,7 @@ func (c *conversation) resultOf(op oracles.Op, verb string, a answer) (r oracles
 }
 
 // readValues reads the fields that hold JSON, and may repeat.
-func readValues(r *oracles.Result, verb string, m *message) error {
+func readValues(r *target.Result, verb string, m *message) error {
 	for _, f := range m.fields {
 		if f.name != "object" && f.name != "validation" && f.name != "restored" {
 			continue
@@ -126,11 +127,11 @@ func readValues(r *oracles.Result, verb string, m *message) error {
 	return nil
 }
 
-func objectOf(v schema.Value) oracles.Object {
-	o := oracles.Object{
+func objectOf(v schema.Value) target.Object {
+	o := target.Object{
 		ID: v.Get("id").Key(), Owner: v.Get("owner").Text(), GUID: v.Get("guid").Text(), Mod: v.Get("mod").Text(),
 		Placed: v.Get("placed").Bool(), Unsaved: v.Get("unsaved").Bool(), State: v.Get("state"), Transient: v.Get("transient"),
-		Detection: oracles.Detection(v.Get("detection").Text()),
+		Detection: target.Detection(v.Get("detection").Text()),
 	}
 	if revision, has := v.Get("revision").Int(); has {
 		o.Revision = &revision
@@ -138,8 +139,8 @@ func objectOf(v schema.Value) oracles.Object {
 	return o
 }
 
-func validationOf(v schema.Value) oracles.Validation {
-	shown := oracles.Validation{
+func validationOf(v schema.Value) target.Validation {
+	shown := target.Validation{
 		Description: v.Get("description").Text(), EngineVersion: v.Get("engineVersion").Text(), Cancel: v.Get("cancel").Bool(), Counts: map[string]int{},
 	}
 	for _, m := range v.Get("counts").Members() {

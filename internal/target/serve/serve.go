@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -67,7 +67,7 @@ func Open(ctx context.Context, o Options) (*Target, error) {
 }
 
 // Abilities returns what the game's hello declared.
-func (t *Target) Abilities() oracles.Abilities { return t.hello.abilities }
+func (t *Target) Abilities() target.Abilities { return t.hello.abilities }
 
 // Offers returns the verbs of that hello, and the way that it came.
 func (t *Target) Offers() (verbs []string, transport string) {
@@ -81,7 +81,7 @@ func (t *Target) Close() error {
 }
 
 // Run carries out a request.
-func (t *Target) Run(ctx context.Context, request oracles.Request) (outcome oracles.Outcome, err error) {
+func (t *Target) Run(ctx context.Context, request target.Request) (outcome target.Outcome, err error) {
 	err = t.pool.With(ctx, request.Fresh, func(w *worker) (err error) {
 		c := &conversation{Target: t, ctx: ctx, worker: w, mayAdd: request.Memory}
 		switch {
@@ -129,25 +129,25 @@ func (c *conversation) ask(request *message) (answer, error) {
 
 func (c *conversation) exhausted(limit int64) answer {
 	c.worker.broken = true
-	return answer{message: &message{}, status: oracles.Crashed, reason: process.RunawayReason(limit), exhausted: true}
+	return answer{message: &message{}, status: target.Crashed, reason: process.RunawayReason(limit), exhausted: true}
 }
 
-func (a answer) outcome() oracles.Outcome {
-	return oracles.Outcome{Status: a.status, Reason: a.reason, Output: a.output, Exhausted: a.exhausted, Saving: a.status != oracles.Loaded && a.message != nil && a.has("saving")}
+func (a answer) outcome() target.Outcome {
+	return target.Outcome{Status: a.status, Reason: a.reason, Output: a.output, Exhausted: a.exhausted, CostsRestart: a.ended, Saving: a.status != target.Loaded && a.message != nil && a.has("saving")}
 }
 
-func (c *conversation) write(state schema.Value) (oracles.Outcome, error) {
+func (c *conversation) write(state schema.Value) (target.Outcome, error) {
 	a, err := c.ask((&message{verb: verbWrite}).add("state", state.AppendJSON(nil)))
 	if err != nil {
-		return oracles.Outcome{}, err
+		return target.Outcome{}, err
 	}
 	return a.withSave(verbWrite)
 }
 
-func (c *conversation) resaveAfter(before, save formats.Save) (oracles.Outcome, error) {
+func (c *conversation) resaveAfter(before, save formats.Save) (target.Outcome, error) {
 	if c.hello.can("start") {
-		if a, err := c.ask(&message{verb: "start"}); err != nil || a.status != oracles.Loaded {
-			return oracles.Outcome{}, cmp.Or(err, fmt.Errorf("the game cannot start a new game: %s", cmp.Or(a.reason, string(a.status))))
+		if a, err := c.ask(&message{verb: "start"}); err != nil || a.status != target.Loaded {
+			return target.Outcome{}, cmp.Or(err, fmt.Errorf("the game cannot start a new game: %s", cmp.Or(a.reason, string(a.status))))
 		}
 	}
 	if before != nil {
@@ -158,38 +158,39 @@ func (c *conversation) resaveAfter(before, save formats.Save) (oracles.Outcome, 
 	return c.resave(save)
 }
 
-func (c *conversation) resave(save formats.Save) (oracles.Outcome, error) {
+func (c *conversation) resave(save formats.Save) (target.Outcome, error) {
 	if !c.hello.can(verbResave) {
 		return c.loadAndSave(save)
 	}
 	a, err := c.ask(withSave(&message{verb: verbResave}, save))
 	if err != nil {
-		return oracles.Outcome{}, err
+		return target.Outcome{}, err
 	}
 	return a.withSave(verbResave)
 }
 
 // loadAndSave asks for each half apart, so that an error which the game only prints is blamed on the right one.
-func (c *conversation) loadAndSave(save formats.Save) (oracles.Outcome, error) {
+func (c *conversation) loadAndSave(save formats.Save) (target.Outcome, error) {
 	a, err := c.ask(withSave(&message{verb: "load"}, save))
-	if err != nil || a.status != oracles.Loaded {
+	if err != nil || a.status != target.Loaded {
 		return a.outcome(), err
 	}
 	var state schema.Value
 	if c.hello.can("look") {
-		if a, err = c.ask(&message{verb: "look"}); err != nil || a.status != oracles.Loaded {
+		a, err = c.ask(&message{verb: "look"})
+		if err != nil || a.status != target.Loaded {
 			return a.outcome(), err
 		}
 		if state, err = parseJSON("look", "state", a.text("state")); err != nil {
-			return oracles.Outcome{}, err
+			return target.Outcome{}, err
 		}
 	}
 	if a, err = c.ask(&message{verb: "save"}); err != nil {
-		return oracles.Outcome{}, err
+		return target.Outcome{}, err
 	}
 	a.add("saving", nil)
 	outcome, err := a.withSave("save")
-	if outcome.Status == oracles.Loaded && state.Exists() {
+	if outcome.Status == target.Loaded && state.Exists() {
 		outcome.State = state
 	}
 	return outcome, err
@@ -206,11 +207,13 @@ func withSave(m *message, save formats.Save) *message {
 	return m
 }
 
-func (a answer) withSave(verb string) (outcome oracles.Outcome, err error) {
-	if outcome = a.outcome(); a.status != oracles.Loaded {
+func (a answer) withSave(verb string) (outcome target.Outcome, err error) {
+	outcome = a.outcome()
+	if a.status != target.Loaded {
 		return outcome, nil
 	}
-	if outcome.Saved, err = a.save(verb); err == nil && a.has("state") {
+	outcome.Saved, err = a.save(verb)
+	if err == nil && a.has("state") {
 		outcome.State, err = parseJSON(verb, "state", a.text("state"))
 	}
 	return outcome, err
@@ -221,7 +224,7 @@ func (m *message) save(verb string) (formats.Save, error) {
 	if names == nil && len(contents) == 1 {
 		return formats.SingleFile(contents[0]), nil
 	}
-	if len(names) != len(contents) || names == nil && !m.has("folder") {
+	if len(names) != len(contents) || (names == nil && !m.has("folder")) {
 		return nil, fmt.Errorf("the adapter's reply to %s has %d save fields and %d file fields; it needs one save, or a file for each", verb, len(contents), len(names))
 	}
 	files := make([]formats.File, len(names))

@@ -17,7 +17,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/format/json"
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -37,9 +37,9 @@ func open(t *testing.T, mode string) *Target {
 	return target
 }
 
-func resave(t *testing.T, target *Target, save string) oracles.Outcome {
+func resave(t *testing.T, loader *Target, save string) target.Outcome {
 	t.Helper()
-	outcome, err := target.Run(t.Context(), oracles.Request{Save: formats.SingleFile([]byte(save))})
+	outcome, err := loader.Run(t.Context(), target.Request{Save: formats.SingleFile([]byte(save))})
 	require.NoError(t, err)
 	return outcome
 }
@@ -48,15 +48,15 @@ func TestOnlyTheTwoLoadsOfOneRequestShareAHome(t *testing.T) {
 	users := t.TempDir()
 	t.Setenv("HOME", users)
 	t.Setenv("USERPROFILE", users)
-	target, save := open(t, "streams"), formats.SingleFile([]byte("remember"))
-	first := resave(t, target, "pid").Saved
+	loader, save := open(t, "streams"), formats.SingleFile([]byte("remember"))
+	first := resave(t, loader, "pid").Saved
 	for range 2 {
-		assert.Equal(t, "+", string(resave(t, target, "remember").Saved.Data()))
+		assert.Equal(t, "+", string(resave(t, loader, "remember").Saved.Data()))
 	}
-	outcome, err := target.Run(t.Context(), oracles.Request{Before: save, Save: save})
+	outcome, err := loader.Run(t.Context(), target.Request{Before: save, Save: save})
 	require.NoError(t, err)
 	assert.Equal(t, "++", string(outcome.Saved.Data()))
-	assert.Equal(t, first, resave(t, target, "pid").Saved, "the game was started again")
+	assert.Equal(t, first, resave(t, loader, "pid").Saved, "the game was started again")
 	assert.NoFileExists(t, filepath.Join(users, "slot"))
 }
 
@@ -71,51 +71,51 @@ func eachTransport(t *testing.T, test func(*testing.T, *Target)) {
 }
 
 func TestSavesCrossWholeAmongLogLines(t *testing.T) {
-	eachTransport(t, func(t *testing.T, target *Target) {
+	eachTransport(t, func(t *testing.T, loader *Target) {
 		for _, save := range []string{"", "{}\r\n\x00\xff", strings.Repeat("@ large\n", 300_000)} {
-			assert.Equal(t, save, string(resave(t, target, save).Saved.Data()))
+			assert.Equal(t, save, string(resave(t, loader, save).Saved.Data()))
 		}
 		folder := formats.Folder(formats.File{Name: "a/b c.json", Data: []byte("1")}, formats.File{Name: "d", Data: []byte("2")})
-		outcome, err := target.Run(t.Context(), oracles.Request{Save: folder})
+		outcome, err := loader.Run(t.Context(), target.Request{Save: folder})
 		require.NoError(t, err)
 		assert.Equal(t, folder, outcome.Saved)
-		refusal := resave(t, target, "refuse")
-		assert.Equal(t, oracles.Refused, refusal.Status)
+		refusal := resave(t, loader, "refuse")
+		assert.Equal(t, target.Refused, refusal.Status)
 		assert.Equal(t, "bad save", refusal.Reason)
 	})
 }
 
 func TestAProcessServesUntilAFreshOneIsAskedFor(t *testing.T) {
-	target := open(t, "streams")
-	first := resave(t, target, "pid").Saved
-	assert.Equal(t, first, resave(t, target, "pid").Saved)
-	fresh, err := target.Run(t.Context(), oracles.Request{Save: formats.SingleFile([]byte("pid")), Fresh: true})
+	loader := open(t, "streams")
+	first := resave(t, loader, "pid").Saved
+	assert.Equal(t, first, resave(t, loader, "pid").Saved)
+	fresh, err := loader.Run(t.Context(), target.Request{Save: formats.SingleFile([]byte("pid")), Fresh: true})
 	require.NoError(t, err)
 	assert.NotEqual(t, first, fresh.Saved)
 }
 
 func TestTheRunGoesOnAfterADeathInMidReply(t *testing.T) {
-	eachTransport(t, func(t *testing.T, target *Target) {
-		outcome := resave(t, target, "half")
-		assert.Equal(t, oracles.Crashed, outcome.Status)
+	eachTransport(t, func(t *testing.T, loader *Target) {
+		outcome := resave(t, loader, "half")
+		assert.Equal(t, target.Crashed, outcome.Status)
 		assert.Contains(t, outcome.Reason, "exit status 1, in the middle of its reply")
-		assert.Equal(t, oracles.Loaded, resave(t, target, "{}").Status)
+		assert.Equal(t, target.Loaded, resave(t, loader, "{}").Status)
 	})
 }
 
 func TestGarbageIsTheAdaptersFaultAndNoFinding(t *testing.T) {
-	eachTransport(t, func(t *testing.T, target *Target) {
-		_, err := target.Run(t.Context(), oracles.Request{Save: formats.SingleFile([]byte("garbage"))})
+	eachTransport(t, func(t *testing.T, loader *Target) {
+		_, err := loader.Run(t.Context(), target.Request{Save: formats.SingleFile([]byte("garbage"))})
 		require.ErrorContains(t, err, `in the reply to resave, the adapter's message is garbled: "save=many" is not NAME=LENGTH`)
-		assert.Equal(t, oracles.Loaded, resave(t, target, "{}").Status)
+		assert.Equal(t, target.Loaded, resave(t, loader, "{}").Status)
 	})
 }
 
 func TestAHangEndsTheWholeTree(t *testing.T) {
-	eachTransport(t, func(t *testing.T, target *Target) {
-		target.Timeout = time.Second
-		outcome := resave(t, target, "hang")
-		assert.Equal(t, oracles.Hung, outcome.Status)
+	eachTransport(t, func(t *testing.T, loader *Target) {
+		loader.Timeout = time.Second
+		outcome := resave(t, loader, "hang")
+		assert.Equal(t, target.Hung, outcome.Status)
 		if child := regexp.MustCompile(`child (\d+)`).FindStringSubmatch(outcome.Output); child != nil && runtime.GOOS == "linux" {
 			stat, _ := os.ReadFile("/proc/" + child[1] + "/stat")
 			assert.NotContains(t, string(stat), ") S ")
@@ -124,19 +124,19 @@ func TestAHangEndsTheWholeTree(t *testing.T) {
 }
 
 func TestAFloodOfOutputIsBounded(t *testing.T) {
-	eachTransport(t, func(t *testing.T, target *Target) {
-		target.Timeout = 300 * time.Millisecond
-		outcome := resave(t, target, "flood")
-		assert.Equal(t, oracles.Hung, outcome.Status)
+	eachTransport(t, func(t *testing.T, loader *Target) {
+		loader.Timeout = 300 * time.Millisecond
+		outcome := resave(t, loader, "flood")
+		assert.Equal(t, target.Hung, outcome.Status)
 		assert.Less(t, len(outcome.Output), 32<<10)
 	})
 }
 
 func TestAPrintedFaultIsBlamedOnItsOwnRequest(t *testing.T) {
-	target := open(t, "tcp")
+	loader := open(t, "tcp")
 	for range 50 {
-		assert.Equal(t, "SCRIPT ERROR: Invalid get index", resave(t, target, "script error").Reason)
-		assert.Equal(t, oracles.Loaded, resave(t, target, "{}").Status)
+		assert.Equal(t, "SCRIPT ERROR: Invalid get index", resave(t, loader, "script error").Reason)
+		assert.Equal(t, target.Loaded, resave(t, loader, "{}").Status)
 	}
 }
 
@@ -144,9 +144,9 @@ func TestABriefBlowUpOfMemoryIsSeen(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux keeps a process's high-water mark")
 	}
-	target := open(t, "streams")
+	loader := open(t, "streams")
 	for save, exhausted := range map[string]bool{"hoard": true, "{}": false} {
-		outcome, err := target.Run(t.Context(), oracles.Request{Save: formats.SingleFile([]byte(save)), Memory: 32 << 20})
+		outcome, err := loader.Run(t.Context(), target.Request{Save: formats.SingleFile([]byte(save)), Memory: 32 << 20})
 		require.NoError(t, err)
 		assert.Equal(t, exhausted, outcome.Exhausted, save)
 	}
@@ -169,18 +169,18 @@ func TestAGameThatDoesNotGreetIsExplained(t *testing.T) {
 }
 
 func TestAScriptIsPlayedStepByStep(t *testing.T) {
-	target := open(t, "live")
-	assert.Equal(t, []string{"add"}, target.Abilities().Actions)
-	assert.Equal(t, "7", string(resave(t, target, "7").Saved.Data()))
-	add := func(amount int) oracles.Step { return oracles.Step{Op: oracles.OpAct, Name: "add", Amount: amount} }
-	outcome, err := target.Run(t.Context(), oracles.Request{Script: []oracles.Step{
-		add(50), {Op: oracles.OpSave}, add(1), {Op: oracles.OpLoad, From: 2}, {Op: oracles.OpLook}, add(0), {Op: oracles.OpSave},
+	loader := open(t, "live")
+	assert.Equal(t, []string{"add"}, loader.Abilities().Actions)
+	assert.Equal(t, "7", string(resave(t, loader, "7").Saved.Data()))
+	add := func(amount int) target.Step { return target.Step{Op: target.OpAct, Name: "add", Amount: amount} }
+	outcome, err := loader.Run(t.Context(), target.Request{Script: []target.Step{
+		add(50), {Op: target.OpSave}, add(1), {Op: target.OpLoad, From: 2}, {Op: target.OpLook}, add(0), {Op: target.OpSave},
 	}})
 	require.NoError(t, err)
-	assert.Equal(t, oracles.Crashed, outcome.Status)
+	assert.Equal(t, target.Crashed, outcome.Status)
 	assert.Contains(t, outcome.Reason, "divide by zero")
 	require.Len(t, outcome.Results, 5)
-	assert.Equal(t, []oracles.Event{{Phase: oracles.PhaseRestore, Subject: "big chest"}}, outcome.Results[3].Events)
+	assert.Equal(t, []target.Event{{Phase: target.PhaseRestore, Subject: "big chest"}}, outcome.Results[3].Events)
 	assert.Equal(t, "2", outcome.Results[4].State.String())
 }
 
@@ -200,6 +200,6 @@ func FuzzReadMessage(f *testing.F) {
 
 func TestAStateTooDeepToReadIsNoFaultOfTheAdapter(t *testing.T) {
 	outcome := resave(t, open(t, "streams"), "deep")
-	assert.Equal(t, oracles.Loaded, outcome.Status)
+	assert.Equal(t, target.Loaded, outcome.Status)
 	assert.False(t, outcome.State.Exists())
 }

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/home"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 const (
@@ -20,9 +20,6 @@ const (
 	// lastWords is how long what it printed has to arrive.
 	lastWords = 50 * time.Millisecond
 )
-
-// Ended is in the reason for a crash that took the game's process with it.
-const Ended = "the process ended: "
 
 // A worker is our end of one game process.
 type worker struct {
@@ -98,12 +95,14 @@ func (w *worker) howItEnded() string {
 // An answer is how a game met one message.
 type answer struct {
 	*message
-	status         oracles.Status
+	status         target.Status
 	reason, output string
 	exhausted      bool
+	// ended means that the crash took the game's process with it.
+	ended bool
 }
 
-var statuses = map[string]oracles.Status{"ok": oracles.Loaded, "refused": oracles.Refused, "recovered": oracles.Recovered, "crashed": oracles.Crashed}
+var statuses = map[string]target.Status{"ok": target.Loaded, "refused": target.Refused, "recovered": target.Recovered, "crashed": target.Crashed}
 
 var errOutOfTime = errors.New("out of time")
 
@@ -122,7 +121,7 @@ func (w *worker) ask(ctx context.Context, request *message, timeout time.Duratio
 	case err == nil:
 		return w.interpret(request, reply)
 	case errors.Is(context.Cause(timed), errOutOfTime):
-		return answer{message: &message{}, status: oracles.Hung, reason: fmt.Sprintf("no answer after %s", allowance), output: w.log.String()}, nil
+		return answer{message: &message{}, status: target.Hung, reason: fmt.Sprintf("no answer after %s", allowance), output: w.log.String()}, nil
 	case errors.Is(err, errGarbled):
 		return answer{}, w.withOutput(fmt.Errorf("in the reply to %s, %w", request.verb, err))
 	}
@@ -146,11 +145,12 @@ func (w *worker) interpret(request, reply *message) (answer, error) {
 	}
 	if w.hello.faults != nil {
 		fault, inStep := w.log.firstFault(grace)
-		if w.broken = w.broken || !inStep; fault != "" {
-			a.status, a.reason = oracles.Crashed, fault
+		w.broken = w.broken || !inStep
+		if fault != "" {
+			a.status, a.reason = target.Crashed, fault
 		}
 	}
-	if a.status != oracles.Loaded {
+	if a.status != target.Loaded {
 		a.output = cmp.Or(bounded(w.home.Hide(reply.text("trace"))), w.log.String())
 	}
 	return a, nil
@@ -164,11 +164,11 @@ func bounded(trace string) string {
 }
 
 func (w *worker) death(readError error) answer {
-	how := "the game closed its connection"
+	how, ended := "the game closed its connection", false
 	select {
 	case <-w.ended:
 		time.Sleep(lastWords)
-		how = Ended + w.howItEnded()
+		how, ended = "the process ended: "+w.howItEnded(), true
 	case <-time.After(grace):
 	}
 	if errors.Is(readError, io.ErrUnexpectedEOF) {
@@ -178,7 +178,7 @@ func (w *worker) death(readError error) answer {
 	if cause := process.Cause(printed); cause != "" {
 		how = cause + " (" + how + ")"
 	}
-	return answer{message: &message{}, status: oracles.Crashed, reason: how, output: printed}
+	return answer{message: &message{}, status: target.Crashed, reason: how, output: printed, ended: ended}
 }
 
 func prefixed(prefix, text string) string {

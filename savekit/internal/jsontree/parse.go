@@ -44,20 +44,23 @@ func (t *Tree) Release() {
 }
 
 func (t *Tree) parse(s *scanner, maxDepth int) error {
-	if s.skipSpace(); s.at == len(s.text) {
+	s.skipSpace()
+	if s.at == len(s.text) {
 		return errors.New("it is empty")
 	}
 	for inObject := false; ; {
 		t.unclosed = append(t.unclosed, Value{})
 		v := &t.unclosed[len(t.unclosed)-1]
-		if inObject && !s.key(v) || !s.value(v) {
+		if (inObject && !s.key(v)) || !s.value(v) {
 			return s.mistake()
 		}
 		if v.Kind == List || v.Kind == Object {
-			if t.open = append(t.open, len(t.unclosed)-1); len(t.open) > maxDepth {
+			t.open = append(t.open, len(t.unclosed)-1)
+			if len(t.open) > maxDepth {
 				return fmt.Errorf("it nests deeper than %d levels", maxDepth)
 			}
-			if inObject = v.Kind == Object; s.peek() != closers[v.Kind] {
+			inObject = v.Kind == Object
+			if s.peek() != closers[v.Kind] {
 				continue
 			}
 		}
@@ -67,7 +70,8 @@ func (t *Tree) parse(s *scanner, maxDepth int) error {
 		if len(t.open) == 0 {
 			break
 		}
-		if inObject = t.innermost().Kind == Object; !s.take(',') {
+		inObject = t.innermost().Kind == Object
+		if !s.take(',') {
 			return s.mistake()
 		}
 	}

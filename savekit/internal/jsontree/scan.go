@@ -33,7 +33,8 @@ func (s *scanner) skipSpace() {
 
 // peek returns the first byte of the next token, or 0 at the end.
 func (s *scanner) peek() byte {
-	if s.skipSpace(); s.at < len(s.text) {
+	s.skipSpace()
+	if s.at < len(s.text) {
 		return s.text[s.at]
 	}
 	return 0
@@ -93,7 +94,8 @@ func (s *scanner) word(word string) bool {
 }
 
 func (s *scanner) number() bool {
-	if s.accept('-'); !s.accept('0') && !s.digits() {
+	s.accept('-')
+	if !s.accept('0') && !s.digits() {
 		return false
 	}
 	if s.accept('.') && !s.digits() {
@@ -124,7 +126,7 @@ func (s *scanner) quoted(contents *string) bool {
 			allBits |= c
 		case c == '"':
 			*contents, s.at = text[start+1:at], at+1
-			if hasEscapes || allBits >= utf8.RuneSelf && !utf8.ValidString(*contents) {
+			if hasEscapes || (allBits >= utf8.RuneSelf && !utf8.ValidString(*contents)) {
 				return s.unescape(start, contents)
 			}
 			return true

@@ -58,7 +58,8 @@ func (u *unit) declare(statement, body []string) error {
 func (u *unit) declareEnum(body []string) {
 	value, known := 0, true
 	for _, member := range splitAtCommas(body) {
-		if value++; len(member) > 2 {
+		value++
+		if len(member) > 2 {
 			value, known = u.number(member[2:])
 		}
 		if known && len(member) > 0 {
@@ -100,7 +101,8 @@ func (u *unit) declareVariables(to *Script, statement []string) error {
 		if err != nil {
 			return err
 		}
-		if v.Offset = to.Size; v.End() > math.MaxInt32 {
+		v.Offset = to.Size
+		if v.End() > math.MaxInt32 {
 			return fmt.Errorf("%s is larger than a save can hold", v.Name)
 		}
 		to.Variables, to.Size = append(to.Variables, v), v.End()
@@ -119,7 +121,7 @@ func declaresStorage(statement []string) bool {
 
 func (u *unit) variable(typeName string, declarator []string) (Variable, error) {
 	declarator = slices.DeleteFunc(slices.Clone(declarator), func(t string) bool { return t == "*" })
-	if len(declarator) == 0 || len(declarator) > 1 && declarator[1] != "[" && declarator[1] != "=" {
+	if len(declarator) == 0 || (len(declarator) > 1 && declarator[1] != "[" && declarator[1] != "=") {
 		return Variable{}, fmt.Errorf("%q is not understood as a declaration", typeName+" "+strings.Join(declarator[:min(len(declarator), 4)], " "))
 	}
 	v := Variable{Name: declarator[0], Type: typeName, Count: 1, Stride: cmp.Or(sizes[typeName], wordSize)}
@@ -132,7 +134,8 @@ func (u *unit) variable(typeName string, declarator []string) (Variable, error) 
 		v.Type, v.Stride, v.Members = typeName+"[]", wordSize, nil
 	default:
 		var known bool
-		if v.Count, known = u.number(declarator[2:end]); !known || v.Count < 0 {
+		v.Count, known = u.number(declarator[2:end])
+		if !known || v.Count < 0 {
 			return v, fmt.Errorf("the length of %s, %s, is not defined in the scripts", v.Name, strings.Join(declarator[2:end], " "))
 		}
 	}

@@ -70,7 +70,8 @@ func (r *reader) items(p *Project, game *element) {
 	p.Rooms = r.list(game.child("Rooms").all("UnloadedRoom"), func(e *element) Item { return r.item(e, "Number", "Description") })
 	clips := 0
 	p.AudioClips = r.list(game.child("AudioClips").all("AudioClip"), func(e *element) Item {
-		if clips++; e.child("ID") == nil { // older editors number them as they come
+		clips++
+		if e.child("ID") == nil { // older editors number them as they come
 			return Item{ID: clips - 1, Name: e.field("ScriptName")}
 		}
 		return r.item(e, "ID", "ScriptName")

@@ -31,7 +31,7 @@ func linesOf(source string) [][]string {
 	lines := [][]string{nil}
 	for _, token := range tokenPattern.FindAllString(lineEnds.Replace(source), -1) {
 		switch {
-		case token == "\n" || strings.HasPrefix(token, "/*") && strings.Contains(token, "\n"):
+		case token == "\n" || (strings.HasPrefix(token, "/*") && strings.Contains(token, "\n")):
 			lines = append(lines, nil)
 		case !strings.HasPrefix(token, "//") && !strings.HasPrefix(token, "/*"):
 			lines[len(lines)-1] = append(lines[len(lines)-1], token)

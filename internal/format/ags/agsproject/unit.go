@@ -68,9 +68,9 @@ func (u *unit) compileText(name, source string) {
 func (u *unit) findValidator(tokens []string) {
 	for i := 0; i+2 < len(tokens); i++ {
 		token := tokens[i]
-		u.hasValidator = u.hasValidator || token == "validate_restored_save" && tokens[i+1] == "("
+		u.hasValidator = u.hasValidator || (token == "validate_restored_save" && tokens[i+1] == "(")
 		if u.hasValidator && strings.HasSuffix(token, ".Cancel") && tokens[i+1] == "=" {
-			u.clearsCancel = u.clearsCancel || tokens[i+2] != "true" && tokens[i+2] != "1"
+			u.clearsCancel = u.clearsCancel || (tokens[i+2] != "true" && tokens[i+2] != "1")
 		}
 	}
 }

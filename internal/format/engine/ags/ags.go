@@ -102,7 +102,7 @@ func merged(changes []schema.Change, version string) []schema.Change {
 	var kept []schema.Change
 	index := map[[2]string]int{}
 	for _, c := range changes {
-		key := [2]string{c.Rule, c.Path}
+		key := [2]string{string(c.Rule), c.Path}
 		c.Version = version
 		if i, seen := index[key]; !seen {
 			index[key], kept = len(kept), append(kept, c)

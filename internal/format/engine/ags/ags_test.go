@@ -60,7 +60,7 @@ func outcome(t testing.TB, old, now engine.Side, level schema.Level) []string {
 func named(changes []schema.Change, level schema.Level) (names []string) {
 	for _, c := range changes {
 		if c.Level >= level {
-			names = append(names, c.Rule+" "+c.Path)
+			names = append(names, string(c.Rule)+" "+c.Path)
 		}
 	}
 	return names
@@ -185,7 +185,7 @@ func TestScan(t *testing.T) {
 	} {
 		j, err := scan(save, projectOf(t, edited(edit), nil))
 		require.NoError(t, err)
-		assert.Equal(t, want, j.Status+" "+j.Detail)
+		assert.Equal(t, want, string(j.Status)+" "+j.Detail)
 	}
 	j, err := scan(save, engine.Side{})
 	require.NoError(t, err)

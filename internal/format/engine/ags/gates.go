@@ -7,11 +7,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/ags/agsproject"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-const ruleFormat, ruleMissing = "counts/save-format", "counts/content-missing"
+var ruleFormat, ruleMissing = finding.CountsSaveFormat, finding.CountsContentMissing
 
 var componentNames = []string{
 	"Game Info", "Game State", "Audio", "Characters", "Dialogs", "GUI", "Inventory Items", "Mouse Cursors", "Views", "Dynamic Sprites",
@@ -59,7 +60,7 @@ func (t *trial) checkComponents() {
 }
 
 func (t *trial) checkIdentity() {
-	const rule = "counts/other-game"
+	rule := finding.CountsOtherGame
 	old, now := t.old, t.now
 	sameID := old.id != "" && old.id == now.id
 	switch {
@@ -72,7 +73,7 @@ func (t *trial) checkIdentity() {
 			"The save is of another game: its GUID is %s, not %s, and the numeric IDs do not match either.", old.guid, now.guid)
 	}
 	if old.depth != now.depth && old.depth != 0 && now.depth != 0 {
-		t.refuse("counts/colour-depth", "/colour_depth", "restore the game's colour depth", "The save has %d-bit colour and the game %d-bit. The engine refuses it.", old.depth, now.depth)
+		t.refuse(finding.CountsColourDepth, "/colour_depth", "restore the game's colour depth", "The save has %d-bit colour and the game %d-bit. The engine refuses it.", old.depth, now.depth)
 	}
 }
 
@@ -104,9 +105,9 @@ func (t *trial) checkRooms() {
 }
 
 func (t *trial) compareRoom(path string, room, saved, today int) {
-	const rule = "counts/room-data"
+	rule := finding.CountsRoomData
 	fact := numbers("bytes of variables in room "+strconv.Itoa(room), saved, today)
-	switch quits := saved > today || saved != today && saved != 0 && t.loader.format < format362; {
+	switch quits := saved > today || (saved != today && saved != 0 && t.loader.format < format362); {
 	case quits && room == t.old.currentRoom():
 		t.refuse(rule, path, "restore the room script's variables", "%s. The save was made there, so the engine quits.", fact)
 	case quits:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -28,7 +29,8 @@ type trial struct {
 
 func judge(old, now *game, l loader) *trial {
 	t := &trial{old: old.measuredAgainst(now), now: now.measuredAgainst(old), loader: l}
-	if t.checkFormat(); old.isLegacySave() || now.isLegacySave() {
+	t.checkFormat()
+	if old.isLegacySave() || now.isLegacySave() {
 		return t
 	}
 	t.checkComponents()
@@ -46,21 +48,21 @@ func judge(old, now *game, l loader) *trial {
 	return t
 }
 
-func (t *trial) report(level schema.Level, rule, path, fix, format string, args ...any) {
+func (t *trial) report(level schema.Level, rule finding.Rule, path, fix, format string, args ...any) {
 	t.changes = append(t.changes, schema.Change{Rule: rule, Level: level, Path: path, Fix: fix, Message: fmt.Sprintf(format, args...)})
 }
 
-func (t *trial) refuse(rule, path, fix, format string, args ...any) {
+func (t *trial) refuse(rule finding.Rule, path, fix, format string, args ...any) {
 	t.verdict = refused
 	t.report(schema.Breaking, rule, path, fix, format, args...)
 }
 
 // mismatch applies the engine's rule to a count that differs. The fact is a sentence without its full stop.
 func (t *trial) mismatch(path string, saveHasMore bool, fact string) {
-	const fewer = "counts/save-has-fewer"
+	fewer := finding.CountsSaveHasFewer
 	switch {
 	case saveHasMore:
-		t.refuse("counts/save-has-more", path, "put back what was removed, if only as an unused placeholder", "%s. The engine refuses a save that has more.", fact)
+		t.refuse(finding.CountsSaveHasMore, path, "put back what was removed, if only as an unused placeholder", "%s. The engine refuses a save that has more.", fact)
 	case t.loader.format < format362:
 		t.refuse(fewer, path, "ship AGS 3.6.2 or later, with a validate_restored_save that sets Cancel to false", "%s. AGS %s refuses any difference.", fact, t.loader.release)
 	case t.now.scripts.Validator:
@@ -93,9 +95,9 @@ func (t *trial) compareCounts() {
 		case !known || n == c.n:
 		case c.path == "/audio_clips" && t.loader.format > format351:
 		case strings.HasSuffix(c.path, "/options") && t.old.format < format363:
-			t.report(schema.Harmless, "counts/not-compared", c.path, "", "%s, which a save from before 3.6.3 does not record.", numbers(c.what, c.n, n))
+			t.report(schema.Harmless, finding.CountsNotCompared, c.path, "", "%s, which a save from before 3.6.3 does not record.", numbers(c.what, c.n, n))
 		case strings.HasSuffix(c.path, "/controls"):
-			t.report(schema.Risky, "counts/controls-differ", c.path, "add controls only after a GUI's last, and hide those that are no longer needed",
+			t.report(schema.Risky, finding.CountsControlsDiffer, c.path, "add controls only after a GUI's last, and hide those that are no longer needed",
 				"%s. A restore compares only the totals of each type, but Game.ScanSaveSlots compares this.", numbers(c.what, c.n, n))
 		default:
 			t.compare(c.path, c.what, c.n, n)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/ags/agsproject"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -67,7 +68,7 @@ func (t *trial) compareNamedModules() {
 
 // noteUnknowns says what the verdict could not take into account.
 func (t *trial) noteUnknowns() {
-	const rule = "counts/not-compared"
+	rule := finding.CountsNotCompared
 	var causes []string
 	for _, g := range []*game{t.old, t.now} {
 		for _, file := range slices.Sorted(maps.Keys(g.scripts.ByFile)) {

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/ags/agsproject"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 const (
-	ruleMoved, ruleRenamed = "schema/slots-moved", "schema/slot-renamed"
-	fixMoved               = "restore the old order, and add new ones only at the end"
+	fixMoved = "restore the old order, and add new ones only at the end"
 )
 
 type items = []agsproject.Item
@@ -99,7 +99,7 @@ func stayed(old, now items) []pair {
 func (t *trial) compareList(path, what string, old, now items) {
 	moved, kept := follow(old, now)
 	if len(moved) > 0 {
-		t.report(schema.Breaking, ruleMoved, path, fixMoved,
+		t.report(schema.Breaking, finding.SchemaSlotsMoved, path, fixMoved,
 			"Some %s have moved, so a save that loads puts their state in the wrong place: %s.", what, listed(describeMoves(moved, now)))
 	}
 	var renamed []string
@@ -109,7 +109,7 @@ func (t *trial) compareList(path, what string, old, now items) {
 		}
 	}
 	if len(renamed) > 0 {
-		t.report(schema.Harmless, ruleRenamed, path, "", "Some %s are renamed in place, and keep their saved state: %s.", what, listed(renamed))
+		t.report(schema.Harmless, finding.SchemaSlotRenamed, path, "", "Some %s are renamed in place, and keep their saved state: %s.", what, listed(renamed))
 	}
 }
 
@@ -138,7 +138,7 @@ func (t *trial) compareControls(kind string) {
 		}
 	}
 	if len(shifted) > 0 {
-		t.report(schema.Breaking, "counts/controls-shifted", "/controls/"+kind, "add controls only to the last GUI, or to a new one",
+		t.report(schema.Breaking, finding.CountsControlsShifted, "/controls/"+kind, "add controls only to the last GUI, or to a new one",
 			"An earlier GUI has gained or lost %s. A save from before AGS 3.6.2 that loads restores the wrong ones on %s.", spaced(kind), listed(shifted))
 	}
 }

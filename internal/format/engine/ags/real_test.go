@@ -87,7 +87,7 @@ func TestVerdictsAgreeWithTheRealEngine(t *testing.T) {
 	for _, row := range rows {
 		old, l := gameAt(row["save"]), loader{row["loading_engine"], formatOf(row["loading_engine"])}
 		agrees := func(v verdict) bool {
-			loaded := v == loads || v == needsValidator && strings.Contains(row["callback"], "Cancel=false")
+			loaded := v == loads || (v == needsValidator && strings.Contains(row["callback"], "Cancel=false"))
 			return loaded == (row["verdict"] == "loaded")
 		}
 		build, project := gameAt("generated_"+row["game_commit"]+"/engine_3.6.2.21/agssave.999"), gameAt("r*_"+row["game_commit"]+"/Game.agf")

@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/ags/agsproject"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-const ruleReused = "schema/id-reused"
+var ruleReused = finding.SchemaIDReused
 
 // compareIdentities looks for a room number, module name or sprite number that now stands for something else.
 // Two projects can only suggest it, since a new description or picture may be an edit of the same thing.
@@ -17,12 +18,12 @@ func (t *trial) compareIdentities() {
 	old, now := t.old.project, t.now.project
 	moved, kept := follow(described(old.Rooms), now.Rooms)
 	if len(moved) > 0 {
-		t.report(schema.Breaking, ruleMoved, "/rooms", "give each room its old number back",
+		t.report(schema.Breaking, finding.SchemaSlotsMoved, "/rooms", "give each room its old number back",
 			"Some rooms have another number, so a save that loads puts their state, and the player, in the wrong room: %s.", listed(describeMoves(moved, now.Rooms)))
 	}
 	for _, room := range kept {
 		if room.old.Name != room.now.Name {
-			t.report(schema.Harmless, ruleRenamed, "/rooms/"+strconv.Itoa(room.old.ID), "",
+			t.report(schema.Harmless, finding.SchemaSlotRenamed, "/rooms/"+strconv.Itoa(room.old.ID), "",
 				"Room %d was described as %q and is now %q. If it is another room, it gets the saved state of the old one.", room.old.ID, room.old.Name, room.now.Name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -55,20 +56,20 @@ func (t *trial) judgement() engine.Judgement {
 	j := engine.Judgement{Version: t.old.release, Status: "loads", Verdict: t.verdict.String(), Changes: merged(t.changes, t.old.release)}
 	breaking := slices.DeleteFunc(slices.Clone(j.Changes), func(c schema.Change) bool { return c.Level != schema.Breaking })
 	switch {
-	case t.verdict == refused || t.verdict == needsValidator && !t.now.scripts.Validator:
+	case t.verdict == refused || (t.verdict == needsValidator && !t.now.scripts.Validator):
 		j.Status = "refused"
 	case len(breaking) > 0:
 		j.Status = "crashes" // on entering a room
 	}
 	// What rules a save out matters more than what a validator could let through.
-	first := max(0, slices.IndexFunc(breaking, func(c schema.Change) bool { return c.Rule != "counts/save-has-fewer" }))
+	first := max(0, slices.IndexFunc(breaking, func(c schema.Change) bool { return c.Rule != finding.CountsSaveHasFewer }))
 	switch {
 	case t.old.isLegacySave():
 		j.Detail = "from before AGS 3.5"
 	case len(breaking) > 1:
 		j.Detail = fmt.Sprintf("%s %s and %d more", breaking[first].Rule, breaking[first].Path, len(breaking)-1)
 	case len(breaking) == 1:
-		j.Detail = breaking[0].Rule + " " + breaking[0].Path
+		j.Detail = string(breaking[0].Rule) + " " + breaking[0].Path
 	}
 	return j
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/ags/agsproject"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -22,15 +23,15 @@ func (t *trial) compareVariables() {
 		d := layoutDifference{seen: map[[2]*agsproject.Variable]bool{}}
 		d.compare("", old.Variables, now.Variables)
 		if len(d.moved) > 0 {
-			t.report(schema.Breaking, ruleMoved, scriptPath(file), fixMoved,
+			t.report(schema.Breaking, finding.SchemaSlotsMoved, scriptPath(file), fixMoved,
 				"Some variables of %s have moved, so a save that loads fills them with the bytes of others: %s.", file, listed(d.moved))
 		}
 		if len(d.retyped) > 0 {
-			t.report(schema.Breaking, "schema/type-changed", scriptPath(file), "keep the old variable, and add one of the new type at the end",
+			t.report(schema.Breaking, finding.SchemaTypeChanged, scriptPath(file), "keep the old variable, and add one of the new type at the end",
 				"Some variables of %s have another type, so a save that loads fills them with bytes of the old one: %s.", file, listed(d.retyped))
 		}
 		if len(d.renamed) > 0 {
-			t.report(schema.Harmless, ruleRenamed, scriptPath(file), "", "Some variables of %s are renamed in place, and keep their saved values: %s.", file, listed(d.renamed))
+			t.report(schema.Harmless, finding.SchemaSlotRenamed, scriptPath(file), "", "Some variables of %s are renamed in place, and keep their saved values: %s.", file, listed(d.renamed))
 		}
 	}
 }

@@ -66,7 +66,8 @@ func (b *builder) structOf(s *shape) *schema.Type {
 		}
 		f := &schema.Field{Name: p.key, Omittable: true}
 		t.Fields = append(t.Fields, f)
-		if f.Type = b.typeOf(p); f.Type.Kind == schema.KindList && s.runsInParallel(p) {
+		f.Type = b.typeOf(p)
+		if f.Type.Kind == schema.KindList && s.runsInParallel(p) {
 			lengths := p.lengths()
 			f.Type.SeenLength = &schema.Range{Min: slices.Min(lengths), Max: slices.Max(lengths)}
 		}
@@ -109,7 +110,7 @@ func (b *builder) typeOf(p *property) *schema.Type {
 	case kind == "Array" && first.Layout == unreal.LayoutNumber && holds(schema.StringValue) && slices.ContainsFunc(p.values, func(v schema.Value) bool { return !unreal.IsEmpty(v) }):
 		// Bytes often hold more serialised objects, so they are never varied.
 		return &schema.Type{Kind: schema.KindBytes, Seen: []schema.Value{schema.String("")}}
-	case isOpen || kind == "Array" && !holds(schema.ListValue):
+	case isOpen || (kind == "Array" && !holds(schema.ListValue)):
 	case kind == "Array":
 		return &schema.Type{Kind: schema.KindList, Elem: b.typeOfPart(first)}
 	case kind == "Set":

@@ -48,7 +48,8 @@ func properties(paths []string) string {
 		members[path[:cut]] = append(members[path[:cut]], path[cut:])
 	}
 	for i, owner := range owners {
-		if owners[i] = owner + listed(members[owner]); owner != "" && len(members[owner]) > 1 {
+		owners[i] = owner + listed(members[owner])
+		if owner != "" && len(members[owner]) > 1 {
 			owners[i] = owner + "{" + listed(members[owner]) + "}"
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -33,8 +34,8 @@ func wholeSaves(side engine.Side) []schema.Value {
 	return saves
 }
 
-func (c *comparison) report(level schema.Level, rule, path, fix, format string, args ...any) {
-	change := schema.Change{Rule: "schema/" + rule, Level: level, Version: c.version, Path: path, Message: fmt.Sprintf(format, args...), Fix: fix}
+func (c *comparison) report(level schema.Level, rule finding.Rule, path, fix, format string, args ...any) {
+	change := schema.Change{Rule: rule, Level: level, Version: c.version, Path: path, Message: fmt.Sprintf(format, args...), Fix: fix}
 	i := slices.IndexFunc(c.changes, func(other schema.Change) bool { return other.Rule == change.Rule && other.Path == path })
 	switch {
 	case i < 0:
@@ -130,7 +131,8 @@ func (c *comparison) removed(keys []string, from *shape, path string) {
 }
 
 func (c *comparison) compareProperties(old, now *property, path string, around *match) {
-	if c.retyped(old, now, path); fateOf(old, now) == lost {
+	c.retyped(old, now, path)
+	if fateOf(old, now) == lost {
 		return
 	}
 	for i, was := range old.parts {

@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/internal/format/json"
-	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -44,7 +44,7 @@ func sideOf(saves ...engine.Save) engine.Side { return engine.Side{Label: "1", S
 func verdicts(changes []schema.Change) (lines []string) {
 	for _, c := range changes {
 		if severity := map[schema.Level]string{schema.Risky: "warning", schema.Breaking: "error"}[c.Level]; severity != "" {
-			lines = append(lines, fmt.Sprint(severity, " ", strings.TrimPrefix(c.Rule, "schema/"), " ", strings.TrimPrefix(c.Path, propertiesPath)))
+			lines = append(lines, fmt.Sprint(severity, " ", strings.TrimPrefix(string(c.Rule), "schema/"), " ", strings.TrimPrefix(c.Path, propertiesPath)))
 		}
 	}
 	return lines

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -35,7 +36,7 @@ func (c *comparison) compareEnums(old, now *part, path string, around *match) {
 		if around.isOneMoment(1) {
 			level, sureness = schema.Breaking, "Likely: the values around it are the same on both sides."
 		}
-		c.report(level, "member-removed", path, "bring the enumerator back, or map it with a value change under EnumRedirects",
+		c.report(level, finding.SchemaMemberRemoved, path, "bring the enumerator back, or map it with a value change under EnumRedirects",
 			"The old saves hold %s, and the new hold %s, which is what the engine loads for an enumerator that is gone. %s", listed(gone), is[at], sureness)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -35,7 +36,8 @@ func ownerOf(s *schema.Schema, path string) (*schema.Type, string) {
 	}
 	t, keys := s.Root, strings.Split(path, "/")
 	for _, key := range keys[min(1, len(keys)-1) : len(keys)-1] {
-		if t = typeAt(t, key); t.Kind == schema.KindOptional {
+		t = typeAt(t, key)
+		if t.Kind == schema.KindOptional {
 			t = t.Elem
 		}
 	}
@@ -51,7 +53,7 @@ func isAccountedFor(s *schema.Schema, path string) bool {
 	// Several members that went are reported at their struct.
 	inner, _ := ownerOf(s, path+"/")
 	return slices.Contains(owner.Dropped, key) || len(inner.Dropped) > 0 || slices.ContainsFunc(owner.Fields, func(f *schema.Field) bool {
-		return f.Was == key && !strings.EqualFold(f.Name, key) || strings.Contains(f.From, key) || f.Name == key && (f.From != "" || len(f.Type.Replaced) > 0)
+		return (f.Was == key && !strings.EqualFold(f.Name, key)) || strings.Contains(f.From, key) || (f.Name == key && (f.From != "" || len(f.Type.Replaced) > 0))
 	})
 }
 
@@ -63,7 +65,7 @@ func changesOfCase(old, now engine.Side) (changes []schema.Change) {
 	all, _ := schema.History{{Label: old.Label, Schema: old.Schema}, {Label: now.Label, Schema: now.Schema}}.Changes() // a mistake is reported elsewhere
 	for _, change := range all {
 		owner, key := ownerOf(now.Schema, change.Path)
-		if f := owner.Field(key); change.Rule == "schema/renamed" && f != nil && strings.EqualFold(f.Was, key) {
+		if f := owner.Field(key); change.Rule == finding.SchemaRenamed && f != nil && strings.EqualFold(f.Was, key) {
 			change.Level = schema.Harmless
 			changes = append(changes, change)
 		}

@@ -69,7 +69,8 @@ func (b *builder) schemaOf(saves []schema.Value, stamp string) *schema.Schema {
 
 func fieldAt(t *schema.Type, pointer string) (f *schema.Field) {
 	for _, name := range strings.Split(pointer, "/")[1:] {
-		if f = t.Field(name); f == nil {
+		f = t.Field(name)
+		if f == nil {
 			return nil
 		}
 		t = f.Type

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -88,7 +89,7 @@ func (m *match) evidenceFor(old, now *property) evidence {
 		return noEvidence
 	case guidOf(old) != "" && guidOf(old) == guidOf(now):
 		return sameGuid
-	case sameType && sameValues(old, now) && (isTelling(old.values[0]) || alone && m.isOneMoment(0)):
+	case sameType && sameValues(old, now) && (isTelling(old.values[0]) || (alone && m.isOneMoment(0))):
 		return sameValue
 	case stem(old.tag.Name) == stem(now.tag.Name):
 		return similarName
@@ -116,7 +117,7 @@ func sameValues(a, b *property) bool { return slices.EqualFunc(a.values, b.value
 func isTelling(v schema.Value) bool {
 	const longEnough = 24
 	n, _ := v.Int()
-	return n > 1000 && n%10 != 0 || v.Kind() != schema.FloatValue && v.Size() >= longEnough && strings.ContainsAny(v.Brief(), "123456789")
+	return (n > 1000 && n%10 != 0) || (v.Kind() != schema.FloatValue && v.Size() >= longEnough && strings.ContainsAny(v.Brief(), "123456789"))
 }
 
 // A member of a Blueprint struct is named Label_12_GUID, and keeps the GUID when its label changes.
@@ -140,7 +141,8 @@ func wordsOf(name string) []string {
 	}
 	var words []string
 	for _, word := range wordPattern.FindAllString(name, -1) {
-		if word = strings.ToLower(word); !slices.Contains(containerWords, word) {
+		word = strings.ToLower(word)
+		if !slices.Contains(containerWords, word) {
 			words = append(words, strings.TrimSuffix(word, "s"))
 		}
 	}
@@ -172,7 +174,7 @@ func (c *comparison) renamed(r rename, path string, absenceShows bool) {
 	case r.evidence == similarName:
 		sureness = "Likely from the names, but each may just be at its default on the other side."
 	}
-	c.report(level, "property-renamed", path,
+	c.report(level, finding.SchemaPropertyRenamed, path,
 		"keep the old property and copy its value after loading; a redirect works in the editor, but a packaged game's stock loader ignores it",
 		"%q (%s) in %s seems to be %q (%s) in %s. The engine matches by name, so a rename loses the value. %s",
 		r.old.key, typeName(r.old.tag.Type), c.old, r.now.key, typeName(r.now.tag.Type), c.now, sureness)

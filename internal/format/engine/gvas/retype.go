@@ -92,7 +92,7 @@ func fateOfPart(old, now *part) fate {
 	from, fromNumber := numberSpans[was]
 	to, toNumber := numberSpans[is]
 	if fromNumber && toNumber {
-		if isFloat(was) && !isFloat(is) || from.low < to.low || from.high > to.high {
+		if (isFloat(was) && !isFloat(is)) || from.low < to.low || from.high > to.high {
 			return narrowed
 		}
 		return widened
@@ -106,7 +106,7 @@ func fateOfPart(old, now *part) fate {
 // sameStruct reports whether two structs of different names are one to the engine.
 func sameStruct(a, b unreal.Type) bool {
 	guid := func(t unreal.Type) string { return strings.ToUpper(strings.ReplaceAll(t.Arg(1).Name, "-", "")) }
-	return guid(a) != "" && guid(a) == guid(b) || unreal.IsSoftPath(a.Arg(0).Name) && unreal.IsSoftPath(b.Arg(0).Name)
+	return (guid(a) != "" && guid(a) == guid(b)) || (unreal.IsSoftPath(a.Arg(0).Name) && unreal.IsSoftPath(b.Arg(0).Name))
 }
 
 // misfit returns a value of the old samples that a cast to the new type changes.

@@ -72,7 +72,8 @@ func examples(values []schema.Value) []schema.Value {
 		y, _ := b.Float()
 		return cmp.Or(cmp.Compare(x, y), strings.Compare(a.Text(), b.Text()))
 	})
-	if fit = slices.CompactFunc(fit, schema.Value.Equal); len(fit) <= most {
+	fit = slices.CompactFunc(fit, schema.Value.Equal)
+	if len(fit) <= most {
 		return fit
 	}
 	picked := make([]schema.Value, most)

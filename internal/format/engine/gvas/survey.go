@@ -71,7 +71,8 @@ func (s *survey) add(to *shape, scope string, v schema.Value, listed bool) {
 		if p == nil {
 			continue
 		}
-		if p.values = append(p.values, m.Value); listed {
+		p.values = append(p.values, m.Value)
+		if listed {
 			p.listed++
 			to.listedZero = to.listedZero || isZero(m.Value)
 		}
@@ -81,7 +82,7 @@ func (s *survey) add(to *shape, scope string, v schema.Value, listed bool) {
 
 func isZero(v schema.Value) bool {
 	n, isNumber := v.Float()
-	return isNumber && n == 0 || v.Equal(schema.Bool(false)) || unreal.IsEmpty(v)
+	return (isNumber && n == 0) || v.Equal(schema.Bool(false)) || unreal.IsEmpty(v)
 }
 
 // propertyOf returns nil for a member that has no tag, which no decoded save holds.

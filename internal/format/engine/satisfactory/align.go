@@ -44,7 +44,8 @@ func (w world) like(level schema.Value) schema.Value {
 	for _, expected := range level.Get("objects").Items() {
 		path := expected.Get("path").Text()
 		matches := likeliestFirst(expected, w.objects[path])
-		if w.wanted[path]--; w.wanted[path] > 0 { // the last takes any copies that the loader made
+		w.wanted[path]--
+		if w.wanted[path] > 0 { // the last takes any copies that the loader made
 			matches = matches[:min(1, len(matches))]
 		}
 		w.objects[path] = w.objects[path][len(matches):]
@@ -56,7 +57,8 @@ func (w world) like(level schema.Value) schema.Value {
 	aligned := level.With("objects", schema.List(objects...)).With("tail", own.Get("tail"))
 	destroyed := map[string]bool{}
 	destroyedIn(level, destroyed)
-	if maps.DeleteFunc(destroyed, func(path string, _ bool) bool { return w.destroyed[path] }); len(destroyed) > 0 {
+	maps.DeleteFunc(destroyed, func(path string, _ bool) bool { return w.destroyed[path] })
+	if len(destroyed) > 0 {
 		return aligned.With("destroyed", own.Get("destroyed"))
 	}
 	return aligned
@@ -87,7 +89,7 @@ func likeliestFirst(expected schema.Value, objects []schema.Value) []schema.Valu
 // missing counts as kept if it was zero or empty, the usual default, since a default is not written.
 func alike(expected, loaded schema.Value) schema.Value {
 	switch {
-	case expected.Equal(loaded) || isZero(expected) && (!loaded.Exists() || unreal.IsEmpty(loaded)):
+	case expected.Equal(loaded) || (isZero(expected) && (!loaded.Exists() || unreal.IsEmpty(loaded))):
 		return expected
 	case expected.Kind() != loaded.Kind():
 		return loaded

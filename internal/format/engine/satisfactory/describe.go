@@ -16,7 +16,7 @@ func stamp(versions [][]schema.Value) string {
 	for i, saves := range versions {
 		for _, save := range saves {
 			version := number(save.Get("header"), "saveVersion")
-			if group, seen := groupOf[version]; len(versions) > 1 && (seen && group != i || !save.At(saveVersionPath).Equal(saves[0].At(saveVersionPath))) {
+			if group, seen := groupOf[version]; len(versions) > 1 && ((seen && group != i) || !save.At(saveVersionPath).Equal(saves[0].At(saveVersionPath))) {
 				return ""
 			}
 			groupOf[version] = i
@@ -36,7 +36,8 @@ func describe(versions []infer.Version, stamp string) infer.Result {
 	for _, v := range versions {
 		entry := schema.Version{Label: v.Label}
 		if s, err := schema.Parse("schema.yaml", frame); err == nil && len(v.Saves) > 0 { // a test parses it
-			if s.Inferred, entry.Schema = true, s; stamp == saveVersionPath {
+			s.Inferred, entry.Schema = true, s
+			if stamp == saveVersionPath {
 				s.Root.Field("header").Type.Field("saveVersion").Type.Const = v.Saves[0].At(stamp)
 			}
 			if repeats {

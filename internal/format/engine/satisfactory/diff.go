@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -25,17 +26,17 @@ func compare(old, now *census, label string) []schema.Change {
 	return c.changes
 }
 
-func (c *comparison) add(rule string, level schema.Level, path, fix, message string, args ...any) {
+func (c *comparison) add(rule finding.Rule, level schema.Level, path, fix, message string, args ...any) {
 	c.changes = append(c.changes, schema.Change{Rule: rule, Level: level, Version: c.label, Path: path, Fix: fix, Message: fmt.Sprintf(message, args...)})
 }
 
 func (c *comparison) compareVersions() {
 	switch old, now := c.old.saveVersion, c.now.saveVersion; {
 	case old > now:
-		c.add("schema/save-too-new", schema.Breaking, saveVersionPath, "load it in a game of that version or later; if the two sides are the wrong way round, swap them",
+		c.add(finding.SchemaSaveTooNew, schema.Breaking, saveVersionPath, "load it in a game of that version or later; if the two sides are the wrong way round, swap them",
 			"Save version %d is newer than the %d of the game that is to load it, and a game cannot read a later layout.", old, now)
 	case old < now:
-		c.add("schema/game-updated", schema.Harmless, saveVersionPath, "", "The save version went from %d to %d, and the build from %d to %d.", old, now, c.old.build, c.now.build)
+		c.add(finding.SchemaGameUpdated, schema.Harmless, saveVersionPath, "", "The save version went from %d to %d, and the build from %d to %d.", old, now, c.old.build, c.now.build)
 	}
 }
 
@@ -68,7 +69,7 @@ func (c *comparison) compareMods() {
 	}
 	note := func(path, what string, mods []string) {
 		if mods != nil {
-			c.add("schema/mods-changed", schema.Harmless, path, "", "%s %s: %s.", counted(len(mods), "mod"), what, some(mods))
+			c.add(finding.SchemaModsChanged, schema.Harmless, path, "", "%s %s: %s.", counted(len(mods), "mod"), what, some(mods))
 		}
 	}
 	note("/mods/unused", "no longer listed, with nothing in the old saves under such a name", traceless)
@@ -88,7 +89,7 @@ func (c *comparison) missingMod(mod string) {
 	case !c.old.listed.has(mod) && !c.old.listed.complete:
 		level, sureness = schema.Risky, "Not certain: the old saves do not list their mods, so it may be a part of one that is still there."
 	}
-	c.add("schema/mod-missing", level, schema.Join("/mods", mod), "keep the mod installed, or redirect its classes to ones that exist",
+	c.add(finding.SchemaModMissing, level, schema.Join("/mods", mod), "keep the mod installed, or redirect its classes to ones that exist",
 		"Without it, old saves lose %s. %s", c.old.mods[mod], sureness)
 }
 
@@ -98,11 +99,11 @@ func (c *comparison) keepsNoListedMod() bool {
 
 func (c *comparison) compareClasses() {
 	if names, objects := onlyIn(c.old, c.now); names != nil {
-		c.add("schema/class-unseen", schema.Harmless, "/classes", "", "%s with %s only in the old saves: %s. A world holds only what was built or visited, so this is no proof of removal.",
+		c.add(finding.SchemaClassUnseen, schema.Harmless, "/classes", "", "%s with %s only in the old saves: %s. A world holds only what was built or visited, so this is no proof of removal.",
 			counted(len(names), "class"), counted(objects, "object"), some(names))
 	}
 	if names, objects := onlyIn(c.now, c.old); names != nil {
-		c.add("schema/class-added", schema.Harmless, "/classes", "", "%s with %s only in the new saves: %s.", counted(len(names), "class"), counted(objects, "object"), some(names))
+		c.add(finding.SchemaClassAdded, schema.Harmless, "/classes", "", "%s with %s only in the new saves: %s.", counted(len(names), "class"), counted(objects, "object"), some(names))
 	}
 }
 

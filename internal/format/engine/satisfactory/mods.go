@@ -77,7 +77,7 @@ func (l modList) owner(namespace string) string {
 			continue
 		}
 		rest := namespace[len(mod):]
-		if (rest == "" || rest[0] < 'a') && (len(mod) > len(best) || len(mod) == len(best) && mod < best) {
+		if (rest == "" || rest[0] < 'a') && (len(mod) > len(best) || (len(mod) == len(best) && mod < best)) {
 			best = mod
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -34,7 +35,8 @@ func absences(side, other *census) map[string]*absence {
 				found[name] = &absence{class: shortName(className)}
 			}
 			a := found[name]
-			if a.classes, a.objects = a.classes+1, a.objects+objects; objects == cl.objects {
+			a.classes, a.objects = a.classes+1, a.objects+objects
+			if objects == cl.objects {
 				a.always, a.never = a.always+objects, a.never+counterpart.objects
 			}
 		}
@@ -66,13 +68,13 @@ func (c *comparison) compareProperties() {
 	for _, name := range largestFirst(come, (*absence).size) {
 		added = append(added, come[name].describe(name))
 	}
-	report := func(rule string, level schema.Level, fix, what, sureness string, names []string) {
+	report := func(rule finding.Rule, level schema.Level, fix, what, sureness string, names []string) {
 		if names != nil {
 			c.add(rule, level, "/properties", fix, "%s %s: %s.%s", counted(len(names), "property"), what, some(names), sureness)
 		}
 	}
-	report("schema/property-gone", schema.Risky, "if it was renamed, keep the old property and copy its value after loading",
+	report(finding.SchemaPropertyGone, schema.Risky, "if it was renamed, keep the old property and copy its value after loading",
 		"that every old object of a class has and no new one", " That suggests a removal or a rename, which loses the value, but a new default would look the same.", likelyGone)
-	report("schema/field-unseen", schema.Harmless, "", "only in the old saves", " One at its default is not saved, so this is no proof of removal.", unseen)
-	report("schema/field-added", schema.Harmless, "", "only in the new saves", "", added)
+	report(finding.SchemaFieldUnseen, schema.Harmless, "", "only in the old saves", " One at its default is not saved, so this is no proof of removal.", unseen)
+	report(finding.SchemaFieldAdded, schema.Harmless, "", "only in the new saves", "", added)
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	format "github.com/compatcheck/compatcheck/internal/format/satisfactory"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
-	"github.com/compatcheck/compatcheck/internal/infer"
+	format "github.com/compatcheck/compatcheck/internal/format/satisfactory"
 	"github.com/compatcheck/compatcheck/internal/format/satisfactory/testworld"
+	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -50,7 +50,7 @@ func changes(t *testing.T, old, now engine.Save) map[string]string {
 	require.NoError(t, err)
 	messages := map[string]string{}
 	for _, c := range comparison.Changes {
-		messages[[]string{"note", "warning", "error"}[c.Level]+" "+c.Rule+" "+c.Path] = c.Message
+		messages[[]string{"note", "warning", "error"}[c.Level]+" "+string(c.Rule)+" "+c.Path] = c.Message
 	}
 	return messages
 }
@@ -139,7 +139,7 @@ func TestScan(t *testing.T) {
 	} {
 		j, err := scan(modded, c.current)
 		require.NoError(t, err)
-		assert.Equal(t, c.verdict, j.Status+": "+j.Detail)
+		assert.Equal(t, c.verdict, string(j.Status)+": "+j.Detail)
 	}
 }
 

@@ -3,6 +3,7 @@ package satisfactory
 import (
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/unreal"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -39,7 +40,7 @@ func (c *comparison) compareTypes() {
 		}
 	}
 	if names := largestFirst(changed, itself); names != nil {
-		c.add("schema/property-retyped", schema.Risky, "/properties", "keep the old property, add one of the new type, and convert after loading",
+		c.add(finding.SchemaPropertyRetyped, schema.Risky, "/properties", "keep the old property, add one of the new type, and convert after loading",
 			"%s with another type: %s. Numbers convert among themselves; most other changes leave the default.", counted(len(names), "property"), some(names))
 	}
 }

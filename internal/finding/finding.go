@@ -1,9 +1,9 @@
-package oracles
+package finding
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"strings"
+	"slices"
 )
 
 // Severity says whether a finding fails the gate.
@@ -19,7 +19,7 @@ const (
 // A Finding is one broken promise, with what it takes to act on it.
 type Finding struct {
 	ID       string   `json:"id"`
-	Rule     string   `json:"rule"`
+	Rule     Rule     `json:"rule"`
 	Severity Severity `json:"severity"`
 	Version  string   `json:"version"`
 	// Path is a JSON pointer, with * for any index or map key.
@@ -62,19 +62,26 @@ type Finding struct {
 	Waiver string `json:"waiver,omitempty"`
 }
 
-// Family returns the part of the rule before its slash.
-func (f Finding) Family() string {
-	family, _, _ := strings.Cut(f.Rule, "/")
-	return family
-}
+// Family returns the family of the finding's rule.
+func (f Finding) Family() Family { return f.Rule.Family() }
 
 // Identified returns f with the id that its rule, version and path give it.
 func (f Finding) Identified() Finding {
-	identity := f.Rule + "\x00" + f.Version + "\x00" + f.Path
+	identity := string(f.Rule) + "\x00" + f.Version + "\x00" + f.Path
 	if f.Kind != "" {
 		identity += "\x00" + f.Kind
 	}
 	sum := sha256.Sum256([]byte(identity))
 	f.ID = hex.EncodeToString(sum[:3])
 	return f
+}
+
+// HasError reports whether any of the findings fails the gate.
+func HasError(findings []Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == Error })
+}
+
+// HasID reports whether any of the findings has the id.
+func HasID(findings []Finding, id string) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.ID == id })
 }

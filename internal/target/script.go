@@ -1,4 +1,4 @@
-package oracles
+package target
 
 import (
 	"github.com/compatcheck/compatcheck/formats"

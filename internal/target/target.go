@@ -1,4 +1,4 @@
-package oracles
+package target
 
 import (
 	"context"
@@ -94,6 +94,8 @@ type Outcome struct {
 	Memory int64
 	// Exhausted means that the game counts as crashed because it went past its cap on memory.
 	Exhausted bool
+	// CostsRestart means that the crash ended a process that is slow to start again.
+	CostsRestart bool
 	// Input says what became of the file or folder that the game was asked to load.
 	Input InputFate
 	// Left is what a file that was changed now holds, if the save loaded.

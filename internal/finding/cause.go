@@ -1,0 +1,102 @@
+package finding
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+)
+
+// A Breakdown is what a game showed when it crashed, hung or refused a save. Nothing else reads a game's words.
+type Breakdown struct {
+	// Reason is the game's own words.
+	Reason string
+	// Exception is the type of exception or panic that they name, and Exhausted the resource that they say ran out.
+	Exception, Exhausted string
+	// Site is the innermost line of a Go game's stack.
+	Site string
+	// Wording is the reason less the values that it quotes.
+	Wording string
+}
+
+var (
+	exception   = regexp.MustCompile(`\b[A-Z]\w*(?:Error|Exception)\b|runtime error: \w+`)
+	exhaustion  = regexp.MustCompile(`(?i)stack ?overflow|out ?of ?memory`)
+	goFrame     = regexp.MustCompile(`(?m)^\t(.*?)([^/\\]+\.go:\d+)`)
+	particulars = regexp.MustCompile(`0x[0-9a-fA-F]+|-?[0-9]+|"[^"]*"|'[^']*'`)
+)
+
+// BreakdownOf reads the reason that a game gave, and what it printed.
+func BreakdownOf(reason, output string) Breakdown {
+	b := Breakdown{
+		Reason:    reason,
+		Exception: exception.FindString(reason),
+		Exhausted: strings.ToLower(exhaustion.FindString(reason)),
+		Wording:   WithoutParticulars(reason),
+	}
+	for _, frame := range goFrame.FindAllStringSubmatch(output, -1) {
+		if !strings.Contains(frame[1], "runtime/") {
+			b.Site = frame[2]
+			break
+		}
+	}
+	return b
+}
+
+// WithoutParticulars takes out of a game's words the names and numbers that differ from save to save.
+func WithoutParticulars(words string) string { return particulars.ReplaceAllString(words, "") }
+
+// A Cause is the evidence of why a case failed. The gate, the fuzzer, waivers and the baseline all go by [Cause.Same].
+type Cause struct {
+	Rule Rule
+	// Name is set by an oracle that knows one fault to show in several places, such as a missing conversion.
+	Name string
+	// Place is the path of what is wrong. For a breakdown it is the value that the game fails on, once that is known.
+	Place string
+	// BrokeDown means that the game failed as a whole.
+	BrokeDown bool
+	Breakdown
+}
+
+// Same reports whether one fault explains both, by the best evidence that both have.
+func (c Cause) Same(other Cause) bool { return c.sharedWith(other).Key() == other.sharedWith(c).Key() }
+
+// sharedWith leaves out the evidence that the other cause lacks.
+func (c Cause) sharedWith(other Cause) Cause {
+	if other.Name == "" {
+		c.Name = ""
+	}
+	if other.Site == "" {
+		c.Site = ""
+	}
+	if other.BrokeDown && other.Place == "" {
+		c.Place = ""
+	}
+	return c
+}
+
+// Key gives the best evidence as text, which is the same in any process and run.
+func (c Cause) Key() string {
+	fault := string(c.Rule.Fault())
+	switch {
+	case c.Rule.IsAboutValue():
+		return "value " + cmp.Or(c.Name, c.Place)
+	case !c.BrokeDown:
+		return string(c.Rule) + " " + cmp.Or(c.Name, c.Place)
+	case c.Place != "":
+		// The game's words may hold the value that is blamed.
+		return fault + " at " + c.Place + " " + c.Exception
+	case c.Rule.Fault() == Hang:
+		return string(c.Rule) // a hang shows nothing of its cause
+	}
+	// Where a stack happens to run out says nothing.
+	return fault + " " + cmp.Or(c.Exhausted, c.Site, c.Name, c.Wording)
+}
+
+// Lasting leaves out what a commit can change without touching the fault: a line's number, and a field's name.
+func (c Cause) Lasting() Cause {
+	c.Site = ""
+	if c.Place != "" {
+		c.Place = "*"
+	}
+	return c
+}
