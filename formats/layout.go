@@ -14,8 +14,6 @@ func IsFolder(root *schema.Type) bool {
 	return root != nil && slices.ContainsFunc(root.Fields, func(f *schema.Field) bool { return f.File != "" })
 }
 
-var unescapeSegment = strings.NewReplacer("~1", "/", "~0", "~")
-
 // FileAt returns the file of a folder that a JSON pointer lies in, or "". For
 // a whole map of files it returns their pattern.
 func FileAt(root *schema.Type, pointer string) string {
@@ -23,14 +21,14 @@ func FileAt(root *schema.Type, pointer string) string {
 	if !IsFolder(root) || len(segments) < 2 {
 		return ""
 	}
-	field := root.Field(unescapeSegment.Replace(segments[1]))
+	field := root.Field(schema.Unescape(segments[1]))
 	switch {
 	case field == nil:
 		return ""
 	case len(segments) == 2:
 		return filefield.Name(field, filefield.Wildcard)
 	}
-	return filefield.Name(field, unescapeSegment.Replace(segments[2]))
+	return filefield.Name(field, schema.Unescape(segments[2]))
 }
 
 // fileFormat returns the format of a field's files, given that of the whole save.

@@ -128,7 +128,7 @@ func nameAt(pointer string) string {
 	if cut < 0 {
 		return "save"
 	}
-	last := strings.NewReplacer("~1", "/", "~0", "~").Replace(pointer[cut+1:])
+	last := schema.Unescape(pointer[cut+1:])
 	if _, err := strconv.Atoi(last); err == nil {
 		return fmt.Sprintf("%s[%s]", nameAt(pointer[:cut]), last)
 	}

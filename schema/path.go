@@ -12,7 +12,13 @@ var (
 )
 
 // Join returns a JSON pointer with one more key.
-func Join(pointer, key string) string { return pointer + "/" + segmentEscaper.Replace(key) }
+func Join(pointer, key string) string { return pointer + "/" + Escape(key) }
+
+// Escape returns a key as a segment of a JSON pointer.
+func Escape(key string) string { return segmentEscaper.Replace(key) }
+
+// Unescape returns the key that a segment of a JSON pointer stands for.
+func Unescape(segment string) string { return segmentUnescaper.Replace(segment) }
 
 func segments(pointer string) []string {
 	parts := strings.Split(pointer, "/")[1:]

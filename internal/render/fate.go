@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 const (
@@ -144,7 +145,7 @@ func nameOf(path string) string {
 			return "the " + inWords(owner) + "'" + when(!isPlural, "s") + " " + inWords(field)
 		}
 	}
-	return `"` + strings.NewReplacer("~1", "/", "~0", "~").Replace(field) + `"`
+	return `"` + schema.Unescape(field) + `"`
 }
 
 func inWords(name string) string {

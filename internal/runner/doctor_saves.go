@@ -104,7 +104,7 @@ func (r *run) reordering(d schema.Difference, a, b schema.Value) (reports.Propos
 			}
 			return r.proposal(path, field, why, "type: set<"+t.Elem.String()+">", "set"), true
 		}
-		if next := t.Field(strings.NewReplacer("~1", "/", "~0", "~").Replace(segments[depth])); next != nil {
+		if next := t.Field(schema.Unescape(segments[depth])); next != nil {
 			t, field = next.Type, next
 		} else {
 			t = t.Elem

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A pathError gathers its path on the way out, so that success costs nothing.
@@ -12,14 +14,12 @@ type pathError struct {
 	cause          error
 }
 
-var escapeSegment = strings.NewReplacer("~", "~0", "/", "~1")
-
 func within(segment string, err error) error {
 	located, ok := errors.AsType[*pathError](err)
 	if !ok {
 		located = &pathError{cause: err}
 	}
-	located.innermostFirst = append(located.innermostFirst, escapeSegment.Replace(segment))
+	located.innermostFirst = append(located.innermostFirst, schema.Escape(segment))
 	return located
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // Fields are told apart by name, in whichever result they are. One that is not listed is redacted in full.
@@ -92,14 +93,12 @@ func (s *scope) place(pointer string) string {
 	segments := strings.Split(pointer, "/")
 	for i, segment := range segments {
 		key := segment[strings.Index(segment, "=")+1:] // of a list's item, as in id=sword
-		if !gameID.MatchString(key) && s.text(unescapeSegment(key)) != unescapeSegment(key) {
+		if !gameID.MatchString(key) && s.text(schema.Unescape(key)) != schema.Unescape(key) {
 			segments[i] = "*"
 		}
 	}
 	return strings.Join(segments, "/")
 }
-
-var unescapeSegment = strings.NewReplacer("~1", "/", "~0", "~").Replace
 
 // saves keeps the text of small saves only where none can be a player's.
 func (s *scope) saves(result *reports.Result) {
@@ -128,7 +127,7 @@ var namedText = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|[^"{]*?)(?::| =) (".*)
 func showingTheFault(f *finding.Finding) []string {
 	var texts []string
 	if !address.MatchString(f.Path) {
-		texts = strings.Split(unescapeSegment(f.Path), "/")
+		texts = strings.Split(schema.Unescape(f.Path), "/")
 	}
 	values := []string{f.Saved, f.Expected, f.Loaded}
 	if len(f.Needs) > 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // quoted matches text in quotes, perhaps cut short, and the colon that makes it a key.
@@ -48,7 +49,7 @@ func (r *Redactor) addStoredFinding(f finding.Finding) {
 	r.addQuoted(f.Saved, f.Expected, f.Loaded, f.Declare, stackFrame.ReplaceAllString(f.Output, ""))
 	r.addQuoted(f.Needs...)
 	for segment := range strings.SplitSeq(f.At, "/") {
-		r.addKey(unescapeSegment(segment[strings.Index(segment, "=")+1:]), nil)
+		r.addKey(schema.Unescape(segment[strings.Index(segment, "=")+1:]), nil)
 	}
 }
 
