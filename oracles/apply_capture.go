@@ -16,11 +16,12 @@ import (
 // that applying them restores each object. Entries go both ways between
 // that game and a new one, one that has played half as far, and one that has loaded Case.Before.
 func Capture(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	return entryVerdict(g.checkCaptures(ctx, c))
+	verdict, err := g.checkCaptures(ctx, c)
+	return verdict.endedBy(err)
 }
 
 func (g *Game) checkCaptures(ctx context.Context, c Case) (v Verdict, err error) {
-	late, err := g.survey(ctx, c)
+	late, err := g.snapshotOf(ctx, c)
 	if err != nil {
 		return v, err
 	}
@@ -29,14 +30,14 @@ func (g *Game) checkCaptures(ctx context.Context, c Case) (v Verdict, err error)
 	if len(c.Moves) == 0 {
 		own = "after a load"
 	}
-	for _, other := range otherMoments(c) {
-		early, err := g.survey(ctx, other.Case)
+	for _, other := range otherCases(c) {
+		early, err := g.snapshotOf(ctx, other.Case)
 		if err != nil {
 			return v, err
 		}
 		for _, t := range []transfer{
-			{donor: early, receiver: late, when: "captured " + other.when + " and applied " + own},
-			{donor: late, receiver: early, when: "captured " + own + " and applied " + other.when},
+			{source: early, receiver: late, when: "captured " + other.when + " and applied " + own},
+			{source: late, receiver: early, when: "captured " + own + " and applied " + other.when},
 		} {
 			failures, err := g.checkTransfer(ctx, c, t)
 			v = v.with(failures...)
@@ -48,28 +49,29 @@ func (g *Game) checkCaptures(ctx context.Context, c Case) (v Verdict, err error)
 	return v, nil
 }
 
-type otherMoment struct {
+type otherCase struct {
 	Case
 	when string
 }
 
-func otherMoments(c Case) []otherMoment {
-	others := []otherMoment{{Case{Version: c.Version, Fresh: c.Fresh}, "in a new game"}}
+// otherCases returns the games that a case's own exchanges entries with.
+func otherCases(c Case) []otherCase {
+	others := []otherCase{{Case{Version: c.Version, Fresh: c.Fresh}, "in a new game"}}
 	if c.Before != nil {
-		others = append(others, otherMoment{Case{Version: c.Version, Save: c.Before, Fresh: c.Fresh}, "after the load of another save"})
+		others = append(others, otherCase{Case{Version: c.Version, Save: c.Before, Fresh: c.Fresh}, "after the load of another save"})
 	}
 	c.Moves = c.Moves[:len(c.Moves)/2]
 	if len(c.Moves) > 0 {
-		others = append(others, otherMoment{c, fmt.Sprintf("after step %d", len(told(c.Moves)))})
+		others = append(others, otherCase{c, fmt.Sprintf("after step %d", len(describeMoves(c.Moves)))})
 	}
 	return others
 }
 
-func (m moment) wrongEntries() (failures []Failure) {
+func (m snapshot) wrongEntries() (failures []Failure) {
 	for _, o := range m.tried {
 		entry, gave := m.entries[o.ID]
 		fail := func(rule finding.Rule, path, message, fix string) {
-			failures = append(failures, aboutEntry(m.Case, rule, path, fmt.Sprintf(message, o.ID), fix, entry.Text))
+			failures = append(failures, entryFailure(m.Case, rule, path, fmt.Sprintf(message, o.ID), fix, entry.Text))
 		}
 		switch {
 		case !gave:
@@ -86,20 +88,20 @@ func (m moment) wrongEntries() (failures []Failure) {
 	return failures
 }
 
-func aboutEntry(c Case, rule finding.Rule, path, message, fix, entry string) Failure {
-	f := inPlay(c, rule, path, message, fix)
+func entryFailure(c Case, rule finding.Rule, path, message, fix, entry string) Failure {
+	f := playFailure(c, rule, path, message, fix)
 	f.Shown, f.CauseName = formats.SingleFile([]byte(entry)), string(rule)
 	return f
 }
 
-// A transfer is entries going from one moment of a game to another.
+// A transfer is entries going from one snapshot of a game to another.
 type transfer struct {
-	donor, receiver moment
-	when            string
+	source, receiver snapshot
+	when             string
 }
 
 func (g *Game) checkTransfer(ctx context.Context, c Case, t transfer) (failures []Failure, err error) {
-	objects := slices.DeleteFunc(t.donor.captured(), func(o target.Object) bool { return !t.receiver.takes(t.donor, o) })
+	objects := slices.DeleteFunc(t.source.captured(), func(o target.Object) bool { return !t.receiver.canTake(t.source, o) })
 	if len(objects) == 0 {
 		return nil, nil
 	}
@@ -110,16 +112,12 @@ func (g *Game) checkTransfer(ctx context.Context, c Case, t transfer) (failures 
 		}
 		return len(s.steps) - len(objects), s.do(target.OpLook)
 	}
-	if err := g.reach(s, t.donor.Case); err != nil {
-		return nil, err
-	}
+	s.replay(t.source.steps)
 	// What differs between two captures in a row is the save step's own doing.
-	trial, trialLook := captureAll()
+	first, firstLook := captureAll()
 	sent, sentLook := captureAll()
 	saved := s.do(target.OpSave)
-	if err := g.reach(s, t.receiver.Case); err != nil {
-		return nil, err
-	}
+	s.replay(t.receiver.steps)
 	applied := len(s.steps)
 	for i, o := range objects {
 		s.applyCaptured(o.ID, sent+i)
@@ -129,31 +127,31 @@ func (g *Game) checkTransfer(ctx context.Context, c Case, t transfer) (failures 
 	if err != nil {
 		return nil, err
 	}
-	var reloaded *moment
+	var reloaded *snapshot
 	for i, o := range objects {
 		at := func(capture, look int) target.Object { return objectIn(results[look], o.ID, results[capture+i].Text) }
 		entry, expected, actual := results[sent+i].Text, at(sent, sentLook), at(got, gotLook)
-		noise := [2]schema.Value{at(trial, trialLook).State, expected.State}
+		noise := [2]schema.Value{at(first, firstLook).State, expected.State}
 		refused := results[applied+i].Refused
-		if (refused && g.mayRefuse(o.ID, entry)) || (!refused && len(g.steadyDifferences(expected.State, actual.State, actual.Revision, noise)) == 0) {
+		isRestored := !refused && len(g.steadyDifferences(expected.State, actual.State, actual.Revision, noise)) == 0
+		if isRestored || (refused && g.mayRefuse(o.ID, entry)) {
 			continue
 		}
 		if reloaded == nil {
 			// Apply owes no more than a load does, which may tidy a value or have a fault of its own.
 			reloaded, err = g.afterLoading(ctx, c, results[saved])
-			if reloaded == nil {
+			if reloaded == nil || err != nil {
 				return failures, err
 			}
 		}
 		loaded := objectIn(target.Result{Objects: reloaded.objects}, o.ID, reloaded.entries[o.ID].Text)
 		if refused {
-			failures = append(failures, aboutEntry(c, finding.ApplyRefused, "/entry",
+			failures = append(failures, entryFailure(c, finding.ApplyRefused, "/entry",
 				fmt.Sprintf("Apply refuses the game's own entry for %q, %s.", o.ID, t.when), "make Apply take whatever Capture gives", entry))
 		} else if fields := g.steadyDifferences(expected.State, actual.State, actual.Revision, noise, [2]schema.Value{expected.State, loaded.State}); len(fields) > 0 {
-			f := aboutEntry(c, finding.ApplyLost, "/entry", fmt.Sprintf("The entry of %q, %s, does not restore it as a save and a load do.", o.ID, t.when),
+			f := entryFailure(c, finding.ApplyLost, "/entry", fmt.Sprintf("The entry of %q, %s, does not restore it as a save and a load do.", o.ID, t.when),
 				"have Capture run the object's save step, and Apply replace all that the object held and run its after-load step", entry)
-			f.Expected, f.Loaded = showField(o.ID, expected.State, fields[0]), showField(o.ID, actual.State, fields[0])
-			failures = append(failures, f)
+			failures = append(failures, f.showing(fieldMismatch(o.ID, fields[0], expected.State, actual.State)))
 		}
 	}
 	return failures, nil
@@ -165,19 +163,16 @@ func (g *Game) mayRefuse(id, text string) bool {
 	return text == "" || entry.HasPair() || entry.Classify(entries.Attempt{Text: text}, g.entryLimits()).Must == entries.Refuse
 }
 
-// afterLoading returns nil if the save was not written or is not loaded.
-func (g *Game) afterLoading(ctx context.Context, c Case, save target.Result) (*moment, error) {
+// afterLoading returns the snapshot of a new game that has loaded a save, or nil if that was not written or does not load.
+func (g *Game) afterLoading(ctx context.Context, c Case, save target.Result) (*snapshot, error) {
 	if save.Refused {
 		return nil, nil
 	}
 	c = Case{Version: c.Version, Save: save.Saved, Fresh: c.Fresh}
-	s, _ := g.opening(c)
+	s, _ := g.newScript(c)
 	if results, err := g.playEntries(ctx, c, s); err != nil || results[0].Refused {
 		return nil, err
 	}
-	m, err := g.survey(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	return &m, nil
+	m, err := g.snapshotOf(ctx, c)
+	return &m, err
 }

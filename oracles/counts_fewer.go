@@ -48,11 +48,13 @@ func (g *Game) expectation(c Case) (schema.Value, error) {
 	return g.afterTidying(expected.Value)
 }
 
-// traced follows one of today's lists back to the case's save. One that a step made or worked out counts as whole.
-func (g *Game) traced(c Case, list parts.Part) restoredList {
+// traceList follows one of today's lists back to the case's save. One that a step made or worked out counts as whole.
+func (g *Game) traceList(c Case, list parts.Part) restoredList {
 	origin := g.Upgrader.Origin(c.Version, c.Value, list.Pointer)
 	l := restoredList{list, len(origin.Saved.Items()), origin.Path}
-	if origin.Saved.Kind() != schema.ListValue || (l.isShort() && g.Upgrader.Origin(c.Version, c.Value, fmt.Sprint(list.Pointer, "/", l.saved)).Event != schema.Added) {
+	firstMissing := fmt.Sprint(list.Pointer, "/", l.saved)
+	isFilledIn := l.isShort() && g.Upgrader.Origin(c.Version, c.Value, firstMissing).Event != schema.Added
+	if origin.Saved.Kind() != schema.ListValue || isFilledIn {
 		l.saved = len(list.Type.SlotNames)
 	}
 	return l
@@ -62,7 +64,8 @@ func (g *Game) traced(c Case, list parts.Part) restoredList {
 func (g *Game) shortLists(c Case, expected schema.Value) (short []restoredList) {
 	all := parts.Slots(g.Current.Schema, expected)
 	for _, pattern := range parts.Patterns(all) {
-		if l := g.traced(c, all[slices.IndexFunc(all, func(p parts.Part) bool { return p.Pattern == pattern })]); l.isShort() {
+		first := slices.IndexFunc(all, func(p parts.Part) bool { return p.Pattern == pattern })
+		if l := g.traceList(c, all[first]); l.isShort() {
 			short = append(short, l)
 		}
 	}
@@ -76,7 +79,7 @@ func FewerSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	verdict, outcome, err := g.attempt(ctx, c)
+	verdict, outcome, err := g.tryLoad(ctx, c)
 	if err == nil && outcome.Status != target.Loaded {
 		return g.blameCount(ctx, c, g.shortLists(c, expected), verdict, outcome)
 	}
@@ -89,7 +92,7 @@ func FewerSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			if !parts.Within(d.Path, list.Pointer) {
 				continue
 			}
-			if f, isOfCounts := g.misrestored(c, g.traced(c, list), d, verdict.State); isOfCounts {
+			if f, isOfCounts := g.slotFailure(c, g.traceList(c, list), d, verdict.State); isOfCounts {
 				verdict = verdict.withOnePerPath(f)
 				break
 			}
@@ -98,8 +101,8 @@ func FewerSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	return verdict, nil
 }
 
-// misrestored explains a difference in a list of slots, unless it is only a conversion that went wrong there.
-func (g *Game) misrestored(c Case, l restoredList, d schema.Difference, state schema.Value) (Failure, bool) {
+// slotFailure explains a difference in a list of slots, unless it is only a conversion that went wrong there.
+func (g *Game) slotFailure(c Case, l restoredList, d schema.Difference, state schema.Value) (Failure, bool) {
 	slot := l.slotOf(d.Path)
 	if slot >= l.saved || (slot < 0 && l.isShort()) {
 		return g.wrongStart(c, l, d), true
@@ -107,7 +110,7 @@ func (g *Game) misrestored(c Case, l restoredList, d schema.Difference, state sc
 	if slot < 0 {
 		return Failure{}, false
 	}
-	f := g.misplaced(c, l, d, state)
+	f := g.wrongPosition(c, l, d, state)
 	innermost := !slices.ContainsFunc(parts.Slots(&schema.Schema{Root: l.Type.Elem}, l.Value.Items()[slot]), func(inner parts.Part) bool {
 		return parts.Within(d.Path, fmt.Sprint(l.Pointer, "/", slot, inner.Pointer))
 	})
@@ -126,8 +129,8 @@ func (g *Game) wrongStart(c Case, l restoredList, d schema.Difference) Failure {
 	return f
 }
 
-// misplaced has a Cause only if the slot's state turned up in another.
-func (g *Game) misplaced(c Case, l restoredList, d schema.Difference, state schema.Value) Failure {
+// wrongPosition describes a saved slot that has the wrong state. It has a CauseName only if that state turned up in another slot.
+func (g *Game) wrongPosition(c Case, l restoredList, d schema.Difference, state schema.Value) Failure {
 	f, slot := g.differs(finding.CountsSlotPosition, c.Version, d), l.slotOf(d.Path)
 	f.Path, f.At, f.Fix = l.Pattern, "", "restore the save's first slot into the game's first, and so on, however many the save has"
 	f.Message = fmt.Sprintf("After the load of %s, the slot %q does not have its saved state.", l.describe(c.Version), l.Type.SlotNames[slot])

@@ -2,6 +2,7 @@ package oracles
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -21,7 +22,7 @@ func (g *Game) shortened(c Case) (formats.Save, []restoredList, error) {
 	var short []restoredList
 	if c.Version != g.Current.Label {
 		short = g.shortLists(c, expected)
-	} else if lists := g.listsToTry(c); len(lists) > 0 {
+	} else if lists := g.listsToResize(c); len(lists) > 0 {
 		last := lists[len(lists)-1]
 		short = []restoredList{{last, len(last.Value.Items()) - 1, last.Pointer}}
 		c = g.withSlots(c, last, last.Value.Items()[:short[0].saved])
@@ -33,23 +34,24 @@ func (g *Game) shortened(c Case) (formats.Save, []restoredList, error) {
 	return save, short, nil
 }
 
-// accept has the game's validator, if it can be replaced, accept every save.
-func (g *Game) accept(s *script) {
+// setValidator adds a step that replaces the game's validator, if it can be replaced.
+func (g *Game) setValidator(s *script, validator string) {
 	if g.Target.Abilities().Can(target.OpValidator) {
-		s.add(target.Step{Op: target.OpValidator, Name: target.ValidatorAccepts})
+		s.add(target.Step{Op: target.OpValidator, Name: validator})
 	}
 }
 
-// playAside runs a script whose loads other checks make too, so a crash in one of those is theirs to report.
-func (g *Game) playAside(ctx context.Context, c Case, s *script) ([]target.Result, *Failure, error) {
-	results, failure, err := g.play(ctx, finding.Counts, c, s)
-	if failure != nil && (len(results) >= len(s.steps) || s.steps[len(results)].Op != target.OpPrescan) {
-		return nil, nil, ErrNotApplicable
+// playCounts runs a script of the counts family. It returns a [scriptError] only for a prescan,
+// since other checks make the same loads and report a crash in those.
+func (g *Game) playCounts(ctx context.Context, c Case, s *script) ([]target.Result, error) {
+	results, err := g.play(ctx, finding.Counts, c, s)
+	if broken, isBroken := errors.AsType[*scriptError](err); isBroken && broken.step.Op != target.OpPrescan {
+		return nil, ErrNotApplicable
 	}
-	return results, failure, err
+	return results, err
 }
 
-// RunningSlots checks that the slots which a save lacks keep nothing of the running game. That has loaded Case.Before.
+// RunningSlots checks that the slots which a save lacks keep nothing of the running game, which has loaded Case.Before.
 func RunningSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	save, short, err := g.shortened(c)
 	if err != nil || c.Before == nil {
@@ -62,13 +64,13 @@ func RunningSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		if i > 0 {
 			s.do(target.OpStart)
 		}
-		g.accept(s)
+		g.setValidator(s, target.ValidatorAccepts)
 		if i == 2 {
-			s.add(target.Step{Op: target.OpLoad, Save: c.Before})
+			s.load(c.Before)
 		}
-		loads[i], looks[i] = s.add(target.Step{Op: target.OpLoad, Save: save}), s.do(target.OpLook)
+		loads[i], looks[i] = s.load(save), s.do(target.OpLook)
 	}
-	results, _, err := g.playAside(ctx, c, s)
+	results, err := g.playCounts(ctx, c, s)
 	if err != nil || firstRefusal(results, loads[:]...) != nil {
 		return Verdict{}, err
 	}
@@ -81,7 +83,8 @@ func RunningSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			if i < 0 || (c.Version == g.Current.Label && list.Pointer != short[i].Pointer) {
 				continue
 			}
-			if l := (restoredList{Part: list, saved: short[i].saved}); l.slotOf(d.Path) >= l.saved && l.slotOf(d.Path) < len(l.Type.SlotNames) {
+			l := restoredList{Part: list, saved: short[i].saved}
+			if slot := l.slotOf(d.Path); slot >= l.saved && slot < len(l.Type.SlotNames) {
 				f := g.wrongStart(c, l, d)
 				f.Message += " It keeps what the running game had."
 				return Verdict{Save: save}.with(f), nil
@@ -99,48 +102,46 @@ func RestoreEvent(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return Verdict{}, ErrNotApplicable
 	}
 	s := &script{}
-	load, look := s.add(target.Step{Op: target.OpLoad, Save: save}), s.do(target.OpLook)
-	refusable := g.refusable(c, s)
-	results, _, err := g.playAside(ctx, c, s)
+	load, look := s.load(save), s.do(target.OpLook)
+	refusable := g.addRefusedLoads(c, s)
+	results, err := g.playCounts(ctx, c, s)
 	if err != nil {
 		return Verdict{}, err
 	}
-	failure := func(shown formats.Save, path, message string) (Verdict, error) {
-		f := inPlay(c, finding.CountsRestoreEvent, "/restored/"+path, message, "raise the event after each load that succeeds, as its last step")
-		return Verdict{Save: shown}.with(f), nil
+	failure := func(path, message string) Failure {
+		return playFailure(c, finding.CountsRestoreEvent, "/restored/"+path, message, "raise the event after each load that succeeds, as its last step")
 	}
-	if seen := results[load].Restored; !results[load].Refused && len(seen) == 0 {
-		return failure(save, "missing", fmt.Sprintf("A version %s save loads with no restore event, so the game cannot fix it up.", c.Version))
-	} else if !results[load].Refused {
-		// A listener may change what was restored, but not into the very value that was saved.
+	switch seen := results[load].Restored; {
+	case results[load].Refused:
+	case len(seen) == 0:
+		return Verdict{Save: save}.with(failure("missing", fmt.Sprintf("A version %s save loads with no restore event, so the game cannot fix it up.", c.Version))), nil
+	case c.Version == g.Current.Label:
+		// What is still wrong once the load is over is not the event's doing.
 		early, _ := g.compare(expected, seen[0])
 		anyway, _ := g.compare(expected, results[look].State)
-		early = without(early, anyway)
-		if len(early) > 0 && c.Version == g.Current.Label {
-			verdict, _ := failure(save, "early", fmt.Sprintf("The restore event comes before %s is restored, so what a listener fixes is overwritten.", subject(early[0])))
-			verdict.Failures[0].Expected, verdict.Failures[0].Loaded = show(early[0].Path, early[0].Expected), show(early[0].Path, early[0].Actual)
-			return verdict, nil
+		if early := without(early, anyway); len(early) > 0 {
+			f := failure("early", fmt.Sprintf("The restore event comes before %s is restored, so what a listener fixes is overwritten.", subject(early[0])))
+			return Verdict{Save: save}.with(f.showing(valueMismatch(early[0]))), nil
 		}
 	}
 	for _, step := range refusable {
 		if results[step].Refused && len(results[step].Restored) > 0 {
-			return failure(s.steps[step].Save, "refused", "The restore event follows a load that was refused, so its listeners change the running game.")
+			f := failure("refused", "The restore event follows a load that was refused, so its listeners change the running game.")
+			return Verdict{Save: s.steps[step].Save}.with(f), nil
 		}
 	}
 	return Verdict{}, nil
 }
 
-// refusable adds the loads of some saves that a game turns down, and returns their steps.
-func (g *Game) refusable(c Case, s *script) (loads []int) {
+// addRefusedLoads adds the loads of some saves that a game turns down, and returns their steps.
+func (g *Game) addRefusedLoads(c Case, s *script) (loads []int) {
 	if c.Version != g.Current.Label {
 		return nil
 	}
-	if g.Target.Abilities().Can(target.OpValidator) {
-		s.add(target.Step{Op: target.OpValidator, Name: target.ValidatorCancels})
-	}
-	for _, kind := range []string{"short", "long", "newer"} {
+	g.setValidator(s, target.ValidatorCancels)
+	for _, kind := range []saveKind{shortSave, longSave, newerSave} {
 		if save := g.variant(c, kind); save != nil {
-			loads = append(loads, s.add(target.Step{Op: target.OpLoad, Save: save}))
+			loads = append(loads, s.load(save))
 		}
 	}
 	return loads

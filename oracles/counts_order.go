@@ -18,12 +18,12 @@ func NamedOrder(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if len(patterns) == 0 {
 		return Verdict{}, ErrNotApplicable
 	}
-	as, outcome, err := g.attempt(ctx, c)
+	as, outcome, err := g.tryLoad(ctx, c)
 	if err != nil {
 		return as, err
 	}
 	first := ordering{c, as, outcome}
-	// One load clears them all. Only if it does not is each tried alone.
+	// All are reversed at once, and one by one only if that fails.
 	verdict, err := g.reorder(ctx, first, patterns)
 	if err != nil || verdict.Failures == nil || len(patterns) == 1 {
 		return verdict, err
@@ -47,11 +47,7 @@ type ordering struct {
 func (g *Game) orderIsFree(c Case, pattern string) bool {
 	one, err := g.expectation(c)
 	other, otherErr := g.expectation(g.reversed(c, []string{pattern}))
-	return err == nil && otherErr == nil && sameExpectation(g.Current.Schema.Root, one, other)
-}
-
-func sameExpectation(root *schema.Type, a, b schema.Value) bool {
-	return root.Identity(a) == root.Identity(b)
+	return err == nil && otherErr == nil && g.root().Identity(one) == g.root().Identity(other)
 }
 
 func (g *Game) reversed(c Case, patterns []string) Case {
@@ -74,9 +70,12 @@ func backwards(t *schema.Type, v schema.Value) schema.Value {
 		return schema.Object(members...)
 	}
 	items := slices.Clone(v.Items())
+	isConstant := func(t *schema.Type) bool { return t.Const.Exists() }
 	var free []int
 	for i, item := range items {
-		if arm := t.Elem.ChoiceOf(item); arm == nil || !slices.Contains(t.Always, arm.Name) || !holdsConstant(arm.Type) {
+		arm := t.Elem.ChoiceOf(item)
+		isFixed := arm != nil && slices.Contains(t.Always, arm.Name) && hasType(arm.Type, isConstant)
+		if !isFixed {
 			free = append(free, i)
 		}
 	}
@@ -86,14 +85,15 @@ func backwards(t *schema.Type, v schema.Value) schema.Value {
 	return schema.List(items...)
 }
 
-func holdsConstant(t *schema.Type) bool {
-	return slices.ContainsFunc((&schema.Schema{Root: t}).Types(), func(inner *schema.Type) bool { return inner.Const.Exists() })
+// hasType reports whether a type, or any type inside it, meets the test.
+func hasType(t *schema.Type, test func(*schema.Type) bool) bool {
+	return slices.ContainsFunc((&schema.Schema{Root: t}).Types(), test)
 }
 
 func (g *Game) reorder(ctx context.Context, first ordering, patterns []string) (Verdict, error) {
 	second := ordering{Case: g.reversed(first.Case, patterns)}
 	var err error
-	if second.verdict, second.outcome, err = g.attempt(ctx, second.Case); err != nil {
+	if second.verdict, second.outcome, err = g.tryLoad(ctx, second.Case); err != nil {
 		return Verdict{}, err
 	}
 	const fix = "match each entry by its name; if the order does matter, make it a plain list in the schema"
@@ -104,17 +104,18 @@ func (g *Game) reorder(ctx context.Context, first ordering, patterns []string) (
 		case good.outcome.Status != target.Loaded:
 			continue
 		case bad.outcome.Status != target.Loaded:
-			f = notLoaded(finding.CountsOrder, first.Version, patterns[0], fmt.Sprintf("a version %s save that loads with %s in another order", first.Version, entries), fix, bad.outcome)
+			f = loadFailure(finding.CountsOrder, first.Version, patterns[0], fmt.Sprintf("a version %s save that loads with %s in another order", first.Version, entries), fix, bad.outcome)
 			f.Rule = finding.CountsOrder
 		default:
-			d, expected, found := g.spoiltByOrder(bad, good)
+			d, expected, found := g.changedByOrder(bad, good)
 			if !found {
 				continue
 			}
 			f = g.differs(finding.CountsOrder, first.Version, d)
 			f.Path, f.At, f.Fix = patterns[0], "", fix
 			f.Message = fmt.Sprintf("What a version %s save loads as depends on the order of %s.", first.Version, entries)
-			if d.Expected.Exists() && slices.ContainsFunc(expected.Find(d.Pattern), func(other string) bool { return expected.At(other).Equal(d.Actual) }) {
+			wasLoaded := func(other string) bool { return expected.At(other).Equal(d.Actual) }
+			if d.Expected.Exists() && slices.ContainsFunc(expected.Find(d.Pattern), wasLoaded) {
 				f.Message, f.CauseName = f.Message+" One entry gets another's state.", "matched by position"
 			}
 		}
@@ -126,8 +127,8 @@ func (g *Game) reorder(ctx context.Context, first ordering, patterns []string) (
 	return Verdict{}, nil
 }
 
-// spoiltByOrder returns a place where one order's state is neither what the history says nor what the other order gives.
-func (g *Game) spoiltByOrder(one, other ordering) (d schema.Difference, expected schema.Value, found bool) {
+// changedByOrder returns a place where one order's state is neither what the history says nor what the other order gives.
+func (g *Game) changedByOrder(one, other ordering) (d schema.Difference, expected schema.Value, found bool) {
 	expected, err := g.expectation(one.Case)
 	if err != nil || !one.verdict.State.Exists() || !other.verdict.State.Exists() {
 		return d, expected, false

@@ -14,13 +14,12 @@ import (
 )
 
 func validatorFailure(c Case, save formats.Save, path, message, fix string) Verdict {
-	return Verdict{Save: save}.with(inPlay(c, finding.CountsValidator, "/validator/"+path, message, fix))
+	return Verdict{Save: save}.with(playFailure(c, finding.CountsValidator, "/validator/"+path, message, fix))
 }
 
 // loadWith adds a load with one of the validators, and returns its step.
 func (s *script) loadWith(validator string, load target.Step) int {
 	s.add(target.Step{Op: target.OpValidator, Name: validator})
-	load.Op = target.OpLoad
 	return s.add(load)
 }
 
@@ -33,7 +32,7 @@ func Validator(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	s, load := &script{}, target.Step{Op: target.OpLoad, Save: save}
 	own, accepts := s.add(load), s.loadWith(target.ValidatorAccepts, load)
 	cancels, silent, none := s.loadWith(target.ValidatorCancels, load), s.loadWith(target.ValidatorSilent, load), s.loadWith(target.ValidatorNone, load)
-	results, _, err := g.playAside(ctx, c, s)
+	results, err := g.playCounts(ctx, c, s)
 	if err != nil {
 		return Verdict{}, err
 	}
@@ -51,7 +50,7 @@ func Validator(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	case results[accepts].Refused && !results[own].Refused:
 		return validatorFailure(c, save, "ignored", fmt.Sprintf("The game refuses %s, though the validator accepts%s", what, because(results[accepts].Reason)), onlyIfAccepted), nil
 	case len(shown) > 0:
-		return misinformed(c, save, short, shown[0]), nil
+		return checkValidation(c, save, short, shown[0]), nil
 	}
 	return Verdict{}, nil
 }
@@ -61,7 +60,8 @@ var (
 	engineKey      = regexp.MustCompile(`(?i)^engine(_?version)?$`)
 )
 
-func misinformed(c Case, save formats.Save, short []restoredList, shown target.Validation) Verdict {
+// checkValidation checks that what the validator was shown comes from the save.
+func checkValidation(c Case, save formats.Save, short []restoredList, shown target.Validation) Verdict {
 	failure := func(path, saved, seen string) Verdict {
 		verdict := validatorFailure(c, save, path, fmt.Sprintf("The validator is not shown the %s of a version %s save, so it cannot judge it.", path, c.Version),
 			"fill the Validation from the save, and not from the running game")
@@ -73,8 +73,11 @@ func misinformed(c Case, save formats.Save, short []restoredList, shown target.V
 		if !isShown {
 			count, isShown = shown.Counts[l.Pointer]
 		}
-		// The game may know a list by another name.
-		if (isShown && count != l.saved) || (!isShown && !slices.Contains(slices.Collect(maps.Values(shown.Counts)), l.saved)) {
+		isRight := count == l.saved
+		if !isShown { // the game may know the list by another name
+			isRight = slices.Contains(slices.Collect(maps.Values(shown.Counts)), l.saved)
+		}
+		if !isRight {
 			return failure("counts", fmt.Sprintf("%s: %d", l.savedAt, l.saved), fmt.Sprint("Counts: ", shown.Counts))
 		}
 	}
@@ -111,15 +114,16 @@ func ValidatorLimits(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	}
 	s := &script{}
 	saved := s.do(target.OpSave)
-	equal := target.Step{From: saved + 1}
+	equal := target.Step{Op: target.OpLoad, From: saved + 1}
 	accepts, cancels, none := s.loadWith(target.ValidatorAccepts, equal), s.loadWith(target.ValidatorCancels, equal), s.loadWith(target.ValidatorNone, equal)
 	var longer [][2]int
-	for _, list := range g.listsToTry(c) {
+	for _, list := range g.listsToResize(c) {
 		if save, err := g.Encode(g.withExtraSlot(c, list)); err == nil {
-			longer = append(longer, [2]int{s.loadWith(target.ValidatorCancels, target.Step{Save: save}), s.loadWith(target.ValidatorAccepts, target.Step{Save: save})})
+			load := target.Step{Op: target.OpLoad, Save: save}
+			longer = append(longer, [2]int{s.loadWith(target.ValidatorCancels, load), s.loadWith(target.ValidatorAccepts, load)})
 		}
 	}
-	results, _, err := g.playAside(ctx, c, s)
+	results, err := g.playCounts(ctx, c, s)
 	if err != nil {
 		return Verdict{}, err
 	}

@@ -1,6 +1,6 @@
-// Package oracles holds the promises that a game's saves must keep, one to a
-// file. It says what it needs of a game, and what a finding is.
+// Package oracles holds the promises that a game's saves must keep. An [Oracle] judges
+// one [Case] of a [Game], and returns a [Verdict] with a [Failure] for each promise that is broken.
 //
-// An oracle judges one case. It takes the expected value from the schema history
-// or from a frozen file, never from the game, and it does not choose, shrink or store cases.
+// An oracle takes the expected value from the schema history or from a frozen file,
+// never from the game. It does not choose, shrink or store cases.
 package oracles

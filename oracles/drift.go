@@ -27,6 +27,7 @@ func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict,
 		return first, nil
 	}
 	wasSound := !g.hasNew(first.Failures)
+	isPlainLoss := func(f Failure) bool { return f.Rule == finding.RoundTripLost && f.FoundAt == "" }
 	expected, err := g.afterTidying(first.State)
 	if err != nil && first.Failures == nil {
 		return first, err
@@ -37,12 +38,16 @@ func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict,
 		f.Message = fmt.Sprintf("Each cycle of saving and loading changes %s again.%s", subject(d), diagnosis(d, ""))
 		f.Fix = "convert only saves of older versions, stamp what is written with the current one, and have a load replace what the initialiser put in"
 		i := slices.IndexFunc(first.Failures, func(lost Failure) bool { return lost.At == f.At })
-		switch {
-		case i < 0 && wasSound && !slices.ContainsFunc(first.Failures, func(other Failure) bool { return other.Path == f.Path }):
+		isPathReported := slices.ContainsFunc(first.Failures, func(other Failure) bool { return other.Path == f.Path })
+		if i < 0 && wasSound && !isPathReported {
 			first.Failures = append(first.Failures, f)
-		case i >= 0 && first.Failures[i].Rule == finding.RoundTripLost && first.Failures[i].FoundAt == "" && d.Actual.Exists() && !d.Actual.Equal(c.Value.At(d.Path)):
-			f.Saved, f.Expected, f.Loaded = first.Failures[i].Saved, "", first.Failures[i].Loaded+", then "+d.Actual.Brief()
-			f.Extents = first.Failures[i].Extents
+		}
+		// A loss that goes on in the second cycle is a drift. One that the second cycle undoes is not.
+		movesOn := d.Actual.Exists() && !d.Actual.Equal(c.Value.At(d.Path))
+		if i >= 0 && movesOn && isPlainLoss(first.Failures[i]) {
+			lost := first.Failures[i]
+			f.Saved, f.Expected, f.Extents = lost.Saved, "", lost.Extents
+			f.Loaded = lost.Loaded + ", then " + d.Actual.Brief()
 			first.Failures[i] = f
 		}
 	}

@@ -8,6 +8,17 @@ import (
 	"github.com/compatcheck/compatcheck/internal/target"
 )
 
+const hangFix = "end the loop, or raise the target's timeout if the game is only slow"
+
+func brokeDown(outcome target.Outcome) bool {
+	return outcome.Status == target.Crashed || outcome.Status == target.Hung
+}
+
+// refusedCleanly reports whether the game turned a save down, or loaded a backup in its place.
+func refusedCleanly(outcome target.Outcome) bool {
+	return (outcome.Status == target.Refused && !outcome.Saving) || outcome.Status == target.Recovered
+}
+
 // failedOutright describes a valid save that the game did not load, or a state that it did not save.
 func failedOutright(family finding.Family, c Case, outcome target.Outcome) Failure {
 	version := c.Version
@@ -19,7 +30,7 @@ func failedOutright(family finding.Family, c Case, outcome target.Outcome) Failu
 	var message, fix string
 	switch {
 	case outcome.Status == target.Hung:
-		fault, message, fix = finding.Hang, "The game hangs when it "+doing, "end the loop, or raise the target's timeout if the game is only slow"
+		fault, message, fix = finding.Hang, "The game hangs when it "+doing, hangFix
 	case outcome.Status == target.Crashed:
 		fault, message, fix = finding.Crash, "The game crashes when it "+doing, "handle this save"
 	case outcome.Saving:
@@ -47,6 +58,7 @@ func fatal(rule finding.Rule, version, message, fix string, outcome target.Outco
 	return Failure{Finding: f, Fatal: true, Breakdown: finding.BreakdownOf(outcome.Reason, outcome.Output), CostsRestart: outcome.CostsRestart}
 }
 
+// because ends a sentence with the game's own words, if it gave any.
 func because(reason string) string {
 	if reason == "" {
 		return "."

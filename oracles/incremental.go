@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/damage/parts"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
@@ -12,13 +13,13 @@ import (
 
 // Incremental checks that after the case's moves a save of the changes loads as a full save does.
 func Incremental(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	s, err := g.played(c)
+	s, err := g.scriptOf(c)
 	if err != nil || !g.Target.Abilities().Can(target.OpSaveChanges) {
 		return Verdict{}, ErrNotApplicable
 	}
 	verdict, stale, err := g.compareSaves(ctx, c, s)
 	if stale == nil || err != nil {
-		return verdict, err
+		return verdict.endedBy(err)
 	}
 	if o := stale.object; o.Detection != "" && !isSkippable(o) {
 		return verdict.with(skippedWithoutSignal(c, o).showing(stale)), nil // no action has to signal its changes
@@ -37,29 +38,24 @@ func Incremental(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	switch {
 	case culprit >= 0:
 		name := c.Moves[culprit].Name
-		f = inPlay(c, finding.IncrementalUnsignalled, schema.Join("/actions", name),
+		f = playFailure(c, finding.IncrementalUnsignalled, schema.Join("/actions", name),
 			fmt.Sprintf("The action %q changes the game without signalling it, so the next incremental save loses that progress.", name),
 			"raise the object's revision, or mark it, wherever the action changes it")
 	case hasLoad(c):
-		f = inPlay(c, finding.IncrementalStaleAfterLoad, "", "After a load, an incremental save writes what the game held before that load.",
+		f = playFailure(c, finding.IncrementalStaleAfterLoad, "", "After a load, an incremental save writes what the game held before that load.",
 			"forget every recorded revision and kept entry on a load: a saved counter can reach the same number again with another state")
 	default:
-		f = inPlay(c, finding.IncrementalStale, "", "An incremental save does not hold what a full save does, and no action accounts for it.",
+		f = playFailure(c, finding.IncrementalStale, "", "An incremental save does not hold what a full save does, and no action accounts for it.",
 			"capture each object that has no kept entry yet, and write all else that a full save writes")
 	}
 	f.Steps = append(f.Steps, "save only the changes")
 	return verdict.with(f.showing(stale)), nil
 }
 
+// hasLoad reports whether the moves load a save. A load that no save comes before is not played.
 func hasLoad(c Case) bool {
-	saved := false
-	for _, m := range c.Moves {
-		if m.Op == target.OpLoad && saved {
-			return true
-		}
-		saved = saved || m.Op == target.OpSave || m.Op == target.OpSaveChanges
-	}
-	return false
+	s := &script{}
+	return slices.ContainsFunc(c.Moves, func(m Move) bool { return s.move(m) >= 0 && m.Op == target.OpLoad })
 }
 
 // compareSaves ends a script with both sorts of save. The full one comes last, as it may refresh what the other relies on.
@@ -67,31 +63,31 @@ func (g *Game) compareSaves(ctx context.Context, c Case, s *script) (Verdict, *m
 	changes, full := s.do(target.OpSaveChanges), s.do(target.OpSave)
 	loadFull, expected := s.reload(full)
 	loadChanges, actual := s.reload(changes)
-	results, failure, err := g.play(ctx, finding.Incremental, c, s)
-	if failure != nil || err != nil {
-		verdict, err := verdictOf(failure, err)
-		return verdict, nil, err
+	results, err := g.play(ctx, finding.Incremental, c, s)
+	if err != nil {
+		return Verdict{}, nil, err
 	}
 	verdict := Verdict{Save: results[changes].Saved}
 	if firstRefusal(results, full, loadFull) != nil {
 		return verdict, nil, nil // that is not about saving only the changes
 	}
 	if refusal := firstRefusal(results, changes, loadChanges); refusal != nil {
-		return verdict, &mismatch{expected: "a save that loads", actual: "refused" + because(refusal.Reason)}, nil
+		return verdict, refusalOf("a save", refusal), nil
 	}
 	return verdict, g.mismatchOf(results[expected], results[actual]), nil
 }
 
 // lastToChange returns the move that last changed what is stale, or -1 if that was no action.
 func (g *Game) lastToChange(ctx context.Context, c Case, stale *mismatch) (int, error) {
-	s, _ := g.opening(c)
+	s, _ := g.newScript(c)
 	looks := []int{s.do(target.OpLook)}
 	for _, m := range c.Moves {
 		s.move(m)
 		looks = append(looks, s.do(target.OpLook))
 	}
-	results, failure, err := g.play(ctx, finding.Incremental, c, s)
-	if failure != nil || err != nil {
+	results, err := g.play(ctx, finding.Incremental, c, s)
+	if err != nil {
+		_, err = Verdict{}.endedBy(err) // a game that crashes here leaves no action to blame
 		return -1, err
 	}
 	for i, m := range slices.Backward(c.Moves) {
@@ -108,25 +104,21 @@ func (g *Game) lastToChange(ctx context.Context, c Case, stale *mismatch) (int, 
 
 func (g *Game) changesAt(place *mismatch, before, after target.Result) bool {
 	if place.object.ID != "" {
-		was, existed := census(before.Objects).saved().find(place.object.ID)
-		now, exists := census(after.Objects).saved().find(place.object.ID)
+		was, existed := objectList(before.Objects).saved().find(place.object.ID)
+		now, exists := objectList(after.Objects).saved().find(place.object.ID)
 		return existed != exists || !was.State.Equal(now.State)
 	}
 	differences, _ := g.compare(before.State, after.State)
 	return slices.ContainsFunc(differences, func(d schema.Difference) bool {
-		return place.pattern == "" || isWithin(d.Pattern, place.pattern) || isWithin(place.pattern, d.Pattern)
+		return place.pattern == "" || parts.Within(d.Pattern, place.pattern) || parts.Within(place.pattern, d.Pattern)
 	})
-}
-
-func isWithin(path, outer string) bool {
-	return path == outer || (len(path) > len(outer) && path[:len(outer)+1] == outer+"/")
 }
 
 // inNewGame plays one move in a new game, from the state that the moves before it led to.
 func (g *Game) inNewGame(c Case, move int) *script {
 	m := c.Moves[move]
 	c.Moves = c.Moves[:move]
-	s, _ := g.played(c)
+	s, _ := g.scriptOf(c)
 	s.reload(s.do(target.OpSave))
 	s.do(target.OpSaveChanges)
 	s.move(m)

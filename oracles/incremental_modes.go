@@ -12,35 +12,36 @@ import (
 
 // ChangeDetection checks that an incremental save walks the objects that their modes say it must, and no clean one.
 func ChangeDetection(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	s, err := g.played(c)
+	s, err := g.scriptOf(c)
 	if abilities := g.Target.Abilities(); err != nil || !abilities.Can(target.OpSaveChanges) || !abilities.Objects || !abilities.Events {
 		return Verdict{}, ErrNotApplicable
 	}
-	before, first, idle, after := s.do(target.OpLook), s.do(target.OpSaveChanges), s.do(target.OpSaveChanges), s.do(target.OpLook)
-	full := s.do(target.OpSave)
-	results, failure, err := g.play(ctx, finding.Incremental, c, s)
-	if failure != nil || err != nil {
-		return verdictOf(failure, err)
+	before, first, idle := s.do(target.OpLook), s.do(target.OpSaveChanges), s.do(target.OpSaveChanges)
+	after, full := s.do(target.OpLook), s.do(target.OpSave)
+	results, err := g.play(ctx, finding.Incremental, c, s)
+	if err != nil {
+		return Verdict{}.endedBy(err)
 	}
 	verdict := Verdict{Save: results[idle].Saved}
 	if firstRefusal(results, first, idle, full) != nil {
 		return verdict, nil
 	}
 	// What not even a full save walks, such as a placed object that nothing has touched, is not judged.
-	judged := slices.DeleteFunc(census(results[after].Objects).saved(), func(o target.Object) bool {
+	judged := slices.DeleteFunc(objectList(results[after].Objects).saved(), func(o target.Object) bool {
 		return o.Detection == "" || !reported(results[full].Events, target.PhaseWalk, o.ID)
 	})
 	for _, o := range judged {
-		was, _ := census(results[before].Objects).find(o.ID)
+		was, _ := objectList(results[before].Objects).find(o.ID)
 		verdict = verdict.with(judgeIdleSave(c, was, o, results[idle].Events)...)
 		// A game may warn once in a process, so only a new one can be judged.
-		if c.Fresh && o.Detection == target.DetectRevision && o.Revision == nil && !slices.ContainsFunc(results, logsAnything) {
-			verdict = verdict.with(inMode(c, finding.IncrementalNoWarning, o, "has no revision counter, and the game does not warn that it is saved every time",
+		lacksCounter := o.Detection == target.DetectRevision && o.Revision == nil
+		if c.Fresh && lacksCounter && !slices.ContainsFunc(results, logsAnything) {
+			verdict = verdict.with(modeFailure(c, finding.IncrementalNoWarning, o, "has no revision counter, and the game does not warn that it is saved every time",
 				"log a warning at the first save that meets such an object"))
 		}
 	}
 	ignored, err := g.ignoredMarks(ctx, c, judged)
-	return verdict.with(ignored...), err
+	return verdict.with(ignored...).endedBy(err)
 }
 
 func logsAnything(r target.Result) bool { return reportsAny(r.Events, target.PhaseLog) }
@@ -49,14 +50,14 @@ func isSkippable(o target.Object) bool {
 	return o.Detection == target.DetectManual || (o.Detection != target.DetectAlways && o.Revision != nil)
 }
 
-func inMode(c Case, rule finding.Rule, o target.Object, what, fix string) Failure {
-	f := inPlay(c, rule, "/modes/"+string(o.Detection), fmt.Sprintf("%q, in the mode %s, %s.", o.ID, o.Detection, what), fix)
+func modeFailure(c Case, rule finding.Rule, o target.Object, what, fix string) Failure {
+	f := playFailure(c, rule, "/modes/"+string(o.Detection), fmt.Sprintf("%q, in the mode %s, %s.", o.ID, o.Detection, what), fix)
 	f.At, f.CauseName = schema.Join("/objects", o.ID), string(rule)
 	return f
 }
 
 func skippedWithoutSignal(c Case, o target.Object) Failure {
-	return inMode(c, finding.IncrementalSkipped, o, "gives no signal of its changes, and an incremental save skips it",
+	return modeFailure(c, finding.IncrementalSkipped, o, "gives no signal of its changes, and an incremental save skips it",
 		"capture at every save an object that is in the mode always, or has no counter and is not in the mode manual")
 }
 
@@ -68,20 +69,20 @@ func judgeIdleSave(c Case, was, o target.Object, events []target.Event) []Failur
 	case !isSkippable(o) && !walked:
 		return []Failure{skippedWithoutSignal(c, o)}
 	case isSkippable(o) && walked && !bumped:
-		return []Failure{inMode(c, finding.IncrementalCleanWalked, o, "has not changed since the save before, and an incremental save walks it again",
+		return []Failure{modeFailure(c, finding.IncrementalCleanWalked, o, "has not changed since the save before, and an incremental save walks it again",
 			"decide by the counter or the mark alone, clear marks after a save, and write the kept entry")}
 	}
 	return nil
 }
 
-// ignoredMarks marks one object of each mode.
-func (g *Game) ignoredMarks(ctx context.Context, c Case, objects census) (failures []Failure, err error) {
+// ignoredMarks marks one object of each mode, and finds those that the next incremental save skips.
+func (g *Game) ignoredMarks(ctx context.Context, c Case, objects objectList) (failures []Failure, err error) {
 	if !g.Target.Abilities().Can(target.OpMark) {
 		return nil, nil
 	}
-	s, _ := g.played(c)
+	s, _ := g.scriptOf(c)
 	s.do(target.OpSaveChanges)
-	var marked census
+	var marked objectList
 	var saves []int
 	for _, o := range objects {
 		if isSkippable(o) && !slices.ContainsFunc(marked, func(other target.Object) bool { return other.Detection == o.Detection }) {
@@ -90,14 +91,13 @@ func (g *Game) ignoredMarks(ctx context.Context, c Case, objects census) (failur
 		}
 	}
 	look := s.do(target.OpLook)
-	results, failure, err := g.play(ctx, finding.Incremental, c, s)
-	if failure != nil || err != nil {
-		verdict, err := verdictOf(failure, err)
-		return verdict.Failures, err
+	results, err := g.play(ctx, finding.Incremental, c, s)
+	if err != nil {
+		return nil, err
 	}
 	for i, o := range marked {
-		if census(results[look].Objects).saved().has(o.ID) && !reported(results[saves[i]].Events, target.PhaseWalk, o.ID) {
-			failures = append(failures, inMode(c, finding.IncrementalMarkIgnored, o, "was marked as changed, and the next incremental save skips it",
+		if objectList(results[look].Objects).saved().has(o.ID) && !reported(results[saves[i]].Events, target.PhaseWalk, o.ID) {
+			failures = append(failures, modeFailure(c, finding.IncrementalMarkIgnored, o, "was marked as changed, and the next incremental save skips it",
 				"capture a marked object in every mode"))
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // InputHarmed returns the failure of a load that did not leave its file as it was, if it did not.
-// The family is "hostile" for a save that the game need not accept.
+// The family is [finding.Hostile] for a save that the game need not accept.
 func (g *Game) InputHarmed(family finding.Family, version string, outcome target.Outcome) []Failure {
 	if g.wasUpgradedInPlace(outcome) {
 		return nil
@@ -35,7 +35,7 @@ func (g *Game) InputHarmed(family finding.Family, version string, outcome target
 	return []Failure{{Finding: f, CauseName: "file changed"}}
 }
 
-// wasUpgradedInPlace reports whether the file now holds the game that was then saved, but for when it was.
+// wasUpgradedInPlace reports whether the file now holds the game that was then saved, apart from the time of saving.
 func (g *Game) wasUpgradedInPlace(outcome target.Outcome) bool {
 	if outcome.Left == nil {
 		return false

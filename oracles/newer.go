@@ -46,8 +46,9 @@ func Newer(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	return all, outcome
 }
 
-var firstNumber = regexp.MustCompile(`[0-9]+`)
+var number = regexp.MustCompile(`[0-9]+`)
 
+// laterThan returns the stamp of a later version, or nothing for a stamp that is neither a number nor text.
 func laterThan(stamp schema.Value) schema.Value {
 	if n, ok := stamp.Int(); ok {
 		return schema.Int(n + 1)
@@ -56,11 +57,11 @@ func laterThan(stamp schema.Value) schema.Value {
 		return schema.Float(f + 1)
 	}
 	text := stamp.Text()
-	at := firstNumber.FindStringIndex(text)
-	if at == nil {
-		if text == "" {
-			return schema.Value{}
-		}
+	at := number.FindStringIndex(text)
+	switch {
+	case text == "":
+		return schema.Value{}
+	case at == nil:
 		return schema.String(text + "2")
 	}
 	n, _ := strconv.Atoi(text[at[0]:at[1]])

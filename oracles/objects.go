@@ -2,16 +2,17 @@ package oracles
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// A census is a game's objects at one moment.
-type census []target.Object
+// An objectList is a game's objects at one moment.
+type objectList []target.Object
 
-func (c census) find(id string) (target.Object, bool) {
+func (c objectList) find(id string) (target.Object, bool) {
 	i := slices.IndexFunc(c, func(o target.Object) bool { return o.ID == id })
 	if i < 0 {
 		return target.Object{}, false
@@ -19,13 +20,12 @@ func (c census) find(id string) (target.Object, bool) {
 	return c[i], true
 }
 
-func (c census) has(id string) bool {
-	_, found := c.find(id)
-	return found
+func (c objectList) has(id string) bool {
+	return slices.ContainsFunc(c, func(o target.Object) bool { return o.ID == id })
 }
 
-// anyOwner reports whether one of the objects that o is a part of meets the test.
-func (c census) anyOwner(o target.Object, test func(target.Object) bool) bool {
+// hasOwnerThat reports whether one of the objects that o is a part of meets the test. It ends even if the owners form a circle.
+func (c objectList) hasOwnerThat(o target.Object, test func(target.Object) bool) bool {
 	for range c {
 		var found bool
 		o, found = c.find(o.Owner)
@@ -38,9 +38,24 @@ func (c census) anyOwner(o target.Object, test func(target.Object) bool) bool {
 
 func isUnsaved(o target.Object) bool { return o.Unsaved }
 
+// mentions reports whether a text holds an object's ID or GUID.
+func mentions(text string, o target.Object) bool {
+	return strings.Contains(text, o.ID) || (o.GUID != "" && strings.Contains(text, o.GUID))
+}
+
 // saved returns the objects that a save has to keep.
-func (c census) saved() census {
-	return slices.DeleteFunc(slices.Clone(c), func(o target.Object) bool { return o.Unsaved || c.anyOwner(o, isUnsaved) })
+func (c objectList) saved() objectList {
+	return slices.DeleteFunc(slices.Clone(c), func(o target.Object) bool { return o.Unsaved || c.hasOwnerThat(o, isUnsaved) })
+}
+
+// mods returns the mods that the objects come from, in order.
+func (c objectList) mods() (mods []string) {
+	for _, o := range c {
+		if o.Mod != "" && !slices.Contains(mods, o.Mod) {
+			mods = append(mods, o.Mod)
+		}
+	}
+	return mods
 }
 
 // differingFields returns the members in which two states differ, or "" if they differ and are not objects.
@@ -82,30 +97,45 @@ type mismatch struct {
 	pattern string
 }
 
+func fieldMismatch(id, field string, expected, actual schema.Value) *mismatch {
+	return &mismatch{expected: showField(id, expected, field), actual: showField(id, actual, field)}
+}
+
+func valueMismatch(d schema.Difference) *mismatch {
+	return &mismatch{pattern: d.Pattern, expected: show(d.Path, d.Expected), actual: show(d.Path, d.Actual)}
+}
+
+// refusalOf is the mismatch of a save or a slot that should have loaded.
+func refusalOf(what string, refusal *target.Result) *mismatch {
+	return &mismatch{expected: what + " that loads", actual: "refused" + because(refusal.Reason)}
+}
+
 // mismatchOf compares two looks at a game, or returns nil if they agree.
 func (g *Game) mismatchOf(expected, actual target.Result) *mismatch {
-	wanted, got := census(expected.Objects).saved(), census(actual.Objects).saved()
+	wanted, got := objectList(expected.Objects).saved(), objectList(actual.Objects).saved()
 	for _, o := range slices.Concat(wanted, got) {
 		a, isWanted := wanted.find(o.ID)
 		b, isThere := got.find(o.ID)
 		if isWanted != isThere {
-			presence := map[bool]string{true: o.ID + " is there", false: o.ID + " is gone"}
-			return &mismatch{object: o, expected: presence[isWanted], actual: presence[isThere]}
+			m := &mismatch{object: o, expected: o.ID + " is there", actual: o.ID + " is gone"}
+			if isThere {
+				m.expected, m.actual = m.actual, m.expected
+			}
+			return m
 		}
 		if fields := differingFields(a.State, b.State); fields != nil {
 			return &mismatch{object: o, expected: showField(o.ID, a.State, fields[0]), actual: showField(o.ID, b.State, fields[0])}
 		}
 	}
 	if differences, _ := g.compare(expected.State, actual.State); len(differences) > 0 {
-		d := differences[0]
-		return &mismatch{pattern: d.Pattern, expected: show(d.Path, d.Expected), actual: show(d.Path, d.Actual)}
+		return valueMismatch(differences[0])
 	}
 	return nil
 }
 
-// inPlay starts a failure that a case's moves lead to.
-func inPlay(c Case, rule finding.Rule, path, message, fix string) Failure {
-	return Failure{Finding: Finding{Rule: rule, Severity: Error, Version: c.Version, Path: path, Message: message, Fix: fix, Steps: told(c.Moves)}}
+// playFailure starts a failure that a case's moves lead to.
+func playFailure(c Case, rule finding.Rule, path, message, fix string) Failure {
+	return Failure{Finding: Finding{Rule: rule, Severity: Error, Version: c.Version, Path: path, Message: message, Fix: fix, Steps: describeMoves(c.Moves)}}
 }
 
 func (f Failure) showing(m *mismatch) Failure {
@@ -121,12 +151,4 @@ func firstRefusal(results []target.Result, steps ...int) *target.Result {
 		}
 	}
 	return nil
-}
-
-// verdictOf is for a script that did not run to its end.
-func verdictOf(failure *Failure, err error) (Verdict, error) {
-	if failure == nil {
-		return Verdict{}, err
-	}
-	return Verdict{}.with(*failure), err
 }

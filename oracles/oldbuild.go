@@ -27,7 +27,7 @@ func OldBuild(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	}
 	outcome, err := old.Run(ctx, target.Request{Save: c.Save, Fresh: c.Fresh})
 	verdict := Verdict{Save: c.Save, Resaved: outcome.Saved}
-	if err != nil || (outcome.Status == target.Refused && !outcome.Saving) || outcome.Status == target.Recovered {
+	if err != nil || refusedCleanly(outcome) {
 		return verdict, err
 	}
 	const fix = "raise the save's version, so that the old build refuses it; if that build refuses no later version, waive this and warn players against going back"

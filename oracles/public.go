@@ -3,6 +3,7 @@ package oracles
 import (
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A Finding is one broken promise, with what it takes to act on it. docs/findings.md lists its fields.
@@ -17,6 +18,15 @@ const (
 	Warning = finding.Warning
 	Note    = finding.Note // a change that does no harm, which diff lists
 )
+
+// FromChange returns a static rule's verdict as a finding.
+func FromChange(c schema.Change) Finding {
+	severity := map[schema.Level]Severity{schema.Harmless: Note, schema.Risky: Warning, schema.Breaking: Error}[c.Level]
+	return Finding{
+		Rule: c.Rule, Severity: severity, Version: c.Version, Path: c.Path,
+		Message: c.Message, Fix: c.Fix, Source: c.Pos.String(),
+	}.Identified()
+}
 
 // A Phase is a kind of event that a running game reports.
 type Phase = target.Phase

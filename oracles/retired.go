@@ -1,9 +1,9 @@
 package oracles
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target"
@@ -12,7 +12,7 @@ import (
 // Retired checks that a save from before the oldest supported version is refused cleanly.
 func Retired(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	return g.mustRefuse(ctx, c, Finding{
-		Rule: finding.ForwardNotRefused, Path: strings.Join(g.Stamps[:min(1, len(g.Stamps))], ""),
+		Rule: finding.ForwardNotRefused, Path: cmp.Or(g.Stamps...),
 		Fix: "refuse it with a message for the player, or lower `oldest` if it is still supported",
 	}, fmt.Sprintf("a version %s save, which is older than the oldest that it supports", c.Version))
 }
@@ -25,11 +25,11 @@ func (g *Game) mustRefuse(ctx context.Context, c Case, f Finding, what string) (
 	}
 	outcome, err := g.Target.Run(ctx, target.Request{Save: save, Fresh: c.Fresh})
 	verdict := Verdict{Save: save}
-	if err != nil || (outcome.Status == target.Refused && !outcome.Saving) || outcome.Status == target.Recovered {
+	if err != nil || refusedCleanly(outcome) {
 		return verdict, err
 	}
 	f.Severity, f.Version, f.Message = Error, c.Version, "The game accepts "+what+"."
-	if outcome.Status == target.Crashed || outcome.Status == target.Hung {
+	if brokeDown(outcome) {
 		f.Message, f.Output = fmt.Sprintf("The game %s on %s, and did not refuse it cleanly%s", outcome.Status, what, because(outcome.Reason)), outcome.Output
 	}
 	return verdict.with(Failure{Finding: f}), nil

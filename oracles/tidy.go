@@ -23,14 +23,17 @@ func declaration(d schema.Difference, foundAt string, expected schema.Value) str
 	path := d.Pattern
 	was, wasNumber := d.Expected.Float()
 	is, isNumber := d.Actual.Float()
-	switch saved, loaded := d.Expected.Text(), d.Actual.Text(); {
+	saved, loaded := d.Expected.Text(), d.Actual.Text()
+	isFinite := !math.IsNaN(is+was) && !math.IsInf(is, 0) && !math.IsInf(was, 0)
+	lostInStorage := (wasNumber && is == was) || wrappedTo(d) > 0 // it passed through a float or a narrow integer
+	switch {
 	case foundAt != "" || !d.Expected.Exists() || strings.HasSuffix(path, "/$ref"):
 		return ""
 	case !d.Actual.Exists() && (strings.HasSuffix(path, "/*") || (d.Field != nil && d.Field.Omittable)):
 		rule = expression("drop", "value == "+d.Expected.String())
 	case !d.Actual.Exists():
 		return ""
-	case isNumber && ((wasNumber && is == was) || wrappedTo(d) > 0 || math.IsNaN(is+was) || math.IsInf(is, 0) || math.IsInf(was, 0)):
+	case isNumber && (lostInStorage || !isFinite):
 		return ""
 	case wasNumber && isNumber && is == 0 && was >= 1 && d.Field != nil && !d.Field.Type.Kind.IsFloat():
 		rule = expression("becomes", "0")
@@ -56,11 +59,12 @@ func expression(key, source string) string {
 
 func numberRule(d schema.Difference, was, is float64, expected schema.Value) string {
 	if gap := math.Abs(was - is); d.Expected.Kind() == schema.FloatValue && gap <= 0.5 && was != math.Trunc(was) {
-		digits := 0
-		if _, fraction, ok := strings.Cut(strconv.FormatFloat(is, 'f', -1, 64), "."); ok {
-			digits = len(fraction)
+		_, fraction, _ := strings.Cut(strconv.FormatFloat(is, 'f', -1, 64), ".")
+		tolerance := math.Pow10(int(math.Ceil(math.Log10(gap))))
+		if fraction != "" {
+			tolerance = max(tolerance, math.Pow10(-len(fraction)))
 		}
-		return fmt.Sprintf("within: %g", max(math.Pow10(int(math.Ceil(math.Log10(gap)))), math.Pow10(-digits)*min(1, float64(digits))))
+		return fmt.Sprintf("within: %g", tolerance)
 	}
 	bound := d.Actual.String()
 	for _, m := range expected.At(d.Path[:max(0, strings.LastIndex(d.Path, "/"))]).Members() {

@@ -14,13 +14,13 @@ import (
 
 // A checkpoint is a save of a running game, and what a new game made of it.
 type checkpoint struct {
-	before, after   census
+	before, after   objectList
 	saving, loading target.Result
 }
 
 // World checks that a world of objects comes back from a save as its objects say that it should.
 func World(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	s, err := g.opening(c)
+	s, err := g.newScript(c)
 	if err != nil || !g.Target.Abilities().Objects {
 		return Verdict{}, ErrNotApplicable
 	}
@@ -38,35 +38,34 @@ func World(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	for i := range saves {
 		loads[i], reloaded[i] = s.reload(saves[i])
 	}
-	results, failure, err := g.play(ctx, finding.World, c, s)
-	if failure != nil || err != nil {
-		return verdictOf(failure, err)
+	results, err := g.play(ctx, finding.World, c, s)
+	if err != nil {
+		return Verdict{}.endedBy(err)
 	}
 	verdict := Verdict{Save: results[saves[1]].Saved}
 	if refusal := firstRefusal(results, saves[0], loads[0], saves[1], loads[1]); refusal != nil {
-		return verdict.with(inPlay(c, finding.WorldRefused, "", "After play, the game cannot save, or refuses its own save"+because(refusal.Reason),
+		return verdict.with(playFailure(c, finding.WorldRefused, "", "After play, the game cannot save, or refuses its own save"+because(refusal.Reason),
 			"make the writer and the loader accept every state that play can reach")), nil
 	}
 	at := func(i int) checkpoint {
 		return checkpoint{results[looks[i]].Objects, results[reloaded[i]].Objects, results[saves[i]], results[loads[i]]}
 	}
-	w := worldTrial{Game: g, c: c, base: results[newGame].Objects, earlier: at(0), checkpoint: at(1)}
+	w := worldRun{Game: g, c: c, base: results[newGame].Objects, earlier: at(0), checkpoint: at(1)}
 	verdict = verdict.with(slices.Concat(w.keptObjects(), w.droppedObjects(), w.extraObjects(), w.transients(), w.phases())...)
-	withoutMods, err := w.withoutEachMod(ctx)
-	return verdict.with(withoutMods...), err
+	return w.withoutEachMod(ctx, verdict)
 }
 
-// A worldTrial is what one case of [World] saw.
-type worldTrial struct {
+// A worldRun is what one case of [World] saw.
+type worldRun struct {
 	*Game
 	checkpoint
 	c       Case
-	base    census
+	base    objectList
 	earlier checkpoint
 }
 
 // failure names a sort of object in its path, and the object itself in At, as that depends on the seed.
-func (w worldTrial) failure(rule finding.Rule, o target.Object, message, fix string) Failure {
+func (w worldRun) failure(rule finding.Rule, o target.Object, message, fix string) Failure {
 	sort := "spawned"
 	switch {
 	case o.Owner != "":
@@ -76,15 +75,17 @@ func (w worldTrial) failure(rule finding.Rule, o target.Object, message, fix str
 	case w.base.has(o.ID):
 		sort = "global"
 	}
-	f := inPlay(w.c, rule, "/objects/"+sort, message, fix)
+	f := playFailure(w.c, rule, "/objects/"+sort, message, fix)
 	f.At, f.CauseName = schema.Join("/objects", o.ID), string(rule)
 	return f
 }
 
-func (w worldTrial) keptObjects() (failures []Failure) {
+// keptObjects judges those that say that they should be saved.
+func (w worldRun) keptObjects() (failures []Failure) {
+	isGone := func(owner target.Object) bool { return !w.after.has(owner.ID) }
 	for _, o := range w.before.saved() {
 		loaded, found := w.after.find(o.ID)
-		if !found && !w.before.anyOwner(o, func(owner target.Object) bool { return !w.after.has(owner.ID) }) {
+		if !found && !w.before.hasOwnerThat(o, isGone) {
 			failures = append(failures, w.failure(finding.WorldNotSaved, o,
 				fmt.Sprintf("%q says that it should be saved, and is gone after a load.", o.ID),
 				"ask each object and each component at the time of the save, and spawn again all that was saved"))
@@ -100,7 +101,7 @@ func (w worldTrial) keptObjects() (failures []Failure) {
 }
 
 // droppedObjects judges those that say that they should not be saved.
-func (w worldTrial) droppedObjects() (failures []Failure) {
+func (w worldRun) droppedObjects() (failures []Failure) {
 	for _, o := range w.before {
 		loaded, found := w.after.find(o.ID)
 		if !o.Unsaved || !found {
@@ -129,13 +130,14 @@ func (w worldTrial) droppedObjects() (failures []Failure) {
 	return failures
 }
 
-func (w worldTrial) extraObjects() (failures []Failure) {
+func (w worldRun) extraObjects() (failures []Failure) {
 	for i, o := range w.after {
 		switch {
 		case w.after[:i].has(o.ID):
 			failures = append(failures, w.failure(finding.WorldDuplicated, o, fmt.Sprintf("After a load there are two of %q.", o.ID),
 				"restore a placed object where it stands, and spawn only what the base map lacks"))
-		case w.before.has(o.ID) || (o.Owner != "" && (o.Unsaved || !w.before.has(o.Owner))):
+		case w.before.has(o.ID):
+		case o.Owner != "" && (o.Unsaved || !w.before.has(o.Owner)): // its owner made it anew, or is the one to report
 		case w.base.has(o.ID):
 			failures = append(failures, w.failure(finding.WorldRemovedReturns, o, fmt.Sprintf("%q was removed, and is back after a load.", o.ID),
 				"save the list of removed objects, apply it to the base map, and keep it for the next save"))
@@ -148,7 +150,7 @@ func (w worldTrial) extraObjects() (failures []Failure) {
 }
 
 // transients finds fields that follow the save. One that a load works out from the saved state does so too, and is no fault.
-func (w worldTrial) transients() (failures []Failure) {
+func (w worldRun) transients() (failures []Failure) {
 	for _, o := range w.before.saved() {
 		was, existed := w.earlier.before.find(o.ID)
 		then, _ := w.earlier.after.find(o.ID)
@@ -166,7 +168,7 @@ func (w worldTrial) transients() (failures []Failure) {
 	return failures
 }
 
-func (w worldTrial) saveHolds(name string, value schema.Value) bool {
+func (w worldRun) saveHolds(name string, value schema.Value) bool {
 	_, format := w.Describe(w.Current.Label)
 	if !formats.SelfDescribing(format) {
 		return false

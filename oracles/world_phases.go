@@ -9,7 +9,7 @@ import (
 )
 
 func reported(events []target.Event, phase target.Phase, subject string) bool {
-	return slices.Contains(events, target.Event{phase, subject})
+	return slices.Contains(events, target.Event{Phase: phase, Subject: subject})
 }
 
 func reportsAny(events []target.Event, phases ...target.Phase) bool {
@@ -17,10 +17,8 @@ func reportsAny(events []target.Event, phases ...target.Phase) bool {
 }
 
 // phases judges what the game reported of its save and its load.
-func (w worldTrial) phases() (failures []Failure) {
-	if f := w.loadOrder(); f != nil {
-		failures = append(failures, *f)
-	}
+func (w worldRun) phases() (failures []Failure) {
+	failures = w.loadOrder()
 	isNewGame := len(w.c.Moves) == 0 && w.c.Save == nil && !w.c.Value.Exists()
 	for _, o := range w.after {
 		restored := reported(w.loading.Events, target.PhaseRestore, o.ID)
@@ -49,7 +47,7 @@ func eventInWords(e target.Event) string {
 	return fmt.Sprintf("%s of %q", e.Phase, e.Subject)
 }
 
-func (w worldTrial) loadOrder() *Failure {
+func (w worldRun) loadOrder() []Failure {
 	latest := target.Event{Phase: target.PhaseBaseMap}
 	for _, e := range w.loading.Events {
 		rank := slices.Index(loadPhases, e.Phase)
@@ -63,23 +61,23 @@ func (w worldTrial) loadOrder() *Failure {
 		latest = e
 	}
 	for i, e := range w.loading.Events {
-		if began := (target.Event{target.PhaseBeginPlay, e.Subject}); e.Phase == target.PhasePostLoad && slices.Contains(w.loading.Events[:i], began) {
-			return w.outOfOrder(began, e)
+		if e.Phase == target.PhasePostLoad && reported(w.loading.Events[:i], target.PhaseBeginPlay, e.Subject) {
+			return w.outOfOrder(target.Event{Phase: target.PhaseBeginPlay, Subject: e.Subject}, e)
 		}
 	}
 	return nil
 }
 
-func (w worldTrial) outOfOrder(first, second target.Event) *Failure {
-	f := inPlay(w.c, finding.WorldLoadOrder, "/phases/"+string(first.Phase),
+func (w worldRun) outOfOrder(first, second target.Event) []Failure {
+	f := playFailure(w.c, finding.WorldLoadOrder, "/phases/"+string(first.Phase),
 		fmt.Sprintf("In a load, %s comes before %s, so it meets a world that is not whole yet.", eventInWords(first), eventInWords(second)),
 		"finish each phase for all objects before the next: base map, spawn, restore values and links, begin play")
 	f.CauseName = string(f.Rule)
-	return &f
+	return []Failure{f}
 }
 
 // hooks checks that one hook comes before the work and one after it, in a game that reports either.
-func (w worldTrial) hooks(o target.Object, of string, events []target.Event, pre, work, post target.Phase) []Failure {
+func (w worldRun) hooks(o target.Object, of string, events []target.Event, pre, work, post target.Phase) []Failure {
 	if !reportsAny(events, pre, post) {
 		return nil
 	}
@@ -99,10 +97,10 @@ func (w worldTrial) hooks(o target.Object, of string, events []target.Event, pre
 	return []Failure{f}
 }
 
-func (w worldTrial) beginsPlayOnce(o target.Object) []Failure {
+func (w worldRun) beginsPlayOnce(o target.Object) []Failure {
 	times := 0
 	for _, e := range w.loading.Events {
-		if e == (target.Event{target.PhaseBeginPlay, o.ID}) {
+		if e.Phase == target.PhaseBeginPlay && e.Subject == o.ID {
 			times++
 		}
 	}

@@ -13,11 +13,12 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/project/content"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
-	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -92,6 +93,15 @@ func OpenGo(cfg *config.Config, store *corpus.Store, target *gotarget.Target) (*
 		return nil, errors.Join(err, target.Close())
 	}
 	return p, nil
+}
+
+// OpenWith is [Open] with a target in place of the one that the configuration names. The project closes it.
+func OpenWith(ctx context.Context, cfg *config.Config, game target.Target) (*Project, error) {
+	p, err := Open(ctx, cfg)
+	if err == nil {
+		p.game.Target = game
+	}
+	return p, err
 }
 
 func open(ctx context.Context, cfg *config.Config, store *corpus.Store, goGame *gotarget.Target) (*Project, error) {

@@ -5,24 +5,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // reportChance lists what only one side shows, in one finding of each kind.
 func (c *comparison) reportChance() {
 	if len(c.unseen) > 0 {
-		c.report(schema.Harmless, "field-unseen", placeOf(c.unseen), "",
+		c.report(schema.Harmless, finding.SchemaFieldUnseen, placeOf(c.unseen), "",
 			"Absence is no proof of removal, as the engine leaves out what is at its default. The new saves do not show %s.", properties(c.unseen))
 	}
 	if len(c.added) > 0 {
-		c.report(schema.Harmless, "field-added", placeOf(c.added), "",
+		c.report(schema.Harmless, finding.SchemaFieldAdded, placeOf(c.added), "",
 			"What an old save lacks loads as today's default. Only the new saves show %s.", properties(c.added))
 	}
 	if len(c.recased) > 0 {
-		c.report(schema.Harmless, "case-changed", propertiesPath, "", "The engine ignores the case of a name, which changes for %s.", listed(c.recased))
+		c.report(schema.Harmless, finding.SchemaCaseChanged, propertiesPath, "", "The engine ignores the case of a name, which changes for %s.", listed(c.recased))
 	}
 	if len(c.unseenMembers) > 0 {
-		c.report(schema.Harmless, "member-unseen", propertiesPath, "",
+		c.report(schema.Harmless, finding.SchemaMemberUnseen, propertiesPath, "",
 			"An enumerator that is gone loads as its enum's _MAX, but these may just not be in use. The new saves do not show %s.",
 			listed(slices.Compact(slices.Sorted(slices.Values(c.unseenMembers)))))
 	}

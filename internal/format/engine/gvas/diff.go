@@ -56,7 +56,7 @@ func (c *comparison) compare(old, now []schema.Value) {
 		successors := ofClass(now, class)
 		switch {
 		case len(successors) == 0 && anyShared:
-			c.report(schema.Harmless, "class-unseen", "/header/class", "", "No new save is of the class %s, so its saves were not compared.", class)
+			c.report(schema.Harmless, finding.SchemaClassUnseen, "/header/class", "", "No new save is of the class %s, so its saves were not compared.", class)
 		case len(successors) == 0 && len(now) > 0:
 			c.classChanged(class, classOf(now[0]))
 			if len(oldClasses) == 1 && sameClass(bareName(class), classOf(now[0])) {
@@ -125,7 +125,7 @@ func (c *comparison) removed(keys []string, from *shape, path string) {
 	if len(keys) == 1 {
 		path = schema.Join(path, keys[0])
 	}
-	c.report(schema.Risky, "property-removed", path, "if players still need what it held, keep the property and convert it after loading",
+	c.report(schema.Risky, finding.SchemaPropertyRemoved, path, "if players still need what it held, keep the property and convert it after loading",
 		"%s no longer has %s, so the engine skips what old saves hold there. Likely: the new saves write this struct with all its members, even those that are zero.",
 		from.name, listed(keys))
 }

@@ -4,14 +4,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/unreal"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-const classChangedRule = "class-changed"
-
 func (c *comparison) classChanged(old, now string) {
-	c.report(schema.Breaking, classChangedRule, "/header/class", "keep the old class, or add a ClassRedirects entry and test it in the packaged game",
+	c.report(schema.Breaking, finding.SchemaClassChanged, "/header/class", "keep the old class, or add a ClassRedirects entry and test it in the packaged game",
 		"The old saves are of the class %s, and the new of %s. If the old class was renamed or moved, loading gives null. "+
 			"Likely, unless these are two kinds of save.", old, now)
 }
@@ -40,18 +39,18 @@ func (c *comparison) compareHeaders(oldSaves, newSaves []schema.Value) {
 	const wrongOrder = "give the older saves first; if they are, the engine has been taken back, and its loader does not know the later layouts"
 	switch {
 	case slices.Compare(packageVersions(old), packageVersions(now)) > 0:
-		c.report(schema.Risky, "engine-older", "/header/engine", wrongOrder,
+		c.report(schema.Risky, finding.SchemaEngineOlder, "/header/engine", wrongOrder,
 			"The old saves are from Unreal Engine %s, which has a later package version than %s. An engine may misread a later one's saves.", engineRelease(old), engineRelease(now))
 	case len(lowered) > 0:
-		c.report(schema.Risky, "engine-older", "/header/customVersions", wrongOrder,
+		c.report(schema.Risky, finding.SchemaEngineOlder, "/header/customVersions", wrongOrder,
 			"The old saves have a higher custom version for %s. A loader may misread what a later one wrote.", listed(lowered))
 	case engineRelease(old) != engineRelease(now):
-		c.report(schema.Harmless, "engine-changed", "/header/engine", "", "Unreal Engine goes from %s to %s%s.", engineRelease(old), engineRelease(now), upgrades(was, is))
+		c.report(schema.Harmless, finding.SchemaEngineChanged, "/header/engine", "", "Unreal Engine goes from %s to %s%s.", engineRelease(old), engineRelease(now), upgrades(was, is))
 	case len(raised) > 0:
-		c.report(schema.Harmless, "engine-changed", "/header/customVersions", "", "The custom version is higher for %s.", listed(raised))
+		c.report(schema.Harmless, finding.SchemaEngineChanged, "/header/customVersions", "", "The custom version is higher for %s.", listed(raised))
 	}
 	if !old.Get("properties").Exists() || !now.Get("properties").Exists() {
-		c.report(schema.Risky, "not-compared", "/tail", "run the game on the old saves with `check`", "The class writes bytes of its own and no properties, so nothing could be compared.")
+		c.report(schema.Risky, finding.SchemaNotCompared, "/tail", "run the game on the old saves with `check`", "The class writes bytes of its own and no properties, so nothing could be compared.")
 	}
 }
 

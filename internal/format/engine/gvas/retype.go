@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/unreal"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -134,15 +135,15 @@ func (c *comparison) retyped(old, now *property, path string) {
 	switch fateOf(old, now) {
 	case unchanged:
 	case widened:
-		c.report(schema.Harmless, "type-widened", path, "", "%s. The engine converts it.", change)
+		c.report(schema.Harmless, finding.SchemaTypeWidened, path, "", "%s. The engine converts it.", change)
 	case converted:
-		c.report(schema.Risky, "converted", path, "load an old save in the packaged game, and look at the value",
+		c.report(schema.Risky, finding.SchemaConverted, path, "load an old save in the packaged game, and look at the value",
 			"%s. The engine can convert that, but what becomes of each value depends on the types' members and the engine's release.", change)
 	case narrowed:
 		if v, found := misfit(old, now); found {
-			c.report(schema.Breaking, "type-narrowed", path, keepOld, "%s. The engine casts it, which changes the saved value %s. %s", change, v.Brief(), byTags)
+			c.report(schema.Breaking, finding.SchemaTypeNarrowed, path, keepOld, "%s. The engine casts it, which changes the saved value %s. %s", change, v.Brief(), byTags)
 		} else {
-			c.report(schema.Risky, "type-narrowed", path, keepOld, "%s. The engine casts it. The samples' values fit, but other saves' may not.", change)
+			c.report(schema.Risky, finding.SchemaTypeNarrowed, path, keepOld, "%s. The engine casts it. The samples' values fit, but other saves' may not.", change)
 		}
 	case lost:
 		outcome := "the value is lost and the default stays"
@@ -153,7 +154,7 @@ func (c *comparison) retyped(old, now *property, path string) {
 		if now.parts[0].Type.Name == "Struct" {
 			sureness = "Certain, unless the new struct converts it in SerializeFromMismatchedTag."
 		}
-		c.report(schema.Breaking, "type-changed", path, keepOld, "%s. The engine does not convert that, so %s. %s", change, outcome, sureness)
+		c.report(schema.Breaking, finding.SchemaTypeChanged, path, keepOld, "%s. The engine does not convert that, so %s. %s", change, outcome, sureness)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -23,7 +24,7 @@ func scan(save engine.Save, current engine.Side) (engine.Judgement, error) {
 	switch {
 	case len(ofClass(today, classOf(v))) == 0 && !slices.ContainsFunc(today, func(other schema.Value) bool { return isSuccessor(v, other) }):
 		j.Changes, j.Detail = nil, fmt.Sprintf("another kind of save: none of today's is like its class %s", bareName(classOf(v)))
-	case len(j.Changes) > 0 && j.Changes[0].Rule == classChangedRule:
+	case len(j.Changes) > 0 && j.Changes[0].Rule == finding.SchemaClassChanged:
 		j.Status, j.Detail = "refused", fmt.Sprintf("likely: today's saves are not of its class %s", classOf(v))
 	case len(j.Changes) > 0 && j.Changes[0].Level == schema.Breaking:
 		j.Status, j.Detail = "loses-data", "by the engine's rules, at "+j.Changes[0].Path

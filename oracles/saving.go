@@ -9,6 +9,44 @@ import (
 	"github.com/compatcheck/compatcheck/internal/target"
 )
 
+// BackgroundSave checks that a save which runs while play goes on holds the game as it was when the save began.
+func BackgroundSave(ctx context.Context, g *Game, c Case) (Verdict, error) {
+	s, err := g.scriptOf(c)
+	if err != nil || !g.Target.Abilities().Can(target.OpBeginSave) {
+		return Verdict{}, ErrNotApplicable
+	}
+	reference := s.do(target.OpSave)
+	s.do(target.OpBeginSave)
+	for _, m := range c.Moves {
+		if m.Op == target.OpAct {
+			m.Amount++
+			s.move(m)
+		}
+	}
+	background := s.do(target.OpFinishSave)
+	loadReference, expected := s.reload(reference)
+	loadBackground, actual := s.reload(background)
+	results, err := g.play(ctx, finding.RoundTrip, c, s)
+	if err != nil {
+		return Verdict{}.endedBy(err)
+	}
+	verdict := Verdict{Save: results[background].Saved}
+	if firstRefusal(results, reference, loadReference) != nil {
+		return verdict, nil
+	}
+	torn := g.mismatchOf(results[expected], results[actual])
+	if refusal := firstRefusal(results, background, loadBackground); refusal != nil {
+		torn = refusalOf("a save", refusal)
+	}
+	if torn == nil {
+		return verdict, nil
+	}
+	f := playFailure(c, finding.RoundTripTorn, "", "A save in the background does not hold the game as it was when the save began, so it can mix two moments.",
+		"take a whole copy of the state on the game's thread, and give only that to the background")
+	f.Steps = append(f.Steps, "begin a save, do those actions again, finish the save")
+	return verdict.with(f.showing(torn)), nil
+}
+
 // InterruptedSave checks that a slot still loads, as the old game or the new one, when the disk fills during a save.
 func InterruptedSave(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if !g.Target.Abilities().Can(target.OpSaveToDisk, target.OpLoadFromDisk) {
@@ -20,13 +58,13 @@ func InterruptedSave(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			verdict, _, err = g.overwriteSlot(ctx, c, room)
 		}
 	}
-	return verdict, err
+	return verdict.endedBy(err)
 }
 
 // overwriteSlot saves a slot, plays, and saves it again with room for so many bytes a file, or with 0 for any number.
 // It returns the size of the largest file that an unhindered save left.
 func (g *Game) overwriteSlot(ctx context.Context, c Case, room int) (Verdict, int, error) {
-	s, err := g.opening(c)
+	s, err := g.newScript(c)
 	if err != nil {
 		return Verdict{}, 0, err
 	}
@@ -42,10 +80,9 @@ func (g *Game) overwriteSlot(ctx context.Context, c Case, room int) (Verdict, in
 	load, loaded := s.do(target.OpLoadFromDisk), s.do(target.OpLook)
 	loadOld, asOld := s.reload(old)
 	loadNew, asNew := s.reload(played)
-	results, failure, err := g.play(ctx, finding.RoundTrip, c, s)
-	if failure != nil || err != nil || firstRefusal(results, old, played, loadOld, loadNew) != nil {
-		verdict, err := verdictOf(failure, err)
-		return verdict, 0, err
+	results, err := g.play(ctx, finding.RoundTrip, c, s)
+	if err != nil || firstRefusal(results, old, played, loadOld, loadNew) != nil {
+		return Verdict{}, 0, err
 	}
 	wrong := g.mismatchOf(results[asNew], results[loaded])
 	mayBeOld := room > 0 && results[last].Refused
@@ -53,24 +90,25 @@ func (g *Game) overwriteSlot(ctx context.Context, c Case, room int) (Verdict, in
 		wrong = g.mismatchOf(results[asOld], results[loaded])
 	}
 	if refusal := firstRefusal(results, first, load); refusal != nil {
-		wrong = &mismatch{expected: "a slot that loads", actual: "refused" + because(refusal.Reason)}
+		wrong = refusalOf("a slot", refusal)
 	}
 	verdict := Verdict{Save: results[played].Saved}
-	if size, _ := strconv.Atoi(results[last].Text); wrong == nil {
+	if wrong == nil {
+		size, _ := strconv.Atoi(results[last].Text)
 		return verdict, size, nil
 	}
-	return verdict.with(lostSlot(c, room, mayBeOld).showing(wrong)), 0, nil
+	return verdict.with(slotLoss(c, room, mayBeOld).showing(wrong)), 0, nil
 }
 
-func lostSlot(c Case, room int, admitted bool) Failure {
+func slotLoss(c Case, room int, admitted bool) Failure {
 	if room == 0 {
-		return inPlay(c, finding.RoundTripSlot, "", "A slot that was saved to disk does not load as the game that was saved.", "write the whole save in place of the old one, and read the newest back")
+		return playFailure(c, finding.RoundTripSlot, "", "A slot that was saved to disk does not load as the game that was saved.", "write the whole save in place of the old one, and read the newest back")
 	}
 	message, fix := "the slot holds neither the old game nor the new one", "write to a new file, flush it, and only then rename it over the old one"
 	if !admitted {
 		message, fix = "the game says that it saved, and the slot does not hold the new game", "return the errors of writing, flushing and closing; "+fix
 	}
-	f := inPlay(c, finding.RoundTripInterrupted, "", fmt.Sprintf("When the disk fills after %d bytes of a save, %s.", room, message), fix)
+	f := playFailure(c, finding.RoundTripInterrupted, "", fmt.Sprintf("When the disk fills after %d bytes of a save, %s.", room, message), fix)
 	f.Severity = Warning
 	return f
 }

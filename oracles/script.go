@@ -2,10 +2,12 @@ package oracles
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target"
 )
@@ -34,20 +36,25 @@ func (s *script) add(step target.Step) int {
 
 func (s *script) do(op target.Op) int { return s.add(target.Step{Op: op}) }
 
+func (s *script) load(save formats.Save) int {
+	return s.add(target.Step{Op: target.OpLoad, Save: save})
+}
+
 // reload has a new game load what an earlier step saved, and looks at it.
 func (s *script) reload(saved int) (load, look int) {
 	s.do(target.OpStart)
 	return s.add(target.Step{Op: target.OpLoad, From: saved + 1}), s.do(target.OpLook)
 }
 
-// move returns -1 for a load that no save comes before.
+// move adds the step of a move. It returns -1 for a load that no save comes before.
 func (s *script) move(m Move) int {
 	switch m.Op {
 	case target.OpLoad:
 		if len(s.saves) == 0 {
 			return -1
 		}
-		return s.add(target.Step{Op: target.OpLoad, From: s.saves[len(s.saves)-1-max(m.Which, 0)%len(s.saves)] + 1})
+		saved := s.saves[len(s.saves)-1-max(m.Which, 0)%len(s.saves)]
+		return s.add(target.Step{Op: target.OpLoad, From: saved + 1})
 	case target.OpSave, target.OpSaveChanges:
 		s.saves = append(s.saves, s.do(m.Op))
 		return len(s.steps) - 1
@@ -56,12 +63,13 @@ func (s *script) move(m Move) int {
 	}
 }
 
-// opening starts a script with the load of the case's save, if it has one.
-func (g *Game) opening(c Case) (*script, error) {
+// newScript starts a script with the load of the case's save, if it has one.
+func (g *Game) newScript(c Case) (*script, error) {
 	abilities := g.Target.Abilities()
-	if !abilities.Can(target.OpStart) || slices.ContainsFunc(c.Moves, func(m Move) bool {
+	isUnknown := func(m Move) bool {
 		return !abilities.Can(m.Op) || (m.Op == target.OpAct && !slices.Contains(abilities.Actions, m.Name))
-	}) {
+	}
+	if !abilities.Can(target.OpStart) || slices.ContainsFunc(c.Moves, isUnknown) {
 		return nil, ErrNotApplicable
 	}
 	s := &script{}
@@ -69,13 +77,13 @@ func (g *Game) opening(c Case) (*script, error) {
 		return s, nil
 	}
 	save, err := g.Encode(c)
-	s.add(target.Step{Op: target.OpLoad, Save: save})
+	s.load(save)
 	return s, err
 }
 
-// played starts a script with the case's save and moves.
-func (g *Game) played(c Case) (*script, error) {
-	s, err := g.opening(c)
+// scriptOf starts a script with the case's save and moves. Once it has succeeded for a case, it cannot fail for it.
+func (g *Game) scriptOf(c Case) (*script, error) {
+	s, err := g.newScript(c)
 	if err != nil {
 		return nil, err
 	}
@@ -85,11 +93,27 @@ func (g *Game) played(c Case) (*script, error) {
 	return s, nil
 }
 
-// play runs a script. If the game crashes or hangs in it, the failure says so, and the results end before that step.
-func (g *Game) play(ctx context.Context, family finding.Family, c Case, s *script) ([]target.Result, *Failure, error) {
+// A scriptError is a crash or a hang that ended a script early. It is an error so that it ends the check too.
+type scriptError struct {
+	Failure
+	step target.Step
+}
+
+func (e *scriptError) Error() string { return e.Message }
+
+// endedBy adds the failure of a [scriptError] to the verdict. It passes any other error on.
+func (v Verdict) endedBy(err error) (Verdict, error) {
+	if broken, isBroken := errors.AsType[*scriptError](err); isBroken {
+		return v.with(broken.Failure), nil
+	}
+	return v, err
+}
+
+// play runs a script. With a [scriptError], it returns the results of the steps before the one that failed.
+func (g *Game) play(ctx context.Context, family finding.Family, c Case, s *script) ([]target.Result, error) {
 	outcome, err := g.Target.Run(ctx, target.Request{Script: s.steps, Fresh: c.Fresh})
 	if err != nil || outcome.Status == target.Loaded {
-		return outcome.Results, nil, err
+		return outcome.Results, err
 	}
 	at := target.Step{Op: target.OpStart}
 	if len(outcome.Results) < len(s.steps) {
@@ -97,18 +121,19 @@ func (g *Game) play(ctx context.Context, family finding.Family, c Case, s *scrip
 	}
 	fault, verb, fix := finding.Crash, "crashes", "handle this case"
 	if outcome.Status == target.Hung {
-		fault, verb, fix = finding.Hang, "hangs", "end the loop, or raise the target's timeout if the game is only slow"
+		fault, verb, fix = finding.Hang, "hangs", hangFix
 	}
-	f := fatal(family.Rule(fault), c.Version, fmt.Sprintf("The running game %s at the step %q%s", verb, strings.TrimSpace(string(at.Op)+" "+at.Name), because(outcome.Reason)), fix, outcome)
-	f.Fatal, f.Path, f.Steps = false, "/"+string(at.Op), told(c.Moves)
+	message := fmt.Sprintf("The running game %s at the step %q%s", verb, strings.TrimSpace(string(at.Op)+" "+at.Name), because(outcome.Reason))
+	f := fatal(family.Rule(fault), c.Version, message, fix, outcome)
+	f.Fatal, f.Path, f.Steps = false, "/"+string(at.Op), describeMoves(c.Moves)
 	if at.Op == target.OpAct {
 		f.Path += "/" + at.Name
 	}
-	return outcome.Results, &f, nil
+	return outcome.Results, &scriptError{f, at}
 }
 
-// told puts moves into words.
-func told(moves []Move) []string {
+// describeMoves puts moves into words.
+func describeMoves(moves []Move) []string {
 	var lines []string
 	saves := 0
 	for _, m := range moves {
