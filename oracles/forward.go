@@ -52,14 +52,14 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 				// A tidy rule holds for every version. One that fits is offered when today's saves show the change.
 				f.Declare = declaration(d, f.FoundAt, tidied)
 			}
-			verdict = verdict.with(g.blameConversion(explainLoss(f, d, g.Upgrader.Origin(c.Version, c.Value, d.Path)), d, c, expected.Value, tidied))
+			verdict = verdict.with(g.blameConversion(g.explainLoss(f, d, g.Upgrader.Origin(c.Version, c.Value, d.Path)), d, c, expected.Value, tidied))
 		}
 	}
 	verdict, err = g.secondCycle(ctx, c, verdict)
 	return verdict.with(failedFormulas(expected)...), err
 }
 
-func explainLoss(f Failure, d schema.Difference, origin schema.Origin) Failure {
+func (g *Game) explainLoss(f Failure, d schema.Difference, origin schema.Origin) Failure {
 	name := subject(d)
 	if origin.Saved.Exists() {
 		f.Saved = show(origin.Path, origin.Saved)
@@ -73,7 +73,7 @@ func explainLoss(f Failure, d schema.Difference, origin schema.Origin) Failure {
 		f.Fix = "give it its default " + older
 	case schema.Renamed:
 		f.Message = fmt.Sprintf("A version %s save loses %q in today's build", f.Version, nameAt(origin.Path))
-		f.Fix = "read it under its old name " + older
+		f.Fix = "read it under its old name " + older + g.Current.Schema.Notation().AfterRename()
 	case schema.Computed, schema.Replaced:
 		f.Fix = "convert it, wherever it occurs, " + older
 	default:

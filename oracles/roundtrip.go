@@ -81,7 +81,7 @@ func (g *Game) lostInRoundTrip(c Case, expected, state schema.Value, declared, u
 		}
 		f.Declare = declaration(d, f.FoundAt, expected)
 		f.Message = fmt.Sprintf("Saving and loading does not keep %s.%s", subject(d), diagnosis(d, f.FoundAt))
-		f.Fix = "write it and read it back under the same key, with a type that holds all its values; if it changes on every save, mark it `volatile: true`"
+		f.Fix = "write it and read it back under the same key, with a type that holds all its values; if it changes on every save, mark it `" + g.Current.Schema.Notation().Volatile() + "`"
 		if isInReversedList(d.Path, expected, state) {
 			f.Message += " Its items come back in reverse order."
 			f.Fix, f.Declare = "load the items in the order in which they were saved; a stack is written top first, so save it as a list", ""

@@ -14,7 +14,7 @@ type Gone struct {
 func (r Result) writeBaseline(p *page) {
 	var known, gone [][]span
 	for _, f := range r.Known {
-		versions := versionNames(append(one(f.Version), f.AlsoVersions...))
+		versions := versionNames(append(nonEmpty(f.Version), f.AlsoVersions...))
 		known = append(known, []span{text(f.Kind), text(string(f.Rule)), text(versions), text(joined(" and ", f.Path, labelled(len(f.AlsoPaths), "more")))})
 	}
 	for _, g := range r.Gone {

@@ -47,30 +47,28 @@ func (c Commit) row() []span {
 // WriteText writes what was tried, and then the answer.
 func (b Bisection) WriteText(w io.Writer, style Style) error {
 	p := &page{style: style}
-	var tried, suspects [][]span
+	suspects := each(b.Suspects, Commit.row)
+	var tried [][]span
 	for _, t := range b.Tried {
 		why, _, _ := strings.Cut(t.Detail, "\n")
 		tried = append(tried, append(t.row(), text(joined(": ", t.Outcome, why))))
 	}
-	for _, c := range b.Suspects {
-		suspects = append(suspects, c.row())
-	}
 	p.section("Tried", tried)
-	finding := joined(" ", string(b.Rule), b.Path, "("+b.ID+")")
+	subject := joined(" ", string(b.Rule), b.Path, "("+b.ID+")")
 	switch {
 	case len(suspects) == 0:
 		p.paragraph()
-		p.line(span{finding + " comes from changes that are not committed yet.", bold})
+		p.line(span{subject + " comes from changes that are not committed yet.", bold})
 	case b.Interrupted:
-		p.section("The search was interrupted. So far, "+finding+" may have come in with any of these", withoutMiddle(suspects))
+		p.section("The search was interrupted. So far, "+subject+" may have come in with any of these", withoutMiddle(suspects))
 	case b.Uncommitted:
-		p.section(finding+" comes from changes that are not committed yet, or from one of these, which cannot be tested", withoutMiddle(suspects))
+		p.section(subject+" comes from changes that are not committed yet, or from one of these, which cannot be tested", withoutMiddle(suspects))
 	case b.NonePasses:
-		p.section("No commit was found without "+finding+". It goes back at least to", suspects[len(suspects)-1:])
+		p.section("No commit was found without "+subject+". It goes back at least to", suspects[len(suspects)-1:])
 	case len(suspects) == 1:
-		p.section(finding+" came in with", suspects)
+		p.section(subject+" came in with", suspects)
 	default:
-		p.section(finding+" came in with one of these, which could not all be tested", withoutMiddle(suspects))
+		p.section(subject+" came in with one of these, which could not all be tested", withoutMiddle(suspects))
 	}
 	return p.flush(w)
 }

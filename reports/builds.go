@@ -21,17 +21,10 @@ type BuildVerdict struct {
 // buildRows lists, for each build, the versions that share a status.
 func buildRows(builds []Build) (rows [][]span) {
 	for _, b := range builds {
-		var order []string
-		versions := map[string][]string{}
-		for _, verdict := range b.Saves {
-			if versions[string(verdict.Status)] == nil {
-				order = append(order, string(verdict.Status))
-			}
-			versions[string(verdict.Status)] = append(versions[string(verdict.Status)], verdict.Version)
-		}
 		var parts []string
-		for _, status := range order {
-			parts = append(parts, versionNames(versions[status])+": "+status)
+		for _, g := range grouped(b.Saves, func(v BuildVerdict) finding.Status { return v.Status }) {
+			labels := each(g.items, func(v BuildVerdict) string { return v.Version })
+			parts = append(parts, versionNames(labels)+": "+string(g.key))
 		}
 		rows = append(rows, []span{text(b.Kind), text(b.Name), text(joined("; ", parts...))})
 	}

@@ -9,12 +9,12 @@ import (
 
 // A Diagnosis is what the doctor command found.
 type Diagnosis struct {
-	OK      bool      `json:"ok"`
-	Targets []Patient `json:"targets"`
+	OK      bool           `json:"ok"`
+	Targets []TargetStatus `json:"targets"`
 }
 
-// A Patient is the target of one kind of save.
-type Patient struct {
+// A TargetStatus describes the target of one kind of save.
+type TargetStatus struct {
 	Kind      string    `json:"kind,omitempty"`
 	Target    string    `json:"target"`
 	Abilities []Ability `json:"abilities"`
@@ -47,16 +47,18 @@ func (d Diagnosis) WriteText(w io.Writer, style Style) error {
 	saves, proposals, problems := 0, 0, 0
 	for _, t := range d.Targets {
 		t.write(p)
-		saves, proposals, problems = saves+t.Saves, proposals+len(t.Proposals), problems+len(t.Problems)
+		saves += t.Saves
+		proposals += len(t.Proposals)
+		problems += len(t.Problems)
 	}
 	summary := counted(problems, "problem")
 	if d.OK {
 		summary = joined("; ", "the game loaded and saved "+counted(saves, "save")+" twice", labelled(proposals, "to add to the schema"))
 	}
-	return p.finish(w, d.OK, summary)
+	return p.finish(w, verdict(d.OK, nil, nil), summary)
 }
 
-func (t Patient) write(p *page) {
+func (t TargetStatus) write(p *page) {
 	var rows [][]span
 	for _, a := range t.Abilities {
 		has := span{"no", faint}
@@ -79,9 +81,9 @@ func (t Patient) write(p *page) {
 		}
 	}
 	for _, note := range t.Notes {
-		say(span{"NOTE", cyan}, note)
+		say(badges[isNote], note)
 	}
 	for _, problem := range t.Problems {
-		say(span{"FAIL", red}, problem)
+		say(badges[isError], problem)
 	}
 }

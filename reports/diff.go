@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // A Diff lists the changes between two versions. It is OK if none breaks old saves.
@@ -13,7 +13,7 @@ type Diff struct {
 	OK bool `json:"ok"`
 	// Verdict is the engine's own word for what becomes of old saves, if it has one.
 	Verdict  string            `json:"verdict,omitempty"`
-	Findings []oracles.Finding `json:"findings"`
+	Findings []finding.Finding `json:"findings"`
 	Compared Extent            `json:"compared"`
 }
 
@@ -68,28 +68,19 @@ func (e Extent) summary() string {
 	for _, gap := range e.Gaps {
 		n[gap.Kind]++
 	}
-	raw := ""
-	if e.RawBytes > 0 {
-		raw = fmt.Sprintf("%v%% of the bytes", e.RawPercent)
-	}
-	maps := counted(n[GapMap], "map")
-	if maps != "" {
-		maps = "the keys of " + maps
-	}
+	raw := when(e.RawBytes > 0, fmt.Sprintf("%v%% of the bytes", e.RawPercent))
+	maps := when(n[GapMap] > 0, "the keys of "+counted(n[GapMap], "map"))
 	gaps := joined(", ", raw, maps, counted(n[GapAny], "untyped place"), counted(n[GapFile], "file"), counted(n[GapUnseen], "unseen part"))
-	if gaps == "" {
-		return ""
-	}
-	return "not compared: " + gaps
+	return when(gaps != "", "not compared: "+gaps)
 }
 
 // WriteText writes a line for each change, the fix for each that breaks old saves, and the verdict.
 func (d Diff) WriteText(w io.Writer, style Style) error {
 	p := &page{style: style}
 	for _, f := range errorsFirst(d.Findings) {
-		p.line(badge(f), text(" "), span{string(f.Rule), bold}, text("  "+joined("  ", f.Path, oneLine(f.Message))))
-		if rank(f) == errorRank {
-			p.details("     ", 0, detail{"Fix", one(oneLine(f.Fix))})
+		p.line(badges[stateOf(f)], text(" "), span{string(f.Rule), bold}, text("  "+joined("  ", f.Path, oneLine(f.Message))))
+		if stateOf(f) == isError {
+			p.details("     ", 0, detail{"Fix", nonEmpty(oneLine(f.Fix))})
 		}
 	}
 	if d.Verdict != "" {
@@ -106,5 +97,5 @@ func (d Diff) WriteText(w io.Writer, style Style) error {
 	default:
 		outcome = "nothing found in the part that was compared"
 	}
-	return p.finish(w, d.OK, joined("; ", outcome, gaps))
+	return p.finish(w, verdict(d.OK, nil, nil), joined("; ", outcome, gaps))
 }

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 )
 
@@ -41,6 +42,17 @@ type Cause struct {
 	Order    int64    `json:"order"`
 	Finding  string   `json:"finding"`
 	Versions []string `json:"versions"`
+}
+
+// AddUp sets the totals from those of the fuzzers.
+func (s *Search) AddUp() {
+	s.Executions, s.Seconds = 0, 0
+	for _, f := range s.Fuzzers {
+		s.Executions += f.Executions
+		s.Seconds += f.Seconds
+	}
+	s.Rate = math.Round(float64(s.Executions)/max(s.Seconds, 0.001)*10) / 10
+	s.Seconds = math.Round(s.Seconds*1000) / 1000
 }
 
 func (s *Search) rows() (rows [][]span) {

@@ -28,7 +28,7 @@ func hostileRows(all []HostileCoverage) [][]span {
 		rows = append(rows, []span{text(c.Kind), text(line)})
 		if len(c.Missed) > 0 {
 			missed := strings.Join(c.Missed[:min(shown, len(c.Missed))], "; ")
-			rows = append(rows, []span{text(c.Kind), text("not tried: " + missed + map[bool]string{true: "; and more"}[len(c.Missed) > shown])})
+			rows = append(rows, []span{text(c.Kind), text("not tried: " + missed + when(len(c.Missed) > shown, "; and more"))})
 		}
 	}
 	return rows

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+
+	"github.com/compatcheck/compatcheck/internal/base/cilog"
 )
 
-// resultFormat rises only when a member of a report changes its meaning or goes.
-const resultFormat = 1
+// ResultFormat is the format that this release writes, and the latest that it reads.
+// It rises only when a member of a report changes its meaning or goes.
+const ResultFormat = 1
 
 // WriteJSON writes a report, or any other value, as indented JSON. A nil list
 // is written as [], and the reports of this package start with "resultFormat".
@@ -22,13 +25,20 @@ func WriteJSON(w io.Writer, report any) error {
 	}
 	data := compact.Bytes()
 	if members, isObject := bytes.CutPrefix(data, []byte("{")); isObject && isReport(report) {
-		data = fmt.Appendf(nil, `{"resultFormat":%d,%s`, resultFormat, members)
+		data = fmt.Appendf(nil, `{"resultFormat":%d,%s`, ResultFormat, members)
 	}
 	if err := json.Indent(&indented, data, "", "  "); err != nil {
 		return err
 	}
 	_, err := indented.WriteTo(w)
 	return err
+}
+
+// JSON returns any command's result, made safe for a CI log.
+func JSON(result any) ([]byte, error) {
+	var out bytes.Buffer
+	err := WriteJSON(&out, result)
+	return cilog.JSON(out.Bytes()), err
 }
 
 func isReport(v any) bool {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // A Result is the outcome of a check.
@@ -17,8 +16,8 @@ type Result struct {
 	OK       bool              `json:"ok"`
 	Seed     int64             `json:"seed"`
 	Versions []Version         `json:"versions"`
-	Findings []oracles.Finding `json:"findings"`
-	Waived   []oracles.Finding `json:"waived"`
+	Findings []finding.Finding `json:"findings"`
+	Waived   []finding.Finding `json:"waived"`
 	Skipped  []Skip            `json:"skipped"`
 	// Incomplete gives each reason that the run did not do all its work. Such a run is never OK.
 	Incomplete []string `json:"incomplete,omitempty" compat:"default=[]"`
@@ -29,7 +28,7 @@ type Result struct {
 	// Builds holds the old builds that were heard.
 	Builds []Build `json:"builds,omitempty"`
 	// Known holds the errors that the baseline lists, which do not fail the gate.
-	Known []oracles.Finding `json:"known"`
+	Known []finding.Finding `json:"known"`
 	// Gone holds the entries of the baseline that this run did not find.
 	Gone []Gone `json:"gone,omitempty"`
 	// Baseline is the file that the known errors were written to, if they were.
@@ -37,7 +36,7 @@ type Result struct {
 	// Config is the configuration file, from the root of its repository. Findings' paths start at its folder.
 	Config string `json:"config,omitempty"`
 	// Only holds the families that the run was kept to, if it was.
-	Only []string `json:"only,omitempty"`
+	Only []finding.Family `json:"only,omitempty"`
 	// Saves holds, by finding, the text of its save if that is small and cannot be a player's. It may differ between runs of one seed.
 	Saves map[string]string `json:"saves,omitempty"`
 	// Redacted means that what is private has been taken out.
@@ -54,7 +53,7 @@ type Version struct {
 	Coverage    *Coverage      `json:"coverage,omitempty"`
 	Note        string         `json:"note,omitempty"`
 	// Checks gives, by family, how many cases of this version were judged.
-	Checks map[string]int `json:"checks,omitempty"`
+	Checks map[finding.Family]int `json:"checks,omitempty"`
 	// NoneLoaded means that every save failed outright or, in an unsupported version, was refused cleanly.
 	NoneLoaded bool `json:"noneLoaded,omitempty"`
 	// Parent is the version that a hotfix was made from.
@@ -63,6 +62,33 @@ type Version struct {
 	Changes []string `json:"changes,omitempty"`
 	// Measured differs between runs of one seed.
 	Measured *Measured `json:"measured,omitempty"`
+}
+
+// NoteUncompared is the [Version]'s note for saves that load, when no check has compared their values. Stored results are read by it.
+const NoteUncompared = "values not compared"
+
+// fuzzFamily stands for all families among the cases of a search, which does not count by family.
+const fuzzFamily finding.Family = "fuzz"
+
+// Settle sets OK, from the findings and from whether the run did all its work.
+func (r *Result) Settle() { r.OK = !finding.HasError(r.Findings) && len(r.Incomplete) == 0 }
+
+// ChecksOf returns a version's cases by family. Those of a search are under "fuzz".
+func (r Result) ChecksOf(v Version) map[finding.Family]int {
+	if r.Fuzz != nil && len(v.Checks) == 0 && v.Cases > 0 {
+		return map[finding.Family]int{fuzzFamily: v.Cases}
+	}
+	return v.Checks
+}
+
+// Repeatable returns the result without what can differ between two runs of one seed.
+func (r Result) Repeatable() Result {
+	r.Saves = nil
+	r.Versions = slices.Clone(r.Versions)
+	for i := range r.Versions {
+		r.Versions[i].Measured = nil
+	}
+	return r
 }
 
 // Measured gives the cost of the saves that loaded.
@@ -116,24 +142,18 @@ func (r Result) WriteText(w io.Writer, style Style) error {
 	p.section("The run is incomplete", reasonRows(r.Incomplete))
 	if len(r.Findings) > 0 {
 		p.paragraph()
-		p.line(span{string("For more on a rule: compatcheck explain " + errorsFirst(r.Findings)[0].Rule), faint})
+		p.line(span{"For more on a rule: compatcheck explain " + string(errorsFirst(r.Findings)[0].Rule), faint})
 	}
 	summary := joined(", ", tally(r.Findings), labelled(len(r.Known), "known"), labelled(len(r.Waived), "waived"))
 	summary = fmt.Sprintf("%s; %s (seed %d)", summary, r.work(), r.Seed)
-	if len(r.Incomplete) == 0 {
-		return p.finish(w, r.OK, summary)
+	if len(r.Incomplete) > 0 && finding.HasError(r.Findings) {
+		summary += "; the run is incomplete"
 	}
-	if slices.ContainsFunc(r.Findings, func(f oracles.Finding) bool { return rank(f) == errorRank }) {
-		return p.finish(w, false, summary+"; the run is incomplete")
-	}
-	return p.finishAs(w, span{"INCOMPLETE", red}, summary)
+	return p.finish(w, verdict(r.OK, r.Incomplete, r.Findings), summary)
 }
 
-func reasonRows(reasons []string) (rows [][]span) {
-	for _, reason := range reasons {
-		rows = append(rows, []span{text(oneLine(reason))})
-	}
-	return rows
+func reasonRows(reasons []string) [][]span {
+	return each(reasons, func(reason string) []span { return []span{text(oneLine(reason))} })
 }
 
 // work says how much was tried, so that a run that tried nothing does not read like a full pass.
@@ -146,48 +166,37 @@ func (r Result) work() string {
 		for _, n := range v.Checks {
 			judged += n
 		}
-		cases, stored = cases+v.Cases, stored+v.StoredSaves
-		if v.Status == "untested" {
+		cases += v.Cases
+		stored += v.StoredSaves
+		if v.Status == finding.StatusUntested {
 			untested++
 		}
 	}
-	if untested == len(r.Versions) && cases == 0 && len(r.Hostile) > 0 {
+	gameRan := slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Family() != finding.Schema })
+	switch {
+	case untested < len(r.Versions) || cases != 0:
+		saves := cmp.Or(joined(" and ", counted(cases, "case"), counted(stored, "stored save")), "no saves")
+		return joined(", ", saves+" in "+counted(len(r.Versions), "version"), labelled(untested, "untested"))
+	case len(r.Hostile) > 0:
 		return "only damaged saves were tested"
-	}
-	gameRan := slices.ContainsFunc(r.Findings, func(f oracles.Finding) bool { return f.Family() != "schema" })
-	if untested == len(r.Versions) && cases == 0 && judged > 0 {
+	case judged > 0:
 		return counted(judged, "case") + ", and no version was tested as a whole"
-	}
-	if untested == len(r.Versions) && cases == 0 && gameRan {
+	case gameRan:
 		return "no version was tested as a whole"
 	}
-	if untested == len(r.Versions) && cases == 0 {
-		return "no save was tested"
-	}
-	saves := cmp.Or(joined(" and ", counted(cases, "case"), counted(stored, "stored save")), "no saves")
-	return joined(", ", saves+" in "+counted(len(r.Versions), "version"), labelled(untested, "untested"))
+	return "no save was tested"
 }
 
 func versionRows(versions []Version) [][]span {
 	var rows [][]span
 	for _, v := range versions {
-		var c Coverage
-		if v.Coverage != nil {
-			c = *v.Coverage
-		}
+		c := cmp.Or(v.Coverage, &Coverage{})
 		rows = append(rows, []span{
-			text(v.Kind), text(v.Version), statusSpan(string(v.Status)), text(strconv.Itoa(v.Cases)), text(strconv.Itoa(v.StoredSaves)),
-			c.Fields.span(), c.Choices.span(), c.Edges.span(), text(v.Note),
+			text(v.Kind), text(v.Version), statusSpan(v.Status), text(strconv.Itoa(v.Cases)), text(strconv.Itoa(v.StoredSaves)),
+			text(share(c.Fields)), text(share(c.Choices)), text(share(c.Edges)), text(v.Note),
 		})
 	}
 	return headed(rows, "Kind", "Version", "Status", "Cases", "Stored", "Fields", "Choices", "Edges", "Note")
-}
-
-func (c Count) span() span {
-	if c.Total == 0 {
-		return span{}
-	}
-	return text(fmt.Sprintf("%d/%d", c.Covered, c.Total))
 }
 
 // headed puts a title over each column that has any text.
@@ -218,30 +227,25 @@ func missedRows(versions []Version) [][]span {
 	return rows
 }
 
-// skipRows gives one row to a check that was skipped for one reason in several versions.
-func skipRows(skips []Skip) [][]span {
-	var order []Skip
-	versions := map[Skip][]string{}
-	for _, skip := range skips {
-		cause := Skip{Kind: skip.Kind, Check: skip.Check, Reason: skip.Reason}
-		if _, seen := versions[cause]; !seen {
-			order = append(order, cause)
-		}
-		versions[cause] = append(versions[cause], one(skip.Version)...)
+// skipsByCause gives one entry to a check that was skipped for one reason in several versions, which the function names.
+func skipsByCause(skips []Skip, name func(kind string, labels []string) string) (causes []Skip) {
+	for _, g := range grouped(skips, func(s Skip) Skip { return Skip{Kind: s.Kind, Check: s.Check, Reason: s.Reason} }) {
+		labels := each(g.items, func(s Skip) string { return s.Version })
+		g.key.Version = name(g.key.Kind, nonEmpty(labels...))
+		causes = append(causes, g.key)
 	}
-	var rows [][]span
-	for _, cause := range order {
-		rows = append(rows, []span{text(cause.Kind), text(cause.Check), text(versionNames(versions[cause])), text(cause.Reason)})
-	}
-	return rows
+	return causes
 }
 
-func waivedRows(waived []oracles.Finding) [][]span {
+func skipRows(skips []Skip) [][]span {
+	causes := skipsByCause(skips, func(_ string, labels []string) string { return versionNames(labels) })
+	return each(causes, func(s Skip) []span { return []span{text(s.Kind), text(s.Check), text(s.Version), text(s.Reason)} })
+}
+
+func waivedRows(waived []finding.Finding) [][]span {
 	var rows [][]span
 	for _, f := range waived {
 		rows = append(rows, []span{text(f.Kind), text(string(f.Rule)), text(versionName(f.Version)), text(cmp.Or(keyedPlace(f), f.Path)), text(oneLine(f.Waiver))})
 	}
 	return rows
 }
-
-func oneLine(prose string) string { return strings.Join(strings.Fields(prose), " ") }

@@ -8,14 +8,13 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // A Scan says of each save in a folder whether it loads.
 type Scan struct {
 	OK       bool              `json:"ok"`
 	Saves    []Scanned         `json:"saves"`
-	Findings []oracles.Finding `json:"findings"`
+	Findings []finding.Finding `json:"findings"`
 	// Incomplete gives each reason that saves were not tested. Such a scan is never OK.
 	Incomplete []string `json:"incomplete,omitempty"`
 }
@@ -46,8 +45,8 @@ const (
 // outcome keeps the plain word "loads" for a save that was compared whole.
 func (s Scanned) outcome() span {
 	switch {
-	case s.Status != "loads":
-		return statusSpan(string(s.Status))
+	case s.Status != finding.StatusLoads:
+		return statusSpan(s.Status)
 	case s.Compared == ComparedNothing:
 		return span{"loads (values not compared)", yellow}
 	case s.Compared == ComparedLayout:
@@ -55,13 +54,11 @@ func (s Scanned) outcome() span {
 	case s.RawBytes > 0:
 		return span{"loads (partly unread)", yellow}
 	}
-	return statusSpan(string(s.Status))
+	return statusSpan(s.Status)
 }
 
 // HasErrors tells a scan that found an error from one that is only incomplete.
-func (s Scan) HasErrors() bool {
-	return slices.ContainsFunc(s.Findings, func(f oracles.Finding) bool { return f.Severity == oracles.Error })
-}
+func (s Scan) HasErrors() bool { return finding.HasError(s.Findings) }
 
 // WriteText writes the findings, a line for each save, and the verdict.
 func (s Scan) WriteText(w io.Writer, style Style) error {
@@ -70,11 +67,9 @@ func (s Scan) WriteText(w io.Writer, style Style) error {
 	var rows [][]span
 	n := map[string]int{}
 	for _, save := range s.Saves {
-		outcome, unread := save.outcome(), ""
+		outcome := save.outcome()
 		n[outcome.text]++
-		if save.RawBytes > 0 {
-			unread = fmt.Sprintf("%v%%", save.RawPercent)
-		}
+		unread := when(save.RawBytes > 0, fmt.Sprintf("%v%%", save.RawPercent))
 		rows = append(rows, []span{text(save.File), text(save.Kind), text(save.Version), outcome, text(save.Verdict), text(unread), text(oneLine(save.Detail))})
 	}
 	p.table("", headed(rows, "File", "Kind", "Version", "Status", "Verdict", "Unread", "Detail"))
@@ -84,8 +79,5 @@ func (s Scan) WriteText(w io.Writer, style Style) error {
 		statuses = append(statuses, labelled(n[status], status))
 	}
 	summary := cmp.Or(joined(": ", counted(len(s.Saves), "save"), joined(", ", statuses...)), "no saves")
-	if len(s.Incomplete) > 0 && !s.HasErrors() {
-		return p.finishAs(w, span{"INCOMPLETE", red}, summary)
-	}
-	return p.finish(w, s.OK, summary)
+	return p.finish(w, verdict(s.OK, s.Incomplete, s.Findings), summary)
 }

@@ -151,12 +151,12 @@ func (c *comparer) compareStructs(t *Type, expected, actual Value) {
 		c.at.back()
 	}
 	c.field = outer
-	for _, m := range t.unnamedIn(expected) {
+	for _, m := range unnamedMembers(t, expected) {
 		c.at.field(m.Key)
 		c.compareUndeclared(expected.Get(m.Key), memberCalled(expected, actual, m.Key))
 		c.at.back()
 	}
-	for _, m := range t.unnamedIn(actual) {
+	for _, m := range unnamedMembers(t, actual) {
 		if !expected.Get(m.Key).Exists() {
 			c.at.field(m.Key)
 			c.compareUndeclared(Value{}, m.Value)
@@ -189,7 +189,7 @@ func (c *comparer) compareUnions(t *Type, expected, actual Value) {
 }
 
 func (c *comparer) compareMaps(t *Type, expected, actual Value) {
-	expected, actual = t.withPlainKeys(expected), t.withPlainKeys(actual)
+	expected, actual = withPlainKeys(t, expected), withPlainKeys(t, actual)
 	wanted, got := memberFinder{object: expected}, memberFinder{object: actual}
 	for i, m := range expected.Members() {
 		c.at.entry(m.Key)
@@ -206,24 +206,16 @@ func (c *comparer) compareMaps(t *Type, expected, actual Value) {
 }
 
 // withPlainKeys respells keys that have several spellings, and keeps the last of a repeated key.
-func (t *Type) withPlainKeys(entries Value) Value {
+func withPlainKeys(t *Type, entries Value) Value {
 	respell := t.Key != nil && (t.Key.Kind.IsFloat() || t.Key.Kind == KindTime)
 	if !respell && !hasRepeatedKey(entries.Members()) {
 		return entries
 	}
-	var members []Member
-	indexes := map[string]int{}
-	for _, m := range entries.Members() {
-		if respell {
-			m.Key = t.Key.Identity(t.Key.KeyValue(m.Key))
-		}
-		if i, repeated := indexes[m.Key]; repeated {
-			members[i] = m
-		} else {
-			indexes[m.Key], members = len(members), append(members, m)
-		}
+	members := slices.Clone(entries.Members())
+	for i := 0; respell && i < len(members); i++ {
+		members[i].Key = t.Key.Identity(t.Key.KeyValue(members[i].Key))
 	}
-	return Object(members...)
+	return mergeMembers(members, func(_, later Value) Value { return later })
 }
 
 func hasRepeatedKey(members []Member) bool {

@@ -5,7 +5,7 @@ import "slices"
 func (c *comparer) compareLists(t *Type, expected, actual Value) {
 	elem := t.elemOrAnything()
 	switch {
-	case len(t.ItemKey) > 0 && !t.hasUnknownKey(expected):
+	case len(t.ItemKey) > 0 && !hasUnknownKey(t, expected):
 		c.compareByKey(t, expected, actual)
 	case t.Kind == KindSet || len(t.ItemKey) > 0 || expected.has(unordered):
 		c.compareUnordered(t, expected, actual)
@@ -23,7 +23,7 @@ func (c *comparer) compareLists(t *Type, expected, actual Value) {
 
 func isUnknown(v Value) bool { return v.Kind() == UnknownValue }
 
-func (t *Type) hasUnknownKey(list Value) bool {
+func hasUnknownKey(t *Type, list Value) bool {
 	return slices.ContainsFunc(list.Items(), func(item Value) bool {
 		return slices.ContainsFunc(t.ItemKey, func(name string) bool { return isUnknown(item.Get(name)) })
 	})
@@ -55,7 +55,7 @@ func (c *comparer) compareByKey(t *Type, expected, actual Value) {
 		savedArms[t.Elem.ChoiceOf(item)] = !t.isLeftoverArm(item)
 		loaded := take(item)
 		if !loaded.Exists() && t.isLeftoverArm(item) {
-			loaded = take(t.Elem.respeltArm(item))
+			loaded = take(respeltArm(t.Elem, item))
 			if loaded.Exists() {
 				loaded = loaded.With(t.Elem.Tag, item.Get(t.Elem.Tag))
 			}

@@ -143,11 +143,11 @@ func (w *rewriter) mend(f *Field, self located) (mended Value, promise string) {
 			if !result.Bool() {
 				return Value{}, rule.words + rule.source
 			}
-		case rule.side == 0 && f.Type.sameResult(result, v):
+		case rule.side == 0 && sameResult(f.Type, result, v):
 		case rule.side != 0 && (!result.isNumber() || (v.isNumber() && t.order(v, result) != rule.side)):
 		default:
 			w.brokenBound = rule.source
-			mended, err = f.Type.resultFor(t.roundInwards(result, rule.side), nil)
+			mended, err = f.Type.resultFor(roundInwards(t, result, rule.side), nil)
 			if err != nil || isUnknown(mended) {
 				mended = Value{}
 			}
@@ -158,7 +158,7 @@ func (w *rewriter) mend(f *Field, self located) (mended Value, promise string) {
 	return Value{}, ""
 }
 
-func (t *Type) sameResult(result, v Value) bool {
+func sameResult(t *Type, result, v Value) bool {
 	result = t.coerce(t.cut(result))
 	c := &comparer{}
 	c.compare(t, result, v)
@@ -173,7 +173,7 @@ func (t *Type) order(v, bound Value) int {
 	return compareNumbers(v, bound)
 }
 
-func (t *Type) roundInwards(bound Value, side int) Value {
+func roundInwards(t *Type, bound Value, side int) Value {
 	f, _ := bound.Float()
 	switch {
 	case !t.Kind.IsInteger() || bound.Kind() != FloatValue || side == 0:

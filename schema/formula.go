@@ -101,6 +101,9 @@ func digest(name string, of func([]byte) any) expr.Option {
 }
 
 func withoutSnippet(err error) error {
+	if errors.Is(err, errOverflow) {
+		return errOverflow
+	}
 	if located, ok := errors.AsType[*file.Error](err); ok {
 		return errors.New(located.Message)
 	}

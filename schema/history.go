@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 // A Version is one release of a save format. Its schema may be nil.
@@ -19,26 +17,6 @@ type Version struct {
 
 // A History holds a game's save versions, oldest first. The last is the current one.
 type History []Version
-
-// Level says how much a [Change] matters to old saves.
-type Level int
-
-// The levels of change.
-const (
-	Harmless Level = iota
-	Risky          // sound only if the loader does its part
-	Breaking       // an old value has nowhere to go
-)
-
-// A Change is one difference between a version and the next.
-type Change struct {
-	Rule  finding.Rule
-	Level Level
-	// Version is the older of the two.
-	Version            string
-	Path, Message, Fix string
-	Pos                Position
-}
 
 // Changes applies the static rules to every step. An error is a mistake in a
 // schema, such as a "was" that names no field.
@@ -69,7 +47,7 @@ func (h History) Upgrader() (*Upgrader, error) {
 	line := slices.DeleteFunc(slices.Clone(h), func(v Version) bool { return v.Schema == nil || v.Parent != "" })
 	var steps []*step
 	for i := 1; i < len(line); i++ {
-		steps = append(steps, planStep(line[i-1], line[i]))
+		steps = append(steps, planStep(line[i-1], line[i], h.notation()))
 		u.changes = append(u.changes, steps[i-1].changes...)
 	}
 	u.changes = append(u.changes, reusedNames(steps)...)
@@ -85,6 +63,14 @@ func (h History) Upgrader() (*Upgrader, error) {
 	return u, errors.Join(mistakes...)
 }
 
+// notation is that of the current version, which is the one that the user edits.
+func (h History) notation() Notation {
+	if len(h) == 0 {
+		return yamlNotation{}
+	}
+	return h[len(h)-1].Schema.Notation()
+}
+
 // addHotfixes returns the statements that the hotfixes' routes use.
 func (u *Upgrader) addHotfixes(h History) (used []*statement, err error) {
 	onMainLine := slices.Clone(u.changes)
@@ -96,7 +82,7 @@ func (u *Upgrader) addHotfixes(h History) (used []*statement, err error) {
 		if err != nil {
 			return nil, err
 		}
-		u.routes[v.Label] = planHotfix(v, later)
+		u.routes[v.Label] = planHotfix(v, later, h.notation())
 		for _, s := range u.routes[v.Label] {
 			used = append(used, s.statements...)
 			for _, change := range s.changes {
@@ -152,7 +138,7 @@ func (u *Upgrader) Describing(label string) Version {
 func (u *Upgrader) Upgrade(label string, v Value) (Expectation, error) {
 	steps, err := u.stepsFrom(label)
 	if describing := u.Describing(label); describing.Label != label {
-		v = describing.Schema.Root.restamped(v)
+		v = restamped(describing.Schema.Root, v)
 	}
 	expected := Expectation{Value: v}
 	for i, s := range steps {

@@ -8,17 +8,18 @@ import (
 // planHotfix returns the steps that take a hotfix's saves through the versions
 // that came after the one it branched from. What only the hotfix has rides along
 // until a version takes it up, so only the newest can be said to lose it.
-func planHotfix(hotfix Version, later History) []*step {
+func planHotfix(hotfix Version, later History, notation Notation) []*step {
 	var steps []*step
 	from := hotfix
 	for i, to := range later {
 		if i < len(later)-1 {
 			to.Schema = to.Schema.clone()
-			for _, carry := range planStep(from, to).carryAlong {
+			for _, carry := range planStep(from, to, notation).carryAlong {
 				carry()
 			}
 		}
-		steps, from = append(steps, planStep(from, to)), Version{Label: hotfix.Label, Schema: to.Schema}
+		steps = append(steps, planStep(from, to, notation))
+		from = Version{Label: hotfix.Label, Schema: to.Schema}
 	}
 	return steps
 }

@@ -12,7 +12,7 @@ import (
 
 // IdentityChanges applies the rules about [Identities]. Unlike a step's, they look at the whole history.
 func (u *Upgrader) IdentityChanges() []Change {
-	a := &audit{}
+	a := &identityCheck{notation: u.history.notation()}
 	declaring := func(declares func(Identities) bool) History {
 		return slices.DeleteFunc(u.history.withHotfixesInPlace(), func(v Version) bool { return v.Schema == nil || !declares(v.Schema.Identities) })
 	}
@@ -35,11 +35,18 @@ func (h History) withHotfixesInPlace() History {
 	return ordered
 }
 
-type audit struct{ changes []Change }
+// An identityCheck collects what the rules about identities find.
+type identityCheck struct {
+	notation Notation
+	changes  []Change
+}
 
 // report says that the saves of one version suffer from what another declares. A rule is reported once for a path and version.
-func (a *audit) report(level Level, rule finding.Rule, saves, blamed Version, path, fix, format string, args ...any) {
-	change := Change{rule, level, saves.Label, path, fmt.Sprintf(format, args...), fix, blamed.Schema.declaredAt[path]}
+func (a *identityCheck) report(level Level, rule finding.Rule, saves, blamed Version, path, fix, format string, args ...any) {
+	change := Change{
+		Rule: rule, Level: level, Version: saves.Label, Path: path, Message: fmt.Sprintf(format, args...), Fix: fix,
+		Pos: a.notation.IdentityPosition(blamed.Schema.declaredAt[path]),
+	}
 	if level != Breaking || !slices.ContainsFunc(a.changes, func(c Change) bool { return c.Rule == change.Rule && c.Path == path && c.Version == saves.Label }) {
 		a.changes = append(a.changes, change)
 	}
@@ -53,7 +60,7 @@ func (v Version) later(than Version) string {
 	return "version " + v.Label
 }
 
-func (a *audit) concerns(h History) {
+func (a *identityCheck) concerns(h History) {
 	if len(h) == 0 {
 		return
 	}
@@ -61,7 +68,7 @@ func (a *audit) concerns(h History) {
 	today := slices.Clone(newest.Schema.Identities.Concerns)
 	for i, c := range today {
 		if guid.IsPlaceholder(c.GUID) {
-			a.report(Breaking, finding.SchemaGUIDTutorial, newest, newest, c.path(), "generate a GUID of your own; if saves have shipped with this one, keep reading it and list it under `was`",
+			a.report(Breaking, finding.SchemaGUIDTutorial, newest, newest, c.path(), "generate a GUID of your own; if saves have shipped with this one, keep reading it and list it under "+a.notation.IdentityWas(""),
 				"The concern %q has the placeholder GUID %s, so any plugin that copied the same one would read its version.", c.Name, c.GUID)
 		}
 		if first := slices.IndexFunc(today, func(o Concern) bool { return guid.Same(o.GUID, c.GUID) }); first >= 0 && first < i && !guid.IsPlaceholder(c.GUID) {
@@ -76,52 +83,53 @@ func (a *audit) concerns(h History) {
 	}
 }
 
-// followConcern checks that today's build finds an old concern's number, and gives it to no other. It adds the old one's past to its heir's.
-func (a *audit) followConcern(old Concern, v Version, today []Concern, newest Version) {
+// followConcern checks that today's build finds an old concern's number, and gives it to no other. It adds the old one's past to its successor's.
+func (a *identityCheck) followConcern(old Concern, v Version, today []Concern, newest Version) {
 	isOld := func(spelling string) bool { return guid.Same(spelling, old.GUID) }
-	heir := slices.IndexFunc(today, func(c Concern) bool { return slices.Contains(c.Was, old.Name) })
-	if named := slices.IndexFunc(today, func(c Concern) bool { return c.Name == old.Name }); named >= 0 && (heir < 0 || isOld(today[named].GUID)) {
-		heir = named
+	successor := slices.IndexFunc(today, func(c Concern) bool { return slices.Contains(c.Was, old.Name) })
+	if named := slices.IndexFunc(today, func(c Concern) bool { return c.Name == old.Name }); named >= 0 && (successor < 0 || isOld(today[named].GUID)) {
+		successor = named
 	}
 	holder := slices.IndexFunc(today, func(c Concern) bool { return isOld(c.GUID) })
 	switch {
-	case heir < 0 && holder >= 0:
-		heir = holder
-		a.report(Breaking, finding.SchemaGUIDShared, v, newest, today[heir].path(), fmt.Sprintf("generate a new GUID; if it is the same concern, give it `was: [%s]`", quote(old.Name)),
-			"A version %s save keeps the number of %q under %s, and %s reads it as that of %q.", v.Label, old.Name, old.GUID, newest.later(v), today[heir].Name)
-	case heir < 0:
+	case successor < 0 && holder >= 0:
+		successor = holder
+		a.report(Breaking, finding.SchemaGUIDShared, v, newest, today[successor].path(), "generate a new GUID; if it is the same concern, give it "+a.notation.IdentityWas(quote(old.Name)),
+			"A version %s save keeps the number of %q under %s, and %s reads it as that of %q.", v.Label, old.Name, old.GUID, newest.later(v), today[successor].Name)
+	case successor < 0:
 		return
-	case isOld(today[heir].GUID) || slices.ContainsFunc(today[heir].Was, isOld):
-	case slices.ContainsFunc(a.changes, func(c Change) bool { return c.Path == today[heir].path() }): // a copied GUID is one mistake
+	case isOld(today[successor].GUID) || slices.ContainsFunc(today[successor].Was, isOld):
+	case slices.ContainsFunc(a.changes, func(c Change) bool { return c.Path == today[successor].path() }): // a copied GUID is one mistake
 	default:
-		a.report(Breaking, finding.SchemaGUIDChanged, v, newest, today[heir].path(), "put the old GUID back, or have the loader look under it too and list it under `was`",
-			"A version %s save keeps the number of %q under %s, and %s looks under %s, so it finds none.", v.Label, old.Name, old.GUID, newest.later(v), today[heir].GUID)
+		a.report(Breaking, finding.SchemaGUIDChanged, v, newest, today[successor].path(), "put the old GUID back, or have the loader look under it too and list it under "+a.notation.IdentityWas(""),
+			"A version %s save keeps the number of %q under %s, and %s looks under %s, so it finds none.", v.Label, old.Name, old.GUID, newest.later(v), today[successor].GUID)
 	}
-	today[heir].Was = slices.Concat(today[heir].Was, old.Was, []string{old.Name, old.GUID})
+	today[successor].Was = slices.Concat(today[successor].Was, old.Was, []string{old.Name, old.GUID})
 }
 
 func (s SaveSlot) brief() string { return fmt.Sprintf("%q of user %d", s.Name, s.User) }
 
-func (a *audit) saveSlots(h History) {
+func (a *identityCheck) saveSlots(h History) {
 	if len(h) == 0 {
 		return
 	}
 	newest := h[len(h)-1]
-	reached, heirs := map[string]bool{}, map[string]SaveSlot{}
+	reached, successors := map[string]bool{}, map[string]SaveSlot{}
 	for i, v := range slices.Backward(h) {
 		for _, slot := range v.Schema.Identities.SaveSlots {
 			for _, earlier := range slot.Was {
-				heirs[earlier.path()] = slot
+				successors[earlier.path()] = slot
 			}
 		}
 		for _, slot := range v.Schema.Identities.SaveSlots {
-			switch heir, renamed := heirs[slot.path()]; {
+			switch successor, renamed := successors[slot.path()]; {
 			case reached[slot.path()] || slot.Gone || i == len(h)-1:
 			case renamed:
-				a.report(Harmless, finding.SchemaSaveSlotRenamed, v, v, slot.path(), "", "The save slot %s is now %s, so the game must look in both.", slot.brief(), heir.brief())
+				a.report(Harmless, finding.SchemaSaveSlotRenamed, v, v, slot.path(), "", "The save slot %s is now %s, so the game must look in both.", slot.brief(), successor.brief())
 			default:
 				a.report(Breaking, finding.SchemaSaveSlotLost, v, v, slot.path(),
-					fmt.Sprintf("keep the slot; or have the game look in it too, and give the new slot `was: [%s]`; or give its saves up with `gone: true`", SaveSlot{Name: slot.Name, User: slot.User}.text(-1)),
+					fmt.Sprintf("keep the slot; or have the game look in it too, and give the new slot %s; or give its saves up with %s",
+						a.notation.IdentityWas(SaveSlot{Name: slot.Name, User: slot.User}.text(-1)), a.notation.IdentityGone()),
 					"Version %s saves to the slot %s, where %s never looks, so those saves are lost.", v.Label, slot.brief(), newest.later(v))
 			}
 			reached[slot.path()] = true
@@ -129,14 +137,14 @@ func (a *audit) saveSlots(h History) {
 	}
 }
 
-// A tenure is the latest use of an id.
-type tenure struct {
+// An idUse is the latest use of an id.
+type idUse struct {
 	ID
 	by Version
 }
 
-func (a *audit) ids(h History) {
-	held := map[string]*tenure{}
+func (a *identityCheck) ids(h History) {
+	held := map[string]*idUse{}
 	for _, v := range h {
 		declared := map[string]bool{}
 		for _, id := range v.Schema.Identities.IDs {
@@ -147,7 +155,7 @@ func (a *audit) ids(h History) {
 			}
 			declared[path] = true
 			if held[path] == nil || !id.Gone {
-				held[path] = &tenure{id, v}
+				held[path] = &idUse{id, v}
 			}
 			held[path].Gone = id.Gone
 		}
@@ -158,7 +166,7 @@ func (a *audit) ids(h History) {
 	}
 }
 
-func (a *audit) followID(before tenure, id ID, v Version) {
+func (a *identityCheck) followID(before idUse, id ID, v Version) {
 	level, reused := Breaking, finding.SchemaIDReused
 	if id.isSprite() {
 		level, reused = Risky, finding.SchemaSpriteReused
@@ -173,7 +181,7 @@ func (a *audit) followID(before tenure, id ID, v Version) {
 	case slices.Contains(id.Was, before.Is):
 		a.report(Harmless, finding.SchemaIDRenamed, before.by, v, id.path(), "", "%s stands for the same thing, once called %q and now %q.", name, before.Is, id.Is)
 	default:
-		a.report(level, reused, before.by, v, id.path(), fmt.Sprintf("choose an id that no version has had; if it is the same thing, give it `was: [%s]`", quote(before.Is)),
+		a.report(level, reused, before.by, v, id.path(), "choose an id that no version has had; if it is the same thing, give it "+a.notation.IdentityWas(quote(before.Is)),
 			"%s stands for %q in a version %s save, and for %q in %s.", name, before.Is, before.by.Label, id.Is, v.later(before.by))
 	}
 }

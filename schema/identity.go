@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,12 +50,7 @@ func (t *Type) Identity(v Value) string {
 	return v.String()
 }
 
-func (t *Type) elemOrAnything() *Type {
-	if t.Elem == nil {
-		return anything
-	}
-	return t.Elem
-}
+func (t *Type) elemOrAnything() *Type { return cmp.Or(t.Elem, anything) }
 
 func (t *Type) listIdentity(v Value) string {
 	parts := make([]string, v.length())
@@ -75,7 +71,7 @@ func (t *Type) objectIdentity(v Value) string {
 		}
 	}
 	named := len(parts)
-	for _, m := range t.unnamedIn(v) {
+	for _, m := range unnamedMembers(t, v) {
 		parts = append(parts, strconv.Quote(m.Key)+":"+t.elemOrAnything().Identity(m.Value))
 	}
 	slices.Sort(parts[named:])
@@ -93,7 +89,7 @@ func (v Value) hasUnknown() bool {
 func (t *Type) repeatsAKey(list Value) bool {
 	seen := map[string]bool{}
 	for _, item := range list.Items() {
-		if key, keyed := t.KeyOf(item); keyed && !isUnknown(item) && !t.hasUnknownKey(List(item)) {
+		if key, keyed := t.KeyOf(item); keyed && !isUnknown(item) && !hasUnknownKey(t, List(item)) {
 			if seen[key] {
 				return true
 			}

@@ -21,7 +21,7 @@ func (r *stepRun) withLeftovers(c *conversion, old, converted Value) Value {
 			converted = c.withLeftover(old, converted, Member{f.Name, rest})
 		}
 	}
-	for _, m := range c.old.unnamedIn(old) {
+	for _, m := range unnamedMembers(c.old, old) {
 		converted = c.withLeftover(old, converted, m)
 	}
 	return converted
@@ -37,7 +37,7 @@ func (s *step) remainder(f *Field, v Value) Value {
 		return v
 	case partlyRead:
 		t := f.Type.withoutOptional()
-		members := t.unnamedIn(v)
+		members := unnamedMembers(t, v)
 		for _, inner := range t.Fields {
 			if rest := s.remainder(inner, v.Get(inner.Name)); rest.Exists() && !rest.has(reportedGone) {
 				members = append(members, Member{inner.Name, rest})
@@ -55,7 +55,7 @@ func (c *conversion) withLeftover(old, converted Value, m Member) Value {
 		return converted
 	}
 	if heir := heirOf(c.fields, old, m); heir != nil {
-		return converted.With(heir.Name, heir.Type.restamped(m.Value))
+		return converted.With(heir.Name, restamped(heir.Type, m.Value))
 	}
 	if c.new.Field(m.Key) != nil {
 		return converted // the name has passed to another value
@@ -81,8 +81,8 @@ func heirOf(plans []fieldPlan, old Value, m Member) *Field {
 
 func holdsValue(v Value) bool { return v.Exists() && !isUnknown(v) }
 
-// unnamedIn returns the members of an object that a struct has no field for.
-func (t *Type) unnamedIn(v Value) []Member {
+// unnamedMembers returns the members of an object that a struct has no field for.
+func unnamedMembers(t *Type, v Value) []Member {
 	var unnamed []Member
 	next := 0 // members mostly come in the order of the fields
 	for _, m := range v.Members() {
@@ -114,11 +114,11 @@ func (r *stepRun) leftoverChoice(c *conversion, v Value) Value {
 	successor := c.new.Choice(c.new.Replaced[name])
 	switch {
 	case c.new.Replaced[name] == "" || successor == nil:
-		return c.new.restamped(v)
+		return restamped(c.new, v)
 	case c.new.Kind == KindEnum:
 		return c.new.Stored(successor)
 	}
-	return c.new.restamped(v.With(c.old.Tag, Value{}).With(c.new.Tag, c.new.Stored(successor)))
+	return restamped(c.new, v.With(c.old.Tag, Value{}).With(c.new.Tag, c.new.Stored(successor)))
 }
 
 // isLeftoverArm reports whether a list's item is an arm that the list's union does not have.
@@ -127,18 +127,18 @@ func (t *Type) isLeftoverArm(item Value) bool {
 }
 
 // restamped returns a value from another version with this type's constants, which every version sets anew.
-func (t *Type) restamped(v Value) Value {
+func restamped(t *Type, v Value) Value {
 	switch {
 	case t.Const.Exists():
 		return t.Const
 	case t.Kind == KindOptional && v.Kind() != NullValue:
-		return t.Elem.restamped(v)
+		return restamped(t.Elem, v)
 	case t.Kind == KindUnion && t.ChoiceOf(v) != nil:
 		arm, content := t.Unwrap(v)
 		if arm.Type.Kind != KindStruct {
-			return v.With(armContent, arm.Type.restamped(content))
+			return v.With(armContent, restamped(arm.Type, content))
 		}
-		return t.Wrap(arm, arm.Type.restamped(content))
+		return t.Wrap(arm, restamped(arm.Type, content))
 	}
-	return t.mapParts(v, (*Type).restamped)
+	return t.mapParts(v, restamped)
 }

@@ -43,11 +43,11 @@ func (w *writer) entry(indent, key, note string, t *Type, extra []string) {
 		fmt.Fprintf(w, "%s%s: %s\n", indent, quote(key), inPlace(t, extra, false))
 		return
 	}
-	fmt.Fprintf(w, "%s%s:\n%s  %s:\n", indent, quote(key), indent, t.partsKey())
+	fmt.Fprintf(w, "%s%s:\n%s  %s:\n", indent, quote(key), indent, partsKey(t))
 	for _, p := range t.parts() {
 		w.entry(indent+"    ", p.name, p.note, p.typ, p.extra)
 	}
-	for _, pair := range slices.Concat(t.companions(), t.attributes(), extra) {
+	for _, pair := range slices.Concat(companionsOf(t), t.attributes(), extra) {
 		fmt.Fprintf(w, "%s  %s\n", indent, pair)
 	}
 }
@@ -66,7 +66,7 @@ type part struct {
 	extra      []string
 }
 
-func (t *Type) partsKey() string {
+func partsKey(t *Type) string {
 	if t.Kind == KindUnion {
 		return "union"
 	}
@@ -94,7 +94,7 @@ func (t *Type) parts() []part {
 	}
 	for _, arm := range t.Choices {
 		var extra pairs
-		if t.Numbered && !t.isOrdinal() {
+		if t.Numbered && !isOrdinal(t) {
 			extra.value("number", Int(arm.Number))
 		}
 		parts = append(parts, part{arm.Name, arm.Note, arm.Type, extra})
@@ -131,7 +131,7 @@ func (e *Entries) pairs() (all pairs) {
 	return all
 }
 
-func (t *Type) isOrdinal() bool {
+func isOrdinal(t *Type) bool {
 	for i, c := range t.Choices {
 		if c.Number != int64(i) {
 			return false
@@ -142,13 +142,13 @@ func (t *Type) isOrdinal() bool {
 
 // inPlace returns a type on one line: its spelling if that says all, else a mapping.
 func inPlace(t *Type, extra []string, inFlow bool) string {
-	all := slices.Concat(t.companions(), t.attributes(), extra)
+	all := slices.Concat(companionsOf(t), t.attributes(), extra)
 	if t.Name != "" {
 		all = extra
 	}
 	var head string
 	switch {
-	case t.Name != "" || !t.needsDefinition():
+	case t.Name != "" || !needsDefinition(t):
 		if len(all) == 0 && !inFlow && !needsQuotes(strings.ReplaceAll(t.String(), ",", "")) {
 			return t.String()
 		}
@@ -158,7 +158,7 @@ func inPlace(t *Type, extra []string, inFlow bool) string {
 		}
 		head = "type: " + head
 	case t.Kind == KindEnum:
-		head = "enum: " + t.enumMembers()
+		head = "enum: " + enumMembers(t)
 	case t.Kind == KindSlots:
 		var initial pairs
 		initial.value("default", t.SlotDefault)
@@ -168,17 +168,17 @@ func inPlace(t *Type, extra []string, inFlow bool) string {
 		for _, p := range t.parts() {
 			parts.add(quote(p.name), inPlace(p.typ, p.extra, true))
 		}
-		head = t.partsKey() + ": " + parts.mapping()
+		head = partsKey(t) + ": " + parts.mapping()
 	}
 	return append(pairs{head}, all...).mapping()
 }
 
-func (t *Type) needsDefinition() bool {
+func needsDefinition(t *Type) bool {
 	return t.Kind == KindStruct || t.Kind == KindUnion || t.Kind == KindEnum || t.Kind == KindSlots
 }
 
-func (t *Type) enumMembers() string {
-	if !t.Numbered || t.isOrdinal() {
+func enumMembers(t *Type) string {
+	if !t.Numbered || isOrdinal(t) {
 		return wordList(t.choiceNames())
 	}
 	var members pairs
@@ -188,10 +188,10 @@ func (t *Type) enumMembers() string {
 	return members.mapping()
 }
 
-func (t *Type) companions() pairs {
+func companionsOf(t *Type) pairs {
 	var all pairs
 	all.word("tag", t.Tag)
-	if t.isOrdinal() {
+	if isOrdinal(t) {
 		all.word("stored", "ordinal")
 	}
 	all.flag("open", t.Open)

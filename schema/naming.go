@@ -23,7 +23,7 @@ func (s *Schema) withNames() *Schema {
 	}
 	for _, t := range s.Types() {
 		for _, argument := range []*Type{t.Key, t.Elem} {
-			if argument != nil && argument.Name == "" && (argument.needsDefinition() || argument.reaches(argument, map[*Type]bool{})) {
+			if argument != nil && argument.Name == "" && (needsDefinition(argument) || reaches(argument, argument, map[*Type]bool{})) {
 				name(argument)
 			}
 		}
@@ -32,12 +32,12 @@ func (s *Schema) withNames() *Schema {
 }
 
 // reaches reports whether goal is among t's arguments, with no name on the way.
-func (t *Type) reaches(goal *Type, seen map[*Type]bool) bool {
+func reaches(t, goal *Type, seen map[*Type]bool) bool {
 	if t.Elem == nil || t.Elem.Name != "" || seen[t] {
 		return false
 	}
 	seen[t] = true
-	return t.Elem == goal || t.Elem.reaches(goal, seen)
+	return t.Elem == goal || reaches(t.Elem, goal, seen)
 }
 
 func (s *Schema) clone() *Schema {

@@ -103,7 +103,7 @@ func (p *parser) resolve(t *Type) {
 	name, pos := t.Name, t.Pos
 	*t = *defined
 	t.Name, t.Pos = name, pos
-	p.valueChecks = append(p.valueChecks, func() { t.takeValuesOf(defined) })
+	p.valueChecks = append(p.valueChecks, func() { copyValues(t, defined) })
 	p.finiteChecks = append(p.finiteChecks, func() {
 		if _, finite := t.zero(nil); !finite {
 			p.failAt(d.node, "type %s always contains itself, so no save can hold one; make the inner one optional or a list", name)

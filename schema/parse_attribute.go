@@ -27,10 +27,10 @@ func (p *parser) withAttribute(original *Type, n *yamlfile.Node, key string, out
 	p.resolve(original)
 	t := new(*original)
 	t.Name = ""
-	p.valueChecks = append(p.valueChecks, func() { t.takeValuesOf(original) })
+	p.valueChecks = append(p.valueChecks, func() { copyValues(t, original) })
 	switch {
 	case p.err != nil:
-	case t.takes(key, n.Get(key)):
+	case takesAttribute(t, key, n.Get(key)):
 		p.setAttribute(t, n, key)
 	case t.Elem != nil && t.Kind != KindRef && !slices.Contains(outer, original):
 		t.Elem = p.withAttribute(t.Elem, n, key, append(outer, original))
@@ -40,13 +40,13 @@ func (p *parser) withAttribute(original *Type, n *yamlfile.Node, key string, out
 	return t
 }
 
-// takeValuesOf gives a copy the values that were read for its original after it was made.
-func (t *Type) takeValuesOf(original *Type) {
+// copyValues gives a copy the values that were read for its original after it was made.
+func copyValues(t, original *Type) {
 	t.Const, t.Values, t.Seen, t.SlotDefault = original.Const, original.Values, original.Seen, original.SlotDefault
 	t.None = original.None
 }
 
-func (t *Type) takes(key string, given *yamlfile.Node) bool {
+func takesAttribute(t *Type, key string, given *yamlfile.Node) bool {
 	switch key {
 	case "min", "max":
 		return t.Kind.isNumber()
@@ -65,15 +65,15 @@ func (t *Type) takes(key string, given *yamlfile.Node) bool {
 	case "content":
 		return t.Kind == KindString || t.Kind == KindStruct || t.Kind.IsInteger()
 	case "const":
-		return t.takesValues(given)
+		return takesValues(t, given)
 	case "values", "seen":
-		return t.takesValues(given.Items...)
+		return takesValues(t, given.Items...)
 	}
 	return true
 }
 
 // takesValues tells values of a container from values of what it contains.
-func (t *Type) takesValues(given ...*yamlfile.Node) bool {
+func takesValues(t *Type, given ...*yamlfile.Node) bool {
 	has := func(kind yamlfile.Kind) bool {
 		return slices.ContainsFunc(given, func(n *yamlfile.Node) bool { return n.Kind == kind })
 	}
@@ -115,7 +115,7 @@ func (p *parser) setAttribute(t *Type, n *yamlfile.Node, key string) {
 		t.Elem = p.withAttributes(t.Elem, given)
 	case "key":
 		t.ItemKey = p.words(n, key)
-		p.shapeChecks = append(p.shapeChecks, func() { p.checkNames(given, key, t.ItemKey, t.Elem.memberNames()) })
+		p.shapeChecks = append(p.shapeChecks, func() { p.checkNames(given, key, t.ItemKey, memberNames(t.Elem)) })
 	case "always":
 		t.Always = p.words(n, key)
 		p.shapeChecks = append(p.shapeChecks, func() { p.checkNames(given, key, t.Always, t.Elem.choiceNames()) })
@@ -173,7 +173,7 @@ func (p *parser) checkNames(given *yamlfile.Node, key string, names, known []str
 }
 
 // memberNames returns the keys that a struct's or a union's values can have.
-func (t *Type) memberNames() []string {
+func memberNames(t *Type) []string {
 	names := t.fieldNames()
 	if t.Kind == KindUnion {
 		names = append(names, t.Tag, armContent)

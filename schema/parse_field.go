@@ -45,12 +45,11 @@ func (p *parser) formula(n *yamlfile.Node, what string, variables []string) stri
 	}
 	source, err := n.Word(what)
 	p.fail(err)
+	expanded := source
 	if what == "merge" {
-		_, err = compileFormula(mergeSource(source), variables)
-	} else {
-		_, err = compileFormula(source, variables)
+		expanded = mergeSource(source)
 	}
-	if err != nil {
+	if _, err := compileFormula(expanded, variables); err != nil {
 		p.failAt(n, "%s: %v", what, err)
 	}
 	return source

@@ -62,14 +62,14 @@ func (p *parser) checkArguments(n *yamlfile.Node, t *Type) {
 	switch {
 	case t.Kind == KindRef && t.Elem.IDField() == nil:
 		p.failAt(n, "ref<%s> has nothing to hold: mark one field of %s with id: true", t.Elem, t.Elem)
-	case t.Kind == KindMap && !t.Key.isKey():
+	case t.Kind == KindMap && !canBeKey(t.Key):
 		p.failAt(n, "%s cannot be a map's key: use text, a number, an enum or a ref", t.Key)
 	case t.Kind == KindOptional && t.Elem.Kind == KindOptional:
 		p.failAt(n, "an optional of an optional cannot be told from null; keep one")
 	}
 }
 
-func (t *Type) isKey() bool {
+func canBeKey(t *Type) bool {
 	return t.Kind.isNumber() || slices.Contains([]Kind{KindString, KindBool, KindBytes, KindTime, KindEnum, KindRef}, t.Kind)
 }
 

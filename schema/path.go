@@ -24,7 +24,7 @@ func segments(pointer string) []string {
 	parts := strings.Split(pointer, "/")[1:]
 	for i, part := range parts {
 		if strings.Contains(part, "~") {
-			parts[i] = segmentUnescaper.Replace(part)
+			parts[i] = Unescape(part)
 		}
 	}
 	return parts

@@ -24,7 +24,7 @@ func memberCalled(expected, actual Value, name string) Value {
 }
 
 // respeltArm returns an item of a union with its tag as the union spells it.
-func (t *Type) respeltArm(item Value) Value {
+func respeltArm(t *Type, item Value) Value {
 	for i := range t.Choices {
 		if tag := t.Stored(&t.Choices[i]); tag.Text() != "" && isSameName(tag.Text(), item.Get(t.Tag).Text()) {
 			return item.With(t.Tag, tag)

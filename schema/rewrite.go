@@ -160,7 +160,7 @@ func (w *rewriter) rewriteItems(t *Type, v Value) Value {
 			taken[key], items = true, append(items, item)
 		case t.Kind == KindList && t.repeatsAKey(v):
 			items = append(items, item) // the save came so
-		case t.Kind == KindList && !t.hasUnknownKey(List(item)):
+		case t.Kind == KindList && !hasUnknownKey(t, List(item)):
 			return unknown() // two items took one key, and nothing says which stays
 		}
 	}

@@ -11,6 +11,7 @@ import (
 // the static rules' verdicts, and running it yields expected values, so the two cannot disagree.
 type step struct {
 	from, to Version
+	notation Notation
 	root     *conversion
 	changes  []Change
 	mistakes []error
@@ -62,9 +63,9 @@ func (p place) name() string {
 	return "the save"
 }
 
-func planStep(from, to Version) *step {
+func planStep(from, to Version, notation Notation) *step {
 	s := &step{
-		from: from, to: to, planned: map[[2]*Type]*conversion{}, carried: map[*Field]reach{},
+		from: from, to: to, notation: notation, planned: map[[2]*Type]*conversion{}, carried: map[*Field]reach{},
 		heirs: map[*Field]fieldPlan{}, givenUp: map[*Field]bool{}, leftovers: map[*Field]leftover{},
 	}
 	s.root = s.plan(from.Schema.Root, to.Schema.Root, place{"", to.Schema.Root.Pos})
@@ -74,21 +75,6 @@ func planStep(from, to Version) *step {
 }
 
 func (s *step) inferred() bool { return s.from.Schema.Inferred || s.to.Schema.Inferred }
-
-func (s *step) report(level Level, rule finding.Rule, at place, fix, format string, args ...any) {
-	change := Change{rule, level, s.from.Label, at.path, fmt.Sprintf(format, args...), fix, at.pos}
-	// Changes that share a rule and a path, such as two lost enum members, are one finding.
-	for i, earlier := range s.changes {
-		if earlier.Rule == change.Rule && earlier.Path == change.Path {
-			s.changes[i].Level = max(earlier.Level, level)
-			if earlier.Message != change.Message {
-				s.changes[i].Message += " " + change.Message
-			}
-			return
-		}
-	}
-	s.changes = append(s.changes, change)
-}
 
 func (s *step) plan(old, new *Type, at place) *conversion {
 	if c := s.planned[[2]*Type{old, new}]; c != nil {
@@ -136,7 +122,7 @@ func (s *step) planOptional(c *conversion, at place) {
 	case c.new.Kind != KindOptional && !s.to.Schema.Inferred:
 		s.narrowed(c, at, c.old.String(), c.new.String())
 	case c.old.Kind != KindOptional:
-		s.report(Harmless, finding.SchemaTypeWidened, at, "", "Version %s lets %s be null.", s.to.Label, at.name())
+		s.report(Harmless, finding.SchemaTypeWidened, at, s.newVersion("lets %s be null", at.name()), "")
 	}
 }
 
@@ -153,12 +139,14 @@ func (s *step) planRef(c *conversion, at place) {
 	}
 }
 
-const fromFix = "say what old values become with `from`, such as `from: old.NAME`, and convert them in the loader"
+func (s *step) fromFix() string {
+	return fmt.Sprintf("say what old values become with `from`, such as `%s`, and convert them in the loader", s.notation.Attribute("from", "old.NAME"))
+}
 
 func (s *step) narrowed(c *conversion, at place, was, is string) {
 	c.unchecked = true
-	s.report(Breaking, finding.SchemaTypeNarrowed, at, fromFix,
-		"A version %s save can hold a value of %s that version %s cannot: it went from %s to %s.", s.from.Label, at.name(), s.to.Label, was, is)
+	s.report(Breaking, finding.SchemaTypeNarrowed, at,
+		fact("A version %s save can hold a value of %s that version %s cannot: it went from %s to %s", s.from.Label, at.name(), s.to.Label, was, is), s.fromFix())
 }
 
 func (s *step) retyped(c *conversion, at place) {
@@ -167,6 +155,6 @@ func (s *step) retyped(c *conversion, at place) {
 	if was == is {
 		was, is = string(c.old.Kind), string(c.new.Kind)
 	}
-	s.report(Breaking, finding.SchemaTypeChanged, at, fromFix,
-		"Version %s changes %s from %s to %s, and nothing says what a version %s value becomes.", s.to.Label, at.name(), was, is, s.from.Label)
+	s.report(Breaking, finding.SchemaTypeChanged, at,
+		s.newVersion("changes %s from %s to %s", at.name(), was, is).then("and nothing says what a version %s value becomes", s.from.Label), s.fromFix())
 }

@@ -38,7 +38,8 @@ func (s *step) planChoices(c *conversion, at place) {
 			added = slices.DeleteFunc(added, func(name string) bool { return name == plan.successor.Name })
 			plan.content = s.planArm(c, &choice, plan.successor, at)
 			if plan.successor.Name != choice.Name {
-				s.report(Risky, finding.SchemaMemberReplaced, at, "", "Version %s replaces %q with %q, so the loader must convert it.", s.to.Label, choice.Name, plan.successor.Name)
+				s.reportNewName(finding.SchemaMemberReplaced, at, choice.Name,
+					s.newVersion("replaces %q with %q", choice.Name, plan.successor.Name).then("so the loader must convert it"))
 			} else if old.Numbered && new.Numbered && plan.successor.Number != choice.Number {
 				shifted = append(shifted, choice.Name)
 			}
@@ -47,11 +48,12 @@ func (s *step) planChoices(c *conversion, at place) {
 	}
 	s.reportChoices(c, at, removed, added)
 	if len(shifted) > 0 {
-		s.report(Risky, finding.SchemaOrdinalShift, at, "add members at the end, or map the old numbers in the loader",
-			"Version %s gives %s other numbers, and %s is saved as a number, so the loader must convert it.", s.to.Label, listed(shifted), at.name())
+		s.report(Risky, finding.SchemaOrdinalShift, at,
+			s.newVersion("gives %s other numbers, and %s is saved as a number", listed(shifted), at.name()).then("so the loader must convert it"),
+			"add members at the end, or map the old numbers in the loader")
 	}
 	if old.Numbered != new.Numbered || old.Tag != new.Tag {
-		s.report(Risky, finding.SchemaConverted, at, "", "Version %s names the choice in %s in another way, so the loader must convert it.", s.to.Label, at.name())
+		s.report(Risky, finding.SchemaConverted, at, s.newVersion("names the choice in %s in another way", at.name()).then("so the loader must convert it"), "")
 	}
 }
 
@@ -72,17 +74,20 @@ func (s *step) reportChoices(c *conversion, at place, removed, added []string) {
 	at.pos = cmp.Or(c.new.Pos, at.pos)
 	switch {
 	case len(removed) > 0 && c.new.Open:
-		s.report(Harmless, finding.SchemaMemberUnseen, at, "", "The samples of version %s do not show %s, which version %s had.", s.to.Label, listed(removed), s.from.Label)
+		s.report(Harmless, finding.SchemaMemberUnseen, at,
+			fact("The samples of version %s do not show %s", s.to.Label, listed(removed)).then("which version %s had", s.from.Label).noNews(), "")
 	case len(removed) > 0:
 		successor := "NEW_NAME"
 		if len(added) == 1 {
 			successor = quote(added[0])
 		}
 		s.report(Breaking, finding.SchemaMemberRemoved, at,
-			fmt.Sprintf("bring it back, or say what it becomes with `replaced: {%s: %s}` and convert it in the loader", quote(removed[0]), successor),
-			"A version %s save can hold %s in %s, which version %s does not have.", s.from.Label, listed(removed), at.name(), s.to.Label)
+			fact("A version %s save can hold %s in %s", s.from.Label, listed(removed), at.name()).then("which version %s does not have", s.to.Label),
+			fmt.Sprintf("bring it back, or say what it becomes with `%s` and convert it in the loader", s.notation.Replaced(quote(removed[0]), successor)))
 	}
 	if len(added) > 0 {
-		s.report(Harmless, finding.SchemaMemberAdded, at, "", "Version %s has %s in %s, which version %s did not show.", s.to.Label, listed(added), at.name(), s.from.Label)
+		w := s.newVersion("has %s in %s", listed(added), at.name()).then("which version %s did not show", s.from.Label)
+		w.gist = fmt.Sprintf("Now has %s in %s", listed(added), at.name())
+		s.report(Harmless, finding.SchemaMemberAdded, at, w, "")
 	}
 }

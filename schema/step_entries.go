@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,14 +19,9 @@ type reshape struct {
 
 var merges = map[string]string{"first": "a", "last": "b", "sum": "a + b", "min": "min(a, b)", "max": "max(a, b)"}
 
-func mergeSource(merge string) string {
-	if source, named := merges[merge]; named {
-		return source
-	}
-	return merge
-}
+func mergeSource(merge string) string { return cmp.Or(merges[merge], merge) }
 
-func (t *Type) hasEntries() bool { return t.Kind == KindMap || t.Kind.isSequence() }
+func hasEntries(t *Type) bool { return t.Kind == KindMap || t.Kind.isSequence() }
 
 func (s *step) planEntries(source, f *Field, at place) *reshape {
 	r := &reshape{old: source.Type.withoutOptional(), new: f.Type.withoutOptional(), field: f}
@@ -34,7 +30,7 @@ func (s *step) planEntries(source, f *Field, at place) *reshape {
 		return nil
 	}
 	switch {
-	case !r.old.hasEntries() || !r.new.hasEntries():
+	case !hasEntries(r.old) || !hasEntries(r.new):
 		return mistake("%q goes from %s to %s, and both must be lists or maps", f.Name, source.Type, f.Type)
 	case r.new.Kind == KindMap && r.old.Kind != KindMap && f.Entries.Key == "":
 		return mistake("a list that becomes a map needs a `key`")
@@ -66,10 +62,11 @@ func (s *step) planEntries(source, f *Field, at place) *reshape {
 		}
 	}
 	if r.old.Kind == KindMap && r.keys == nil && s.keyReads == keyReads && !slices.Contains(f.Entries.Dropped, "key") {
-		s.report(Breaking, finding.SchemaFieldRemoved, at.in("*"), "use `key` in the new entry, or add `dropped: [key]` to `entries`",
-			"A version %s save loses the keys of %s.", s.from.Label, at.name())
+		s.report(Breaking, finding.SchemaFieldRemoved, at.in("*"),
+			fact("A version %s save loses the keys of %s", s.from.Label, at.name()),
+			fmt.Sprintf("use `key` in the new entry, or add %s to `entries`", s.notation.Dropped("key")))
 	}
-	s.report(Risky, finding.SchemaConverted, at, "", "Version %s reshapes the entries of %q, so the loader must too.", s.to.Label, f.Name)
+	s.report(Risky, finding.SchemaConverted, at, s.newVersion("reshapes the entries of %q", f.Name).then("so the loader must too"), "")
 	return r
 }
 

@@ -15,17 +15,17 @@ func (s *step) planLeaf(c *conversion, at place) {
 		s.planNumber(c, at)
 	case old.Kind == new.Kind:
 		s.planLength(c, at)
-	case old.isStoredLike(new) || new.isStoredLike(old):
+	case isStoredLike(old, new) || isStoredLike(new, old):
 		// Text or a number that gains or loses names is the same in a save.
 		c.unchecked = true
-		if old.possibleValues() == nil && !new.Open {
+		if possibleValues(old) == nil && !new.Open {
 			s.narrowed(c, at, old.String(), new.String())
 		}
 	default:
 		s.retyped(c, at)
 		return
 	}
-	possible := old.possibleValues()
+	possible := possibleValues(old)
 	if i := slices.IndexFunc(possible, func(v Value) bool { return new.admits(v) != nil }); i >= 0 {
 		s.narrowed(c, at, "values such as "+possible[i].Brief(), "a type without it")
 	} else if possible == nil && len(new.Values) > 0 {
@@ -33,7 +33,7 @@ func (s *step) planLeaf(c *conversion, at place) {
 	}
 }
 
-func (t *Type) isStoredLike(plain *Type) bool {
+func isStoredLike(t, plain *Type) bool {
 	if t.Kind == KindEnum && t.Numbered {
 		return plain.Kind.IsInteger()
 	}
@@ -41,7 +41,7 @@ func (t *Type) isStoredLike(plain *Type) bool {
 }
 
 // possibleValues returns all of a type's values if the schema lists them.
-func (t *Type) possibleValues() []Value {
+func possibleValues(t *Type) []Value {
 	switch {
 	case t.Const.Exists():
 		return []Value{t.Const}
@@ -64,11 +64,12 @@ func (s *step) planNumber(c *conversion, at place) {
 		newHigh = slices.MinFunc([]Value{newHigh, Int(exact)}, compareNumbers)
 	}
 	switch {
-	case old.possibleValues() != nil:
+	case possibleValues(old) != nil:
 	case s.inferred() && old.Kind != new.Kind:
 		// Samples do not show a number's width, and 2.0 is often saved as 2.
 		c.unchecked = true
-		s.report(Harmless, finding.SchemaTypeWidened, at, "", "The samples of %s look like %s in version %s and like %s in version %s.", at.name(), old.Kind, s.from.Label, new.Kind, s.to.Label)
+		s.report(Harmless, finding.SchemaTypeWidened, at,
+			fact("The samples of %s look like %s in version %s and like %s in version %s", at.name(), old.Kind, s.from.Label, new.Kind, s.to.Label), "")
 	case (old.Kind.IsFloat() && new.Kind.IsInteger()) || (old.Kind == KindFloat64 && new.Kind == KindFloat32):
 		s.narrowed(c, at, string(old.Kind), string(new.Kind))
 		c.broken = true
@@ -78,7 +79,7 @@ func (s *step) planNumber(c *conversion, at place) {
 	case old.NonFinite && !new.NonFinite:
 		s.narrowed(c, at, "floats with NaN and Infinity", "finite ones")
 	case old.Kind != new.Kind:
-		s.report(Harmless, finding.SchemaTypeWidened, at, "", "Version %s widens %s from %s to %s.", s.to.Label, at.name(), old.Kind, new.Kind)
+		s.report(Harmless, finding.SchemaTypeWidened, at, s.newVersion("widens %s from %s to %s", at.name(), old.Kind, new.Kind), "")
 	}
 }
 
@@ -107,7 +108,7 @@ func (r Range) String() string {
 }
 
 func (s *step) planLength(c *conversion, at place) {
-	if old, new := c.old.lengthRange(), c.new.lengthRange(); c.old.possibleValues() == nil && (old.Min < new.Min || old.Max > new.Max) {
+	if old, new := c.old.lengthRange(), c.new.lengthRange(); possibleValues(c.old) == nil && (old.Min < new.Min || old.Max > new.Max) {
 		s.narrowed(c, at, old.String(), new.String())
 	}
 }

@@ -49,10 +49,11 @@ func (p fieldPlan) startsAnew() bool {
 }
 
 func (s *step) reuse(old formerField, f *Field, owner place) Change {
+	w := fact("A version %s save holds %q (%s), and version %s uses that name for a new field (%s)", old.lastIn, f.Name, old.Type, s.to.Label, f.Type).
+		then("so the loader must not read the one as the other")
 	return Change{
 		Rule: finding.SchemaNameReused, Level: Risky, Version: old.lastIn, Path: Join(owner.path, f.Name), Pos: f.Pos,
-		Message: fmt.Sprintf("A version %s save holds %q (%s), and version %s uses that name for a new field (%s), so the loader must not read the one as the other.",
-			old.lastIn, f.Name, old.Type, s.to.Label, f.Type),
+		Message: w.message(), gist: w.gist,
 		Fix: fmt.Sprintf("give the new field a name that no version has had, or skip the old value when the save is from before version %s", s.to.Label),
 	}
 }

@@ -41,14 +41,15 @@ func (s *step) planSlots(c *conversion, at place) {
 	switch {
 	case len(removed) > 0:
 		s.report(Breaking, finding.SchemaSlotsRemoved, at,
-			fmt.Sprintf("keep the slot as a placeholder; if it was only renamed, add `replaced: {%s: NEW_NAME}`", quote(removed[0])),
-			"A version %s save has nowhere to put %s: version %s has no such slot in %s.", s.from.Label, listed(removed), s.to.Label, at.name())
+			fact("A version %s save has nowhere to put %s: version %s has no such slot in %s", s.from.Label, listed(removed), s.to.Label, at.name()),
+			fmt.Sprintf("keep the slot as a placeholder; if it was only renamed, add `%s`", s.notation.Replaced(quote(removed[0]), "NEW_NAME")))
 	case len(moved) > 0:
-		s.report(Breaking, finding.SchemaSlotsMoved, at, "put the old slots back in their places, and add new ones at the end",
-			"A version %s save restores %s into the wrong place: slots match by position, and version %s has another order.", s.from.Label, listed(moved), s.to.Label)
+		s.report(Breaking, finding.SchemaSlotsMoved, at,
+			fact("A version %s save restores %s into the wrong place: slots match by position, and version %s has another order", s.from.Label, listed(moved), s.to.Label),
+			"put the old slots back in their places, and add new ones at the end")
 	case len(names) > len(c.old.SlotNames):
 		c.newSlot = s.initialSlot(c.new, at)
-		s.report(Harmless, finding.SchemaSlotsAdded, at, "", "Version %s appends %s to %s.", s.to.Label, listed(names[len(c.old.SlotNames):]), at.name())
+		s.report(Harmless, finding.SchemaSlotsAdded, at, s.newVersion("appends %s to %s", listed(names[len(c.old.SlotNames):]), at.name()), "")
 	}
 }
 

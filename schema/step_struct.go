@@ -62,7 +62,7 @@ func (s *step) planStruct(c *conversion, at place) {
 		case kept[f]:
 		case slices.Contains(c.new.Dropped, f.Name):
 			s.givenUp[f] = true
-			s.report(Harmless, finding.SchemaFieldDropped, here, "", "Version %s gives up %q on purpose.", s.to.Label, f.Name)
+			s.report(Harmless, finding.SchemaFieldDropped, here, s.newVersion("gives up %q on purpose", f.Name), "")
 		default:
 			c.gone = append(c.gone, f)
 			s.gone = append(s.gone, goneField{field: f, at: here, owner: c.new, successors: sourceless})
@@ -91,18 +91,19 @@ func (s *step) planField(old *Type, f, source *Field, at place) fieldPlan {
 		return fieldPlan{field: f, source: source, initial: unknown()}
 	}
 	if formula := s.planExpression(f, f.From, old, true); formula != nil {
-		s.report(Risky, finding.SchemaConverted, at, "", "Version %s works out %q as %s, so the loader must too.", s.to.Label, f.Name, f.From)
+		s.report(Risky, finding.SchemaConverted, at, s.newVersion("works out %q as %s", f.Name, f.From).then("so the loader must too"), "")
 		return fieldPlan{field: f, formula: formula}
 	}
 	if source == nil {
 		return s.planNewField(old, f, at)
 	}
 	if source.Name != f.Name {
-		s.report(Risky, finding.SchemaRenamed, at, "", "Version %s renames %q to %q, so the loader must read the old name.", s.to.Label, source.Name, f.Name)
+		s.reportNewName(finding.SchemaRenamed, at, source.Name, s.newVersion("renames %q to %q", source.Name, f.Name).then("so the loader must read the old name"))
 	}
 	if source.Absent.Exists() && f.Absent.Exists() && f.Type.Kind != KindEnum && !source.Absent.Equal(f.Absent) {
-		s.report(Risky, finding.SchemaAbsenceChanged, at, "", "Leaving %q out meant %s in version %s and means %s in version %s, so the loader must tell them apart.",
-			f.Name, source.Absent.Brief(), s.from.Label, f.Absent.Brief(), s.to.Label)
+		s.report(Risky, finding.SchemaAbsenceChanged, at,
+			fact("Leaving %q out meant %s in version %s and means %s in version %s", f.Name, source.Absent.Brief(), s.from.Label, f.Absent.Brief(), s.to.Label).
+				then("so the loader must tell them apart"), "")
 	}
 	if f.Entries != nil {
 		return fieldPlan{field: f, source: source, reshape: s.planEntries(source, f, at)}
@@ -133,26 +134,26 @@ func (f *Field) initial() Value {
 func (s *step) planNewField(old *Type, f *Field, at place) fieldPlan {
 	plan := fieldPlan{field: f, initial: f.initial()}
 	switch {
-	case f.Type.explainsItself() && !f.Default.Exists() && !f.Omittable && !f.Volatile:
+	case explainsItself(f.Type) && !f.Default.Exists() && !f.Omittable && !f.Volatile:
 		for _, inner := range f.Type.Fields {
 			plan.parts = append(plan.parts, s.planField(old, inner, nil, place{Join(at.path, inner.Name), inner.Pos}))
 		}
 	case plan.initial.Exists():
-		s.report(Harmless, finding.SchemaFieldAdded, at, "", "Version %s adds %q.", s.to.Label, f.Name)
+		s.report(Harmless, finding.SchemaFieldAdded, at, s.newVersion("adds %q", f.Name), "")
 	default:
 		plan.initial = unknown()
 		s.reportNoDefault(f, at, "the field")
 		if last := &s.changes[len(s.changes)-1]; old.Field(f.Name) != nil && last.Path == at.path {
-			last.Fix = "if it is there only to read old saves, take it out of this version's schema; else " + last.Fix
+			last.Fix = "if it is there only to read old saves, " + s.notation.LeaveOut() + "; else " + last.Fix
 		}
 	}
 	return plan
 }
 
 // explainsItself reports whether a struct's own fields say what they start as.
-func (t *Type) explainsItself() bool {
+func explainsItself(t *Type) bool {
 	return slices.ContainsFunc(t.Fields, func(f *Field) bool {
-		return f.From != "" || f.Default.Exists() || (!f.Omittable && f.Type.explainsItself())
+		return f.From != "" || f.Default.Exists() || (!f.Omittable && explainsItself(f.Type))
 	})
 }
 
@@ -161,8 +162,9 @@ func (s *step) reportNoDefault(f *Field, at place, what string) {
 	if s.inferred() {
 		level = Risky
 	}
-	s.report(level, finding.SchemaNoDefault, at, fmt.Sprintf("say what old saves get, such as `default: %s`", yamlValue(f.Type.blank())),
-		"Version %s adds %s %q, and nothing says what it is in a version %s save.", s.to.Label, what, f.Name, s.from.Label)
+	s.report(level, finding.SchemaNoDefault, at,
+		s.newVersion("adds %s %q", what, f.Name).then("and nothing says what it is in a version %s save", s.from.Label),
+		fmt.Sprintf("say what old saves get, such as `%s`", s.notation.Attribute("default", yamlValue(f.Type.blank()))))
 }
 
 // reportGoneFields runs last, as a formula anywhere in the save may carry a field over.
@@ -179,10 +181,11 @@ func (s *step) reportGoneFields() {
 			}
 		case gone.field.Volatile || gone.field.Is != "" || gone.field.Type.Const.Exists():
 			s.givenUp[gone.field] = true
-			s.report(Harmless, finding.SchemaFieldDropped, gone.at, "", "Version %s no longer has %q, which held nothing of the player's.", s.to.Label, gone.field.Name)
+			s.report(Harmless, finding.SchemaFieldDropped, gone.at, s.newVersion("no longer has %q, which held nothing of the player's", gone.field.Name).noNews(), "")
 		case gone.field.Omittable && s.to.Schema.Inferred && !gone.inEntries:
 			s.leftovers[gone.field] = unseen
-			s.report(Harmless, finding.SchemaFieldUnseen, gone.at, "", "The samples of version %s do not show %q, which version %s sometimes had.", s.to.Label, gone.field.Name, s.from.Label)
+			s.report(Harmless, finding.SchemaFieldUnseen, gone.at,
+				fact("The samples of version %s do not show %q", s.to.Label, gone.field.Name).then("which version %s sometimes had", s.from.Label).noNews(), "")
 		default:
 			s.leftovers[gone.field] = removed
 			s.reportRemoved(gone)
@@ -193,20 +196,21 @@ func (s *step) reportGoneFields() {
 
 func (s *step) reportRemoved(gone goneField) {
 	name := gone.field.Name
-	message := fmt.Sprintf("A version %s save loses %q: version %s has no such field.", s.from.Label, name, s.to.Label)
-	fix := fmt.Sprintf("if it was renamed, add `was: %s` to the new field; if it is given up, add `dropped: [%[1]s]` to its struct", quote(name))
+	was, dropped := s.notation.Attribute("was", quote(name)), s.notation.Dropped(quote(name))
+	w := fact("A version %s save loses %q: version %s has no such field", s.from.Label, name, s.to.Label)
+	fix := fmt.Sprintf("if it was renamed, add `%s` to the new field; if it is given up, add %s to its struct", was, dropped)
 	if gone.inEntries {
-		fix = fmt.Sprintf("use it in the entry's `key` or `value`, or add `dropped: [%s]` inside `entries`", quote(name))
+		fix = fmt.Sprintf("use it in the entry's `key` or `value`, or add %s inside `entries`", dropped)
 	}
 	if successor := gone.likelySuccessor(); successor != nil {
-		message = fmt.Sprintf("%s, and may have renamed it to %q.", strings.TrimSuffix(message, "."), successor.Name)
-		fix = fmt.Sprintf("add `was: %s` to %q and read the old name in the loader; or, if it is given up, add `dropped: [%[1]s]` to its struct", quote(name), successor.Name)
+		w = w.then("and may have renamed it to %q", successor.Name)
+		fix = fmt.Sprintf("add `%s` to %q and read the old name in the loader; or, if it is given up, add %s to its struct", was, successor.Name, dropped)
 		gone.at.pos = successor.Pos
 		// One rename is one finding.
 		path := Join(gone.at.path[:strings.LastIndex(gone.at.path, "/")], successor.Name)
 		s.changes = slices.DeleteFunc(s.changes, func(c Change) bool { return c.Rule == finding.SchemaNoDefault && c.Path == path })
 	}
-	s.report(Breaking, finding.SchemaFieldRemoved, gone.at, fix, "%s", message)
+	s.report(Breaking, finding.SchemaFieldRemoved, gone.at, w, fix)
 }
 
 func (g goneField) likelySuccessor() *Field {

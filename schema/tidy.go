@@ -80,7 +80,8 @@ func (n *Normalizer) Normalize(v Value) (Value, error) {
 				return part // a union's struct has had its turn
 			}
 			tidied, err := rule.apply(w, t, part)
-			if err != nil && failed == nil && !errors.Is(err, errUnpredictable) && !w.root.value.hasUnknown() && err.Error() != errOverflow.Error() {
+			isMistake := err != nil && !errors.Is(err, errUnpredictable) && !errors.Is(err, errOverflow)
+			if isMistake && failed == nil && !w.root.value.hasUnknown() {
 				failed = fmt.Errorf("%s: the tidy rule for %s fails on %s: %w", rule.Pos, rule.Path, part.Brief(), err)
 			}
 			removed = removed || (tidied.length() < part.length() && tidied.Kind() != StringValue && !tidied.isNumber())
@@ -173,7 +174,7 @@ func (c *comparer) judgedByRule(t *Type, expected, actual Value) bool {
 			return true
 		}
 		x, wasNumber := expected.Float()
-		if y, isNumber := actual.Float(); wasNumber && isNumber && rule.Within > 0 && math.Abs(x-y) <= rule.Within*(1+1e-9)+math.Abs(x)*1e-15*t.slack() &&
+		if y, isNumber := actual.Float(); wasNumber && isNumber && rule.Within > 0 && math.Abs(x-y) <= rule.Within*(1+1e-9)+math.Abs(x)*1e-15*slackOf(t) &&
 			c.at.matches(append(slices.Clip(rule.pattern), "**")) {
 			return true
 		}
@@ -181,8 +182,8 @@ func (c *comparer) judgedByRule(t *Type, expected, actual Value) bool {
 	return false
 }
 
-// slack is how many times a float64's own rounding a type needs beside a tolerance.
-func (t *Type) slack() float64 {
+// slackOf is how many times a float64's own rounding a type needs beside a tolerance.
+func slackOf(t *Type) float64 {
 	switch t.withoutOptional().Kind {
 	case KindFloat32:
 		return 1e8

@@ -16,6 +16,7 @@ type Schema struct {
 
 	// declaredAt holds the position of each identity, by its path.
 	declaredAt map[string]Position
+	notation   Notation
 }
 
 // A Kind is a type's name in a schema file, less its arguments.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/slab"
 )
@@ -170,7 +169,7 @@ func (r *stepRun) compute(plan fieldPlan, old located) Value {
 }
 
 func (r *stepRun) failed(f *Field, what string, input Value, err error) Value {
-	if errors.Is(err, errUnpredictable) || (input.hasUnknown() && !strings.Contains(err.Error(), errOverflow.Error())) {
+	if errors.Is(err, errUnpredictable) || (input.hasUnknown() && !errors.Is(err, errOverflow)) {
 		return unknown()
 	}
 	return r.strand(fmt.Sprintf("%s has no valid result for %s: %v", what, input.Brief(), err), f.Pos)

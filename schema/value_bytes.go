@@ -23,3 +23,6 @@ func (v Value) Bytes() ([]byte, bool) {
 }
 
 func (v Value) heldBytes() []byte { return unsafe.Slice((*byte)(v.data), v.bits) }
+
+// HoldsBytes reports whether [Bytes] made v, as a format does for what it does not read as values.
+func (v Value) HoldsBytes() bool { return v.has(rawBytes) }

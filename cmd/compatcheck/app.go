@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/base/progress"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
-	"github.com/compatcheck/compatcheck/internal/render"
+	"github.com/compatcheck/compatcheck/internal/results/reportfile"
 	"github.com/compatcheck/compatcheck/internal/runner"
 )
 
@@ -23,7 +23,7 @@ type app struct {
 	config   string
 	output   string
 	writes   []string
-	files    []render.File
+	files    []reportfile.File
 	kinds    []string
 	options  runner.Options
 	progress *progress.Line

@@ -13,8 +13,8 @@ import (
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/render"
 	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/reports"
 )
 
 // addCompletion teaches the shells the words that flags and arguments take. It comes after every command is added.
@@ -72,7 +72,7 @@ func completeOutput(cmd *cobra.Command, _ []string, typed string) ([]string, cob
 }
 
 func completeWrite(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	words := slices.Clone(render.Formats)
+	words := slices.Clone(reports.Formats)
 	for i := range words {
 		words[i] += "="
 	}

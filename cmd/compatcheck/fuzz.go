@@ -8,8 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/command/merge"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/runner"
 )
 
@@ -66,7 +67,7 @@ func (a *app) mergeCommand() *cobra.Command {
 			if err != nil && (a.config != "" || !errors.Is(err, config.ErrNotFound)) {
 				return err
 			}
-			result, err := runner.Merge(cfg, paths, corpusFolder)
+			result, err := merge.Merge(cfg, paths, corpusFolder)
 			if err != nil {
 				return err
 			}

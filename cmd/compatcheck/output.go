@@ -10,10 +10,11 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/base/cilog"
 	"github.com/compatcheck/compatcheck/internal/base/progress"
-	"github.com/compatcheck/compatcheck/internal/results/redact"
-	"github.com/compatcheck/compatcheck/internal/render"
-	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/internal/base/termtext"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/results/redact"
+	"github.com/compatcheck/compatcheck/internal/results/reportfile"
+	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -26,7 +27,7 @@ func (a *app) redactor() *redact.Redactor {
 }
 
 // print redacts a result in place and writes it in the chosen form. It returns errFindings if it is not ok.
-func (a *app) print(result any, ok bool, text render.Text) error {
+func (a *app) print(result any, ok bool, text reports.Text) error {
 	if !a.showsValues {
 		a.redactor().Value(result)
 	}
@@ -41,9 +42,9 @@ func (a *app) print(result any, ok bool, text render.Text) error {
 	return nil
 }
 
-func (a *app) inTextOrJSON(result any, text render.Text) ([]byte, error) {
+func (a *app) inTextOrJSON(result any, text reports.Text) ([]byte, error) {
 	if a.output == "json" {
-		return render.JSON(result)
+		return reports.JSON(result)
 	}
 	return text.Render(styleOfStdout())
 }
@@ -51,35 +52,34 @@ func (a *app) inTextOrJSON(result any, text render.Text) ([]byte, error) {
 func styleOfStdout() reports.Style { return reports.Style{Color: progress.UseColor(os.Stdout)} }
 
 // printResult is [app.publish] for a command that has a text of its own.
-func (a *app) printResult(result *reports.Result, text render.Text) error {
+func (a *app) printResult(result *reports.Result, text reports.Text) error {
 	return a.publish(result, nil, text)
 }
 
 // publish writes the files and standard output, each whatever becomes of the others. The baseline and the text may be nil.
-func (a *app) publish(result, baseline *reports.Result, text render.Text) error {
+func (a *app) publish(result, baseline *reports.Result, text reports.Text) error {
 	a.redactor().Value(result)
 	a.redactor().Value(baseline)
-	report := render.New(result, baseline)
-	report.Tool = version()
-	unwritten := report.WriteFiles(a.files, text)
+	report := reports.Report{Result: result, Baseline: baseline, Tool: version(), Text: text}
+	unwritten := reportfile.Write(report, a.files)
 
-	data, err := report.Render(a.output, styleOfStdout(), text)
+	data, err := report.Render(a.output, styleOfStdout())
 	if a.output == "json" && text != nil {
-		data, err = render.JSON(render.Repeatable(result))
+		data, err = reports.JSON(result.Repeatable())
 	}
 	shown := a.show(data, err, result.WriteText)
 	a.complain(unwritten)
 	switch {
-	case report.HasErrors():
+	case finding.HasError(result.Findings):
 		return errFindings
-	case !report.OK || !shown || unwritten != nil:
+	case !result.OK || !shown || unwritten != nil:
 		return errReported
 	}
 	return nil
 }
 
 // show writes to standard output. If that fails, it writes the text to standard error, so that the work is not lost.
-func (a *app) show(data []byte, err error, text render.Text) (shown bool) {
+func (a *app) show(data []byte, err error, text reports.Text) (shown bool) {
 	a.progress.Clear()
 	if err == nil {
 		_, err = os.Stdout.Write(data)
@@ -111,11 +111,11 @@ func (a *app) complain(err error) {
 func (a *app) fail(err error) {
 	a.complain(err)
 	if a.output == "json" {
-		data, _ := render.JSON(map[string]any{"ok": false, "error": a.redactor().Text(err.Error())})
+		data, _ := reports.JSON(map[string]any{"ok": false, "error": a.redactor().Text(err.Error())})
 		_, _ = os.Stdout.Write(data) // the exit code says it too
 	}
 }
 
-func withoutStyle(writeText func(io.Writer) error) render.Text {
+func withoutStyle(writeText func(io.Writer) error) reports.Text {
 	return func(w io.Writer, _ reports.Style) error { return writeText(w) }
 }

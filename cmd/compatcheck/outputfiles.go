@@ -8,7 +8,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/results/keepout"
-	"github.com/compatcheck/compatcheck/internal/render"
+	"github.com/compatcheck/compatcheck/internal/results/reportfile"
 )
 
 // checkOutputFiles comes before the run, so that a long one is not lost to a mistyped name.
@@ -23,7 +23,7 @@ func (a *app) checkOutputFiles(cmd *cobra.Command, args []string) error {
 		}
 	}
 	var err error
-	if a.files, err = render.ParseFiles(a.writes, places...); err != nil {
+	if a.files, err = reportfile.Parse(a.writes, places...); err != nil {
 		return fmt.Errorf("--write: %w", err)
 	}
 	others := map[string]string{"rewrite": flagText(cmd, "rewrite")}

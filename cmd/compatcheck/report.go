@@ -8,11 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/results/redact"
-	"github.com/compatcheck/compatcheck/internal/render"
-	"github.com/compatcheck/compatcheck/internal/results"
-	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/results"
+	"github.com/compatcheck/compatcheck/internal/results/redact"
+	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -70,13 +69,13 @@ func outputsOf(cmd *cobra.Command) []string {
 	if cmd.Flags().Lookup("write") == nil {
 		return []string{"text", "json"}
 	}
-	return render.Formats
+	return reports.Formats
 }
 
 func (a *app) checkFormat(cmd *cobra.Command) error {
 	switch outputs := outputsOf(cmd); {
 	case slices.Contains(outputs, a.output):
-	case slices.Contains(render.Formats, a.output):
+	case slices.Contains(reports.Formats, a.output):
 		return fmt.Errorf("--output %s is for check, report, fuzz, merge and demo; %s has %s", a.output, cmd.Name(), strings.Join(outputs, " and "))
 	default:
 		return fmt.Errorf("--output cannot be %q%s", a.output, suggest.Hint(a.output, outputs))

@@ -84,7 +84,8 @@ func Find(name Rule) (Description, bool) {
 	return catalogue[i], true
 }
 
-func (d Description) summary() string {
+// Summary returns the first sentence of the meaning, without its full stop.
+func (d Description) Summary() string {
 	first, _, _ := strings.Cut(d.Meaning, ". ")
 	return strings.TrimSuffix(first, ".")
 }

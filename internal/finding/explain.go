@@ -79,7 +79,7 @@ func (e *Explanation) list(text *strings.Builder) {
 		}
 		fmt.Fprintf(text, "%s: %s\n", family.Name, family.About)
 		for _, r := range family.Rules {
-			text.WriteString(wrapped(fmt.Sprintf("  %-*s  %-7s  ", width, r.Name, r.Severity), r.summary()))
+			text.WriteString(wrapped(fmt.Sprintf("  %-*s  %-7s  ", width, r.Name, r.Severity), r.Summary()))
 		}
 		text.WriteString("\n")
 	}

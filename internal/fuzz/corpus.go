@@ -21,6 +21,12 @@ const layout = "v1"
 // A Corpus is the folder of inputs that are kept between runs. It has a shelf for each fuzzer.
 type Corpus string
 
+// CorpusIn returns the chosen folder, or else the usual one of the project in dir.
+func CorpusIn(dir, chosen string) (Corpus, error) {
+	path, err := filepath.Abs(cmp.Or(chosen, filepath.Join(dir, ".compatcheck", "fuzz")))
+	return Corpus(path), err
+}
+
 // Shelves returns the folder that holds the shelves of a kind of save.
 func (c Corpus) Shelves(kind string) string {
 	return filepath.Join(string(c), layout, cmp.Or(kind, "saves"))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
@@ -12,7 +13,35 @@ import (
 
 // ReadAll joins stored results of one build, such as its gate's and its nightly search's, for publishing.
 func ReadAll(paths []string) (*reports.Result, error) {
-	var parts []Part
+	parts, err := readParts(paths)
+	if err != nil {
+		return nil, err
+	}
+	reasons, err := undone(parts)
+	if err != nil {
+		return nil, err
+	}
+	if len(parts) > 1 {
+		// Once joined, a search's cases could not be told from the gate's.
+		for _, part := range parts {
+			for i, v := range part.Versions {
+				part.Versions[i].Checks = part.ChecksOf(v)
+			}
+		}
+	}
+	all := joinParts(parts)
+	all.Incomplete = reasons
+	all.Settle()
+	return all, nil
+}
+
+// A Part is a stored result that is joined with others.
+type Part struct {
+	Path string
+	*reports.Result
+}
+
+func readParts(paths []string) (parts []Part, err error) {
 	for _, path := range paths {
 		result, err := Read(path)
 		if err != nil {
@@ -21,91 +50,104 @@ func ReadAll(paths []string) (*reports.Result, error) {
 		redact.Stored(result)
 		parts = append(parts, Part{path, result})
 	}
-	undone, err := Undone(parts)
-	if err != nil {
-		return nil, err
-	}
-	all := parts[0].Result
-	for _, part := range parts[1:] {
-		add(all, part.Result)
-	}
-	all.Incomplete = undone
-	all.OK = len(undone) == 0 && !hasError(all.Findings)
-	return all, nil
+	return parts, nil
 }
 
-func hasError(findings []finding.Finding) bool {
-	return slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
+func joinParts(parts []Part) *reports.Result {
+	var results []*reports.Result
+	for _, part := range parts {
+		results = append(results, part.Result)
+	}
+	return Join(results...)
 }
 
-// Checks returns a version's cases by family. A search does not count by family, so its cases are under "fuzz".
-func Checks(result *reports.Result, v reports.Version) map[string]int {
-	if result.Fuzz != nil && len(v.Checks) == 0 && v.Cases > 0 {
-		return map[string]int{"fuzz": v.Cases}
+// Join makes one result of one or more, which it leaves as they are. They may be of different kinds of save, or of different runs.
+// Each version has its worst status, and each finding appears once. Where only one value can be kept, it is the first.
+func Join(results ...*reports.Result) *reports.Result {
+	all := &reports.Result{Seed: results[0].Seed, Only: results[0].Only, Saves: map[string]string{}, Redacted: true}
+	var baselines []string
+	for _, result := range results {
+		add(all, result)
+		if result.Baseline != "" {
+			baselines = append(baselines, result.Baseline)
+		}
 	}
-	return v.Checks
+	for _, result := range slices.Backward(results) {
+		maps.Copy(all.Saves, result.Saves)
+	}
+	all.Baseline = strings.Join(slices.Compact(baselines), ", ")
+	all.Settle()
+	return all
 }
 
 func add(all, more *reports.Result) {
-	for _, result := range []*reports.Result{all, more} {
-		for i, v := range result.Versions {
-			result.Versions[i].Checks = Checks(result, v)
-		}
-	}
 	all.Config = cmp.Or(all.Config, more.Config)
+	all.Redacted = all.Redacted && more.Redacted
 	if len(all.Only) == 0 || len(more.Only) == 0 {
-		all.Only = nil
+		all.Only = nil // one of the runs had every family
 	} else {
 		all.Only = union(all.Only, more.Only, itself)
 	}
-	for _, v := range more.Versions {
-		if i := slices.IndexFunc(all.Versions, func(own reports.Version) bool { return own.Kind == v.Kind && own.Version == v.Version }); i >= 0 {
-			addVersion(&all.Versions[i], v)
-		} else {
-			all.Versions = append(all.Versions, v)
-		}
-	}
-	byID := func(f finding.Finding) [2]string { return [2]string{f.Identified().ID, string(f.Severity)} }
-	all.Findings, all.Waived, all.Known = union(all.Findings, more.Findings, byID), union(all.Waived, more.Waived, byID), union(all.Known, more.Known, byID)
-	all.Skipped, all.Gone = union(all.Skipped, more.Skipped, itself), union(all.Gone, more.Gone, itself)
+	all.Versions = fold(all.Versions, more.Versions, versionKey, addVersion)
+	all.Findings = union(all.Findings, more.Findings, findingKey)
+	all.Waived = union(all.Waived, more.Waived, findingKey)
+	all.Known = union(all.Known, more.Known, findingKey)
+	all.Gone = union(all.Gone, more.Gone, itself)
+	all.Skipped = union(all.Skipped, more.Skipped, itself)
+	all.Incomplete = slices.Compact(append(all.Incomplete, more.Incomplete...))
 	all.Hostile = union(all.Hostile, more.Hostile, func(h reports.HostileCoverage) string { return h.Kind })
 	all.Builds = union(all.Builds, more.Builds, func(b reports.Build) [2]string { return [2]string{b.Kind, b.Name} })
-	saves := map[string]string{}
-	maps.Copy(saves, more.Saves)
-	maps.Copy(saves, all.Saves)
-	all.Saves, all.Fuzz = saves, bothSearches(all.Fuzz, more.Fuzz)
+	all.Fuzz = bothSearches(all.Fuzz, more.Fuzz)
+}
+
+func versionKey(v reports.Version) [2]string { return [2]string{v.Kind, v.Version} }
+
+func findingKey(f finding.Finding) any {
+	return [...]any{f.Kind, f.Rule, f.Version, f.Path, f.Severity}
 }
 
 // addVersion takes the larger of two counts and not their sum, as two runs may have had the same cases.
 func addVersion(v *reports.Version, more reports.Version) {
 	switch {
-	case v.Status == "untested":
+	case v.Status == finding.StatusUntested:
 		v.NoneLoaded = more.NoneLoaded
-	case more.Status != "untested" && more.Status != "unsupported":
+	case more.Status != finding.StatusUntested && more.Status != finding.StatusUnsupported:
 		v.NoneLoaded = v.NoneLoaded && more.NoneLoaded
 	}
-	if slices.Index(statuses, string(more.Status)) > slices.Index(statuses, string(v.Status)) {
+	if v.Status.Worse(more.Status) != v.Status {
 		v.Status, v.Note = more.Status, more.Note
 	}
-	checks := map[string]int{}
+	checks := map[finding.Family]int{}
 	maps.Copy(checks, v.Checks)
 	for family, cases := range more.Checks {
 		checks[family] = max(checks[family], cases)
 	}
-	v.Checks, v.Cases, v.StoredSaves = checks, max(v.Cases, more.Cases), max(v.StoredSaves, more.StoredSaves)
-	v.Coverage, v.Measured, v.Parent = cmp.Or(v.Coverage, more.Coverage), cmp.Or(v.Measured, more.Measured), cmp.Or(v.Parent, more.Parent)
+	v.Checks = checks
+	v.Cases = max(v.Cases, more.Cases)
+	v.StoredSaves = max(v.StoredSaves, more.StoredSaves)
+	v.Coverage = cmp.Or(v.Coverage, more.Coverage)
+	v.Measured = cmp.Or(v.Measured, more.Measured)
+	v.Parent = cmp.Or(v.Parent, more.Parent)
 	if len(v.Changes) == 0 {
 		v.Changes = more.Changes
 	}
 }
 
 func bothSearches(a, b *reports.Search) *reports.Search {
-	if a == nil || b == nil {
-		return cmp.Or(a, b)
+	if b == nil {
+		return a
 	}
-	a.Executions, a.Seconds, a.Interrupted = a.Executions+b.Executions, a.Seconds+b.Seconds, a.Interrupted || b.Interrupted
+	if a == nil {
+		return new(*b)
+	}
+	a.Executions += b.Executions
+	a.Seconds += b.Seconds
 	a.Rate = float64(a.Executions) / max(a.Seconds, 0.001)
-	a.Shards, a.Fuzzers, a.Causes = union(a.Shards, b.Shards, itself), append(a.Fuzzers, b.Fuzzers...), append(a.Causes, b.Causes...)
+	a.Commit = cmp.Or(a.Commit, b.Commit)
+	a.Interrupted = a.Interrupted || b.Interrupted
+	a.Shards = union(a.Shards, b.Shards, itself)
+	a.Fuzzers = slices.Concat(a.Fuzzers, b.Fuzzers)
+	a.Causes = slices.Concat(a.Causes, b.Causes)
 	return a
 }
 
@@ -115,8 +157,21 @@ func union[T any, K comparable](list, more []T, key func(T) K) []T {
 	for _, item := range list {
 		has[key(item)] = true
 	}
+	list = slices.Clip(list)
 	for _, item := range more {
 		if !has[key(item)] {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+// fold adds items to a list, and joins each whose key is there already to the one that has it.
+func fold[T any, K comparable](list, more []T, key func(T) K, join func(*T, T)) []T {
+	for _, item := range more {
+		if i := slices.IndexFunc(list, func(other T) bool { return key(other) == key(item) }); i >= 0 {
+			join(&list[i], item)
+		} else {
 			list = append(list, item)
 		}
 	}

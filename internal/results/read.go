@@ -1,4 +1,4 @@
-// Package results reads and joins the results that earlier runs stored.
+// Package results reads the results that earlier runs stored, and joins results.
 package results
 
 import (
@@ -18,13 +18,7 @@ import (
 	"github.com/compatcheck/compatcheck/reports"
 )
 
-// Format is the resultFormat that this release writes, and the latest that it reads.
-const Format = 1
-
 const howToWrite = "store one with `compatcheck check --write json=FILE`"
-
-// statuses lists what can be known of a version's saves. In a join, a later one outweighs an earlier.
-var statuses = []string{"untested", "loads", "loses-data", "refused", "crashes", "unsupported"}
 
 // Read returns the result of a check, a fuzzing run or a report. Members that it does not know are passed over.
 func Read(path string) (*reports.Result, error) {
@@ -58,8 +52,8 @@ func parse(data []byte) (*reports.Result, error) {
 	switch err := json.Unmarshal(data, &head); {
 	case err != nil:
 		return nil, placed(err, data)
-	case head.ResultFormat > Format:
-		return nil, fmt.Errorf("it was written by a newer compatcheck: it has result format %d, and this release reads up to %d; update compatcheck", head.ResultFormat, Format)
+	case head.ResultFormat > reports.ResultFormat:
+		return nil, fmt.Errorf("it was written by a newer compatcheck: it has result format %d, and this release reads up to %d; update compatcheck", head.ResultFormat, reports.ResultFormat)
 	case head.Error != nil:
 		return nil, fmt.Errorf("the run that wrote it could not finish: %v", head.Error)
 	case head.ResultFormat < 1 || head.OK == nil || head.Versions == nil || head.Findings == nil:
@@ -80,12 +74,12 @@ func placed(err error, data []byte) error {
 	if syntax, is := errors.AsType[*json.SyntaxError](err); is {
 		return fmt.Errorf("line %d: it is not JSON (%w); %s", line(syntax.Offset), err, howToWrite)
 	}
-	if misfit, is := errors.AsType[*json.UnmarshalTypeError](err); is {
+	if mismatch, is := errors.AsType[*json.UnmarshalTypeError](err); is {
 		shapes := map[reflect.Kind]string{
 			reflect.Bool: "true or false", reflect.String: "text in quotes", reflect.Slice: "a list",
 			reflect.Struct: "an object", reflect.Map: "an object", reflect.Float64: "a number",
 		}
-		return fmt.Errorf("line %d: %s must be %s (found: %s)", line(misfit.Offset), cmp.Or(misfit.Field, "a result"), cmp.Or(shapes[misfit.Type.Kind()], "a whole number"), misfit.Value)
+		return fmt.Errorf("line %d: %s must be %s (found: %s)", line(mismatch.Offset), cmp.Or(mismatch.Field, "a result"), cmp.Or(shapes[mismatch.Type.Kind()], "a whole number"), mismatch.Value)
 	}
 	return err
 }
@@ -96,11 +90,11 @@ func checkVersions(versions []reports.Version) error {
 	}
 	seen := map[[2]string]bool{}
 	for i, v := range versions {
-		switch key := [2]string{v.Kind, v.Version}; {
+		switch key := versionKey(v); {
 		case v.Version == "":
 			return fmt.Errorf("/versions/%d names no version", i)
-		case !slices.Contains(statuses, string(v.Status)):
-			return fmt.Errorf("/versions/%d has the status %q, which is none of %v", i, v.Status, statuses)
+		case !slices.Contains(finding.Statuses, v.Status):
+			return fmt.Errorf("/versions/%d has the status %q, which is none of %v", i, v.Status, finding.Statuses)
 		case seen[key]:
 			return fmt.Errorf("/versions/%d has version %s a second time", i, v.Version)
 		default:
@@ -117,7 +111,7 @@ func checkFindings(result *reports.Result) error {
 			return fmt.Errorf("/findings/%d needs a rule, and a severity that is one of %v", i, severities)
 		}
 	}
-	if failed := hasError(result.Findings) || len(result.Incomplete) > 0; failed == result.OK {
+	if failed := finding.HasError(result.Findings) || len(result.Incomplete) > 0; failed == result.OK {
 		return fmt.Errorf("ok is %t, which its findings contradict", result.OK)
 	}
 	return nil

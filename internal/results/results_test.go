@@ -9,7 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/results"
+	"github.com/compatcheck/compatcheck/reports"
 )
 
 const passed = `{"resultFormat": 1, "ok": true, "findings": [], "later": {},
@@ -57,7 +59,29 @@ func TestJoinKeepsTheWorstOfEachVersion(t *testing.T) {
 		assert.False(t, all.OK)
 		assert.Len(t, all.Findings, 1)
 		assert.Equal(t, "text", all.Saves["a"])
-		assert.Equal(t, []string{"crashes", "loads"}, []string{string(all.Versions[0].Status), string(all.Versions[1].Status)})
-		assert.Equal(t, map[string]int{"forward": 9, "fuzz": 40}, all.Versions[0].Checks)
+		assert.Equal(t, []finding.Status{"crashes", "loads"}, []finding.Status{all.Versions[0].Status, all.Versions[1].Status})
+		assert.Equal(t, map[finding.Family]int{"forward": 9, "fuzz": 40}, all.Versions[0].Checks)
 	}
+}
+
+func TestJoinKeepsKindsApartAndItsPartsAsTheyAre(t *testing.T) {
+	ofKind := func(kind string, status finding.Status) *reports.Result {
+		return &reports.Result{
+			Versions:   []reports.Version{{Kind: kind, Version: "1", Status: status}},
+			Findings:   []finding.Finding{{Kind: kind, Rule: finding.ForwardLost, Severity: finding.Warning, Version: "1"}},
+			Incomplete: []string{"it was interrupted"},
+			Fuzz:       &reports.Search{Executions: 5, Shards: []string{"1/2"}, Fuzzers: []reports.Fuzzer{{Kind: kind}}},
+		}
+	}
+	world := ofKind("world", finding.StatusLoads)
+	all := results.Join(world, ofKind("settings", finding.StatusRefused), ofKind("world", finding.StatusCrashes))
+	require.Len(t, all.Versions, 2)
+	assert.Equal(t, finding.StatusCrashes, all.Versions[0].Status)
+	assert.Equal(t, finding.StatusRefused, all.Versions[1].Status)
+	assert.Len(t, all.Findings, 2)
+	assert.Equal(t, []string{"it was interrupted"}, all.Incomplete)
+	assert.False(t, all.OK)
+	assert.Equal(t, []string{"1/2"}, all.Fuzz.Shards)
+	assert.EqualValues(t, 15, all.Fuzz.Executions)
+	assert.Equal(t, ofKind("world", finding.StatusLoads), world)
 }

@@ -3,28 +3,21 @@ package results
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
-// A Part is one of the results that are joined.
-type Part struct {
-	Path string
-	*reports.Result
-}
-
-// Undone returns all that keeps a join from being whole: what each part left undone, and the shards that none holds.
+// undone returns all that keeps a join from being whole: what each part left undone, and the shards that none holds.
 // Shards of different runs are an error.
-func Undone(parts []Part) (reasons []string, err error) {
+func undone(parts []Part) (reasons []string, err error) {
 	var first *Part
 	var held []string
 	for _, part := range parts {
 		shards := part.shards()
 		// What an earlier join lacked may be among the other parts.
 		lacked := missing(shards)
-		for _, reason := range part.undone() {
+		for _, reason := range part.reasons() {
 			if slices.Contains(lacked, reason) {
 				continue
 			}
@@ -47,8 +40,8 @@ func Undone(parts []Part) (reasons []string, err error) {
 	return append(reasons, missing(held)...), nil
 }
 
-// undone also has a reason for an interrupted search that was stored without one.
-func (p Part) undone() []string {
+// reasons says why a part is incomplete. It also has a reason for an interrupted search that was stored without one.
+func (p Part) reasons() []string {
 	if p.Fuzz != nil && p.Fuzz.Interrupted && len(p.Incomplete) == 0 {
 		return []string{"the search was interrupted"}
 	}
@@ -69,14 +62,13 @@ func countOf(shard string) int {
 }
 
 func (p Part) differsFrom(other Part) string {
-	isSameVersion := func(a, b reports.Version) bool { return a.Kind == b.Kind && a.Version == b.Version }
-	sorted := func(words []string) string { return strings.Join(slices.Sorted(slices.Values(words)), ",") }
+	isSameVersion := func(a, b reports.Version) bool { return versionKey(a) == versionKey(b) }
 	switch a, b := p.Fuzz, other.Fuzz; {
-	case a.Cases != b.Cases, a.Cases > 0 && p.Seed != other.Seed:
+	case p.sizeOrSeedDiffers(other):
 		return "its --cases or --seed differs"
 	case countOf(p.shards()[0]) != countOf(other.shards()[0]):
 		return "its number of shards differs"
-	case sorted(p.Only) != sorted(other.Only):
+	case !slices.Equal(sortedSet(p.Only), sortedSet(other.Only)):
 		return "its --only differs"
 	case !slices.EqualFunc(p.Versions, other.Versions, isSameVersion):
 		return "it has other kinds or versions of save"
@@ -84,6 +76,11 @@ func (p Part) differsFrom(other Part) string {
 		return "it is of another commit"
 	}
 	return ""
+}
+
+// sizeOrSeedDiffers lets runs of no fixed size have any seeds.
+func (p Part) sizeOrSeedDiffers(other Part) bool {
+	return p.Fuzz.Cases != other.Fuzz.Cases || (p.Fuzz.Cases > 0 && p.Seed != other.Seed)
 }
 
 func missing(held []string) (reasons []string) {

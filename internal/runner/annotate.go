@@ -17,7 +17,10 @@ import (
 
 // annotate gives a result all that a report needs, as that may be made where the project is not.
 func (p *Project) annotate(result *reports.Result, options Options) {
-	result.Config, result.Only, result.Saves = p.configInRepository(), options.Only, map[string]string{}
+	result.Config, result.Only, result.Saves = p.configInRepository(), nil, map[string]string{}
+	for _, family := range options.Only {
+		result.Only = append(result.Only, finding.Family(family))
+	}
 	for i, v := range p.versions {
 		result.Versions[i].Parent, result.Versions[i].Changes = p.config.Parents[v.Label], p.changesIn(v)
 	}
@@ -109,8 +112,7 @@ func (p *Project) changesIn(v *version) (sentences []string) {
 		return nil
 	}
 	for _, change := range step.Changes() {
-		isNews := !strings.HasSuffix(string(change.Rule), "-unseen") && !strings.HasSuffix(change.Message, "nothing of the player's.")
-		if sentence := inPlainWords(change, v.Label); isNews && !slices.Contains(sentences, sentence) {
+		if sentence := change.Summary(); sentence != "" && !slices.Contains(sentences, sentence) {
 			sentences = append(sentences, sentence)
 		}
 	}
@@ -118,25 +120,4 @@ func (p *Project) changesIn(v *version) (sentences []string) {
 		return append(sentences[:most], fmt.Sprintf("And %d more.", len(sentences)-most))
 	}
 	return sentences
-}
-
-// inPlainWords keeps of a change's message what the version did, and leaves out what follows for the loader.
-func inPlainWords(change schema.Change, label string) string {
-	if change.Rule == finding.SchemaFieldRemoved {
-		return "Removes " + change.Path + "."
-	}
-	words := strings.TrimSuffix(change.Message, ".")
-	for _, consequence := range []string{", so the loader", ", and nothing says", ", which version"} {
-		words, _, _ = strings.Cut(words, consequence)
-	}
-	if verb, found := strings.CutPrefix(words, "Version "+label+" "); found && verb != "" {
-		words = strings.ToUpper(verb[:1]) + verb[1:]
-	}
-	if change.Rule == finding.SchemaMemberAdded {
-		words = strings.Replace(words, "Has ", "Now has ", 1)
-	}
-	if strings.Count(change.Path, "/") > 1 {
-		words += " (" + change.Path + ")"
-	}
-	return words + "."
 }

@@ -95,7 +95,7 @@ type run struct {
 func (p *Project) newRun(options Options) (*run, error) {
 	r := &run{Project: p, Options: options, tallies: map[*version]*tally{}, sources: map[*version]*source{}, skipSet: map[reports.Skip]bool{}, given: map[uint64]bool{}}
 	for _, v := range p.versions {
-		r.tallies[v] = &tally{byFamily: map[string]int{}}
+		r.tallies[v] = &tally{byFamily: map[finding.Family]int{}}
 	}
 	return r, r.check()
 }

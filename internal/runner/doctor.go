@@ -33,11 +33,11 @@ func (s *Suite) Doctor(ctx context.Context, options Options) (*reports.Diagnosis
 	return all, nil
 }
 
-func (r *run) examine(ctx context.Context) (patient reports.Patient, err error) {
+func (r *run) examine(ctx context.Context) (patient reports.TargetStatus, err error) {
 	if r.game.Target == nil {
 		return patient, errors.New("there is no target; add one to the configuration, or have `compatcheck init --adapter NAME` write an adapter")
 	}
-	patient = reports.Patient{Kind: r.config.Kind, Target: r.targetInWords(), Abilities: r.abilities(), Notes: r.doubts(ctx)}
+	patient = reports.TargetStatus{Kind: r.config.Kind, Target: r.targetInWords(), Abilities: r.abilities(), Notes: r.doubts(ctx)}
 	if _, err := r.sourceOf(r.current()); err != nil {
 		return patient, err
 	}

@@ -43,7 +43,7 @@ func (r *run) resaveAll(ctx context.Context, samples []trial) (states []schema.V
 			return nil, "", err
 		}
 		if f, fatal := h.fatal(); fatal {
-			problem = fmt.Sprintf("%s\nFix: %s.", f.Message, r.spell(f.Fix))
+			problem = fmt.Sprintf("%s\nFix: %s.", f.Message, f.Fix)
 			if f.Output != "" {
 				problem += "\nIt printed:\n" + process.Excerpt(f.Output)
 			}
@@ -69,7 +69,7 @@ func (r *run) proposals(samples []trial, first, second []schema.Value) (all []re
 			if p, found := r.reordering(d, first[i], second[i]); found {
 				add(p)
 			} else if d.Field != nil && !d.Undeclared {
-				add(r.proposal(d.Pattern, d.Field, "differs between two saves of one state", "volatile: true", "volatile"))
+				add(r.proposal(d.Pattern, d.Field, "differs between two saves of one state", s.Notation().Volatile()))
 			}
 		}
 		for _, d := range s.Compare(t.Value, first[i]) {
@@ -81,12 +81,8 @@ func (r *run) proposals(samples []trial, first, second []schema.Value) (all []re
 	return all
 }
 
-func (r *run) proposal(path string, field *schema.Field, why, inSchema, inTag string) reports.Proposal {
-	p := reports.Proposal{Path: path, Why: why, Add: inSchema, Source: r.finish(finding.Finding{Source: field.Pos.String()}).Source}
-	if r.goGame != nil {
-		p.Add = fmt.Sprintf("compat:%q", inTag)
-	}
-	return p
+func (r *run) proposal(path string, field *schema.Field, why, add string) reports.Proposal {
+	return reports.Proposal{Path: path, Why: why, Add: add, Source: r.finish(finding.Finding{Source: field.Pos.String()}).Source}
 }
 
 // reordering looks for the outermost list around a difference that has the same items in another order.
@@ -100,9 +96,9 @@ func (r *run) reordering(d schema.Difference, a, b schema.Value) (reports.Propos
 		if t.Kind == schema.KindList && t.ItemKey == nil && field != nil && isReordered(t.Elem, a.At(pointer).Items(), b.At(pointer).Items()) {
 			path := strings.Join(patterns[:depth], "/")
 			if id := t.Elem.IDField(); id != nil {
-				return r.proposal(path, field, why, "key: ["+id.Name+"]", "key="+id.Name), true
+				return r.proposal(path, field, why, r.current().Schema.Notation().ItemKey(id.Name)), true
 			}
-			return r.proposal(path, field, why, "type: set<"+t.Elem.String()+">", "set"), true
+			return r.proposal(path, field, why, r.current().Schema.Notation().Set(t.Elem)), true
 		}
 		if next := t.Field(schema.Unescape(segments[depth])); next != nil {
 			t, field = next.Type, next

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -24,11 +23,6 @@ type FuzzOptions struct {
 	Shard fuzz.Shard
 	// Corpus is the folder of kept inputs, if it is not the usual one.
 	Corpus string
-}
-
-func corpusIn(dir, chosen string) (fuzz.Corpus, error) {
-	path, err := filepath.Abs(cmp.Or(chosen, filepath.Join(dir, ".compatcheck", "fuzz")))
-	return fuzz.Corpus(path), err
 }
 
 // A Fuzzer makes cases of a fuzzer's inputs, judges them, and keeps the first failure of each cause.
@@ -85,24 +79,12 @@ func (s *Suite) Fuzz(ctx context.Context, options FuzzOptions) (*reports.Result,
 		results = append(results, result)
 	}
 	all := s.combine(results)
-	all.Fuzz = results[0].Fuzz
 	all.Incomplete = append(all.Incomplete, undone...)
-	all.OK = all.OK && len(undone) == 0
+	all.Settle()
 	all.Fuzz.Interrupted = ctx.Err() != nil
-	for _, r := range results[1:] {
-		all.Fuzz.Fuzzers, all.Fuzz.Causes = append(all.Fuzz.Fuzzers, r.Fuzz.Fuzzers...), append(all.Fuzz.Causes, r.Fuzz.Causes...)
-		all.Fuzz.Kept = r.Fuzz.Kept
-	}
-	addUp(all.Fuzz)
+	all.Fuzz.Kept = results[len(results)-1].Fuzz.Kept
+	all.Fuzz.AddUp()
 	return all, nil
-}
-
-func addUp(s *reports.Search) {
-	s.Executions, s.Seconds = 0, 0
-	for _, f := range s.Fuzzers {
-		s.Executions, s.Seconds = s.Executions+f.Executions, s.Seconds+f.Seconds
-	}
-	s.Seconds, s.Rate = math.Round(s.Seconds*1000)/1000, math.Round(float64(s.Executions)/max(s.Seconds, 0.001)*10)/10
 }
 
 // A campaign is one run of the fuzz command on one kind of save.
@@ -135,7 +117,7 @@ func (p *Project) Fuzz(ctx context.Context, options FuzzOptions) (*reports.Resul
 	}
 	defer release()
 	err = c.searchAll(ctx)
-	addUp(&c.search)
+	c.search.AddUp()
 	c.search.Interrupted = ctx.Err() != nil
 	// A run of fixed size may have fewer cases than shards.
 	hasShare := options.Cases == 0 || options.Shard.Index <= options.Cases
@@ -162,7 +144,7 @@ func (p *Project) Fuzz(ctx context.Context, options FuzzOptions) (*reports.Resul
 
 // openCorpus falls back on a temporary one, so that a folder which cannot be written costs no finding.
 func (c *campaign) openCorpus() (release func(), err error) {
-	if c.corpus, err = corpusIn(c.config.Dir, c.options.Corpus); err != nil {
+	if c.corpus, err = fuzz.CorpusIn(c.config.Dir, c.options.Corpus); err != nil {
 		return nil, err
 	}
 	err = c.corpus.Create()

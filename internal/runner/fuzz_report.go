@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -59,7 +60,7 @@ func (z *Fuzzer) conclude(ctx context.Context, shrinking time.Duration) (*report
 	}
 	result.Skipped, result.Incomplete = z.skipped, z.incomplete
 	result.OK = !hasError(result.Findings) && len(result.Incomplete) == 0
-	noteOtherVersions(result.Findings, causes)
+	results.NoteOtherVersions(result.Findings, causes)
 	return result, causes, nil
 }
 
@@ -72,21 +73,6 @@ func (z *Fuzzer) rowOf(v *version, status string) reports.Version {
 		row.Status = "untested"
 	}
 	return row
-}
-
-func noteOtherVersions(findings []finding.Finding, causes []reports.Cause) {
-	for i, f := range findings {
-		var versions []string
-		for _, c := range causes {
-			if c.Finding == f.ID {
-				versions = append(versions, c.Versions...)
-			}
-		}
-		slices.Sort(versions)
-		if len(versions) > 0 {
-			findings[i].AlsoVersions = slices.DeleteFunc(slices.Compact(versions), func(v string) bool { return v == f.Version })
-		}
-	}
 }
 
 // file puts a lead where the configuration has it go, and returns its id if that is among the findings.

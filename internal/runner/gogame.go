@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/leanovate/gopter"
@@ -104,26 +103,4 @@ func (p *Project) customGenerators(v *version) map[string]gopter.Gen {
 func validFor(t *schema.Type, samples []schema.Value, isCurrent bool) []schema.Value {
 	part := &schema.Schema{Root: t}
 	return slices.DeleteFunc(slices.Clone(samples), func(v schema.Value) bool { return !isCurrent && part.Validate(v) != nil })
-}
-
-var goSpellings = []struct {
-	yaml *regexp.Regexp
-	tag  string
-}{
-	{regexp.MustCompile("`(was|from|default): \"?([^`]*?)\"?`"), "`compat:\"$1=$2\"`"},
-	{regexp.MustCompile("`dropped: \\[([^`]*)\\]`"), "a field _ struct{} `compat:\"dropped=$1\"`"},
-	{regexp.MustCompile("`replaced: \\{([^`:]*): ([^`]*)\\}`"), "`compat:\"replaced=$1:$2\"`"},
-	{regexp.MustCompile("^read it under its old name.*"), "$0; a field that is kept only for that takes the tag `compat:\"-\"`"},
-	{regexp.MustCompile("take it out of this version's schema"), "tag it `compat:\"-\"`"},
-	{regexp.MustCompile("`volatile: true`"), "`compat:\"volatile\"`"},
-}
-
-// spell rewrites a fix for a Go game, whose schema is in its struct tags.
-func (p *Project) spell(fix string) string {
-	if p.goGame != nil {
-		for _, s := range goSpellings {
-			fix = s.yaml.ReplaceAllString(fix, s.tag)
-		}
-	}
-	return fix
 }

@@ -3,7 +3,6 @@ package runner
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,18 +18,9 @@ func (r *run) checkIdentities() {
 		if change.Level == schema.Harmless {
 			continue
 		}
-		if r.goGame != nil {
-			change.Fix, change.Pos = inGo.Replace(wasList.ReplaceAllString(change.Fix, "a Was that lists $1")), schema.Position{}
-		}
 		r.static = append(r.static, oracles.FromChange(change))
 	}
 }
-
-// A Go game declares its identities in Game.Identities, and not in tags.
-var (
-	wasList = regexp.MustCompile("`was: \\[([^`]*)\\]`")
-	inGo    = strings.NewReplacer("`was`", "Was", "`gone: true`", "Gone")
-)
 
 // stampGUIDs judges the GUIDs by which the stamps select their version numbers.
 func (r *run) stampGUIDs() []schema.Change {
@@ -38,7 +28,7 @@ func (r *run) stampGUIDs() []schema.Change {
 	report := func(rule finding.Rule, stamp, fix, format string, args ...any) {
 		changes = append(changes, schema.Change{
 			Rule: rule, Level: schema.Breaking, Version: r.current().Label, Path: stamp, Fix: fix,
-			Message: fmt.Sprintf(format, args...), Pos: schema.Position{File: r.configName()},
+			Message: fmt.Sprintf(format, args...), Pos: r.current().Schema.Notation().IdentityPosition(schema.Position{File: r.configName()}),
 		})
 	}
 	firstWith := map[string]string{}

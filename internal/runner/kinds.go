@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -93,21 +92,10 @@ func (s *Suite) Check(ctx context.Context, options Options) (*reports.Result, er
 	return all, nil
 }
 
-func (s *Suite) combine(results []*reports.Result) *reports.Result {
-	all := &reports.Result{Seed: results[0].Seed, Config: results[0].Config, Only: results[0].Only, Saves: map[string]string{}}
-	var baselines []string
-	for _, r := range results {
-		all.Hostile, all.Builds = append(all.Hostile, r.Hostile...), append(all.Builds, r.Builds...)
-		all.Versions, all.Findings, all.Skipped = append(all.Versions, r.Versions...), append(all.Findings, r.Findings...), append(all.Skipped, r.Skipped...)
-		all.Waived, all.Known, all.Gone = append(all.Waived, r.Waived...), append(all.Known, r.Known...), append(all.Gone, r.Gone...)
-		all.Incomplete = append(all.Incomplete, r.Incomplete...)
-		baselines = append(baselines, r.Baseline)
-		maps.Copy(all.Saves, r.Saves)
-	}
-	all.Baseline = strings.Join(slices.Compact(baselines), ", ")
-	all.Incomplete = slices.Compact(all.Incomplete)
+func (s *Suite) combine(ofKinds []*reports.Result) *reports.Result {
+	all := results.Join(ofKinds...)
 	all.Findings = s.settleSharedWaivers(all.Findings)
-	all.OK = !hasError(all.Findings) && len(all.Incomplete) == 0
+	all.Settle()
 	return all
 }
 

@@ -218,16 +218,7 @@ func (p *Project) version(label string) *version {
 	return nil
 }
 
-// relative returns a path as the results give it: from the configuration's folder, with slashes.
-func (p *Project) relative(path string) string {
-	absolute, err := filepath.Abs(path)
-	if err == nil {
-		if inside, err := filepath.Rel(p.config.Dir, absolute); err == nil {
-			path = inside
-		}
-	}
-	return filepath.ToSlash(path)
-}
+func (p *Project) relative(path string) string { return p.config.Relative(path) }
 
 func (p *Project) inHistory(slashPath string) string {
 	return p.relative(filepath.Join(p.config.History, filepath.FromSlash(slashPath)))

@@ -117,7 +117,7 @@ func (r *run) keep(l *lead) (finding.Finding, error) {
 
 // finish gives a finding its id, and words it for this project.
 func (p *Project) finish(f finding.Finding) finding.Finding {
-	f.Fix, f.Kind = p.spell(f.Fix), p.config.Kind
+	f.Kind = p.config.Kind
 	if cut := strings.LastIndex(f.Source, ":"); cut > 0 {
 		// Go source is named from its module's root, and is left so if it is not found from here.
 		if _, err := os.Stat(f.Source[:cut]); err == nil {

@@ -72,7 +72,7 @@ func (r *run) row(v *version) reports.Version {
 	case avoided >= 0:
 		row.Note = fmt.Sprintf("later cases avoided %s", tally.causes[avoided].trigger.Pattern)
 	case tally.compared == 0 && row.Status == "loads":
-		row.Note = "values not compared"
+		row.Note = reports.NoteUncompared
 	}
 	if s := r.sources[v]; s != nil && tally.drawn > 0 && !tally.stopped {
 		c := s.cases.Coverage(tally.drawn)

@@ -3,6 +3,7 @@ package runner
 import (
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -14,7 +15,7 @@ type tally struct {
 	judged, loaded, compared int
 	// drawn is how many cases were taken from the generator.
 	drawn    int
-	byFamily map[string]int
+	byFamily map[finding.Family]int
 	// unconverted counts the generated saves for which a formula had no result.
 	unconverted  int
 	values       *valueCoverage
@@ -27,7 +28,7 @@ type tally struct {
 
 func (t *tally) countInFamily(h hearing) {
 	if h.applied {
-		t.byFamily[checks[h.check].family]++
+		t.byFamily[finding.Family(checks[h.check].family)]++
 	}
 }
 

@@ -10,17 +10,20 @@ import (
 
 // summaries are the rules that are told once for a struct when many of its fields meet them.
 var summaries = map[finding.Rule]string{
-	"schema/no-default":   "%d fields are new, and nothing says what they are in a version %s save: %s.",
-	"schema/field-added":  "%d fields are new since version %s: %s.",
-	"schema/field-unseen": "%d fields that version %s sometimes had are not in the newer samples: %s.",
+	finding.SchemaNoDefault:   "%d fields are new, and nothing says what they are in a version %s save: %s.",
+	finding.SchemaFieldAdded:  "%d fields are new since version %s: %s.",
+	finding.SchemaFieldUnseen: "%d fields that version %s sometimes had are not in the newer samples: %s.",
 }
 
 // condensed joins the lesser changes of one kind to one struct's fields.
 func condensed(changes []schema.Change) []schema.Change {
 	const fewest = 4
-	type group struct{ rule, version, parent string }
+	type group struct {
+		rule            finding.Rule
+		version, parent string
+	}
 	groupOf := func(c schema.Change) group {
-		return group{string(c.Rule), c.Version, c.Path[:max(0, strings.LastIndex(c.Path, "/"))]}
+		return group{c.Rule, c.Version, c.Path[:max(0, strings.LastIndex(c.Path, "/"))]}
 	}
 	names := map[group][]string{}
 	for _, c := range changes {
@@ -36,7 +39,8 @@ func condensed(changes []schema.Change) []schema.Change {
 			if told[g] {
 				continue
 			}
-			told[g], c.Path = true, g.parent
+			told[g] = true
+			c.Path = g.parent
 			c.Message = fmt.Sprintf(summaries[c.Rule], len(names[g]), c.Version, strings.Join(names[g], ", "))
 		}
 		kept = append(kept, c)

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
 	"github.com/compatcheck/compatcheck/reports"
@@ -25,9 +24,7 @@ func extentOf(old, now *side, changes []schema.Change) reports.Extent {
 	extent.RawPercent = unread.Percent(extent.RawBytes, extent.Bytes)
 	extent.Gaps = slices.Concat([]reports.Gap{}, rawGaps(before, after), schemaGaps(old, now))
 	for _, skip := range slices.Concat(old.skipped, now.skipped) {
-		if !strays.IsStray(skip.File) {
-			extent.Gaps = append(extent.Gaps, reports.Gap{Kind: reports.GapFile, Path: skip.File, Detail: "left out"})
-		}
+		extent.Gaps = append(extent.Gaps, reports.Gap{Kind: reports.GapFile, Path: skip.File, Detail: "left out"})
 	}
 	for _, change := range changes {
 		if slices.Contains(rulesOfGaps, change.Rule) {

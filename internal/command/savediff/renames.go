@@ -3,7 +3,6 @@ package savediff
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
@@ -91,13 +90,13 @@ func asProposals(changes []schema.Change, assumed []infer.Rename, oldLabel strin
 			Fix:     fmt.Sprintf("convert it in the loader, and add `%s` to the new schema", r.Line),
 		}
 		isStated := func(c schema.Change) bool {
-			return c.Rule == finding.SchemaMemberReplaced && c.Fix == "" && strings.Contains(c.Message, strconv.Quote(r.From))
+			return c.Rule == finding.SchemaMemberReplaced && slices.Contains(c.OldNames, r.From)
 		}
 		if r.What == "field" {
 			proposal.Rule, proposal.Level, proposal.Path = finding.SchemaFieldRemoved, schema.Breaking, schema.Join(r.Path, r.From)
 			proposal.Fix = fmt.Sprintf("read the old name in the loader, and add `%s` to %q in the new schema", r.Line, r.To)
 			isStated = func(c schema.Change) bool {
-				return c.Rule == finding.SchemaRenamed && strings.HasSuffix(c.Path, schema.Join("", r.To)) && strings.Contains(c.Message, strconv.Quote(r.From))
+				return c.Rule == finding.SchemaRenamed && strings.HasSuffix(c.Path, schema.Join("", r.To)) && slices.Contains(c.OldNames, r.From)
 			}
 		}
 		changes = slices.DeleteFunc(changes, isStated)

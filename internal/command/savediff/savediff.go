@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/infer"
@@ -24,9 +23,6 @@ type Options struct {
 }
 
 // Diff lists what changed from the old path to the new. It is OK unless the change breaks old saves.
-func Diff(oldPath, newPath string) (*reports.Diff, error) { return Options{}.Diff(oldPath, newPath) }
-
-// Diff is [Diff] with the options.
 func (o Options) Diff(oldPath, newPath string) (*reports.Diff, error) {
 	old, err := readSide(oldPath)
 	if err != nil {
@@ -53,10 +49,8 @@ func (o Options) Diff(oldPath, newPath string) (*reports.Diff, error) {
 		diff.Findings = append(diff.Findings, oracles.FromChange(change))
 	}
 	for _, skip := range slices.Concat(old.skipped, now.skipped) {
-		if !strays.IsStray(skip.File) {
-			note := finding.Finding{Rule: finding.SchemaFileSkipped, Severity: finding.Note, Path: skip.File, Message: "Left out: " + skip.Cause}
-			diff.Findings = append(diff.Findings, note.Identified())
-		}
+		note := finding.Finding{Rule: finding.SchemaFileSkipped, Severity: finding.Note, Path: skip.File, Message: "Left out: " + skip.Cause}
+		diff.Findings = append(diff.Findings, note.Identified())
 	}
 	return diff, nil
 }

@@ -22,7 +22,7 @@ func write(t *testing.T, name, content string) string {
 // diff returns the findings as "severity rule path", and checks that OK follows from them.
 func diff(t *testing.T, oldPath, newPath string) []string {
 	t.Helper()
-	result, err := savediff.Diff(oldPath, newPath)
+	result, err := savediff.Options{}.Diff(oldPath, newPath)
 	require.NoError(t, err)
 	var lines []string
 	ok := true
@@ -126,7 +126,7 @@ func TestWhatCannotBeCompared(t *testing.T) {
 		write(t, "bad.yaml", "root: Nope"): "bad.yaml:1",
 		"missing":                          "missing: ",
 	} {
-		_, err := savediff.Diff(good, path)
+		_, err := savediff.Options{}.Diff(good, path)
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -143,7 +143,7 @@ func TestRealSavesOfOneGameAreCompatible(t *testing.T) {
 		pairs = append(pairs, series[i:i+2])
 	}
 	for _, pair := range pairs {
-		result, err := savediff.Diff(pair[0], pair[1])
+		result, err := savediff.Options{}.Diff(pair[0], pair[1])
 		require.NoError(t, err)
 		assert.True(t, result.OK, pair)
 		assert.NotEmpty(t, result.Findings, pair)

@@ -12,6 +12,7 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/lfs"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/internal/project/config"
@@ -115,7 +116,7 @@ func readSaves(folders bool, sides ...*side) error {
 		if s.schema != nil {
 			continue
 		}
-		s.skipped = sets[i].Skipped
+		s.skipped = slices.DeleteFunc(slices.Clone(sets[i].Skipped), func(skip samples.Skip) bool { return strays.IsStray(skip.File) })
 		if len(s.saves) == 0 {
 			return fmt.Errorf("%s: the format is opaque, so there is nothing to compare; %s", s.savesPath, s.set.WhyOpaque())
 		}

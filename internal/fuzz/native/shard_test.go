@@ -13,10 +13,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/command/merge"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -83,7 +84,7 @@ func TestFourShardsMergedAreTheWholeRun(t *testing.T) {
 		assert.Less(t, part.Fuzz.Executions, whole.Fuzz.Executions/3)
 		paths = append(paths, path)
 	}
-	merged, err := runner.Merge(mergedConfig, paths, "")
+	merged, err := merge.Merge(mergedConfig, paths, "")
 	require.NoError(t, err)
 	asJSON := func(v any) string {
 		var text strings.Builder
@@ -106,9 +107,9 @@ func TestFourShardsMergedAreTheWholeRun(t *testing.T) {
 		assert.Equal(t, c.Save, mergedCases[i].Save, c.Message)
 	}
 
-	partial, err := runner.Merge(nil, paths[1:], "")
+	partial, err := merge.Merge(nil, paths[1:], "")
 	require.NoError(t, err)
 	assert.Contains(t, partial.Incomplete, "the result of shard 4/4 was not given")
-	_, err = runner.Merge(nil, []string{paths[0], paths[0]}, "")
+	_, err = merge.Merge(nil, []string{paths[0], paths[0]}, "")
 	assert.ErrorContains(t, err, "holds shard 4/4, which an earlier result has too")
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 
 // A Place is a file or a folder, which need not exist yet, and what it is to the user.

@@ -43,7 +43,7 @@ func Stored(result *reports.Result) {
 func (r *Redactor) addStoredFinding(f finding.Finding) {
 	r.AddPublic(f.Path)
 	// The messages of other findings quote only the names of fields.
-	if f.Saved+f.Expected+f.Loaded == "" && (f.Family() != "schema" || f.Rule == finding.SchemaSaveMisfit || f.Rule == finding.SchemaConversionFailed) {
+	if f.Saved+f.Expected+f.Loaded == "" && (f.Family() != finding.Schema || f.Rule == finding.SchemaSaveMisfit || f.Rule == finding.SchemaConversionFailed) {
 		r.addQuoted(f.Message)
 	}
 	r.addQuoted(f.Saved, f.Expected, f.Loaded, f.Declare, stackFrame.ReplaceAllString(f.Output, ""))

@@ -34,8 +34,9 @@ func (m *Model) Positions() map[string]schema.Position {
 	return positions
 }
 
-// Place replaces the positions in s with those from [Model.Positions].
+// Place replaces the positions in s with those from [Model.Positions], and has advice on it spelt as struct tags.
 func Place(s *schema.Schema, positions map[string]schema.Position) {
+	s.UseNotation(structTags{})
 	for _, t := range s.Types() {
 		t.Pos = positions[t.Name]
 		for _, f := range t.Fields {

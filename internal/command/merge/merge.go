@@ -1,0 +1,85 @@
+// Package merge joins the results, stored findings and corpora of fuzzing runs.
+package merge
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/results"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+// Merge joins the results of fuzzing runs. With a configuration, it also copies
+// into that project the stored findings and the corpus that lie beside each result.
+func Merge(cfg *config.Config, paths []string, corpusFolder string) (*reports.Result, error) {
+	search, err := results.ReadSearch(paths)
+	if err != nil {
+		return nil, err
+	}
+	if cfg == nil {
+		return search.Result, nil
+	}
+	if err := copyFindings(cfg, search); err != nil {
+		search.Incomplete = append(search.Incomplete, fmt.Sprintf("the findings were not all stored: %v", err))
+	}
+	if err := copyCorpora(cfg, search, corpusFolder); err != nil {
+		search.Incomplete = append(search.Incomplete, fmt.Sprintf("the fuzz corpus cannot be kept: %v", err))
+	}
+	search.Settle()
+	return search.Result, nil
+}
+
+// beside finds a path that a result names, from the result's own folder.
+func beside(part results.Part, slashPath string) string {
+	path := filepath.FromSlash(slashPath)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(part.Path), path)
+}
+
+func copyFindings(cfg *config.Config, search *results.Search) error {
+	for _, f := range search.Findings {
+		kind := slices.IndexFunc(cfg.Kinds(), func(kind *config.Config) bool { return kind.Kind == f.Kind })
+		if f.Input == "" || kind < 0 {
+			continue
+		}
+		own := corpus.Open(cfg.Kinds()[kind].History)
+		origin := search.Origins[f.ID]
+		history := filepath.Dir(filepath.Dir(filepath.Dir(beside(origin, f.Input)))) // the input is HISTORY/findings/ID/FILE
+		if found, stored := storedIn(corpus.Open(history), f.ID); stored {
+			found.Message = f.Message // an earlier release did not redact the stored one
+			if _, err := own.Keep(found); err != nil {
+				return err
+			}
+		} else if _, stored := storedIn(own, f.ID); !stored {
+			reason := fmt.Sprintf("%s cannot be replayed: %s is not beside %s", f.ID, f.Input, origin.Path)
+			search.Skipped = append(search.Skipped, reports.Skip{Kind: f.Kind, Check: "stored finding", Reason: reason})
+		}
+	}
+	return nil
+}
+
+func storedIn(store *corpus.Store, id string) (corpus.Case, bool) {
+	cases, _ := store.Cases() // one that cannot be read is not there
+	if i := slices.IndexFunc(cases, func(c corpus.Case) bool { return c.ID == id }); i >= 0 {
+		return cases[i], true
+	}
+	return corpus.Case{}, false
+}
+
+func copyCorpora(cfg *config.Config, search *results.Search, folder string) error {
+	own, err := fuzz.CorpusIn(cfg.Dir, folder)
+	for _, part := range search.Parts {
+		if err == nil {
+			err = own.Absorb(fuzz.Corpus(beside(part, part.Fuzz.Corpus)))
+		}
+	}
+	search.Fuzz.Corpus = cfg.Relative(string(own))
+	search.Fuzz.Kept = own.Trim()
+	return err
+}

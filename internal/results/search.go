@@ -1,0 +1,119 @@
+package results
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+// A Search is the stored results of fuzzing runs, joined into what one whole run would have given.
+type Search struct {
+	*reports.Result
+	Parts []Part
+	// Origins gives, by its id, the part that each finding was taken from.
+	Origins map[string]Part
+}
+
+// ReadSearch reads and joins the shards of one fuzzing run, or several runs of no fixed size.
+func ReadSearch(paths []string) (*Search, error) {
+	parts, err := readParts(paths)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(parts, func(p Part) bool { return p.Fuzz == nil }); i >= 0 {
+		return nil, fmt.Errorf("%s is not the result of a fuzzing run that finished: write one with `compatcheck fuzz --output json`", parts[i].Path)
+	}
+	reasons, err := undone(parts)
+	if err != nil {
+		return nil, err
+	}
+	s := &Search{Result: joinParts(parts), Parts: parts, Origins: map[string]Part{}}
+	if s.Fuzz.Shards, err = distinctShards(parts); err != nil {
+		return nil, err
+	}
+	fuzzerKey := func(f reports.Fuzzer) [2]string { return [2]string{f.Kind, f.Name} }
+	s.Fuzz.Fuzzers = fold(nil, s.Fuzz.Fuzzers, fuzzerKey, func(sum *reports.Fuzzer, f reports.Fuzzer) {
+		sum.Executions += f.Executions
+		sum.Seconds += f.Seconds
+	})
+	s.Fuzz.AddUp()
+	s.Fuzz.Corpus, s.Fuzz.Kept = "", 0 // each part has a corpus of its own
+	s.chooseFindings()
+	s.Incomplete = reasons
+	s.Settle()
+	return s, nil
+}
+
+// distinctShards lists the parts' shards, and fails if their work cannot be added up.
+func distinctShards(parts []Part) (shards []string, err error) {
+	for _, part := range parts {
+		if part.sizeOrSeedDiffers(parts[0]) {
+			return nil, fmt.Errorf("%s is part of another run than the first result: its --cases or --seed differs", part.Path)
+		}
+		for _, shard := range part.Fuzz.Shards {
+			if part.Fuzz.Cases > 0 && slices.Contains(shards, shard) {
+				return nil, fmt.Errorf("%s holds shard %s, which an earlier result has too", part.Path, shard)
+			}
+			shards = append(shards, shard)
+		}
+	}
+	return shards, nil
+}
+
+// chooseFindings takes each cause's finding from the part that met it first, as a whole run would.
+func (s *Search) chooseFindings() {
+	type met struct {
+		reports.Cause
+		by Part
+	}
+	var every []met
+	for _, part := range s.Parts {
+		for _, cause := range part.Fuzz.Causes {
+			every = append(every, met{cause, part})
+		}
+	}
+	slices.SortStableFunc(every, func(a, b met) int { return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Key, b.Key)) })
+	firsts := fold(nil, every, func(m met) string { return m.Key }, func(first *met, later met) {
+		first.Versions = sortedSet(slices.Concat(first.Versions, later.Versions))
+	})
+	s.Findings, s.Fuzz.Causes, s.Saves = nil, nil, map[string]string{}
+	for _, first := range firsts {
+		s.Fuzz.Causes = append(s.Fuzz.Causes, first.Cause)
+		s.takeFinding(first.Finding, first.by)
+	}
+	NoteOtherVersions(s.Findings, s.Fuzz.Causes)
+}
+
+func (s *Search) takeFinding(id string, from Part) {
+	i := slices.IndexFunc(from.Findings, func(f finding.Finding) bool { return f.ID == id })
+	if i < 0 || finding.HasID(s.Findings, id) {
+		return
+	}
+	s.Findings = append(s.Findings, from.Findings[i])
+	s.Origins[id] = from
+	if text, kept := from.Saves[id]; kept {
+		s.Saves[id] = text
+	}
+}
+
+// NoteOtherVersions gives each finding of a search the other versions in which its causes showed.
+func NoteOtherVersions(findings []finding.Finding, causes []reports.Cause) {
+	for i, f := range findings {
+		var versions []string
+		for _, c := range causes {
+			if c.Finding == f.ID {
+				versions = append(versions, c.Versions...)
+			}
+		}
+		if len(versions) > 0 {
+			findings[i].AlsoVersions = slices.DeleteFunc(sortedSet(versions), func(v string) bool { return v == f.Version })
+		}
+	}
+}
+
+func sortedSet[T cmp.Ordered](items []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(items)))
+}

@@ -1,0 +1,179 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+)
+
+// A table is a section of the report that text, Markdown and HTML show alike.
+type table struct {
+	Title, Lead string
+	Head        []string
+	Rows        [][]string
+}
+
+func (t *table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
+
+// compact drops the columns that are empty.
+func (t table) compact() table {
+	for i := range slices.Backward(t.Head) {
+		if !slices.ContainsFunc(t.Rows, func(cells []string) bool { return cells[i] != "" }) {
+			t.Head = slices.Delete(t.Head, i, i+1)
+			for j := range t.Rows {
+				t.Rows[j] = slices.Delete(t.Rows[j], i, i+1)
+			}
+		}
+	}
+	return t
+}
+
+// Tables returns the sections after the matrix that have something to say.
+func (d *document) Tables() (tables []table) {
+	all := slices.Concat([]table{d.undone(), d.sinceBaseline()}, d.builds(), []table{d.changes(), d.gaps(), d.excused(), d.effort(), d.costs()})
+	for _, t := range all {
+		if len(t.Rows) > 0 {
+			tables = append(tables, t.compact())
+		}
+	}
+	return tables
+}
+
+func (d *document) undone() table {
+	t := table{Title: "The run is incomplete", Lead: "Each status and count is only of the part that ran.", Head: []string{"Why"}}
+	for _, reason := range d.Incomplete {
+		t.add(oneLine(reason))
+	}
+	return t
+}
+
+func (d *document) sinceBaseline() table {
+	t := table{Title: "Since the baseline", Head: []string{"Change", "What"}}
+	if d.Comparison == nil {
+		return t
+	}
+	add := func(change string, sentences []string) {
+		for _, sentence := range atMost(50, sentences) {
+			t.add(change, sentence)
+		}
+	}
+	add("worse", d.Comparison.Worse)
+	add("better", d.Comparison.Better)
+	add("other", d.Comparison.Other)
+	if len(t.Rows) == 0 {
+		t.add("none", "No version's status and no finding differs.")
+	}
+	return t
+}
+
+func (d *document) builds() (tables []table) {
+	for _, k := range d.Kinds {
+		builds := those(d.Builds, func(b Build) bool { return b.Kind == k.Name })
+		if len(builds) == 0 {
+			continue
+		}
+		t := table{Title: joined(": ", "Versions by build", k.Name), Lead: "An old build is given one save of each version.", Head: []string{"Save version"}}
+		for _, b := range builds {
+			t.Head = append(t.Head, b.Name)
+		}
+		t.Head = append(t.Head, "today")
+		for _, v := range k.NewestFirst() {
+			cells := []string{v.Label}
+			for _, b := range builds {
+				status := "-"
+				if i := slices.IndexFunc(b.Saves, func(s BuildVerdict) bool { return s.Version == v.Label }); i >= 0 {
+					status = string(b.Saves[i].Status)
+				}
+				cells = append(cells, status)
+			}
+			t.add(append(cells, string(v.Status))...)
+		}
+		tables = append(tables, t)
+	}
+	return tables
+}
+
+func (d *document) changes() table {
+	t := table{Title: "What changed in each version", Head: []string{"Version", "Changes"}}
+	for _, k := range d.Kinds {
+		for _, v := range those(k.NewestFirst(), func(v *row) bool { return len(v.Changes) > 0 }) {
+			t.add(v.Name(), strings.Join(atMost(12, v.Changes), "\n"))
+		}
+	}
+	return t
+}
+
+// labelled names versions of a kind as ranges, or one by one if the result does not have them all.
+func (d *document) labelled(kindName string, labels []string) string {
+	rows := each(labels, func(label string) *row { return d.row(kindName, label) })
+	if len(rows) == 0 || slices.Contains(rows, nil) {
+		return joined(", ", labels...)
+	}
+	return d.kind(kindName).spans(rows)
+}
+
+func (d *document) gaps() table {
+	t := table{Title: "Skipped or untested", Head: []string{"Kind", "Check", "Versions", "Why"}}
+	for _, k := range d.Kinds {
+		if rows := those(k.Rows, func(v *row) bool { return v.Status == finding.StatusUntested }); len(rows) > 0 {
+			t.add(k.Name, "untested", k.spans(rows), "no save was put through the game's loader and judged")
+		}
+	}
+	for _, g := range skipsByCause(d.Skipped, d.labelled) {
+		t.add(g.Kind, g.Check, g.Version, g.Reason)
+	}
+	for _, k := range d.Kinds {
+		missing := those(k.Rows, func(v *row) bool { return v.Coverage != nil && len(v.Coverage.Missed) > 0 })
+		for _, g := range grouped(missing, func(v *row) string { return strings.Join(atMost(3, v.Coverage.Missed), "; ") }) {
+			t.add(k.Name, "not covered", k.spans(g.items), g.key)
+		}
+	}
+	return t
+}
+
+func (d *document) excused() table {
+	t := table{Title: "Waived or known", Lead: "These still happen to players, and do not fail the gate.", Head: []string{"Kind", "Rule", "Versions", "Path", "Why"}}
+	for _, e := range inState(d.Entries, isKnown, isWaived) {
+		t.add(e.Kind, string(e.Rule), d.labelled(e.Kind, e.Versions()), cmp.Or(e.At, e.Path), e.excuse())
+	}
+	return t
+}
+
+func (d *document) effort() table {
+	t := table{Title: "Damaged saves and fuzzing", Head: []string{"Kind", "Search", "Tried"}}
+	for _, h := range d.Hostile {
+		t.add(h.Kind, "hostile", fmt.Sprintf("%d of %d mutations, of which %d were refused", h.Mutations.Covered, h.Mutations.Total, h.Refused))
+	}
+	if d.Fuzz != nil {
+		for _, f := range d.Fuzz.Fuzzers {
+			t.add(f.Kind, "fuzz: "+f.Name, fmt.Sprintf("%d executions in %.1f s", f.Executions, f.Seconds))
+		}
+	}
+	return t
+}
+
+func (d *document) costs() table {
+	t := table{
+		Title: "Load time and save size", Lead: "Of the saves that loaded, most of them generated. A time is to load and save again, and for a command to start.",
+		Head: []string{"Version", "Saves", "Median time", "p99 time", "Median size", "p99 size", "Baseline's medians"},
+	}
+	for _, k := range d.Kinds {
+		for _, v := range those(k.NewestFirst(), func(v *row) bool { return v.Measured != nil }) {
+			m := v.Measured
+			t.add(v.Name(), fmt.Sprint(m.Saves), duration(m.LoadMicros.Median), duration(m.LoadMicros.P99), size(m.SaveBytes.Median), size(m.SaveBytes.P99), d.costBefore(v))
+		}
+	}
+	return t
+}
+
+func (d *document) costBefore(v *row) string {
+	if d.baseline != nil {
+		if before := d.baseline.row(v.Kind, v.Label); before != nil && before.Measured != nil {
+			return duration(before.Measured.LoadMicros.Median) + ", " + size(before.Measured.SaveBytes.Median)
+		}
+	}
+	return ""
+}
