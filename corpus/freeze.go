@@ -14,8 +14,8 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// ErrFrozen means that a version has been frozen before.
-var ErrFrozen = errors.New("already frozen")
+// errFrozen means that a version has been frozen before.
+var errFrozen = errors.New("already frozen")
 
 // A Snapshot is a version as the current code writes it.
 type Snapshot struct {
@@ -66,7 +66,7 @@ func (s *Store) checkNotFrozen(version string) error {
 	case err != nil:
 		return err
 	case record != nil:
-		return fmt.Errorf("version %s is %w in %s", version, ErrFrozen, s.name(version))
+		return fmt.Errorf("version %s is %w in %s", version, errFrozen, s.name(version))
 	}
 	lost, err := s.lostRecord(version)
 	if lost {

@@ -91,7 +91,7 @@ func TestFreezeAndRead(t *testing.T) {
 	assert.Equal(t, "json", version(t, s, "1").Format)
 	assert.Empty(t, version(t, s, "1").Ignored)
 	assert.Equal(t, &Version{Label: "2"}, version(t, s, "2"))
-	assert.ErrorIs(t, s.Freeze(snapshot("1")), ErrFrozen)
+	assert.ErrorIs(t, s.Freeze(snapshot("1")), errFrozen)
 
 	embedded := OpenFS(os.DirFS(s.dir), "demo")
 	assertAsFrozen(t, embedded, "1")

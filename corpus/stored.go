@@ -11,9 +11,10 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
-	savejson "github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
+	savejson "github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -77,7 +78,7 @@ func encodeValue(v schema.Value) []byte {
 }
 
 func decodeValue(data []byte) (schema.Value, error) {
-	wrapped, err := savejson.Parse(data)
+	wrapped, err := savejson.ParseWithin(data, limit.Limits{Nesting: limit.MostNesting}) // whatever a project allowed when it stored the value
 	if err != nil {
 		return schema.Value{}, damaged(err)
 	}

@@ -3,38 +3,44 @@ package formats
 import (
 	"fmt"
 
-	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // Converted returns a game's own format, named "custom". Decode turns one of
 // its files into JSON, and encode turns JSON into such a file.
-func Converted(decode, encode func([]byte) ([]byte, error)) Format {
-	return converted{&conversions{decode, encode}}
+func Converted(decode, encode func([]byte) ([]byte, error), limits limit.Limits) Format {
+	return &stack{definition: registry.Custom, codec: converted{decode, encode, registry.Default.New(limits)}, limits: limits}
 }
 
-// converted holds its functions through a pointer, as comparing formats would otherwise panic.
-type converted struct{ *conversions }
+type converted struct {
+	decode, encode func([]byte) ([]byte, error)
+	inner          format.Codec
+}
 
-type conversions struct{ decode, encode func([]byte) ([]byte, error) }
+// Conversions lets hostile damage reach what the game's format is converted to.
+func (c converted) Conversions() (decode, encode func([]byte) ([]byte, error)) {
+	return c.decode, c.encode
+}
 
-func (converted) Name() string      { return "custom" }
-func (converted) Extension() string { return ".sav" }
+func (converted) Sniff([]byte) bool { return false }
 
 func (c converted) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 	text, err := c.decode(data)
 	if err != nil {
 		return schema.Value{}, fmt.Errorf("decode: %w", err)
 	}
-	v, err := json.Format{}.Decode(text, root)
+	v, err := c.inner.Decode(text, root)
 	if err != nil {
-		return schema.Value{}, fmt.Errorf("decode did not give JSON: %w", err)
+		return schema.Value{}, fmt.Errorf("decode did not give %s: %w", registry.Default.Title, err)
 	}
 	return v, nil
 }
 
 func (c converted) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
-	text, err := json.Format{}.Encode(v, root)
+	text, err := c.inner.Encode(v, root)
 	if err != nil {
 		return nil, err
 	}

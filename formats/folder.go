@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/format/json"
-	"github.com/compatcheck/compatcheck/internal/format/filefield"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format/filefield"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -98,7 +98,7 @@ func encodeFile(usual Format, field *schema.Field, v schema.Value) ([]byte, erro
 		if data, err := rawBytes(v); err == nil {
 			return data, nil
 		}
-		return json.Format{}.Encode(v, nil)
+		return registry.Default.New(limit.Limits{}).Encode(v, nil)
 	}
 	f, err := fileFormat(usual, field)
 	if err != nil {
@@ -133,7 +133,7 @@ func rawBytes(v schema.Value) ([]byte, error) {
 // the root does not name is an undeclared member that holds its bytes.
 func DecodeSave(f Format, s Save, root *schema.Type) (schema.Value, error) {
 	for _, file := range s {
-		if err := limit.Current().CheckFile(int64(len(file.Data))); err != nil {
+		if err := limit.Of(f).CheckFile(int64(len(file.Data))); err != nil {
 			return schema.Value{}, err
 		}
 	}

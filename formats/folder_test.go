@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -45,32 +46,32 @@ func TestFoldersReadBack(t *testing.T) {
 		`{"players": {}, "index": null, "regions": {}}`:                                       {"map/", "players/"},
 		`{"players": {}, "index": null, "regions": {}, "players/a/b.sav": "", "./index": ""}`: {"index", "map/", "players/a/b.sav"},
 	} {
-		folder, err := formats.EncodeSave(json.Format{}, value(t, text), folderRoot(t))
+		folder, err := formats.EncodeSave(named(t, "json"), value(t, text), folderRoot(t))
 		require.NoError(t, err)
 		var names []string
 		for _, file := range folder {
 			names = append(names, file.Name)
 		}
 		assert.Equal(t, want, names)
-		back, err := formats.DecodeSave(json.Format{}, folder, folderRoot(t))
+		back, err := formats.DecodeSave(named(t, "json"), folder, folderRoot(t))
 		require.NoError(t, err)
 		assert.True(t, value(t, text).Equal(back), "got %s", back)
 	}
 }
 
 func TestEachFileHasItsFormat(t *testing.T) {
-	folder, err := formats.EncodeSave(json.Format{}, value(t, `{"players": {"al": 2}, "regions": {"1": 7}, "picture": "AAE="}`), folderRoot(t))
+	folder, err := formats.EncodeSave(named(t, "json"), value(t, `{"players": {"al": 2}, "regions": {"1": 7}, "picture": "AAE="}`), folderRoot(t))
 	require.NoError(t, err)
 	assert.Equal(t, []byte{0, 1}, folder[0].Data)
 	assert.Equal(t, []byte{7, 0}, folder[1].Data)
 	assert.Contains(t, formats.Detect(folder[2].Data).Name(), "gzip")
 
 	folder[2].Data = []byte("2")
-	_, err = formats.DecodeSave(json.Format{}, folder, folderRoot(t))
+	_, err = formats.DecodeSave(named(t, "json"), folder, folderRoot(t))
 	require.ErrorContains(t, err, "players/al.sav: ")
-	_, err = formats.DecodeSave(json.Format{}, folder, nil)
+	_, err = formats.DecodeSave(named(t, "json"), folder, nil)
 	require.ErrorContains(t, err, "is a folder")
-	_, err = formats.DecodeSave(json.Format{}, formats.SingleFile([]byte("{}")), folderRoot(t))
+	_, err = formats.DecodeSave(named(t, "json"), formats.SingleFile([]byte("{}")), folderRoot(t))
 	assert.ErrorContains(t, err, "is one file")
 }
 
@@ -79,7 +80,7 @@ func TestKeysThatCannotNameAFile(t *testing.T) {
 		`{"players": {"../../x": 1}}`, `{"players": {"a/b": 1}}`, `{"players": {"a\\b": 1}}`, `{"players": {"": 1}}`,
 		`{"players": {"index": 1}}`, `{"players": {"a": 1, "a": 2}}`, `{"../x": 1}`, `{"/x": 1}`,
 	} {
-		_, err := formats.EncodeSave(json.Format{}, value(t, text), folderRoot(t))
+		_, err := formats.EncodeSave(named(t, "json"), value(t, text), folderRoot(t))
 		assert.Error(t, err, text)
 	}
 }
@@ -106,7 +107,7 @@ func TestConverted(t *testing.T) {
 			return text, nil
 		}
 		return nil, errNoMagic
-	}, func(text []byte) ([]byte, error) { return append([]byte("SAV"), text...), nil })
+	}, func(text []byte) ([]byte, error) { return append([]byte("SAV"), text...), nil }, limit.Limits{})
 
 	file, err := formats.EncodeSave(own, save, nil)
 	require.NoError(t, err)

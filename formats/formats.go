@@ -1,3 +1,5 @@
+// Package formats turns a save's bytes into a value and back. [Parse] gives a
+// format by its name, and [Detect] by a file's content.
 package formats
 
 import "github.com/compatcheck/compatcheck/schema"

@@ -120,8 +120,7 @@ func TestOtherFilesAreOpaque(t *testing.T) {
 }
 
 func TestLimitsHoldInsideEveryWrapper(t *testing.T) {
-	limit.Override(limit.Limits{File: 1024, Inflated: 4096, Nesting: 3})
-	t.Cleanup(func() { limit.Override(limit.Limits{}) })
+	limits := limit.Limits{File: 1024, Inflated: 4096, Nesting: 3}
 	large := "[" + strings.Repeat(" ", 4095) + "]"
 	for data, want := range map[string]string{
 		large:          "offset 1024: the file is larger than the limit of 1 KB",
@@ -130,11 +129,13 @@ func TestLimitsHoldInsideEveryWrapper(t *testing.T) {
 		encoded(compressed(zlib.NewWriter, large)):    "raise --max-inflated or reading.inflated",
 		gzipped("[[[[]]]]"):                           "offset 3: values are nested more than 3 deep",
 	} {
-		_, err := formats.DecodeSave(formats.Detect([]byte(data)), formats.SingleFile([]byte(data)), nil)
+		_, err := formats.DecodeSave(formats.DetectWithin([]byte(data), limits), formats.SingleFile([]byte(data)), nil)
 		require.ErrorIs(t, err, limit.ErrExceeded)
 		assert.ErrorContains(t, err, want)
 	}
-	_, err := named(t, "gzip+json").Decode([]byte(gzipped("[[[]]]"+large[7:4096]+" ")), nil)
+	f, err := formats.ParseWithin("gzip+json", limits)
+	require.NoError(t, err)
+	_, err = f.Decode([]byte(gzipped("[[[]]]"+large[7:4096]+" ")), nil)
 	assert.NoError(t, err, "a save may be at each limit")
 }
 
@@ -194,4 +195,16 @@ func TestALargeSaveInflatesWhole(t *testing.T) {
 	plain, err := formats.Plain(named(t, "gzip+opaque"), []byte(strings.Repeat(megabyte, 17)+gzipped("end")))
 	require.NoError(t, err)
 	assert.Equal(t, "end", string(plain[17<<20:]))
+}
+
+func TestEachFormatKeepsItsOwnLimits(t *testing.T) {
+	deep := []byte(gzipped("[[[[]]]]"))
+	strict := formats.DetectWithin(deep, limit.Limits{Nesting: 3})
+	usual := formats.Detect(deep)
+	for _, f := range []formats.Format{strict, formats.Like(strict, deep)} {
+		_, err := f.Decode(deep, nil)
+		require.ErrorIs(t, err, limit.ErrExceeded)
+	}
+	_, err := usual.Decode(deep, nil)
+	assert.NoError(t, err)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/filefield"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -36,7 +37,7 @@ func fileFormat(usual Format, field *schema.Field) (Format, error) {
 	if field.Format == "" || field.Format == usual.Name() {
 		return usual, nil
 	}
-	f, err := Parse(field.Format)
+	f, err := ParseWithin(field.Format, limit.Of(usual))
 	if err != nil {
 		return nil, fmt.Errorf("the format of %s: %w", field.Name, err)
 	}

@@ -1,72 +1,50 @@
 package formats
 
 import (
-	"bytes"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-
-	"github.com/compatcheck/compatcheck/internal/format/gvas"
-	"github.com/compatcheck/compatcheck/internal/format/json"
-	"github.com/compatcheck/compatcheck/internal/format/satisfactory"
-	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/wrapper"
 )
 
-// Like returns f, set to write text as the sample file has it, for games that
-// read only that: with its byte-order mark, in UTF-16, in its style of base64,
-// in its dialect of JSON, and with its own compressed bytes for content that is the same.
-// What the sample does not show stays as it is.
+// Like returns f, set to write as the sample file was written, for games that read only that:
+// with its byte-order mark, in UTF-16, in its wrappers' style and its format's dialect, and with
+// its own compressed bytes for content that is the same. What the sample does not show stays as it is.
 func Like(f Format, sample []byte) Format {
-	w, ok := f.(wrapped)
+	s, ok := f.(*stack)
 	if !ok {
-		return plainLike(f, sample)
-	}
-	if _, marked := w.outer.(markedText); marked {
-		return Like(w.inner, sample)
-	}
-	inside, err := w.outer.unwrap(sample, limit.Current())
-	if err != nil {
 		return f
 	}
-	w.inner = Like(w.inner, inside)
-	if _, isText := w.outer.(base64Wrapper); isText {
-		text, _ := textfile.UTF8(sample) // unwrap has read it so
-		return markedLike(wrapped{base64Like(text), w.inner}, sample)
-	}
-	return w
-}
-
-func plainLike(f Format, sample []byte) Format {
-	switch f := f.(type) {
-	case json.Format:
-		return markedLike(f.Like(sample), sample)
-	case gvas.Format:
-		return f.Like(sample)
-	case satisfactory.Format:
-		return f.Like(sample)
-	}
-	return f
-}
-
-func markedLike(f Format, sample []byte) Format {
-	for mark, charset := range byteOrderMarks {
-		if bytes.HasPrefix(sample, []byte(mark)) {
-			return wrapped{markedText{charset}, f}
+	alike := *s
+	alike.wrappers = nil
+	for i, w := range s.wrappers {
+		if w.Name == "" {
+			continue // an earlier sample's text encoding
 		}
+		inside, err := w.Unwrap(sample, s.limits)
+		if err != nil {
+			alike.wrappers = append(alike.wrappers, s.wrappers[i:]...)
+			return &alike
+		}
+		if w.Text {
+			alike.addTextEncoding(sample)
+			sample, _ = textfile.UTF8(sample) // Unwrap has read it so
+		}
+		if w.Like != nil {
+			w.Wrap = w.Like(sample)
+		}
+		alike.wrappers, sample = append(alike.wrappers, w), inside
 	}
-	return f
+	if imitator, ok := s.codec.(format.Imitator); ok {
+		alike.codec = imitator.Like(sample)
+	}
+	if s.definition.Text {
+		alike.addTextEncoding(sample)
+	}
+	return &alike
 }
 
-var byteOrderMarks = map[string]encoding.Encoding{
-	"\xef\xbb\xbf": unicode.UTF8BOM,
-	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+func (s *stack) addTextEncoding(sample []byte) {
+	if w, isMarked := wrapper.TextEncodingOf(sample); isMarked {
+		s.wrappers = append(s.wrappers, w)
+	}
 }
-
-// markedText is an encoding that starts with a byte-order mark. It is no part of a format's name.
-type markedText struct{ charset encoding.Encoding }
-
-func (markedText) affixes() (name, extension string)                  { return "", "" }
-func (m markedText) wrap(plain []byte) ([]byte, error)                { return m.charset.NewEncoder().Bytes(plain) }
-func (markedText) unwrap(data []byte, _ limit.Limits) ([]byte, error) { return textfile.UTF8(data) }

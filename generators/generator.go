@@ -13,12 +13,16 @@ import (
 
 	"github.com/leanovate/gopter"
 
-	"github.com/compatcheck/compatcheck/internal/format/unity"
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // Options adjust a [Generator]. The zero value is fine.
 type Options struct {
+	// Format is what the values will be written in, whose serializers may keep keys for ids and links. Nil means JSON.
+	Format formats.Format
 	// MaxSize and MaxDepth are the loader's limits, in bytes of JSON and levels of nesting.
 	MaxSize, MaxDepth int
 	// Fits, if set, can turn a value down as too large. A smaller one is made in its place.
@@ -45,16 +49,20 @@ type Generator struct {
 	aboveTargets map[*site]bool
 	// isGraph means that values may have a serializer's $id and $ref.
 	isGraph bool
+	graph   *format.Graph
 	// variation is nil unless values come from real saves.
 	variation *variation
 }
 
 // New returns a generator for s.
 func New(s *schema.Schema, options Options) *Generator {
-	g := &Generator{schema: s, options: options}
+	g := &Generator{schema: s, options: options, graph: registry.Default.Graph}
+	if options.Format != nil {
+		g.graph = registry.Of(options.Format).Graph
+	}
 	g.mapSites()
-	g.isGraph = slices.ContainsFunc(options.From, unity.HasIDs) ||
-		slices.ContainsFunc(g.sites, func(s *site) bool { return s.typ.Field(unity.IDKey) != nil })
+	g.isGraph = slices.ContainsFunc(options.From, g.graph.HasIDs) ||
+		slices.ContainsFunc(g.sites, func(s *site) bool { return s.typ.Field(g.graph.IDKey) != nil })
 	g.sound = !g.isGraph && !slices.ContainsFunc(g.sites, func(s *site) bool { return s.simplestFellShort || !s.isSound() })
 	if len(options.From) > 0 {
 		g.variation = newVariation(g)
@@ -69,7 +77,7 @@ func (g *Generator) Gen() gopter.Gen {
 		if err != nil {
 			return gopter.NewEmptyResult(reflect.TypeFor[schema.Value]())
 		}
-		return gopter.NewGenResult(v, g.Shrinker())
+		return gopter.NewGenResult(v, g.shrinker())
 	}
 }
 

@@ -3,7 +3,6 @@ package generators
 import (
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/format/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -73,6 +72,7 @@ type numberer struct {
 	byField map[*schema.Field]*series
 	// serializers holds every $id in use, as those of all types are one series.
 	serializers idTable
+	idKey       string
 	ranOut      bool
 }
 
@@ -83,7 +83,7 @@ type series struct {
 
 // newNumberer starts with the ids that stand for no struct in use.
 func (g *Generator) newNumberer() *numberer {
-	n := &numberer{byField: map[*schema.Field]*series{}}
+	n := &numberer{byField: map[*schema.Field]*series{}, idKey: g.graph.IDKey}
 	for _, s := range g.sites {
 		if s.shape == reference && s.typ.None.Exists() {
 			n.seriesOf(s.typ.Elem.IDField()).used.set(s.typ.None, 0)
@@ -96,7 +96,7 @@ func (n *numberer) seriesOf(id *schema.Field) *series {
 	s := n.byField[id]
 	if s == nil {
 		s = (&series{used: &idTable{}})
-		if id.Name == unity.IDKey {
+		if id.Name == n.idKey {
 			s.used = &n.serializers
 		}
 		n.byField[id] = s

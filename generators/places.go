@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/compatcheck/compatcheck/internal/format/unity"
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -91,7 +91,7 @@ func (s *site) inner(v schema.Value) *site {
 }
 
 // children returns the parts of a list or object. Those that are not to be touched have no place.
-func (n node) children() []node {
+func (n node) children(graph *format.Graph) []node {
 	s := n.site.inner(n.value)
 	isOpen := n.site == nil || (s != nil && s.shape == leaf && !s.typ.Const.Exists() && len(s.typ.Values) == 0)
 	nodes := make([]node, lengthOf(n.value))
@@ -102,7 +102,7 @@ func (n node) children() []node {
 		}
 		child := node{value: childAt(n.value, i)}
 		switch {
-		case unity.IsReserved(name):
+		case graph.IsReserved(name):
 		case isOpen:
 			child.place, child.loose = n.child(name, nil), isItem && child.value.Kind() == schema.ObjectValue
 		case s == nil:
@@ -110,7 +110,7 @@ func (n node) children() []node {
 			child.place, child.loose = n.child("*", s.parts[0]), s.typ.Kind != schema.KindSlots
 		case s.shape == record:
 			if f := slices.IndexFunc(s.typ.Fields, func(f *schema.Field) bool { return f.Name == name }); f >= 0 && !s.typ.Fields[f].ID {
-				child.place, child.loose = n.child(name, s.parts[f]), s.parts[f].shape == omittable && !mayBeLink(s.typ)
+				child.place, child.loose = n.child(name, s.parts[f]), s.parts[f].shape == omittable && !mayBeLink(s.typ, graph)
 			}
 		}
 		nodes[i] = child
@@ -119,7 +119,7 @@ func (n node) children() []node {
 }
 
 // mayBeLink reports whether a struct's fields may be missing only because a link stands in its place.
-func mayBeLink(t *schema.Type) bool { return t.Field(unity.RefKey) != nil }
+func mayBeLink(t *schema.Type, graph *format.Graph) bool { return t.Field(graph.RefKey) != nil }
 
 func (p *place) child(name string, s *site) *place {
 	key := placeKey{name, s}

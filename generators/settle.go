@@ -1,10 +1,9 @@
 package generators
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/format/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -52,9 +51,9 @@ func (g *Generator) settleLinked(linked schema.Value, whole bool) (schema.Value,
 
 func (g *Generator) checked(v schema.Value) (schema.Value, error) {
 	if g.isGraph {
-		mended, sound := unity.Mend(v, g.schema.Root)
+		mended, sound := g.graph.Mend(v, g.schema.Root)
 		if !sound {
-			return v, errors.New("a $ref has no $id to point at")
+			return v, fmt.Errorf("a %s has no %s to point at", g.graph.RefKey, g.graph.IDKey)
 		}
 		v = mended
 	}

@@ -46,8 +46,8 @@ func (g *Generator) Minimize(v schema.Value, mostCalls int, fails func(schema.Va
 	return best
 }
 
-// Shrinker returns a gopter shrinker that offers only valid values, in a fixed order.
-func (g *Generator) Shrinker() gopter.Shrinker {
+// shrinker returns a gopter shrinker that offers only valid values, in a fixed order.
+func (g *Generator) shrinker() gopter.Shrinker {
 	return func(value any) gopter.Shrink {
 		original, _ := value.(schema.Value)
 		offered := 0

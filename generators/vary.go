@@ -37,7 +37,7 @@ func (v *variation) survey(n node, at spot, spare bool, rng *rand.Rand) {
 	if s := n.site.inner(n.value); s != nil && (s.shape == sequence || s.shape == dictionary) {
 		least = allowedLengths(s.typ).Min
 	}
-	for i, child := range n.children() {
+	for i, child := range n.children(v.graph) {
 		if child.place != nil {
 			v.survey(child, spot{at.save, append(at.at, i)}, child.loose && lengthOf(n.value) > least, rng)
 		}

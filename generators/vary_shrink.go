@@ -84,7 +84,7 @@ type sizedPart struct {
 
 func (c *cutter) cutInside(n node, at route) {
 	var parts []sizedPart
-	for i, child := range n.children() {
+	for i, child := range n.children(c.graph) {
 		if child.place != nil {
 			parts = append(parts, sizedPart{child, i, child.value.Size()})
 		}
@@ -132,7 +132,7 @@ func (v *variation) eachScalar(value schema.Value, visit func(node, route)) {
 		if len(n.real) > 0 && lengthOf(n.value) == 0 {
 			visit(n, at)
 		}
-		for i, child := range n.children() {
+		for i, child := range n.children(v.graph) {
 			if child.place != nil {
 				walk(child, append(at, i))
 			}

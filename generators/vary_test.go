@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/harness"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/command/savediff"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/project/config"
@@ -95,7 +96,7 @@ func serveIfWorker[T any](t *testing.T, game harness.Game[T]) {
 // diff compares the paths "old" and "new", each a file or a folder.
 func (f files) diff(t *testing.T) []finding.Finding {
 	f.writeAnew(t)
-	diff, err := savediff.Diff("old", "new")
+	diff, err := savediff.Options{}.Diff("old", "new")
 	require.NoError(t, err)
 	return diff.Findings
 }
@@ -103,7 +104,7 @@ func (f files) diff(t *testing.T) []finding.Finding {
 // scan judges the saves in the folder "saves" by their engine's rules.
 func (f files) scan(t *testing.T) []finding.Finding {
 	f.writeAnew(t)
-	scan, err := runner.ScanByEngine(t.Context(), "saves", runner.Options{})
+	scan, err := runner.ScanByEngine(t.Context(), "saves", runner.Options{}, limit.Limits{})
 	require.NoError(t, err)
 	return scan.Findings
 }

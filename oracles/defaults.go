@@ -8,16 +8,13 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
-	"github.com/compatcheck/compatcheck/internal/format/unreal"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // lessDefaults takes out the members that an engine left out because they were at their default.
 // No schema need say what that is. A member has only one, so it is lost only if other values go missing too.
 func (g *Game) lessDefaults(ctx context.Context, c Case, state schema.Value, differences []schema.Difference) ([]schema.Difference, error) {
-	_, format := g.Describe(g.Current.Label)
-	if hooks, _ := engines.Of(format); !hooks.OmitsDefaults {
+	if !g.traits(g.Current.Label).Engine.OmitsDefaults {
 		return differences, nil
 	}
 	var missing []omission
@@ -41,7 +38,7 @@ func (g *Game) lessDefaults(ctx context.Context, c Case, state schema.Value, dif
 // isZero reports whether v is the usual default. A real save holds one only where the default is another.
 func isZero(v schema.Value) bool {
 	n, isNumber := v.Float()
-	return (isNumber && n == 0) || v.Equal(schema.Bool(false)) || unreal.IsEmpty(v)
+	return (isNumber && n == 0) || slices.ContainsFunc([]schema.Value{schema.Bool(false), schema.String(""), schema.List(), schema.Object()}, v.Equal)
 }
 
 // isLeftOut reports whether a struct's member is absent, and not an entry of a map.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
-	"github.com/compatcheck/compatcheck/internal/format/unity"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -26,14 +26,14 @@ func (g *Game) differences(expected, actual schema.Value) (declared, undeclared 
 	if g.Normalizer != nil {
 		compare = g.Normalizer.Compare
 	}
-	_, format := g.Describe(g.Current.Label)
-	hooks, _ := engines.Of(format)
-	if hooks.Align != nil && g.root() != nil {
-		expected, actual = hooks.Align(g.root(), expected, actual)
+	traits := g.traits(g.Current.Label)
+	if traits.Engine.Align != nil && g.root() != nil {
+		expected, actual = traits.Engine.Align(g.root(), expected, actual)
 	}
 	differences := compare(expected, actual)
-	if len(differences) > 0 && g.root() != nil && (unity.HasMetadata(expected) || unity.HasMetadata(actual)) {
-		actual = unity.Align(expected, actual, g.root())
+	graph := traits.Graph
+	if len(differences) > 0 && g.root() != nil && (graph.HasMetadata(expected) || graph.HasMetadata(actual)) {
+		actual = graph.Align(expected, actual, g.root())
 		differences = compare(expected, actual)
 	}
 	if len(differences) == 0 {
@@ -156,7 +156,7 @@ func diagnosis(d schema.Difference, foundAt string) string {
 	switch {
 	case foundAt != "":
 		return fmt.Sprintf(" The value turned up at %s.", foundAt)
-	case strings.HasSuffix(d.Path, "/"+unity.RefKey) && d.Expected.Exists():
+	case isLink(d.Path) && d.Expected.Exists():
 		return " The reference no longer leads to the same object."
 	case !d.Expected.Exists():
 		return " It has an entry that was not saved."
@@ -170,6 +170,11 @@ func diagnosis(d schema.Difference, foundAt string) string {
 		return fmt.Sprintf(" Its length went from %d to %d.", len(d.Expected.Items()), len(d.Actual.Items()))
 	}
 	return ""
+}
+
+// isLink reports whether a pointer ends at what some format's serializers write for a shared object.
+func isLink(pointer string) bool {
+	return slices.ContainsFunc(registry.Formats, func(d *format.Definition) bool { return strings.HasSuffix(pointer, "/"+d.Graph.RefKey) })
 }
 
 // wrappedTo returns the width of the signed integer that would turn the expected number into the actual one, or 0.

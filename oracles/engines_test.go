@@ -14,18 +14,18 @@ import (
 
 // AGS: each row has an edit of a game that fires the rule, and then one that does not.
 var _ = register(
-	ags(finding.CountsSaveHasMore, "/characters", func(g *agsGame) { g.Characters = g.Characters[:1] }, unchanged),
-	ags(finding.CountsSaveHasFewer, "/characters", func(g *agsGame) { g.Characters = append(g.Characters, "cCy") }, func(g *agsGame) { g.Clips = append(g.Clips, "aNew") }),
-	ags(finding.CountsOtherGame, "/game_guid", func(g *agsGame) { g.GUID, g.ID = "{two}", 8 }, func(g *agsGame) { g.GUID = "{two}" }),
-	ags(finding.CountsColourDepth, "/colour_depth", func(g *agsGame) { g.Depth = 16 }, unchanged),
-	ags(finding.CountsContentMissing, "/rooms/2", func(g *agsGame) { g.Rooms = g.Rooms[:1] }, unchanged),
-	ags(finding.CountsRoomData, "/rooms/2", func(g *agsGame) { g.Rooms[1].Size = 4 }, unchanged),
-	ags(finding.CountsControlsDiffer, "/guis/0/controls", func(g *agsGame) { g.GUIs[0].Labels, g.GUIs[1].Labels = nil, g.GUIs[0].Labels }, unchanged),
-	ags(finding.SchemaSlotRenamed, "/characters", func(g *agsGame) { g.Characters[0] = "cEve" }, unchanged),
+	ags("counts/save-has-more", "/characters", func(g *agsGame) { g.Characters = g.Characters[:1] }, unchanged),
+	ags("counts/save-has-fewer", "/characters", func(g *agsGame) { g.Characters = append(g.Characters, "cCy") }, func(g *agsGame) { g.Clips = append(g.Clips, "aNew") }),
+	ags("counts/other-game", "/game_guid", func(g *agsGame) { g.GUID, g.ID = "{two}", 8 }, func(g *agsGame) { g.GUID = "{two}" }),
+	ags("counts/colour-depth", "/colour_depth", func(g *agsGame) { g.Depth = 16 }, unchanged),
+	ags("counts/content-missing", "/rooms/2", func(g *agsGame) { g.Rooms = g.Rooms[:1] }, unchanged),
+	ags("counts/room-data", "/rooms/2", func(g *agsGame) { g.Rooms[1].Size = 4 }, unchanged),
+	ags("counts/controls-differ", "/guis/0/controls", func(g *agsGame) { g.GUIs[0].Labels, g.GUIs[1].Labels = nil, g.GUIs[0].Labels }, unchanged),
+	ags("schema/slot-renamed", "/characters", func(g *agsGame) { g.Characters[0] = "cEve" }, unchanged),
 
-	pair{finding.CountsSaveFormat, "/format_version", agsSince("3.4.1", unchanged).diff, agsSince("3.6.1", unchanged).diff},
-	pair{finding.CountsControlsShifted, "/controls/buttons", withNewButton(0), withNewButton(1)},
-	pair{finding.CountsNotCompared, "/scripts", withoutScripts(agsSince("3.6.3", unchanged)).diff, agsSince("3.6.3", unchanged).diff},
+	pair{"counts/save-format", "/format_version", agsSince("3.4.1", unchanged).diff, agsSince("3.6.1", unchanged).diff},
+	pair{"counts/controls-shifted", "/controls/buttons", withNewButton(0), withNewButton(1)},
+	pair{"counts/not-compared", "/scripts", withoutScripts(agsSince("3.6.3", unchanged)).diff, agsSince("3.6.3", unchanged).diff},
 )
 
 func unchanged[T any](*T) {}
@@ -43,7 +43,7 @@ func agsSince(editor string, edit func(*agsGame)) files {
 
 func withNewButton(gui int) check {
 	project := agsSince("3.6.1", func(g *agsGame) { g.GUIs[gui].Buttons = append(g.GUIs[gui].Buttons, "btnNew") })
-	return check(project.diff).ignoring(finding.CountsSaveHasFewer, finding.CountsControlsDiffer)
+	return check(project.diff).ignoring("counts/save-has-fewer", "counts/controls-differ")
 }
 
 func withoutScripts(project files) files {
@@ -59,14 +59,14 @@ var (
 
 // Unreal: each row has an old save, then a new one that fires the rule, and then one that does not.
 var _ = register(
-	saves(finding.SchemaPropertyRenamed, "/properties/Hp", plainUnreal, unreal("{Level: 2, Health: 9}", "{Level: Int, Health: Int}"), unreal("{Level: 2, Hp: 9}", "{Level: Int, Hp: Int}")),
-	saves(finding.SchemaCaseChanged, "/properties", plainUnreal, unreal("{Level: 1, HP: 7}", "{Level: Int, HP: Int}"), plainUnreal),
-	saves(finding.SchemaPropertyRemoved, "/properties/Bag/*/Worn", unrealBag,
+	saves("schema/property-renamed", "/properties/Hp", plainUnreal, unreal("{Level: 2, Health: 9}", "{Level: Int, Health: Int}"), unreal("{Level: 2, Hp: 9}", "{Level: Int, Hp: Int}")),
+	saves("schema/case-changed", "/properties", plainUnreal, unreal("{Level: 1, HP: 7}", "{Level: Int, HP: Int}"), plainUnreal),
+	saves("schema/property-removed", "/properties/Bag/*/Worn", unrealBag,
 		unreal("{Bag: [{Count: 0}]}", "{Bag: Array(Struct(Item))}"), unreal("{Bag: [{Count: 0, Worn: false}]}", "{Bag: Array(Struct(Item))}")),
-	saves(finding.SchemaNotCompared, "/properties/Blob", unrealBytes, unreal("{Blob: "+blobOf("two")+"}", "{Blob: Array(Byte)}"), unrealBytes),
-	saves(finding.SchemaClassChanged, "/header/class", plainUnreal, unrealWith("Progress", "Profile"), unrealWith("Progress", "progress")),
-	saves(finding.SchemaEngineChanged, "/header/engine", plainUnreal, unrealWith("patch: 0", "patch: 2"), plainUnreal),
-	saves(finding.SchemaEngineOlder, "/header/engine", plainUnreal, unrealWith("ue4: 522", "ue4: 518"), unrealWith("patch: 0", "patch: 2")),
+	saves("schema/not-compared", "/properties/Blob", unrealBytes, unreal("{Blob: "+blobOf("two")+"}", "{Blob: Array(Byte)}"), unrealBytes),
+	saves("schema/class-changed", "/header/class", plainUnreal, unrealWith("Progress", "Profile"), unrealWith("Progress", "progress")),
+	saves("schema/engine-changed", "/header/engine", plainUnreal, unrealWith("patch: 0", "patch: 2"), plainUnreal),
+	saves("schema/engine-older", "/header/engine", plainUnreal, unrealWith("ue4: 522", "ue4: 518"), unrealWith("patch: 0", "patch: 2")),
 )
 
 func saves(rule finding.Rule, path, old, fires, quiet string) pair {
@@ -84,15 +84,15 @@ func blobOf(text string) string { return schema.Bytes(bytes.Repeat([]byte(text),
 
 // Satisfactory: each row has an edit of a world that fires the rule, and then one that does not.
 var _ = register(
-	satisfactory(finding.SchemaSaveTooNew, "/header/saveVersion", inSaveVersion(42), inSaveVersion(52)),
-	satisfactory(finding.SchemaGameUpdated, "/header/saveVersion", inSaveVersion(52), unchanged),
-	satisfactory(finding.SchemaModMissing, "/mods/Lamps", func(w *factory) { w.Metadata, w.Persistent.Objects = modList("Hud"), boxes(10, charge) }, withObjects(boxes(10, charge))),
-	satisfactory(finding.SchemaModsChanged, "/mods/added", func(w *factory) { w.Metadata = modList("Hud", "Lamps", "Maps") }, unchanged),
-	satisfactory(finding.SchemaPropertyGone, "/properties", withObjects(boxes(10), lamp), withObjects(boxes(3), lamp)),
-	satisfactory(finding.SchemaPropertyRetyped, "/properties",
+	satisfactory("schema/save-too-new", "/header/saveVersion", inSaveVersion(42), inSaveVersion(52)),
+	satisfactory("schema/game-updated", "/header/saveVersion", inSaveVersion(52), unchanged),
+	satisfactory("schema/mod-missing", "/mods/Lamps", func(w *factory) { w.Metadata, w.Persistent.Objects = modList("Hud"), boxes(10, charge) }, withObjects(boxes(10, charge))),
+	satisfactory("schema/mods-changed", "/mods/added", func(w *factory) { w.Metadata = modList("Hud", "Lamps", "Maps") }, unchanged),
+	satisfactory("schema/property-gone", "/properties", withObjects(boxes(10), lamp), withObjects(boxes(3), lamp)),
+	satisfactory("schema/property-retyped", "/properties",
 		withObjects(boxes(10, factoryProperty{Name: "mCharge", Value: "full"}), lamp), withObjects(boxes(10, factoryProperty{Name: "mCharge", Value: 2}), lamp)),
 	satisfactory(finding.SchemaClassUnseen, "/classes", withObjects(nil, lamp), withObjects(boxes(1, charge), lamp)),
-	satisfactory(finding.SchemaClassAdded, "/classes", withObjects(boxes(10, charge), lamp, train), withObjects(boxes(10, charge), lamp, lamp)),
+	satisfactory("schema/class-added", "/classes", withObjects(boxes(10, charge), lamp, train), withObjects(boxes(10, charge), lamp, lamp)),
 )
 
 var (

@@ -7,6 +7,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/target"
 )
 
@@ -15,58 +17,61 @@ import (
 // whether the save must be refused or must load, and its Before is the save as it was before the damage.
 // A thorough case also shows that a refusal leaves a running game as it was.
 func Hostile(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	charge, valid := hostile.ChargeIn(c.Detail, g.limits())
+	damage, valid := hostile.ChargeIn(c.Detail, g.limits())
 	if !valid || c.Save == nil {
 		return Verdict{}, ErrNotApplicable
 	}
-	a := assault{g, c, charge}
-	outcome, err := g.Target.Run(ctx, target.Request{Save: c.Save, Fresh: c.Fresh, Memory: charge.Memory})
+	h := hostileCase{g, c, damage}
+	outcome, err := g.Target.Run(ctx, target.Request{Save: c.Save, Fresh: c.Fresh, Memory: damage.Memory})
 	if err != nil {
 		return Verdict{}, err
 	}
-	failures, err := a.judge(ctx, outcome)
+	failures, err := h.judge(ctx, outcome)
 	return Verdict{Failures: failures, Save: c.Save, Resaved: outcome.Saved}, err
 }
 
 func (g *Game) limits() hostile.Limits { return hostile.Limits{Size: g.MaxSize, Depth: g.MaxDepth} }
 
-// An assault is one damaged save on its way through the checks.
-type assault struct {
+// A hostileCase is one damaged save on its way through the checks.
+type hostileCase struct {
 	*Game
 	Case
 	hostile.Charge
 }
 
-func (a assault) judge(ctx context.Context, outcome target.Outcome) ([]Failure, error) {
+func (h hostileCase) judge(ctx context.Context, outcome target.Outcome) ([]Failure, error) {
 	accepted := outcome.Status == target.Loaded || outcome.Saving
+	brokeDown := outcome.Status == target.Crashed || outcome.Status == target.Hung
 	switch {
 	case outcome.Canaries > 0:
-		return a.fails(finding.HostileCanary, "canary", "The game builds a type that a save asks for, in "+a.subject()+".",
+		return h.fails(finding.HostileCanary, "canary", "The game builds a type that a save asks for, in "+h.subject()+".",
 			"build only types from a fixed list, and look the name up before anything is constructed"), nil
-	case outcome.Status == target.Crashed || outcome.Status == target.Hung:
-		return a.broke(outcome, map[bool]string{false: "on ", true: "when it saves after accepting "}[outcome.Saving]), nil
-	case accepted && a.Demand == hostile.MustRefuse:
-		return a.wronglyAccepted(ctx, outcome)
+	case brokeDown && outcome.Saving:
+		return h.broke(outcome, "when it saves after accepting "), nil
+	case brokeDown:
+		return h.broke(outcome, "on "), nil
+	case accepted && h.Demand == hostile.MustRefuse:
+		return h.wronglyAccepted(ctx, outcome)
 	case accepted:
-		return a.unstable(ctx, outcome)
-	case a.Demand == hostile.MustLoad:
-		return a.fails(finding.Hostile.Rule(finding.Fault(a.Breach)), "within", "The game refuses "+a.subject()+", which is within its limit"+because(outcome.Reason),
+		return h.unstable(ctx, outcome)
+	case h.Demand == hostile.MustLoad:
+		return h.fails(finding.Hostile.Rule(finding.Fault(h.Breach)), "within", "The game refuses "+h.subject()+", which is within its limit"+because(outcome.Reason),
 			"refuse only what is above the limit, count brackets only outside strings, or declare the limit that the loader has"), nil
-	case a.Thorough && outcome.Status == target.Refused:
-		return a.halfLoaded(ctx)
+	case h.Thorough && outcome.Status == target.Refused:
+		return h.halfLoaded(ctx)
 	}
 	return nil, nil
 }
 
-func (a assault) subject() string { return fmt.Sprintf("a version %s save %s", a.Version, a.What) }
+func (h hostileCase) subject() string { return fmt.Sprintf("a version %s save %s", h.Version, h.What) }
 
-func (a assault) fails(rule finding.Rule, cause, message, fix string) []Failure {
+func (h hostileCase) fails(rule finding.Rule, cause, message, fix string) []Failure {
 	return []Failure{{CauseName: cause, Finding: Finding{
-		Rule: rule, Severity: Error, Version: a.Version, Path: a.Pattern, File: a.File, Message: message, Fix: fix,
+		Rule: rule, Severity: Error, Version: h.Version, Path: h.Pattern, File: h.File, Message: message, Fix: fix,
 	}}}
 }
 
-func (a assault) broke(outcome target.Outcome, when string) []Failure {
+func (h hostileCase) broke(outcome target.Outcome, when string) []Failure {
 	rule, verb, cause, fix := finding.HostileCrash, "crashes", kindOfError(outcome.Reason), "check for this damage before the value is used, and refuse the save or repair it"
 	switch {
 	case outcome.Status == target.Hung:
@@ -75,20 +80,27 @@ func (a assault) broke(outcome target.Outcome, when string) []Failure {
 		rule, verb, cause = finding.HostileMemory, "takes too much memory", "memory"
 		fix = "compare a length with the bytes that are left before allocating, and inflate no more than a limit"
 	}
-	failures := a.fails(rule, cause, fmt.Sprintf("The game %s %s%s%s", verb, when, a.subject(), because(outcome.Reason)), fix)
-	broken := fatal(rule, a.Version, "", "", outcome)
+	failures := h.fails(rule, cause, fmt.Sprintf("The game %s %s%s%s", verb, when, h.subject(), because(outcome.Reason)), fix)
+	broken := fatal(rule, h.Version, "", "", outcome)
 	failures[0].Output, failures[0].Breakdown, failures[0].CostsRestart = broken.Output, broken.Breakdown, broken.CostsRestart
-	if outcome.Exhausted && a.isGobsOwn(outcome) {
-		failures[0].Severity, failures[0].CauseName = Warning, "gob"
-		failures[0].Fix = "encoding/gob makes a nil map as large as the save says: make the map before decoding, or keep a checksum and take no saves from other players"
+	if d := h.libraryAtFault(outcome); d != nil {
+		failures[0].Severity, failures[0].CauseName, failures[0].Fix = Warning, d.Name, d.Damage.Library.Fix
 	}
 	return failures
 }
 
-// isGobsOwn reports whether the memory went to the standard library, which a game cannot always prevent.
-func (a assault) isGobsOwn(outcome target.Outcome) bool {
-	_, format := a.Describe(a.Version)
-	return strings.Contains(outcome.Output, "gob.(*Decoder).decodeMap") || (strings.HasSuffix(format.Name(), "gob") && strings.HasSuffix(a.Name, "-count"))
+// libraryAtFault returns the format whose usual decoder used up the game's memory, or nil.
+func (h hostileCase) libraryAtFault(outcome target.Outcome) *format.Definition {
+	for _, d := range registry.Formats {
+		if !outcome.Exhausted || d.Damage.Library == nil {
+			continue
+		}
+		isInStack := strings.Contains(outcome.Output, d.Damage.Library.Frame)
+		if isInStack || (h.Count && d == h.traits(h.Version)) {
+			return d
+		}
+	}
+	return nil
 }
 
 // kindOfError is a reason up to its first colon. One handler would catch all the errors of a kind, whatever the damage.

@@ -9,32 +9,32 @@ import (
 
 // halfLoaded checks that a refusal changes neither a new game, which shows what a load
 // puts in, nor one that holds the undamaged save, which shows what a load clears.
-func (a assault) halfLoaded(ctx context.Context) ([]Failure, error) {
-	if !a.Target.Abilities().Can(target.OpLoad, target.OpLook) || a.Current.Schema == nil {
+func (h hostileCase) halfLoaded(ctx context.Context) ([]Failure, error) {
+	if !h.Target.Abilities().Can(target.OpLoad, target.OpLook) || h.Current.Schema == nil {
 		return nil, nil
 	}
 	s := &script{}
 	try := func() int {
 		s.do(target.OpLook)
 		defer s.do(target.OpLook)
-		return s.add(target.Step{Op: target.OpLoad, Save: a.Save})
+		return s.add(target.Step{Op: target.OpLoad, Save: h.Save})
 	}
 	loads := []int{try()}
-	if a.Before != nil {
-		s.add(target.Step{Op: target.OpLoad, Save: a.Before})
+	if h.Before != nil {
+		s.add(target.Step{Op: target.OpLoad, Save: h.Before})
 		loads = append(loads, try())
 	}
-	outcome, err := a.Target.Run(ctx, target.Request{Script: s.steps, Fresh: a.Fresh, Memory: a.Memory})
+	outcome, err := h.Target.Run(ctx, target.Request{Script: s.steps, Fresh: h.Fresh, Memory: h.Memory})
 	if err != nil {
 		return nil, err
 	}
 	if outcome.Status != target.Loaded {
-		return a.broke(outcome, "while it runs, on "), nil
+		return h.broke(outcome, "while it runs, on "), nil
 	}
 	for _, i := range loads {
 		before, load, after := outcome.Results[i-1], outcome.Results[i], outcome.Results[i+1]
-		if m := a.mismatchOf(before, after); m != nil && load.Refused && !load.Recovered {
-			failures := a.fails(finding.HostileHalfLoaded, "refusal", "The running game refuses "+a.subject()+", but is no longer as it was.",
+		if m := h.mismatchOf(before, after); m != nil && load.Refused && !load.Recovered {
+			failures := h.fails(finding.HostileHalfLoaded, "refusal", "The running game refuses "+h.subject()+", but is no longer as it was.",
 				"read and check the whole save first, and change the running game only once that has succeeded")
 			return []Failure{failures[0].showing(m)}, nil
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/infer"
@@ -101,6 +102,7 @@ func isSaveTime(save schema.Value, d schema.Difference) bool {
 // A screenshot, a log or a backup is no state of the game.
 func (g *Game) withOtherFiles(oldRoot *schema.Type, expected, written schema.Value, files formats.Save) (schema.Value, schema.Value) {
 	_, format := g.Describe(g.Current.Label)
+	limits := limit.Of(format)
 	for _, m := range expected.Members() {
 		field, name := oldRoot.Field(m.Key), strings.TrimPrefix(m.Key, "./")
 		data, _ := m.Value.Bytes()
@@ -109,20 +111,20 @@ func (g *Game) withOtherFiles(oldRoot *schema.Type, expected, written schema.Val
 		case field != nil:
 			alone, _ := formats.DecodeSave(format, files, &schema.Type{Kind: schema.KindStruct, Fields: []*schema.Field{field}})
 			written = written.With(m.Key, alone.Get(m.Key))
-		case strays.IsScratch(name) || (strays.IsInStray(name) && len(contentOf(data).Members()) == 0):
+		case strays.IsScratch(name) || (strays.IsInStray(name) && len(contentOf(data, limits).Members()) == 0):
 			expected = expected.With(m.Key, schema.Value{})
 		default:
-			expected, written = expected.With(m.Key, contentOf(data)), written.With(m.Key, schema.Value{})
+			expected, written = expected.With(m.Key, contentOf(data, limits)), written.With(m.Key, schema.Value{})
 			if i := slices.IndexFunc(files, func(f formats.File) bool { return f.Name == name }); i >= 0 {
-				written = written.With(m.Key, contentOf(files[i].Data))
+				written = written.With(m.Key, contentOf(files[i].Data, limits))
 			}
 		}
 	}
 	return expected, written
 }
 
-func contentOf(file []byte) schema.Value {
-	if v, err := formats.Detect(file).Decode(file, nil); err == nil {
+func contentOf(file []byte, limits limit.Limits) schema.Value {
+	if v, err := formats.DetectWithin(file, limits).Decode(file, nil); err == nil {
 		return v
 	}
 	return schema.Bytes(file)

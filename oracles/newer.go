@@ -8,7 +8,6 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -35,8 +34,8 @@ func Newer(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		if err != nil {
 			return all, err
 		}
-		if _, format := g.Describe(c.Version); engines.Name(format) == "gvas" && g.Current.Schema.Inferred {
-			// Unreal's loader knows of no game version, and the stamp is only a guess from a property's name.
+		if g.traits(c.Version).Engine.IgnoresStamp && g.Current.Schema.Inferred {
+			// The stamp is only a guess from a property's name.
 			for i := range verdict.Failures {
 				verdict.Failures[i].Severity = Warning
 			}

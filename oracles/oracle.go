@@ -8,6 +8,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -46,6 +48,12 @@ func (g *Game) excuse(f Failure) string {
 // hasNew reports whether any failure is one that the user has not accepted.
 func (g *Game) hasNew(failures []Failure) bool {
 	return slices.ContainsFunc(failures, func(f Failure) bool { return g.excuse(f) == "" })
+}
+
+// traits returns the definition of a version's format.
+func (g *Game) traits(version string) *format.Definition {
+	_, f := g.Describe(version)
+	return registry.Of(f)
 }
 
 // root returns the root of today's schema, or nil.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/progress"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
@@ -20,13 +21,14 @@ import (
 
 // An app holds the flags that all commands share.
 type app struct {
-	config   string
-	output   string
-	writes   []string
-	files    []reportfile.File
-	kinds    []string
-	options  runner.Options
-	progress *progress.Line
+	limitFlags limit.Limits
+	config     string
+	output     string
+	writes     []string
+	files      []reportfile.File
+	kinds      []string
+	options    runner.Options
+	progress   *progress.Line
 
 	// These say what is private. The project is nil if there is none, or it cannot be read.
 	project *config.Config
@@ -66,7 +68,7 @@ Exit codes: 0 nothing found, 1 errors found, 2 could not run or finish.`,
 	flags.IntVar(&a.options.Jobs, "jobs", 0, "games to run at once (default: one for each core)")
 	flags.StringSliceVar(&a.options.Only, "only", nil, "run only these `families` of rule, such as schema,roundtrip")
 	flags.StringSliceVar(&a.kinds, "kind", nil, "only these `kinds` of save, in a project that has several")
-	addLimitFlags(root)
+	addLimitFlags(root, &a.limitFlags)
 	root.AddCommand(a.demoCommand(), a.initCommand(), a.freezeCommand(), a.reporting(a.checkCommand()), a.reporting(a.reportCommand()), a.reporting(a.fuzzCommand()), a.reporting(a.mergeCommand()), a.replayCommand(), a.bisectCommand(), a.doctorCommand(), a.diffCommand(), a.inspectCommand(), a.scanCommand(), a.explainCommand())
 	root.AddCommand(jsonSchemaCommand())
 	a.addCompletion(root)
@@ -84,7 +86,7 @@ func (a *app) prepare(cmd *cobra.Command, args []string) error {
 	a.config = fromHome(a.config)
 	a.showsValues = slices.Contains([]string{"inspect", "diff"}, cmd.Name())
 	if !slices.Contains([]string{"demo", "explain", "init"}, cmd.Name()) {
-		a.project, _ = runner.FindConfig(a.config) // a command that needs one reports the error
+		a.project, _ = a.findConfig() // a command that needs one reports the error
 	}
 	a.progress.Begin()
 	return a.checkOutputFiles(cmd, args)

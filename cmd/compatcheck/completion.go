@@ -12,6 +12,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/command/ci"
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/reports"
@@ -63,7 +64,10 @@ func offers(head string, words []string, typed string) (fitting []string) {
 }
 
 func completeSaveFormat(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	words := []string{"json", "gvas", "satisfactory", "ags", "binary", "gob", "opaque", "gzip+", "zlib+", "base64+"}
+	words := registry.FormatNames()
+	for _, name := range registry.WrapperNames() {
+		words = append(words, name+"+")
+	}
 	return offers(typed[:strings.LastIndex(typed, "+")+1], words, typed), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 

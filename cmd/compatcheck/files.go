@@ -38,7 +38,7 @@ with --adapter the serve command. In a project that has a configuration, --adapt
 and --ci write only their own files.`,
 		Example: "  compatcheck init saves/1.0 saves/1.1\n  compatcheck init saves -- python3 game.py {in} {out}\n  compatcheck init --go ./save\n  compatcheck init saves --adapter csharp -- mono Game.exe\n  compatcheck init --ci github",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			options.Paths = args
+			options.Paths, options.Limits = args, a.limits()
 			if cmd.ArgsLenAtDash() >= 0 {
 				options.Paths, options.Resave = args[:cmd.ArgsLenAtDash()], args[cmd.ArgsLenAtDash():]
 			}
@@ -75,9 +75,10 @@ func (a *app) diffCommand() *cobra.Command {
 		Use: "diff OLD NEW", Short: "Compare two saves, folders of saves, schemas or AGS projects; exit 1 if old saves break", Args: exactly("OLD", "NEW"),
 		Example: "  compatcheck diff saves/1.0 saves/1.1\n  compatcheck diff compat/1/schema.yaml compat/2/schema.yaml",
 		RunE: func(_ *cobra.Command, args []string) error {
-			if err := a.useConfiguredLimits(); err != nil {
-				return err
+			if _, err := a.findConfig(); err != nil && a.config != "" {
+				return err // a broken configuration matters only if it was named
 			}
+			options.Limits = a.limits()
 			diff, err := options.Diff(args[0], args[1])
 			if err != nil {
 				return err
@@ -97,7 +98,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		Use: "inspect FILE", Short: "Show a save, detecting its format", Args: exactly("FILE"),
 		Example: "  compatcheck inspect slot1.sav\n  compatcheck inspect slot1.sav --summary --output json",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			report, err := runner.Inspect(cmd.Context(), args[0], a.config, rewrite, a.kinds)
+			report, err := runner.Inspect(cmd.Context(), args[0], a.config, rewrite, a.kinds, a.limits())
 			if err != nil {
 				return err
 			}

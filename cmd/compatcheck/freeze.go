@@ -41,7 +41,7 @@ func (a *app) freeze(ctx context.Context, p *runner.Suite, _ []string) error {
 }
 
 func (a *app) amend(ctx context.Context, version, reason string) error {
-	cfg, err := runner.FindConfig(a.config)
+	cfg, err := a.findConfig()
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func (a *app) mergeCommand() *cobra.Command {
 			if len(paths) == 0 {
 				return errors.New("merge needs the files that `compatcheck fuzz --output json` printed")
 			}
-			cfg, err := runner.FindConfig(a.config)
+			cfg, err := a.findConfig()
 			if err != nil && (a.config != "" || !errors.Is(err, config.ErrNotFound)) {
 				return err
 			}

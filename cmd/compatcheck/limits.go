@@ -3,17 +3,16 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/runner"
 )
 
-// addLimitFlags adds the flags that bound reading. Each takes effect as it is parsed.
-func addLimitFlags(root *cobra.Command) {
-	var given limit.Limits
+// addLimitFlags adds the flags that bound reading.
+func addLimitFlags(root *cobra.Command, given *limit.Limits) {
 	add := func(name, usage string, into *int, parse func(string) (int, error)) {
 		root.PersistentFlags().Func(name, usage, func(text string) (err error) {
 			*into, err = parse(text)
-			limit.Override(given)
 			return err
 		})
 	}
@@ -22,14 +21,19 @@ func addLimitFlags(root *cobra.Command) {
 	add("max-nesting", "read no save nested more than this many `levels` (default 10000)", &given.Nesting, limit.ParseNesting)
 }
 
-// useConfiguredLimits is for a command that needs no project, and so minds a broken one only if it was named.
-func (a *app) useConfiguredLimits() error {
-	if a.config != "" {
-		_, err := config.Load(a.config)
-		return err
+// findConfig returns the configuration, with the flags' limits before its own.
+func (a *app) findConfig() (*config.Config, error) {
+	cfg, err := runner.FindConfig(a.config)
+	if err == nil {
+		cfg.OverrideReading(a.limitFlags)
 	}
-	if path, err := config.Find("."); err == nil {
-		_, _ = config.Load(path)
+	return cfg, err
+}
+
+// limits is for a command that needs no project, and takes a sound one's limits where no flag gives them.
+func (a *app) limits() limit.Limits {
+	if a.project == nil {
+		return a.limitFlags
 	}
-	return nil
+	return a.project.Reading
 }

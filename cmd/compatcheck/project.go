@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/reports"
@@ -16,7 +18,7 @@ import (
 // onProject makes a command's body from one that needs the project open.
 func (a *app) onProject(body func(context.Context, *runner.Suite, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		cfg, err := runner.FindConfig(a.config)
+		cfg, err := a.findConfig()
 		if err != nil {
 			return err
 		}
@@ -84,16 +86,17 @@ func (a *app) scanCommand() *cobra.Command {
 		Use: "scan DIR", Short: "Say of each save in a folder whether it loads, changing none", Args: exactly("DIR"),
 		Example: "  compatcheck scan saves\n  compatcheck scan saves --against Game.agf",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if _, err := runner.FindConfig(a.config); a.options.Against == "" && (a.config != "" || !errors.Is(err, config.ErrNotFound)) {
+			if _, err := a.findConfig(); a.options.Against == "" && (a.config != "" || !errors.Is(err, config.ErrNotFound)) {
 				return inProject(cmd, args)
 			}
-			switch scan, err := runner.ScanByEngine(cmd.Context(), args[0], a.options); {
+			switch scan, err := runner.ScanByEngine(cmd.Context(), args[0], a.options, a.limits()); {
 			case err != nil:
 				return err
 			case scan != nil:
 				return a.printScan(scan)
 			case a.options.Against != "":
-				return fmt.Errorf("%s: --against is for GVAS, Satisfactory and AGS saves, and there are none here", args[0])
+				scannable := registry.Titles(func(d *format.Definition) bool { return d.Engine.Scan != nil })
+				return fmt.Errorf("%s: --against is for %s saves, and there are none here", args[0], registry.List(scannable, "and"))
 			}
 			return inProject(cmd, args)
 		},

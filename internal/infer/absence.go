@@ -141,7 +141,7 @@ func agree(a, b schema.Value) bool {
 	case classOf(a) != object:
 		return a.Equal(b)
 	}
-	others := sightings{{value: b}}.byMember().byName
+	others := observations{{value: b}}.byMember().byName
 	return !slices.ContainsFunc(a.Members(), func(m schema.Member) bool {
 		other := others[m.Key]
 		return len(other) > 0 && !agree(m.Value, other[0].value) && !saveTimeNames.has(plain(m.Key))

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/format/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -14,7 +13,7 @@ import (
 type builder struct {
 	*series
 	version int
-	dialect unity.Dialect
+	dialect string
 	built   map[*place]*schema.Type // less the optional around them
 	refs    []*place                // whose targets are still to be filled in
 	renames []Rename
@@ -63,7 +62,7 @@ func (b *builder) typeOf(p *place) *schema.Type {
 	p = p.resolved()
 	t := b.bareType(p)
 	source := max(b.version, b.source(p))
-	wasNull := slices.ContainsFunc(p.seen, func(s sighting) bool { return s.version <= source && classOf(s.value) == 0 })
+	wasNull := slices.ContainsFunc(p.seen, func(s observation) bool { return s.version <= source && classOf(s.value) == 0 })
 	if t.Kind == schema.KindAny || !wasNull {
 		return t
 	}
@@ -119,7 +118,7 @@ func (b *builder) bareType(p *place) *schema.Type {
 	return t
 }
 
-func (b *builder) fillAny(t *schema.Type, p *place, borrowed sightings) {
+func (b *builder) fillAny(t *schema.Type, p *place, borrowed observations) {
 	own := p.seen.in(b.version)
 	if len(own) == 0 {
 		own = borrowed
@@ -127,7 +126,7 @@ func (b *builder) fillAny(t *schema.Type, p *place, borrowed sightings) {
 	t.Kind, t.Seen = schema.KindAny, examples(own, fewValues)
 }
 
-func (b *builder) fillList(t *schema.Type, p *place, lists sightings) {
+func (b *builder) fillList(t *schema.Type, p *place, lists observations) {
 	t.Kind, t.Elem, t.SeenLength = schema.KindList, b.typeAt(b.at+"/*", p.item), lengths(lists)
 	if t.Elem.Kind != schema.KindStruct && t.Elem.Kind != schema.KindUnion {
 		return
@@ -146,13 +145,15 @@ func (b *builder) fillList(t *schema.Type, p *place, lists sightings) {
 	}
 }
 
-func (b *builder) fillMap(t *schema.Type, p *place, objects sightings) {
+func (b *builder) fillMap(t *schema.Type, p *place, objects observations) {
 	t.Kind, t.Elem, t.SeenLength = schema.KindMap, b.typeAt(b.at+"/*", p.entry), lengths(objects)
 	t.Key = &schema.Type{Kind: schema.KindString}
 	keys := objects.keys()
-	// These serializers write integer keys in a way of their own, so keys in quotes are text.
-	isQuoted := b.dialect == unity.FullSerializer || (b.dialect == unity.EasySave && !p.seen.some(hasBareKeys))
-	if p.seen.keys().every(isIntegerText) && !isQuoted {
+	maps := make([]schema.Value, len(p.seen))
+	for i, seen := range p.seen {
+		maps[i] = seen.value
+	}
+	if p.seen.keys().every(isIntegerText) && !b.format.Dialects.HasTextKeys(b.dialect, maps) {
 		t.Key.Kind = schema.KindInt64
 		for i, key := range keys {
 			keys[i].value = t.Key.KeyValue(key.value.Text())
@@ -179,7 +180,7 @@ func (b *builder) fillStruct(t *schema.Type, p *place, source int) {
 		field := t.Fields[i]
 		field.Type = b.typeAt(schema.Join(b.at, m.name), m.place)
 		field.Note = enumNotes(field.Type)
-		if m.name == unity.VersionKey && len(field.Type.Seen) == 1 {
+		if m.name == b.format.Graph.VersionKey && len(field.Type.Seen) == 1 {
 			field.Type.Const, field.Type.Seen = field.Type.Seen[0], nil // the label of the class, which a load brings up to date
 		}
 		if m.place.resolved().isSaveTime {
@@ -235,5 +236,5 @@ func (b *builder) propose(owner *schema.Type, from, to string) string {
 	r := newRename(owner, from, to)
 	r.Version, r.Path = b.versions[b.version].Label, b.at
 	b.renames = append(b.renames, r)
-	return r.note()
+	return renameNote(r)
 }

@@ -16,7 +16,7 @@ const (
 )
 
 // examples picks up to limit of the values to generate, the extremes among them.
-func examples(seen sightings, limit int) []schema.Value {
+func examples(seen observations, limit int) []schema.Value {
 	values := seen.distinct()
 	if len(values) == 0 {
 		return nil
@@ -37,7 +37,7 @@ func examples(seen sightings, limit int) []schema.Value {
 	return picked
 }
 
-func keyExamples(keys sightings) []schema.Value { return examples(keys, manyKeys) }
+func keyExamples(keys observations) []schema.Value { return examples(keys, manyKeys) }
 
 // size orders numbers by value and all else by length.
 func size(v schema.Value) float64 {
@@ -58,7 +58,7 @@ func shortened(v schema.Value) schema.Value {
 	return schema.String(strings.ToValidUTF8(content[:kept], ""))
 }
 
-func lengths(containers sightings) *schema.Range {
+func lengths(containers observations) *schema.Range {
 	span := schema.Range{Min: schema.NoMaxLength}
 	for _, s := range containers {
 		span.Min, span.Max = min(span.Min, lengthOf(s.value)), max(span.Max, lengthOf(s.value))

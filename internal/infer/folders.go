@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/format/filefield"
+	"github.com/compatcheck/compatcheck/internal/format/opaque"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// FindFolderStamp is [FindStamp] for saves that are folders. It looks into each single file.
-func FindFolderStamp(groups [][]schema.Value, files []*schema.Field) string {
+// findFolderStamp is [FindStamp] for saves that are folders. It looks into each single file.
+func findFolderStamp(groups [][]schema.Value, files []*schema.Field) string {
 	var candidates []stampCandidate
 	for _, save := range slices.Concat(groups...) {
 		for _, file := range files {
@@ -27,14 +28,14 @@ func (s *series) fileOf(p *place) *schema.Field {
 		return nil
 	}
 	for _, version := range s.versions {
-		if file := version.file(p.name); file != nil {
+		if file := fileIn(version, p.name); file != nil {
 			return file
 		}
 	}
 	return nil
 }
 
-func (v Version) file(field string) *schema.Field {
+func fileIn(v Version, field string) *schema.Field {
 	return (&schema.Type{Fields: v.Files}).Field(field)
 }
 
@@ -76,7 +77,7 @@ func (s *series) markFiles(root *place) {
 func (b *builder) placeFiles(root *schema.Type) {
 	version := b.versions[b.version]
 	for _, field := range root.Fields {
-		file := version.file(field.Name)
+		file := fileIn(version, field.Name)
 		if file == nil {
 			continue
 		}
@@ -85,7 +86,7 @@ func (b *builder) placeFiles(root *schema.Type) {
 			field.Absent = schema.Object() // no files are read as an empty map
 		}
 		switch file.Format {
-		case "opaque":
+		case opaque.Definition.Name:
 			keepWhole(field, version.Saves)
 		case version.Format:
 			field.Format = ""

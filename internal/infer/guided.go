@@ -3,15 +3,16 @@ package infer
 import (
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // Like describes saves in the terms of a schema, and departs from it only where
 // they do. Inference alone would not guess the same maps, widths and slots.
-func Like(guide *schema.Schema, saves []schema.Value) *schema.Schema {
-	g := guided{seen: map[*schema.Type]sightings{}, built: map[*schema.Type]*schema.Type{}}
+func Like(d *format.Definition, guide *schema.Schema, saves []schema.Value) *schema.Schema {
+	g := guided{format: d, seen: map[*schema.Type]observations{}, built: map[*schema.Type]*schema.Type{}}
 	for i, save := range saves {
-		g.collect(guide.Root, sighting{save: i, value: save})
+		g.collect(guide.Root, observation{save: i, value: save})
 	}
 	like := &schema.Schema{Root: g.typeOf(guide.Root), Inferred: true}
 	for _, t := range like.Types() {
@@ -23,11 +24,12 @@ func Like(guide *schema.Schema, saves []schema.Value) *schema.Schema {
 }
 
 type guided struct {
-	seen  map[*schema.Type]sightings // by the guide's type
-	built map[*schema.Type]*schema.Type
+	format *format.Definition
+	seen   map[*schema.Type]observations // by the guide's type
+	built  map[*schema.Type]*schema.Type
 }
 
-func (g guided) collect(t *schema.Type, s sighting) {
+func (g guided) collect(t *schema.Type, s observation) {
 	g.seen[t] = append(g.seen[t], s)
 	switch {
 	case t.Kind == schema.KindOptional && classOf(s.value) != 0:
@@ -44,7 +46,7 @@ func (g guided) collect(t *schema.Type, s sighting) {
 			}
 		}
 	default:
-		for _, part := range (sightings{s}).contents() {
+		for _, part := range (observations{s}).contents() {
 			g.collect(t.Elem, part)
 		}
 	}
@@ -80,9 +82,9 @@ func (g guided) typeOf(guide *schema.Type) *schema.Type {
 	switch shape := containerClass(guide); {
 	case guide.Kind == schema.KindOptional || guide.Kind == schema.KindRef:
 	case shape == 0:
-		fitLeaf(t, seen)
+		g.fitLeaf(t, seen)
 	case seen.class()&^shape != 0:
-		*t = *alone(seen)
+		*t = *g.alone(seen)
 	case guide.Kind == schema.KindStruct:
 		t.Fields = g.fields(guide, seen.only(object))
 	case guide.Kind == schema.KindUnion:
@@ -97,7 +99,7 @@ func (g guided) typeOf(guide *schema.Type) *schema.Type {
 	return t
 }
 
-func (g guided) fields(guide *schema.Type, objects sightings) []*schema.Field {
+func (g guided) fields(guide *schema.Type, objects observations) []*schema.Field {
 	var fields []*schema.Field
 	members := objects.byMember()
 	for _, f := range guide.Fields {
@@ -110,7 +112,7 @@ func (g guided) fields(guide *schema.Type, objects sightings) []*schema.Field {
 		if f := fieldFor(guide, key); f != nil {
 			field = g.field(f, key)
 		} else {
-			field = &schema.Field{Name: key, Type: alone(members.byName[key])}
+			field = &schema.Field{Name: key, Type: g.alone(members.byName[key])}
 		}
 		field.Omittable = field.Omittable || len(members.byName[key]) < len(objects)
 		fields = append(fields, field)
@@ -126,22 +128,22 @@ func (g guided) field(f *schema.Field, name string) *schema.Field {
 }
 
 // fitLeaf widens or replaces a type so that it admits what was seen.
-func fitLeaf(t *schema.Type, seen sightings) {
+func (g guided) fitLeaf(t *schema.Type, seen observations) {
 	whole := &schema.Schema{Root: t}
-	misfits := seen.only(^class(0)).where(func(s sighting) bool { return whole.Validate(s.value) != nil })
+	misfits := seen.only(^class(0)).where(func(s observation) bool { return whole.Validate(s.value) != nil })
 	switch {
 	case len(misfits) == 0:
 	case t.Kind == schema.KindEnum && !t.Numbered && misfits.class() == text:
 		addChoices(t, misfits)
 	case misfits.class()&(list|object) != 0 || misfits.class() != classOf(t.Zero()):
-		*t = *alone(misfits)
+		*t = *g.alone(misfits)
 	default:
 		// Naming the values makes the static rules judge each one.
 		*t = schema.Type{Kind: scalarKind(misfits), Values: examples(misfits, fewValues)}
 	}
 }
 
-func addChoices(t *schema.Type, names sightings) {
+func addChoices(t *schema.Type, names observations) {
 	t.Choices = slices.Clone(t.Choices)
 	for _, name := range names.only(text).distinct() {
 		if t.Choice(name.Text()) == nil {
@@ -158,10 +160,10 @@ func fitSlots(t *schema.Type, length int) {
 }
 
 // alone infers the type of some values with no guide.
-func alone(seen sightings) *schema.Type {
+func (g guided) alone(seen observations) *schema.Type {
 	var version Version
 	for _, s := range seen {
 		version.Saves = append(version.Saves, s.value)
 	}
-	return Series([]Version{version}, "").History[0].Schema.Root
+	return Series(g.format, []Version{version}, "").History[0].Schema.Root
 }

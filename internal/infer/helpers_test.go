@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -42,7 +43,7 @@ func soundSeries(t *testing.T, groups [][]schema.Value) infer.Result {
 	for i, saves := range groups {
 		versions[i] = infer.Version{Label: strconv.Itoa(i + 1), Saves: saves}
 	}
-	result := infer.Series(versions, infer.FindStamp(groups))
+	result := infer.Series(registry.Default, versions, infer.FindStamp(groups))
 	for i, version := range result.History {
 		text := version.Schema.Marshal()
 		read, err := schema.Parse("schema.yaml", text)

@@ -14,7 +14,7 @@ type identity struct {
 	id   string
 }
 
-func identityOf(s sighting) identity { return identity{s.save, s.value.String()} }
+func identityOf(s observation) identity { return identity{s.save, s.value.String()} }
 
 // linkIdentities finds the fields that identify a struct, and the places that refer to them.
 func linkIdentities(root *place) {
@@ -34,7 +34,7 @@ func linkIdentities(root *place) {
 			continue
 		}
 		matches := slices.DeleteFunc(slices.Clone(targets), func(target *place) bool {
-			dangles := slices.ContainsFunc(values, func(s sighting) bool { return !ids[target][identityOf(s)] })
+			dangles := slices.ContainsFunc(values, func(s observation) bool { return !ids[target][identityOf(s)] })
 			return dangles || !isEvidentRef(p, target, values)
 		})
 		// A reference that cannot be left out needs a target that cannot either.
@@ -96,7 +96,7 @@ func canBeID(v schema.Value) bool {
 }
 
 // isEvidentRef reports whether it is more than chance that all the values are ids of the target.
-func isEvidentRef(p, target *place, values sightings) bool {
+func isEvidentRef(p, target *place, values observations) bool {
 	if target.idField == "$id" || p.name == linkKey {
 		return target.idField == "$id" && p.name == linkKey
 	}
@@ -189,7 +189,7 @@ func keysAreUnique(v schema.Value, key []string) bool {
 }
 
 // constantArms returns the record with the stamp, and those that none of many lists lacks.
-func constantArms(union *place, lists sightings) []string {
+func constantArms(union *place, lists observations) []string {
 	const manyLists = 5
 	var arms []string
 	for _, arm := range union.members {
@@ -200,7 +200,7 @@ func constantArms(union *place, lists sightings) []string {
 	return arms
 }
 
-func allHold(lists sightings, tag, arm string) bool {
+func allHold(lists observations, tag, arm string) bool {
 	return lists.every(func(v schema.Value) bool {
 		return slices.ContainsFunc(v.Items(), func(item schema.Value) bool { return armOf(item, tag) == arm })
 	})

@@ -6,31 +6,53 @@
 // two schemas differ only where their samples do.
 package infer
 
-import "github.com/compatcheck/compatcheck/schema"
+import (
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/engine"
+	"github.com/compatcheck/compatcheck/schema"
+)
 
 // A Version is the saves that one version of a game wrote.
-type Version struct {
-	Label string
-	Saves []schema.Value
-	// Files has the Name, File and Format of each member, if the saves are
-	// folders. Format is the one that a file has unless its field says otherwise.
-	Files  []*schema.Field
-	Format string
-}
+type Version = engine.Samples
 
 // A Result is what a series of versions shows.
-type Result struct {
-	// History has an entry for each version. One with no saves has no schema.
-	History schema.History
-	// Renames are proposals: the schemas mention them in notes only.
-	Renames []Rename
+type Result = engine.Inference
+
+// A Rename is a name that seems to have changed.
+type Rename = engine.Rename
+
+// Stamp returns where saves of a format name their version, or "". Files are those of saves that are folders.
+func Stamp(d *format.Definition, versions [][]schema.Value, files []*schema.Field) string {
+	switch {
+	case files == nil && d.Engine.NoSchema:
+		return ""
+	case files == nil && d.Engine.Stamp != nil:
+		return d.Engine.Stamp(versions)
+	}
+	return findFolderStamp(versions, files)
+}
+
+// History is [Series], or what the format's engine has in its place.
+func History(d *format.Definition, versions []Version, stamp string) Result {
+	isFolder := versions[len(versions)-1].Files != nil
+	switch {
+	case !isFolder && d.Engine.NoSchema:
+		var result Result
+		for _, v := range versions {
+			result.History = append(result.History, schema.Version{Label: v.Label})
+		}
+		return result
+	case !isFolder && d.Engine.Infer != nil:
+		return d.Engine.Infer(versions, stamp)
+	}
+	return Series(d, versions, stamp)
 }
 
 // Series infers a schema for each version, oldest first. The stamp is a JSON
 // pointer to where a save names its version, or "".
-func Series(versions []Version, stamp string) Result {
-	versions = respelt(versions)
-	s := &series{versions: versions, stamp: stamp, progress: map[[2]int]bool{}}
+func Series(d *format.Definition, versions []Version, stamp string) Result {
+	s := &series{stamp: stamp, format: d, progress: map[[2]int]bool{}}
+	s.versions = s.respelt(versions)
 	root := s.survey(&place{name: "Save", seen: s.roots()})
 	markStamp(root, stamp)
 	markSaveTimes(root)
@@ -44,12 +66,12 @@ func Series(versions []Version, stamp string) Result {
 	nameTypes(root)
 
 	var result Result
-	for i, version := range versions {
+	for i, version := range s.versions {
 		entry := schema.Version{Label: version.Label}
 		if len(version.Saves) > 0 {
-			b := builder{series: s, version: i, built: map[*place]*schema.Type{}, dialect: dialectOf(version)}
+			b := builder{series: s, version: i, built: map[*place]*schema.Type{}, dialect: s.dialectOf(version)}
 			entry.Schema = b.schemaOf(root)
-			entry.Schema.Root.Wire = string(b.dialect)
+			entry.Schema.Root.Wire = b.dialect
 			result.Renames = append(result.Renames, b.renames...)
 		}
 		result.History = append(result.History, entry)
@@ -60,14 +82,15 @@ func Series(versions []Version, stamp string) Result {
 type series struct {
 	versions []Version
 	stamp    string
+	format   *format.Definition
 	progress map[[2]int]bool // answers of progressDiffers
 }
 
-func (s *series) roots() sightings {
-	var all sightings
+func (s *series) roots() observations {
+	var all observations
 	for i, version := range s.versions {
 		for _, save := range version.Saves {
-			all = append(all, sighting{version: i, save: len(all), value: save})
+			all = append(all, observation{version: i, save: len(all), value: save})
 		}
 	}
 	return all

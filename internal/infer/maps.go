@@ -28,7 +28,7 @@ var (
 )
 
 // looksLikeMap reports whether the objects' keys are data and not field names.
-func looksLikeMap(p *place, objects sightings) bool {
+func looksLikeMap(p *place, objects observations) bool {
 	members := objects.byMember()
 	keys := members.names
 	switch {
@@ -62,7 +62,7 @@ func shareOf(keys []string, pattern *regexp.Regexp) float64 {
 
 // areAlike reports whether the values are of one scalar, list or struct type.
 // Maps look alike whatever they are for, so do not count.
-func areAlike(values sightings) bool {
+func areAlike(values observations) bool {
 	switch c := values.class(); {
 	case c.mixed():
 		return false
@@ -71,7 +71,7 @@ func areAlike(values sightings) bool {
 	case c != object:
 		return true
 	}
-	objects := values.where(func(s sighting) bool { return !holdsNothing(s.value) })
+	objects := values.where(func(s observation) bool { return !holdsNothing(s.value) })
 	for _, version := range objects.versions() {
 		if own := objects.in(version); !shareMostKeys(own) || shareOf(own.byMember().names, dataKey) > 0.5 {
 			return false
@@ -81,7 +81,7 @@ func areAlike(values sightings) bool {
 }
 
 // shareMostKeys reports whether the keys that all objects have make up a good part of each.
-func shareMostKeys(objects sightings) bool {
+func shareMostKeys(objects observations) bool {
 	members := objects.byMember()
 	common := commonKeys(members, len(objects))
 	if len(common) == 2 && (slices.Contains(common, "__type") || slices.Contains(common, "ctor")) {
@@ -95,13 +95,13 @@ func commonKeys(members groups, objects int) []string {
 	return slices.DeleteFunc(slices.Clone(members.names), func(key string) bool { return len(members.byName[key]) < objects })
 }
 
-func areTooManyAlike(objects sightings, keys int) bool {
+func areTooManyAlike(objects observations, keys int) bool {
 	values := objects.contents()
 	return keys > mostLikeScalars || (keys > mostLikeStructs && values.class() == object && !values.some(holdsNothing))
 }
 
 // keysVary reports whether the objects of one version differ in most of their keys.
-func keysVary(objects sightings) bool {
+func keysVary(objects observations) bool {
 	return slices.ContainsFunc(objects.versions(), func(version int) bool {
 		own := objects.in(version)
 		members := own.byMember()
@@ -122,7 +122,7 @@ func isNamedAsCollection(p *place) bool {
 }
 
 // keysEchoValues finds maps such as {"bob": {"name": "bob"}}.
-func keysEchoValues(objects sightings) bool {
+func keysEchoValues(objects observations) bool {
 	return objects.every(func(v schema.Value) bool {
 		return !slices.ContainsFunc(v.Members(), func(entry schema.Member) bool {
 			return !slices.ContainsFunc(entry.Value.Members(), func(m schema.Member) bool {
@@ -134,7 +134,7 @@ func keysEchoValues(objects sightings) bool {
 
 // keysTurnOver reports whether one version's objects are empty or share few
 // keys with the next one's, as happens to a map when each version has one sample.
-func keysTurnOver(p *place, objects sightings) bool {
+func keysTurnOver(p *place, objects observations) bool {
 	const fewKeys = 3 // so few may all have been renamed
 	if p.parent == nil || groupWords.has(lastWord(p.name)) {
 		return false
@@ -153,7 +153,7 @@ func keysTurnOver(p *place, objects sightings) bool {
 	return false
 }
 
-func plainKeys(objects sightings) []string {
+func plainKeys(objects observations) []string {
 	keys := objects.byMember().names
 	for i, key := range keys {
 		keys[i] = plain(key)

@@ -24,7 +24,7 @@ type place struct {
 	path   string
 	parent *place
 	role   role
-	seen   sightings
+	seen   observations
 
 	inCollection bool // a list or map lies above it, wherever it is used
 
@@ -125,7 +125,7 @@ func (p *place) pin() {
 	}
 }
 
-func (p *place) child(name string, r role, seen sightings) *place {
+func (p *place) child(name string, r role, seen observations) *place {
 	path := schema.Join(p.path, name)
 	switch r {
 	case contentRole:
@@ -147,8 +147,8 @@ func armPath(union, tag, arm string) string {
 
 // survey judges a place, and then every place below it.
 func (s *series) survey(p *place) *place {
-	p.seen = inOneShape(p.seen)
-	p.shapeless = fitsNoType(p.seen)
+	p.seen = s.inOneShape(p.seen)
+	p.shapeless = fitsNoType(p.seen) || s.areMapsWithIDs(p.seen)
 	if p.shapeless {
 		return p
 	}
@@ -172,7 +172,7 @@ func (s *series) survey(p *place) *place {
 	return p
 }
 
-func (s *series) formOf(p *place, objects sightings) (form, string) {
+func (s *series) formOf(p *place, objects observations) (form, string) {
 	if p.role == armRole {
 		return structForm, ""
 	}
@@ -231,28 +231,27 @@ func (p *place) placeOfFormerName(m *member, from string) *place {
 }
 
 // fitsNoType reports whether the values can only be described as "any".
-func fitsNoType(seen sightings) bool {
+func fitsNoType(seen observations) bool {
 	for _, c := range seen.classByVersion() {
 		if c.mixed() {
 			return true
 		}
 	}
-	return hasAmbiguousEmpty(seen) || areTuples(seen.only(list)) || areMapsWithIDs(seen) ||
-		(seen.some(isNegative) && seen.some(isAboveInt64))
+	return hasAmbiguousEmpty(seen) || areTuples(seen.only(list)) || (seen.some(isNegative) && seen.some(isAboveInt64))
 }
 
 // hasAmbiguousEmpty finds writers that spell an empty list {} or an empty map [].
-func hasAmbiguousEmpty(seen sightings) bool {
+func hasAmbiguousEmpty(seen observations) bool {
 	lists, objects := seen.only(list), seen.only(object)
 	return len(lists) > 0 && len(objects) > 0 && (lists.every(isEmptyContainer) || objects.every(isEmptyContainer))
 }
 
 // areTuples reports whether the lists are short rows such as ["sword", 3],
 // which must be generated whole.
-func areTuples(lists sightings) bool {
+func areTuples(lists observations) bool {
 	const longestTuple = 16
 	return lists.every(func(v schema.Value) bool { return lengthOf(v) <= longestTuple }) &&
-		lists.some(func(v schema.Value) bool { return sightings{{value: v}}.contents().class().mixed() })
+		lists.some(func(v schema.Value) bool { return observations{{value: v}}.contents().class().mixed() })
 }
 
 func isNegative(v schema.Value) bool {

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -74,7 +75,7 @@ func TestAnySavesGiveSoundSchemas(t *testing.T) {
 		assert.Empty(t, changesAt(t, schema.Risky, soundSeries(t, [][]schema.Value{first, first})), "seed %d", seed)
 
 		guide := result.History[2].Schema
-		_, err := schema.History{{Label: "saves", Schema: infer.Like(guide, first)}, {Label: "guide", Schema: guide}}.Changes()
+		_, err := schema.History{{Label: "saves", Schema: infer.Like(registry.Default, guide, first)}, {Label: "guide", Schema: guide}}.Changes()
 		require.NoError(t, err, "seed %d", seed)
 	}
 }

@@ -13,20 +13,6 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// A Rename is a field, union arm or enum member that seems to have a new name.
-type Rename struct {
-	// Version is the label of the first version with the new name.
-	Version string `json:"version"`
-	// Path is where the struct, union or enum is.
-	Path string `json:"path"`
-	// What is "field", "arm" or "member".
-	What string `json:"what"`
-	From string `json:"from"`
-	To   string `json:"to"`
-	// Line is what confirms it in the version's schema.
-	Line string `json:"line"`
-}
-
 func newRename(owner *schema.Type, from, to string) Rename {
 	r := Rename{What: "member", From: from, To: to}
 	r.Line = fmt.Sprintf("replaced: {%s: %s}", inYAML(from), inYAML(to))
@@ -40,7 +26,7 @@ func newRename(owner *schema.Type, from, to string) Rename {
 	return r
 }
 
-func (r Rename) note() string {
+func renameNote(r Rename) string {
 	owner := map[string]string{"field": "this field", "arm": "the union", "member": "the enum"}[r.What]
 	return fmt.Sprintf("Probably %q renamed. If so, add to %s:  %s", r.From, owner, r.Line)
 }
@@ -70,7 +56,7 @@ func (s *series) findRenames(g groups, versions []int, r role) map[string]rename
 	}
 	lastIn, firstIn := map[int][]string{}, map[int][]string{}
 	for _, name := range g.names {
-		byVersion := func(a, b sighting) int { return cmp.Compare(a.version, b.version) }
+		byVersion := func(a, b observation) int { return cmp.Compare(a.version, b.version) }
 		first, last := slices.MinFunc(g.byName[name], byVersion).version, slices.MaxFunc(g.byName[name], byVersion).version
 		firstIn[first], lastIn[last] = append(firstIn[first], name), append(lastIn[last], name)
 	}
@@ -123,7 +109,7 @@ func bestPairs(gone, added []string, score func(from, to string) float64) map[st
 	return matches
 }
 
-func fieldScore(from, to string, old, now sightings, onlyCandidates bool) float64 {
+func fieldScore(from, to string, old, now observations, onlyCandidates bool) float64 {
 	score := respelling(from, to) + nameLikeness(from, to)
 	if a, b := old.class(), now.class(); a != b && a != 0 && b != 0 {
 		return respelling(from, to)
@@ -136,7 +122,7 @@ func fieldScore(from, to string, old, now sightings, onlyCandidates bool) float6
 }
 
 // armScore asks for more than fieldScore, as arms come and go with a player's progress.
-func armScore(from, to string, old, now sightings) float64 {
+func armScore(from, to string, old, now observations) float64 {
 	if className(from) == className(to) {
 		return 2 * likely
 	}
@@ -201,7 +187,7 @@ func abbreviates(short, long string) bool {
 }
 
 // contentLikeness scores the keys inside two containers, or the values that two places share.
-func contentLikeness(old, now sightings) float64 {
+func contentLikeness(old, now observations) float64 {
 	if inside := outline(old); len(inside) > 0 {
 		shape := overlap(inside, outline(now))
 		if len(inside) == 1 {
@@ -220,12 +206,12 @@ func contentLikeness(old, now sightings) float64 {
 	return 0
 }
 
-func sharedValues(old, now sightings) sightings {
+func sharedValues(old, now observations) observations {
 	values := map[string]bool{}
 	for _, s := range old {
 		values[s.value.String()] = true
 	}
-	return now.where(func(s sighting) bool { return values[s.value.String()] })
+	return now.where(func(s observation) bool { return values[s.value.String()] })
 }
 
 // isDistinctive reports whether two unrelated fields are unlikely both to hold v.
@@ -243,7 +229,7 @@ func isTelling(v schema.Value) bool {
 }
 
 // outline lists the keys inside the values, through lists and wrappers.
-func outline(values sightings) []string {
+func outline(values observations) []string {
 	if lists := values.only(list); len(lists) > 0 {
 		return outline(lists.contents())
 	}

@@ -18,7 +18,7 @@ var (
 	textWords  = vocabularyOf("name title text label description id uid guid key path file color colour version")
 )
 
-func (b *builder) fillScalar(t *schema.Type, p *place, own sightings) {
+func (b *builder) fillScalar(t *schema.Type, p *place, own observations) {
 	all := p.seen.only(own.class())
 	t.Kind = scalarKind(all)
 	if p.isFloat && t.Kind == schema.KindInt64 {
@@ -75,7 +75,7 @@ func isWholeFloat(v schema.Value) bool {
 
 func isZeroOrOne(v schema.Value) bool { return v.Equal(schema.Int(0)) || v.Equal(schema.Int(1)) }
 
-func scalarKind(all sightings) schema.Kind {
+func scalarKind(all observations) schema.Kind {
 	switch c := all.class(); {
 	case c == boolean:
 		return schema.KindBool
@@ -102,7 +102,7 @@ func isNonFinite(v schema.Value) bool {
 }
 
 // looksLikeEnum reports whether the texts are a few words that repeat.
-func looksLikeEnum(name string, all sightings) bool {
+func looksLikeEnum(name string, all observations) bool {
 	const mostMembers, repeats = 24, 3
 	const longestWord = 32
 	isWord := func(v schema.Value) bool {

@@ -53,13 +53,13 @@ type stampCandidate struct {
 }
 
 func (c stampCandidate) score(groups [][]schema.Value) int {
-	var stamps sightings
+	var stamps observations
 	saves := 0
 	for i, group := range groups {
 		for _, save := range group {
 			saves++
 			if stamp := save.At(c.pointer); stamp.Exists() {
-				stamps = append(stamps, sighting{version: i, value: stamp})
+				stamps = append(stamps, observation{version: i, value: stamp})
 			}
 		}
 	}

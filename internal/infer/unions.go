@@ -19,7 +19,7 @@ var (
 )
 
 // findTag returns the member that says which shape an object has, or "".
-func findTag(p *place, objects sightings) string {
+func findTag(p *place, objects observations) string {
 	members := objects.byMember()
 	if len(members.names) > mostFields {
 		return ""
@@ -43,12 +43,12 @@ func findTag(p *place, objects sightings) string {
 	return ""
 }
 
-func canBeTag(values sightings, objects int) bool {
+func canBeTag(values observations, objects int) bool {
 	areNames := values.every(func(v schema.Value) bool { return v.Text() != "" })
 	return (areNames || (areNumbered(values) && len(values) == objects)) && len(values.distinct()) <= mostArms
 }
 
-func areNumbered(tags sightings) bool {
+func areNumbered(tags observations) bool {
 	return len(tags) > 0 && tags.every(func(v schema.Value) bool {
 		n, fits := v.Int()
 		return fits && v.String() == strconv.FormatInt(n, 10)
@@ -60,11 +60,11 @@ func areNumbered(tags sightings) bool {
 // arm is the object: links are valid there, and are not generated.
 const linkKey = "$ref"
 
-func holdsLink(s sighting) bool { return armOf(s.value, linkKey) != "" }
+func holdsLink(s observation) bool { return armOf(s.value, linkKey) != "" }
 
-func armsOf(objects sightings, tag string) groups {
+func armsOf(objects observations, tag string) groups {
 	if tag == linkKey {
-		objects = objects.where(func(s sighting) bool { return !holdsLink(s) })
+		objects = objects.where(func(s observation) bool { return !holdsLink(s) })
 	}
 	return objects.byTag(tag)
 }
@@ -105,7 +105,7 @@ type traitCount struct {
 	having  map[trait]int
 }
 
-func countTraits(objects sightings) traitCount {
+func countTraits(objects observations) traitCount {
 	count := traitCount{objects: len(objects), having: map[trait]int{}}
 	members := objects.byMember()
 	for key, values := range members.byName {

@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -20,7 +21,7 @@ func (r *run) storedSide(v *version) engine.Side {
 		files, _, err := r.store.Read(stored)
 		var save engine.Save
 		if err == nil {
-			save, err = engines.Read(v.format, filepath.Join(r.config.History, filepath.FromSlash(stored.Path)), files.Data())
+			save, err = samples.ReadForEngine(v.format, filepath.Join(r.config.History, filepath.FromSlash(stored.Path)), files.Data())
 		}
 		if err != nil {
 			r.skip("stored save", v.Label, "%s: %v", r.inHistory(stored.Path), err)
@@ -33,13 +34,13 @@ func (r *run) storedSide(v *version) engine.Side {
 
 // checkByEngine applies an engine's load rules to the stored files of every supported version.
 func (r *run) checkByEngine() error {
-	hooks, _ := engines.Of(r.current().format)
+	hooks := r.current().traits().Engine
 	if hooks.History == nil || r.current().isFolder() {
 		return nil
 	}
 	var sides []engine.Side
 	for _, v := range r.versions {
-		if !v.retired && engines.Name(v.format) == engines.Name(r.current().format) {
+		if !v.retired && v.traits() == r.current().traits() {
 			sides = append(sides, r.storedSide(v))
 		}
 	}
@@ -68,20 +69,20 @@ func findingsOf(changes []schema.Change) []finding.Finding {
 
 // isProjectFile reports whether a file describes the game, and so is nothing for it to load.
 func (v *version) isProjectFile(files formats.Save) bool {
-	hooks, _ := engines.Of(v.format)
+	hooks := v.traits().Engine
 	if hooks.IsSave == nil || files.IsFolder() {
 		return false
 	}
-	save, err := engines.Read(v.format, "", files.Data())
+	save, err := samples.ReadForEngine(v.format, "", files.Data())
 	return err == nil && !hooks.IsSave(save)
 }
 
 func (v *version) withoutProjectFiles(paths []string) []string {
-	if hooks, _ := engines.Of(v.format); hooks.IsSave == nil {
+	if v.traits().Engine.IsSave == nil {
 		return paths
 	}
 	return slices.DeleteFunc(paths, func(path string) bool {
-		files, err := readSave(path)
+		files, err := readSave(path, limit.Of(v.format))
 		return err == nil && v.isProjectFile(files)
 	})
 }

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target/resave"
 	"github.com/compatcheck/compatcheck/schema"
@@ -46,7 +47,7 @@ func newConverted(cfg *config.Config) (*converted, error) {
 		return nil, fmt.Errorf("the format's encode: %w", err)
 	}
 	c := &converted{}
-	c.Format = formats.Converted(c.remembering("decode", decode), c.remembering("encode", encode))
+	c.Format = formats.Converted(c.remembering("decode", decode), c.remembering("encode", encode), cfg.Reading)
 	return c, nil
 }
 
@@ -94,12 +95,14 @@ func (c *converted) or(err error) error {
 func (p *Project) formatNamed(name, label string) (formats.Format, error) {
 	switch {
 	case name != config.CustomFormat:
-		return formats.Parse(name)
+		return formats.ParseWithin(name, p.config.Reading)
 	case p.converted == nil:
 		return nil, fmt.Errorf("version %s was frozen in the game's own format, so `format` needs its decode and encode commands", label)
 	}
 	return p.converted.Format, nil
 }
+
+func (v *version) traits() *format.Definition { return registry.Of(v.format) }
 
 func (v *version) isCustom() bool { return v.format.Name() == config.CustomFormat }
 
@@ -116,10 +119,10 @@ func (v *version) layout() resave.Layout {
 	return resave.LikeInput
 }
 
-// hasBinary reports whether any of a save's files is in the one format that cannot hold every valid value.
-func (v *version) hasBinary() bool {
-	return strings.HasSuffix(v.format.Name(), "binary") ||
-		slices.ContainsFunc(v.Schema.Root.Fields, func(f *schema.Field) bool { return strings.HasSuffix(f.Format, "binary") })
+// holdsAnyValue reports whether the format of each of a save's files can hold every valid value.
+func (v *version) holdsAnyValue() bool {
+	return v.traits().HoldsAnyValue &&
+		!slices.ContainsFunc(v.Schema.Root.Fields, func(f *schema.Field) bool { return !registry.Named(f.Format).HoldsAnyValue })
 }
 
 // withoutMarks returns a save with its text files in plain UTF-8, and whether that changed any.

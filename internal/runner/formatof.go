@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -48,12 +49,12 @@ func (v *version) decodeAs(s *schema.Schema, save formats.Save) (formats.Format,
 
 // otherFormatsFor returns what a file looks like, in its own dialect: a format that shows itself, or the version's inside other wrappers.
 func (v *version) otherFormatsFor(data []byte) []formats.Format {
-	detected := formats.Detect(data)
+	detected := formats.DetectWithin(data, limit.Of(v.format))
 	if formats.SelfDescribing(detected) {
 		return []formats.Format{detected, formats.Like(detected, data), formats.Like(v.format, data)}
 	}
-	wrappers := strings.TrimSuffix(detected.Name(), engines.Name(detected))
-	rewrapped, err := formats.Parse(wrappers + engines.Name(v.format))
+	wrappers := strings.TrimSuffix(detected.Name(), registry.Of(detected).Name)
+	rewrapped, err := formats.ParseWithin(wrappers+v.traits().Name, limit.Of(v.format))
 	if err != nil {
 		return nil
 	}
@@ -75,7 +76,7 @@ func (p *Project) followStoredFormat(v *version) {
 			continue // reported when the save has its turn
 		}
 		format := v.format
-		if formats.Detect(save.Data()).Name() != format.Name() {
+		if formats.DetectWithin(save.Data(), p.config.Reading).Name() != format.Name() {
 			if format, _, err = v.decodeAs(v.Schema, save); err != nil {
 				continue
 			}
@@ -86,6 +87,6 @@ func (p *Project) followStoredFormat(v *version) {
 		}
 	}
 	if usual.Name() != v.format.Name() {
-		v.format, _ = formats.Parse(usual.Name()) // less one save's dialect, which is calibrated later
+		v.format, _ = formats.ParseWithin(usual.Name(), p.config.Reading) // less one save's dialect, which is calibrated later
 	}
 }

@@ -24,7 +24,7 @@ type novelty struct {
 
 func (r *run) noveltyOf(v *version, planned map[string]bool) *novelty {
 	n := &novelty{version: v, planned: planned, format: v.format.Name(), shapes: map[*schema.Type]string{}}
-	n.byName = strings.HasSuffix(n.format, "json") || strings.HasSuffix(n.format, "gob") || v.isCustom()
+	n.byName = v.traits().ByName
 	if v.Schema != nil {
 		n.format += v.Schema.Root.Wire
 	}
@@ -64,7 +64,7 @@ func (n *novelty) pathKey(a hostile.Attack) string {
 	switch {
 	case !n.byName || a.Name == hostile.Full || (a.Edit != nil && n.isRead(a.Edit.Field)):
 		return key + " " + n.version.Label
-	case a.Edit == nil || a.Pattern == "" || strings.HasPrefix(a.Name, "canary"):
+	case a.Edit == nil || a.Pattern == "" || a.Canary:
 		return key
 	}
 	return key + " " + n.shapeOf(a.Edit.Type)

@@ -89,7 +89,7 @@ func (s *siege) byCause(failed []*strike) [][]*strike {
 
 // isBlind reports whether what a strike hit is a matter of chance, so that another says more of the same cause.
 func (k *strike) isBlind() bool {
-	return strings.Contains(k.Name, "flipped-byte") || strings.Contains(k.Name, "-length-")
+	return k.Blind
 }
 
 // catchesNothing reports whether a crash is the game's usual answer to damage, which one handler would mend.

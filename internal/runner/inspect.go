@@ -9,18 +9,18 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/command/inspect"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
+	"github.com/compatcheck/compatcheck/internal/command/inspect"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 
 // Inspect reads a save, and writes it again if rewrite names a file.
-func Inspect(ctx context.Context, path, configPath, rewrite string, kinds []string) (*inspect.Report, error) {
-	report, err := inspectByHistory(ctx, path, configPath, kinds)
+func Inspect(ctx context.Context, path, configPath, rewrite string, kinds []string, limits limit.Limits) (*inspect.Report, error) {
+	report, err := inspectByHistory(ctx, path, configPath, kinds, limits)
 	if report == nil && err == nil {
-		report, err = inspect.File(path, nil, nil)
+		report, err = inspect.File(path, nil, nil, limits)
 	}
 	if err != nil || rewrite == "" {
 		return report, err
@@ -33,7 +33,7 @@ func Inspect(ctx context.Context, path, configPath, rewrite string, kinds []stri
 	if err != nil {
 		return nil, err
 	}
-	if holdsOtherThan(rewrite, data) {
+	if holdsOtherThan(rewrite, data, limits) {
 		return nil, fmt.Errorf("%s: --rewrite replaces no file, as it may be a save; name another, or delete this one", rewrite)
 	}
 	if err := textfile.Write(rewrite, data); err != nil {
@@ -42,17 +42,17 @@ func Inspect(ctx context.Context, path, configPath, rewrite string, kinds []stri
 	return report, nil
 }
 
-func holdsOtherThan(path string, data []byte) bool {
+func holdsOtherThan(path string, data []byte, limits limit.Limits) bool {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
 		return err == nil
 	}
-	held, _ := limit.ReadFile(path)
+	held, _ := limits.ReadFile(path)
 	return info.Size() > 0 && !bytes.Equal(held, data)
 }
 
 // inspectByHistory reads a save that only a schema can explain. It returns nil if the project has none for it.
-func inspectByHistory(ctx context.Context, path, configPath string, kinds []string) (*inspect.Report, error) {
+func inspectByHistory(ctx context.Context, path, configPath string, kinds []string, limits limit.Limits) (*inspect.Report, error) {
 	cfg, err := FindConfig(configPath)
 	if err != nil {
 		if configPath == "" {
@@ -60,6 +60,7 @@ func inspectByHistory(ctx context.Context, path, configPath string, kinds []stri
 		}
 		return nil, err
 	}
+	cfg.OverrideReading(limits)
 	chosen, err := ChooseKinds(cfg, kinds)
 	if err != nil {
 		return nil, err
@@ -67,7 +68,7 @@ func inspectByHistory(ctx context.Context, path, configPath string, kinds []stri
 	for _, kind := range chosen {
 		if report, kindErr := inspectAsKind(ctx, path, kind); report != nil {
 			return report, nil
-		} else if !readsAsItIs(path) || kind.Format != config.CustomFormat {
+		} else if !readsAsItIs(path, kind.Reading) || kind.Format != config.CustomFormat {
 			err = cmp.Or(err, kindErr)
 		}
 	}
@@ -75,22 +76,22 @@ func inspectByHistory(ctx context.Context, path, configPath string, kinds []stri
 }
 
 // readsAsItIs reports whether a file is in a format that is known without a project.
-func readsAsItIs(path string) bool {
-	data, err := limit.ReadFile(path)
-	return err == nil && !formats.IsOpaque(formats.Detect(data))
+func readsAsItIs(path string, limits limit.Limits) bool {
+	data, err := limits.ReadFile(path)
+	return err == nil && !formats.IsOpaque(formats.DetectWithin(data, limits))
 }
 
 func inspectAsKind(ctx context.Context, path string, cfg *config.Config) (*inspect.Report, error) {
 	if custom, err := newConverted(cfg); err != nil {
 		return nil, err
 	} else if custom != nil {
-		return inspect.File(path, custom.Format, nil)
+		return inspect.File(path, custom.Format, nil, cfg.Reading)
 	}
 	format, err := formats.Parse(cfg.Format)
 	if err != nil || formats.SelfDescribing(format) || formats.IsOpaque(format) || len(cfg.Versions) == 0 {
 		return nil, nil //nolint:nilerr // then the format is detected
 	}
-	data, err := limit.ReadFile(path)
+	data, err := cfg.Reading.ReadFile(path)
 	if err != nil {
 		return nil, shortpath.Error(path, err)
 	}
@@ -105,5 +106,5 @@ func inspectAsKind(ctx context.Context, path string, cfg *config.Config) (*inspe
 		return nil, nil
 	}
 	v := p.version(t.Version)
-	return inspect.File(path, v.format, v.Schema.Root)
+	return inspect.File(path, v.format, v.Schema.Root, cfg.Reading)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
 	"github.com/compatcheck/compatcheck/reports"
@@ -88,7 +89,7 @@ func addSaves(r *redact.Redactor, kind *config.Config, versions []*corpus.Versio
 	for _, folder := range folders {
 		files, _ := filesIn(folder)
 		for _, file := range files {
-			if save, err := readSave(file); err == nil {
+			if save, err := readSave(file, kind.Reading); err == nil {
 				r.AddSave(save, format, root) // as the latest version's
 			}
 		}
@@ -103,7 +104,7 @@ func readingOf(kind *config.Config, v *corpus.Version) (format formats.Format, r
 	if custom, _ := newConverted(kind); custom != nil {
 		return custom.Format, root
 	}
-	format, err := formats.Parse(cmp.Or(v.Format, kind.Format, "json"))
+	format, err := formats.ParseWithin(cmp.Or(v.Format, kind.Format, registry.Default.Name), kind.Reading)
 	if err != nil {
 		return nil, root
 	}

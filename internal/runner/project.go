@@ -14,6 +14,7 @@ import (
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/project/content"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
@@ -127,6 +128,9 @@ func (p *Project) describe(ctx context.Context) (err error) {
 		return v.Schema, v.format
 	}}
 	p.game.Other = p.otherTarget
+	if p.goGame != nil {
+		p.goGame.Reading = p.config.Reading
+	}
 	if p.converted, err = newConverted(p.config); err != nil {
 		return err
 	}
@@ -195,10 +199,10 @@ func (p *Project) readVersions() error {
 
 // formatOf returns the format that a version was frozen in, since a game can change its format.
 func (p *Project) formatOf(v *corpus.Version) (formats.Format, error) {
-	if p.goGame != nil && p.converted == nil && v.Format != "opaque" {
+	if p.goGame != nil && p.converted == nil && v.Format != registry.Opaque.Name {
 		return p.goGame.Format(), nil // it follows what each frozen schema says
 	}
-	return p.formatNamed(cmp.Or(v.Format, p.config.Format, "json"), v.Label)
+	return p.formatNamed(cmp.Or(v.Format, p.config.Format, registry.Default.Name), v.Label)
 }
 
 func (p *Project) current() *version { return p.versions[len(p.versions)-1] }

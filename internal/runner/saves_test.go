@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -78,7 +80,7 @@ func TestAFormatOfTheGamesOwn(t *testing.T) {
 	assert.Empty(t, named(check(t, faithful).Findings))
 	assert.Equal(t, []string{"roundtrip/unreadable"}, named(check(t, replacing(header, "")).Findings))
 
-	report, err := Inspect(t.Context(), "a.sav", "", "b.sav", nil)
+	report, err := Inspect(t.Context(), "a.sav", "", "b.sav", nil, limit.Limits{})
 	require.NoError(t, err)
 	assert.NotNil(t, report)
 	rewritten, _ := os.ReadFile("b.sav")
@@ -127,4 +129,17 @@ func TestAHotfixFollowsItsParent(t *testing.T) {
 		}
 		assert.Equal(t, want, statuses, oldest)
 	}
+}
+
+func TestTwoProjectsKeepTheirOwnReadingLimits(t *testing.T) {
+	const save = `{"gold":[[1]]}`
+	openWith := func(reading string) *Project {
+		inProject(t, first, withFields("gold: any"), yaml, "versions: [1]\nreading: "+reading)
+		return suite(t, faithful).projects[0]
+	}
+	strict, lenient := openWith("{nesting: 2}"), openWith("{nesting: 3}")
+	_, err := strict.current().decode(formats.SingleFile([]byte(save)))
+	require.ErrorIs(t, err, limit.ErrExceeded)
+	_, err = lenient.current().decode(formats.SingleFile([]byte(save)))
+	assert.NoError(t, err)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -40,7 +39,7 @@ func (p *Project) scanSaves(ctx context.Context, dir string, files []string, opt
 	if err != nil {
 		return nil, err
 	}
-	if hooks, _ := engines.Of(p.current().format); hooks.Scan != nil && p.game.Target == nil && !p.current().isFolder() {
+	if p.current().traits().Engine.Scan != nil && p.game.Target == nil && !p.current().isFolder() {
 		return r.scanWithoutGame(ctx, dir, files)
 	}
 	files = p.current().withoutProjectFiles(files)
@@ -145,7 +144,7 @@ func filesIn(dir string) ([]string, error) {
 
 func (r *run) scanFile(ctx context.Context, path string) scanRow {
 	row := scanRow{Scanned: reports.Scanned{Kind: r.config.Kind, Status: "untested", Detail: "there is no target"}}
-	save, err := readSave(path)
+	save, err := readSave(path, r.config.Reading)
 	if errors.Is(err, limit.ErrExceeded) && r.game.Target != nil {
 		save, err = readUnparsed(path, err)
 	}
@@ -220,7 +219,7 @@ func readUnparsed(path string, tooLarge error) (formats.Save, error) {
 func (r *run) unreadIn(t trial) *unread.Count {
 	v := r.version(t.Version)
 	if !t.Value.Exists() || t.Save.IsFolder() {
-		return samples.UnreadIn(t.Save)
+		return samples.UnreadIn(t.Save, r.config.Reading)
 	}
 	count := &unread.Count{}
 	count.Add("", v.format, samples.Save{Data: t.Save.Data(), Format: v.format, Value: t.Value}.ForEngine())

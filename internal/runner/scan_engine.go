@@ -13,7 +13,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/reports"
@@ -22,7 +22,7 @@ import (
 
 // ScanByEngine judges the saves in a folder by their engine's load rules, with no project and no game.
 // Today's build is what options.Against names. The result is nil if no engine with such rules wrote any of the files.
-func ScanByEngine(ctx context.Context, dir string, options Options) (*reports.Scan, error) {
+func ScanByEngine(ctx context.Context, dir string, options Options, limits limit.Limits) (*reports.Scan, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func ScanByEngine(ctx context.Context, dir string, options Options) (*reports.Sc
 	if err != nil {
 		return nil, err
 	}
-	format, err := firstEngineFormat(files)
+	format, err := firstEngineFormat(files, limits)
 	if format == nil {
 		return nil, err
 	}
@@ -46,14 +46,14 @@ func ScanByEngine(ctx context.Context, dir string, options Options) (*reports.Sc
 }
 
 // firstEngineFormat gives an error only if there is none, and a file that might have had one could not be looked into.
-func firstEngineFormat(files []string) (_ formats.Format, unseen error) {
+func firstEngineFormat(files []string, limits limit.Limits) (_ formats.Format, unseen error) {
 	for _, file := range files {
-		data, err := limit.ReadFile(file)
+		data, err := limits.ReadFile(file)
 		if err != nil {
 			unseen = cmp.Or(unseen, shortpath.Error(file, err))
 		}
-		format := formats.Detect(data)
-		if hooks, _ := engines.Of(format); hooks.Scan != nil {
+		format := formats.DetectWithin(data, limits)
+		if registry.Of(format).Engine.Scan != nil {
 			return format, nil
 		}
 	}
@@ -63,17 +63,17 @@ func firstEngineFormat(files []string) (_ formats.Format, unseen error) {
 // sideAgainst reads what stands for today's build: the path that was given, or a project in or above the folder.
 func sideAgainst(dir string, format formats.Format, options Options) (engine.Side, error) {
 	path := options.Against
-	if hooks, _ := engines.Of(format); path == "" && hooks.IsSave != nil {
+	if path == "" && registry.Of(format).Engine.IsSave != nil {
 		path = projectAbove(dir)
 	}
 	if path == "" {
 		return engine.Side{Engine: options.Engine}, nil
 	}
-	set, err := samples.Read(path, samples.Options{})
+	set, err := samples.Read(path, samples.Options{Limits: limit.Of(format)})
 	if err != nil {
 		return engine.Side{}, err
 	}
-	if engines.Name(set.Format()) != engines.Name(format) {
+	if registry.Of(set.Format()) != registry.Of(format) {
 		return engine.Side{}, fmt.Errorf("%s is %s, but the saves are %s", path, set.Format().Name(), format.Name())
 	}
 	side := samples.Side(filepath.Base(path), set.Saves)
@@ -84,8 +84,8 @@ func sideAgainst(dir string, format formats.Format, options Options) (engine.Sid
 func projectAbove(dir string) string {
 	folder, err := filepath.Abs(dir)
 	for ; err == nil && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if samples.IsProject(folder) {
-			return filepath.Join(folder, samples.ProjectFile)
+		if project := registry.ProjectIn(folder); project != nil {
+			return filepath.Join(folder, project.Engine.ProjectFile)
 		}
 	}
 	return ""
@@ -134,21 +134,21 @@ func judgeAll(ctx context.Context, dir string, files []string, format formats.Fo
 
 // judgeFile gives no status to a file that is a part of a project.
 func judgeFile(file string, format formats.Format, current engine.Side) (row scanRow, err error) {
-	hooks, _ := engines.Of(format)
+	hooks, limits := registry.Of(format).Engine, limit.Of(format)
 	isInProject := hooks.IsSave != nil && projectAbove(file) != ""
-	data, err := limit.ReadFile(file)
-	if err != nil && isInProject && !samples.IsProjectOrSave(filepath.Base(file)) {
+	data, err := limits.ReadFile(file)
+	if err != nil && isInProject && !hooks.IsStored(filepath.Base(file)) {
 		return row, nil
 	}
 	if err != nil {
 		return row.failed(err), nil
 	}
-	own := formats.Detect(data)
-	isOfEngine := engines.Name(own) == engines.Name(format)
+	own := formats.DetectWithin(data, limits)
+	isOfEngine := registry.Of(own) == registry.Of(format)
 	if isOfEngine {
 		format = own // in its own wrappers
 	}
-	save, err := engines.Read(format, file, data)
+	save, err := samples.ReadForEngine(format, file, data)
 	switch {
 	case errors.Is(err, limit.ErrExceeded):
 		return row.failed(err), nil

@@ -86,7 +86,7 @@ func (s *Suite) share(dir string) (map[*Project][]string, error) {
 }
 
 func (p *Project) fitOf(path string) int {
-	save, err := readSave(path)
+	save, err := readSave(path, p.config.Reading)
 	if err != nil && isFolder(path) && p.isFolderSave(path) {
 		return fitsByFileNames
 	}
@@ -113,11 +113,11 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func readSave(path string) (formats.Save, error) {
+func readSave(path string, limits limit.Limits) (formats.Save, error) {
 	if isFolder(path) {
 		return samples.ReadFolder(path)
 	}
-	data, err := limit.ReadFile(path)
+	data, err := limits.ReadFile(path)
 	if err != nil {
 		return nil, shortpath.Error(path, err)
 	}

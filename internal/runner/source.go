@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/generators"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -30,13 +30,12 @@ func (r *run) sourceOf(v *version) (*source, error) {
 		return s, nil
 	}
 	limits := r.config.Limits
-	options := generators.Options{MaxSize: limits.Size, MaxDepth: limits.Depth, Custom: r.customGenerators(v)}
-	hooks, isEngines := engines.Of(v.format)
-	options.From, options.Varies = r.realSaves(v), hooks.Varies
+	options := generators.Options{Format: v.format, MaxSize: limits.Size, MaxDepth: limits.Depth, Custom: r.customGenerators(v)}
+	options.From, options.Varies = r.realSaves(v), v.traits().Engine.Varies
 	if options.From == nil && v.needsRealSave() {
 		return nil, nil
 	}
-	if !formats.IsOpaque(v.format) && (limits.Size > 0 || v.hasBinary() || isEngines) {
+	if !formats.IsOpaque(v.format) && (limits.Size > 0 || !v.holdsAnyValue()) {
 		options.Fits = func(value schema.Value) bool { return r.fits(v, value) }
 	}
 	generator := generators.New(v.Schema, options)
@@ -56,7 +55,7 @@ func (r *run) sourceOf(v *version) (*source, error) {
 // fits reports whether the format can hold a value, and the game could both load it and write it again within its limit.
 func (r *run) fits(v *version, value schema.Value) bool {
 	limit := r.config.Limits.Size
-	if _, isEngines := engines.Of(v.format); !isEngines && !v.hasBinary() && value.Size() < limit/16 {
+	if v.holdsAnyValue() && value.Size() < limit/16 {
 		return true // not worth writing it
 	}
 	size := plainSize(v, value)
@@ -89,7 +88,7 @@ func plainSize(v *version, value schema.Value) int {
 // calibrate has generated saves take a stored save's byte-order mark and
 // encoding, if the game loads them only so.
 func (r *run) calibrate(ctx context.Context, v *version, s *source) error {
-	if _, isEngines := engines.Of(v.format); len(v.Saves) == 0 || formats.IsOpaque(v.format) || v.isCustom() || isEngines {
+	if len(v.Saves) == 0 || formats.IsOpaque(v.format) || v.isCustom() || v.traits().Engine.NeedsRealSave {
 		return nil
 	}
 	sample, _, err := r.store.Read(v.Saves[max(0, slices.IndexFunc(v.Saves, func(s corpus.StoredSave) bool { return s.Frozen }))])
@@ -97,7 +96,8 @@ func (r *run) calibrate(ctx context.Context, v *version, s *source) error {
 		return nil //nolint:nilerr // reported when the save has its turn
 	}
 	value, _ := s.cases.At(0)
-	if clean, _ := withoutMarks(sample); engines.Name(v.format) == "json" && !strings.Contains(v.format.Name(), "base64") {
+	isInText := slices.ContainsFunc(registry.WrappersOf(v.format.Name()), func(w *format.Wrapper) bool { return w.Text })
+	if clean, _ := withoutMarks(sample); v.traits().Text && !isInText {
 		v.format = formats.Like(v.format, clean.Data()) // the dialect, which a game may well misread without refusing
 	}
 	alike := formats.Like(v.format, sample.Data())

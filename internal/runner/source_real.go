@@ -3,8 +3,6 @@ package runner
 import (
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
-	"github.com/compatcheck/compatcheck/internal/format/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -12,7 +10,7 @@ import (
 // the version's saves are better built from its schema alone.
 func (r *run) realSaves(v *version) []schema.Value {
 	const mostVaried, largeSize = 4, 1 << 20
-	_, isEngines := engines.Of(v.format)
+	isEngines := v.traits().Engine.NeedsRealSave
 	if (!isEngines && !v.Schema.Inferred) || v.isCustom() {
 		return nil
 	}
@@ -29,7 +27,7 @@ func (r *run) realSaves(v *version) []schema.Value {
 		}
 	}
 	// An inferred schema does not say what a link may point at, nor all that holds a large save together.
-	if len(saves) == 0 || (!isEngines && saves[0].Size() < largeSize && !slices.ContainsFunc(saves, unity.HasIDs)) {
+	if len(saves) == 0 || (!isEngines && saves[0].Size() < largeSize && !slices.ContainsFunc(saves, v.traits().Graph.HasIDs)) {
 		return nil
 	}
 	most := max(largeSize, 2*saves[0].Size())
@@ -38,9 +36,8 @@ func (r *run) realSaves(v *version) []schema.Value {
 
 // needsRealSave reports whether the schema alone says too little to build a save: of an engine's header, or of what a link may point at.
 func (v *version) needsRealSave() bool {
-	_, isEngines := engines.Of(v.format)
-	isLink := func(t *schema.Type) bool { return t.Field(unity.RefKey) != nil }
-	return v.Schema.Inferred && ((isEngines && !v.isFolder()) || (unity.Declared(v.Schema.Root) != unity.Plain && slices.ContainsFunc(v.Schema.Types(), isLink)))
+	hasHeader := v.traits().Engine.NeedsRealSave && !v.isFolder()
+	return v.Schema.Inferred && (hasHeader || v.traits().Graph.HasLinks(v.Schema))
 }
 
 // affordable returns how many variations the gate has time for.

@@ -10,7 +10,6 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -173,7 +172,7 @@ func (p *Project) contentOf(v *version, save formats.Save) (schema.Value, error)
 		return v.decode(save)
 	}
 	describing := p.game.Upgrader.Describing(v.Label).Schema
-	if _, isEngines := engines.Of(v.format); p.current().Schema == nil && (isEngines || save.IsFolder()) {
+	if p.current().Schema == nil && (v.traits().Engine.NeedsRealSave || save.IsFolder()) {
 		return v.decode(save) // nothing says which parts are the player's
 	}
 	_, value, err := v.decodeAs(describing, save)

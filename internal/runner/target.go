@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/process"
@@ -25,7 +26,7 @@ func startCommand(ctx context.Context, target config.Target, dir string, writes 
 		return resave.New(resave.Options{
 			Command: target.Resave, Dir: dir, Env: target.Env, RealHome: target.RealHome, Refusal: target.Refusal, Timeout: target.Timeout,
 			Recovered: target.Recovered, Memory: target.Memory, Canaries: target.Canary.Names, CanaryMark: target.Canary.Prints,
-			Extension: writes.format.Extension(), Layout: writes.layout(),
+			Extension: writes.format.Extension(), Layout: writes.layout(), Reading: limit.Of(writes.format),
 		})
 	case target.Serve != nil:
 		served, err := serve.Open(ctx, serve.Options{

@@ -1,6 +1,7 @@
 package limit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -32,6 +33,7 @@ func (exceeded) Is(target error) bool { return target == ErrExceeded }
 
 // CheckFile returns an error if a file of that size is too large.
 func (l Limits) CheckFile(size int64) error {
+	l = l.Filled()
 	if size <= int64(l.File) {
 		return nil
 	}
@@ -40,6 +42,7 @@ func (l Limits) CheckFile(size int64) error {
 
 // CheckInflated returns an error if the data at an offset brings a file's inflated total to too much.
 func (l Limits) CheckInflated(offset int, total int64) error {
+	l = l.Filled()
 	if total <= int64(l.Inflated) {
 		return nil
 	}
@@ -48,8 +51,9 @@ func (l Limits) CheckInflated(offset int, total int64) error {
 
 // CheckNesting returns an error if the value at an offset, inside depth-1 others, is too deep.
 func (l Limits) CheckNesting(offset, depth int) error {
-	if depth <= l.Nesting {
+	most := cmp.Or(l.Nesting, defaultNesting)
+	if depth <= most {
 		return nil
 	}
-	return &Error{offset, exceeded{fmt.Sprintf("values are nested more than %d deep", l.Nesting), "nesting"}}
+	return &Error{offset, exceeded{fmt.Sprintf("values are nested more than %d deep", most), "nesting"}}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // ReadFile is [os.ReadFile] for a save. It refuses one that is too large without reading it, and a Git LFS pointer.
-func ReadFile(path string) ([]byte, error) {
+func (l Limits) ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -19,18 +19,17 @@ func ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	limits := Current()
-	if err := limits.CheckFile(info.Size()); err != nil {
+	if err := l.CheckFile(info.Size()); err != nil {
 		return nil, err
 	}
 	// A pipe tells no size, and may have no end.
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	size, err := data.ReadFrom(io.LimitReader(file, int64(limits.File)+1))
+	size, err := data.ReadFrom(io.LimitReader(file, int64(l.Filled().File)+1))
 	if err != nil {
 		return nil, err
 	}
 	if lfs.IsPointer(data.Bytes()) {
 		return nil, lfs.ErrPointer
 	}
-	return data.Bytes(), limits.CheckFile(size)
+	return data.Bytes(), l.CheckFile(size)
 }

@@ -1,49 +1,35 @@
 // Package limit bounds what reading one save may cost, in every format.
-//
-// The limits hold for the whole process, because a format is a plain value that
-// reaches its reader through histories, folders and wrappers with no settings.
 package limit
 
-import (
-	"cmp"
-	"sync"
-)
+import "cmp"
 
-// Limits bound a reader. A zero field is one that is not given.
+// Limits bound a reader. A zero field stands for its default.
 type Limits struct {
 	File     int // bytes of a file
 	Inflated int // bytes after decompression
 	Nesting  int // values inside each other
 }
 
-var defaults = Limits{File: 512 << 20, Inflated: 512 << 20, Nesting: 10_000}
+const (
+	defaultSize    = 512 << 20
+	defaultNesting = 10_000
 
-var given struct {
-	sync.RWMutex
-	flags, configuration Limits
-}
+	// MostNesting is the highest limit on nesting. It is well within what a goroutine's stack holds.
+	MostNesting = 200_000
+)
 
-// Current returns the limits in force: a flag's, else the configuration's, else the default.
-func Current() Limits {
-	given.RLock()
-	defer given.RUnlock()
-	return given.flags.or(given.configuration).or(defaults)
-}
-
-func (l Limits) or(other Limits) Limits {
+// Or fills the zero fields from other.
+func (l Limits) Or(other Limits) Limits {
 	return Limits{cmp.Or(l.File, other.File), cmp.Or(l.Inflated, other.Inflated), cmp.Or(l.Nesting, other.Nesting)}
 }
 
-// Configure sets the limits that a configuration gives.
-func Configure(l Limits) {
-	given.Lock()
-	defer given.Unlock()
-	given.configuration = l
-}
+// Filled returns the limits with a number in every field.
+func (l Limits) Filled() Limits { return l.Or(Limits{defaultSize, defaultSize, defaultNesting}) }
 
-// Override sets the limits that flags give.
-func Override(l Limits) {
-	given.Lock()
-	defer given.Unlock()
-	given.flags = l
+// Of returns the limits that a format reads within.
+func Of(format interface{ Name() string }) Limits {
+	if limited, ok := format.(interface{ Limits() Limits }); ok {
+		return limited.Limits()
+	}
+	return Limits{}
 }

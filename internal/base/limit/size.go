@@ -26,11 +26,10 @@ func (s Size) String() string {
 
 // ParseNesting reads a depth.
 func ParseNesting(text string) (int, error) {
-	const deepest = 200_000 // well within what a goroutine's stack holds
-	if n, err := strconv.Atoi(strings.ReplaceAll(text, "_", "")); err == nil && n > 0 && n <= deepest {
+	if n, err := strconv.Atoi(strings.ReplaceAll(text, "_", "")); err == nil && n > 0 && n <= MostNesting {
 		return n, nil
 	}
-	return 0, fmt.Errorf("%q is not a whole number of levels from 1 to %d", text, deepest)
+	return 0, fmt.Errorf("%q is not a whole number of levels from 1 to %d", text, MostNesting)
 }
 
 // ParseSize reads a [Size]. A value holds its length in 32 bits, so 2 GB is the most.

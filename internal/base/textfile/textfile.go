@@ -32,3 +32,10 @@ func Write(path string, data []byte) error {
 	// A new file would keep the private mode of the temporary one.
 	return os.Chmod(path, 0o644)
 }
+
+// Head returns enough of a file's start, in UTF-8, to tell its format by. What is not text gives nothing.
+func Head(data []byte) []byte {
+	const enough = 512
+	head, _ := UTF8(data[:min(len(data), enough)])
+	return head
+}

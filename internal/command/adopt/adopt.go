@@ -11,8 +11,9 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/schema"
@@ -34,6 +35,7 @@ type Options struct {
 	Stamp   string // "" looks for it
 	// Folders says that a save is a folder of files. A path is then one save, or holds several.
 	Folders bool
+	Limits  limit.Limits
 }
 
 // Init writes compatcheck.yaml and the history. It changes no file that exists,
@@ -123,7 +125,7 @@ func (p *project) planHistory() error {
 	for i, v := range versions {
 		series[i] = infer.Version{Label: v.label, Saves: samples.Values(v.saves), Files: samples.Fields(v.saves), Format: p.result.Format}
 	}
-	inferred := engines.Infer(sets[len(sets)-1].Format(), series, p.result.Stamp)
+	inferred := infer.History(registry.Of(sets[len(sets)-1].Format()), series, p.result.Stamp)
 	p.result.Renames = append(p.result.Renames, inferred.Renames...)
 	for i, v := range versions {
 		p.planVersion(v, inferred.History[i].Schema)
@@ -131,16 +133,16 @@ func (p *project) planHistory() error {
 			return err
 		}
 	}
-	if last := sets[len(sets)-1].Saves[0]; formats.IsOpaque(last.Format) && p.Format == "" && samples.Guess(last.Data) != "" {
-		p.notef("%s has no values to read: %s.", last.Path, samples.Guess(last.Data))
+	if last := sets[len(sets)-1].Saves[0]; formats.IsOpaque(last.Format) && p.Format == "" && registry.Guess(last.Data) != "" {
+		p.notef("%s has no values to read: %s.", last.Path, registry.Guess(last.Data))
 	}
 	return nil
 }
 
 func (p *project) readSets() ([]*samples.Set, error) {
-	options := samples.Options{Ignore: []string{filepath.Join(p.Dir, historyFolder)}}
+	options := samples.Options{Limits: p.Limits, Ignore: []string{filepath.Join(p.Dir, historyFolder)}}
 	if p.Format != "" {
-		options.Format, _ = formats.Parse(p.Format) // check has passed it
+		options.Format, _ = formats.ParseWithin(p.Format, p.Limits) // check has passed it
 	}
 	read := samples.Read
 	if p.Folders {
@@ -150,7 +152,7 @@ func (p *project) readSets() ([]*samples.Set, error) {
 	for i, name := range p.Paths {
 		set, err := read(name, options)
 		if errors.Is(err, samples.ErrUnreadable) {
-			return nil, fmt.Errorf("%w\nIf the game reads such files, adopt them without a schema: init --format opaque", err)
+			return nil, fmt.Errorf("%w\nIf the game reads such files, adopt them without a schema: init --format %s", err, registry.Opaque.Name)
 		}
 		if err != nil {
 			return nil, err
@@ -174,7 +176,7 @@ func (p *project) chooseStamp(sets []*samples.Set) error {
 		groups[i], files = samples.Values(set.Saves), append(files, samples.Fields(set.Saves)...)
 	}
 	if p.Stamp == "" {
-		p.result.Stamp = engines.Stamp(sets[len(sets)-1].Format(), groups, files)
+		p.result.Stamp = infer.Stamp(registry.Of(sets[len(sets)-1].Format()), groups, files)
 		return nil
 	}
 	all := slices.Concat(groups...)

@@ -20,7 +20,7 @@ import (
 	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
 	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
-	"github.com/compatcheck/compatcheck/internal/format/unity"
+	"github.com/compatcheck/compatcheck/internal/format/json/unity"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -252,7 +252,7 @@ func TestAFailureChangesNothing(t *testing.T) {
 
 func realSaves(t *testing.T, pattern string) []string {
 	t.Helper()
-	paths, err := filepath.Glob(filepath.Join("..", "..", "..", "shared", "saves", "json", pattern))
+	paths, err := filepath.Glob(filepath.Join("..", "..", "..", "..", "shared", "saves", "json", pattern))
 	require.NoError(t, err)
 	if len(paths) == 0 {
 		t.Skip("there are no real saves in ../shared beside the repository")

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/command/ci"
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 
 // InitWithCI is [Init], and then writes a CI system's jobs, which install that release of compatcheck.

@@ -5,20 +5,19 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
-	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 )
 
 // planCompanions copies the scripts that go with an engine's project file.
 func (p *project) planCompanions(v *version) error {
 	for _, save := range v.saves {
-		hooks, _ := engines.Of(save.Format)
+		hooks := registry.Of(save.Format).Engine
 		if hooks.Companions == nil || save.Folder != nil {
 			continue
 		}
 		for _, source := range hooks.Companions(save.ForEngine()) {
-			data, err := limit.ReadFile(source)
+			data, err := p.Limits.ReadFile(source)
 			if err != nil {
 				return shortpath.Error(source, err)
 			}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 )
 
 const exampleTarget = `
@@ -32,7 +33,7 @@ types:
 `
 
 func (p *project) planStarter() {
-	p.result.Format = cmp.Or(p.Format, "json")
+	p.result.Format = cmp.Or(p.Format, registry.Default.Name)
 	name := path.Join(historyFolder, "1", "schema.yaml")
 	p.result.Stamp = cmp.Or(p.Stamp, "/version")
 	p.result.Versions = append(p.result.Versions, Version{Label: "1", Schema: name})

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/internal/infer/samples"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 
 // uniqueNames hands out the names of one folder: safe on every system, distinct

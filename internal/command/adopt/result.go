@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/base/termtext"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
-	"github.com/compatcheck/compatcheck/internal/base/termtext"
 )
 
 // A Result says what Init did.
@@ -118,7 +119,7 @@ func (v Version) contents(format string) string {
 	switch {
 	case v.Saves == 0:
 		return "a starter schema"
-	case v.Schema == "" && strings.HasSuffix(format, "ags"):
+	case v.Schema == "" && registry.Named(format).Engine.NoSchema:
 		return strings.Replace(saves, "save", "file", 1) + " for the engine's own rules to judge"
 	case v.Schema == "":
 		return saves + " and no schema, as the format does not describe itself"

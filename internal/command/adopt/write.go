@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/base/lineends"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 
 const configName = config.FileName

@@ -8,9 +8,9 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
-	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -18,6 +18,7 @@ import (
 type Report struct {
 	path      string
 	format    formats.Format
+	traits    *format.Definition
 	root      *schema.Type
 	plain     []byte // the file less its wrappers, in UTF-8 if it is text
 	value     schema.Value
@@ -26,15 +27,15 @@ type Report struct {
 }
 
 // File reads the save at path. A nil format is detected, and root may be nil for one that describes itself.
-func File(path string, format formats.Format, root *schema.Type) (*Report, error) {
-	data, err := limit.ReadFile(path)
+func File(path string, format formats.Format, root *schema.Type, limits limit.Limits) (*Report, error) {
+	data, err := limits.ReadFile(path)
 	if err != nil {
 		return nil, shortpath.Error(path, err)
 	}
 	if format == nil {
-		format = formats.Detect(data)
+		format = formats.DetectWithin(data, limits)
 	}
-	r := &Report{path: path, format: format, root: root}
+	r := &Report{path: path, format: format, traits: registry.Of(format), root: root}
 	if err := r.decode(data); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -67,7 +68,7 @@ func (r *Report) WithoutValue() *Report {
 
 func (r *Report) showsValue() bool { return r.value.Exists() && !r.hideValue }
 
-// Rewrite encodes the decoded value again. JSON keeps the file's white space, comments, escapes and text encoding.
+// Rewrite encodes the decoded value again. It keeps what the format can of the file's layout, and its text encoding.
 func (r *Report) Rewrite() ([]byte, error) {
 	data, err := r.encode()
 	if err != nil {
@@ -77,18 +78,12 @@ func (r *Report) Rewrite() ([]byte, error) {
 }
 
 func (r *Report) encode() ([]byte, error) {
-	if !r.isJSON() {
+	if r.traits.Rewrite == nil {
 		return r.format.Encode(r.value, r.root)
 	}
-	compact, err := json.Format{}.Encode(r.value, nil)
-	if err != nil {
-		return nil, err
-	}
-	return formats.Rewrap(r.format, inLayoutOf(r.plain, compact))
+	return formats.Rewrap(r.format, r.traits.Rewrite(r.plain, r.value))
 }
 
-func (r *Report) isJSON() bool { return engines.Name(r.format) == "json" }
-
 func (r *Report) forEngine() engine.Save {
-	return engine.Save{Path: r.path, Data: r.plain, Value: r.value}
+	return engine.Save{Path: r.path, Data: r.plain, Value: r.value, Limits: limit.Of(r.format)}
 }

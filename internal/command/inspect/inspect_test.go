@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/command/inspect"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -24,7 +25,7 @@ func fileOf(t *testing.T, content string) string {
 
 func reportOn(t *testing.T, content string) *inspect.Report {
 	t.Helper()
-	report, err := inspect.File(fileOf(t, content), nil, nil)
+	report, err := inspect.File(fileOf(t, content), nil, nil, limit.Limits{})
 	require.NoError(t, err)
 	return report
 }
@@ -66,7 +67,7 @@ func TestOpaqueFileHasOnlyASummary(t *testing.T) {
 
 func TestErrorsNameTheFile(t *testing.T) {
 	for content, want := range map[string]string{"": "the file is empty", `{"a":`: "line 1, column 6", "\x1f\x8b\x08": "the file is cut off"} {
-		_, err := inspect.File(fileOf(t, content), nil, nil)
+		_, err := inspect.File(fileOf(t, content), nil, nil, limit.Limits{})
 		assert.ErrorContains(t, err, "slot é.sav: "+want)
 	}
 }
@@ -74,7 +75,7 @@ func TestErrorsNameTheFile(t *testing.T) {
 func TestBinaryIsReadWithItsSchema(t *testing.T) {
 	format, err := formats.Parse("binary")
 	require.NoError(t, err)
-	report, err := inspect.File(fileOf(t, "\x02\x01"), format, &schema.Type{Kind: schema.KindUint16})
+	report, err := inspect.File(fileOf(t, "\x02\x01"), format, &schema.Type{Kind: schema.KindUint16}, limit.Limits{})
 	require.NoError(t, err)
 	assert.Contains(t, marshal(t, report), `"value":258`)
 	requireSameRewrite(t, report, "\x02\x01")
@@ -104,7 +105,7 @@ func FuzzRewriteKeepsJSON(f *testing.F) {
 		if rewrapped, _ := formats.Rewrap(format, plain); format.Name() != "json" || string(rewrapped) != content {
 			return // not JSON, or damaged UTF-16
 		}
-		if report, err := inspect.File(fileOf(t, content), nil, nil); err == nil {
+		if report, err := inspect.File(fileOf(t, content), nil, nil, limit.Limits{}); err == nil {
 			requireSameRewrite(t, report, content)
 			require.NotEmpty(t, marshal(t, report))
 		}

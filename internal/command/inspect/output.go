@@ -8,8 +8,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/json"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -50,9 +51,9 @@ func quoteNonFinite(v schema.Value) schema.Value {
 // WriteText writes the report for a terminal.
 func (r *Report) WriteText(w io.Writer) error {
 	text := factsAsText(append([]schema.Member{{Key: "format", Value: schema.String(r.format.Name())}}, r.summary...))
-	switch hooks, _ := engines.Of(r.format); {
+	switch hooks := r.traits.Engine; {
 	case !r.value.Exists():
-		text += "\nNo value can be shown: the file is not JSON, GVAS, Satisfactory, AGS or gob, and a binary save needs its format and schema.\n"
+		text += "\n" + whyNoValue() + "\n"
 	case !r.showsValue():
 	case hooks.Text != nil:
 		text += "\n" + printableText(hooks.Text(r.forEngine()))
@@ -61,6 +62,13 @@ func (r *Report) WriteText(w io.Writer) error {
 	}
 	_, err := io.WriteString(w, text)
 	return err
+}
+
+func whyNoValue() string {
+	readable := registry.Titles(registry.SelfDescribing)
+	withSchema := registry.Titles(func(d *format.Definition) bool { return d.NeedsSchema })
+	return fmt.Sprintf("No value can be shown: the file is not %s, and a %s save needs its format and schema.",
+		registry.List(readable, "or"), registry.List(withSchema, "or"))
 }
 
 // printable makes JSON valid UTF-8, and escapes the characters that JSON allows but a terminal would obey.

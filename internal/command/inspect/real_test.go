@@ -12,8 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/command/inspect"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -51,7 +52,7 @@ func lastNumberIn(v schema.Value, at string) (pointer string) {
 
 func TestRealJSONAgreesWithItsManifest(t *testing.T) {
 	for _, row := range manifestRows(t) {
-		report, err := inspect.File(filepath.Join(realJSON, row["file"]), nil, nil)
+		report, err := inspect.File(filepath.Join(realJSON, row["file"]), nil, nil, limit.Limits{})
 		require.NoError(t, err)
 		text, err := stdjson.Marshal(report.WithoutValue())
 		require.NoError(t, err)

@@ -3,12 +3,9 @@ package inspect
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
-	"github.com/compatcheck/compatcheck/internal/infer/samples"
-	"github.com/compatcheck/compatcheck/internal/format/unity"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -26,15 +23,15 @@ func (r *Report) summarize(data []byte) []schema.Member {
 }
 
 func (r *Report) formatFacts() []schema.Member {
-	switch hooks, _ := engines.Of(r.format); {
-	case !r.value.Exists() && samples.Guess(r.plain) != "":
-		return []schema.Member{{Key: "note", Value: schema.String(samples.Guess(r.plain))}}
+	switch hooks := r.traits.Engine; {
+	case !r.value.Exists() && registry.Guess(r.plain) != "":
+		return []schema.Member{{Key: "note", Value: schema.String(registry.Guess(r.plain))}}
 	case !r.value.Exists():
 		return nil
 	case hooks.Summary != nil:
 		return hooks.Summary(r.forEngine())
-	case r.isJSON():
-		return append(r.dialectFacts(), r.sizeFacts()...)
+	case r.traits.Facts != nil:
+		return append(r.traits.Facts(r.forEngine()), r.sizeFacts()...)
 	}
 	return r.sizeFacts()
 }
@@ -52,18 +49,6 @@ func (r *Report) rawFacts() []schema.Member {
 		rows = append(rows, schema.Object(schema.Member{Key: "path", Value: schema.String(place.Path)}, count("bytes", place.Bytes)))
 	}
 	return append(facts, schema.Member{Key: "raw", Value: schema.List(rows...)})
-}
-
-// dialectFacts says nothing of plain JSON.
-func (r *Report) dialectFacts() []schema.Member {
-	dialect := unity.Detect(r.value)
-	if dialect == unity.Plain {
-		return nil
-	}
-	return append([]schema.Member{
-		{Key: "dialect", Value: schema.String(string(dialect))},
-		{Key: "strict_json", Value: schema.Bool(json.Valid(r.plain))},
-	}, unity.Census(r.value)...)
 }
 
 func (r *Report) sizeFacts() (summary []schema.Member) {

@@ -52,8 +52,6 @@ definitions:
   format:
     description: How a save is stored, or the commands that turn it into JSON and back.
     type: [string, object, "null"]
-    pattern: "^((gzip|zlib|base64)\\+)*(json|gvas|satisfactory|ags|binary|gob|opaque)$"
-    examples: [json, gzip+json, base64+gzip+json, gvas, satisfactory, ags, binary, gob, opaque]
     additionalProperties: false
     required: [decode, encode]
     properties:

@@ -1,19 +1,21 @@
 // Package jsonschema describes compatcheck's two YAML files to editors.
 package jsonschema
 
-//go:generate go test -run TestPublishedFilesAreCurrent -update
-
 import (
 	"embed"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
+
+//go:generate go test -run TestPublishedFilesAreCurrent -update
 
 // The files that are described: compatcheck.yaml, and a version's schema.yaml.
 const (
@@ -44,9 +46,23 @@ func Of(name string) ([]byte, error) {
 	document["$schema"], document["$id"] = "http://json-schema.org/draft-07/schema#", address(name)
 	if definitions, ok := document["definitions"].(map[string]any); ok && name == Config {
 		definitions["rule"] = map[string]any{"enum": config.Rules()}
+		if format, ok := definitions["format"].(map[string]any); ok {
+			format["pattern"], format["examples"] = formatPattern(), formatExamples()
+		}
 	}
 	data, err := json.MarshalIndent(document, "", "  ")
 	return append(data, '\n'), err
+}
+
+func formatPattern() string {
+	return fmt.Sprintf(`^((%s)\+)*(%s)$`, strings.Join(registry.WrapperNames(), "|"), strings.Join(registry.FormatNames(), "|"))
+}
+
+// formatExamples has every format, and the first one also in one wrapper and in two.
+func formatExamples() []string {
+	names, wrappers := registry.FormatNames(), registry.WrapperNames()
+	wrapped := wrappers[0] + "+" + names[0]
+	return slices.Insert(names, 1, wrapped, wrappers[len(wrappers)-1]+"+"+wrapped)
 }
 
 // Modeline returns the comment by which a YAML file tells an editor of its JSON Schema.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/compatcheck/compatcheck/internal/format/engine"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
 )
 
@@ -15,8 +15,8 @@ func compareSides(old, now *side, options Options) (engine.Comparison, error) {
 	}
 	stamp := old.stampWith(now)
 	nameSides(old, now, stamp)
-	hooks, _ := engines.Of(now.set.Format())
-	if hooks.Diff == nil || !old.isEngines() || !now.isEngines() {
+	hooks := registry.Of(now.set.Format()).Engine
+	if !old.isEngines() || !now.isEngines() {
 		changes, err := compare(old, now, stamp)
 		return engine.Comparison{Changes: condensed(changes)}, err
 	}
@@ -27,13 +27,12 @@ func compareSides(old, now *side, options Options) (engine.Comparison, error) {
 
 // isEngines reports whether a side is an engine's own files, with no schema that someone wrote.
 func (s *side) isEngines() bool {
-	_, found := engines.Of(s.set.Format())
-	return found && s.isInferred() && s.files == nil
+	return registry.Of(s.set.Format()).Engine.Diff != nil && s.isInferred() && s.files == nil
 }
 
 func checkComparable(old, now *side) error {
 	before, after := old.set.Format(), now.set.Format()
-	if old.schema != nil || now.schema != nil || (!old.isEngines() && !now.isEngines()) || engines.Name(before) == engines.Name(after) {
+	if old.schema != nil || now.schema != nil || (!old.isEngines() && !now.isEngines()) || registry.Of(before) == registry.Of(after) {
 		return nil
 	}
 	return fmt.Errorf("%s is %s and %s is %s, so there is nothing to compare", old.path, before.Name(), now.path, after.Name())

@@ -9,13 +9,11 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
-
-// rulesOfGaps are those by which an engine says that it could not compare something.
-var rulesOfGaps = []finding.Rule{finding.SchemaClassUnseen, finding.CountsNotCompared}
 
 // extentOf says how much of the two sides the comparison took in.
 func extentOf(old, now *side, changes []schema.Change) reports.Extent {
@@ -27,7 +25,7 @@ func extentOf(old, now *side, changes []schema.Change) reports.Extent {
 		extent.Gaps = append(extent.Gaps, reports.Gap{Kind: reports.GapFile, Path: skip.File, Detail: "left out"})
 	}
 	for _, change := range changes {
-		if slices.Contains(rulesOfGaps, change.Rule) {
+		if slices.Contains(registry.Of(now.set.Format()).Engine.GapRules, change.Rule) {
 			extent.Gaps = append(extent.Gaps, reports.Gap{Kind: reports.GapUnseen, Path: change.Path, Detail: "the files do not show it on both sides"})
 		}
 	}

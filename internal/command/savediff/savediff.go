@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
@@ -20,6 +21,7 @@ type Options struct {
 	Folders bool
 	// Engine is the release of the engine that loads, where its rules differ between releases.
 	Engine string
+	Limits limit.Limits
 }
 
 // Diff lists what changed from the old path to the new. It is OK unless the change breaks old saves.
@@ -32,7 +34,7 @@ func (o Options) Diff(oldPath, newPath string) (*reports.Diff, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := readSaves(o.Folders, old, now); err != nil {
+	if err := readSaves(o, old, now); err != nil {
 		return nil, err
 	}
 	compared, err := compareSides(old, now, o)
@@ -56,7 +58,7 @@ func (o Options) Diff(oldPath, newPath string) (*reports.Diff, error) {
 }
 
 func (s *side) stampWith(now *side) string {
-	return engines.Stamp(now.set.Format(), [][]schema.Value{s.saves, now.saves}, slices.Concat(s.files, now.files))
+	return infer.Stamp(registry.Of(now.set.Format()), [][]schema.Value{s.saves, now.saves}, slices.Concat(s.files, now.files))
 }
 
 func compare(old, now *side, stamp string) ([]schema.Change, error) {
@@ -67,18 +69,18 @@ func compare(old, now *side, stamp string) ([]schema.Change, error) {
 	var renames []infer.Rename
 	switch {
 	case old.isInferred() && now.isInferred() && len(between) == 0:
-		inferred := infer.Series([]infer.Version{old.samples(), now.samples()}, stamp)
+		inferred := infer.Series(registry.Of(now.set.Format()), []infer.Version{old.samples(), now.samples()}, stamp)
 		renames = inferred.Renames
 		if old.schema == nil || now.schema == nil {
 			old.schema, now.schema = inferred.History[0].Schema, inferred.History[1].Schema
 		}
 	case old.schema == nil:
-		old.schema = infer.Like(now.schema, old.saves)
+		old.schema = infer.Like(registry.Of(old.set.Format()), now.schema, old.saves)
 		if !slices.ContainsFunc(old.saves, func(save schema.Value) bool { return !isOfVersion(save, now.schema, old.schema) }) {
 			now.schema.ForgetSteps(now.schema) // they lead to this version, and the saves are already there
 		}
 	case now.schema == nil:
-		now.schema = infer.Like(old.schema, now.saves)
+		now.schema = infer.Like(registry.Of(now.set.Format()), old.schema, now.saves)
 	case len(between) == 0:
 		now.schema.ForgetSteps(old.schema)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/lfs"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/internal/infer"
@@ -91,7 +92,7 @@ func (s *side) readSchema(file string) error {
 }
 
 // readSaves reads both sides at once, so that their folders get one layout.
-func readSaves(folders bool, sides ...*side) error {
+func readSaves(options Options, sides ...*side) error {
 	var known *schema.Type
 	for _, s := range sides {
 		if s.schema != nil && formats.IsFolder(s.schema.Root) {
@@ -101,7 +102,7 @@ func readSaves(folders bool, sides ...*side) error {
 	sets := make([]*samples.Set, len(sides))
 	for i, s := range sides {
 		var err error
-		if sets[i], err = s.readSet(folders || known != nil); err != nil {
+		if sets[i], err = s.readSet(options.Folders || known != nil, options.Limits); err != nil {
 			return err
 		}
 	}
@@ -124,12 +125,12 @@ func readSaves(folders bool, sides ...*side) error {
 	return nil
 }
 
-func (s *side) readSet(folders bool) (*samples.Set, error) {
+func (s *side) readSet(folders bool, limits limit.Limits) (*samples.Set, error) {
 	read := samples.Read
 	if (s.schema == nil && folders) || (s.schema != nil && formats.IsFolder(s.schema.Root)) {
 		read = samples.ReadFolders
 	}
-	set, err := read(s.savesPath, samples.Options{})
+	set, err := read(s.savesPath, samples.Options{Limits: limits})
 	if err != nil && s.schema != nil && !errors.Is(err, lfs.ErrPointer) {
 		return &samples.Set{}, nil
 	}

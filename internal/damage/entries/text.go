@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -59,7 +60,7 @@ func (e Entry) Large(limits Limits, habits Habits) []Attempt {
 	}
 	all = append(all, nested(Survive, 1_000_000, "[", "]"))
 	// A size of a few kilobytes leaves out its deepest texts, which the one above stands for.
-	return append(all, e.damaged(hostile.TextDamage([]byte(e.Text), hostile.Limits{Size: len(e.Text) + 4096, Depth: limits.Depth}))...)
+	return append(all, e.damaged(hostile.SyntaxDamage(&json.Definition, []byte(e.Text), hostile.Limits{Size: len(e.Text) + 4096, Depth: limits.Depth}))...)
 }
 
 // long pads with white space. A few astral characters make the text longer in bytes

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/format"
 )
 
 // ByteDamage returns what a full disk or a bad sector does to a file. A cut must be refused
@@ -30,7 +32,7 @@ func ByteDamage(data []byte, mayBeWhole func(rest []byte) bool) []Damage {
 	const flips = 4
 	for i := range flips {
 		at := (len(data) - 1) * i / (flips - 1)
-		all = append(all, survived(fmt.Sprintf("flipped-byte-%d", i+1), fmt.Sprintf("with the byte at offset %d changed", at), func() []byte {
+		all = append(all, blind(fmt.Sprintf("flipped-byte-%d", i+1), fmt.Sprintf("with the byte at offset %d changed", at), func() []byte {
 			return overwritten(data, at, []byte{data[at] ^ (0x81 >> i)})
 		}))
 	}
@@ -51,8 +53,8 @@ func overwritten(data []byte, at int, with []byte) []byte {
 	return changed
 }
 
-// LengthDamage overwrites what may be lengths and counts in bytes whose layout is not known.
-func LengthDamage(data []byte) []Damage {
+// lengthDamage overwrites what may be lengths and counts in bytes whose layout is not known.
+func lengthDamage(data []byte) []Damage {
 	const most, width = 12, 4
 	var all []Damage
 	for at := 0; at+width <= len(data) && len(all) < 2*most; at++ {
@@ -64,9 +66,31 @@ func LengthDamage(data []byte) []Damage {
 		offset, number := at, len(all)/2+1
 		for _, c := range []struct{ name, bytes string }{{"huge", "\x3f\xff\xff\x3f"}, {"negative", "\xff\xff\xff\xff"}} {
 			what := fmt.Sprintf("with a %s number at offset %d, where a length may be", c.name, offset)
-			all = append(all, survived(fmt.Sprintf("%s-length-%d", c.name, number), what, func() []byte { return overwritten(data, offset, []byte(c.bytes)) }))
+			all = append(all, blind(fmt.Sprintf("%s-length-%d", c.name, number), what, func() []byte { return overwritten(data, offset, []byte(c.bytes)) }))
 		}
 		at += width - 1
+	}
+	return all
+}
+
+// SyntaxDamage returns a format's own flaws, each with what a loader owes it.
+func SyntaxDamage(syntax *format.Definition, data []byte, limits Limits) []Damage {
+	if syntax.Damage.Flaws == nil {
+		return nil
+	}
+	var all []Damage
+	for _, flaw := range syntax.Damage.Flaws(data, limits.Size, limits.Depth) {
+		d := survived(flaw.Name, flaw.What, flaw.Make)
+		d.Large, d.Control = flaw.Large, flaw.Control
+		switch {
+		case flaw.Blank:
+			d.Demand, d.Breach = MustRefuse, Empty
+		case flaw.Control != nil:
+			d.Demand, d.Breach = MustLoad, TooDeep
+		case limits.Depth > 0 && flaw.Depth > limits.Depth:
+			d.Demand, d.Breach = MustRefuse, TooDeep
+		}
+		all = append(all, d)
 	}
 	return all
 }

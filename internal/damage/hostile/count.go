@@ -3,17 +3,31 @@ package hostile
 import (
 	"encoding/binary"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// countAttacks make each length and count promise more than the file holds. A count is
+// A falseCount is what a length or a count is overwritten with.
+type falseCount struct {
+	name, words string
+	count       uint64
+}
+
+var falseCounts = []falseCount{
+	{"huge-count", "a length of 268 million", 1 << 28},
+	{"negative-count", "a length with every bit set", math.MaxUint64},
+}
+
+// countMutants make each length and count promise more than the file holds. A count is
 // found, whatever the format, as the first place where the bytes differ once it is one more.
-func (s *Subject) countAttacks() []Attack {
-	if _, syntax := layersOf(s.Format, s.root()); s.Schema == nil || (syntax == jsonSyntax && !s.Save.IsFolder()) {
+func (s *Subject) countMutants() []Attack {
+	_, syntax := layersOf(s.Format, s.root())
+	isAllText := registry.Named(syntax).Text && !s.Save.IsFolder()
+	if s.Schema == nil || isAllText {
 		return nil
 	}
 	var all []Attack
@@ -22,11 +36,9 @@ func (s *Subject) countAttacks() []Attack {
 		if !longer.Exists() {
 			continue
 		}
-		for _, c := range []struct {
-			name, words string
-			count       uint64
-		}{{"huge-count", "a length of 268 million", 1 << 28}, {"negative-count", "a length with every bit set", math.MaxUint64}} {
+		for _, c := range falseCounts {
 			e := at.edits([]change{{name: c.name, words: c.words, part: longer}})[0]
+			e.Count = true
 			all = append(all, Attack{
 				Mutation: e.Mutation, File: formats.FileAt(s.root(), e.Pointer), Edit: &e,
 				Make: func() (formats.Save, error) { return s.withCount(e, c.count) },
@@ -70,14 +82,14 @@ func (s *Subject) withCount(longer Edit, count uint64) (formats.Save, error) {
 		return nil, ErrDoesNotFit
 	}
 	f, changed, ok := s.changedFile(same, other)
-	if !ok || f.syntax == jsonSyntax {
+	if !ok || f.syntax.Text {
 		return nil, ErrDoesNotFit
 	}
 	data := f.plain.data
-	if f.syntax == gobSyntax {
-		return f.with(f.plain, withGobCount(data, changed.plain.data, count))
+	if setCount := f.syntax.Damage.SetCount; setCount != nil {
+		return f.with(f.plain, setCount(data, changed.plain.data, count))
 	}
-	at := sharedStart(data, changed.plain.data)
+	at := format.SharedStart(data, changed.plain.data)
 	if at == len(data) {
 		return nil, ErrDoesNotFit
 	}
@@ -93,58 +105,4 @@ func (s *Subject) withCount(longer Edit, count uint64) (formats.Save, error) {
 		count = 1<<(8*width-1) - 1
 	}
 	return f.with(f.plain, overwritten(data, at, binary.LittleEndian.AppendUint64(nil, count)[:width]))
-}
-
-func sharedStart(a, b []byte) int {
-	n := 0
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-// withGobCount changes the count inside the first message that differs, and keeps that message's own length true.
-func withGobCount(stream, longer []byte, count uint64) []byte {
-	for start := 0; start < len(stream); {
-		body, end := gobMessage(stream[start:])
-		otherBody, _ := gobMessage(longer[min(start, len(longer)):])
-		if at := sharedStart(body, otherBody); at < len(body) {
-			if at > 0 && body[at-1] == 0xff {
-				at-- // a count above 127 starts with its width
-			}
-			_, width := gobUint(body[at:])
-			body = slices.Concat(body[:at], appendGobUint(nil, count), body[at+width:])
-			return slices.Concat(appendGobUint(slices.Clone(stream[:start]), uint64(len(body))), body, stream[start+end:])
-		}
-		start += end
-	}
-	return stream
-}
-
-func gobMessage(stream []byte) (body []byte, end int) {
-	length, width := gobUint(stream)
-	end = width + int(min(length, uint64(len(stream)-width)))
-	return stream[width:end], end
-}
-
-func gobUint(data []byte) (n uint64, width int) {
-	if len(data) == 0 {
-		return 0, 0
-	}
-	if data[0] < 0x80 {
-		return uint64(data[0]), 1
-	}
-	width = min(len(data), 1+int(-data[0]))
-	for _, b := range data[1:width] {
-		n = n<<8 | uint64(b)
-	}
-	return n, width
-}
-
-func appendGobUint(dst []byte, n uint64) []byte {
-	if n < 0x80 {
-		return append(dst, byte(n))
-	}
-	digits := binary.BigEndian.AppendUint64(nil, n)[bits.LeadingZeros64(n)/8:]
-	return append(append(dst, -byte(len(digits))), digits...)
 }

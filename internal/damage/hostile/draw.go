@@ -1,8 +1,6 @@
 package hostile
 
 import (
-	"encoding/binary"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -11,17 +9,6 @@ import (
 
 // Choices are a fuzzer's bytes, read as decisions. Once they run out, every decision is 0.
 type Choices []byte
-
-// Seeded returns choices that depend only on a seed and an index.
-func Seeded(seed int64, index int) Choices {
-	const words = 8
-	rng := rand.New(rand.NewPCG(uint64(seed), uint64(index)))
-	var c Choices
-	for range words {
-		c = binary.LittleEndian.AppendUint64(c, rng.Uint64())
-	}
-	return c
-}
 
 // Below returns a number from 0 to n-1, and uses up as few bytes as can tell them apart.
 func (c *Choices) Below(n int) int {
@@ -32,11 +19,11 @@ func (c *Choices) Below(n int) int {
 	return int(chosen % uint64(max(n, 1)))
 }
 
-// Draw returns one of the attacks, which are the subject's and not empty. It may join several
-// edits, or cut or change bytes at any place inside a file's wrappers, which no listed attack does.
-func (s *Subject) Draw(attacks []Attack, c *Choices) Attack {
+// Draw returns one of the mutants, which are the base save's and not empty. It may join several
+// edits, or cut or change bytes at any place inside a file's wrappers, which no listed mutant does.
+func (s *Subject) Draw(mutants []Attack, c *Choices) Attack {
 	const mostEdits = 4
-	way, a := c.Below(4), attacks[c.Below(len(attacks))]
+	way, a := c.Below(4), mutants[c.Below(len(mutants))]
 	switch {
 	case way == 3 && s.Save.Size() > 0:
 		return s.drawBytes(c)
@@ -45,7 +32,7 @@ func (s *Subject) Draw(attacks []Attack, c *Choices) Attack {
 	}
 	edits, names, words := []Edit{*a.Edit}, []string{a.Name}, []string{a.What}
 	for range 1 + c.Below(mostEdits-1) {
-		if more := attacks[c.Below(len(attacks))]; more.Combines && !slices.ContainsFunc(edits, more.Edit.Overlaps) {
+		if more := mutants[c.Below(len(mutants))]; more.Combines && !slices.ContainsFunc(edits, more.Edit.Overlaps) {
 			edits, names, words = append(edits, *more.Edit), append(names, more.Name), append(words, more.What)
 		}
 	}
@@ -66,14 +53,26 @@ func (s *Subject) drawBytes(c *Choices) Attack {
 	}
 	at := c.Below(len(l.data))
 	if c.Below(4) == 3 && at > 0 {
-		return f.attacks(l, []Damage{truncation("cut", l.data, at, f.mayBeWhole(l))})[0]
+		return f.mutants(l, []Damage{truncation("cut", l.data, at, f.mayBeWhole(l))})[0]
 	}
 	const mostBytes = 8
 	removed, added := min(c.Below(mostBytes), len(l.data)-at), make([]byte, c.Below(mostBytes))
 	for i := range added {
 		added[i] = byte(c.Below(256))
 	}
-	return f.attacks(l, []Damage{survived("changed-bytes", "with some bytes changed", func() []byte {
+	return f.mutants(l, []Damage{survived("changed-bytes", "with some bytes changed", func() []byte {
 		return slices.Concat(l.data[:at], added, l.data[at+removed:])
 	})})[0]
+}
+
+// Bytes returns one of the save's files, as it is or inside all its wrappers, and a way to make a mutant of other bytes in their place.
+func (s *Subject) Bytes(index int, inside bool) (data []byte, rewrite func([]byte) Attack) {
+	f := s.openFile(s.Save, index)
+	l := f.plain
+	for !inside && l.outer != nil {
+		l = l.outer
+	}
+	return l.data, func(changed []byte) Attack {
+		return f.mutants(l, []Damage{survived("changed-bytes", "with some bytes changed", func() []byte { return changed })})[0]
+	}
 }

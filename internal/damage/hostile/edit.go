@@ -20,6 +20,9 @@ type Edit struct {
 	// Type and Field are those of the place, if there is a schema.
 	Type  *schema.Type
 	Field *schema.Field
+
+	// isEscaped means that Part has a key with [escapeMark].
+	isEscaped bool
 }
 
 // Apply returns the edited value.
@@ -48,7 +51,8 @@ type change struct {
 	name, words string
 	part        schema.Value
 	// at is where the part goes, if not at the site.
-	at *site
+	at                  *site
+	isCanary, isEscaped bool
 }
 
 func to(name string, part schema.Value) change { return change{name: name, part: part} }
@@ -58,8 +62,8 @@ func (s *site) edits(changes []change) []Edit {
 	for _, c := range changes {
 		what := fmt.Sprintf("with %s at %s", cmp.Or(c.words, c.part.Brief()), cmp.Or(s.pattern, "its root"))
 		edits = append(edits, Edit{
-			Mutation: Mutation{Name: c.name, Pattern: s.pattern, What: what, Demand: MustSurvive},
-			Pointer:  cmp.Or(c.at, s).pointer, Part: c.part, Site: s.name, Type: s.typ, Field: s.field,
+			Mutation: Mutation{Name: c.name, Pattern: s.pattern, What: what, Demand: MustSurvive, Canary: c.isCanary},
+			Pointer:  cmp.Or(c.at, s).pointer, Part: c.part, Site: s.name, Type: s.typ, Field: s.field, isEscaped: c.isEscaped,
 		})
 	}
 	return edits

@@ -1,11 +1,16 @@
 package hostile
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/filefield"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -18,7 +23,7 @@ type file struct {
 	root   *schema.Type
 	layers []Layer
 	plain  *level
-	syntax string // of plain; empty if a layer would not come off
+	syntax *format.Definition // of plain; opaque if a layer would not come off
 }
 
 func (s *Subject) openFile(save formats.Save, index int) *file {
@@ -27,22 +32,23 @@ func (s *Subject) openFile(save formats.Save, index int) *file {
 		f.field, _ = filefield.Owner(f.root.Fields, save[index].Name)
 		f.format, f.root = fileFormat(s.Format, f.field)
 	}
-	f.layers, f.syntax = layersOf(f.format, f.root)
-	if f.syntax == jsonSyntax {
+	layers, syntax := layersOf(f.format, f.root)
+	f.layers, f.syntax = layers, registry.Named(syntax)
+	if f.syntax.Text {
 		f.layers = append(f.layers, textEncoding)
 	}
 	var opened bool
-	if f.plain, opened = open(save[index].Data, f.layers); !opened {
-		f.syntax = ""
+	if f.plain, opened = f.open(save[index].Data); !opened {
+		f.syntax = registry.Opaque
 	}
 	return f
 }
 
 func fileFormat(usual formats.Format, field *schema.Field) (formats.Format, *schema.Type) {
 	if field == nil {
-		return formats.Detect(nil), nil
+		return formats.DetectWithin(nil, limit.Of(usual)), nil
 	}
-	if own, err := formats.Parse(field.Format); err == nil && field.Format != usual.Name() {
+	if own, err := formats.ParseWithin(field.Format, limit.Of(usual)); err == nil && field.Format != usual.Name() {
 		return own, filefield.Content(field)
 	}
 	return usual, filefield.Content(field)
@@ -79,10 +85,13 @@ func (f *file) isVital() bool {
 	if len(f.save.Files()) == 1 {
 		return true
 	}
-	return f.field != nil && !f.field.Omittable && !f.field.Volatile && f.field.Type.Kind != schema.KindOptional && !formats.IsOpaque(f.format)
+	if f.field == nil || formats.IsOpaque(f.format) {
+		return false
+	}
+	return !f.field.Omittable && !f.field.Volatile && f.field.Type.Kind != schema.KindOptional
 }
 
-// FileAttacks returns the attacks on the save's bytes. Of files that share a pattern, only the first is attacked.
+// FileAttacks returns the mutants of the save's bytes. Of files that share a pattern, only the first is damaged.
 func (s *Subject) FileAttacks() []Attack {
 	const mostFiles = 32
 	var all []Attack
@@ -93,49 +102,61 @@ func (s *Subject) FileAttacks() []Attack {
 		}
 		if f := s.openFile(s.Save, i); !seen[f.pattern()] {
 			seen[f.pattern()] = true
-			all = append(all, s.attacksOn(f)...)
+			all = append(all, s.mutantsOf(f)...)
 		}
 	}
-	return append(all, s.folderAttacks()...)
+	return append(all, s.folderMutants()...)
 }
 
-func (s *Subject) attacksOn(f *file) []Attack {
+func (s *Subject) mutantsOf(f *file) []Attack {
 	var all []Attack
 	for l := f.plain; l != nil; l = l.outer {
 		if l.inside != textEncoding.Name {
-			all = slices.Concat(f.attacks(l, ByteDamage(l.data, f.mayBeWhole(l))), f.bomb(l), all)
+			all = slices.Concat(f.mutants(l, ByteDamage(l.data, f.mayBeWhole(l))), f.bomb(l), all)
 		}
 	}
-	if f.syntax == jsonSyntax {
-		all = append(all, f.attacks(f.plain, TextDamage(f.plain.data, s.Limits))...)
-	} else {
-		all = append(all, f.attacks(f.plain, LengthDamage(f.plain.data))...)
-	}
-	if f.syntax == jsonSyntax && f.plain.isWithin(customLayer) {
+	all = append(all, f.mutants(f.plain, SyntaxDamage(f.syntax, f.plain.data, s.Limits))...)
+	if !f.syntax.Text {
+		all = append(all, f.mutants(f.plain, lengthDamage(f.plain.data))...)
+	} else if f.plain.isWithin(customLayer) {
 		outside := &level{data: f.save[f.index].Data}
-		all = append(all, f.attacks(outside, LengthDamage(outside.data))...)
+		all = append(all, f.mutants(outside, lengthDamage(outside.data))...)
 	}
-	return append(all, s.sizeAttacks(f)...)
+	return append(all, s.sizeMutants(f)...)
 }
 
-func (f *file) attacks(l *level, damage []Damage) []Attack {
-	attacks := make([]Attack, len(damage))
+// bomb returns, for a compressed level, a file that starts like the save and then inflates without end.
+func (f *file) bomb(l *level) []Attack {
+	const megabytes = 512
+	if l.wrapper().Bomb == nil {
+		return nil
+	}
+	start := l.data[:min(len(l.data), bytes.IndexByte(l.data, '"')+1, 64)] // inside the first quoted text
+	m := Mutation{Name: "bomb", What: fmt.Sprintf("that inflates to %d MB", megabytes), Demand: MustSurvive}
+	return []Attack{f.mutant(l.outer, m, func() (formats.Save, error) { return f.with(l.outer, l.wrapper().Bomb(start, megabytes)) })}
+}
+
+func (f *file) mutants(l *level, damage []Damage) []Attack {
+	mutants := make([]Attack, len(damage))
 	for i, d := range damage {
-		attacks[i] = f.attack(l, d.Mutation, func() (formats.Save, error) { return f.faithfully(l, d) })
+		mutants[i] = f.mutant(l, d.Mutation, func() (formats.Save, error) { return f.faithfully(l, d) })
 		if d.Control != nil {
-			attacks[i].Control = func() (formats.Save, error) { return f.with(l, d.Control()) }
+			mutants[i].Control = func() (formats.Save, error) { return f.with(l, d.Control()) }
 		}
 	}
-	return attacks
+	return mutants
 }
 
-func (f *file) attack(l *level, m Mutation, save func() (formats.Save, error)) Attack {
+func (f *file) mutant(l *level, m Mutation, save func() (formats.Save, error)) Attack {
 	m.Pattern = f.pattern()
 	if !f.isVital() {
 		m = m.relaxed()
 	}
-	if l.outer != nil && l.inside != textEncoding.Name {
-		m.What += map[bool]string{true: " inside its " + l.inside, false: " before its encoding"}[l.inside != customLayer]
+	switch {
+	case l.inside == customLayer:
+		m.What += " before its encoding"
+	case l.outer != nil && l.inside != textEncoding.Name:
+		m.What += " inside its " + l.inside
 	}
 	for ; l.outer != nil; l = l.outer {
 		m.Name = l.inside + "/" + m.Name
@@ -153,7 +174,7 @@ func (f *file) faithfully(l *level, d Damage) (formats.Save, error) {
 	if err != nil || d.Demand == MustSurvive || !l.isWithin(customLayer) {
 		return save, err
 	}
-	back, _ := open(save[f.index].Data, f.layers)
+	back, _ := f.open(save[f.index].Data)
 	for ; back != nil; back = back.outer {
 		if slices.Equal(back.data, data) {
 			return save, nil
@@ -168,7 +189,7 @@ func (f *file) mayBeWhole(l *level) func([]byte) bool {
 		if formats.IsOpaque(f.format) {
 			return len(rest) > len(l.data)/2 // nothing is known of its tail
 		}
-		if l == f.plain && f.syntax == binarySyntax && f.hasOptionalTail() {
+		if l == f.plain && f.syntax.Damage.MayEndEarly && f.hasOptionalTail() {
 			return len(rest) > len(l.data)/2
 		}
 		data, err := l.file(rest)
@@ -183,7 +204,7 @@ func (f *file) hasOptionalTail() bool {
 	return f.root != nil && len(f.root.Fields) > 0 && f.root.Fields[len(f.root.Fields)-1].Omittable
 }
 
-func (s *Subject) folderAttacks() []Attack {
+func (s *Subject) folderMutants() []Attack {
 	if !s.Save.IsFolder() {
 		return nil
 	}

@@ -3,9 +3,11 @@ package hostile
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"io"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -176,9 +178,44 @@ func TestDrawsRepeatAndVary(t *testing.T) {
 		return string(save.Data())
 	}
 	for i := range 200 {
-		different[draw(Seeded(1, i))] = true
-		require.Equal(t, draw(Seeded(1, i)), draw(Seeded(1, i)))
+		different[draw(seeded(1, i))] = true
+		require.Equal(t, draw(seeded(1, i)), draw(seeded(1, i)))
 	}
 	assert.Greater(t, len(different), 100)
 	assert.Empty(t, draw(nil), "with no choices, the first attack: the empty save")
+}
+
+// seeded returns choices that depend only on a seed and an index.
+func seeded(seed int64, index int) Choices {
+	const words = 8
+	rng := rand.New(rand.NewPCG(uint64(seed), uint64(index)))
+	var c Choices
+	for range words {
+		c = binary.LittleEndian.AppendUint64(c, rng.Uint64())
+	}
+	return c
+}
+
+func TestAMutationSaysWhatKindItIs(t *testing.T) {
+	s, err := schema.Parse("schema.yaml", []byte("root: Save\ntypes: {Save: {fields: {name: string}}}"))
+	require.NoError(t, err)
+	f, err := formats.Parse("gzip+binary")
+	require.NoError(t, err)
+	v := schema.Object().With("name", schema.String("Ann"))
+	save, err := formats.EncodeSave(f, v, s.Root)
+	require.NoError(t, err)
+	byName := map[string]Mutation{}
+	for _, a := range (&Subject{Format: f, Schema: s, Value: v, Save: save, Canaries: []string{"Trap"}}).Attacks() {
+		byName[a.Name] = a.Mutation
+	}
+	for name, want := range map[string][3]bool{
+		"gzip/flipped-byte-1": {true, false, false}, "gzip/huge-length-1": {true, false, false},
+		"canary-tag": {false, true, false}, "huge-count": {false, false, true}, "gzip/empty": {},
+	} {
+		require.Contains(t, byName, name)
+		m := byName[name]
+		assert.Equal(t, want, [3]bool{m.Blind, m.Canary, m.Count}, name)
+		stored, _ := ChargeIn(Charge{Mutation: m}.Value(Limits{}), Limits{})
+		assert.Equal(t, m.Count, stored.Count, "%s, as it is stored", name)
+	}
 }

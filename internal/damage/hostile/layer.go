@@ -2,10 +2,14 @@ package hostile
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
+	"github.com/compatcheck/compatcheck/internal/format/wrapper"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -14,7 +18,7 @@ type Layer struct {
 	// Name is a wrapper's, "prefix", "chunks" or "custom".
 	Name string
 	// Open returns what is inside, and a way to pack other bytes as these were.
-	Open func(data []byte) (inside []byte, pack Packer, err error)
+	Open func(data []byte, limits limit.Limits) (inside []byte, pack Packer, err error)
 }
 
 // A Packer puts bytes back into a layer.
@@ -25,58 +29,47 @@ type Layered interface {
 	Layers(root *schema.Type) (outermostFirst []Layer, syntax string)
 }
 
-// A converting format is a game's own, which its functions turn into JSON and back.
+// A converting codec is a game's own, whose functions turn a file into the default format and back.
 type converting interface {
 	Conversions() (decode, encode func([]byte) ([]byte, error))
 }
 
-// A chunked format has a header, and then a body in compressed chunks.
-type chunked interface {
-	Unpack(data []byte) (head, body []byte, err error)
-	Pack(head, body []byte) ([]byte, error)
-}
+const customLayer = "custom"
 
-const (
-	jsonSyntax   = "json"
-	binarySyntax = "binary"
-	gobSyntax    = "gob"
-	customLayer  = "custom"
-)
-
-func layersOf(f formats.Format, root *schema.Type) ([]Layer, string) {
-	switch f := f.(type) {
-	case Layered:
-		return f.Layers(root)
-	case converting:
-		return []Layer{Custom(f.Conversions())}, jsonSyntax
-	case chunked:
-		return []Layer{chunks(f)}, "body"
+func layersOf(f formats.Format, root *schema.Type) (layers []Layer, syntax string) {
+	if layered, ok := f.(Layered); ok {
+		return layered.Layers(root)
 	}
-	return Wrappers(f.Name())
+	layers, syntax = Wrappers(f.Name())
+	if own, ok := f.(interface{ Codec() format.Codec }); ok {
+		switch codec := own.Codec().(type) {
+		case converting:
+			return append(layers, Custom(codec.Conversions())), registry.Default.Name
+		case format.Container:
+			return append(layers, chunks(codec)), syntax
+		}
+	}
+	return layers, syntax
 }
 
-func chunks(f chunked) Layer {
-	return Layer{"chunks", func(data []byte) ([]byte, Packer, error) {
-		head, body, err := f.Unpack(data)
-		return body, func(body []byte) ([]byte, error) { return f.Pack(head, body) }, err
+func chunks(c format.Container) Layer {
+	return Layer{"chunks", func(data []byte, _ limit.Limits) ([]byte, Packer, error) {
+		head, body, err := c.Unpack(data)
+		return body, func(body []byte) ([]byte, error) { return c.Pack(head, body) }, err
 	}}
 }
 
 // Wrappers returns the layers and the syntax that a format's name lists.
 func Wrappers(name string) (layers []Layer, syntax string) {
-	words := strings.Split(name, "+")
-	for _, word := range words[:len(words)-1] {
-		layers = append(layers, wrapperLayer(word, word+"+opaque"))
+	for _, w := range registry.WrappersOf(name) {
+		layers = append(layers, wrapperLayer(w.Name))
 	}
-	return layers, words[len(words)-1]
+	return layers, registry.Named(name).Name
 }
 
-// textEncoding is a byte-order mark or UTF-16 around JSON.
-var textEncoding = wrapperLayer("text", jsonSyntax)
-
-func wrapperLayer(name, format string) Layer {
-	return Layer{name, func(data []byte) ([]byte, Packer, error) {
-		f, err := formats.Parse(format)
+func wrapperLayer(name string) Layer {
+	return Layer{name, func(data []byte, limits limit.Limits) ([]byte, Packer, error) {
+		f, err := formats.ParseWithin(name+"+"+registry.Opaque.Name, limits)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -86,9 +79,19 @@ func wrapperLayer(name, format string) Layer {
 	}}
 }
 
+// textEncoding is a byte-order mark or UTF-16 around a format that is text.
+var textEncoding = Layer{"text", func(data []byte, limits limit.Limits) ([]byte, Packer, error) {
+	encoding, isMarked := wrapper.TextEncodingOf(data)
+	if !isMarked {
+		return data, nil, nil
+	}
+	inside, err := encoding.Unwrap(data, limits)
+	return inside, encoding.Wrap, err
+}}
+
 // Prefix returns the layer of a file that starts with fixed bytes.
 func Prefix(prefix string) Layer {
-	return Layer{"prefix", func(data []byte) ([]byte, Packer, error) {
+	return Layer{"prefix", func(data []byte, _ limit.Limits) ([]byte, Packer, error) {
 		inside, found := bytes.CutPrefix(data, []byte(prefix))
 		if !found {
 			return nil, nil, ErrDoesNotFit
@@ -99,7 +102,7 @@ func Prefix(prefix string) Layer {
 
 // Custom returns the layer of a game's own format.
 func Custom(decode, encode func([]byte) ([]byte, error)) Layer {
-	return Layer{customLayer, func(data []byte) ([]byte, Packer, error) {
+	return Layer{customLayer, func(data []byte, _ limit.Limits) ([]byte, Packer, error) {
 		inside, err := decode(data)
 		return inside, encode, err
 	}}
@@ -115,10 +118,10 @@ type level struct {
 }
 
 // open takes off every layer, and returns the innermost level. If one will not come off, it returns false with the last.
-func open(data []byte, layers []Layer) (*level, bool) {
+func (f *file) open(data []byte) (*level, bool) {
 	l := &level{data: data}
-	for _, layer := range layers {
-		inside, pack, err := layer.Open(l.data)
+	for _, layer := range f.layers {
+		inside, pack, err := layer.Open(l.data, limit.Of(f.format))
 		if err != nil {
 			return l, false
 		}
@@ -152,4 +155,13 @@ func (l *level) file(data []byte) ([]byte, error) {
 
 func (l *level) isWithin(layer string) bool {
 	return l != nil && (l.inside == layer || l.outer.isWithin(layer))
+}
+
+// wrapper returns the one just around the level, or a zero one if that layer is no wrapper.
+func (l *level) wrapper() *format.Wrapper {
+	return cmp.Or(registry.Wrapper(l.inside), &format.Wrapper{})
+}
+
+func (l *level) isCompressed() bool {
+	return l != nil && (l.wrapper().Compresses || l.outer.isCompressed())
 }

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 const (
-	strangeKey  = "compatcheck"
+	strangeKey  = format.UnknownKey
 	strangeName = "compatcheck-unknown"
 )
 

@@ -1,6 +1,6 @@
 // Package hostile damages valid saves, and says what a loader owes each result.
 //
-// [Edits] change a value, [TextDamage] and [ByteDamage] change bytes, and a
+// [Edits] change a value, [SyntaxDamage] and [ByteDamage] change bytes, and a
 // [Subject] applies them all to a whole save, inside and outside its wrappers.
 // The same input always gives the same mutations in the same order.
 package hostile
@@ -40,6 +40,12 @@ type Mutation struct {
 	Breach Breach
 	// Large means that the save may be megabytes long, and so may take a loader time and memory.
 	Large bool
+	// Blind means that what it hits is a matter of chance.
+	Blind bool
+	// Canary means that it asks for a type that a save must not get built.
+	Canary bool
+	// Count means that it makes a length or a count promise more than the file holds.
+	Count bool
 }
 
 // Limits are what a loader promises to refuse more than. Zero makes no promise.
@@ -60,12 +66,14 @@ func survived(name, what string, data func() []byte) Damage {
 	return Damage{Mutation: Mutation{Name: name, What: what, Demand: MustSurvive}, Make: data}
 }
 
-func refused(name, what string, breach Breach, data func() []byte) Damage {
-	return Damage{Mutation: Mutation{Name: name, What: what, Demand: MustRefuse, Breach: breach}, Make: data}
+func blind(name, what string, data func() []byte) Damage {
+	d := survived(name, what, data)
+	d.Blind = true
+	return d
 }
 
-func loaded(name, what string, breach Breach, data, control func() []byte) Damage {
-	return Damage{Mutation{Name: name, What: what, Demand: MustLoad, Breach: breach}, data, control}
+func refused(name, what string, breach Breach, data func() []byte) Damage {
+	return Damage{Mutation: Mutation{Name: name, What: what, Demand: MustRefuse, Breach: breach}, Make: data}
 }
 
 // relaxed returns the mutation with no demand but survival.

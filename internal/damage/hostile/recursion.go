@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// recursionAttacks nest each type that can hold itself, and each free-form value. That reaches the
+// recursionMutants nest each type that can hold itself, and each free-form value. That reaches the
 // loader's own recursion and its writer's, where an unknown member reaches only its parser's.
-func (s *Subject) recursionAttacks() []Attack {
+func (s *Subject) recursionMutants() []Attack {
 	var all []Attack
 	for _, at := range sitesOf(s.root(), s.Value) {
 		n, fits := nestingAt(at)
@@ -74,7 +75,7 @@ func (s *Subject) withRecursion(n nesting) (formats.Save, error) {
 	if pump == nil {
 		return nil, ErrDoesNotFit
 	}
-	return f.with(f.plain, pump(min(deepest, room/(len(two)-len(one)))))
+	return f.with(f.plain, pump(min(format.Deepest, room/(len(two)-len(one)))))
 }
 
 // holdingOnly returns a small value of s's type, and the pointer in it that leads to inner's place.
@@ -99,7 +100,7 @@ func (s *site) holdingOnly(inner *site) (schema.Value, string) {
 
 // pumping finds the opening and closing bytes that turn one into two and two into three. It returns nil if there are none.
 func pumping(one, two, three []byte) func(levels int) []byte {
-	added, start := len(two)-len(one), sharedStart(one, two)
+	added, start := len(two)-len(one), format.SharedStart(one, two)
 	if added <= 0 {
 		return nil
 	}

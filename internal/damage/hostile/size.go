@@ -12,14 +12,14 @@ import (
 // largestLimit is the largest size limit that is tested.
 const largestLimit = 256 << 20
 
-// Full names the attack that fills a save with text, which a migration or a wordier writer takes past the limit.
+// Full names the mutant that fills a save with text, which a migration or a wordier writer takes past the limit.
 const Full = "full"
 
 // A filler makes a valid save longer by about that many bytes. It returns the save, and its file at every level.
 type filler func(bytes int) (save formats.Save, stages [][]byte, err error)
 
-// sizeAttacks come up to the size limit from both sides. A save's size is that of its file, or what that inflates to if that is more.
-func (s *Subject) sizeAttacks(f *file) []Attack {
+// sizeMutants come up to the size limit from both sides. A save's size is that of its file, or what that inflates to if that is more.
+func (s *Subject) sizeMutants(f *file) []Attack {
 	limit := s.Limits.Size
 	if limit == 0 || limit > largestLimit || !f.isVital() {
 		return nil
@@ -32,15 +32,15 @@ func (s *Subject) sizeAttacks(f *file) []Attack {
 		}
 	}
 	outside := &level{}
-	attack := func(m Mutation, fill filler, size int) Attack {
+	mutant := func(m Mutation, fill filler, size int) Attack {
 		m.Large = true
-		return f.attack(outside, m, func() (formats.Save, error) { return f.sized(fill, size, m.Demand == MustRefuse) })
+		return f.mutant(outside, m, func() (formats.Save, error) { return f.sized(fill, size, m.Demand == MustRefuse) })
 	}
 	var all []Attack
-	padding, text := f.whiteSpace(), s.longText(f)
+	padding, text := f.padding(), s.longText(f)
 	if text != nil {
 		full := Mutation{Name: Full, What: fmt.Sprintf("with text that fills it to the limit of %d bytes", limit), Demand: MustSurvive}
-		all = append(all, attack(full, text, limit-others))
+		all = append(all, mutant(full, text, limit-others))
 	}
 	if padding == nil {
 		padding = text
@@ -48,24 +48,24 @@ func (s *Subject) sizeAttacks(f *file) []Attack {
 	if padding == nil {
 		return all
 	}
-	at := attack(Mutation{Name: "at-size-limit", What: fmt.Sprintf("padded to its limit of %d bytes", limit), Demand: MustLoad, Breach: TooLarge}, padding, limit-others)
+	at := mutant(Mutation{Name: "at-size-limit", What: fmt.Sprintf("padded to its limit of %d bytes", limit), Demand: MustLoad, Breach: TooLarge}, padding, limit-others)
 	at.Control = func() (formats.Save, error) {
 		save, _, err := padding(1)
 		return save, err
 	}
 	past := Mutation{Name: "past-size-limit", What: fmt.Sprintf("padded to just over %d bytes", limit), Demand: MustRefuse, Breach: TooLarge}
-	if f.plain.isWithin("gzip") || f.plain.isWithin("zlib") {
+	if f.plain.isCompressed() {
 		past.What = fmt.Sprintf("that inflates to just over %d bytes", limit)
 	}
-	return append(all, at, attack(past, padding, limit+1))
+	return append(all, at, mutant(past, padding, limit+1))
 }
 
-func (f *file) whiteSpace() filler {
-	if f.syntax != jsonSyntax {
+func (f *file) padding() filler {
+	if f.syntax.Damage.Pad == nil {
 		return nil
 	}
-	return func(spaces int) (formats.Save, [][]byte, error) {
-		stages, err := f.plain.packed(Padded(f.plain.data, spaces))
+	return func(size int) (formats.Save, [][]byte, error) {
+		stages, err := f.plain.packed(f.syntax.Damage.Pad(f.plain.data, size))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -157,6 +157,6 @@ func (f *file) keepsSize(save formats.Save, size int) bool {
 	if !f.plain.isWithin(customLayer) || len(save[f.index].Data) >= size {
 		return true
 	}
-	back, _ := open(save[f.index].Data, f.layers)
+	back, _ := f.open(save[f.index].Data)
 	return len(back.data) > size/2
 }

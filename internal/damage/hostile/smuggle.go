@@ -26,6 +26,7 @@ func Smuggling(t *schema.Type, v schema.Value, canaries []string) []Edit {
 				})
 			}
 			for j := range changes {
+				changes[j].isCanary = true
 				changes[j].name = "canary-" + changes[j].name
 				if i > 0 {
 					changes[j].name += "-" + strconv.Itoa(i+1)
@@ -52,7 +53,8 @@ func (s *site) smugglingChanges(name string) []change {
 		return changes
 	}
 	for _, c := range disguises(usualTag, name, schema.Object()) {
-		changes = append(changes, change{name: "member-" + c.name, words: c.words + ", in an unknown member", part: s.value.With(strangeKey, c.part)})
+		c.name, c.words, c.part = "member-"+c.name, c.words+", in an unknown member", s.value.With(strangeKey, c.part)
+		changes = append(changes, c)
 	}
 	return changes
 }
@@ -72,7 +74,7 @@ func disguises(tag, name string, object schema.Value) []change {
 		{name: "last-tag", words: "in a tag that comes last", part: join(rest, canary)},
 		{name: "second-tag", words: "in the second of two tags", part: join(innocent, canary, rest)},
 		{name: "first-tag", words: "in the first of two tags", part: join(canary, innocent, rest)},
-		{name: "escaped-tag", words: "in a tag with an escaped key", part: join(member(escapeMark+tag, name), rest)},
+		{name: "escaped-tag", words: "in a tag with an escaped key", part: join(member(escapeMark+tag, name), rest), isEscaped: true},
 		{name: "item", words: "in a list's item", part: schema.List(plain)},
 		{name: "array", words: "as an array's element", part: holding(name + "[]")},
 		{name: "generic", words: "as a generic argument", part: holding("System.Collections.Generic.List`1[[" + name + "]]")},

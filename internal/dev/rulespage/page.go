@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
+	_ "github.com/compatcheck/compatcheck/internal/format/registry" // formats declare rules of their own
 )
 
 const introduction = `<!-- Written by "go generate ./internal/dev/rulespage". Edit the rule's declaration, not this page. -->

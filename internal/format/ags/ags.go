@@ -12,31 +12,38 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/ags/agsproject"
+	"github.com/compatcheck/compatcheck/internal/format/ags/loadrules"
+	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// Format is the format "ags". It describes itself, and takes a nil type.
-type Format struct{}
+// Definition is the format "ags".
+var Definition = format.Definition{
+	Name: "ags", Title: "AGS",
+	Extension: ".001", // of the first save slot, as in agssave.001
+	New:       func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	Engine:    loadrules.Engine,
+}
 
-// Name returns "ags".
-func (Format) Name() string { return "ags" }
-
-// Extension returns the ending of the first save slot, as in agssave.001.
-func (Format) Extension() string { return ".001" }
+// Format is the codec.
+type Format struct {
+	Limits limit.Limits
+}
 
 // Sniff reports whether data starts as an AGS save of any age, or as a project.
-func Sniff(data []byte) bool {
+func (Format) Sniff(data []byte) bool {
 	return signatureOffset(data) >= 0 || agsproject.Sniff(data)
 }
 
 // Decode reads a save or a project.
-func (Format) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
+func (f Format) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
 	if signatureOffset(data) < 0 && agsproject.Sniff(data) {
-		return decodeProject(data)
+		return f.decodeProject(data)
 	}
-	w := newReader(data)
+	w := &walk{data: data, limits: f.Limits}
 	w.save()
 	if w.err != nil {
 		return schema.Value{}, w.err
@@ -45,9 +52,9 @@ func (Format) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
 }
 
 // Encode writes a save, with its sizes and offsets worked out afresh. It writes a project only if it is unchanged.
-func (Format) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
+func (f Format) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
 	if v.Get("project").Exists() {
-		return encodeProject(v)
+		return f.encodeProject(v)
 	}
 	w := newWriter(v)
 	w.save()
@@ -57,8 +64,8 @@ func (Format) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
 	return w.data, nil
 }
 
-func decodeProject(data []byte) (schema.Value, error) {
-	project, err := agsproject.Parse(data)
+func (f Format) decodeProject(data []byte) (schema.Value, error) {
+	project, err := agsproject.Parse(data, f.Limits)
 	if err != nil {
 		return schema.Value{}, err
 	}
@@ -66,9 +73,9 @@ func decodeProject(data []byte) (schema.Value, error) {
 	return schema.Object().With("project", outline).With("source", schema.Bytes(data)), err
 }
 
-func encodeProject(v schema.Value) ([]byte, error) {
+func (f Format) encodeProject(v schema.Value) ([]byte, error) {
 	source, _ := v.Get("source").Bytes()
-	if original, err := decodeProject(source); err != nil || !original.Equal(v) {
+	if original, err := f.decodeProject(source); err != nil || !original.Equal(v) {
 		return nil, errors.New("an AGS project can be changed only in the AGS editor")
 	}
 	return bytes.Clone(source), nil

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/ags"
 	"github.com/compatcheck/compatcheck/internal/format/ags/agstest"
-	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -23,7 +23,7 @@ var (
 
 func decoded(t testing.TB, data []byte) schema.Value {
 	t.Helper()
-	require.True(t, ags.Sniff(data))
+	require.True(t, ags.Format{}.Sniff(data))
 	v, err := format.Decode(data, nil)
 	require.NoError(t, err)
 	return v

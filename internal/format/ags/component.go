@@ -90,7 +90,7 @@ func (w *walk) readComponent(name string, format int) {
 	if w.err != nil {
 		return
 	}
-	inner := &walk{data: payload, items: w.items}
+	inner := &walk{data: payload, items: w.items, limits: w.limits}
 	inner.payload(name, f.version)
 	w.keep("data", schema.Object(inner.members...))
 	w.items = inner.items
@@ -103,7 +103,7 @@ func (w *walk) readComponent(name string, format int) {
 
 func (w *walk) inflate(name string, offset int, stream []byte, size int) []byte {
 	w.inflated += int64(uint32(size))
-	if w.err = limit.Current().CheckInflated(offset, w.inflated); w.err != nil {
+	if w.err = w.limits.CheckInflated(offset, w.inflated); w.err != nil {
 		return nil
 	}
 	plain, err := inflate(stream, size)

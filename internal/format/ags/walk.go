@@ -21,11 +21,11 @@ type walk struct {
 	members  []schema.Member // of the object being read
 	items    int             // list items read so far
 	inflated int64
+	limits   limit.Limits
 
 	object schema.Value // being written
 }
 
-func newReader(data []byte) *walk    { return &walk{data: data} }
 func newWriter(v schema.Value) *walk { return &walk{writing: true, object: v} }
 func (w *walk) left() int            { return len(w.data) - w.pos }
 

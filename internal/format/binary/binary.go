@@ -15,11 +15,21 @@ import (
 	"fmt"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// Format is the format "binary".
-type Format struct{}
+// Definition is the format "binary".
+var Definition = format.Definition{
+	Name: "binary", Extension: ".bin", NeedsSchema: true,
+	New:    func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	Damage: format.Damage{MayEndEarly: true},
+}
+
+// Format is the codec.
+type Format struct {
+	Limits limit.Limits
+}
 
 var (
 	errNoSchema = errors.New("a binary save cannot be read or written without its version's schema")
@@ -28,18 +38,15 @@ var (
 
 const maxDepth = 10_000
 
-// Name returns "binary".
-func (Format) Name() string { return "binary" }
-
-// Extension returns ".bin".
-func (Format) Extension() string { return ".bin" }
+// Sniff is false, as such a file may start with anything.
+func (Format) Sniff([]byte) bool { return false }
 
 // Decode reads all of data as one value. An error gives the offset and the path.
-func (Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 	if root == nil {
 		return schema.Value{}, errNoSchema
 	}
-	d := decoder{data: data, limits: limit.Current()}
+	d := decoder{data: data, limits: f.Limits.Filled()}
 	v, err := d.value(root)
 	switch {
 	case err != nil && len(data) == 0:

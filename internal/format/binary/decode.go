@@ -155,7 +155,7 @@ func (d *decoder) text(t *schema.Type) (schema.Value, error) {
 	case t.Kind == schema.KindBytes:
 		return schema.Bytes(slices.Clone(stored)), nil
 	case t.Kind == schema.KindAny:
-		return json.Parse(stored)
+		return json.ParseWithin(stored, d.limits)
 	}
 	return schema.String(string(stored)), nil
 }

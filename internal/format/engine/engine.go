@@ -1,11 +1,11 @@
 // Package engine says what a game engine's save format can add to the commands:
 // its own summary, its own load rules, and its own idea of what is equal.
-// Each engine is a subpackage, and package engines finds a format's.
+// An engine's hooks are in the folder loadrules of its format.
 package engine
 
 import (
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -27,15 +27,27 @@ type Engine struct {
 	// History gives check its static findings from the stored files of each supported version, oldest first.
 	History func(versions []Side) ([]schema.Change, error)
 
+	// GapRules are those by which Diff says that it could not compare something.
+	GapRules []finding.Rule
+
+	// ProjectFile makes a folder a game's sources, among which IsStored tells by name the project and the saves.
+	ProjectFile string
+	IsStored    func(name string) bool
 	// IsSave tells a save from a project, which the game is never given. Nil means that all files are saves.
 	IsSave func(save Save) bool
 	// Companions returns the paths of the files that go with a project. Init copies them to the version's folder "scripts".
 	Companions func(save Save) []string
 
-	// Stamp points at what tells versions apart, or is "" if the saves have no such thing.
+	// NoSchema means that the stored files say all that a schema could, so none is inferred and no stamp is looked for.
+	NoSchema bool
+	// Stamp points at what tells versions apart, or returns "".
 	Stamp func(versions [][]schema.Value) string
-	// Infer replaces [infer.Series], which it will usually call. A version may be left with no schema.
-	Infer func(versions []infer.Version, stamp string) infer.Result
+	// IgnoresStamp means that the engine's loader knows of no game version, so an inferred stamp is only a guess.
+	IgnoresStamp bool
+	// Infer replaces the usual inference. A version may be left with no schema.
+	Infer func(versions []Samples, stamp string) Inference
+	// NeedsRealSave means that no schema says enough to build a save, so saves are varied from real ones.
+	NeedsRealSave bool
 
 	// Align rewrites an expected and a loaded value before check compares them,
 	// so that what the engine takes for the same is the same.
@@ -51,8 +63,10 @@ type Engine struct {
 // A Save is one decoded file.
 type Save struct {
 	Path  string
-	Data  []byte // less any gzip, zlib or base64 around it
+	Data  []byte // out of any wrappers
 	Value schema.Value
+	// Limits bound whatever else is read for it.
+	Limits limit.Limits
 }
 
 // A Side is the saves, or the project, of one version.

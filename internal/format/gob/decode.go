@@ -23,8 +23,8 @@ type decoder struct {
 	zerosLeft int
 }
 
-func newDecoder(data []byte) *decoder {
-	return &decoder{reader: reader{rest: data}, limits: limit.Current(), size: len(data), types: map[typeID]*definition{}, zerosLeft: 1<<18 + 128*len(data)}
+func newDecoder(data []byte, limits limit.Limits) *decoder {
+	return &decoder{reader: reader{rest: data}, limits: limits.Filled(), size: len(data), types: map[typeID]*definition{}, zerosLeft: 1<<18 + 128*len(data)}
 }
 
 func (d *decoder) stream(root *schema.Type) schema.Value {
@@ -157,7 +157,7 @@ func fieldType(t *schema.Type, name string) *schema.Type {
 func (d *decoder) marshaled(def *definition, t *schema.Type) schema.Value {
 	data := d.bytes()
 	if has(t, wordStream) {
-		inner := newDecoder(data)
+		inner := newDecoder(data, d.limits)
 		inner.depth, inner.zerosLeft = d.depth, d.zerosLeft
 		v := inner.stream(streamed(t))
 		d.zerosLeft = inner.zerosLeft

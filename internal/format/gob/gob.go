@@ -19,23 +19,31 @@ package gob
 import (
 	"fmt"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// Format is the gob format.
-type Format struct{}
+// Definition is the format "gob".
+var Definition = format.Definition{
+	Name: "gob", Extension: ".gob", ByName: true, HoldsAnyValue: true,
+	New: func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	Damage: format.Damage{SetCount: setCount, Library: &format.Library{
+		Frame: "gob.(*Decoder).decodeMap",
+		Fix:   "encoding/gob makes a nil map as large as the save says: make the map before decoding, or keep a checksum and take no saves from other players",
+	}},
+}
 
-// Name returns "gob".
-func (Format) Name() string { return "gob" }
-
-// Extension returns ".gob".
-func (Format) Extension() string { return ".gob" }
+// Format is the codec.
+type Format struct {
+	Limits limit.Limits
+}
 
 // Decode reads a stream. Fields that gob left out come back as their zero
 // values. With a nil type it follows the stream's own type definitions, and
 // a stream of several values gives an object of "value1", "value2" and so on.
-func (Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
-	d := newDecoder(data)
+func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+	d := newDecoder(data, f.Limits)
 	v := d.stream(root)
 	if d.err != nil {
 		return schema.Value{}, fmt.Errorf("gob: %w", d.err)
@@ -54,8 +62,8 @@ func (Format) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 
 // Sniff reports whether data is a whole gob stream that defines a type. A lone
 // number or string defines none, and too much else would pass for one.
-func Sniff(data []byte) bool {
-	d := newDecoder(data)
+func (f Format) Sniff(data []byte) bool {
+	d := newDecoder(data, f.Limits)
 	d.stream(nil)
 	return d.err == nil && len(d.types) > 0
 }
@@ -63,7 +71,7 @@ func Sniff(data []byte) bool {
 // TypeOf returns the type that a stream gives itself. Numbers are 64 bits
 // wide and interfaces are "any", as the stream says no more.
 func TypeOf(data []byte) (*schema.Type, error) {
-	d := newDecoder(data)
+	d := newDecoder(data, limit.Limits{})
 	d.stream(nil)
 	if d.err != nil {
 		return nil, fmt.Errorf("gob: %w", d.err)

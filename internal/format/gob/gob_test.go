@@ -200,12 +200,12 @@ func TestAValueOfTheWrongTypeIsAnError(t *testing.T) {
 
 func TestSniff(t *testing.T) {
 	data := must(stream(goWorld))
-	assert.True(t, gob.Sniff(data))
+	assert.True(t, gob.Format{}.Sniff(data))
 	for end := range data {
-		assert.False(t, gob.Sniff(data[:end]), "cut at %d", end)
+		assert.False(t, gob.Format{}.Sniff(data[:end]), "cut at %d", end)
 	}
-	assert.False(t, gob.Sniff(must(stream(3))))
-	assert.False(t, gob.Sniff([]byte(worldJSON)))
+	assert.False(t, gob.Format{}.Sniff(must(stream(3))))
+	assert.False(t, gob.Format{}.Sniff([]byte(worldJSON)))
 }
 
 func TestAFalseCountIsAnError(t *testing.T) {

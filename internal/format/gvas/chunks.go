@@ -25,18 +25,18 @@ func isChunked(data []byte) bool {
 	return bytes.HasPrefix(data, []byte(chunkTag)) || bytes.HasPrefix(data, []byte(oldChunkTag))
 }
 
-func unwrapChunks(data []byte) ([]byte, wrapper, error) {
+func unwrapChunks(data []byte, limits limit.Limits) ([]byte, wrapper, error) {
 	var w wrapper
 	var plain bytes.Buffer
-	for d := unreal.NewDecoder(data, unreal.Dialect{}); d.Left() > 0; {
-		if err := w.readChunk(d, &plain); err != nil {
+	for d := unreal.NewDecoder(data, unreal.Dialect{}, limits); d.Left() > 0; {
+		if err := w.readChunk(d, &plain, limits); err != nil {
 			return nil, w, err
 		}
 	}
 	return plain.Bytes(), w, nil
 }
 
-func (w *wrapper) readChunk(d *unreal.Decoder, plain *bytes.Buffer) error {
+func (w *wrapper) readChunk(d *unreal.Decoder, plain *bytes.Buffer, limits limit.Limits) error {
 	start, tag, blockSize := d.Offset(), d.Take(len(chunkTag)), d.I64()
 	method := uint8(methodZlib)
 	w.compression = oldChunks
@@ -64,7 +64,7 @@ func (w *wrapper) readChunk(d *unreal.Decoder, plain *bytes.Buffer) error {
 		if d.Err() != nil {
 			break
 		}
-		if err := inflate(plain, packed, at, min(max(sizes[1], 0), blockSize)); err != nil {
+		if err := inflate(plain, packed, at, min(max(sizes[1], 0), blockSize), limits); err != nil {
 			return err
 		}
 	}

@@ -5,10 +5,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
-	rules "github.com/compatcheck/compatcheck/internal/format/engine/gvas"
-	"github.com/compatcheck/compatcheck/internal/infer"
+	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -19,11 +17,11 @@ func requireAdoptable(t *testing.T, files ...[]byte) {
 	for _, data := range files {
 		side.Saves = append(side.Saves, engine.Save{Data: data, Value: read(t, data)})
 	}
-	comparison, err := rules.Engine.Diff(side, side)
+	comparison, err := gvas.Definition.Engine.Diff(side, side)
 	require.NoError(t, err)
 	require.Empty(t, comparison.Changes)
 
-	text := rules.Engine.Infer([]infer.Version{{Label: "1", Saves: side.Values()}}, "").History[0].Schema.Marshal()
+	text := gvas.Definition.Engine.Infer([]engine.Samples{{Label: "1", Saves: side.Values()}}, "").History[0].Schema.Marshal()
 	s, err := schema.Parse("schema.yaml", text)
 	require.NoError(t, err, "%s", text)
 	for _, data := range files {

@@ -7,37 +7,51 @@ package gvas
 import (
 	"bytes"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/gvas/loadrules"
+	"github.com/compatcheck/compatcheck/internal/format/unreal"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// Format is the GVAS format, with or without Palworld's or the engine's compression.
+// Definition is the format "gvas".
+var Definition = format.Definition{
+	Name: "gvas", Title: "GVAS", Extension: ".sav",
+	New:   func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	Guess: guess, RawBytes: unreal.RawBytes,
+	Engine: loadrules.Engine(Format{}.Encode),
+}
+
+// Format is the codec, with or without Palworld's or the engine's compression.
 type Format struct {
+	Limits limit.Limits
 	sample *[]byte
 }
 
-// Name returns "gvas".
-func (Format) Name() string { return "gvas" }
-
-// Extension returns ".sav".
-func (Format) Extension() string { return ".sav" }
-
 // Like returns the format set to keep the sample's compressed bytes for as long
 // as the content is the same, since compressing again need not give them.
-func (Format) Like(sample []byte) Format { return Format{&sample} }
+func (f Format) Like(sample []byte) format.Codec { return Format{f.Limits, &sample} }
 
 // Sniff reports whether data starts like a GVAS save, even one that cannot be unpacked.
-func Sniff(data []byte) bool {
+func (Format) Sniff(data []byte) bool {
 	return isPalworld(data) || isChunked(data) || magicOffset(data) >= 0 || startsAtClass(data)
+}
+
+func guess(data []byte) string {
+	if unreal.LooksEncrypted(data) {
+		return "it looks encrypted, or compressed in an unknown way; give `format` a decode and an encode command for it"
+	}
+	return ""
 }
 
 // Decode reads a save. The type may be nil. If it has no field "properties", it is
 // taken to describe the properties alone, and the rest is in the member "$file".
-func (Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
-	plain, outside, err := unwrap(data)
+func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+	plain, outside, err := unwrap(data, f.Limits)
 	if err != nil {
 		return schema.Value{}, err
 	}
-	v, err := readSave(plain, hintsIn(root))
+	v, err := readSave(plain, hintsIn(root), f.Limits)
 	if err != nil {
 		return schema.Value{}, outside.locate(err)
 	}
@@ -56,7 +70,7 @@ func (f Format) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 		return nil, err
 	}
 	if f.sample != nil && outside.compression != "" {
-		if before, was, err := unwrap(*f.sample); err == nil && was == outside && bytes.Equal(before, plain) {
+		if before, was, err := unwrap(*f.sample, f.Limits); err == nil && was == outside && bytes.Equal(before, plain) {
 			return bytes.Clone(*f.sample), nil
 		}
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/internal/format/json"
-	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -35,7 +35,7 @@ func TestWriteThenRead(t *testing.T) {
 	for name, r := range releases {
 		for seed := range uint64(30) {
 			save := randomSave(r, seed)
-			require.True(t, gvas.Sniff(save.data), "%s, seed %d", name, seed)
+			require.True(t, gvas.Format{}.Sniff(save.data), "%s, seed %d", name, seed)
 			v := read(t, save.data)
 			for _, d := range anything.Compare(save.value, v.Get("properties")) {
 				require.Failf(t, "misread", "%s, seed %d, %s: %s is read as %s", name, seed, d.Path, d.Expected.Brief(), d.Actual.Brief())
@@ -152,13 +152,11 @@ func TestEveryCutIsAnError(t *testing.T) {
 }
 
 func TestNestingIsLimited(t *testing.T) {
-	limit.Override(limit.Limits{Nesting: 20})
-	t.Cleanup(func() { limit.Override(limit.Limits{}) })
 	var nested []byte
 	for range 20 {
 		nested = ue4.property("In", 0, kind{name: "Struct", of: "Nest"}, le(nested, "None"))
 	}
-	_, err := gvas.Format{}.Decode(ue4.file(nested), nil)
+	_, err := gvas.Format{Limits: limit.Limits{Nesting: 20}}.Decode(ue4.file(nested), nil)
 	assert.ErrorIs(t, err, limit.ErrExceeded)
 }
 
@@ -184,7 +182,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		gvas.Sniff(data)
+		gvas.Format{}.Sniff(data)
 		if _, err := (gvas.Format{}).Decode(data, nil); err == nil {
 			read(t, data)
 		}

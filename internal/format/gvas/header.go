@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"regexp"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/unreal"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -133,7 +134,7 @@ var className = regexp.MustCompile(`^[\w/.]+$`)
 // startsAtClass recognises a save from before there was a header.
 func startsAtClass(data []byte) bool {
 	const enough = 4096
-	d := unreal.NewDecoder(data[:min(len(data), enough)], unreal.Dialect{})
+	d := unreal.NewDecoder(data[:min(len(data), enough)], unreal.Dialect{}, limit.Limits{})
 	class := d.Str().Text()
 	return className.MatchString(class) && unreal.FindProperties(d.Take(d.Left())) == 0
 }

@@ -31,7 +31,7 @@ func isPalworld(data []byte) bool {
 	return (letters == "PlZ" || letters == "PlM" || letters == "CNK") && data[7] < '\t'
 }
 
-func unwrapPalworld(data []byte) ([]byte, wrapper, error) {
+func unwrapPalworld(data []byte, limits limit.Limits) ([]byte, wrapper, error) {
 	var w wrapper
 	if palworldLetters(data) == "CNK" {
 		w.outerHeader, data = string(data[:palworldHeaderSize]), data[palworldHeaderSize:]
@@ -48,16 +48,16 @@ func unwrapPalworld(data []byte) ([]byte, wrapper, error) {
 	switch mode, packed := data[palworldHeaderSize-1], data[palworldHeaderSize:]; mode {
 	case palworldModes[palworldOnce]:
 		w.compression = palworldOnce
-		err := inflate(&plain, packed, start, plainSize)
+		err := inflate(&plain, packed, start, plainSize, limits)
 		if err == nil && packedSize != int64(len(packed)) {
 			err = limit.Errorf(start-8, "the header states %d compressed bytes, and there are %d", packedSize, len(packed))
 		}
 		return plain.Bytes(), w, err
 	case palworldModes[palworldTwice]:
 		w.compression = palworldTwice
-		err := inflate(&inner, packed, start, packedSize)
+		err := inflate(&inner, packed, start, packedSize, limits)
 		if err == nil {
-			err = inflate(&plain, inner.Bytes(), start, plainSize)
+			err = inflate(&plain, inner.Bytes(), start, plainSize, limits)
 		}
 		return plain.Bytes(), w, err
 	default:

@@ -14,25 +14,25 @@ import (
 // usualTail says that no GUID follows the properties.
 const usualTail = "\x00\x00\x00\x00"
 
-func readSave(data []byte, hints map[string]string) (schema.Value, error) {
-	d := unreal.NewDecoder(data, unreal.Dialect{})
+func readSave(data []byte, hints map[string]string, limits limit.Limits) (schema.Value, error) {
+	d := unreal.NewDecoder(data, unreal.Dialect{}, limits)
 	if !bytes.HasPrefix(data, []byte(magic)) {
-		return readHeaderless(data, d.Str(), d.Offset(), hints)
+		return readHeaderless(data, d.Str(), d.Offset(), hints, limits)
 	}
 	header := readHeader(d)
 	if d.Err() != nil {
 		return schema.Value{}, d.Err()
 	}
-	v, _, err := readBody(data, header, d.Offset(), hints)
+	v, _, err := readBody(data, header, d.Offset(), hints, limits)
 	return v, err
 }
 
 // readHeaderless tries each layout of tags, since nothing says which it is, and keeps the one that leaves least raw.
-func readHeaderless(data []byte, class schema.Value, start int, hints map[string]string) (best schema.Value, err error) {
+func readHeaderless(data []byte, class schema.Value, start int, hints map[string]string, limits limit.Limits) (best schema.Value, err error) {
 	leastRaw := 0
 	for _, ue4 := range []int64{400, 498, 502, 522} {
 		header := schema.Object(member("saveVersion", schema.Int(withoutHeader)), member("ue4", schema.Int(ue4)), member("class", class))
-		v, raw, failure := readBody(data, header, start, hints)
+		v, raw, failure := readBody(data, header, start, hints, limits)
 		if failure == nil && (!best.Exists() || raw < leastRaw) {
 			best, leastRaw = v, raw
 		}
@@ -46,8 +46,8 @@ func readHeaderless(data []byte, class schema.Value, start int, hints map[string
 
 func member(key string, v schema.Value) schema.Member { return schema.Member{Key: key, Value: v} }
 
-func readBody(data []byte, header schema.Value, start int, hints map[string]string) (v schema.Value, raw int, err error) {
-	d := unreal.NewDecoder(data, unreal.SaveDialect(header))
+func readBody(data []byte, header schema.Value, start int, hints map[string]string, limits limit.Limits) (v schema.Value, raw int, err error) {
+	d := unreal.NewDecoder(data, unreal.SaveDialect(header), limits)
 	d.Hints = hints
 	d.Seek(start, len(data))
 	members := []schema.Member{member("header", header)}

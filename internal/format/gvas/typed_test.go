@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

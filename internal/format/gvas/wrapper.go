@@ -37,14 +37,14 @@ type wrapper struct {
 }
 
 // unwrap returns the save inside the data, as a copy that values may point into.
-func unwrap(data []byte) (plain []byte, w wrapper, err error) {
+func unwrap(data []byte, limits limit.Limits) (plain []byte, w wrapper, err error) {
 	switch {
 	case bytes.HasPrefix(data, []byte(magic)):
 		return bytes.Clone(data), w, nil
 	case isPalworld(data):
-		plain, w, err = unwrapPalworld(data)
+		plain, w, err = unwrapPalworld(data, limits)
 	case isChunked(data):
-		plain, w, err = unwrapChunks(data)
+		plain, w, err = unwrapChunks(data, limits)
 	default:
 		plain = bytes.Clone(data)
 	}
@@ -136,8 +136,8 @@ func wrapperOf(v schema.Value) (wrapper, error) {
 }
 
 // inflate appends one zlib stream, which lies at an offset of the file and must give the size stated.
-func inflate(plain *bytes.Buffer, packed []byte, offset int, size int64) error {
-	if err := limit.Current().CheckInflated(offset, int64(plain.Len())+size); err != nil {
+func inflate(plain *bytes.Buffer, packed []byte, offset int, size int64, limits limit.Limits) error {
+	if err := limits.CheckInflated(offset, int64(plain.Len())+size); err != nil {
 		return err
 	}
 	source, got := bytes.NewReader(packed), int64(0)

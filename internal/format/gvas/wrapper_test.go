@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -45,7 +45,7 @@ func wrapped(plain []byte) map[string][]byte {
 func TestWrappers(t *testing.T) {
 	for name, data := range wrapped(ue4.file(ue4.property("Name", 0, kind{name: "Str"}, le("Ada")))) {
 		t.Run(name, func(t *testing.T) {
-			require.True(t, gvas.Sniff(data))
+			require.True(t, gvas.Format{}.Sniff(data))
 			edited := read(t, data).WithAt("/properties/Name", schema.String("Adelheid"))
 			written, err := gvas.Format{}.Like(data).Encode(edited, nil)
 			require.NoError(t, err)
@@ -78,6 +78,6 @@ func TestWhatCannotBeUnpackedIsNamed(t *testing.T) {
 
 func TestSniffLeavesOtherFilesAlone(t *testing.T) {
 	for _, data := range [][]byte{nil, []byte(`{"k":  "PlZ1 GVAS"}`), le("Ada", 1, 2), le(chunkTag, -7), packed(ue4.file())} {
-		assert.False(t, gvas.Sniff(data), "%q", data)
+		assert.False(t, gvas.Format{}.Sniff(data), "%q", data)
 	}
 }

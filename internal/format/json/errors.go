@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
-	"github.com/compatcheck/compatcheck/internal/format/unity"
+	"github.com/compatcheck/compatcheck/internal/format/json/unity"
 )
 
 var errEmpty = errors.New("the file is empty")
@@ -30,8 +30,8 @@ func (p *parser) offset() int {
 }
 
 func withHint(err error, data []byte) error {
-	if unity.LooksEncrypted(data) {
-		return limit.Errorf(0, "the file is not JSON: %s", unity.Encrypted)
+	if guess := unity.Guess(data); guess != "" {
+		return limit.Errorf(0, "the file is not JSON: %s", guess)
 	}
 	return err
 }

@@ -10,23 +10,33 @@ package json
 import (
 	"bytes"
 	"cmp"
+	stdjson "encoding/json"
 
-	"github.com/compatcheck/compatcheck/internal/format/unity"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/engine"
+	"github.com/compatcheck/compatcheck/internal/format/json/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// Format is the format "json". It describes itself, so it needs no type.
-type Format struct{ dialect unity.Dialect }
+// Definition is the format "json".
+var Definition = format.Definition{
+	Name: "json", Title: "JSON", Extension: ".json", Text: true, ByName: true, HoldsAnyValue: true,
+	New:   func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	Guess: unity.Guess, Facts: dialectFacts, Rewrite: rewrite,
+	Damage: format.Damage{Flaws: flaws, Pad: pad},
+	Graph:  &unity.Graph, Dialects: &unity.Dialects,
+}
 
-// Name returns "json".
-func (Format) Name() string { return "json" }
-
-// Extension returns ".json".
-func (Format) Extension() string { return ".json" }
+// Format is the codec.
+type Format struct {
+	Limits  limit.Limits
+	dialect unity.Dialect
+}
 
 // Like returns the format set to the dialect of a sample file, for types that name none.
-func (f Format) Like(sample []byte) Format {
-	if v, _, err := parse(sample, true); err == nil {
+func (f Format) Like(sample []byte) format.Codec {
+	if v, _, err := parse(sample, true, f.Limits); err == nil {
 		f.dialect = unity.Detect(v)
 	}
 	return f
@@ -35,7 +45,7 @@ func (f Format) Like(sample []byte) Format {
 // Decode is [Parse] with comments, unquoted keys and objects as keys. Given a
 // type it takes those only in a dialect, since from any other game they are damage.
 func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
-	v, hasMarks, err := parse(data, true)
+	v, hasMarks, err := parse(data, true, f.Limits)
 	dialect := cmp.Or(unity.Declared(root), f.dialect)
 	if err != nil || root == nil || (dialect == unity.Plain && !hasMarks && v.Style()&unity.NotStrict == 0) {
 		return v, err
@@ -44,7 +54,7 @@ func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 		dialect = unity.Detect(v.WithStyle(0))
 	}
 	if v.Style()&unity.NotStrict != 0 && dialect != unity.Relaxed && dialect != unity.EasySave && f.dialect == unity.Plain {
-		return Parse(data) // for its account of the first such place
+		return ParseWithin(data, f.Limits) // for its account of the first such place
 	}
 	return dialect.Conform(v, root), nil
 }
@@ -68,4 +78,16 @@ func (f Format) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 		}
 	}
 	return appendValue(nil, dialect.Spell(v, root)), nil
+}
+
+// dialectFacts says nothing of plain JSON.
+func dialectFacts(save engine.Save) []schema.Member {
+	dialect := unity.Detect(save.Value)
+	if dialect == unity.Plain {
+		return nil
+	}
+	return append([]schema.Member{
+		{Key: "dialect", Value: schema.String(string(dialect))},
+		{Key: "strict_json", Value: schema.Bool(stdjson.Valid(save.Data))},
+	}, unity.Census(save.Value)...)
 }

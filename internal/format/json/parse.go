@@ -7,19 +7,22 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
-	"github.com/compatcheck/compatcheck/internal/format/unity"
+	"github.com/compatcheck/compatcheck/internal/format/json/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // Parse reads one JSON value from UTF-8, or from UTF-16 with a byte-order
 // mark. An error gives the line, the column, the cause and the offset.
-func Parse(data []byte) (schema.Value, error) {
-	v, _, err := parse(data, false)
+func Parse(data []byte) (schema.Value, error) { return ParseWithin(data, limit.Limits{}) }
+
+// ParseWithin is [Parse] with other limits than the default ones.
+func ParseWithin(data []byte, limits limit.Limits) (schema.Value, error) {
+	v, _, err := parse(data, false, limits)
 	return v, err
 }
 
 // parse also reports whether any key is like those that Unity's serializers add.
-func parse(data []byte, relaxed bool) (v schema.Value, hasMarks bool, err error) {
+func parse(data []byte, relaxed bool, limits limit.Limits) (v schema.Value, hasMarks bool, err error) {
 	text := data
 	if mayHaveMark := len(data) > 0 && data[0] >= utf8.RuneSelf; mayHaveMark {
 		if text, err = textfile.UTF8(data); err != nil {
@@ -28,7 +31,7 @@ func parse(data []byte, relaxed bool) (v schema.Value, hasMarks bool, err error)
 	}
 	open := spareStacks.Get().(*stacks)
 	defer open.release()
-	p := parser{file: data, text: string(text), relaxed: relaxed, limits: limit.Current(), stacks: open}
+	p := parser{file: data, text: string(text), relaxed: relaxed, limits: limits.Filled(), stacks: open}
 	if v, err = p.document(); err != nil {
 		return schema.Value{}, false, withHint(err, data)
 	}

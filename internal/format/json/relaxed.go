@@ -3,7 +3,7 @@ package json
 import (
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/format/unity"
+	"github.com/compatcheck/compatcheck/internal/format/json/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 

@@ -33,8 +33,7 @@ type chunk struct {
 }
 
 // findChunks reads the framing of every chunk from an offset on, and inflates none.
-func findChunks(file []byte, offset int) (chunks []chunk, total int, err error) {
-	limits := limit.Current()
+func findChunks(file []byte, offset int, limits limit.Limits) (chunks []chunk, total int, err error) {
 	for offset < len(file) || chunks == nil {
 		c, err := chunkAt(file, offset)
 		if err == nil {
@@ -78,9 +77,9 @@ func chunkAt(file []byte, offset int) (chunk, error) {
 }
 
 // inflateAll joins the chunks from an offset on.
-func inflateAll(file []byte, offset int) ([]byte, error) {
+func inflateAll(file []byte, offset int, limits limit.Limits) ([]byte, error) {
 	const plausibleRatio = 40 // real saves stay under 25; past it, memory follows the data and not its claim
-	chunks, total, err := findChunks(file, offset)
+	chunks, total, err := findChunks(file, offset, limits)
 	if err != nil {
 		return nil, err
 	}

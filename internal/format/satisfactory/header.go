@@ -5,6 +5,7 @@ import (
 	"crypto/md5" //nolint:gosec // the format's own checksum
 	"fmt"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/unreal"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -74,7 +75,7 @@ var untilChunks = unreal.Codec{
 
 func readHeader(data []byte) (header, error) {
 	var h header
-	d := unreal.NewDecoder(data, unreal.Dialect{})
+	d := unreal.NewDecoder(data, unreal.Dialect{}, limit.Limits{}) // nothing in a header is nested or compressed
 	start := schema.Object(headerStart.read(d, nil)...)
 	h.value = schema.Object(headerFields(number(start, "headerVersion"), &h.hashAt).read(d, start.Members())...)
 	if err := d.Err(); err != nil {

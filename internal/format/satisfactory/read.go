@@ -13,6 +13,7 @@ type reader struct {
 	*unreal.Decoder
 	body     []byte
 	header   header
+	limits   limit.Limits
 	contents []*contentReader
 	levelEnd fields
 	table    *unreal.Decoder // reads a level's table of objects in step with their data
@@ -28,9 +29,9 @@ type context struct {
 	versionData schema.Value
 }
 
-func readBody(h header, body []byte) (schema.Value, error) {
-	r := &reader{body: body, header: h, levelEnd: levelEnd(h.saveVersion)}
-	r.Decoder, r.table = unreal.NewDecoder(body, unreal.Dialect{}), unreal.NewDecoder(body, unreal.Dialect{})
+func readBody(h header, body []byte, limits limit.Limits) (schema.Value, error) {
+	r := &reader{body: body, header: h, limits: limits, levelEnd: levelEnd(h.saveVersion)}
+	r.Decoder, r.table = unreal.NewDecoder(body, unreal.Dialect{}, limits), unreal.NewDecoder(body, unreal.Dialect{}, limits)
 	if h.saveVersion >= sinceChunks {
 		if n := r.length(); n != int64(r.Left()) {
 			return schema.Value{}, limit.Errorf(0, "the body should have %d bytes after its length, and has %d: the file is cut off or damaged", n, r.Left())

@@ -73,7 +73,7 @@ func (r *reader) contentReader(a era) *contentReader {
 	if len(r.contents) == mostEras {
 		r.Fail("the objects have more than %d different versions", mostEras)
 	}
-	c := &contentReader{Decoder: unreal.NewDecoder(r.body, a.dialect(r.header.build)), era: a, known: classLayouts(a.version), byClass: map[string]layouts{}}
+	c := &contentReader{Decoder: unreal.NewDecoder(r.body, a.dialect(r.header.build), r.limits), era: a, known: classLayouts(a.version), byClass: map[string]layouts{}}
 	r.contents = append(r.contents, c)
 	return c
 }

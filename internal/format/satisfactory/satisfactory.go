@@ -10,24 +10,36 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/engine"
+	"github.com/compatcheck/compatcheck/internal/format/satisfactory/loadrules"
+	"github.com/compatcheck/compatcheck/internal/format/unreal"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// Format is the format "satisfactory". Its files describe themselves, so it ignores the type that it is given.
-type Format struct{ sample *[]byte }
+// Definition is the format "satisfactory".
+var Definition = format.Definition{
+	Name: "satisfactory", Title: "Satisfactory", Extension: ".sav",
+	New:      func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	RawBytes: unreal.RawBytes,
+	Engine: loadrules.Engine(func(save engine.Save) (head, body []byte) {
+		head, body, _ = Format{Limits: save.Limits}.Unpack(save.Data) // it has been decoded
+		return head, body
+	}),
+}
 
-// Name returns "satisfactory".
-func (Format) Name() string { return "satisfactory" }
-
-// Extension returns ".sav".
-func (Format) Extension() string { return ".sav" }
+// Format is the codec. Its files describe themselves, so it ignores the type that it is given.
+type Format struct {
+	Limits limit.Limits
+	sample *[]byte
+}
 
 // Like returns the format set to keep the sample's compressed bytes for each
 // chunk whose content is still the same. An unchanged save then comes back byte for byte.
-func (Format) Like(sample []byte) Format { return Format{&sample} }
+func (f Format) Like(sample []byte) format.Codec { return Format{f.Limits, &sample} }
 
 // Sniff reports whether data starts like a save. There is no magic number, so it goes by the versions and what follows them.
-func Sniff(data []byte) bool {
+func (Format) Sniff(data []byte) bool {
 	const mapNameWithin, chunkWithin = 512, 1 << 20
 	if len(data) < 16 {
 		return false
@@ -41,12 +53,12 @@ func Sniff(data []byte) bool {
 }
 
 // Decode reads a save, with every property of every object.
-func (Format) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
-	h, body, err := unpack(data)
+func (f Format) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
+	h, body, err := f.unpack(data)
 	if err != nil {
 		return schema.Value{}, err
 	}
-	save, err := readBody(h, body)
+	save, err := readBody(h, body, f.Limits)
 	switch {
 	case err == nil:
 		return save, nil
@@ -70,12 +82,12 @@ func (f Format) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
 }
 
 // Unpack splits a file into its header and its inflated body.
-func (Format) Unpack(data []byte) (head, body []byte, err error) {
-	h, body, err := unpack(data)
+func (f Format) Unpack(data []byte) (head, body []byte, err error) {
+	h, body, err := f.unpack(data)
 	return data[:h.size:h.size], body, err
 }
 
-func unpack(data []byte) (header, []byte, error) {
+func (f Format) unpack(data []byte) (header, []byte, error) {
 	h, err := readHeader(data)
 	if err != nil {
 		return header{}, nil, err
@@ -83,7 +95,7 @@ func unpack(data []byte) (header, []byte, error) {
 	if h.saveVersion < sinceChunks {
 		return h, data[h.size:], nil
 	}
-	body, err := inflateAll(data, h.size)
+	body, err := inflateAll(data, h.size, f.Limits)
 	return h, body, err
 }
 
@@ -122,6 +134,6 @@ func (f Format) original(h header) (header, []chunk) {
 	if err != nil || old.saveVersion != h.saveVersion {
 		return header{}, nil
 	}
-	chunks, _, _ := findChunks(*f.sample, old.size) // of a damaged sample, none is kept
+	chunks, _, _ := findChunks(*f.sample, old.size, f.Limits) // of a damaged sample, none is kept
 	return old, chunks
 }

@@ -50,7 +50,7 @@ func TestEveryVersionComesBack(t *testing.T) {
 		for seed := range uint64(3) {
 			world, name := testworld.Random(version, seed), fmt.Sprintf("version %d, seed %d", version, seed)
 			file := world.File()
-			require.True(t, satisfactory.Sniff(file), name)
+			require.True(t, satisfactory.Format{}.Sniff(file), name)
 			v := decode(t, file)
 			require.NotContains(t, v.String(), "$raw", name)
 			for i, level := range append(world.Streamed, world.Persistent) {
@@ -204,15 +204,13 @@ func TestDamageIsNamed(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	t.Cleanup(func() { limit.Override(limit.Limits{}) })
 	var nested []testworld.Property
 	for range 5 {
 		nested = []testworld.Property{{Name: "mInner", Value: nested}}
 	}
 	file := worldOf(46, testworld.Object{Class: "Box", Path: "box", Properties: nested}).File()
 	for _, l := range []limit.Limits{{Inflated: 100}, {Nesting: 4}} {
-		limit.Override(l)
-		_, err := format.Decode(file, nil)
+		_, err := satisfactory.Format{Limits: l}.Decode(file, nil)
 		assert.ErrorIs(t, err, limit.ErrExceeded)
 	}
 }

@@ -11,9 +11,9 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
-	"github.com/compatcheck/compatcheck/internal/format/unreal"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -33,23 +33,26 @@ type Place struct {
 }
 
 // Add counts a file whose value lies at a path. With no value, all of it is unread.
-func (c *Count) Add(path string, format formats.Format, file engine.Save) {
+func (c *Count) Add(path string, f formats.Format, file engine.Save) {
 	value, size := file.Value, len(file.Data)
-	if hooks, _ := engines.Of(format); hooks.Unpacked != nil && value.Exists() {
-		value, size = hooks.Unpacked(file)
+	traits := registry.Of(f)
+	if traits.Engine.Unpacked != nil && value.Exists() {
+		value, size = traits.Engine.Unpacked(file)
 	}
 	if !value.Exists() {
 		value = schema.Bytes(file.Data)
 	}
 	before := c.Bytes
-	c.walk(path, nil, value)
+	c.walk(traits, path, nil, value)
 	c.Size += max(size, c.Bytes-before)
 }
 
-func (c *Count) walk(root string, keys []string, v schema.Value) {
-	if data, isRaw := unreal.RawBytes(v); isRaw {
-		c.note(root, keys, data)
-		return
+func (c *Count) walk(traits *format.Definition, root string, keys []string, v schema.Value) {
+	if traits.RawBytes != nil {
+		if data, isRaw := traits.RawBytes(v); isRaw {
+			c.note(root, keys, data)
+			return
+		}
 	}
 	switch {
 	case v.HoldsBytes():
@@ -59,10 +62,10 @@ func (c *Count) walk(root string, keys []string, v schema.Value) {
 		c.note(root, keys, []byte(v.Text()))
 	}
 	for _, m := range v.Members() {
-		c.walk(root, append(keys, m.Key), m.Value)
+		c.walk(traits, root, append(keys, m.Key), m.Value)
 	}
 	for _, item := range v.Items() {
-		c.walk(root, append(keys, "*"), item)
+		c.walk(traits, root, append(keys, "*"), item)
 	}
 }
 

@@ -9,18 +9,20 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/format/ags/agstest"
+	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/internal/format/json"
-	"github.com/compatcheck/compatcheck/internal/format/ags/agstest"
-	"github.com/compatcheck/compatcheck/internal/format/engine/engines"
 )
 
 func countOf(t *testing.T, data []byte) *Count {
 	format := formats.Detect(data)
-	file, err := engines.Read(format, "", data)
+	value, err := format.Decode(data, nil)
+	require.NoError(t, err)
+	plain, err := formats.Plain(format, data)
 	require.NoError(t, err)
 	var c Count
-	c.Add("", format, file)
+	c.Add("", format, engine.Save{Data: plain, Value: value})
 	return &c
 }
 

@@ -37,9 +37,9 @@ type Decoder struct {
 }
 
 // NewDecoder returns a decoder whose span is all of data.
-func NewDecoder(data []byte, dialect Dialect) *Decoder {
+func NewDecoder(data []byte, dialect Dialect, limits limit.Limits) *Decoder {
 	return &Decoder{
-		Dialect: dialect, data: data, end: len(data), limits: limit.Current(),
+		Dialect: dialect, data: data, end: len(data), limits: limits.Filled(),
 		patience: 8*len(data) + 1<<16, scopes: map[string]*scope{},
 	}
 }

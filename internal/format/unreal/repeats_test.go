@@ -6,11 +6,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 )
 
 func TestEqualBytesShareAValueOnlyWithinALayout(t *testing.T) {
 	count, amount := Record(Field{"count", U8}), Record(Field{"amount", I8})
-	d := NewDecoder([]byte{255, 255, 255}, Dialect{})
+	d := NewDecoder([]byte{255, 255, 255}, Dialect{}, limit.Limits{})
 	first, second, other := count.Read(d), count.Read(d), amount.Read(d)
 	assert.Same(t, &first.Members()[0], &second.Members()[0])
 	assert.JSONEq(t, `{"amount": -1}`, other.String())
@@ -24,7 +26,7 @@ func TestARepeatedTagIsCheckedAgain(t *testing.T) {
 	readAgainWithOneAt := func(at int) (string, error) {
 		data := slices.Concat(list, list)
 		data[len(list)+at] = 1
-		d := NewDecoder(data, dialect)
+		d := NewDecoder(data, dialect, limit.Limits{})
 		d.Properties("Lamp")
 		return d.Properties("Lamp").String(), d.Err()
 	}

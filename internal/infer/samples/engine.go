@@ -1,32 +1,28 @@
 package samples
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
+	"fmt"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 )
-
-// ProjectFile is the file that makes a folder an AGS project.
-const ProjectFile = "Game.agf"
-
-// IsProject reports whether a folder holds a game's sources, and not only saves.
-func IsProject(folder string) bool {
-	_, err := os.Stat(filepath.Join(folder, ProjectFile))
-	return err == nil
-}
-
-// IsProjectOrSave reports whether a file among a game's sources is the project or a save.
-func IsProjectOrSave(name string) bool {
-	return strings.EqualFold(name, ProjectFile) || strings.HasPrefix(strings.ToLower(name), "agssave.")
-}
 
 // ForEngine returns the save as an engine's hooks take it.
 func (s Save) ForEngine() engine.Save {
 	plain, _ := formats.Plain(s.Format, s.Data) // it has been decoded
-	return engine.Save{Path: s.Path, Data: plain, Value: s.Value}
+	return engine.Save{Path: s.Path, Data: plain, Value: s.Value, Limits: limit.Of(s.Format)}
+}
+
+// ReadForEngine decodes a file with no schema.
+func ReadForEngine(f formats.Format, path string, data []byte) (engine.Save, error) {
+	plain, err := formats.Plain(f, data)
+	if err != nil {
+		return engine.Save{}, err
+	}
+	value, err := f.Decode(data, nil)
+	return engine.Save{Path: path, Data: plain, Value: value, Limits: limit.Of(f)}, err
 }
 
 // Side returns the saves that are single files as one version, for an engine's hooks.
@@ -42,10 +38,11 @@ func Side(label string, saves []Save) engine.Side {
 
 // WhyOpaque says what saves with no values probably are, or which formats have values.
 func (s *Set) WhyOpaque() string {
-	if len(s.Saves) > 0 && Guess(s.Saves[0].Data) != "" {
-		return Guess(s.Saves[0].Data)
+	if len(s.Saves) > 0 && registry.Guess(s.Saves[0].Data) != "" {
+		return registry.Guess(s.Saves[0].Data)
 	}
-	return "diff reads schemas, and JSON, GVAS, Satisfactory and AGS saves, plain or in gzip, zlib or base64"
+	return fmt.Sprintf("diff reads schemas, and %s saves, plain or in %s",
+		registry.List(registry.Titles(registry.SelfDescribing), "and"), registry.List(registry.WrapperNames(), "or"))
 }
 
 // Format returns that of most of the saves, or the opaque one if there are none.

@@ -97,10 +97,10 @@ func (s *Set) addFolderSave(folder string, options Options) error {
 			continue
 		}
 		if part.Format == nil || formats.SelfDescribing(part.Format) { // each file may have its own
-			part.Format = formats.Detect(file.Data)
+			part.Format = formats.DetectWithin(file.Data, options.Limits)
 		}
 		if !formats.SelfDescribing(part.Format) {
-			part.Format = formats.Detect(nil) // opaque, wrappers and all
+			part.Format = formats.DetectWithin(nil, options.Limits) // opaque, wrappers and all
 		}
 		if err := part.decode(); err != nil {
 			return shortpath.Error(part.Path, err)

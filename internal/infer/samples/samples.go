@@ -17,6 +17,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -58,6 +59,7 @@ type Set struct {
 // Options say how to read.
 type Options struct {
 	Format formats.Format // nil detects each file's
+	Limits limit.Limits
 	// Ignore lists files and folders to pass over without a word.
 	Ignore []string
 }
@@ -121,8 +123,8 @@ func (r *reader) addFolder(folder, name string, info fs.FileInfo) error {
 	}
 	r.visited = append(r.visited, info)
 	entries, err := os.ReadDir(folder)
-	if IsProject(folder) {
-		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !IsProjectOrSave(e.Name()) })
+	if project := registry.ProjectIn(folder); project != nil {
+		entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !project.Engine.IsStored(e.Name()) })
 	}
 	for _, entry := range entries {
 		file := filepath.Join(folder, entry.Name())
@@ -166,7 +168,7 @@ func (r *reader) addFile(file, name string, info fs.FileInfo) error {
 	if !info.Mode().IsRegular() {
 		return errors.New("not a regular file")
 	}
-	data, err := limit.ReadFile(file)
+	data, err := r.Limits.ReadFile(file)
 	if err != nil {
 		return err
 	}
@@ -175,7 +177,7 @@ func (r *reader) addFile(file, name string, info fs.FileInfo) error {
 	}
 	save := Save{Path: file, Name: name, Data: data, Format: r.Format}
 	if save.Format == nil {
-		save.Format = formats.Detect(data)
+		save.Format = formats.DetectWithin(data, r.Limits)
 	}
 	if err := save.decode(); err != nil {
 		r.set.damaged++

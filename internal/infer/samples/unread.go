@@ -2,6 +2,7 @@ package samples
 
 import (
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/internal/format/filefield"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
@@ -31,10 +32,10 @@ func (s *Set) Unread() *unread.Count {
 }
 
 // UnreadIn counts the same in a save of unknown format.
-func UnreadIn(save formats.Save) *unread.Count {
+func UnreadIn(save formats.Save, limits limit.Limits) *unread.Count {
 	count := &unread.Count{}
 	for _, file := range save.Files() {
-		part := Save{Data: file.Data, Format: formats.Detect(file.Data)}
+		part := Save{Data: file.Data, Format: formats.DetectWithin(file.Data, limits)}
 		if _, err := formats.Plain(part.Format, file.Data); err == nil && part.decode() == nil {
 			count.Add("", part.Format, part.ForEngine())
 		} else {

@@ -95,7 +95,7 @@ func Default(dir string) *Config {
 	}
 }
 
-// Load reads a configuration file, or the one in a folder, and puts its reading limits in force.
+// Load reads a configuration file, or the one in a folder.
 func Load(path string) (*Config, error) {
 	c, err := LoadInGame(path)
 	if err != nil {
@@ -113,7 +113,7 @@ func Load(path string) (*Config, error) {
 func LoadInGame(path string) (*Config, error) {
 	c, err := Read(path)
 	if err == nil {
-		c.applyReading()
+		c.shareReading()
 	}
 	return c, err
 }

@@ -1,9 +1,12 @@
 package config
 
-import "github.com/compatcheck/compatcheck/internal/base/yamlfile"
+import (
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
+)
 
 // CustomFormat is the name of a format that the game's own commands convert.
-const CustomFormat = "custom"
+var CustomFormat = registry.Custom.Name
 
 // Converters are the commands that turn a game's own format into JSON and back.
 type Converters struct{ Decode, Encode []string }

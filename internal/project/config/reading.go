@@ -23,12 +23,20 @@ func bound(name string, into *int, parse func(string) (int, error)) key {
 	})
 }
 
-// applyReading puts the configuration's limits in force. Where kinds differ, the highest holds.
-func (c *Config) applyReading() {
+// shareReading gives every kind the same limits. Where they differ, the highest holds.
+func (c *Config) shareReading() {
 	var most limit.Limits
 	for _, kind := range c.Kinds() {
 		own := kind.Reading
 		most = limit.Limits{File: max(most.File, own.File), Inflated: max(most.Inflated, own.Inflated), Nesting: max(most.Nesting, own.Nesting)}
 	}
-	limit.Configure(most)
+	c.OverrideReading(most)
+}
+
+// OverrideReading puts limits, such as those of flags, before the configuration's own, in every kind.
+func (c *Config) OverrideReading(limits limit.Limits) {
+	c.Reading = limits.Or(c.Reading)
+	for _, kind := range c.Kinds() {
+		kind.Reading = limits.Or(kind.Reading)
+	}
 }

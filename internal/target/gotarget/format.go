@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -21,6 +22,7 @@ type framedFormat struct {
 	current frame
 	marshal func(v schema.Value, schemaText string) ([]byte, error)
 	layouts *sync.Map // by root
+	limits  limit.Limits
 
 	decode, encode func([]byte) ([]byte, error) // the game's own
 }
@@ -33,7 +35,7 @@ func (t *Target) framed(v *view) framedFormat {
 		}
 		return reply.data, nil
 	}
-	return framedFormat{v.frame, marshal, &v.layouts, t.converter(v, askDecode, "Game.Decode"), t.converter(v, askEncode, "Game.Encode")}
+	return framedFormat{v.frame, marshal, &v.layouts, t.Reading, t.converter(v, askDecode, "Game.Decode"), t.converter(v, askEncode, "Game.Encode")}
 }
 
 func (f framedFormat) Name() string {
@@ -42,6 +44,8 @@ func (f framedFormat) Name() string {
 	}
 	return f.current.format
 }
+
+func (f framedFormat) Limits() limit.Limits { return f.limits }
 
 // Extension does not claim a format for a file that starts with something else.
 func (f framedFormat) Extension() string {
@@ -105,10 +109,12 @@ func (f framedFormat) Decode(data []byte, root *schema.Type) (schema.Value, erro
 			return schema.Value{}, err
 		}
 	}
+	l = new(*l) // the layout is shared
+	l.limits = f.limits
 	if data, err = l.peel(data); err != nil {
 		return schema.Value{}, err
 	}
-	v, err := decodeAs(innermostName(l.format), data, l.whole)
+	v, err := l.decodeAs(innermostName(l.format), data, l.whole)
 	if err != nil || root == nil {
 		return v, err
 	}
@@ -117,7 +123,7 @@ func (f framedFormat) Decode(data []byte, root *schema.Type) (schema.Value, erro
 
 // wrappers returns a format that has the frame's wrappers.
 func (f *frame) wrappers() formats.Format {
-	format, _ := formats.Parse(strings.TrimSuffix(f.format, innermostName(f.format)) + opaqueName)
+	format, _ := formats.ParseWithin(strings.TrimSuffix(f.format, innermostName(f.format))+opaqueName, f.limits)
 	return format
 }
 
@@ -143,8 +149,8 @@ func encodeAs(name string, v schema.Value, t *schema.Type) ([]byte, error) {
 	return format.Encode(v, t)
 }
 
-func decodeAs(name string, data []byte, t *schema.Type) (schema.Value, error) {
-	format, err := formats.Parse(name)
+func (f *frame) decodeAs(name string, data []byte, t *schema.Type) (schema.Value, error) {
+	format, err := formats.ParseWithin(name, f.limits)
 	if err != nil {
 		return schema.Value{}, err
 	}
@@ -243,7 +249,7 @@ func (l *layout) disclose(envelope schema.Value) (v schema.Value, err error) {
 		return v, fmt.Errorf("the save has no %q", l.envelope)
 	}
 	if l.payload != "" {
-		if v, err = decodeAs(l.payload, bytesIn(v), l.saved); err != nil {
+		if v, err = l.decodeAs(l.payload, bytesIn(v), l.saved); err != nil {
 			return v, err
 		}
 	}

@@ -3,6 +3,8 @@ package gotarget
 import (
 	"net/url"
 	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 )
 
 // Names of formats. The custom one is the game's own generic encoder.
@@ -27,6 +29,8 @@ type frame struct {
 	envelope    string // the member or gob value that holds the saved type, if it is not the whole
 	payload     string // the format of that member's bytes, if it holds bytes
 	sequence    string // "true" if the envelope is a gob stream of several values
+
+	limits limit.Limits // for reading; not recorded
 }
 
 // The root's fields that belong to the envelope have this word in their Wire, and this before their names.

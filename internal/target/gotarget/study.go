@@ -257,7 +257,7 @@ func (t *Target) lookAs(ctx context.Context, f frame) (*view, error) {
 		trials, _ := t.trials(ctx, v) // fit meets the same error
 		written, _ := f.read(trials)
 		for i := 0; i < len(written) && f.payload != ""; i++ {
-			written[i], _ = decodeAs(f.payload, bytesIn(written[i].Get(f.envelope)), nil)
+			written[i], _ = f.decodeAs(f.payload, bytesIn(written[i].Get(f.envelope)), nil)
 		}
 		rules.Layouts = findLayouts(v.schema, written)
 		v, err = t.look(ctx, rules)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/schema"
@@ -19,6 +20,9 @@ const defaultTimeout = 5 * time.Second
 
 // A Target is a Go game in a pool of worker processes.
 type Target struct {
+	// Reading bounds what [Target.Format] reads.
+	Reading limit.Limits
+
 	pool    *pool
 	timeout time.Duration
 	intro   introduction
@@ -92,7 +96,7 @@ func (t *Target) Samples() map[string][]schema.Value { return t.view.samples }
 // version's schema. It is opaque if today's saves fit no known format.
 func (t *Target) Format() formats.Format {
 	if t.view.frame.format == opaqueName {
-		return formats.Detect(nil)
+		return formats.DetectWithin(nil, t.Reading)
 	}
 	return t.framed(t.view)
 }

@@ -63,7 +63,7 @@ func (f *frame) isBroken(saved formats.Save) bool {
 	if err != nil {
 		return f.innerPrefix == ""
 	}
-	_, err = decodeAs(name, plain, nil)
+	_, err = f.decodeAs(name, plain, nil)
 	return err != nil
 }
 
@@ -93,7 +93,7 @@ func (f *frame) read(trials []trial) ([]schema.Value, error) {
 		}
 		plain, err := f.peel(trial.saved.Data())
 		if err == nil {
-			written[i], err = decodeAs(innermostName(f.format), plain, nil)
+			written[i], err = f.decodeAs(innermostName(f.format), plain, nil)
 		}
 		if err != nil {
 			return nil, misfitf("what Save writes around the %s changes from save to save (%v)", f.format, err)

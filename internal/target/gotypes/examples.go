@@ -109,7 +109,7 @@ func (l *leaf) findStream(sources []reflect.Value) {
 			continue
 		}
 		l.stream, err = gobformat.TypeOf(data)
-		if err != nil || !gobformat.Sniff(data) || !l.try([]reflect.Value{x})[0].loads {
+		if err != nil || !(gobformat.Format{}).Sniff(data) || !l.try([]reflect.Value{x})[0].loads {
 			l.stream = nil
 			return
 		}

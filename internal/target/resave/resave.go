@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/home"
 	"github.com/compatcheck/compatcheck/internal/target/process"
@@ -43,6 +44,8 @@ type Options struct {
 	CanaryMark string
 	// Timeout is for a small save, see [process.Allowance]; zero means 5 seconds.
 	Timeout time.Duration
+	// Reading bounds a file that the command leaves in place of its input.
+	Reading limit.Limits
 	// Extension ends the names of both files, for games that go by it. An {in} of another format has that one's.
 	Extension string
 	// Layout says whether the game saves a file or a folder. By default {out} is whichever {in} is.
@@ -180,7 +183,7 @@ func (t *loader) resave(ctx context.Context, files workspace, save formats.Save,
 	}
 	outcome.Input = files.fateOf(save, outcome.Saved)
 	if outcome.Input == target.InputChanged && outcome.Status == target.Loaded {
-		outcome.Left = files.left()
+		outcome.Left = files.left(t.Reading)
 	}
 	return outcome, nil
 }

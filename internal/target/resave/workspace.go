@@ -139,11 +139,11 @@ func (w workspace) fateOf(given, saved formats.Save) target.InputFate {
 }
 
 // left returns the file that is now where the save was put in, or nil.
-func (w workspace) left() formats.Save {
+func (w workspace) left(limits limit.Limits) formats.Save {
 	if info, err := os.Stat(w.in); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	data, err := limit.ReadFile(w.in)
+	data, err := limits.ReadFile(w.in)
 	if err != nil {
 		return nil
 	}

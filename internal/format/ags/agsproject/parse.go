@@ -22,8 +22,8 @@ var (
 )
 
 // Parse reads a Game.agf.
-func Parse(data []byte) (*Project, error) {
-	document, err := parseXML(data)
+func Parse(data []byte, limits limit.Limits) (*Project, error) {
+	document, err := parseXML(data, limits)
 	if err != nil {
 		return nil, err
 	}

@@ -13,13 +13,14 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/ags/agstest"
 )
 
 func parsed(t testing.TB, data []byte) *Project {
 	t.Helper()
 	require.True(t, Sniff(data))
-	p, err := Parse(data)
+	p, err := Parse(data, limit.Limits{})
 	require.NoError(t, err)
 	return p
 }
@@ -65,7 +66,7 @@ func TestFoldersAndGlobals(t *testing.T) {
 			<GlobalVariable><Name>b</Name><Type>GUI*</Type></GlobalVariable></GlobalVariables>`))
 	assert.Equal(t, []Item{{ID: 0, Name: "a"}, {ID: 1, Name: "b"}}, p.Characters)
 	assert.Equal(t, []Module{{File: GlobalsModule}, {File: "Sub.asc"}, {File: "Own.asc"}}, p.Modules)
-	scripts := p.ReadScripts(t.TempDir())
+	scripts := p.ReadScripts(t.TempDir(), limit.Limits{})
 	assert.Equal(t, 10, scripts.ByFile[GlobalsModule].Size)
 	assert.Equal(t, "Own.asc is not beside the project", scripts.ByFile["Own.asc"].Unknown)
 }
@@ -79,7 +80,7 @@ func TestDamageIsNamed(t *testing.T) {
 		`<?xml version="1.0" encoding="elvish"?>`:                         `"elvish" is unknown`,
 		"<AGSEditorDocument/>":                                            "no AGSEditorDocument/Game/Settings",
 	} {
-		_, err := Parse([]byte(data))
+		_, err := Parse([]byte(data), limit.Limits{})
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -134,7 +135,7 @@ func TestOnlyAValidatorThatClearsCancelCounts(t *testing.T) {
 func FuzzProject(f *testing.F) {
 	f.Add(agstest.New().Project())
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if p, err := Parse(data); err == nil {
+		if p, err := Parse(data, limit.Limits{}); err == nil {
 			require.True(t, bytes.HasPrefix(p.JSON(), []byte("{")))
 			require.GreaterOrEqual(t, p.globalsScript().Size, 0)
 		}

@@ -35,8 +35,8 @@ type Scripts struct {
 func RoomScript(number int) string { return fmt.Sprintf("room%d.asc", number) }
 
 // ReadScripts lays out the project's scripts from those of its files that are in a folder.
-func (p *Project) ReadScripts(dir string) Scripts {
-	files := openFolder(dir)
+func (p *Project) ReadScripts(dir string, limits limit.Limits) Scripts {
+	files := openFolder(dir, limits)
 	scripts := Scripts{ByFile: map[string]Script{GlobalsModule: p.globalsScript()}}
 	headers := newUnit(p) // what every header so far declares
 	for _, name := range p.scriptFiles {
@@ -74,10 +74,11 @@ func (p *Project) globalsScript() Script {
 type folder struct {
 	paths  map[string]string
 	opened []string
+	limits limit.Limits
 }
 
-func openFolder(dir string) *folder {
-	f := &folder{paths: map[string]string{}}
+func openFolder(dir string, limits limit.Limits) *folder {
+	f := &folder{paths: map[string]string{}, limits: limits}
 	entries, _ := os.ReadDir(dir) // each script then says that it is missing
 	for _, entry := range entries {
 		f.paths[strings.ToLower(entry.Name())] = filepath.Join(dir, entry.Name())
@@ -90,7 +91,7 @@ func (f *folder) read(name string) (string, error) {
 	if !ok {
 		return "", fmt.Errorf("%s is not beside the project", name)
 	}
-	data, err := limit.ReadFile(path)
+	data, err := f.limits.ReadFile(path)
 	if err == nil {
 		data, err = textfile.UTF8(data)
 	}

@@ -57,7 +57,7 @@ func asUTF8(data []byte) ([]byte, error) {
 	return encoding.NewDecoder().Bytes(text)
 }
 
-func parseXML(data []byte) (*element, error) {
+func parseXML(data []byte, limits limit.Limits) (*element, error) {
 	text, err := asUTF8(data)
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func parseXML(data []byte) (*element, error) {
 	text = controlReference.ReplaceAllFunc(text, func(ref []byte) []byte { return bytes.Repeat([]byte(" "), len(ref)) })
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = func(_ string, converted io.Reader) (io.Reader, error) { return converted, nil }
-	limits, open := limit.Current(), []*element{{}}
+	open := []*element{{}}
 	for {
 		offset, parent := int(decoder.InputOffset()), open[len(open)-1]
 		token, err := decoder.Token()

@@ -1,0 +1,111 @@
+package formats
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A stack is a codec inside its wrappers, with the limits that it reads within.
+type stack struct {
+	definition *format.Definition
+	codec      format.Codec
+	wrappers   []format.Wrapper // outermost first; a text encoding is one without a name
+	limits     limit.Limits
+}
+
+func newStack(d *format.Definition, limits limit.Limits, wrappers ...format.Wrapper) *stack {
+	return &stack{definition: d, codec: d.New(limits), wrappers: wrappers, limits: limits}
+}
+
+func (s *stack) Codec() format.Codec  { return s.codec }
+func (s *stack) Limits() limit.Limits { return s.limits }
+
+func (s *stack) Name() string {
+	name := s.definition.Name
+	for _, w := range slices.Backward(s.wrappers) {
+		if w.Name != "" {
+			name = w.Name + "+" + name
+		}
+	}
+	return name
+}
+
+func (s *stack) Extension() string {
+	extension := s.definition.Extension
+	for _, w := range slices.Backward(s.wrappers) {
+		extension += w.Extension
+	}
+	return extension
+}
+
+func (s *stack) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+	if len(s.wrappers) == 0 {
+		return s.codec.Decode(data, root)
+	}
+	plain, err := Plain(s, data)
+	if err != nil {
+		return schema.Value{}, err
+	}
+	return s.codec.Decode(plain, root)
+}
+
+func (s *stack) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
+	plain, err := s.codec.Encode(v, root)
+	if err != nil {
+		return nil, err
+	}
+	return Rewrap(s, plain)
+}
+
+// IsOpaque reports whether f, inside any wrappers, has no values: its Decode and Encode always fail.
+func IsOpaque(f Format) bool {
+	s, ok := f.(*stack)
+	return ok && s.definition == registry.Opaque
+}
+
+// SelfDescribing reports whether f decodes a file without being given its type.
+func SelfDescribing(f Format) bool {
+	s, ok := f.(*stack)
+	return ok && registry.SelfDescribing(s.definition)
+}
+
+func wrappersOf(f Format) []format.Wrapper {
+	if s, ok := f.(*stack); ok {
+		return s.wrappers
+	}
+	return nil
+}
+
+// Plain takes f's wrappers off a file, with any text encoding that [Like] added.
+func Plain(f Format, data []byte) ([]byte, error) {
+	limits := limit.Of(f)
+	err := limits.CheckFile(int64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	for _, w := range wrappersOf(f) {
+		if len(data) == 0 {
+			return nil, errors.New("the file is empty")
+		}
+		if data, err = w.Unwrap(data, limits); err != nil {
+			return nil, err
+		}
+	}
+	return data, nil
+}
+
+// Rewrap is the reverse of [Plain].
+func Rewrap(f Format, plain []byte) (data []byte, err error) {
+	data = plain
+	for _, w := range slices.Backward(wrappersOf(f)) {
+		if data, err = w.Wrap(data); err != nil {
+			return nil, err
+		}
+	}
+	return data, nil
+}

@@ -1,0 +1,149 @@
+package loadrules
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/format/unreal"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A builder turns a survey into types. The tags give the kinds, and the samples what to generate.
+type builder struct {
+	*survey
+	structs map[*shape]*schema.Type
+	natives map[string]*schema.Type
+	pooled  map[string][]schema.Value // all values of each native struct
+	names   map[string]bool
+}
+
+func newBuilder(s *survey) *builder {
+	b := &builder{survey: s, structs: map[*shape]*schema.Type{}, natives: map[string]*schema.Type{}, pooled: map[string][]schema.Value{}, names: map[string]bool{}}
+	for _, owner := range append(s.order, s.root) {
+		for _, p := range owner.properties {
+			for _, part := range p.parts {
+				if part.Type.Name == "Struct" && part.shape == nil {
+					b.pooled[part.Layout] = append(b.pooled[part.Layout], part.values...)
+				}
+			}
+		}
+	}
+	return b
+}
+
+var notInName = regexp.MustCompile(`\W+`)
+
+// unusedName starts with a capital, which keeps it apart from the built-in types.
+func (b *builder) unusedName(wanted string) string {
+	words := strings.Split(wanted, ".")
+	base := notInName.ReplaceAllString(strings.Join(words[max(0, len(words)-2):], "_"), "")
+	if base == "" || base[0] < 'A' || base[0] > 'Z' {
+		base = "F" + base
+	}
+	name := base
+	for n := 2; b.names[name]; n++ {
+		name = base + strconv.Itoa(n)
+	}
+	b.names[name] = true
+	return name
+}
+
+func anything() *schema.Type { return &schema.Type{Kind: schema.KindAny} }
+
+func (b *builder) structOf(s *shape) *schema.Type {
+	if t := b.structs[s]; t != nil {
+		return t
+	}
+	t := &schema.Type{Kind: schema.KindStruct, Name: b.unusedName(s.name)}
+	b.structs[s] = t
+	for _, p := range s.properties {
+		if earlier := t.Field(p.key); earlier != nil {
+			earlier.Type = anything()
+			continue
+		}
+		f := &schema.Field{Name: p.key, Omittable: true}
+		t.Fields = append(t.Fields, f)
+		f.Type = b.typeOf(p)
+		if f.Type.Kind == schema.KindList && s.runsInParallel(p) {
+			lengths := p.lengths()
+			f.Type.SeenLength = &schema.Range{Min: slices.Min(lengths), Max: slices.Max(lengths)}
+		}
+	}
+	return t
+}
+
+func (p *property) lengths() []int {
+	lengths := make([]int, len(p.values))
+	for i, v := range p.values {
+		lengths[i] = len(v.Items())
+	}
+	return lengths
+}
+
+// runsInParallel reports whether another array is always as long, so that a game may index one by the other.
+func (s *shape) runsInParallel(p *property) bool {
+	lengths := p.lengths()
+	return slices.Max(lengths) > 0 && slices.ContainsFunc(s.properties, func(other *property) bool {
+		return other != p && other.tag.Type.Name == "Array" && slices.Equal(other.lengths(), lengths)
+	})
+}
+
+// isPairs reports whether a property is a map that is shown as a list of {key, value}.
+func (p *property) isPairs() bool {
+	return p.tag.Type.Name == "Map" && !unreal.HasTextKeys(p.parts[0].Codec)
+}
+
+func (b *builder) typeOf(p *property) *schema.Type {
+	first := p.parts[0]
+	// An empty container does not show the layout of a struct or byte that its tag leaves open.
+	isOpen := slices.ContainsFunc(p.parts, func(part *part) bool {
+		return len(part.values) == 0 && len(part.Type.Args) == 0 && (part.Type.Name == "Struct" || part.Type.Name == "Byte")
+	})
+	holds := func(kind schema.ValueKind) bool {
+		return !slices.ContainsFunc(p.values, func(v schema.Value) bool { return v.Kind() != kind && !unreal.IsEmpty(v) })
+	}
+	switch kind := p.tag.Type.Name; {
+	case p.irregular:
+	case kind == "Array" && first.Layout == unreal.LayoutNumber && holds(schema.StringValue) && slices.ContainsFunc(p.values, func(v schema.Value) bool { return !unreal.IsEmpty(v) }):
+		// Bytes often hold more serialised objects, so they are never varied.
+		return &schema.Type{Kind: schema.KindBytes, Seen: []schema.Value{schema.String("")}}
+	case isOpen || (kind == "Array" && !holds(schema.ListValue)):
+	case kind == "Array":
+		return &schema.Type{Kind: schema.KindList, Elem: b.typeOfPart(first)}
+	case kind == "Set":
+		return &schema.Type{Kind: schema.KindSet, Elem: b.typeOfPart(first)}
+	case p.isPairs() && holds(schema.ListValue):
+		entry := []*schema.Field{{Name: "key", Type: b.typeOfPart(first)}, {Name: "value", Type: b.typeOfPart(p.parts[1])}}
+		return &schema.Type{Kind: schema.KindList, ItemKey: []string{"key"}, Elem: &schema.Type{Kind: schema.KindStruct, Name: b.unusedName(p.key + "Entry"), Fields: entry}}
+	case kind == "Map" && !p.isPairs() && holds(schema.ObjectValue):
+		return &schema.Type{Kind: schema.KindMap, Key: &schema.Type{Kind: first.Codec.Type.Kind}, Elem: b.typeOfPart(p.parts[1])}
+	case kind == "Optional":
+		return &schema.Type{Kind: schema.KindOptional, Elem: b.typeOfPart(first)}
+	case kind != "Map":
+		return b.typeOfPart(first)
+	}
+	return anything()
+}
+
+func (b *builder) typeOfPart(p *part) *schema.Type {
+	switch {
+	case p.shape != nil:
+		return b.structOf(p.shape)
+	case p.Type.Name == "Struct" && p.Codec.Describe().Kind == schema.KindStruct:
+		if b.natives[p.Layout] == nil {
+			b.natives[p.Layout] = sampled(p.Codec.Type, b.pooled[p.Layout], !b.doubles)
+			b.natives[p.Layout].Name = b.unusedName(p.Layout)
+		}
+		return b.natives[p.Layout]
+	case p.kind() == "Enum" && len(p.values) > 0 && !slices.ContainsFunc(p.values, func(v schema.Value) bool { return v.Text() == "" }):
+		return enumOf(p.values)
+	}
+	t := sampled(p.Codec.Describe(), p.values, false)
+	if record := cmp.Or(t.Elem, t); record.Kind == schema.KindStruct {
+		record.Name = b.unusedName(p.Type.Name)
+	}
+	return t
+}

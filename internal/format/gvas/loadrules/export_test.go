@@ -1,0 +1,3 @@
+package loadrules
+
+var FieldAt = fieldAt

@@ -1,0 +1,149 @@
+// Package unity knows what Unity's serializers mean by their JSON: FullSerializer,
+// Newtonsoft and Easy Save 3. It works on values; package json has the syntax.
+package unity
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A Dialect is a way of writing JSON. A schema names it in the `wire` of its root.
+type Dialect string
+
+// The dialects.
+const (
+	Plain          Dialect = ""
+	FullSerializer Dialect = "fullserializer"
+	Newtonsoft     Dialect = "newtonsoft"
+	EasySave       Dialect = "easysave3"
+	// Relaxed has comments or unquoted keys, and no serializer's marks.
+	Relaxed Dialect = "relaxed"
+)
+
+// The keys that the serializers keep for themselves.
+const (
+	IDKey      = "$id"
+	RefKey     = "$ref"
+	VersionKey = "$version"
+
+	typeKey     = "$type"
+	easyTypeKey = "__type"
+	contentKey  = "$content"
+	valuesKey   = "$values"
+	valueKey    = "$value"
+)
+
+// These are the [schema.Value.Style] of what was read from a file.
+const (
+	// AsRead marks an object whose members are in the file's own order.
+	AsRead uint16 = 1 << iota
+	// BareKeys marks an object with a key that is not in quotes.
+	BareKeys
+	// NotStrict marks the root of a file with comments or such keys.
+	NotStrict
+)
+
+// Declared returns the dialect that a root type, which may be nil, names.
+func Declared(root *schema.Type) Dialect {
+	if root != nil {
+		for word := range strings.FieldsSeq(root.Wire) {
+			if d := Dialect(word); d == FullSerializer || d == Newtonsoft || d == EasySave || d == Relaxed {
+				return d
+			}
+		}
+	}
+	return Plain
+}
+
+// Detect tells which serializer wrote a save.
+func Detect(save schema.Value) Dialect {
+	if IsEasySave(save) {
+		return EasySave
+	}
+	dialect := Plain
+	anyObject(save, func(object schema.Value) bool {
+		dialect = signOf(object)
+		return dialect != Plain
+	})
+	if dialect == Plain && save.Style()&NotStrict != 0 {
+		return Relaxed
+	}
+	return dialect
+}
+
+// IsEasySave reports whether each member of the root is a value with the name of its type.
+func IsEasySave(save schema.Value) bool {
+	typed := 0
+	for _, m := range save.Members() {
+		if !m.Value.Get("value").Exists() {
+			return false
+		}
+		if m.Value.Get(easyTypeKey).Exists() { // a null is saved without one
+			typed++
+		}
+	}
+	return typed > 0
+}
+
+// signOf goes by the keys that only one serializer has, and by which end of an object the others are at.
+func signOf(object schema.Value) Dialect {
+	members := object.Members()
+	i := slices.IndexFunc(members, func(m schema.Member) bool { return isMetadata(m.Key) && m.Value.Kind() == schema.StringValue })
+	switch {
+	case i < 0:
+		return Plain
+	case object.Get(valuesKey).Exists() || object.Get(valueKey).Exists():
+		return Newtonsoft
+	case object.Get(contentKey).Exists() || object.Get(VersionKey).Exists():
+		return FullSerializer
+	case hasAssembly(object.Get(typeKey).Text()) || (members[0].Key == IDKey && len(members) > 1):
+		return Newtonsoft
+	case i > 0 && isMetadata(members[len(members)-1].Key):
+		return FullSerializer
+	}
+	return Plain
+}
+
+// isReserved reports whether a key holds an id, a link, or what tells an object's class.
+func isReserved(key string) bool { return isMetadata(key) || key == RefKey || key == easyTypeKey }
+
+func isMetadata(key string) bool { return key == IDKey || key == typeKey || key == VersionKey }
+
+// hasMetadata reports whether any object in a save has an id or names its class.
+func hasMetadata(save schema.Value) bool {
+	return anyObject(save, func(object schema.Value) bool {
+		return slices.ContainsFunc(object.Members(), func(m schema.Member) bool { return m.Key == IDKey || isTypeKey(m.Key) })
+	})
+}
+
+// anyObject visits objects in the order of the file, until one matches.
+func anyObject(v schema.Value, matches func(schema.Value) bool) bool {
+	return (v.Kind() == schema.ObjectValue && matches(v)) ||
+		slices.ContainsFunc(v.Items(), func(item schema.Value) bool { return anyObject(item, matches) }) ||
+		slices.ContainsFunc(v.Members(), func(m schema.Member) bool { return anyObject(m.Value, matches) })
+}
+
+// Census returns how many objects have each of the serializers' keys, in the terms of a summary.
+func Census(save schema.Value) []schema.Member {
+	var typed, ids, refs int64
+	anyObject(save, func(object schema.Value) bool {
+		for _, m := range object.Members() {
+			switch m.Key {
+			case typeKey, easyTypeKey:
+				typed++
+			case IDKey:
+				ids++
+			case RefKey:
+				refs++
+			}
+		}
+		return false
+	})
+	return slices.DeleteFunc([]schema.Member{
+		{Key: "typed_object_count", Value: schema.Int(typed)},
+		{Key: "id_count", Value: schema.Int(ids)},
+		{Key: "reference_count", Value: schema.Int(refs)},
+	}, func(m schema.Member) bool { return m.Value.Equal(schema.Int(0)) })
+}

@@ -1,0 +1,88 @@
+package loadrules
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/format/engine"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+const saveVersionPath = "/header/saveVersion"
+
+// stamp is the save version, unless it fails to tell the versions apart, as when only a mod has changed.
+func stamp(versions [][]schema.Value) string {
+	groupOf := map[int]int{}
+	for i, saves := range versions {
+		for _, save := range saves {
+			version := number(save.Get("header"), "saveVersion")
+			if group, seen := groupOf[version]; len(versions) > 1 && ((seen && group != i) || !save.At(saveVersionPath).Equal(saves[0].At(saveVersionPath))) {
+				return ""
+			}
+			groupOf[version] = i
+		}
+	}
+	return saveVersionPath
+}
+
+// frame describes what all saves share. Hundreds of classes would bury it, and the stored saves already say what those hold.
+//
+//go:embed schema.yaml
+var frame []byte
+
+func describe(versions []engine.Samples, stamp string) engine.Inference {
+	repeats := slices.ContainsFunc(versions, func(v engine.Samples) bool { return slices.ContainsFunc(v.Saves, repeatsPath) })
+	var result engine.Inference
+	for _, v := range versions {
+		entry := schema.Version{Label: v.Label}
+		if s, err := schema.Parse("schema.yaml", frame); err == nil && len(v.Saves) > 0 { // a test parses it
+			s.Inferred, entry.Schema = true, s
+			if stamp == saveVersionPath {
+				s.Root.Field("header").Type.Field("saveVersion").Type.Const = v.Saves[0].At(stamp)
+			}
+			if repeats {
+				s.Root.Field("levels").Type.Elem.Field("objects").Type.ItemKey = nil
+			}
+		}
+		result.History = append(result.History, entry)
+	}
+	return result
+}
+
+func repeatsPath(save schema.Value) bool {
+	for _, level := range save.Get("levels").Items() {
+		seen := map[string]bool{}
+		for _, object := range level.Get("objects").Items() {
+			seen[object.Get("path").Text()] = true
+		}
+		if len(seen) < len(level.Get("objects").Items()) {
+			return true
+		}
+	}
+	return false
+}
+
+// varies allows only changes after which the game could still have written the save.
+func varies(path []string, part schema.Value) bool {
+	const level, object, member = 2, 4, 5 // the lengths of their paths
+	switch {
+	case len(path) < level || path[0] != "levels":
+		return slices.Equal(path, []string{"header", "sessionName"})
+	case len(path) == level:
+		return part.Get("name").Text() != "" // one that was never visited is not saved
+	case path[2] != "objects" || len(path) < object:
+		return false
+	case len(path) == object:
+		return part.Get("actor").Bool() && part.Get("components").Exists() && len(part.Get("components").Items()) == 0
+	case len(path) == member:
+		return false
+	case path[object] != "properties":
+		return path[object] == "position"
+	case len(path) == member+1:
+		return true // left out, a property is at its default
+	}
+	// Text further in may be half of a reference, and a list's length may be fixed.
+	isNumberOrBool := slices.Contains([]schema.ValueKind{schema.IntValue, schema.FloatValue, schema.BoolValue}, part.Kind())
+	last := path[len(path)-1]
+	return isNumberOrBool && last != "" && last[0] > '9'
+}
