@@ -132,7 +132,7 @@ func TestWhatCannotBeCompared(t *testing.T) {
 }
 
 func TestRealSavesOfOneGameAreCompatible(t *testing.T) {
-	shared := filepath.Join("..", "..", "..", "shared", "saves", "json")
+	shared := filepath.Join("..", "..", "..", "..", "shared", "saves", "json")
 	characters, _ := filepath.Glob(filepath.Join(shared, "*Kingmaker*", "*.json"))
 	series, _ := filepath.Glob(filepath.Join(shared, "*turbofat", "*.json"))
 	if len(characters) < 2 || len(series) < 7 {
