@@ -11,11 +11,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/command/testlog"
+	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
+	"github.com/compatcheck/compatcheck/internal/target/launch"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -29,8 +31,8 @@ import (
 func Check[T any](t testing.TB, game Game[T]) {
 	t.Helper()
 	game.mustBeWhole(t)
-	if gotarget.IsWorker() {
-		gotarget.Serve(game.untyped())
+	if worker.IsWorker() {
+		worker.Serve(game.untyped())
 	}
 	forbidCaching(t)
 	result, err := check(t)
@@ -52,20 +54,20 @@ func check(t testing.TB) (*reports.Result, error) {
 	if err := errors.Join(seedErr, casesErr, configErr); err != nil {
 		return nil, err
 	}
-	target, err := gotarget.Self(t.Context(), t.Name(), packageDir, gotarget.Options{Timeout: cfg.Target.Timeout, RealHome: cfg.Target.RealHome})
+	target, err := launch.Self(t.Context(), cfg, t.Name(), packageDir)
 	if err != nil {
 		return nil, err
 	}
-	project, err := runner.OpenGo(cfg, corpus.Open(cfg.History), target)
+	p, err := project.OpenWith(t.Context(), cfg, target)
 	if err != nil {
 		return nil, err
 	}
 	defer func() {
-		if err := project.Close(); err != nil {
+		if err := p.Close(); err != nil {
 			t.Logf("compatcheck: cleaning up: %v", err)
 		}
 	}()
-	return project.Check(t.Context(), runner.Options{
+	return gate.Check(t.Context(), p, run.Options{
 		Seed: seed, Cases: int(cases), ReplayCommand: func(id string) string { return "compatcheck replay " + id },
 	})
 }
@@ -118,6 +120,8 @@ func ownKind(cfg *config.Config, dir string) (*config.Config, error) {
 // names reports whether the configuration's Go target, a folder or an import path, is the package in dir.
 func names(cfg *config.Config, dir string) bool {
 	inside, _ := filepath.Rel(cfg.Dir, dir)
-	return cfg.Target.Go != "" &&
-		(filepath.Clean(cfg.Target.Go) == inside || (!strings.HasPrefix(cfg.Target.Go, ".") && strings.HasSuffix(cfg.Target.Go, "/"+filepath.ToSlash(inside))))
+	pkg := cfg.Target.Go
+	asFolder := pkg != "" && filepath.Clean(pkg) == inside
+	asImportPath := !strings.HasPrefix(pkg, ".") && strings.HasSuffix(pkg, "/"+filepath.ToSlash(inside))
+	return asFolder || asImportPath
 }

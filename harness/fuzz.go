@@ -31,7 +31,9 @@ func FuzzApply[T any](f *testing.F, game Game[T]) {
 
 func (g Game[T]) mustBeWhole(t testing.TB) {
 	t.Helper()
-	if g.Version == nil || ((g.Save == nil || g.Load == nil) && g.SaveFiles == nil && g.LoadFiles == nil) {
+	isFile := g.Save != nil && g.Load != nil
+	isFolder := g.SaveFiles != nil || g.LoadFiles != nil
+	if g.Version == nil || (!isFile && !isFolder) {
 		t.Fatal("compatcheck: a Game needs a Version, a Save and a Load")
 	}
 }

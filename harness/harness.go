@@ -15,7 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/leanovate/gopter"
 
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -57,15 +57,15 @@ type Game[T any] struct {
 	Canary Canary
 }
 
-func (g Game[T]) untyped() gotarget.Game {
-	game := gotarget.Game{
+func (g Game[T]) untyped() worker.Game {
+	game := worker.Game{
 		Type: reflect.TypeFor[T](), Version: g.Version, Format: g.Format,
 		Save: untypedSave(g.Save), Load: untypedLoad(g.Load), SaveFiles: untypedSave(g.SaveFiles), LoadFiles: untypedLoad(g.LoadFiles),
 		Decode: g.Decode, Encode: g.Encode, Marshal: g.Marshal, Types: g.Types, Generators: g.Generators, Options: g.Options,
-		Identities: g.Identities, Canary: gotarget.Canary(g.Canary),
+		Identities: g.Identities, Canary: worker.Canary(g.Canary),
 	}
 	if g.Start != nil {
-		game.Start = func() gotarget.Live { return g.Start().untyped() }
+		game.Start = func() worker.Live { return g.Start().untyped() }
 	}
 	return game
 }
@@ -83,3 +83,7 @@ func untypedLoad[T, S any](load func(S) (T, error)) func(S) (any, error) {
 	}
 	return func(save S) (any, error) { return load(save) }
 }
+
+// ErrRecovered declares a fall-back to a backup. A Load function that gave up on
+// the save and took a backup in its place returns this error, or one that wraps it.
+var ErrRecovered = worker.ErrRecovered

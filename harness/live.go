@@ -1,7 +1,7 @@
 package harness
 
 import (
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/oracles"
 )
 
@@ -93,8 +93,8 @@ type Canary struct {
 	Built func() int
 }
 
-func (l Live[T]) untyped() gotarget.Live {
-	live := gotarget.Live{
+func (l Live[T]) untyped() worker.Live {
+	live := worker.Live{
 		Save: l.Save, Load: l.Load, Actions: l.Actions, Observe: l.Observe,
 		SaveChanges: l.SaveChanges, Mark: l.Mark, BeginSave: l.BeginSave, SaveTo: l.SaveTo, LoadFrom: l.LoadFrom,
 		Prescan: l.Prescan, SetValidator: l.SetValidator, OnRestored: l.OnRestored,
@@ -106,9 +106,9 @@ func (l Live[T]) untyped() gotarget.Live {
 		live.State = func() any { return l.State() }
 	}
 	if l.Objects != nil {
-		live.Objects = func() (objects []gotarget.Object) {
+		live.Objects = func() (objects []worker.Object) {
 			for _, o := range l.Objects() {
-				objects = append(objects, gotarget.Object(o))
+				objects = append(objects, worker.Object(o))
 			}
 			return objects
 		}

@@ -8,13 +8,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/harness"
+	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
-	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/target/launch"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -71,22 +73,22 @@ func passes[T any](t *testing.T, cases int) {
 }
 
 // checkCases runs the gate's round trip: planning the cases, second cycles and the trials for leaks too.
-func checkCases(tb testing.TB, project *runner.Project, cases, jobs int) {
-	result, err := project.Check(tb.Context(), runner.Options{Seed: 1, Cases: cases, Jobs: jobs, Only: []string{"roundtrip"}})
+func checkCases(tb testing.TB, p *project.Project, cases, jobs int) {
+	result, err := gate.Check(tb.Context(), p, run.Options{Seed: 1, Cases: cases, Jobs: jobs, Only: []string{"roundtrip"}})
 	require.NoError(tb, err)
 	require.Empty(tb, result.Findings)
 	require.Equal(tb, cases, result.Versions[0].Cases)
 }
 
 // openGame starts the game of a test, with no history.
-func openGame(tb testing.TB, test string) *runner.Project {
+func openGame(tb testing.TB, test string) *project.Project {
 	cfg := config.Default(tb.TempDir())
-	target, err := gotarget.Self(tb.Context(), test, cfg.Dir, gotarget.Options{Timeout: cfg.Target.Timeout})
+	target, err := launch.Self(tb.Context(), cfg, test, cfg.Dir)
 	require.NoError(tb, err)
-	project, err := runner.OpenGo(cfg, corpus.Open(cfg.History), target)
+	p, err := project.OpenWith(tb.Context(), cfg, target)
 	require.NoError(tb, err)
-	tb.Cleanup(func() { assert.NoError(tb, project.Close()) })
-	return project
+	tb.Cleanup(func() { assert.NoError(tb, p.Close()) })
+	return p
 }
 
 // describe returns what turns generated values into a T, and their generator.

@@ -9,13 +9,16 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/harness"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/command/freeze"
 	"github.com/compatcheck/compatcheck/internal/command/savediff"
+	"github.com/compatcheck/compatcheck/internal/command/scan"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 )
@@ -44,8 +47,8 @@ func (f files) writeAnew(t *testing.T) {
 	f.write(t)
 }
 
-// A gate is a project on disk, and the families to check it with.
-type gate struct {
+// A onDisk is a project on disk, and the families to check it with.
+type onDisk struct {
 	// released is written and frozen, and then files is written over it.
 	released, files files
 	only            []finding.Family
@@ -54,11 +57,11 @@ type gate struct {
 	worker string
 }
 
-func (g gate) check(t *testing.T) []finding.Finding {
-	options := runner.Options{Seed: 1, Cases: 2, Jobs: 1}
+func (g onDisk) check(t *testing.T) []finding.Finding {
+	options := run.Options{Seed: 1, Cases: 2, Jobs: 1}
 	g.released.writeAnew(t)
 	if g.released != nil {
-		frozen, err := gate{}.open(t).Freeze(t.Context(), options)
+		frozen, err := freeze.Run(t.Context(), project.Kinds{onDisk{}.open(t)}, options)
 		require.NoError(t, err)
 		require.True(t, frozen.OK)
 	}
@@ -66,26 +69,26 @@ func (g gate) check(t *testing.T) []finding.Finding {
 	for _, family := range g.only {
 		options.Only = append(options.Only, string(family))
 	}
-	result, err := g.open(t).Check(t.Context(), options)
+	result, err := gate.Check(t.Context(), g.open(t), options)
 	require.NoError(t, err)
 	return result.Findings
 }
 
-func (g gate) open(t *testing.T) *runner.Project {
+func (g onDisk) open(t *testing.T) *project.Project {
 	cfg, err := config.Load(config.FileName)
 	require.NoError(t, err)
-	var project *runner.Project
+	var p *project.Project
 	if g.worker == "" {
-		project, err = runner.OpenWith(t.Context(), cfg, g.game)
+		p, err = project.OpenWith(t.Context(), cfg, g.game)
 	} else {
-		project, err = runner.OpenGo(cfg, corpus.Open(cfg.History), must(gotarget.Self(t.Context(), g.worker, cfg.Dir, gotarget.Options{})))
+		p, err = project.OpenWith(t.Context(), cfg, must(gotarget.Self(t.Context(), g.worker, cfg.Dir, gotarget.Options{})))
 	}
 	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, project.Close()) })
-	return project
+	t.Cleanup(func() { assert.NoError(t, p.Close()) })
+	return p
 }
 
-// serveIfWorker serves a Go game if a [gate] started this process, and otherwise skips the test.
+// serveIfWorker serves a Go game if a [onDisk] started this process, and otherwise skips the test.
 func serveIfWorker[T any](t *testing.T, game harness.Game[T]) {
 	if !gotarget.IsWorker() {
 		t.Skip("this is a worker of another test")
@@ -104,7 +107,7 @@ func (f files) diff(t *testing.T) []finding.Finding {
 // scan judges the saves in the folder "saves" by their engine's rules.
 func (f files) scan(t *testing.T) []finding.Finding {
 	f.writeAnew(t)
-	scan, err := runner.ScanByEngine(t.Context(), "saves", runner.Options{}, limit.Limits{})
+	scan, err := scan.ByEngine(t.Context(), "saves", run.Options{}, limit.Limits{})
 	require.NoError(t, err)
 	return scan.Findings
 }

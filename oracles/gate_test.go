@@ -64,15 +64,15 @@ var twoFolders = files{"old/a.json": `{"hp":1}`, "new/a.json": `{"hp":1}`}
 
 // sinceRelease freezes a project, and then writes one of two edits over it.
 func sinceRelease(rule finding.Rule, path string, released, fires, quiet files) pair {
-	return pair{rule, path, gate{released: released, files: fires}.check, gate{released: released, files: quiet}.check}
+	return pair{rule, path, onDisk{released: released, files: fires}.check, onDisk{released: released, files: quiet}.check}
 }
 
 func played(project files, game target.Target) check {
-	return gate{files: project, game: game, only: []finding.Family{finding.Schema, finding.RoundTrip, finding.Forward}}.check
+	return onDisk{files: project, game: game, only: []finding.Family{finding.Schema, finding.RoundTrip, finding.Forward}}.check
 }
 
 func only(family finding.Family, project files, game target.Target) check {
-	return gate{files: project, game: game, only: []finding.Family{family}}.check
+	return onDisk{files: project, game: game, only: []finding.Family{family}}.check
 }
 
 // faithful writes back whatever JSON it is given.
@@ -95,7 +95,7 @@ func failsUnlessFresh(how target.Outcome, size int) fake {
 
 // goGameSince checks a Go game whose version was frozen with a schema. Its types can be read only from a worker process.
 func goGameSince(frozen string) check {
-	return gate{released: oneVersion.with(firstSchema, frozen), worker: "TestWorkerOfAGoGame", only: []finding.Family{finding.Schema}}.check
+	return onDisk{released: oneVersion.with(firstSchema, frozen), worker: "TestWorkerOfAGoGame", only: []finding.Family{finding.Schema}}.check
 }
 
 func TestWorkerOfAGoGame(t *testing.T) {

@@ -19,7 +19,7 @@ root:
   fields:
     version: {type: int32, const: 1}
     hp: int32
-    doors: {slots: {fields: {lock: {type: int32, default: 7}}}, names: [gate, cellar]}
+    doors: {slots: {fields: {lock: {type: int32, default: 7}}}, names: [onDisk, cellar]}
     quests: map<string,int32>
 `
 	heroV2 = `
@@ -28,7 +28,7 @@ root:
     version: {type: int32, const: 2}
     health: {type: int32, was: hp}
     mana: {type: int32, default: 10}
-    doors: {slots: {fields: {lock: {type: int32, default: 7}}}, names: [gate, cellar, attic]}
+    doors: {slots: {fields: {lock: {type: int32, default: 7}}}, names: [onDisk, cellar, attic]}
     quests: map<string,int32>
     questCount: {type: int32, is: len(self.quests)}
 `

@@ -17,6 +17,8 @@ import (
 // A Game is a target with what is known of its saves.
 type Game struct {
 	Target target.Target
+	// Reloader, if set, does the round trip of a value that is neither Thorough nor Fresh. The verdict then has no Resaved.
+	Reloader target.Reloader
 	// Current is today's version. Its schema may be nil.
 	Current  schema.Version
 	Upgrader *schema.Upgrader
@@ -83,8 +85,6 @@ type Case struct {
 	Detail schema.Value
 	// Thorough adds a second cycle of saving and loading.
 	Thorough bool
-	// Brief lets a round trip end with the load, where the game shows its state. The verdict then has no Resaved.
-	Brief bool
 	// Fresh keeps earlier cases from having any effect on this one.
 	Fresh bool
 }

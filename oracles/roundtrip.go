@@ -15,9 +15,16 @@ import (
 // RoundTrip checks that every value of a current save survives saving and loading.
 // A game that takes a state writes the save itself.
 func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error) {
-	var written target.Outcome
-	if c.Save == nil && g.Target.Abilities().State {
-		if written, err = g.Target.Run(ctx, target.Request{State: c.Value, Reload: c.Brief && !c.Thorough && !c.Fresh, Fresh: c.Fresh}); err != nil {
+	var written, reloaded target.Outcome
+	savesItself := c.Save == nil && g.Target.Abilities().State
+	reloads := savesItself && g.Reloader != nil && !c.Thorough && !c.Fresh
+	if savesItself {
+		if reloads {
+			written, reloaded, err = g.Reloader.Reload(ctx, c.Value)
+		} else {
+			written, err = g.Target.Run(ctx, target.Request{State: c.Value, Fresh: c.Fresh})
+		}
+		if err != nil {
 			return Verdict{}, err
 		}
 		written.Saving = true
@@ -29,8 +36,8 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error
 			return Verdict{}, ErrNotApplicable
 		}
 	}
-	if written.Reloaded != nil {
-		verdict = g.afterLoad(finding.RoundTrip, c, c.Save, *written.Reloaded)
+	if reloads {
+		verdict = g.afterLoad(finding.RoundTrip, c, c.Save, reloaded)
 	} else {
 		verdict, err = g.load(ctx, finding.RoundTrip, c)
 	}
@@ -56,10 +63,13 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error
 func neverSaved(version string, fields []target.Unsaved) []Failure {
 	var failures []Failure
 	for _, field := range fields {
+		message := fmt.Sprintf("The live field %q never reaches the save, so a load loses it.", field.Name)
+		if field.Parts != nil {
+			message += " It comes back only in part, without " + strings.Join(field.Parts, ", ") + "."
+		}
 		failures = append(failures, Failure{Finding: Finding{
 			Rule: finding.RoundTripUnsaved, Severity: Error, Version: version, Path: field.Path, Source: field.Source,
-			Message: fmt.Sprintf("The live field %q never reaches the save, so a load loses it.", field.Name),
-			Saved:   field.Name + ": " + field.Saved, Loaded: field.Name + ": " + field.Loaded,
+			Message: message, Saved: field.Name + ": " + field.Saved, Loaded: field.Name + ": " + field.Loaded,
 			Fix: "export it, or have the encoder write it; if a load rebuilds it or it need not last, tag it `compat:\"transient\"`",
 		}})
 	}

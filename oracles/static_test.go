@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	twoDoors = "doors: {slots: bool, names: [gate, cellar]}"
+	twoDoors = "doors: {slots: bool, names: [onDisk, cellar]}"
 	metals   = "metal: {enum: [tin, iron]}"
 	guidA    = "5A1E07C4-0000BEEF-9D3C2B1A-00C0FFEE"
 	guidB    = "7F3B9C10-52AA4E61-8C07D41E-6A90B2F3"
@@ -22,8 +22,8 @@ var _ = register(
 	step(finding.SchemaMemberRemoved, "/metal", metals, "metal: {enum: [iron]}", "metal: {enum: [iron, tin]}"),
 	step(finding.SchemaTypeNarrowed, "/gold", "gold: int32", "gold: int16", "gold: int64"),
 	step(finding.SchemaTypeChanged, "/level", "level: int32", "level: string", "level: int32"),
-	step(finding.SchemaSlotsRemoved, "/doors", twoDoors, "doors: {slots: bool, names: [gate]}", twoDoors),
-	step(finding.SchemaSlotsMoved, "/doors", twoDoors, "doors: {slots: bool, names: [gate, attic, cellar]}", "doors: {slots: bool, names: [gate, cellar, attic]}"),
+	step(finding.SchemaSlotsRemoved, "/doors", twoDoors, "doors: {slots: bool, names: [onDisk]}", twoDoors),
+	step(finding.SchemaSlotsMoved, "/doors", twoDoors, "doors: {slots: bool, names: [onDisk, attic, cellar]}", "doors: {slots: bool, names: [onDisk, cellar, attic]}"),
 	step(finding.SchemaNoDefault, "/mana", "hp: int32", "hp: int32, mana: int32", "hp: int32, mana: {type: int32, default: 10}"),
 
 	step(finding.SchemaRenamed, "/health", "hp: int32", "health: {type: int32, was: hp}", "hp: int32"),
@@ -39,7 +39,7 @@ var _ = register(
 	step(finding.SchemaFieldDropped, "/player/cheats", "player: {fields: {cheats: bool}}", "player: {fields: {}, dropped: cheats}", "player: {fields: {cheats: bool}}"),
 	step(finding.SchemaMemberAdded, "/metal", metals, "metal: {enum: [tin, iron, silver]}", "metal: {enum: [iron, tin]}"),
 	step(finding.SchemaMemberUnseen, "/metal", metals, "metal: {enum: [iron], open: true}", "metal: {enum: [tin, iron], open: true}"),
-	step(finding.SchemaSlotsAdded, "/doors", twoDoors, "doors: {slots: bool, names: [gate, cellar, attic]}", twoDoors),
+	step(finding.SchemaSlotsAdded, "/doors", twoDoors, "doors: {slots: bool, names: [onDisk, cellar, attic]}", twoDoors),
 	step(finding.SchemaTypeWidened, "/gold", "gold: int32", "gold: int64", "gold: int32"),
 	stepOfSchemas(finding.SchemaFieldUnseen, "/pet", fields("pet: {type: string, omittable: true}"),
 		"inferred: true\n"+fields(""), "inferred: true\n"+fields("pet: {type: string, omittable: true}")),

@@ -13,10 +13,10 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/progress"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
 	"github.com/compatcheck/compatcheck/internal/results/reportfile"
-	"github.com/compatcheck/compatcheck/internal/runner"
 )
 
 // An app holds the flags that all commands share.
@@ -27,7 +27,7 @@ type app struct {
 	writes     []string
 	files      []reportfile.File
 	kinds      []string
-	options    runner.Options
+	options    run.Options
 	progress   *progress.Line
 
 	// These say what is private. The project is nil if there is none, or it cannot be read.

@@ -5,7 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/command/bisect"
+	"github.com/compatcheck/compatcheck/internal/project"
 )
 
 func (a *app) bisectCommand() *cobra.Command {
@@ -15,8 +16,8 @@ func (a *app) bisectCommand() *cobra.Command {
 		Long: `Builds earlier commits away from the working tree, and replays a stored finding on each.
 A merge stands for all that it brought in; to look inside one, name its branch as --bad.`,
 		Example: "  compatcheck bisect 3f9a1c\n  compatcheck bisect 3f9a1c --good v1.4",
-		RunE: a.onProject(func(ctx context.Context, p *runner.Suite, args []string) error {
-			found, err := p.Bisect(ctx, args[0], good, bad, a.options)
+		RunE: a.onProject(func(ctx context.Context, kinds project.Kinds, args []string) error {
+			found, err := bisect.Run(ctx, kinds, args[0], good, bad, a.options)
 			if err != nil {
 				return err
 			}

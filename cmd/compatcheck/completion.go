@@ -14,7 +14,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -107,7 +106,7 @@ func bugNames() (names []string) {
 
 // configuredKinds returns none on a mistake, as a shell has nowhere to show one.
 func (a *app) configuredKinds() []*config.Config {
-	cfg, err := runner.FindConfig(a.config)
+	cfg, err := config.Locate(a.config)
 	if err != nil {
 		return nil
 	}

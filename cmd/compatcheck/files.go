@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
+	"github.com/compatcheck/compatcheck/internal/command/inspect"
 	"github.com/compatcheck/compatcheck/internal/command/savediff"
-	"github.com/compatcheck/compatcheck/internal/runner"
 )
 
 const (
@@ -98,7 +98,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		Use: "inspect FILE", Short: "Show a save, detecting its format", Args: exactly("FILE"),
 		Example: "  compatcheck inspect slot1.sav\n  compatcheck inspect slot1.sav --summary --output json",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			report, err := runner.Inspect(cmd.Context(), args[0], a.config, rewrite, a.kinds, a.limits())
+			report, err := inspect.Run(cmd.Context(), args[0], a.config, rewrite, a.kinds, a.limits())
 			if err != nil {
 				return err
 			}

@@ -6,7 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/command/freeze"
+	"github.com/compatcheck/compatcheck/internal/project"
 )
 
 func (a *app) freezeCommand() *cobra.Command {
@@ -31,8 +32,8 @@ func (a *app) freezeCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) freeze(ctx context.Context, p *runner.Suite, _ []string) error {
-	frozen, err := p.Freeze(ctx, a.options)
+func (a *app) freeze(ctx context.Context, kinds project.Kinds, _ []string) error {
+	frozen, err := freeze.Run(ctx, kinds, a.options)
 	if err != nil {
 		return err
 	}
@@ -45,14 +46,14 @@ func (a *app) amend(ctx context.Context, version, reason string) error {
 	if err != nil {
 		return err
 	}
-	kinds, err := runner.ChooseKinds(cfg, a.kinds)
+	kinds, err := cfg.Choose(a.kinds)
 	if err != nil {
 		return err
 	}
 	if len(kinds) > 1 {
 		return errors.New("--amend corrects one kind of save; name it with --kind")
 	}
-	amended, err := runner.Amend(ctx, kinds[0], version, reason)
+	amended, err := freeze.Amend(ctx, kinds[0], version, reason)
 	if err != nil {
 		return err
 	}

@@ -10,14 +10,15 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/command/merge"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/fuzz/search"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/runner"
 )
 
 const corpusUsage = "the `folder` of inputs that are kept between runs (default: .compatcheck/fuzz beside the configuration)"
 
 func (a *app) fuzzCommand() *cobra.Command {
-	var options runner.FuzzOptions
+	var options search.Options
 	var shard string
 	cmd := &cobra.Command{
 		Use: "fuzz", Short: "Search for longer than the gate does, for a time or a number of cases", Args: cobra.NoArgs,
@@ -39,9 +40,9 @@ With --cases, which here counts the whole run, the result does not depend on tim
 			}
 			return nil
 		},
-		RunE: a.onProject(func(ctx context.Context, p *runner.Suite, _ []string) error {
+		RunE: a.onProject(func(ctx context.Context, kinds project.Kinds, _ []string) error {
 			options.Options = a.options
-			result, err := p.Fuzz(ctx, options)
+			result, err := search.Run(ctx, kinds, options)
 			if err != nil {
 				return err
 			}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/runner"
 )
 
 // addLimitFlags adds the flags that bound reading.
@@ -23,7 +22,7 @@ func addLimitFlags(root *cobra.Command, given *limit.Limits) {
 
 // findConfig returns the configuration, with the flags' limits before its own.
 func (a *app) findConfig() (*config.Config, error) {
-	cfg, err := runner.FindConfig(a.config)
+	cfg, err := config.Locate(a.config)
 	if err == nil {
 		cfg.OverrideReading(a.limitFlags)
 	}

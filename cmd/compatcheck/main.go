@@ -25,10 +25,10 @@ var (
 
 func main() {
 	demo.ServeIfWorker()
-	os.Exit(run())
+	os.Exit(execute())
 }
 
-func run() int {
+func execute() int {
 	ctx := untilSignal()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)

@@ -12,16 +12,16 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/progress"
 	"github.com/compatcheck/compatcheck/internal/base/termtext"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
 	"github.com/compatcheck/compatcheck/internal/results/reportfile"
-	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
 // redactor knows what is private in all that this command has read.
 func (a *app) redactor() *redact.Redactor {
 	if a.private == nil {
-		a.private = runner.Redactor(a.project, a.scanned...)
+		a.private = project.Redactor(a.project, a.scanned...)
 	}
 	return a.private
 }

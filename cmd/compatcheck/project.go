@@ -8,29 +8,32 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compatcheck/compatcheck/internal/command/replay"
+	"github.com/compatcheck/compatcheck/internal/command/scan"
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
+	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
 // onProject makes a command's body from one that needs the project open.
-func (a *app) onProject(body func(context.Context, *runner.Suite, []string) error) func(*cobra.Command, []string) error {
+func (a *app) onProject(body func(context.Context, project.Kinds, []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		cfg, err := a.findConfig()
 		if err != nil {
 			return err
 		}
 		a.progress.Set("building and starting the game")
-		project, err := runner.OpenKinds(cmd.Context(), cfg, a.kinds)
+		kinds, err := project.OpenKinds(cmd.Context(), cfg, a.kinds)
 		if err != nil {
 			return err
 		}
 		a.progress.Set("")
-		err = body(cmd.Context(), project, args)
+		err = body(cmd.Context(), kinds, args)
 		// The result is out, and what is left behind does not change it.
-		if closeErr := project.Close(); closeErr != nil {
+		if closeErr := kinds.Close(); closeErr != nil {
 			a.complain(fmt.Errorf("could not clean up: %w", closeErr))
 		}
 		return err
@@ -41,8 +44,8 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "check", Short: "Run the gate: every version's saves through today's loader", Args: cobra.NoArgs,
 		Example: "  compatcheck check\n  compatcheck check --against origin/main --output json",
-		RunE: a.onProject(func(ctx context.Context, p *runner.Suite, _ []string) error {
-			result, err := p.Check(ctx, a.options)
+		RunE: a.onProject(func(ctx context.Context, kinds project.Kinds, _ []string) error {
+			result, err := gate.CheckKinds(ctx, kinds, a.options)
 			if err != nil {
 				return err
 			}
@@ -59,8 +62,8 @@ func (a *app) replayCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "replay [ID...]", Short: "Run stored findings again: fixed, still failing, or error",
 		Example: "  compatcheck replay 3f9a1c\n  compatcheck replay          every stored finding",
-		RunE: a.onProject(func(ctx context.Context, p *runner.Suite, ids []string) error {
-			replay, err := p.Replay(ctx, ids, a.options)
+		RunE: a.onProject(func(ctx context.Context, kinds project.Kinds, ids []string) error {
+			replay, err := replay.Run(ctx, kinds, ids, a.options)
 			if err != nil {
 				return err
 			}
@@ -74,9 +77,9 @@ func (a *app) replayCommand() *cobra.Command {
 }
 
 func (a *app) scanCommand() *cobra.Command {
-	inProject := a.onProject(func(ctx context.Context, p *runner.Suite, args []string) error {
+	inProject := a.onProject(func(ctx context.Context, kinds project.Kinds, args []string) error {
 		a.scanned = args
-		scan, err := p.Scan(ctx, args[0], a.options)
+		scan, err := scan.Run(ctx, kinds, args[0], a.options)
 		if err != nil {
 			return err
 		}
@@ -89,7 +92,7 @@ func (a *app) scanCommand() *cobra.Command {
 			if _, err := a.findConfig(); a.options.Against == "" && (a.config != "" || !errors.Is(err, config.ErrNotFound)) {
 				return inProject(cmd, args)
 			}
-			switch scan, err := runner.ScanByEngine(cmd.Context(), args[0], a.options, a.limits()); {
+			switch scan, err := scan.ByEngine(cmd.Context(), args[0], a.options, a.limits()); {
 			case err != nil:
 				return err
 			case scan != nil:

@@ -9,17 +9,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
-	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
 func (a *app) reportCommand() *cobra.Command {
 	var baselineFile string
 	var baseline *reports.Result
-	fresh := a.onProject(func(ctx context.Context, p *runner.Suite, _ []string) error {
-		result, err := p.Check(ctx, a.options)
+	fresh := a.onProject(func(ctx context.Context, kinds project.Kinds, _ []string) error {
+		result, err := gate.CheckKinds(ctx, kinds, a.options)
 		if err != nil {
 			return err
 		}

@@ -13,14 +13,15 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/compatcheck/compatcheck/corpus"
 	frozen "github.com/compatcheck/compatcheck/corpus/demo"
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/launch"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/reports"
 )
@@ -32,7 +33,7 @@ const hangTimeout = 250 * time.Millisecond
 const defaultCases = 160
 
 // Check runs the gate on the game with these bugs in it, and leaves no file behind.
-func Check(ctx context.Context, options runner.Options, planted ...bugs.Bug) (report *Report, err error) {
+func Check(ctx context.Context, options run.Options, planted ...bugs.Bug) (report *Report, err error) {
 	dir, err := process.TempDir()
 	if err != nil {
 		return nil, fmt.Errorf("the demo needs a temporary folder: %w", err)
@@ -41,14 +42,14 @@ func Check(ctx context.Context, options runner.Options, planted ...bugs.Bug) (re
 	if err := unpack(dir); err != nil {
 		return nil, err
 	}
-	project, err := open(ctx, dir, testName(planted), planted...)
+	p, err := open(ctx, dir, testName(planted), planted...)
 	if err != nil {
 		return nil, err
 	}
 	options.Cases = cmp.Or(options.Cases, defaultCases)
 	options.ReplayCommand = func(string) string { return "" } // stores the saves, which go with the folder
-	result, err := project.Check(ctx, options)
-	if err = errors.Join(err, project.Close()); err != nil {
+	result, err := gate.Check(ctx, p, options)
+	if err = errors.Join(err, p.Close()); err != nil {
 		return nil, err
 	}
 	return newReport(result, dir, planted)
@@ -72,13 +73,13 @@ func configure(dir string, planted []bugs.Bug) *config.Config {
 	return cfg
 }
 
-func open(ctx context.Context, dir, test string, planted ...bugs.Bug) (*runner.Project, error) {
+func open(ctx context.Context, dir, test string, planted ...bugs.Bug) (*project.Project, error) {
 	cfg := configure(dir, planted)
-	target, err := gotarget.Self(ctx, test, dir, gotarget.Options{Timeout: cfg.Target.Timeout})
+	target, err := launch.Self(ctx, cfg, test, dir)
 	if err != nil {
 		return nil, err
 	}
-	return runner.OpenGo(cfg, corpus.Open(cfg.History), target)
+	return project.OpenWith(ctx, cfg, target)
 }
 
 // newReport takes each finding's save out of dir, and drops the paths that would lead nowhere.

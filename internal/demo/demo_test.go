@@ -11,21 +11,24 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/command/replay"
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
 var long = os.Getenv("COMPATCHECK_LONG") != ""
 
-func openGame(t *testing.T, dir string, planted ...bugs.Bug) *runner.Project {
+func openGame(t *testing.T, dir string, planted ...bugs.Bug) *project.Project {
 	t.Helper()
-	project, err := open(t.Context(), dir, testName(planted), planted...)
+	p, err := open(t.Context(), dir, testName(planted), planted...)
 	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, project.Close()) })
-	return project
+	t.Cleanup(func() { assert.NoError(t, p.Close()) })
+	return p
 }
 
 func named(t *testing.T, names ...string) (planted []bugs.Bug) {
@@ -38,7 +41,7 @@ func named(t *testing.T, names ...string) (planted []bugs.Bug) {
 	return planted
 }
 
-func check(t *testing.T, options runner.Options, planted ...bugs.Bug) *reports.Result {
+func check(t *testing.T, options run.Options, planted ...bugs.Bug) *reports.Result {
 	t.Helper()
 	report, err := Check(t.Context(), options, planted...)
 	require.NoError(t, err)
@@ -77,7 +80,7 @@ func textOf(result *reports.Result) string {
 
 func TestCorrectGame(t *testing.T) {
 	t.Parallel()
-	result := check(t, runner.Options{Seed: 1})
+	result := check(t, run.Options{Seed: 1})
 	require.Empty(t, result.Findings, textOf(result))
 	assert.True(t, result.OK)
 	for _, skip := range result.Skipped {
@@ -92,8 +95,8 @@ func TestCorrectGame(t *testing.T) {
 }
 
 // quickly runs only a bug's own family, on few cases.
-func quickly(bug bugs.Bug) runner.Options {
-	return runner.Options{Seed: 1, Cases: 20, Jobs: 1, Only: []string{string(bug.Family())}}
+func quickly(bug bugs.Bug) run.Options {
+	return run.Options{Seed: 1, Cases: 20, Jobs: 1, Only: []string{string(bug.Family())}}
 }
 
 // sample has a bug of each family that the other tests leave out, as a plain run has no time to plant them all.
@@ -111,7 +114,7 @@ func TestBugs(t *testing.T) {
 			result := check(t, quickly(bug), bug)
 			_, err := findingOf(bug, result)
 			if err != nil { // a few need the family's usual number of cases
-				result = check(t, runner.Options{Seed: 1, Only: []string{string(bug.Family())}}, bug)
+				result = check(t, run.Options{Seed: 1, Only: []string{string(bug.Family())}}, bug)
 				_, err = findingOf(bug, result)
 			}
 			assert.NoError(t, err, textOf(result))
@@ -131,7 +134,7 @@ func TestEveryBugCanBePlantedAndNamesARule(t *testing.T) {
 		require.NoError(t, err, bug.Name)
 		assert.NotEmpty(t, faulty.Start().Objects(), bug.Name)
 	}
-	assert.Len(t, families, len(runner.Families))
+	assert.Len(t, families, len(finding.Families()))
 }
 
 func TestAFindingReplaysUntilItIsFixed(t *testing.T) {
@@ -140,15 +143,15 @@ func TestAFindingReplaysUntilItIsFixed(t *testing.T) {
 	require.NoError(t, unpack(dir))
 	options, faulty := quickly(bug), openGame(t, dir, bug)
 	options.ReplayCommand = func(id string) string { return id }
-	result, err := faulty.Check(t.Context(), options)
+	result, err := gate.Check(t.Context(), faulty, options)
 	require.NoError(t, err)
 	require.Len(t, result.Findings, 1)
 	save, err := os.ReadFile(filepath.Join(dir, result.Findings[0].Input))
 	require.NoError(t, err)
 	assert.Less(t, len(save), 2048)
 
-	for status, project := range map[string]*runner.Project{"still-failing": faulty, "fixed": openGame(t, dir)} {
-		replay, err := project.Replay(t.Context(), nil, options)
+	for status, p := range map[string]*project.Project{"still-failing": faulty, "fixed": openGame(t, dir)} {
+		replay, err := replay.Run(t.Context(), project.Kinds{p}, nil, options)
 		require.NoError(t, err)
 		assert.EqualValues(t, status, replay.Findings[0].Status)
 	}
@@ -157,7 +160,7 @@ func TestAFindingReplaysUntilItIsFixed(t *testing.T) {
 func TestSeveralBugsGiveAFindingEachWhateverTheJobs(t *testing.T) {
 	t.Parallel()
 	planted := named(t, "old-key-ignored", "first-element-only", "int64-through-float", "id-retired")
-	options := runner.Options{Seed: 1, Cases: 20, Jobs: 1, Only: []string{"roundtrip", "forward"}}
+	options := run.Options{Seed: 1, Cases: 20, Jobs: 1, Only: []string{"roundtrip", "forward"}}
 	one := check(t, options, planted...)
 	var want []string
 	for _, bug := range planted {

@@ -14,10 +14,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	frozen "github.com/compatcheck/compatcheck/corpus/demo"
-	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/command/freeze"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
-	"github.com/compatcheck/compatcheck/internal/runner"
 )
 
 var update = flag.Bool("update", false, "write corpus/demo again")
@@ -59,10 +61,10 @@ func TestHistoryIsWhatTheReleasesFreeze(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	for _, release := range []string{"release/1", "release/2", "release/3", "release/4", "release/5", workerName} {
-		project, err := open(t.Context(), dir, release)
+		p, err := open(t.Context(), dir, release)
 		require.NoError(t, err)
-		result, err := project.Freeze(t.Context(), runner.Options{Seed: 1, Saves: 4, Cases: 20})
-		require.NoError(t, project.Close())
+		result, err := freeze.Run(t.Context(), project.Kinds{p}, run.Options{Seed: 1, Saves: 4, Cases: 20})
+		require.NoError(t, p.Close())
 		require.NoError(t, err)
 		require.Equal(t, "frozen", result.Status, "%s: %+v", release, result.Findings)
 

@@ -14,8 +14,11 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/compatcheck/compatcheck/internal/command/replay"
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
-	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project"
 )
 
 var (
@@ -103,16 +106,16 @@ func runSeed(ctx context.Context, seed int64, planted []bugs.Bug) (err error) {
 	if err := unpack(dir); err != nil {
 		return err
 	}
-	project, err := open(ctx, dir, testName(planted), planted...)
+	p, err := open(ctx, dir, testName(planted), planted...)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, project.Close()) }()
-	options := runner.Options{Seed: seed, Cases: defaultCases, Jobs: 1, ReplayCommand: func(id string) string { return id }}
+	defer func() { err = errors.Join(err, p.Close()) }()
+	options := run.Options{Seed: seed, Cases: defaultCases, Jobs: 1, ReplayCommand: func(id string) string { return id }}
 	if *ownFamily && len(planted) > 0 {
 		options.Only = []string{string(planted[0].Family())}
 	}
-	result, err := project.Check(ctx, options)
+	result, err := gate.Check(ctx, p, options)
 	if err != nil || (len(planted) == 0 && len(result.Findings) == 0) {
 		return err
 	}
@@ -127,15 +130,15 @@ func runSeed(ctx context.Context, seed int64, planted []bugs.Bug) (err error) {
 		accompanied.Add(1)
 		fmt.Printf("%s, seed %d: %q\n", planted[0].Name, seed, places)
 	}
-	return replays(ctx, project, found.Replay, options)
+	return replays(ctx, p, found.Replay, options)
 }
 
 // replays passes a static finding, which stores no case and so has no id to replay.
-func replays(ctx context.Context, project *runner.Project, id string, options runner.Options) error {
+func replays(ctx context.Context, p *project.Project, id string, options run.Options) error {
 	if id == "" {
 		return nil
 	}
-	replay, err := project.Replay(ctx, []string{id}, options)
+	replay, err := replay.Run(ctx, project.Kinds{p}, []string{id}, options)
 	if err == nil && replay.Findings[0].Status != "still-failing" {
 		err = fmt.Errorf("its replay is %s", replay.Findings[0].Status)
 	}

@@ -92,9 +92,16 @@ func (c Cause) Key() string {
 	return fault + " " + cmp.Or(c.Exhausted, c.Site, c.Name, c.Wording)
 }
 
-// Lasting leaves out what a commit can change without touching the fault: a line's number, and a field's name.
+// MayBeSame reports whether nothing rules out that two breakdowns are the same. It is for one that has not been looked into yet.
+func (c Cause) MayBeSame(other Cause) bool {
+	return c.Rule.Fault() == other.Rule.Fault() && c.Exception == other.Exception
+}
+
+// Lasting leaves out what a commit can change without touching the fault: a line's number,
+// a field's name, and the family, as today's saves become old ones.
 func (c Cause) Lasting() Cause {
 	c.Site = ""
+	c.Rule = Family("").Rule(c.Rule.Fault())
 	if c.Place != "" {
 		c.Place = "*"
 	}

@@ -18,6 +18,12 @@ type Target interface {
 	Close() error
 }
 
+// A Reloader is a target that does a round trip in one call, which is quicker than two requests.
+type Reloader interface {
+	// Reload saves a state, as a [Request] with that State does. If that went well, it loads the save and need not save again.
+	Reload(ctx context.Context, state schema.Value) (saved, loaded Outcome, err error)
+}
+
 // Abilities say what a target can do beyond loading a save and saving it again.
 type Abilities struct {
 	// State means that the game takes and shows its live state as a value.
@@ -49,8 +55,6 @@ type Request struct {
 	Save formats.Save
 	// State, in place of Save, asks the game to save this state and stop there.
 	State schema.Value
-	// Reload, with State, lets the game go on to load what it saved, and answer in [Outcome.Reloaded].
-	Reload bool
 	// Before is a save to load and save first, in the same game.
 	Before formats.Save
 	// Script, in place of all those, asks for a new game to be put through these steps.
@@ -80,8 +84,6 @@ type Outcome struct {
 	Saved formats.Save
 	// State is the live state after the load, if the target has that ability.
 	State schema.Value
-	// Reloaded, if set, is how the load that [Request.Reload] allowed ended. The game saved nothing after it.
-	Reloaded *Outcome
 	// Saving is set if the game is known to have failed while it saved.
 	Saving bool
 	// Reason is one line on why the game refused, crashed or hung.
@@ -118,4 +120,8 @@ const (
 )
 
 // Unsaved is a part of the live state that never reaches the save.
-type Unsaved struct{ Path, Name, Saved, Loaded, Source string }
+type Unsaved struct {
+	Path, Name, Saved, Loaded, Source string
+	// Parts, if only some of the field is lost, says which, as Go would select them: .kills or ["gold"].
+	Parts []string
+}

@@ -29,3 +29,15 @@ func Error(name string, err error) error {
 	}
 	return fmt.Errorf("%s: %w", name, err)
 }
+
+// FolderWith returns the nearest folder, from dir upwards, that holds the name, or "".
+func FolderWith(name, dir string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}

@@ -5,12 +5,11 @@ import "unsafe"
 
 // Of hands out slices of T. Each keeps its neighbours alive, so one slab should serve things that go together.
 type Of[T any] struct {
-	kept  []T // what Reuse starts from
 	free  []T
 	taken int
 }
 
-// Take returns n items, which are zero unless [Of.Reuse] was called. Appending to them touches no other slice.
+// Take returns n items that are zero. Appending to them touches no other slice.
 func (s *Of[T]) Take(n int) []T {
 	const mostSpare = 512
 	if n > len(s.free) {
@@ -19,15 +18,6 @@ func (s *Of[T]) Take(n int) []T {
 	cut := s.free[:n:n]
 	s.free, s.taken = s.free[n:], s.taken+n
 	return cut
-}
-
-// Reuse hands out the same memory again, which is still in the processor's cache. Nothing may hold what was taken.
-func (s *Of[T]) Reuse() {
-	const mostKept = 1 << 15
-	if s.taken > len(s.kept) && s.taken <= mostKept {
-		s.kept = make([]T, s.taken+s.taken/4)
-	}
-	s.free, s.taken = s.kept, 0
 }
 
 // Text hands out strings in the same way.

@@ -1,104 +1,101 @@
-// Package bisect chooses the commits to test, along a line of which any part may be untestable.
+// Package bisect finds the commit that brought in a stored finding.
 package bisect
 
-// An Outcome is what a commit's test comes to.
-type Outcome string
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
 
-// The outcomes.
-const (
-	Passes     Outcome = "passes"
-	Fails      Outcome = "fails"
-	Untestable Outcome = "untestable"
+	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/internal/command/replay"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/gate/testcase"
+	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/reports"
 )
 
-// mostInVain bounds the search before adoption, where as a rule no commit can be tested.
-const mostInVain = 32
-
-// A Search knows commits by their index, the newest being 0. The fault came in at one from Failing to Passing-1.
-type Search struct {
-	// Failing is the oldest commit that is known to fail, or -1. Passing is the newest older one that passes, or the line's length.
-	Failing, Passing int
-
-	outcomes []Outcome
-	adopted  int
-	stride   int
-	inVain   int
+// Run searches between good, which may be "", and bad. If the context ends, it gives the range so far.
+func Run(ctx context.Context, kinds project.Kinds, id, good, bad string, options run.Options) (*reports.Bisection, error) {
+	found, err := replay.Find(kinds, []string{id})
+	if err != nil {
+		return nil, err
+	}
+	p := kinds[slices.IndexFunc(kinds, func(p *project.Project) bool { return len(found[p]) > 0 })]
+	today, err := testcase.NewRunner(p, run.Options{Seed: options.Seed, Cases: options.Cases, Jobs: options.Jobs, Progress: options.Progress})
+	if err != nil {
+		return nil, err
+	}
+	if p.Game.Target == nil {
+		return nil, errors.New("there is no target to replay the finding on; add one to the configuration")
+	}
+	c := found[p][0]
+	b := &bisection{today: today, finding: c, report: reports.Bisection{ID: c.ID, Rule: c.Rule, Version: c.Version, Path: c.Path}}
+	return b.search(ctx, good, bad)
 }
 
-// New starts a search of a line of that length, whose newest commits, up to the number adopted, have a configuration.
-func New(length, adopted int) *Search {
-	return &Search{Failing: -1, Passing: length, outcomes: make([]Outcome, length), adopted: min(adopted, length), stride: 1}
+type bisection struct {
+	today   *testcase.Runner
+	finding corpus.Case
+	report  reports.Bisection
+	// known is how the first build that had the finding showed it.
+	known *symptom
 }
 
-// Record takes the outcome of a commit between Failing and Passing.
-func (s *Search) Record(commit int, outcome Outcome) {
-	s.outcomes[commit] = outcome
+func (b *bisection) search(ctx context.Context, good, bad string) (*reports.Bisection, error) {
+	p, last := b.today.Project, cmp.Or(bad, "HEAD")
+	commits, err := line(ctx, p.Repository, good, last)
+	if err != nil {
+		return nil, err
+	}
+	adopted, err := countAdopted(ctx, p, commits)
+	if err != nil {
+		return nil, err
+	}
+	// The working tree goes first, as it shows best what the fault looks like. A copy may lack files that git does not hold.
+	inTree, _, err := b.test(ctx, b.today)
+	isInTree := err == nil && inTree == fails
+	search, newest := newSearch(len(commits), adopted), b.try(ctx, commits[0])
+	search.record(0, newest)
 	switch {
-	case outcome == Fails:
-		s.Failing = commit
-	case outcome == Passes:
-		s.Passing = commit
-	case commit >= s.adopted:
-		s.inVain++
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case newest == passes && (bad != "" || !isInTree):
+		return nil, fmt.Errorf("the finding does not show at %s, so there is nothing to bisect; name a commit that has it as --bad", last)
+	case newest == untestable && bad == "" && !isInTree:
+		return nil, fmt.Errorf("the finding does not show in the working tree, and HEAD cannot be tested: %s", b.report.Tried[0].Detail)
 	}
-}
-
-// Next returns false once no commit is left that could narrow the range.
-func (s *Search) Next() (commit int, found bool) {
-	if s.Passing < len(s.outcomes) {
-		return s.within(s.Passing)
-	}
-	// A commit that has its own history is the better judge, so no stride leaps over those.
-	commit, found = s.backTo(s.adopted)
-	if found {
-		return commit, true
-	}
-	if s.inVain >= mostInVain {
-		return 0, false
-	}
-	return s.backTo(len(s.outcomes))
-}
-
-// backTo steps back in growing strides, as recent commits build most surely, and then looks between the steps.
-func (s *Search) backTo(end int) (commit int, found bool) {
-	gaps := s.gapsBefore(end)
-	if len(gaps) == 0 || gaps[len(gaps)-1].end < end {
-		return s.within(end)
-	}
-	commit = min(gaps[len(gaps)-1].start+s.stride, end) - 1
-	s.stride = min(2*s.stride, len(s.outcomes))
-	return commit, true
-}
-
-// within halves a gap at either end of the range, where an answer is likeliest, and else the largest.
-func (s *Search) within(end int) (commit int, found bool) {
-	var largest gap
-	for _, g := range s.gapsBefore(end) {
-		if g.start == s.Failing+1 || g.end == s.Passing {
-			return g.middle(), true
+	// The user's word stands for a good commit that cannot be tested.
+	if good != "" && newest != passes {
+		if b.try(ctx, commits[len(commits)-1]) == fails {
+			return nil, fmt.Errorf("%s has the finding too; name an earlier commit as --good, or none", good)
 		}
-		if g.size() > largest.size() {
-			largest = g
-		}
+		search.record(len(commits)-1, passes)
 	}
-	return largest.middle(), largest.size() > 0
+	for i, found := search.next(); found && ctx.Err() == nil; i, found = search.next() {
+		search.record(i, b.try(ctx, commits[i]))
+	}
+	if !slices.ContainsFunc(b.report.Tried, func(t reports.Tried) bool { return t.Outcome != string(untestable) }) {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("no commit can be tested; at %s: %s", last, b.report.Tried[0].Detail))
+	}
+	b.report.Interrupted = ctx.Err() != nil
+	b.report.NonePasses = search.passing == len(commits)
+	b.report.Uncommitted = search.failing < 0 && bad == ""
+	b.report.Suspects = commits[max(search.failing, 0):search.passing]
+	slices.Reverse(b.report.Suspects)
+	return &b.report, nil
 }
 
-// A gap is a run of commits that have not been tested.
-type gap struct{ start, end int }
-
-func (g gap) size() int   { return g.end - g.start }
-func (g gap) middle() int { return g.start + g.size()/2 }
-
-func (s *Search) gapsBefore(end int) (gaps []gap) {
-	for i := s.Failing + 1; i < end; i++ {
-		switch last := len(gaps) - 1; {
-		case s.outcomes[i] != "":
-		case last >= 0 && gaps[last].end == i:
-			gaps[last].end++
-		default:
-			gaps = append(gaps, gap{i, i + 1})
-		}
+func (b *bisection) try(ctx context.Context, commit reports.Commit) outcome {
+	b.today.Progress(fmt.Sprintf("trying %.10s %s", commit.Commit, commit.Subject))
+	came, detail, err := b.testCommit(ctx, commit.Commit)
+	if ctx.Err() != nil {
+		return untestable
 	}
-	return gaps
+	if err != nil {
+		came, detail = untestable, err.Error()
+	}
+	b.report.Tried = append(b.report.Tried, reports.Tried{Commit: commit, Outcome: string(came), Detail: detail})
+	return came
 }

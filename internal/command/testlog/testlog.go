@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/compatcheck/compatcheck/internal/base/cilog"
+	"github.com/compatcheck/compatcheck/internal/base/termtext"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
-	"github.com/compatcheck/compatcheck/internal/runner"
-	"github.com/compatcheck/compatcheck/internal/base/termtext"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -22,7 +22,7 @@ func (p Project) redactor() *redact.Redactor {
 	if err != nil {
 		return redact.New() // then no game ran
 	}
-	return runner.GameRedactor(cfg)
+	return project.GameRedactor(cfg)
 }
 
 // Result prints a result, and fails the test if it is not OK.

@@ -5,7 +5,7 @@ import (
 	"log"
 	"os"
 
-	_ "github.com/compatcheck/compatcheck/internal/runner" // and through it, every package that declares a rule
+	_ "github.com/compatcheck/compatcheck/internal/gate" // and through it, every package that declares a rule
 )
 
 //go:generate go run . ../../../docs/rules.md

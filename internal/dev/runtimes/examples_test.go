@@ -11,8 +11,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/runner"
 )
 
 // A behaviour is what a serializer is known to do, and how the finding that shows it starts.
@@ -50,9 +52,9 @@ func TestExamples(t *testing.T) {
 			requireRuntime(t, language)
 			t.Parallel()
 			dir := copyOfExample(t, language)
-			assert.Empty(t, check(t, dir, "compatcheck.yaml", runner.Options{}))
+			assert.Empty(t, check(t, dir, "compatcheck.yaml", run.Options{}))
 
-			found := check(t, dir, "naive.yaml", runner.Options{Cases: 30})
+			found := check(t, dir, "naive.yaml", run.Options{Cases: 30})
 			for _, b := range known {
 				assert.True(t, slices.ContainsFunc(found, b.isShownBy), "%s: not among\n%s", b.name, strings.Join(found, "\n"))
 			}
@@ -78,7 +80,7 @@ func TestRunningGameOverTheProtocol(t *testing.T) {
 			require.Contains(t, string(source), bug.sound)
 			require.NoError(t, os.WriteFile(filepath.Join(dir, "Game.cs"), []byte(strings.Replace(string(source), bug.sound, bug.broken, 1)), 0o644))
 
-			found := check(t, dir, "compatcheck.yaml", runner.Options{Cases: 20, Only: []string{bug.family}})
+			found := check(t, dir, "compatcheck.yaml", run.Options{Cases: 20, Only: []string{bug.family}})
 			require.Len(t, found, 1)
 			assert.Contains(t, found[0], bug.finding)
 		})
@@ -95,15 +97,15 @@ func copyOfExample(t *testing.T, language string) string {
 }
 
 // check returns a line for each finding.
-func check(t *testing.T, dir, configName string, options runner.Options) (found []string) {
+func check(t *testing.T, dir, configName string, options run.Options) (found []string) {
 	t.Helper()
 	cfg, err := config.Load(filepath.Join(dir, configName))
 	require.NoError(t, err)
-	suite, err := runner.OpenKinds(t.Context(), cfg, nil)
+	suite, err := project.OpenKinds(t.Context(), cfg, nil)
 	require.NoError(t, err)
 	defer func() { require.NoError(t, suite.Close()) }()
 	options.Seed = 1
-	result, err := suite.Check(t.Context(), options)
+	result, err := gate.CheckKinds(t.Context(), suite, options)
 	require.NoError(t, err)
 	for _, f := range result.Findings {
 		found = append(found, fmt.Sprintf("%s %s: %s %s", f.Rule, f.Path, f.Message, f.Loaded))

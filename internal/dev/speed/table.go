@@ -39,11 +39,11 @@ var benchmarks = []benchmark{
 		ratio("Two workers, times one", "1", "2", perOp).atLeast(1.7),
 		ratio("what the machine allows: two bare loops, times one", "bare/1", "bare/2", perOp),
 	}},
-	{pkg: "./internal/runner", name: "Resave", benchtime: "2s", oneCore: true, figures: []figure{
+	{pkg: "./internal/gate", name: "Resave", benchtime: "2s", oneCore: true, figures: []figure{
 		ratio("A `resave` target, as a share of a bare loop", "bare", "target", perOp).atLeast(0.8),
 		ratio("with generating and comparing", "bare", "gate", perOp),
 	}},
-	{pkg: "./internal/runner", name: "Serve", benchtime: "2s", oneCore: true, figures: []figure{
+	{pkg: "./internal/gate", name: "Serve", benchtime: "2s", oneCore: true, figures: []figure{
 		ratio("A `serve` target, as a share of a bare loop", "bare", "target", perOp).atLeast(0.8),
 		ratio("with generating and comparing", "bare", "gate", perOp),
 	}},
@@ -67,10 +67,10 @@ var benchmarks = []benchmark{
 	{pkg: "./harness", name: "Actors", benchtime: "200x", oneCore: true, figures: []figure{
 		ratio("Time for ten times the actors", "2000", "200", perOp),
 	}},
-	{pkg: "./internal/runner", name: "Versions", benchtime: "1x", figures: []figure{
+	{pkg: "./internal/gate", name: "Versions", benchtime: "1x", figures: []figure{
 		ratio("ten times the versions", "100", "10", perOp),
 	}},
-	{pkg: "./internal/runner", name: "StoredSaves", benchtime: "1x", figures: []figure{
+	{pkg: "./internal/gate", name: "StoredSaves", benchtime: "1x", figures: []figure{
 		ratio("ten times the stored saves", "10000", "1000", perOp),
 	}},
 	{pkg: "./internal/dev/acceptance", name: "FuzzMemory", benchtime: "10x", once: true, figures: []figure{

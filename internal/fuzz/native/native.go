@@ -12,13 +12,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/command/testlog"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/fuzz/search"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/internal/target/home"
+	"github.com/compatcheck/compatcheck/internal/target/launch"
 )
 
 // A Test is a fuzz test of a game.
@@ -35,11 +37,11 @@ type Test struct {
 type session struct {
 	Test
 	f      *testing.F
-	scope  runner.Scope
+	scope  search.Scope
 	inbox  fuzz.Inbox
 	orders fuzz.Orders
 	target *gotarget.Target
-	fuzzer *runner.Fuzzer
+	fuzzer *search.Fuzzer
 
 	realHome bool
 	home     *home.Home // of a fuzzing process
@@ -51,10 +53,10 @@ func Run(f *testing.F, test Test) {
 	if gotarget.IsWorker() {
 		gotarget.Serve(test.Game)
 	}
-	s := &session{Test: test, f: f, scope: runner.LoadScope, inbox: fuzz.Inbox(os.Getenv(fuzz.InboxVariable))}
+	s := &session{Test: test, f: f, scope: search.LoadScope, inbox: fuzz.Inbox(os.Getenv(fuzz.InboxVariable))}
 	s.must(s.open(f.Context()))
 	if test.Applies {
-		s.scope = runner.ApplyScope
+		s.scope = search.ApplyScope
 	}
 	switch {
 	case test.Applies && !s.fuzzer.CanApply():
@@ -108,15 +110,15 @@ func (s *session) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if s.target, err = gotarget.Self(ctx, s.f.Name(), s.Dir, gotarget.Options{Timeout: cfg.Target.Timeout, RealHome: cfg.Target.RealHome}); err != nil {
+	if s.target, err = launch.Self(ctx, cfg, s.f.Name(), s.Dir); err != nil {
 		return err
 	}
-	project, err := runner.OpenGo(cfg, corpus.Open(cfg.History), s.target)
+	p, err := project.OpenWith(ctx, cfg, s.target)
 	if err != nil {
 		return err
 	}
-	s.f.Cleanup(func() { _ = project.Close() }) // only a temporary folder could stay
-	s.fuzzer, err = project.NewFuzzer(ctx, runner.Options{Only: s.orders.Only, ReplayCommand: func(id string) string { return "compatcheck replay " + id }})
+	s.f.Cleanup(func() { _ = p.Close() }) // only a temporary folder could stay
+	s.fuzzer, err = search.NewFuzzer(ctx, p, run.Options{Only: s.orders.Only, ReplayCommand: func(id string) string { return "compatcheck replay " + id }})
 	return err
 }
 
@@ -128,7 +130,7 @@ func (s *session) config() (*config.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	kinds, err := runner.ChooseKinds(cfg, strings.Fields(s.orders.Kind))
+	kinds, err := cfg.Choose(strings.Fields(s.orders.Kind))
 	if err != nil {
 		return nil, err
 	}
@@ -183,14 +185,12 @@ func (s *session) coordinate() {
 	}
 	s.fuzz(false, nil)
 	if s.f.Failed() {
-		s.must(s.fuzzer.HearInbox(s.f.Context(), s.scope, s.inbox))
+		s.must(s.fuzzer.JudgeInbox(s.f.Context(), s.scope, s.inbox))
 		s.report()
 	}
 }
 
 func (s *session) report() {
 	s.f.Helper()
-	result, err := s.fuzzer.Conclude(s.f.Context())
-	s.must(err)
-	testlog.Result(s.f, s.config, result)
+	testlog.Result(s.f, s.config, s.fuzzer.Conclude(s.f.Context()))
 }

@@ -15,8 +15,9 @@ import (
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/command/merge"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/fuzz/search"
+	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/runner"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/reports"
 )
@@ -51,12 +52,12 @@ func fuzzIn(t *testing.T, cfg *config.Config, shard fuzz.Shard, jobs int) (resul
 	t.Helper()
 	target, err := gotarget.Self(t.Context(), "TestLeakyWorker", ".", gotarget.Options{})
 	require.NoError(t, err)
-	project, err := runner.OpenGo(cfg, corpus.Open(cfg.History), target)
+	p, err := project.OpenWith(t.Context(), cfg, target)
 	require.NoError(t, err)
-	defer func() { assert.NoError(t, project.Close()) }()
-	options := runner.FuzzOptions{Options: storing, Shard: shard}
+	defer func() { assert.NoError(t, p.Close()) }()
+	options := search.Options{Options: storing, Shard: shard}
 	options.Cases, options.Jobs = 1000, jobs
-	result, err = project.Fuzz(t.Context(), options)
+	result, err = search.Run(t.Context(), project.Kinds{p}, options)
 	require.NoError(t, err)
 	var text bytes.Buffer
 	require.NoError(t, reports.WriteJSON(&text, result))

@@ -12,7 +12,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/command/testlog"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
-	"github.com/compatcheck/compatcheck/internal/runner"
+	"github.com/compatcheck/compatcheck/internal/fuzz/search"
 )
 
 // gcPercent trades memory for time, as each input makes many values and keeps none.
@@ -35,7 +35,7 @@ func (s *session) work() {
 	s.fuzz(false, func(t *testing.T, in fuzz.Input) {
 		t.Helper()
 		file := in.Marshal()
-		var try *runner.Try
+		var try *search.Try
 		if len(s.orders.Deadly) == 0 || !slices.Contains(s.orders.Deadly, fuzz.Digest(file)) {
 			_, _ = inHand.WriteAt(file, 0) // without it, Go still keeps a deadly input
 			try = s.fuzzer.Prepare(ctx, s.scope, in)
@@ -55,7 +55,7 @@ func (s *session) work() {
 	})
 }
 
-func (s *session) judge(ctx context.Context, t *testing.T, try *runner.Try, in fuzz.Input) {
+func (s *session) judge(ctx context.Context, t *testing.T, try *search.Try, in fuzz.Input) {
 	t.Helper()
 	messages, err := try.Judge(ctx)
 	for cause, message := range messages {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/base/label"
@@ -81,6 +82,28 @@ type Target struct {
 
 // Exists reports whether the configuration gives a way to run the game.
 func (t Target) Exists() bool { return t.Resave != nil || t.Serve != nil || t.Go != "" }
+
+// DescribesItself reports whether the game's own types are the schema of its current version.
+func (t Target) DescribesItself() bool { return t.Go != "" }
+
+// OrOwnTest gives a configuration with no target the test in its folder, as under go test it need not name that.
+func (t Target) OrOwnTest() Target {
+	if !t.Exists() {
+		t.Go = "."
+	}
+	return t
+}
+
+// String gives the kind of target and its command or package.
+func (t Target) String() string {
+	switch {
+	case t.Go != "":
+		return "go " + t.Go
+	case t.Serve != nil:
+		return "serve " + strings.Join(t.Serve, " ")
+	}
+	return "resave " + strings.Join(t.Resave, " ")
+}
 
 // Limits are what the loader promises to refuse. Zero makes no promise.
 type Limits struct{ Size, Depth int }

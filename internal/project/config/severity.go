@@ -24,6 +24,14 @@ func (s Severities) Of(f finding.Finding) finding.Severity {
 	return cmp.Or(s[f.Rule], s[f.Family().Rule(anyFault)], f.Severity)
 }
 
+// Applied gives findings the severity that the user chose, and leaves out those that are off.
+func (s Severities) Applied(findings []finding.Finding) []finding.Finding {
+	for i, f := range findings {
+		findings[i].Severity = s.Of(f)
+	}
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Severity == Off })
+}
+
 // Silences reports whether every rule of a family is off.
 func (s Severities) Silences(family finding.Family) bool {
 	return len(s) > 0 && !slices.ContainsFunc(finding.All(), func(r finding.Description) bool {

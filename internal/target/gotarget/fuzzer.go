@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/home"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 )
@@ -23,20 +23,20 @@ func (t *Target) Dir() string { return t.pool.command.dir }
 // FuzzTests returns the package's fuzz tests that call this function of the harness.
 func (t *Target) FuzzTests(call string) ([]string, error) { return findCallers(t.Dir(), "Fuzz", call) }
 
-// A Fuzzer is a test binary that counts the game's coverage.
-type Fuzzer struct{ command command }
+// A fuzzEngine is a test binary that counts the game's coverage.
+type fuzzEngine struct{ command command }
 
 // BuildFuzzer has counters put only in what the harness and the standard library do not
 // bring. Those of "go test -fuzz" are in every package, and are all read after each input.
-func (t *Target) BuildFuzzer(ctx context.Context) (*Fuzzer, error) {
-	const harness, notStandard = "github.com/compatcheck/compatcheck/harness", "{{if not .Standard}}{{.ImportPath}}{{end}}"
+func (t *Target) BuildFuzzer(ctx context.Context) (target.FuzzEngine, error) {
+	const harness, notStandard = libraryPath + "/harness", "{{if not .Standard}}{{.ImportPath}}{{end}}"
 	c := t.pool.command
 	c.program = filepath.Join(c.scratch, "fuzz.test.exe")
-	all, err := runGo(ctx, c.dir, "list", "-deps", "-test", "-f", notStandard, ".")
+	all, err := c.builder.run(ctx, "list", "-deps", "-test", "-f", notStandard, ".")
 	if err != nil {
 		return nil, err
 	}
-	ours, err := runGo(ctx, c.dir, "list", "-deps", "-f", notStandard, harness)
+	ours, err := c.builder.run(ctx, "list", "-deps", "-f", notStandard, harness)
 	if err != nil {
 		return nil, err
 	}
@@ -46,22 +46,10 @@ func (t *Target) BuildFuzzer(ctx context.Context) (*Fuzzer, error) {
 			arguments = append(arguments, "-gcflags="+pkg+"=-d=libfuzzer")
 		}
 	}
-	if _, err := runGo(ctx, c.dir, append(arguments, ".")...); err != nil {
+	if _, err := c.builder.run(ctx, append(arguments, ".")...); err != nil {
 		return nil, fmt.Errorf("the fuzz tests do not build: %w", err)
 	}
-	return &Fuzzer{c}, nil
-}
-
-// A Round is one run of Go's fuzzer.
-type Round struct {
-	Test string
-	// Cache gets a folder, named after the test, of the inputs that reach new code.
-	Cache string
-	Env   []string
-	Time  time.Duration
-	Jobs  int
-	// Progress is given the number of executions so far.
-	Progress func(int64)
+	return &fuzzEngine{c}, nil
 }
 
 var (
@@ -70,7 +58,7 @@ var (
 )
 
 // Run fuzzes until the time is up, the context ends, or the game takes a fuzzing process down with it.
-func (f *Fuzzer) Run(ctx context.Context, round Round) (died bool, err error) {
+func (f *fuzzEngine) Run(ctx context.Context, round target.FuzzRound) (died bool, err error) {
 	c, log := f.command, &fuzzLog{Output: process.NewOutput(), progress: round.Progress}
 	cmd := exec.Command(c.program, "-test.run=^$", "-test.fuzz="+runPattern(round.Test), "-test.fuzzcachedir="+round.Cache, //nolint:noctx // the tree is killed below
 		"-test.fuzztime="+round.Time.String(), "-test.parallel="+strconv.Itoa(round.Jobs))

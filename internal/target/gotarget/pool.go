@@ -1,43 +1,107 @@
 package gotarget
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"time"
 
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/study"
 	"github.com/compatcheck/compatcheck/internal/target/process"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A pool is the workers of one command.
 type pool struct {
-	*process.Pool[*worker]
+	*process.Pool[*workerProcess]
 	command command
-	memory  int64  // the configured cap, or 0
-	local   *Local // if set, it stands in for any worker but a fresh one
+	timeout time.Duration // for a small save
+	memory  int64         // the configured cap, or 0
+	local   *Local        // if set, it stands in for any worker but a fresh one
 }
 
-func newPool(c command) *pool { return &pool{Pool: process.NewPool(c.start), command: c} }
+func newPool(c command, timeout time.Duration) *pool {
+	return &pool{Pool: process.NewPool(c.start), command: c, timeout: timeout}
+}
 
-func (p *pool) ask(ctx context.Context, request *message, fresh bool) (r result, err error) {
+// Query makes a request that calls neither Save nor Load, so any failure is an error.
+func (p *pool) Query(ctx context.Context, request *protocol.Message) (*protocol.Message, error) {
+	request.Allowance = max(startAllowance, p.timeout)
+	r, err := p.ask(ctx, request, false)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.Kind != protocol.Done && r.output != "":
+		return nil, fmt.Errorf("%s\n%s", r.Text, r.output)
+	case r.Kind != protocol.Done:
+		return nil, errors.New(r.Text)
+	}
+	return r.Message, nil
+}
+
+// Exchange saves or loads; see [study.Workers].
+func (p *pool) Exchange(ctx context.Context, v *study.View, request target.Request) (outcome target.Outcome, hides bool, err error) {
+	m := &protocol.Message{Kind: protocol.AskResave, Rules: v.Rules, InJSON: v.InJSON, Save: request.Save, Before: request.Before, Value: request.State}
+	size := m.Size()
+	switch {
+	case request.State.Exists():
+		m.Kind, size = protocol.AskSave, roughSize(request.State)
+	case request.Before != nil:
+		m.Kind = protocol.AskResaveAfter
+	}
+	r, err := p.run(ctx, m, size, request)
+	if err != nil {
+		return outcome, false, err
+	}
+	outcome = r.outcome()
+	outcome.State, outcome.Saved = v.Complete(r.state), r.Save
+	outcome.Saving = r.saving && r.Kind != protocol.Done
+	return outcome, r.Value.Bool(), nil
+}
+
+// run sends a message that calls the game, with the request's limits and time for a save of this size.
+func (p *pool) run(ctx context.Context, m *protocol.Message, size int, request target.Request) (response, error) {
+	m.Allowance = process.Allowance(p.timeout, size)
+	m.Memory = p.memoryFor(request.Memory)
+	r, err := p.ask(ctx, m, request.Fresh)
+	if err == nil && r.Kind == protocol.Failed {
+		err = errors.New(r.Text)
+	}
+	return r, err
+}
+
+func (p *pool) ask(ctx context.Context, request *protocol.Message, fresh bool) (r response, err error) {
 	if p.local != nil && !fresh {
 		return p.local.ask(request)
 	}
-	err = p.With(ctx, fresh, func(w *worker) (err error) {
+	err = p.With(ctx, fresh, func(w *workerProcess) (err error) {
 		// The worker's own guard sees neither its children nor what C code takes.
-		budget := process.Budget(p.memory, request.size())
+		budget := process.Budget(p.memory, request.Size())
 		stop := w.tree.Watch(budget)
-		r, err = w.await(ctx, request.allowance, request)
+		r, err = w.await(ctx, request.Allowance, request)
 		if stop() > budget && err == nil {
-			r.message, w.isUsable = &message{kind: crashed, text: process.RunawayReason(budget)}, false
+			r.Message, w.isUsable = protocol.Runaway(budget), false
 		}
 		return err
 	})
 	return r, err
 }
 
-// With returns the same game in workers that have more variables. It must be closed before t.
-func (t *Target) With(env []string) *Target {
-	c := t.pool.command
-	c.env, c.borrowed = env, true
-	elsewhere := &Target{pool: newPool(c), timeout: t.timeout, intro: t.intro, view: t.view, abilities: t.abilities}
-	elsewhere.pool.memory = t.pool.memory
-	return elsewhere
+// memoryFor returns the lower of a request's cap and the configured one, or 0 if there is neither.
+func (p *pool) memoryFor(requested int64) int64 {
+	return min(cmp.Or(requested, p.memory), cmp.Or(p.memory, requested))
+}
+
+func roughSize(v schema.Value) int {
+	size := 8 + len(v.Text())
+	for _, item := range v.Items() {
+		size += roughSize(item)
+	}
+	for _, m := range v.Members() {
+		size += len(m.Key) + roughSize(m.Value)
+	}
+	return size
 }

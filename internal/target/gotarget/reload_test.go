@@ -24,24 +24,26 @@ func TestASaveAndItsLoadInOneRequestEndApart(t *testing.T) {
 		return errors.Join(json.Unmarshal(data, h), misbehave(h))
 	}))
 	blank := run(t, loader, target.Request{Save: heroNamed("")}).State
-	reload := func(name string) (schema.Value, target.Outcome) {
-		state := blank.With("Name", schema.String(name))
-		return state, run(t, loader, target.Request{State: state, Reload: true})
+	reload := func(name string) (state schema.Value, saved, loaded target.Outcome) {
+		state = blank.With("Name", schema.String(name))
+		saved, loaded, err := loader.Reload(t.Context(), state)
+		require.NoError(t, err)
+		return state, saved, loaded
 	}
 	for name, status := range map[string]target.Status{
 		"Ada": target.Loaded, "count": target.Loaded, "refuse": target.Refused, "panic": target.Crashed, "overflow": target.Crashed,
 	} {
-		state, outcome := reload(name)
+		state, outcome, loaded := reload(name)
 		require.Equal(t, target.Loaded, outcome.Status, name)
 		assert.Contains(t, string(outcome.Saved.Data()), name)
-		require.Equal(t, status, outcome.Reloaded.Status, name)
-		assert.False(t, outcome.Reloaded.Saving, name)
-		assert.Equal(t, name == "Ada", outcome.Reloaded.State.Equal(state), name)
-		assert.Equal(t, status == target.Loaded, outcome.Reloaded.State.Exists(), name)
+		require.Equal(t, status, loaded.Status, name)
+		assert.False(t, loaded.Saving, name)
+		assert.Equal(t, name == "Ada", loaded.State.Equal(state), name)
+		assert.Equal(t, status == target.Loaded, loaded.State.Exists(), name)
 	}
-	_, outcome := reload("unsavable")
+	_, outcome, loaded := reload("unsavable")
 	assert.Equal(t, target.Crashed, outcome.Status)
-	assert.Nil(t, outcome.Reloaded)
+	assert.Empty(t, loaded.Status)
 }
 
 func TestGarbageDoesNotCountAgainstALowCap(t *testing.T) {

@@ -1,17 +1,27 @@
+// Package gotarget runs a Go game's save and load functions in worker
+// processes, where a stack overflow or an endless loop costs one request and
+// not the run. A worker is the game's own test binary, started again.
+//
+// This package builds and drives workers. Package worker runs inside them, package protocol
+// is what the two say to each other, and package study works out the game's schema and format.
 package gotarget
 
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/study"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -20,18 +30,11 @@ const defaultTimeout = 5 * time.Second
 
 // A Target is a Go game in a pool of worker processes.
 type Target struct {
-	// Reading bounds what [Target.Format] reads.
-	Reading limit.Limits
-
-	pool    *pool
-	timeout time.Duration
-	intro   introduction
-	view    *view
-
+	pool      *pool
+	view      *study.View
+	reading   limit.Limits
 	abilities target.Abilities
-
-	inJSON       bool // for a while, the study sees the game through its Decode and Encode
-	trusting     bool // the format needs no proof; see [Target.Expect]
+	// fillingHangs means that made-up values in hidden fields have hung the game, and are not tried again.
 	fillingHangs atomic.Bool
 }
 
@@ -41,20 +44,11 @@ type Options struct {
 	Timeout time.Duration
 	// RealHome gives them the user's home folder, in place of a private one each.
 	RealHome bool
-}
-
-// A Description is what a Target learnt of its game.
-type Description struct {
-	Version string
-	// Format is the name of [Target.Format].
-	Format string
-	// Stamp points at the field of Schema that holds the version, if one does.
-	Stamp string
-	// Stamps starts with Stamp, and goes on with the patterns of the other fields that are tagged as stamps.
-	Stamps []string
-	Schema *schema.Schema
-	// Notes say what could not be described, and what to do about it.
-	Notes []string
+	// LibraryFrom, for [Build], is the [Target.Dir] of today's game. An old
+	// commit is then built with the same copy of compatcheck, whichever it names.
+	LibraryFrom string
+	// Reading bounds what [Target.Format] reads.
+	Reading limit.Limits
 }
 
 // Self returns the target that runs a test of this test binary again, in dir.
@@ -67,13 +61,14 @@ func Self(ctx context.Context, testName, dir string, o Options) (*Target, error)
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, command{program: program, test: testName, dir: dir, scratch: scratch}, o)
+	return open(ctx, command{program: program, test: testName, dir: dir, scratch: scratch, builder: goTool{dir: dir}}, o)
 }
 
 func open(ctx context.Context, c command, o Options) (*Target, error) {
 	c.realHome = o.RealHome
-	t := &Target{pool: newPool(c), timeout: cmp.Or(o.Timeout, defaultTimeout)}
-	err := t.study(ctx)
+	t := &Target{pool: newPool(c, cmp.Or(o.Timeout, defaultTimeout)), reading: o.Reading}
+	var err error
+	t.view, err = study.Learn(ctx, t.pool)
 	if err == nil {
 		err = t.learnAbilities(ctx)
 	}
@@ -84,131 +79,43 @@ func open(ctx context.Context, c command, o Options) (*Target, error) {
 }
 
 // Describe returns the game's current version, its format and its schema.
-func (t *Target) Describe() Description {
+func (t *Target) Describe() target.Description {
 	v := t.view
-	return Description{Version: t.intro.Version, Format: t.Format().Name(), Stamp: v.stamp, Stamps: v.stamps(), Schema: v.schema, Notes: v.notes}
+	return target.Description{Version: v.Version, Format: t.Format().Name(), Stamp: v.Stamp, Stamps: v.Stamps(), Schema: v.Schema, Notes: v.Notes}
 }
 
 // Samples returns values from Game.Generators, by schema type name.
-func (t *Target) Samples() map[string][]schema.Value { return t.view.samples }
+func (t *Target) Samples() map[string][]schema.Value { return t.view.Samples }
 
-// Format returns what writes a save of any version, given the root of that
-// version's schema. It is opaque if today's saves fit no known format.
-func (t *Target) Format() formats.Format {
-	if t.view.frame.format == opaqueName {
-		return formats.DetectWithin(nil, t.Reading)
-	}
-	return t.framed(t.view)
-}
+// Format returns what writes a save of any version; see [study.View.Format].
+func (t *Target) Format() formats.Format { return t.view.Format(t.reading) }
 
-// Run carries out a request. A state that the game's own unmarshaling methods reject is refused.
-func (t *Target) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
-	if request.Script != nil {
-		return t.play(ctx, request)
+// Expect tells the target the format in which the current version is frozen. If today's saves still look like
+// that format but fail its proof, the game has changed with no new version, which is for the checks to report.
+// It must be called before the target is put to any other use.
+func (t *Target) Expect(ctx context.Context, format string) error {
+	opaque := formats.Detect(nil).Name()
+	if t.Format().Name() != opaque || strings.HasSuffix(format, opaque) || format == "" {
+		return nil
 	}
-	outcome, hides, err := t.exchange(ctx, t.view, request)
-	if err != nil || !hides || outcome.Status != target.Loaded {
-		return outcome, err
+	guessed, err := study.Guess(ctx, t.pool)
+	if err == nil && guessed.Format(t.reading).Name() == format {
+		t.view = guessed
 	}
-	if t.view.mirrors {
-		saved, err := t.saveThroughLoad(ctx, t.view, request)
-		if err != nil {
-			return outcome, err
-		}
-		if saved != nil {
-			outcome.Saved = saved
-		}
-	}
-	outcome.Unsaved, err = t.unsaved(ctx, request)
-	return outcome, err
-}
-
-var statuses = map[messageKind]target.Status{done: target.Loaded, refused: target.Refused, recovered: target.Recovered, crashed: target.Crashed, hung: target.Hung}
-
-func (t *Target) run(ctx context.Context, v *view, request target.Request) (target.Outcome, error) {
-	outcome, _, err := t.exchange(ctx, v, request)
-	return outcome, err
-}
-
-// exchange also reports whether a state that was saved has fields that the schema does not.
-func (t *Target) exchange(ctx context.Context, v *view, request target.Request) (outcome target.Outcome, hides bool, err error) {
-	m := &message{kind: askResave, rules: v.rules, inJSON: t.inJSON, save: request.Save, before: request.Before, value: request.State}
-	size := m.save.Size() + m.before.Size()
-	switch {
-	case request.State.Exists():
-		m.kind, size = askSave, roughSize(request.State)
-		if request.Reload && !v.mirrors {
-			m.kind = askSaveAndLoad
-		}
-	case request.Before != nil:
-		m.kind = askResaveAfter
-	}
-	m.allowance, m.memory = process.Allowance(t.timeout, size), t.pool.memoryFor(request.Memory)
-	r, err := t.pool.ask(ctx, m, request.Fresh)
-	switch {
-	case err != nil:
-		return outcome, false, err
-	case r.kind == failed:
-		return outcome, false, errors.New(r.text)
-	}
-	outcome = r.outcome()
-	outcome.State = v.complete(r.state)
-	for _, data := range r.steps {
-		outcome.Canaries += (&unpacker{rest: data}).result().Canaries
-	}
-	if r.saved != nil {
-		if r.kind == done {
-			outcome.State = request.State
-		}
-		if r.value.Exists() {
-			outcome.State = v.complete(r.value)
-		}
-		return target.Outcome{Status: target.Loaded, Saved: r.saved.save, Reloaded: new(outcome)}, r.saved.value.Bool(), nil
-	}
-	outcome.Saving = r.saving && r.kind != done
-	if r.kind == done {
-		outcome.Saved = r.save
-	}
-	return outcome, r.value.Bool(), nil
-}
-
-func roughSize(v schema.Value) int {
-	size := 8 + len(v.Text())
-	for _, item := range v.Items() {
-		size += roughSize(item)
-	}
-	for _, m := range v.Members() {
-		size += len(m.Key) + roughSize(m.Value)
-	}
-	return size
+	return err
 }
 
 // Equivalent reports whether Game.Options make two states of the current
 // version equal. It is false at once for a game that has no options.
 func (t *Target) Equivalent(ctx context.Context, a, b schema.Value) (bool, error) {
-	if !t.intro.HasOptions {
+	if !t.view.HasOptions {
 		return false, nil
 	}
-	reply, err := t.query(ctx, &message{kind: askEquivalent, rules: t.view.rules, value: schema.List(a, b)})
+	reply, err := t.pool.Query(ctx, &protocol.Message{Kind: protocol.AskEquivalent, Rules: t.view.Rules, Value: schema.List(a, b)})
 	if err != nil {
 		return false, fmt.Errorf("comparing with Game.Options: %w", err)
 	}
-	return reply.value.Bool(), nil
-}
-
-// query makes a request that calls neither Save nor Load, so any failure is an error.
-func (t *Target) query(ctx context.Context, request *message) (*message, error) {
-	request.allowance = max(startAllowance, t.timeout)
-	r, err := t.pool.ask(ctx, request, false)
-	switch {
-	case err != nil:
-		return nil, err
-	case r.kind != done && r.output != "":
-		return nil, fmt.Errorf("%s\n%s", r.text, r.output)
-	case r.kind != done:
-		return nil, errors.New(r.text)
-	}
-	return r.message, nil
+	return reply.Value.Bool(), nil
 }
 
 // Close ends every worker, and removes what they left.
@@ -218,4 +125,27 @@ func (t *Target) Close() error {
 		process.Discard(t.pool.command.scratch)
 	}
 	return nil
+}
+
+// Abilities returns what every Go game can do, and what this one adds.
+func (t *Target) Abilities() target.Abilities { return t.abilities }
+
+func (t *Target) learnAbilities(ctx context.Context) error {
+	reply, err := t.pool.Query(ctx, &protocol.Message{Kind: protocol.AskAbilities, Rules: t.view.Rules})
+	if err != nil {
+		return fmt.Errorf("starting a game: %w", err)
+	}
+	return json.Unmarshal(reply.Data, &t.abilities)
+}
+
+// CapMemory sets the most bytes that a worker and its children may hold. Call it before any request.
+func (t *Target) CapMemory(limit int64) { t.pool.memory = limit }
+
+// With returns the same game in workers that have more variables. It must be closed before t.
+func (t *Target) With(env []string) target.Target {
+	c := t.pool.command
+	c.env, c.borrowed = env, true
+	elsewhere := &Target{pool: newPool(c, t.pool.timeout), view: t.view, reading: t.reading, abilities: t.abilities}
+	elsewhere.pool.memory = t.pool.memory
+	return elsewhere
 }

@@ -110,6 +110,8 @@ func TestEveryEndingIsAnOutcome(t *testing.T) {
 			outcome := run(t, loader, target.Request{Save: heroNamed(name)})
 			assert.Equal(t, c.status, outcome.Status, name)
 			assert.Equal(t, saving, outcome.Saving, name)
+			assert.Equal(t, c.name == "hoard", outcome.Exhausted, name)
+			assert.NotContains(t, outcome.Output, "gotarget/worker.", "our own frames are left out")
 			assert.Contains(t, outcome.Reason, c.reason)
 			assert.Contains(t, outcome.Output, c.output)
 			assert.Less(t, strings.Count(outcome.Output, "\n"), 32, "the trace is trimmed")

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -42,26 +43,35 @@ func native(v schema.Value, floatsOnly bool) any {
 	}
 }
 
+// Snapshot reads any value as it is now, unexported fields too. Nil and empty are the same in it, and locks are left out.
+func Snapshot(value any) schema.Value {
+	if value == nil {
+		return schema.Value{}
+	}
+	return snapshot(reflect.ValueOf(value))
+}
+
+func snapshot(src reflect.Value) schema.Value { return readAny(src, &walk{isSnapshot: true}) }
+
 // readAny reads a value whose type no schema describes.
 func readAny(src reflect.Value, w *walk) schema.Value {
 	switch src.Kind() {
 	case reflect.Interface:
 		return readAny(src.Elem(), w)
-	case reflect.Pointer, reflect.Map:
+	case reflect.Pointer:
 		if src.IsNil() || !w.enter(src) {
 			return schema.Null()
 		}
 		defer w.leave(src)
-		if src.Kind() == reflect.Pointer {
-			return readAny(src.Elem(), w)
-		}
-		return readAnyMembers(src, w)
+		return readAny(src.Elem(), w)
+	case reflect.Map:
+		return readAnyMap(src, w)
 	case reflect.Struct:
-		return readAnyMembers(src, w)
+		return readAnyStruct(src, w)
 	case reflect.Slice, reflect.Array:
 		return (&codec{fromGo: readAny}).readAll(src, w)
 	case reflect.String:
-		if src.Type() == reflect.TypeFor[json.Number]() {
+		if src.Type() == reflect.TypeFor[json.Number]() && !w.isSnapshot {
 			return numberValue(json.Number(src.String()))
 		}
 	default:
@@ -69,18 +79,37 @@ func readAny(src reflect.Value, w *walk) schema.Value {
 	return readScalar(src)
 }
 
-func readAnyMembers(src reflect.Value, w *walk) schema.Value {
-	var members []schema.Member
-	if src.Kind() == reflect.Map {
-		for key, elem := range src.Seq2() {
-			members = append(members, schema.Member{Key: readAny(key, w).Key(), Value: readAny(elem, w)})
-		}
-		slices.SortFunc(members, byKey)
-		return schema.Object(members...)
+func readAnyMap(src reflect.Value, w *walk) schema.Value {
+	if src.Len() == 0 && w.isSnapshot {
+		return schema.Object()
 	}
-	for f, part := range src.Fields() {
-		if f.IsExported() {
-			members = append(members, schema.Member{Key: f.Name, Value: readAny(part, w)})
+	if src.IsNil() || !w.enter(src) {
+		return schema.Null()
+	}
+	defer w.leave(src)
+	members := make([]schema.Member, 0, src.Len())
+	for key, elem := range src.Seq2() {
+		members = append(members, schema.Member{Key: readAny(key, w).Key(), Value: readAny(elem, w)})
+	}
+	slices.SortFunc(members, byKey)
+	return schema.Object(members...)
+}
+
+func readAnyStruct(src reflect.Value, w *walk) schema.Value {
+	if src.Type() == timeType && w.isSnapshot {
+		instant, _ := reflect.TypeAssert[time.Time](src)
+		return schema.String(instant.UTC().Format(time.RFC3339Nano))
+	}
+	src = addressable(src)
+	members := make([]schema.Member, 0, src.NumField())
+	for i := range src.NumField() {
+		f := src.Type().Field(i)
+		isRead := f.IsExported()
+		if w.isSnapshot {
+			isRead = f.Name != "_" && f.Type.PkgPath() != "sync"
+		}
+		if isRead {
+			members = append(members, schema.Member{Key: f.Name, Value: readAny(fieldOf(src, i), w)})
 		}
 	}
 	return schema.Object(members...)

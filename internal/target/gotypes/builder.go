@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/compatcheck/compatcheck/schema"
@@ -74,7 +73,7 @@ func (b *builder) codecBy(t reflect.Type, m *method) *codec {
 	c := &codec{goType: t, typ: &schema.Type{}, generator: b.source.Generators[t]}
 	b.codecs[codecKey{t, m}] = c
 	switch mayBeJSON := b.rules.Encoder == JSON || b.rules.Encoder == Unknown; {
-	case t == reflect.TypeFor[time.Time]():
+	case t == timeType:
 		c.asTime()
 	case t == reflect.TypeFor[json.RawMessage]() && mayBeJSON:
 		c.asRawJSON()
@@ -82,7 +81,6 @@ func (b *builder) codecBy(t reflect.Type, m *method) *codec {
 		c.asJSONNumber()
 	case m != nil:
 		b.custom(c, m)
-		c.compare = nil // what it writes is not yet known to be its parts
 	default:
 		b.structural(c)
 	}
@@ -170,7 +168,8 @@ func HasWord(t *schema.Type, word string) bool {
 	return t.Wire != "" && slices.Contains(strings.Fields(t.Wire), word)
 }
 
-func addWord(t *schema.Type, word string) { t.Wire = strings.TrimSpace(t.Wire + " " + word) }
+// AddWord appends to a type's Wire.
+func AddWord(t *schema.Type, word string) { t.Wire = strings.TrimSpace(t.Wire + " " + word) }
 
 // inPlace returns an unnamed copy of t, for one field to narrow.
 func inPlace(t *schema.Type) *schema.Type {

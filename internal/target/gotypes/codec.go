@@ -3,7 +3,6 @@ package gotypes
 import (
 	"fmt"
 	"reflect"
-	"sync/atomic"
 
 	"github.com/leanovate/gopter"
 
@@ -18,10 +17,6 @@ type codec struct {
 	generator gopter.Gen
 	toGo      func(v schema.Value, dst reflect.Value) error
 	fromGo    func(src reflect.Value, w *walk) schema.Value
-	// compare, if set, is a quicker way to see that fromGo would give v.
-	compare func(src reflect.Value, v schema.Value) bool
-
-	spareEntry atomic.Pointer[mapEntry] // of a map
 
 	fields []*field // of a struct
 	byHand bool     // the type writes itself, and the schema only has examples of that
@@ -29,7 +24,8 @@ type codec struct {
 
 // set fills dst, which must be zero. A value that is not there leaves it so.
 func (c *codec) set(v schema.Value, dst reflect.Value) error {
-	if !v.Exists() || v.Kind() == schema.UnknownValue || (v.Kind() == schema.NullValue && !c.byHand) {
+	isNil := v.Kind() == schema.NullValue && !c.byHand
+	if isNil || !v.Exists() || v.Kind() == schema.UnknownValue {
 		return nil
 	}
 	return c.toGo(v, dst)
@@ -55,10 +51,11 @@ func (c *codec) read(src reflect.Value) schema.Value {
 // shallow, so it starts to remember its path only far down. A walk that finds
 // a cycle is given up for one that enters each pointer once.
 type walk struct {
-	depth   int
-	entered map[visit]bool
-	cyclic  bool
-	once    bool
+	depth      int
+	entered    map[visit]bool
+	cyclic     bool
+	once       bool
+	isSnapshot bool // see [Snapshot]
 
 	items   slab.Of[schema.Value]
 	members slab.Of[schema.Member]
@@ -69,14 +66,14 @@ type visit struct {
 	goType  reflect.Type
 }
 
-const carefreeDepth = 64
+const untrackedDepth = 64
 
 // enter reports whether to follow a pointer, map or slice. If so, leave must follow.
 func (w *walk) enter(src reflect.Value) bool {
 	if w.cyclic {
 		return false
 	}
-	if w.once || w.depth >= carefreeDepth {
+	if w.once || w.depth >= untrackedDepth {
 		here := visit{src.Pointer(), src.Type()}
 		if w.entered[here] {
 			w.cyclic = !w.once
@@ -93,7 +90,7 @@ func (w *walk) enter(src reflect.Value) bool {
 
 func (w *walk) leave(src reflect.Value) {
 	w.depth--
-	if !w.once && w.depth >= carefreeDepth {
+	if !w.once && w.depth >= untrackedDepth {
 		delete(w.entered, visit{src.Pointer(), src.Type()})
 	}
 }

@@ -21,9 +21,6 @@ func (b *builder) pointer(c *codec) {
 		dst.Set(reflect.New(elem.goType))
 		return elem.set(v, dst.Elem())
 	}
-	if nullable {
-		c.compare = elem.pointeeHolds
-	}
 	c.fromGo = func(src reflect.Value, w *walk) schema.Value {
 		if src.IsNil() && !nullable {
 			return elem.fromGo(reflect.Zero(elem.goType), w)
@@ -49,7 +46,8 @@ var arrayWords = map[Encoder]string{Gob: wordArray, Generic: wordArray, Binary: 
 
 func (b *builder) sequence(c *codec) {
 	t := c.goType
-	if t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8 && (b.rules.Encoder == Gob || b.methodOf(t.Elem()) == nil) {
+	isByteSlice := t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8
+	if isByteSlice && (b.rules.Encoder == Gob || b.methodOf(t.Elem()) == nil) {
 		c.asBytes()
 		return
 	}
@@ -78,7 +76,7 @@ func (b *builder) sequence(c *codec) {
 		}
 		return err
 	}
-	c.fromGo, c.compare = elem.readAll, elem.itemsHold
+	c.fromGo = elem.readAll
 }
 
 // settleElem settles a container's element type once that type is whole.
@@ -122,7 +120,7 @@ func isKey(t *schema.Type) bool {
 func (b *builder) mapping(c *codec) {
 	c.typ.Kind = schema.KindMap
 	m := mapCodec{codec: c, key: b.keyCodec(c.goType.Key()), elem: b.codec(c.goType.Elem())}
-	c.toGo, c.fromGo, c.compare = m.toGo, m.fromGo, m.holds
+	c.toGo, c.fromGo = m.toGo, m.fromGo
 	if isKey(m.key.typ) {
 		c.typ.Key, c.typ.Elem = m.key.typ, m.elem.typ
 		b.after(marshalerPhase, func() { c.settleElem(b.elemType(m.elem)) })
@@ -138,14 +136,9 @@ type mapCodec struct {
 	codec, key, elem *codec
 }
 
-// A mapEntry is room for a key and an element on their way into or out of a map.
-type mapEntry struct{ key, elem reflect.Value }
-
-func (m mapCodec) borrowEntry() *mapEntry {
-	if spare := m.codec.spareEntry.Swap(nil); spare != nil {
-		return spare
-	}
-	return &mapEntry{reflect.New(m.key.goType).Elem(), reflect.New(m.elem.goType).Elem()}
+// newEntry makes room for a key and an element on their way into or out of a map.
+func (m mapCodec) newEntry() (key, elem reflect.Value) {
+	return reflect.New(m.key.goType).Elem(), reflect.New(m.elem.goType).Elem()
 }
 
 func (m mapCodec) toGo(v schema.Value, dst reflect.Value) error {
@@ -155,9 +148,7 @@ func (m mapCodec) toGo(v schema.Value, dst reflect.Value) error {
 	if count == 0 {
 		return err
 	}
-	spare := m.borrowEntry()
-	defer m.codec.spareEntry.Store(spare)
-	k, e := spare.key, spare.elem
+	k, e := m.newEntry()
 	insert := func(key, elem schema.Value) {
 		k.SetZero()
 		e.SetZero()
@@ -179,9 +170,7 @@ func (m mapCodec) fromGo(src reflect.Value, w *walk) schema.Value {
 	asObject := isKey(m.key.typ)
 	members := w.members.Take(src.Len())[:0]
 	if src.Len() > 0 && w.enter(src) {
-		spare := m.borrowEntry()
-		defer m.codec.spareEntry.Store(spare)
-		k, e := spare.key, spare.elem
+		k, e := m.newEntry()
 		for entry := src.MapRange(); entry.Next(); {
 			k.SetIterKey(entry)
 			e.SetIterValue(entry)

@@ -14,7 +14,7 @@ import (
 func (b *builder) custom(c *codec, m *method) {
 	kinds := []reflect.Kind{reflect.Struct, reflect.Slice, reflect.Array, reflect.Map}
 	t := c.goType
-	if m != jsonMethod || !slices.Contains(kinds, t.Kind()) || (t.Kind() == reflect.Struct && len(b.members(t)) == 0) {
+	if m != jsonMethod || !slices.Contains(kinds, t.Kind()) || b.isSealed(t) {
 		b.byExamples(c, m)
 		return
 	}
@@ -44,19 +44,19 @@ func (b *builder) wrapper(c *codec) {
 	c.typ.Elem = inner.typ.Elem
 }
 
-// A trial is one value as its parts describe it, and as it writes itself.
-type trial struct{ parts, written schema.Value }
+// A sample is one value as its parts describe it, and as it writes itself.
+type sample struct{ parts, written schema.Value }
 
-func (c *codec) trials() []trial {
-	var trials []trial
+func (c *codec) samples() []sample {
+	var samples []sample
 	for _, x := range filledValues(c.goType) {
 		if data, err := jsonMethod.marshal(x); err == nil {
 			if written, err := jsonMethod.value(data); err == nil {
-				trials = append(trials, trial{c.read(x), written})
+				samples = append(samples, sample{c.read(x), written})
 			}
 		}
 	}
-	return trials
+	return samples
 }
 
 // fitAsSet describes a map of empty structs as a set, if its MarshalJSON writes a list of the keys.
@@ -65,7 +65,7 @@ func (b *builder) fitAsSet(c *codec) bool {
 		return false
 	}
 	m := mapCodec{codec: c, key: b.keyCodec(c.goType.Key()), elem: b.codec(c.goType.Elem())}
-	if !all(c.trials(), func(t trial) bool { return m.keysOf(t.parts).Equal(t.written) }) {
+	if !all(c.samples(), func(t sample) bool { return m.keysOf(t.parts).Equal(t.written) }) {
 		return false
 	}
 	c.typ.Kind, c.typ.Key, c.typ.Elem = schema.KindSet, nil, m.key.typ
@@ -92,17 +92,17 @@ func (m mapCodec) keysOf(object schema.Value) schema.Value {
 // takes on the names and the constant members that the method gives a struct.
 // A field that the method leaves out stays, for the round trip to find.
 func (c *codec) fitToJSON() bool {
-	trials := c.trials()
+	samples := c.samples()
 	if c.typ.Kind != schema.KindStruct {
-		return all(trials, func(t trial) bool { return agree(c.typ, t.parts, t.written) })
+		return all(samples, func(t sample) bool { return agree(c.typ, t.parts, t.written) })
 	}
-	if !all(trials, func(t trial) bool { return t.written.Kind() == schema.ObjectValue }) {
+	if !all(samples, func(t sample) bool { return t.written.Kind() == schema.ObjectValue }) {
 		return false
 	}
-	keys := writtenKeys(trials)
-	names, fits := c.matchFields(trials, &keys)
+	keys := writtenKeys(samples)
+	names, fits := c.matchFields(samples, &keys)
 	isConstant := func(key string) bool {
-		return all(trials, func(t trial) bool { return t.written.Get(key).Equal(trials[0].written.Get(key)) })
+		return all(samples, func(t sample) bool { return t.written.Get(key).Equal(samples[0].written.Get(key)) })
 	}
 	if !fits || !all(keys, isConstant) {
 		return false
@@ -111,15 +111,15 @@ func (c *codec) fitToJSON() bool {
 		f.Name = name
 	}
 	for _, key := range slices.Backward(keys) {
-		constant := &schema.Field{Name: key, Type: ConstantType(trials[0].written.Get(key))}
+		constant := &schema.Field{Name: key, Type: ConstantType(samples[0].written.Get(key))}
 		c.fields, c.typ.Fields = slices.Insert(c.fields, 0, &field{Field: constant}), slices.Insert(c.typ.Fields, 0, constant)
 	}
 	return true
 }
 
-func writtenKeys(trials []trial) []string {
+func writtenKeys(samples []sample) []string {
 	var keys []string
-	for _, t := range trials {
+	for _, t := range samples {
 		for _, m := range t.written.Members() {
 			if !slices.Contains(keys, m.Key) {
 				keys = append(keys, m.Key)
@@ -130,11 +130,11 @@ func writtenKeys(trials []trial) []string {
 }
 
 // matchFields finds the key that each field is written under, and takes it out of keys.
-func (c *codec) matchFields(trials []trial, keys *[]string) (map[*field]string, bool) {
+func (c *codec) matchFields(samples []sample, keys *[]string) (map[*field]string, bool) {
 	names := map[*field]string{}
 	claim := func(f *field, candidate func(key string) bool) {
 		i := slices.IndexFunc(*keys, func(key string) bool {
-			return candidate(key) && all(trials, func(t trial) bool { return agree(f.Type, t.parts.Get(f.Name), t.written.Get(key)) })
+			return candidate(key) && all(samples, func(t sample) bool { return agree(f.Type, t.parts.Get(f.Name), t.written.Get(key)) })
 		})
 		if i >= 0 && names[f] == "" {
 			names[f] = (*keys)[i]
@@ -150,8 +150,8 @@ func (c *codec) matchFields(trials []trial, keys *[]string) (map[*field]string, 
 	for _, f := range c.fields {
 		// A method may write a constant, such as a tag or a version, over a field's value.
 		if i := slices.Index(*keys, f.Name); i >= 0 {
-			written := trials[0].written.Get(f.Name)
-			if f.codec.byHand || !all(trials, func(t trial) bool { return t.written.Get(f.Name).Equal(written) }) {
+			written := samples[0].written.Get(f.Name)
+			if f.codec.byHand || !all(samples, func(t sample) bool { return t.written.Get(f.Name).Equal(written) }) {
 				return nil, false
 			}
 			*keys = slices.Delete(*keys, i, i+1)

@@ -41,7 +41,7 @@ func (b *builder) byExamples(c *codec, m *method) {
 	sources := b.sources(c)
 	if b.rules.Encoder == Gob {
 		l.findStream(sources)
-		addWord(c.typ, m.gobWord)
+		AddWord(c.typ, m.gobWord)
 	}
 	examples := l.try(sources)
 	switch zero := reflect.Zero(c.goType); {
@@ -116,7 +116,7 @@ func (l *leaf) findStream(sources []reflect.Value) {
 		name := l.typ.Name
 		*l.typ = *l.stream
 		l.typ.Name = name
-		addWord(l.typ, "stream")
+		AddWord(l.typ, "stream")
 		return
 	}
 }
@@ -178,8 +178,10 @@ func namedNumbers(examples []example) []example {
 		uses[e.written.Key()]++
 	}
 	return slices.DeleteFunc(examples, func(e example) bool {
-		isName := e.written.Text() != "" && uses[e.written.Key()] == 1 && !strings.Contains(e.written.Text(), readScalar(e.source).String())
-		return !e.stable && (!isName || (len(uses) > mostMembers && strings.ContainsAny(e.written.Text(), "0123456789")))
+		spellsNumber := strings.Contains(e.written.Text(), readScalar(e.source).String())
+		isName := e.written.Text() != "" && uses[e.written.Key()] == 1 && !spellsNumber
+		isMadeUp := len(uses) > mostMembers && strings.ContainsAny(e.written.Text(), "0123456789")
+		return !e.stable && (!isName || isMadeUp)
 	})
 }
 

@@ -28,7 +28,7 @@ func textAttribute(f *schema.Field, c clause) *string {
 			f.Entries = &schema.Entries{}
 		}
 		e := f.Entries
-		return map[string]*string{"where": &e.Where, "key": &e.Key, "value": &e.Value, "merge": &e.Merge}[strings.TrimPrefix(c.word, entriesPrefix)]
+		attributes = map[string]*string{"entries.where": &e.Where, "entries.key": &e.Key, "entries.value": &e.Value, "entries.merge": &e.Merge}
 	}
 	return attributes[c.word]
 }

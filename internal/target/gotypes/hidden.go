@@ -34,7 +34,8 @@ func mayBeLost(f reflect.StructField) bool {
 func (m *Model) owns(t reflect.Type) bool {
 	pkg := strings.TrimSuffix(t.PkgPath(), "_test")
 	module := m.locator.module
-	return pkg == "" || pkg == strings.TrimSuffix(m.root.goType.PkgPath(), "_test") || (module != "" && strings.HasPrefix(pkg+"/", module+"/"))
+	inModule := module != "" && strings.HasPrefix(pkg+"/", module+"/")
+	return inModule || pkg == "" || pkg == strings.TrimSuffix(m.root.goType.PkgPath(), "_test")
 }
 
 // A search goes through the saved parts of a live state to its hidden fields.
@@ -86,7 +87,10 @@ func (s *search) value(x reflect.Value, pattern string) {
 	case reflect.Interface:
 		s.copyOf(x.Elem(), pattern, x.Set)
 	case reflect.Slice, reflect.Array:
-		if x.Len() == 0 || !mayHoldStructs(x.Type().Elem()) || (x.Kind() == reflect.Slice && !s.walk.enter(x)) {
+		if x.Len() == 0 || !mayHoldStructs(x.Type().Elem()) {
+			return
+		}
+		if x.Kind() == reflect.Slice && !s.walk.enter(x) {
 			return
 		}
 		for i := range x.Len() {

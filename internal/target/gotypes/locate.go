@@ -53,15 +53,19 @@ type locator struct {
 
 var moduleLine = regexp.MustCompile(`(?m)^\s*module\s+"?([^\s"]+)`)
 
+// ModulePath returns the path of the module whose go.mod is in dir, or "".
+func ModulePath(dir string) string {
+	text, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
+	if match := moduleLine.FindSubmatch(text); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
 func newLocator() *locator {
 	l := &locator{packages: map[string]map[string]schema.Position{}}
-	for dir, _ := os.Getwd(); dir != l.dir; dir = filepath.Dir(dir) {
-		l.dir = dir
-		text, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
-		if match := moduleLine.FindSubmatch(text); match != nil {
-			l.module = string(match[1])
-			break
-		}
+	for dir, _ := os.Getwd(); dir != l.dir && l.module == ""; dir = filepath.Dir(dir) {
+		l.dir, l.module = dir, ModulePath(dir)
 	}
 	return l
 }

@@ -31,7 +31,8 @@ func (m member) isBlank() bool { return m.Name == "_" }
 func (b *builder) members(t reflect.Type) []member {
 	all := b.collect(t, member{}, nil)
 	return slices.DeleteFunc(slices.Clone(all), func(m member) bool {
-		return !m.isBlank() && (isLeftAlone(m.StructField) || slices.ContainsFunc(all, m.losesTo))
+		isLeftOut := isLeftAlone(m.StructField) || slices.ContainsFunc(all, m.losesTo)
+		return isLeftOut && !m.isBlank()
 	})
 }
 

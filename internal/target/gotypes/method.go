@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"time"
 
 	jsonformat "github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
@@ -42,10 +41,15 @@ func (b *builder) methodOf(t reflect.Type) *method {
 	return nil
 }
 
+// isSealed reports whether t is a struct of which the encoder sees no field.
+func (b *builder) isSealed(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && len(b.members(t)) == 0
+}
+
 func (b *builder) methods(t reflect.Type) []*method {
-	sealed := t.Kind() == reflect.Struct && len(b.members(t)) == 0
+	sealed := b.isSealed(t)
 	switch encoder := b.rules.Encoder; {
-	case t == reflect.TypeFor[time.Time]():
+	case t == timeType:
 		return []*method{textMethod}
 	case encoder == JSON:
 		return []*method{jsonMethod, textMethod}

@@ -103,7 +103,7 @@ func (f *filler) fill(x reflect.Value, depth int) {
 }
 
 func (f *filler) fillStruct(x reflect.Value, depth int) {
-	if x.Type() == reflect.TypeFor[time.Time]() {
+	if x.Type() == timeType {
 		f.count++
 		x.Set(reflect.ValueOf(time.Date(2001, time.February, f.count, 0, 0, 0, 0, time.UTC)))
 		return

@@ -30,7 +30,6 @@ func (c *codec) asScalar() {
 	}
 	c.toGo = func(v schema.Value, dst reflect.Value) error { return c.expect(setScalar(v, dst), v) }
 	c.fromGo = func(src reflect.Value, _ *walk) schema.Value { return readScalar(src) }
-	c.compare = scalarHolds
 }
 
 func setScalar(v schema.Value, dst reflect.Value) bool {

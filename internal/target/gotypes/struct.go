@@ -3,7 +3,6 @@ package gotypes
 import (
 	"fmt"
 	"reflect"
-	"unsafe"
 
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -14,9 +13,6 @@ type field struct {
 	*schema.Field
 	member member
 	codec  *codec
-
-	direct *direct // if set, it serves for the field at this offset
-	offset uintptr
 }
 
 func (b *builder) structure(c *codec) {
@@ -25,12 +21,12 @@ func (b *builder) structure(c *codec) {
 		b.name(c)
 		b.model.structs = append(b.model.structs, c)
 	}
-	c.toGo, c.fromGo, c.compare = c.setFields, c.readFields, c.fieldsHold
+	c.toGo, c.fromGo = c.setFields, c.readFields
 	for _, m := range b.members(c.goType) {
 		f := &field{Field: &schema.Field{Name: m.name}, member: m}
 		for _, word := range []string{wordToArray, wordKeyAsInt} {
 			if b.rules.Encoder == Generic && m.has(word) && !HasWord(c.typ, word) {
-				addWord(c.typ, word)
+				AddWord(c.typ, word)
 			}
 		}
 		if !m.isBlank() {
@@ -44,7 +40,6 @@ func (b *builder) structure(c *codec) {
 func (b *builder) addField(c *codec, f *field) {
 	f.codec = b.codec(f.member.Type)
 	f.Type = f.codec.typ
-	f.findDirect(c.goType)
 	c.fields, c.typ.Fields = append(c.fields, f), append(c.typ.Fields, f.Field)
 	b.model.origins[f.Field] = origin{f.member.owner, f.member.Name}
 	if b.rules.Encoder == JSON && f.member.has("string") {
@@ -84,7 +79,7 @@ func quoted(t *schema.Type, c *codec) *schema.Type {
 	case reflect.PointerTo(pointee(c.goType)).Implements(jsonMethod.marshaler), reflect.PointerTo(pointee(c.goType)).Implements(textMethod.marshaler):
 	case t.Kind.IsInteger(), t.Kind.IsFloat(), t.Kind == schema.KindBool, pointee(c.goType).Kind() == reflect.String:
 		t = inPlace(t)
-		addWord(t, wordQuoted)
+		AddWord(t, wordQuoted)
 	}
 	return t
 }
@@ -93,13 +88,11 @@ func (c *codec) setFields(v schema.Value, dst reflect.Value) error {
 	if v.Kind() != schema.ObjectValue {
 		return c.expect(false, v)
 	}
-	base := unsafe.Pointer(dst.UnsafeAddr())
 	for i, f := range c.fields {
-		part := f.partOf(v, i)
-		if f.codec == nil || (f.direct != nil && f.direct.set(unsafe.Add(base, f.offset), part)) {
+		if f.codec == nil {
 			continue
 		}
-		if err := f.codec.set(part, f.in(dst, true)); err != nil {
+		if err := f.codec.set(f.partOf(v, i), f.in(dst, true)); err != nil {
 			return fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}

@@ -2,14 +2,14 @@ package gotypes
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
+	"sync"
 
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
-
-// A Loss is a field outside the schema whose value a save and a load do not bring back.
-type Loss struct{ Path, Name, Saved, Loaded, Source string }
 
 // A Cycle is what a game does with a pointer to its state.
 type Cycle struct {
@@ -30,12 +30,7 @@ func (m *Model) hiddenIn(state reflect.Value) []hiddenField {
 			first[h.origin] = h
 		}
 	})
-	var fields []hiddenField
-	for _, h := range first {
-		fields = append(fields, h)
-	}
-	slices.SortFunc(fields, byPattern)
-	return fields
+	return slices.SortedFunc(maps.Values(first), byPattern)
 }
 
 func byPattern(a, b hiddenField) int {
@@ -43,7 +38,7 @@ func byPattern(a, b hiddenField) int {
 }
 
 // Losses gives values to the fields of a state that the schema does not have, and returns those that the cycle loses.
-func (m *Model) Losses(state schema.Value, cycle Cycle) []Loss {
+func (m *Model) Losses(state schema.Value, cycle Cycle) []target.Unsaved {
 	live, err := m.ToGo(state)
 	if err != nil {
 		return nil
@@ -64,71 +59,93 @@ type experiment struct {
 	cycle Cycle
 }
 
-// A reading is what one hidden field held before a save, and in each of its places after the load.
+// A reading is what one hidden field holds in each of its places after a load.
 type reading struct {
-	before schema.Value
-	after  []schema.Value
-	isSet  bool // somewhere, after the load
-}
-
-// changed returns a value after the load that is not the one from before, if there is one.
-func (r reading) changed() (other schema.Value) {
-	for _, v := range r.after {
-		if !v.Equal(r.before) && (!other.Exists() || v.String() < other.String()) {
-			other = v
-		}
-	}
-	return other
+	after []reflect.Value
+	isSet bool // somewhere
 }
 
 // losses also reports whether the game took the made-up values. A field that
 // loses one gets a second chance with 1, as it may be saved and have few valid values.
-func (e experiment) losses(fields []hiddenField) (losses []Loss, taken bool) {
-	first, taken := e.run(fields, func(i int) int { return 2 + i%7 })
-	suspects := slices.DeleteFunc(slices.Clone(fields), func(h hiddenField) bool {
-		return !first[h.origin].changed().Exists() || (h.sealed && first[h.origin].isSet)
+func (e experiment) losses(fields []hiddenField) (losses []target.Unsaved, taken bool) {
+	varied := func(i int) int { return 2 + i%7 }
+	first, taken := e.run(fields, varied)
+	var second, untouched map[origin]reading
+	retry := sync.OnceFunc(func() {
+		second, _ = e.run(fields, func(int) int { return 1 })
+		untouched, _ = e.run(nil, nil)
 	})
-	if len(suspects) == 0 {
-		return nil, taken
-	}
-	second, _ := e.run(fields, func(int) int { return 1 })
-	untouched, _ := e.run(nil, nil)
-	for _, h := range suspects {
-		again := second[h.origin]
-		isKept := len(again.after) > 0 && !again.changed().Exists() && !slices.ContainsFunc(untouched[h.origin].after, again.before.Equal)
-		if isKept || (h.sealed && (again.isSet || untouched[h.origin].isSet)) || e.isIgnored(h) {
+	for i, h := range fields {
+		loss, isLost := e.loss(h, varied(i), first[h.origin])
+		if !isLost || (h.sealed && first[h.origin].isSet) {
 			continue
 		}
-		losses = append(losses, Loss{
-			Path: h.pattern, Name: member{StructField: reflect.StructField{Name: h.field}, owner: h.owner}.String(),
-			Saved: first[h.origin].before.Brief(), Loaded: first[h.origin].changed().Brief(), Source: e.model.locator.find(h.origin).String(),
-		})
+		retry()
+		again, unfilled := second[h.origin], untouched[h.origin]
+		holdsOne := func(x reflect.Value) bool { return len(e.model.diff(e.madeUp(x.Type(), 1), x).lost) == 0 }
+		isKept := len(again.after) > 0 && all(again.after, holdsOne) && !slices.ContainsFunc(unfilled.after, holdsOne)
+		isRebuilt := h.sealed && (again.isSet || unfilled.isSet)
+		if !isKept && !isRebuilt && !e.isIgnored(h) {
+			losses = append(losses, loss)
+		}
 	}
-	return losses, true
+	return losses, taken
+}
+
+// loss describes a place where a field does not hold what was made of n. Of several, it picks one whatever their order.
+func (e experiment) loss(h hiddenField, n int, r reading) (loss target.Unsaved, isLost bool) {
+	var least string
+	for _, got := range r.after {
+		want := e.madeUp(got.Type(), n)
+		d := e.model.diff(want, got)
+		if len(d.lost) == 0 {
+			continue
+		}
+		loaded := snapshot(got)
+		if isLost && loaded.String() >= least {
+			continue
+		}
+		isLost, least = true, loaded.String()
+		loss = target.Unsaved{
+			Path: h.pattern, Name: member{StructField: reflect.StructField{Name: h.field}, owner: h.owner}.String(),
+			Saved: snapshot(want).Brief(), Loaded: loaded.Brief(), Source: e.model.locator.find(h.origin).String(),
+		}
+		if d.keptAny {
+			loss.Parts = d.lost
+		}
+	}
+	return loss, isLost
+}
+
+// madeUp returns what build puts in a field. It is made anew, as the game may have changed the one that it was given.
+func (e experiment) madeUp(t reflect.Type, n int) reflect.Value {
+	x := reflect.New(t).Elem()
+	e.model.fill(x, n, nil)
+	return x
 }
 
 // build gives a field the same value in all its places, so that a Load may reorder them.
-func (e experiment) build(fields []hiddenField, number func(i int) int) (reflect.Value, map[origin]reading) {
+func (e experiment) build(fields []hiddenField, number func(i int) int) reflect.Value {
 	live, _ := e.model.ToGo(e.state) // Losses has seen that it converts
-	readings := map[origin]reading{}
 	e.model.eachHidden(live, true, func(h hiddenField, x reflect.Value) {
 		if i := slices.IndexFunc(fields, func(f hiddenField) bool { return f.origin == h.origin }); i >= 0 {
 			e.model.fill(x, number(i), nil)
-			readings[h.origin] = reading{before: e.model.filled(x, nil)}
 		}
 	})
-	return live, readings
+	return live
 }
 
 func (e experiment) run(fields []hiddenField, number func(i int) int) (map[origin]reading, bool) {
-	live, readings := e.build(fields, number)
+	live := e.build(fields, number)
 	loaded, err := guarded(func() (reflect.Value, error) { return e.cycle.Reload(live) })
 	if err != nil {
 		return nil, false
 	}
+	readings := map[origin]reading{}
 	e.model.eachHidden(loaded, false, func(h hiddenField, x reflect.Value) {
 		r := readings[h.origin]
-		r.after, r.isSet = append(r.after, e.model.filled(x, nil)), r.isSet || !x.IsZero()
+		r.after = append(r.after, x)
+		r.isSet = r.isSet || !x.IsZero()
 		readings[h.origin] = r
 	})
 	return readings, true
@@ -138,8 +155,8 @@ func (e experiment) isIgnored(h hiddenField) bool {
 	if e.cycle.Same == nil {
 		return false
 	}
-	plain, _ := e.build(nil, nil)
-	filled, _ := e.build([]hiddenField{h}, func(int) int { return 2 })
+	plain := e.build(nil, nil)
+	filled := e.build([]hiddenField{h}, func(int) int { return 2 })
 	same, _ := guarded(func() (bool, error) { return e.cycle.Same(plain, filled), nil })
 	return same
 }

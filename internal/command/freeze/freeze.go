@@ -1,0 +1,180 @@
+// Package freeze records a version as it ships, and amends that record.
+package freeze
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/gate/testcase"
+	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/reports"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// Run records the current version of each kind. It refuses all if one breaks a
+// static rule or does not round-trip, since that mistake could never be taken back.
+func Run(ctx context.Context, kinds project.Kinds, options run.Options) (*Frozen, error) {
+	var runners []*testcase.Runner
+	var each []*reports.Result
+	for _, p := range kinds {
+		g, err := gate.New(p, options.WithOnly(finding.Schema, finding.RoundTrip))
+		if err != nil {
+			return nil, p.Config.InKind(err)
+		}
+		result, err := g.Run(ctx)
+		if err != nil {
+			return nil, p.Config.InKind(err)
+		}
+		runners, each = append(runners, g.Runner), append(each, result)
+	}
+	result := gate.Combine(kinds, each)
+	all := &Frozen{ResultFormat: 1, OK: result.OK, Status: alreadyFrozen, Findings: result.Findings, check: result}
+	for i, p := range kinds {
+		each[i].OK = result.OK
+		each[i].Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool { return f.Kind != p.Config.Kind })
+		frozen, err := freezeKind(ctx, runners[i], each[i])
+		if err != nil || p.Config.Kind == "" {
+			return frozen, p.Config.InKind(err)
+		}
+		if frozen.Status != alreadyFrozen {
+			all.Status = frozen.Status
+		}
+		all.Kinds = append(all.Kinds, frozen)
+		all.Saves += frozen.Saves
+		all.Content = all.Content || frozen.Content
+	}
+	return all, nil
+}
+
+func freezeKind(ctx context.Context, r *testcase.Runner, result *reports.Result) (frozen *Frozen, err error) {
+	p, v := r.Project, r.Versions.Current()
+	frozen = newFrozen(p, v, newlyFrozen)
+	frozen.OK, frozen.Findings, frozen.check = result.OK, result.Findings, result
+	switch {
+	case !result.OK:
+		frozen.Status = refused
+		return frozen, nil
+	case v.Frozen:
+		frozen.Status = alreadyFrozen
+		frozen.Identities, err = freezeIdentities(p)
+	default:
+		frozen.Saves, err = freezeVersion(ctx, r, v)
+	}
+	if err != nil {
+		return nil, err
+	}
+	frozen.Content, err = freezeContent(p)
+	return frozen, err
+}
+
+func freezeVersion(ctx context.Context, r *testcase.Runner, v *project.Version) (saves int, err error) {
+	snapshot := corpus.Snapshot{Label: v.Label, Format: v.SaveFormat.Name(), Extension: v.SaveFormat.Extension()}
+	if r.Project.Describer != nil {
+		snapshot.Schema = v.Schema.Marshal()
+	}
+	if r.Game.Target != nil {
+		if snapshot.Saves, err = savesToFreeze(ctx, r, v); err != nil {
+			return 0, err
+		}
+	}
+	return len(snapshot.Saves), r.Project.Store.Freeze(snapshot)
+}
+
+// savesToFreeze has the game write the first covering cases, or failing those, each stored save again.
+func savesToFreeze(ctx context.Context, r *testcase.Runner, v *project.Version) (saves []corpus.FrozenSave, err error) {
+	const mostSaves, largestSave, alwaysKept = 16, 32 << 10, 3
+	cases := r.StoredCases(v)
+	if source := r.Source(v); source != nil {
+		cases = nil
+		for i := range source.Cases.Planned() {
+			if value := source.At(i); i < alwaysKept || value.Size() <= largestSave {
+				cases = append(cases, testcase.Of(testcase.RoundTrip, v, value))
+			}
+		}
+	}
+	for _, c := range cases[:min(len(cases), cmp.Or(r.Saves, mostSaves))] {
+		result, err := r.Run(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		if _, isFatal := result.Fatal(); isFatal || !result.Applied {
+			continue // waived
+		}
+		verdict := result.Verdict
+		frozen := corpus.FrozenSave{Save: verdict.Resaved, Expected: c.Value}
+		if r.Abilities().State && c.Save == nil {
+			frozen.Save = verdict.Save
+		} else if r.Game.Normalizer != nil && verdict.Compared {
+			frozen.Expected = verdict.State // the game has tidied it, and the tidy rules may change
+		}
+		if slices.ContainsFunc(verdict.Failures, func(f oracles.Failure) bool { return f.Family() == finding.RoundTrip }) {
+			frozen.Expected = verdict.State // the difference is waived, so it is what the game means
+		}
+		saves = append(saves, frozen)
+	}
+	return saves, nil
+}
+
+// freezeContent records today's catalogues, and reports whether they differ from the last release's.
+func freezeContent(p *project.Project) (bool, error) {
+	if len(p.Catalogues) == 0 {
+		return false, nil
+	}
+	today := map[string][]schema.Value{}
+	for _, c := range p.Catalogues {
+		today[c.Name] = c.Today.List
+	}
+	return p.Store.FreezeContent(p.Versions.Current().Label, today)
+}
+
+// freezeIdentities adds what the game's code declares today to its frozen version, and reports whether any of that is new.
+func freezeIdentities(p *project.Project) (bool, error) {
+	if !p.HasLiveStep {
+		return false, nil
+	}
+	frozen, err := p.Store.Version(p.Versions.Current().Label)
+	if err != nil {
+		return false, err
+	}
+	before := frozen.Schema.Marshal()
+	frozen.Schema.Identities = frozen.Schema.Identities.Joined(p.Versions.Current().Schema.Identities)
+	if after := frozen.Schema.Marshal(); !bytes.Equal(before, after) {
+		return true, p.Store.Amend(frozen.Label, "a later build of this version declares other identities", after)
+	}
+	return false, nil
+}
+
+// Amend corrects the frozen schema of a version, by default the current one. A game that describes
+// itself takes its current schema from its types again; any other version takes the file as it is now.
+func Amend(ctx context.Context, cfg *config.Config, label, reason string) (frozen *Frozen, err error) {
+	if strings.TrimSpace(reason) == "" {
+		return nil, errors.New("--amend needs a --reason, which is recorded for reviewers")
+	}
+	// This also refuses an amendment that the rest of the history cannot follow.
+	p, err := project.OpenToAmend(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, p.Close()) }()
+	v := p.Versions.Find(cmp.Or(label, p.Versions.Current().Label))
+	if v == nil {
+		return nil, fmt.Errorf("there is no version %q to amend%s", label, suggest.Hint(label, p.Versions.Labels()))
+	}
+	var text []byte
+	if p.Describer != nil && v.IsCurrent {
+		text = v.Schema.Marshal()
+	}
+	return newFrozen(p, v, amended), p.Store.Amend(v.Label, reason, text)
+}

@@ -1,0 +1,182 @@
+// Package search is the long search for faults: it makes cases of a fuzzer's inputs, and keeps the first failure of each cause.
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/gate/accept"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/gate/testcase"
+	"github.com/compatcheck/compatcheck/internal/gate/triage"
+	"github.com/compatcheck/compatcheck/internal/gate/valid"
+	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+// A Fuzzer judges the cases that inputs stand for.
+type Fuzzer struct {
+	runner *testcase.Runner
+	triage *triage.Triage
+	*seeds
+
+	mutex  sync.Mutex
+	judged int64
+	// firsts holds the first failure of each cause, by its key.
+	firsts map[string]*first
+	// tried counts the valid saves by version, and given holds a hash of each.
+	tried map[string]int
+	given map[[2]uint64]bool
+	// excused holds the waived and known findings of the gate, by cause. It is nil until that has run.
+	excused map[string]*triage.Group
+}
+
+// A first is the first case that showed a cause.
+type first struct {
+	key     string
+	order   int64
+	failure oracles.Failure
+	result  testcase.Result
+	from    *fuzzCase
+	fate    accept.Fate
+	// statuses says what the cause makes of each version that it showed in.
+	statuses map[string]finding.Status
+}
+
+// NewFuzzer gathers the saves and entries that inputs start from.
+func NewFuzzer(ctx context.Context, p *project.Project, options run.Options) (*Fuzzer, error) {
+	if p.Game.Target == nil {
+		return nil, errors.New("there is no target to fuzz; add one to the configuration")
+	}
+	options.Seed = 1 // so that a kept input means the same in every run and process
+	r, err := testcase.NewRunnerWithPolicy(p, options)
+	if err != nil {
+		return nil, err
+	}
+	z := &Fuzzer{runner: r, triage: triage.New(r), seeds: &seeds{runner: r}, firsts: map[string]*first{}, tried: map[string]int{}, given: map[[2]uint64]bool{}}
+	return z, z.gather(ctx)
+}
+
+// try judges a case, and returns the errors that it is the first to show. Number is its place in the search.
+func (z *Fuzzer) try(ctx context.Context, c *fuzzCase, number int) (fresh []oracles.Failure, err error) {
+	const mostCauses = 256
+	result, err := z.runner.RunStored(ctx, c.toJudge())
+	if err != nil {
+		return nil, err
+	}
+	z.mutex.Lock()
+	defer z.mutex.Unlock()
+	z.count(result)
+	for _, f := range result.Verdict.Failures {
+		if f.Family() == finding.Schema && !z.runner.Wants(finding.Schema) {
+			continue
+		}
+		sorted := f.Finding
+		met := &first{order: z.orderOf(f, result.Minimal, number), failure: f, result: result, from: c, fate: z.sort(&sorted, f), statuses: map[string]finding.Status{}}
+		// What a waiver covers is kept apart, so that it hides nothing that the waiver does not.
+		met.key = fuzz.Digest(fmt.Append(nil, z.runner.Project.Config.Kind, " ", f.Cause().Key(), " ", met.fate))
+		earlier := z.firsts[met.key]
+		switch {
+		case met.fate == accept.Off || (earlier == nil && len(z.firsts) == mostCauses):
+			continue
+		case earlier != nil:
+			met.statuses = earlier.statuses
+		case met.fate == accept.New && sorted.Severity == finding.Error:
+			fresh = append(fresh, f)
+		}
+		met.statuses[f.Version] = f.Status()
+		if earlier == nil || met.order < earlier.order {
+			z.firsts[met.key] = met
+		}
+	}
+	return fresh, nil
+}
+
+// count counts a valid save once. Past the many that it can remember it counts no more.
+func (z *Fuzzer) count(result testcase.Result) {
+	const mostRemembered = 1 << 21
+	z.judged++
+	if !result.Applied || !result.Check.IsOrdinary() {
+		return
+	}
+	hash := [2]uint64{valid.HashOfSave(result.Verdict.Save), uint64(z.runner.Versions.IndexOf(result.Version))}
+	if !z.given[hash] && len(z.given) < mostRemembered {
+		z.given[hash] = true
+		z.tried[result.Version]++
+	}
+}
+
+// sort gives f its waiver or severity. Where a failure's path says nothing of its cause, only [Fuzzer.Excused] can tell that it is known.
+func (z *Fuzzer) sort(f *finding.Finding, seen oracles.Failure) accept.Fate {
+	fate := z.runner.Policy.Sort(f)
+	isBlamed := seen.Fatal && f.Path != ""
+	if fate == accept.Known && hasNoFixedPath(seen) && !isBlamed {
+		return accept.New
+	}
+	return fate
+}
+
+// orderOf puts a valid save before a damaged one, as it says more, then a stored finding, the newest version and the earliest case.
+func (z *Fuzzer) orderOf(f oracles.Failure, isStored bool, number int) int64 {
+	const ageShift, newShift, damagedShift = 40, 51, 52
+	age := len(z.runner.Versions) - 1 - z.runner.Versions.IndexOf(f.Version)
+	order := int64(age)<<ageShift | int64(number)
+	if !isStored {
+		order |= 1 << newShift
+	}
+	if f.Family() == finding.Hostile {
+		order |= 1 << damagedShift
+	}
+	return order
+}
+
+// hasNoFixedPath reports whether a failure's path depends on the case that happened to show it.
+func hasNoFixedPath(f oracles.Failure) bool {
+	return f.Fatal || f.Family() == finding.Hostile || f.Family() == finding.Apply
+}
+
+// excuseFor returns the gate's waived or known group of the same cause, or nil.
+func (z *Fuzzer) excuseFor(f *first) *triage.Group { return z.excused[f.failure.Cause().Key()] }
+
+func (z *Fuzzer) isNew(f *first) bool { return f.fate == accept.New && z.excuseFor(f) == nil }
+
+// countNew is called with the mutex held.
+func (z *Fuzzer) countNew() (n int) {
+	for _, f := range z.firsts {
+		if z.isNew(f) {
+			n++
+		}
+	}
+	return n
+}
+
+// Excused returns the causes that are waived or known. A waiver or a baseline names a path, and a fuzzer
+// meets the same crash at any path or none, so the gate is run once to learn what is behind each.
+func (z *Fuzzer) Excused(ctx context.Context) ([]string, error) {
+	r := z.runner
+	acceptsAny := len(r.Project.Config.Waivers) > 0 || r.Policy.Baseline.IsInUse()
+	if z.excused == nil && acceptsAny {
+		g, err := gate.New(r.Project, run.Options{Seed: 1, Jobs: r.Jobs, Only: r.Only, Progress: r.Progress})
+		if err == nil {
+			_, err = g.Run(ctx)
+		}
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		z.excused = map[string]*triage.Group{}
+		for _, group := range g.Found.All() {
+			if seen := group.Best().Failure; group.Fate != accept.New && hasNoFixedPath(seen) {
+				z.excused[seen.Cause().Key()] = group
+			}
+		}
+	}
+	return slices.Collect(maps.Keys(z.excused)), nil
+}

@@ -1,0 +1,83 @@
+// Package accept says which failures leave the gate green: by their severity, a waiver or the baseline.
+package accept
+
+import (
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+// A Policy is what the user accepts in one kind of save.
+type Policy struct {
+	Waivers  *Waivers
+	Baseline *Baseline
+	severity config.Severities
+}
+
+// A Fate is what a policy does with a finding.
+type Fate int
+
+// The fates.
+const (
+	New Fate = iota
+	Waived
+	Known
+	Off
+)
+
+// ListIn returns the result's list for findings of this fate, or nil if they are left out.
+func (f Fate) ListIn(result *reports.Result) *[]finding.Finding {
+	return map[Fate]*[]finding.Finding{New: &result.Findings, Waived: &result.Waived, Known: &result.Known}[f]
+}
+
+// Open reads the baseline. If that is to be written anew, it accepts every error that a baseline can hold.
+func Open(p *project.Project, updateBaseline bool, notes *run.Notes) (*Policy, error) {
+	baseline, err := openBaseline(p, updateBaseline, notes)
+	return &Policy{Waivers: WaiversOf(p.Config), Baseline: baseline, severity: p.Config.Severity}, err
+}
+
+// Excuse names what lets a failure leave the gate green, or returns "". Such a one must not hide another, or end the search.
+func (p *Policy) Excuse(f oracles.Failure, id CaseID) string {
+	switch {
+	case p.severity.Of(f.Finding) != finding.Error:
+		return "severity"
+	case p.Waivers.Cover(f.Finding):
+		return "waiver"
+	case p.Baseline.willHold(f.Rule) || p.Baseline.Knows(Fault{Failure: f, CaseID: id}):
+		return "baseline"
+	}
+	return ""
+}
+
+// Accepts reports whether a failure has an excuse.
+func (p *Policy) Accepts(f oracles.Failure, id CaseID) bool { return p.Excuse(f, id) != "" }
+
+// Sort gives a finding that no reference case showed its waiver or its severity.
+func (p *Policy) Sort(f *finding.Finding) Fate {
+	f.Waiver = p.Waivers.Use(*f)
+	if f.Waiver != "" {
+		return Waived
+	}
+	f.Severity = p.severity.Of(*f)
+	return p.SortUnwaived(Fault{Failure: oracles.Failure{Finding: *f}})
+}
+
+// SortUnwaived takes a fault that is at the severity which the user chose.
+func (p *Policy) SortUnwaived(f Fault) Fate {
+	switch {
+	case f.Severity == config.Off:
+		return Off
+	case f.Severity != finding.Error:
+		return New
+	case p.Baseline.willHold(f.Rule):
+		p.Baseline.record(f)
+		return Known
+	case p.Baseline.Knows(f):
+		p.Baseline.noteSeen(f)
+		return Known
+	}
+	return New
+}

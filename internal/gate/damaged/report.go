@@ -1,0 +1,151 @@
+package damaged
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/base/parallel"
+	"github.com/compatcheck/compatcheck/internal/damage/hostile"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate/triage"
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+// report makes groups of the mutations that failed. Of each cause only the first is shrunk and confirmed, as only that is shown.
+func (s *search) report(ctx context.Context) error {
+	const mostShrunk = 12
+	failed := slices.DeleteFunc(slices.Clone(s.mutations), func(m *mutation) bool {
+		return m.outcome.failure == nil || s.validSaveShowed(m.outcome.failure.Failure)
+	})
+	slices.SortStableFunc(failed, func(a, b *mutation) int {
+		return cmp.Or(b.base.version.Index-a.base.version.Index, strings.Count(a.Pattern, "/")-strings.Count(b.Pattern, "/"))
+	})
+	s.crashesOnAll = s.catchesNothing()
+	causes := s.byCause(failed)
+	firsts := make([]*triage.Group, len(causes))
+	for i, alike := range causes {
+		firsts[i] = alike[0].group()
+	}
+	_, err := parallel.Do(ctx, s.runner.Jobs, min(len(causes), mostShrunk), func(i int) error {
+		small, err := s.shrink(ctx, causes[i][0])
+		if err != nil {
+			return err
+		}
+		// If the small one does not repeat, the first is confirmed with all other groups.
+		small, repeats, err := s.found.Again(ctx, small)
+		if repeats {
+			firsts[i] = triage.NewGroup(small)
+			firsts[i].Confirmed, firsts[i].Shrunk = true, true
+		}
+		return err
+	})
+	for i, alike := range causes {
+		s.add(firsts[i], alike)
+	}
+	return err
+}
+
+// group returns a mutation's failure as it was seen.
+func (m *mutation) group() *triage.Group {
+	g := triage.NewGroup(*m.outcome.failure)
+	g.Shrunk, g.CaseID = true, m.id()
+	return g
+}
+
+// validSaveShowed reports whether a valid save has already failed in the same way.
+func (s *search) validSaveShowed(f oracles.Failure) bool {
+	return s.found.Any(func(g *triage.Group) bool {
+		earlier := g.Best()
+		switch {
+		case earlier.Rule.Fault() != f.Rule.Fault():
+			return false
+		case earlier.Rule == finding.RoundTripFileChanged:
+			return !s.found.Accepts(g)
+		case !earlier.Fatal:
+			return false
+		case earlier.Output == f.Output && f.Output != "":
+			return true
+		}
+		// A hang or a bare exit code could have any cause, so one that is accepted stands for no other.
+		return !s.found.Accepts(g) && (f.IsHang() || earlier.Cause().Same(f.Cause()))
+	})
+}
+
+// catchesNothing reports whether a crash is the game's usual answer to damage, which one handler would mend.
+func (s *search) catchesNothing() bool {
+	const fewest = 4
+	crashes, refusals, onEmpty := 0, 0, false
+	for _, m := range s.mutations {
+		switch f := m.outcome.failure; {
+		case f != nil && f.Rule == finding.HostileCrash:
+			crashes++
+			onEmpty = onEmpty || m.Breach == hostile.Empty
+		case f == nil && m.outcome.fits && !m.outcome.accepted:
+			refusals++
+		}
+	}
+	return crashes >= fewest && (crashes > 3*refusals || (onEmpty && 2*crashes > refusals))
+}
+
+// causeOf makes one cause of all the crashes of a game that catches nothing.
+func (s *search) causeOf(f oracles.Failure) finding.Cause {
+	if s.isUncaught(f) {
+		return finding.Cause{Rule: f.Rule, Name: "crashes on all"}
+	}
+	return f.Cause()
+}
+
+func (s *search) isUncaught(f oracles.Failure) bool {
+	return s.crashesOnAll && f.Rule == finding.HostileCrash
+}
+
+// byCause leaves out a blind mutation where an aimed one shows the same.
+func (s *search) byCause(failed []*mutation) [][]*mutation {
+	var causes [][]*mutation
+	indexes := map[string]int{}
+	for _, m := range failed {
+		key := s.causeOf(m.outcome.failure.Failure).Key()
+		if _, isThere := indexes[key]; !isThere {
+			indexes[key] = len(causes)
+			causes = append(causes, nil)
+		}
+		causes[indexes[key]] = append(causes[indexes[key]], m)
+	}
+	for i, alike := range causes {
+		if aimed := slices.DeleteFunc(slices.Clone(alike), func(m *mutation) bool { return m.Blind }); len(aimed) > 0 {
+			causes[i] = aimed
+		}
+	}
+	return causes
+}
+
+// add takes in the mutations of one cause, of which the first already has its group.
+func (s *search) add(first *triage.Group, alike []*mutation) {
+	seen := alike[0].outcome.failure.Failure
+	if s.isUncaught(seen) {
+		first.Message = fmt.Sprintf("The game crashes on %d damaged saves of many kinds, where it should refuse them. %s", len(alike), first.Message)
+		first.Fix = target.AdviserFor(s.runner.Game.Target).HowToRefuse()
+	}
+	first.CaseID = alike[0].id()
+	groups := []*triage.Group{first}
+	for _, m := range alike[1:] {
+		g := m.group()
+		g.Confirmed = first.Confirmed
+		groups = append(groups, g)
+	}
+	// A known cause is still the same where a new field shows it, but not on damage that the game used to stand.
+	known := slices.IndexFunc(groups, s.found.IsKnown)
+	for i, g := range groups {
+		g.Cause = new(s.causeOf(seen))
+		if known >= 0 && !s.found.IsKnown(g) && !s.runner.Policy.Baseline.WasTried(g.CaseID) {
+			g.SameCauseAs = groups[known]
+		}
+		if i == 0 || first.Confirmed || (s.found.Accepts(first) && !s.found.Accepts(g)) {
+			s.found.Add(g)
+		}
+	}
+}

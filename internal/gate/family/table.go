@@ -1,0 +1,80 @@
+// Package family has the table of the families that run after the valid saves, and chooses the cases of each.
+package family
+
+import (
+	"context"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate/testcase"
+)
+
+// A family is the checks that are switched on and off together.
+type family struct {
+	name finding.Family
+	// steps choose their own cases.
+	steps []func(context.Context, *Run) error
+	// onEachVersion lists the checks that need only one valid save of each version.
+	onEachVersion []*testcase.Check
+}
+
+type steps = []func(context.Context, *Run) error
+
+// families run in this order. The valid saves have come first, as their faults would otherwise be found again in each.
+var families = []family{
+	{
+		name:  finding.Counts,
+		steps: steps{checkCounts},
+		onEachVersion: []*testcase.Check{
+			prescan,
+			restoreEvent,
+		},
+	},
+	{name: finding.Hostile, steps: steps{checkNewer, checkDamaged}},
+	{name: finding.RoundTrip, steps: steps{checkSlotWrites, checkEnvironments}},
+	{name: finding.World, steps: steps{checkWorld}},
+	{name: finding.Incremental, steps: steps{checkIncremental}},
+	{name: finding.Apply, steps: steps{checkApply}},
+}
+
+// CheckAll tries the old builds, which serve two families, and then each family that is wanted.
+func (r *Run) CheckAll(ctx context.Context) error {
+	if err := checkOldBuilds(ctx, r); err != nil {
+		return err
+	}
+	for _, f := range families {
+		if !r.Wants(f.name) {
+			continue
+		}
+		for _, step := range f.steps {
+			if err := step(ctx, r); err != nil {
+				return err
+			}
+		}
+		if err := r.runAll(ctx, string(f.name), r.onEachVersion(f.onEachVersion)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// onEachVersion puts each version's fullest save to some checks, or failing that its first stored one.
+func (r *Run) onEachVersion(checks []*testcase.Check) (jobs []testcase.Job) {
+	if len(checks) == 0 {
+		return nil
+	}
+	for _, v := range r.responsiveVersions() {
+		var c testcase.Case
+		if r.Source(v) != nil && !v.IsOpaque() {
+			c = r.planned(v, testcase.Fullest)
+		} else if len(v.Saves) > 0 {
+			c, _ = r.StoredCase(v, v.Saves[0])
+		}
+		if c.Save == nil && !c.Value.Exists() {
+			continue
+		}
+		for _, check := range checks {
+			jobs = append(jobs, testcase.Ready(c.As(check))...)
+		}
+	}
+	return jobs
+}

@@ -1,0 +1,50 @@
+// Package play makes and shortens sequences of moves for a running game.
+package play
+
+import (
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/oracles"
+)
+
+// Moves is what a player does, in order.
+type Moves = []oracles.Move
+
+// The moves that are no action.
+var (
+	SaveInFull  = oracles.Move{Op: target.OpSave}
+	SaveChanges = oracles.Move{Op: target.OpSaveChanges}
+	LoadLatest  = oracles.Move{Op: target.OpLoad}
+)
+
+func act(name string, which, amount int) oracles.Move {
+	return oracles.Move{Op: target.OpAct, Name: name, Which: which, Amount: amount}
+}
+
+// EveryAction does each action once, and then goes on, which gives later moves something to act on.
+func EveryAction(a target.Abilities, then ...oracles.Move) (sequence Moves) {
+	for i, name := range a.Actions {
+		sequence = append(sequence, act(name, i, i+1))
+	}
+	return append(sequence, then...)
+}
+
+// ForEachAction makes a sequence of each action on each of its first few targets, up to three. It is given the action with two amounts.
+func ForEachAction(a target.Abilities, targets int, sequence func(first, second oracles.Move) Moves) (all []Moves) {
+	secondAmounts := []int{2, 0, 3}
+	for which := range targets {
+		for _, name := range a.Actions {
+			all = append(all, sequence(act(name, which, 1), act(name, which, secondAmounts[which])))
+		}
+	}
+	return all
+}
+
+// Actions returns the script of a sequence's actions alone.
+func Actions(sequence Moves) (steps []target.Step) {
+	for _, m := range sequence {
+		if m.Op == target.OpAct {
+			steps = append(steps, target.Step{Op: m.Op, Name: m.Name, Which: m.Which, Amount: m.Amount})
+		}
+	}
+	return steps
+}

@@ -1,0 +1,67 @@
+// Package run holds what every part of a run shares: its options, and its notes of what was left out.
+package run
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
+	"github.com/compatcheck/compatcheck/internal/finding"
+)
+
+// Options adjust a run. The zero value is the default gate, with seed 0.
+type Options struct {
+	Seed  int64
+	Cases int // for each version
+	Jobs  int
+	// Only names the families to run, if not all.
+	Only []string
+	// Against is a git ref at which the released versions must have been as they are.
+	// For a scan with no project, it is the path of a save or a project that stands for today's build.
+	Against string
+	// Engine is the release of the engine that loads, where its rules differ between releases.
+	Engine string
+	// Saves is the most saves that a freeze keeps; 0 means 16.
+	Saves int
+	// UpdateBaseline records the errors that a check finds as known.
+	UpdateBaseline bool
+	// ForReport adds to a result what only a report shows: changes, measurements and the text of small saves.
+	ForReport bool
+	// ReplayCommand returns the command that replays a finding. If it is nil, no finding is stored.
+	ReplayCommand func(id string) string
+	Progress      func(string)
+}
+
+// Checked returns the options with their defaults, or what is wrong with them.
+func (o Options) Checked() (Options, error) {
+	families := finding.FamilyNames()
+	for _, family := range o.Only {
+		if !slices.Contains(families, family) {
+			return o, fmt.Errorf("--only: there is no family %q%s", family, suggest.Hint(family, families))
+		}
+	}
+	if o.Cases < 0 || o.Jobs < 0 {
+		return o, errors.New("--cases and --jobs cannot be negative")
+	}
+	if o.Saves < 0 {
+		return o, errors.New("--saves cannot be negative")
+	}
+	if o.Jobs == 0 {
+		o.Jobs = runtime.GOMAXPROCS(0)
+	}
+	if o.Progress == nil {
+		o.Progress = func(string) {}
+	}
+	return o, nil
+}
+
+// WithOnly returns the options for some families alone.
+func (o Options) WithOnly(families ...finding.Family) Options {
+	o.Only = nil
+	for _, family := range families {
+		o.Only = append(o.Only, string(family))
+	}
+	return o
+}

@@ -1,0 +1,146 @@
+package testcase
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate/accept"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A Runner makes and runs the cases of one run on one project.
+type Runner struct {
+	run.Options
+	Project *project.Project
+	// These are the project's.
+	Game     *oracles.Game
+	Versions project.History
+
+	Notes *run.Notes
+	// Policy is nil for a run that accepts no failure.
+	Policy *accept.Policy
+
+	sources map[*project.Version]*Source
+	// slowest is the longest that a small case took to pass, in nanoseconds.
+	slowest atomic.Int64
+}
+
+// NewRunner starts a run that accepts no failure.
+func NewRunner(p *project.Project, options run.Options) (*Runner, error) {
+	options, err := options.Checked()
+	r := &Runner{
+		Options: options, Project: p, Game: p.Game, Versions: p.Versions,
+		Notes: &run.Notes{Kind: p.Config.Kind}, sources: map[*project.Version]*Source{},
+	}
+	return r, err
+}
+
+// NewRunnerWithPolicy starts a run that goes by the project's severities, waivers and baseline.
+func NewRunnerWithPolicy(p *project.Project, options run.Options) (*Runner, error) {
+	r, err := NewRunner(p, options)
+	if err != nil {
+		return nil, err
+	}
+	r.Policy, err = accept.Open(p, r.UpdateBaseline, r.Notes)
+	return r, err
+}
+
+// Wants reports whether a family's checks are to run.
+func (r *Runner) Wants(family finding.Family) bool {
+	// The other families' cases run even so, as they say what a version's saves come to.
+	canBeSilenced := family == finding.Hostile || family == finding.Counts
+	if canBeSilenced && r.Project.Config.Severity.Silences(family) {
+		return false
+	}
+	return len(r.Only) == 0 || slices.Contains(r.Only, string(family))
+}
+
+// Abilities are the target's.
+func (r *Runner) Abilities() target.Abilities { return r.Game.Target.Abilities() }
+
+// Slowest returns the longest that a small case has taken to pass.
+func (r *Runner) Slowest() time.Duration { return time.Duration(r.slowest.Load()) }
+
+// Run puts a case to its oracle. An error means that it could not be judged.
+func (r *Runner) Run(ctx context.Context, c Case) (Result, error) {
+	const smallSave = 16 << 10
+	start := time.Now()
+	c, err := r.withSaves(ctx, c)
+	c.Fixed = c.IsReference || c.Minimal
+	game, watcher := r.gameFor(c)
+	var verdict oracles.Verdict
+	if err == nil {
+		verdict, err = c.Check.Oracle(ctx, game, c.Case)
+	}
+	err = cmp.Or(r.Project.ConverterError(), err)
+	if errors.Is(err, oracles.ErrNotApplicable) {
+		return Result{Case: c}, nil
+	}
+	verdict.Failures = append(verdict.Failures, game.InputHarmed(c.Check.Family, c.Version, watcher.harm)...)
+	took := time.Since(start)
+	isUsual := err == nil && verdict.Save.Size() < smallSave && !slices.ContainsFunc(verdict.Failures, oracles.Failure.IsHang)
+	if isUsual && took > r.Slowest() {
+		r.slowest.Store(int64(took))
+	}
+	return Result{Case: c, Verdict: verdict, Applied: true, Cost: watcher.cost}, err
+}
+
+// withSaves makes the files that an oracle cannot: those of a leak, and those that an old build writes.
+func (r *Runner) withSaves(ctx context.Context, c Case) (_ Case, err error) {
+	if c.Check == Forward && c.Writer != nil && c.Save == nil {
+		return r.writtenFromValue(ctx, c)
+	}
+	if c.Check == Leak && c.Before == nil {
+		c.Before, err = r.Write(ctx, r.Versions.Current(), c.BeforeValue, c.Fresh)
+	}
+	if c.Check == Leak && c.Save == nil && err == nil {
+		c.Save, err = r.Write(ctx, r.Versions.Find(c.Version), c.Value, c.Fresh)
+	}
+	return c, err
+}
+
+// Write makes a save of a value. A game that takes a state writes the current version's itself.
+func (r *Runner) Write(ctx context.Context, v *project.Version, value schema.Value, fresh bool) (formats.Save, error) {
+	if !v.IsCurrent || !r.Abilities().State {
+		return r.Game.Encode(oracles.Case{Version: v.Label, Value: value})
+	}
+	outcome, err := r.Game.Target.Run(ctx, target.Request{State: value, Fresh: fresh})
+	if err == nil && outcome.Status != target.Loaded {
+		err = oracles.ErrNotApplicable
+	}
+	return outcome.Saved, err
+}
+
+// AsReference marks a case as one that every run has.
+func (r *Runner) AsReference(c Case) Case {
+	c.IsReference = true
+	if r.Policy == nil || !r.Policy.Baseline.IsInUse() {
+		return c
+	}
+	parts := []string{c.Check.Name, c.Version, strconv.FormatBool(c.Thorough)}
+	for _, file := range c.Save {
+		parts = append(parts, file.Name, strings.ReplaceAll(string(file.Data), "\r\n", "\n"))
+	}
+	if c.Save == nil {
+		parts = append(parts, c.Value.String())
+	}
+	c.ID = accept.IDOf(parts...)
+	return c
+}
+
+// Playing returns the case of some moves in a new game.
+func (r *Runner) Playing(check *Check, moves []oracles.Move) Case {
+	return Case{Check: check, Case: oracles.Case{Version: r.Versions.Current().Label, Moves: moves}}
+}

@@ -1,0 +1,180 @@
+package testcase
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/leanovate/gopter"
+
+	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
+	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A Source makes and shrinks one version's saves.
+type Source struct {
+	*generators.Generator
+	Cases *generators.Cases
+	// RealSize is that of the largest real save that is varied, or 0 if saves are built from the schema.
+	RealSize int
+}
+
+// The first planned cases of a source.
+const (
+	Fullest  = 0 // has everything in it
+	Emptiest = 1
+	Other    = 2 // has other things than the fullest
+)
+
+// At returns a case's value, or the zero Value if it cannot be made.
+func (s *Source) At(index int) schema.Value {
+	value, _ := s.Cases.At(index)
+	return value
+}
+
+// Job returns the job of a generated case, which is like another but for its value.
+func (s *Source) Job(like Case, index int) Job {
+	return func() (_ Case, err error) {
+		c := like
+		c.Value, err = s.Cases.At(index)
+		return c, err
+	}
+}
+
+// Samples returns three values that are far apart: the fullest, another and the first that is not planned.
+func (s *Source) Samples() ([]schema.Value, error) {
+	var values []schema.Value
+	for _, index := range []int{Fullest, Other, s.Cases.Planned()} {
+		value, err := s.Cases.At(index)
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}
+
+// Source returns what [Runner.OpenSource] has made for a version, or nil.
+func (r *Runner) Source(v *project.Version) *Source { return r.sources[v] }
+
+// OpenSource makes a version's source on its first call. It returns nil for a version whose saves cannot be made.
+func (r *Runner) OpenSource(v *project.Version) (*Source, error) {
+	writesItself := v.IsCurrent && r.Abilities().State
+	if r.sources[v] != nil || v.Schema == nil || (v.IsOpaque() && !writesItself) {
+		return r.sources[v], nil
+	}
+	limits := r.Project.Config.Limits
+	options := generators.Options{
+		Format: v.SaveFormat, MaxSize: limits.Size, MaxDepth: limits.Depth,
+		Custom: r.customGenerators(v), From: r.realSaves(v), Varies: v.Traits().Engine.Varies,
+	}
+	if options.From == nil && needsRealSave(v) {
+		return nil, nil
+	}
+	if !v.IsOpaque() && (limits.Size > 0 || !holdsAnyValue(v)) {
+		options.Fits = func(value schema.Value) bool { return r.Fits(v, value) }
+	}
+	generator := generators.New(v.Schema, options)
+	cases, err := generator.Cases(r.Seed)
+	if err != nil {
+		return nil, fmt.Errorf("version %s: %w", v.Label, err)
+	}
+	s := &Source{Generator: generator, Cases: cases}
+	r.sources[v] = s
+	if options.From == nil {
+		return s, nil
+	}
+	s.RealSize = options.From[len(options.From)-1].Size()
+	if count := r.CaseCount(v); r.Cases == 0 && count == s.affordable() {
+		r.Notes.Skip("generated saves", v.Label, "only %d are varied from its real saves, as each holds about %d KB; --cases sets the number", count, s.RealSize>>10)
+	}
+	return s, nil
+}
+
+// CaseCount is the number of generated cases for a version that has a source.
+func (r *Runner) CaseCount(v *project.Version) int {
+	const ofRealSaves, forLongLived = 200, 500
+	s := r.sources[v]
+	planned, pairs := s.Cases.Planned(), s.Cases.Paired()
+	switch {
+	case r.Cases > 0:
+		return r.Cases
+	case s.RealSize > 0:
+		return min(ofRealSaves, s.affordable())
+	case r.Abilities().LongLived:
+		return max(planned+pairs, forLongLived)
+	case v.IsCurrent:
+		// A command starts once a case, and does without the random ones to leave time for damaged saves.
+		return planned + pairs
+	default:
+		return planned + pairs - pairs/4 // the seed chooses which
+	}
+}
+
+// affordable returns how many variations of real saves the gate has time for.
+func (s *Source) affordable() int {
+	const budget, fewest = 32 << 20, 3
+	return max(fewest, budget/s.RealSize)
+}
+
+// realSaves returns the stored saves to vary, the smallest first, or nothing if
+// the version's saves are better built from its schema alone.
+func (r *Runner) realSaves(v *project.Version) []schema.Value {
+	const mostVaried, largeSize = 4, 1 << 20
+	isEngines := v.Traits().Engine.NeedsRealSave
+	if (!isEngines && !v.Schema.Inferred) || v.Traits() == registry.Custom {
+		return nil
+	}
+	var saves []schema.Value
+	for _, stored := range v.Saves {
+		save, _, err := r.Project.Store.Read(stored)
+		if err != nil {
+			continue // reported when the save has its turn
+		}
+		if value, err := v.Decode(save); err == nil && value.Exists() && v.Schema.Validate(value) == nil {
+			saves = append(saves, value)
+			slices.SortStableFunc(saves, func(a, b schema.Value) int { return a.Size() - b.Size() })
+			saves = saves[:min(len(saves), mostVaried)]
+		}
+	}
+	// An inferred schema does not say what a link may point at, nor all that holds a large save together.
+	if len(saves) == 0 || (!isEngines && saves[0].Size() < largeSize && !slices.ContainsFunc(saves, v.Traits().Graph.HasIDs)) {
+		return nil
+	}
+	most := max(largeSize, 2*saves[0].Size())
+	return slices.DeleteFunc(saves, func(save schema.Value) bool { return save.Size() > most })
+}
+
+// needsRealSave reports whether the schema alone says too little to build a save: of an engine's header, or of what a link may point at.
+func needsRealSave(v *project.Version) bool {
+	hasHeader := v.Traits().Engine.NeedsRealSave && !v.IsFolder()
+	return v.Schema.Inferred && (hasHeader || v.Traits().Graph.HasLinks(v.Schema))
+}
+
+// customGenerators draws from what the game's own generators made.
+func (r *Runner) customGenerators(v *project.Version) map[string]gopter.Gen {
+	sampler, has := r.Game.Target.(target.Sampler)
+	if !has {
+		return nil
+	}
+	custom := map[string]gopter.Gen{}
+	for name, samples := range sampler.Samples() {
+		i := slices.IndexFunc(v.Schema.Types(), func(t *schema.Type) bool { return t.Name == name })
+		if i < 0 {
+			continue
+		}
+		if !v.IsCurrent {
+			// An old version's type of the same name may allow fewer.
+			part := &schema.Schema{Root: v.Schema.Types()[i]}
+			samples = slices.DeleteFunc(slices.Clone(samples), func(sample schema.Value) bool { return part.Validate(sample) != nil })
+		}
+		if len(samples) > 0 {
+			custom[name] = func(parameters *gopter.GenParameters) *gopter.GenResult {
+				return gopter.NewGenResult(samples[parameters.Rng.Intn(len(samples))], gopter.NoShrinker)
+			}
+		}
+	}
+	return custom
+}

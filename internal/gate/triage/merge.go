@@ -1,0 +1,165 @@
+package triage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate/testcase"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// merge leaves one group for each cause, and notes on it where else the cause shows.
+func (t *Triage) merge(groups []*Group) []*Group {
+	groups = slices.SortedStableFunc(slices.Values(groups), t.nearerTheCause)
+	var sets [][]*Group
+	for _, g := range groups {
+		i := slices.IndexFunc(sets, func(set []*Group) bool { return slices.ContainsFunc(set, g.isReportedWith) })
+		if i < 0 {
+			sets = append(sets, []*Group{g})
+		} else {
+			sets[i] = append(sets[i], g)
+		}
+	}
+	merged := make([]*Group, len(sets))
+	for i, set := range sets {
+		merged[i] = set[0]
+		for _, other := range set[1:] {
+			merged[i].absorb(other)
+		}
+	}
+	return t.mergeWholeStructs(merged)
+}
+
+func (g *Group) absorb(other *Group) {
+	add := func(list []string, own string, more ...string) []string {
+		for _, item := range more {
+			if item != own && item != "" && !slices.Contains(list, item) {
+				list = append(list, item)
+			}
+		}
+		return list
+	}
+	g.AlsoVersions = add(g.AlsoVersions, g.Version, append([]string{other.Version}, other.AlsoVersions...)...)
+	g.AlsoPaths = add(g.AlsoPaths, g.Path, append([]string{other.Path}, other.AlsoPaths...)...)
+}
+
+// nearerTheCause orders groups so that the one which says most of a cause comes first.
+func (t *Triage) nearerTheCause(a, b *Group) int {
+	// A lost value says more of the cause than the refusal that follows from it.
+	if a.Best().Fatal != b.Best().Fatal {
+		if a.Best().Fatal {
+			return 1
+		}
+		return -1
+	}
+	return cmp.Or(t.age(a)-t.age(b), a.rank()-b.rank(), len(b.FoundAt)-len(a.FoundAt), strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
+}
+
+func (t *Triage) age(g *Group) int {
+	check := g.Best().Test.Check
+	isCutShort := g.Family() == finding.Counts && (check == testcase.ShortSave || check == testcase.RunningSlots)
+	if isCutShort && g.Version == t.runner.Versions.Current().Label {
+		return 1 // no player has such a save, so an old version's comes first
+	}
+	return -t.runner.Versions.IndexOf(g.Version)
+}
+
+// rank is lowest for the rule that says most.
+func (g *Group) rank() int {
+	switch {
+	case g.Rule == finding.CountsValidator:
+		return -5
+	case g.Rule == finding.CountsSlotPosition:
+		return -4
+	case g.Family() == finding.Counts:
+		return -3
+	case g.Rule == finding.RoundTripLost && g.FoundAt != "":
+		return -2
+	case g.Rule == finding.RoundTripDrift:
+		// Which of the two came first decides, as the first cases are the same on every seed.
+		return slices.Index(finding.ValueRules, finding.RoundTripLost)
+	}
+	return slices.Index(finding.ValueRules, g.Rule)
+}
+
+// isReportedWith reports whether two groups make one finding: they have the same cause, or one follows from the other.
+func (g *Group) isReportedWith(other *Group) bool {
+	a, b := g.Best(), other.Best()
+	isSamePath := g.Path == other.Path
+	isSameCause := g.cause().Same(other.cause())
+	switch {
+	case g.Severity != other.Severity:
+		return false
+	case g.explains(other) || other.explains(g):
+		return true
+	case g.isAboutValue() && other.isAboutValue():
+		isSameField := a.Field != nil && a.Field == b.Field && a.Field.Type.Kind != schema.KindAny
+		return isSameCause || isSamePath || isSameField || g.turnedUpAt(other) || other.turnedUpAt(g)
+	case a.Fatal && b.Fatal:
+		isNamedAlike := g.Rule == other.Rule && a.CauseName != "" && a.CauseName == b.CauseName
+		return isNamedAlike || (isSamePath && g.Rule.Fault() == other.Rule.Fault())
+	case (a.Fatal && other.isAboutValue()) || (b.Fatal && g.isAboutValue()):
+		return isSamePath && g.Path != ""
+	}
+	// One rule at one path has one id, whatever its causes.
+	return g.Rule == other.Rule && g.Family() != finding.Schema && (isSameCause || isSamePath)
+}
+
+func (g *Group) turnedUpAt(other *Group) bool { return g.FoundAt != "" && g.FoundAt == other.Path }
+
+// mergeWholeStructs turns the loss of every field of a struct into the loss of the struct.
+func (t *Triage) mergeWholeStructs(groups []*Group) []*Group {
+	for i := 0; i < len(groups); i++ {
+		g := groups[i]
+		parent, siblings := t.lostStruct(g, groups)
+		if siblings == nil {
+			continue
+		}
+		own := *g
+		g.Path, g.AlsoPaths = parent, nil
+		for _, sibling := range siblings {
+			if sibling == g {
+				sibling = &own
+			}
+			g.absorb(sibling)
+		}
+		groups = slices.DeleteFunc(groups, func(other *Group) bool { return other != g && slices.Contains(siblings, other) })
+		i = slices.Index(groups, g)
+	}
+	return groups
+}
+
+// lostStruct returns the path of the struct that a group's field is in, and the groups of all its fields, if each has one.
+func (t *Triage) lostStruct(g *Group, groups []*Group) (parent string, siblings []*Group) {
+	field := g.Best().Field
+	if !g.isAboutValue() || field == nil || g.FoundAt != "" {
+		return "", nil
+	}
+	parent, isField := strings.CutSuffix(g.Path, schema.Join("", field.Name))
+	fields := t.comparedFieldsBeside(field)
+	if !isField || parent == "" || len(fields) < 2 {
+		return "", nil
+	}
+	for _, f := range fields {
+		path := schema.Join(parent, f.Name)
+		i := slices.IndexFunc(groups, func(other *Group) bool {
+			return other.Path == path && other.Rule == g.Rule && other.Version == g.Version
+		})
+		if i < 0 {
+			return "", nil
+		}
+		siblings = append(siblings, groups[i])
+	}
+	return parent, siblings
+}
+
+func (t *Triage) comparedFieldsBeside(field *schema.Field) []*schema.Field {
+	for _, owner := range t.runner.Versions.Current().Schema.Types() {
+		if slices.Contains(owner.Fields, field) {
+			return slices.DeleteFunc(slices.Clone(owner.Fields), func(f *schema.Field) bool { return f.Volatile || f.Type.Const.Exists() })
+		}
+	}
+	return nil
+}

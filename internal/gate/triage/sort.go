@@ -1,0 +1,78 @@
+package triage
+
+import (
+	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate/accept"
+	"github.com/compatcheck/compatcheck/reports"
+)
+
+// Loads is what the valid saves show of the game as a whole. No waiver or baseline makes a game pass that loads nothing.
+type Loads struct {
+	// NoneOf holds the labels of the versions of which no save loads.
+	NoneOf []string
+	// Nothing means that the game loads none of today's saves, or none at all.
+	Nothing bool
+	// IgnoresInput means that what it saves does not follow what it is given.
+	IgnoresInput bool
+}
+
+// Sort gives each group its fate, puts the waived and the known into the result, and returns the new ones, one for each cause.
+// It sorts before it merges, so that a new fault cannot pass as part of a known one.
+func (t *Triage) Sort(result *reports.Result, loads Loads) []*Group {
+	byFate := map[accept.Fate][]*Group{}
+	for _, g := range t.groups {
+		g.Fate = t.fateOf(g, loads)
+		byFate[g.Fate] = append(byFate[g.Fate], g)
+	}
+	for _, g := range byFate[accept.Waived] {
+		result.Waived = append(result.Waived, t.runner.Project.Finish(g.Finding))
+	}
+	for _, g := range t.merge(byFate[accept.Known]) {
+		result.Known = append(result.Known, t.runner.Project.Finish(g.Placed()))
+	}
+	return t.merge(byFate[accept.New])
+}
+
+func (t *Triage) fateOf(g *Group, loads Loads) accept.Fate {
+	isTotal := g.failsValidSave() && slices.Contains(loads.NoneOf, g.Version)
+	if isTotal {
+		g.preface = "No save of this version loads. "
+		g.Fix = "check that the target handles this version and writes its save where it is asked to, and that `format`, the stamp and the schema match the game's saves; " +
+			"to give the version up, set `oldest`"
+	}
+	isIgnored := g.isAboutValue() && g.Version == t.runner.Versions.Current().Label && loads.IgnoresInput
+	if isIgnored {
+		g.preface = "No value of a save comes back. "
+		g.Fix = "check that the target loads the file that it is given, and saves that game and not a new one"
+	}
+	// A waiver names no cause, so one for a few saves would cover them all.
+	if reason := t.policy.Waivers.Use(g.Finding); reason != "" && !isTotal && !isIgnored {
+		if !t.isBeyondWaivers(g) {
+			g.Waiver = reason
+			return accept.Waived
+		}
+		g.preface = "The waiver for this place is taken up by another cause. "
+		g.Fix += "; if this cause is accepted too, give it a waiver of its own"
+	}
+	if isIgnored || (isTotal && loads.Nothing) {
+		g.Severity = finding.Error
+		return accept.New
+	}
+	g.Severity = t.runner.Project.Config.Severity.Of(g.Finding)
+	return t.policy.SortUnwaived(g.fault())
+}
+
+// isBeyondWaivers reports whether a crash or refusal of a valid save has more causes at its place than it has waivers.
+// A waiver does not say which it is for, so it goes to the cause that fails the fewest saves.
+func (t *Triage) isBeyondWaivers(g *Group) bool {
+	if !g.failsValidSave() {
+		return false
+	}
+	rivals := slices.DeleteFunc(t.All(), func(other *Group) bool {
+		return !other.failsValidSave() || other.Rule != g.Rule || other.Version != g.Version || other.Path != g.Path
+	})
+	slices.SortStableFunc(rivals, func(a, b *Group) int { return a.cases.count - b.cases.count })
+	return slices.Index(rivals, g) >= t.policy.Waivers.CausesCovered(g.Finding)
+}

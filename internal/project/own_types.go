@@ -1,0 +1,71 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// labels returns the versions in order. A game that describes itself names its current one, and its frozen ones need no list.
+func (p *Project) labels() ([]string, error) {
+	labels := p.Config.Versions
+	if p.Describer == nil {
+		return labels, nil
+	}
+	current := p.Describer.Describe().Version
+	if err := config.CheckLabel(current); err != nil {
+		return nil, fmt.Errorf("the game's Version: %w", err)
+	}
+	if len(labels) == 0 {
+		var err error
+		if labels, err = p.Store.Labels(); err != nil {
+			return nil, err
+		}
+	}
+	switch i := slices.Index(labels, current); {
+	case i < 0:
+		return append(slices.Clone(labels), current), nil
+	case i < len(labels)-1:
+		return nil, fmt.Errorf("the game's Version is %s, but its history goes on to %s; a version number must never go back", current, labels[len(labels)-1])
+	}
+	return labels, nil
+}
+
+func (p *Project) expectFrozenFormat(ctx context.Context) error {
+	if p.Describer == nil || p.isAmending {
+		return nil
+	}
+	stored, err := p.Store.Version(p.Describer.Describe().Version)
+	if err != nil || !stored.Frozen {
+		return nil //nolint:nilerr // reported when the versions are read
+	}
+	return p.Describer.Expect(ctx, stored.Format)
+}
+
+// adoptOwnTypes makes the game's types the current schema. If that version is
+// frozen, they follow it as one more step, which has to change nothing.
+func (p *Project) adoptOwnTypes(steps schema.History) schema.History {
+	described, current := p.Describer.Describe(), p.Versions.Current()
+	if p.Game.Stamps == nil {
+		p.Game.Stamps = described.Stamps
+	}
+	p.HasLiveStep = current.Frozen && current.Schema != nil && !p.isAmending
+	if !p.HasLiveStep {
+		steps = steps[:len(steps)-1]
+	}
+	var earlier []*schema.Schema
+	for _, v := range p.Versions {
+		if v.Schema != nil && (!v.IsCurrent || p.HasLiveStep) {
+			earlier = append(earlier, v.Schema)
+		}
+	}
+	described.Schema.ForgetSteps(earlier...)
+	current.Schema = described.Schema
+	if p.converter == nil {
+		current.SaveFormat = p.Describer.Format()
+	}
+	return append(steps, schema.Version{Label: current.Label, Schema: described.Schema})
+}

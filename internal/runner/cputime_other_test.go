@@ -1,8 +1,0 @@
-//go:build !unix
-
-package runner
-
-import "time"
-
-// cpuTime stays at 0, as only Unix adds up the time of a process's children.
-func cpuTime() time.Duration { return 0 }

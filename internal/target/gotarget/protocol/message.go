@@ -1,0 +1,112 @@
+// Package protocol is what crosses the pipes between a Go target and its workers.
+package protocol
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"io"
+	"reflect"
+	"time"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target/process"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// Version is the text of a worker's [Ready] message. Any change to what crosses the pipe needs a new one.
+// No other version is spoken, but Ready must stay readable by all, so that they can tell.
+const Version = "2"
+
+// Variable is set in a worker's environment, to the word of its [Marker].
+const Variable = "COMPATCHECK_WORKER"
+
+// Marker returns the bytes that set a worker's messages apart from what the game prints.
+func Marker(word string) string { return "\x00" + word }
+
+// A Kind says what a message asks or answers.
+type Kind int
+
+// Requests, and then replies.
+const (
+	AskIntroduction Kind = iota // replied to with an Introduction in data
+	AskDescription              // replied to with a Description in data, and its samples in value
+	AskSave                     // value is the state; the reply's is true if that has hidden fields
+	AskSaveAndLoad              // as AskSave, but the reply is a Saved message; the last has the loaded state, unless it is the same
+	AskResave                   // save is the one to load
+	AskResaveAfter              // and before is one to go through first
+	AskMarshal                  // value has the schema in text
+	AskEquivalent               // value is a list of two states
+	AskLosses                   // value is the state; replied to with its unsaved fields in data
+	AskDecode                   // data is for Game.Decode
+	AskEncode                   // data is for Game.Encode
+	AskAbilities                // replied to with them in data
+	AskPlay                     // data is a script; the last reply's value, if it has one, is the fate of the slot
+
+	Ready
+	Saving  // not the last reply: the load is over, and value is its state
+	Saved   // not the last reply: what AskSave would have ended with
+	Stepped // not the last reply: data is the result of a script's step
+	Done
+	Failed // text says what kept the worker from trying
+	Refused
+	Recovered
+	Crashed
+	Hung
+)
+
+// A Message is a request or a reply.
+type Message struct {
+	Kind         Kind
+	Allowance    time.Duration
+	Memory       int64  // the most that a request may add, or 0 for the default; in a reply, the limit that was passed
+	InJSON       bool   // saves pass through Game.Decode and Game.Encode
+	Rules        string // gotypes.Rules as JSON
+	Text         string
+	Data         []byte
+	Save, Before formats.Save
+	Value        schema.Value
+}
+
+// Size is the number of bytes in the data and the saves.
+func (m *Message) Size() int { return len(m.Data) + m.Save.Size() + m.Before.Size() }
+
+// AppendTo writes m after the marker, which must not repeat its own first byte.
+func (m *Message) AppendTo(dst []byte, marker string) []byte {
+	dst = append(dst, marker...)
+	start := len(dst)
+	dst = append(dst, 0, 0, 0, 0) // room for the size
+	dst = appendAny(dst, reflect.ValueOf(m).Elem())
+	binary.LittleEndian.PutUint32(dst[start:], uint32(len(dst)-start-4))
+	return dst
+}
+
+// Read reads the next message, and passes all that comes before it to noise.
+func Read(from *bufio.Reader, marker string, noise io.Writer) (*Message, error) {
+	if err := process.SkipTo(from, marker, noise); err != nil {
+		return nil, err
+	}
+	body, err := readBody(from)
+	if err != nil {
+		return nil, err
+	}
+	m, err := Decode[Message](body)
+	return &m, err
+}
+
+func readBody(from *bufio.Reader) ([]byte, error) {
+	const trustedSize = 1 << 20
+	var head [4]byte
+	if _, err := io.ReadFull(from, head[:]); err != nil {
+		return nil, err
+	}
+	size := binary.LittleEndian.Uint32(head[:])
+	if size <= trustedSize {
+		body := make([]byte, size)
+		_, err := io.ReadFull(from, body)
+		return body, err
+	}
+	var body bytes.Buffer
+	_, err := io.CopyN(&body, from, int64(size))
+	return body.Bytes(), err
+}

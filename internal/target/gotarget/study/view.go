@@ -1,0 +1,205 @@
+package study
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
+	"github.com/compatcheck/compatcheck/internal/target/gotypes"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A View is the game as one encoder's rules and one frame describe it.
+type View struct {
+	Version string
+	Schema  *schema.Schema
+	// Stamp points at the field of Schema that holds the version, if one does.
+	Stamp string
+	// Samples holds values from Game.Generators, by schema type name.
+	Samples map[string][]schema.Value
+	// Notes say what could not be described, and what to do about it.
+	Notes []string
+	// Rules and InJSON go with each request; see [protocol.Message]. InJSON is false once the study is over.
+	Rules  string
+	InJSON bool
+	// HasOptions means that the game has go-cmp options.
+	HasOptions bool
+	// Mirrors means that Save fills saved fields from hidden ones.
+	Mirrors bool
+
+	workers  Workers
+	gobNames map[string]string
+	frame    frame
+
+	stampField  *schema.Field
+	stampTagged bool
+	unstamped   *schema.Type // the stamp's type before it became a constant
+	// stampedOnSave means that Save writes the version whatever the state holds,
+	// so that a loaded state need not hold it.
+	stampedOnSave bool
+	headers       []schema.Member // constants that Save adds to the saved type
+	further       []*furtherStamp
+	usualFiles    []*schema.Type // of a folder's files that have no format tag
+
+	layouts sync.Map
+}
+
+// Note adds to the notes.
+func (v *View) Note(format string, args ...any) {
+	v.Notes = append(v.Notes, fmt.Sprintf(format, args...))
+}
+
+// Format returns what writes a save of any version, given the root of that
+// version's schema. It is opaque if today's saves fit no known format.
+func (v *View) Format(reading limit.Limits) formats.Format {
+	if v.frame.format == opaqueName {
+		return formats.DetectWithin(nil, reading)
+	}
+	format := v.framed()
+	format.limits = reading
+	return format
+}
+
+func (v *View) run(ctx context.Context, request target.Request) (target.Outcome, error) {
+	outcome, _, err := v.workers.Exchange(ctx, v, request)
+	return outcome, err
+}
+
+// Complete turns a loaded state into a value of the schema.
+func (v *View) Complete(state schema.Value) schema.Value {
+	if state.Kind() != schema.ObjectValue {
+		return state
+	}
+	if len(v.headers) > 0 {
+		state = schema.Object(slices.Concat(v.headers, state.Members())...)
+	}
+	if v.stampedOnSave {
+		state = state.WithAt(v.Stamp, v.stampField.Type.Const)
+	}
+	for _, s := range v.further {
+		if s.onSave {
+			state = withEach(state, s.pattern, s.field.Type.Const)
+		}
+	}
+	return state
+}
+
+// describeUnder has a worker describe the game's type under the rules.
+func (l *learner) describeUnder(ctx context.Context, rules gotypes.Rules) (*View, error) {
+	encoded, err := json.Marshal(rules)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := l.workers.Query(ctx, &protocol.Message{Kind: protocol.AskDescription, Rules: string(encoded)})
+	if err != nil {
+		return nil, err
+	}
+	var p protocol.Description
+	if err := json.Unmarshal(reply.Data, &p); err != nil {
+		return nil, err
+	}
+	v := &View{
+		Version: l.intro.Version, HasOptions: l.intro.HasOptions, InJSON: l.intro.Converts, Rules: string(encoded),
+		Notes: p.Notes, Samples: map[string][]schema.Value{}, workers: l.workers, gobNames: p.GobNames,
+	}
+	if v.Schema, err = schema.Parse(schemaName, []byte(p.Schema)); err != nil {
+		return nil, atGoField(p, err)
+	}
+	if v.Schema.Identities, err = checkIdentities(p.Identities); err != nil {
+		return nil, err
+	}
+	gotypes.Place(v.Schema, p.Positions)
+	for _, m := range reply.Value.Members() {
+		v.Samples[m.Key] = m.Value.Items()
+	}
+	v.separateRoot()
+	v.findStamps(p.Stamps, l.intro.Version)
+	return v, nil
+}
+
+const schemaName = "schema"
+
+var (
+	errorLine = regexp.MustCompile(`^` + schemaName + `:(\d+)(?::\d+)?: `)
+	lineKey   = regexp.MustCompile(`^( *)"?([^":]*)`)
+)
+
+// atGoField moves a fault in the schema's text to the Go field whose tag caused it.
+func atGoField(p protocol.Description, err error) error {
+	match := errorLine.FindStringSubmatch(err.Error())
+	if match == nil {
+		return err
+	}
+	number, _ := strconv.Atoi(match[1])
+	lines := strings.Split(p.Schema, "\n")
+	var typeName, fieldName string
+	for _, line := range lines[:min(number, len(lines))] {
+		switch key := lineKey.FindStringSubmatch(line); key[1] {
+		case "  ":
+			typeName, fieldName = key[2], ""
+		case "      ":
+			fieldName = key[2]
+		}
+	}
+	where := strings.TrimSuffix(typeName+"."+fieldName, ".")
+	if pos := p.Positions[typeName+" "+fieldName]; pos.File != "" {
+		where = pos.String() + ": " + where
+	}
+	return fmt.Errorf("%s: compat tag: %s", where, strings.TrimPrefix(err.Error(), match[0]))
+}
+
+// separateRoot gives a saved type that contains itself a root of its own, to hold the stamp and the frame.
+func (v *View) separateRoot() {
+	root := v.Schema.Root
+	for _, t := range v.Schema.Types() {
+		asElem := t.Kind != schema.KindRef && t.Elem == root
+		asArm := slices.ContainsFunc(t.Choices, func(c schema.Choice) bool { return c.Type == root })
+		asField := slices.ContainsFunc(t.Fields, func(f *schema.Field) bool { return f.Type == root })
+		if asElem || asArm || asField {
+			v.Schema.Root = new(*root)
+		}
+	}
+	if own := v.Schema.Root; own != root {
+		own.Name, own.Fields = "", slices.Clone(root.Fields)
+		for i, f := range own.Fields {
+			if !f.ID {
+				own.Fields[i] = new(*f)
+			}
+		}
+	}
+}
+
+// fieldAt returns the field at a pointer through structs, or nil.
+func (v *View) fieldAt(pointer string) *schema.Field {
+	var found *schema.Field
+	eachField(v.Schema.Root, "", maxStampDepth, func(path string, f *schema.Field) {
+		if path == pointer {
+			found = f
+		}
+	})
+	return found
+}
+
+const maxStampDepth = 4
+
+// eachField visits a struct's fields, and then those of the structs in them.
+func eachField(t *schema.Type, path string, depth int, visit func(string, *schema.Field)) {
+	if t.Kind == schema.KindOptional {
+		t = t.Elem
+	}
+	for _, f := range t.Fields {
+		visit(schema.Join(path, f.Name), f)
+	}
+	for i := 0; i < len(t.Fields) && depth > 1; i++ {
+		eachField(t.Fields[i].Type, schema.Join(path, t.Fields[i].Name), depth-1, visit)
+	}
+}

@@ -1,0 +1,75 @@
+// Package launch starts the target that a configuration names. Nothing else knows the kinds of target.
+package launch
+
+import (
+	"context"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/resave"
+	"github.com/compatcheck/compatcheck/internal/target/serve"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// Saves says what a command has to be told of the saves that it writes.
+type Saves struct {
+	Format formats.Format
+	Layout resave.Layout
+	Decode func(formats.Save) (schema.Value, error)
+}
+
+// Describer builds and starts a game that describes its own saves, and so comes before the history is read. It returns nil for any other.
+// For an old commit, today is the game as it is now, whose copy of compatcheck it is built with.
+func Describer(ctx context.Context, cfg *config.Config, today target.Target) (target.Target, error) {
+	if !cfg.Target.DescribesItself() {
+		return nil, nil
+	}
+	options := goOptions(cfg)
+	if source, has := today.(target.Sourced); has {
+		options.LibraryFrom = source.Dir()
+	}
+	game, err := gotarget.Build(ctx, cfg.Dir, cfg.Target.Go, options)
+	if err != nil {
+		return nil, err
+	}
+	game.CapMemory(cfg.Target.Memory)
+	return game, nil
+}
+
+// Self starts the game of a test in this very binary, whose package is in dir.
+func Self(ctx context.Context, cfg *config.Config, test, dir string) (*gotarget.Target, error) {
+	game, err := gotarget.Self(ctx, test, dir, goOptions(cfg))
+	if err == nil {
+		game.CapMemory(cfg.Target.Memory)
+	}
+	return game, err
+}
+
+func goOptions(cfg *config.Config) gotarget.Options {
+	return gotarget.Options{Timeout: cfg.Target.Timeout, RealHome: cfg.Target.RealHome, Reading: cfg.Reading}
+}
+
+// Command starts a resave or serve target in dir. It returns nil if the settings have neither.
+func Command(ctx context.Context, settings config.Target, dir string, writes Saves) (target.Target, error) {
+	switch {
+	case settings.Resave != nil:
+		return resave.New(resave.Options{
+			Command: settings.Resave, Dir: dir, Env: settings.Env, RealHome: settings.RealHome, Refusal: settings.Refusal, Timeout: settings.Timeout,
+			Recovered: settings.Recovered, Memory: settings.Memory, Canaries: settings.Canary.Names, CanaryMark: settings.Canary.Prints,
+			Extension: writes.Format.Extension(), Layout: writes.Layout, Reading: limit.Of(writes.Format),
+		})
+	case settings.Serve != nil:
+		served, err := serve.Open(ctx, serve.Options{
+			Command: settings.Serve, Dir: dir, Env: settings.Env, RealHome: settings.RealHome,
+			Timeout: settings.Timeout, Startup: settings.Startup, Memory: settings.Memory, Decode: writes.Decode,
+		})
+		if err != nil {
+			return nil, err
+		}
+		return served, nil
+	}
+	return nil, nil
+}
