@@ -1,3 +1,4 @@
+// Package target says what can be asked of a game, however it is run. The packages below it each run one sort.
 package target
 
 import (

@@ -2,12 +2,17 @@ package gotarget
 
 import "github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 
-// These name the worker's side, for a program that is both a target and its own worker.
+// The names in this file are the worker's, for a program that is both a target and its own worker.
+
 type (
-	Game   = worker.Game   // a saved type with its functions
-	Live   = worker.Live   // one running game
-	Object = worker.Object // a part of that
-	Canary = worker.Canary // a type that counts its own construction
+	// Game is a saved type with its functions.
+	Game = worker.Game
+	// Live is one running game.
+	Live = worker.Live
+	// Object is a part of a running game.
+	Object = worker.Object
+	// Canary is a type that counts its own construction.
+	Canary = worker.Canary
 )
 
 // IsWorker is [worker.IsWorker].

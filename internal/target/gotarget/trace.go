@@ -10,9 +10,10 @@ import (
 )
 
 var (
-	frameLines = regexp.MustCompile(`(?m)^(\S.*)\([^()]*\)\r?\n\t(.*?:\d+)`)
-	fatalLine  = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
-	ourFrame   = regexp.MustCompile(`^(panic$|runtime[./]|testing\.|reflect\.)|/compatcheck/(harness|internal/target/(gotypes|gotarget(/(worker|protocol|study))?))\.`)
+	frameLines  = regexp.MustCompile(`(?m)^(\S.*)\([^()]*\)\r?\n\t(.*?:\d+)`)
+	fatalLine   = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
+	bottomFrame = regexp.MustCompile(`(?m)^(main\.main|testing\.tRunner)\(`)
+	ourFrame    = regexp.MustCompile(`^(panic$|runtime[./]|testing\.|reflect\.)|/compatcheck/(harness|internal/target/(gotypes|gotarget(/(worker|protocol|study))?))\.`)
 )
 
 // fatalReason picks the runtime's own words from what a dead worker printed.
@@ -34,9 +35,14 @@ func fatalReason(output string, ending error) string {
 // not the runtime's or ours, and without the addresses that differ from run to run.
 func trimTrace(dump string) string {
 	const innermost, outermost = 6, 8
+	const serveFrame = "/internal/target/gotarget/worker.Serve"
+	if !strings.Contains(dump, serveFrame) && bottomFrame.MatchString(dump) {
+		// A long dump lacks its middle. If Serve was in that, the frames after the gap only started the worker.
+		dump, _, _ = strings.Cut(dump, "\n… ")
+	}
 	var frames []string
 	for _, match := range frameLines.FindAllStringSubmatch(dump, -1) {
-		if strings.HasSuffix(match[1], "/internal/target/gotarget/worker.Serve") {
+		if strings.HasSuffix(match[1], serveFrame) {
 			break // what is below started the worker
 		}
 		if frame := match[1] + "\n\t" + match[2]; !ourFrame.MatchString(match[1]) && !slices.Contains(frames, frame) {
