@@ -36,7 +36,7 @@ type releaseRecord struct {
 // A contentID keeps integers exact, which encoding/json would not.
 type contentID struct{ value schema.Value }
 
-func (id contentID) MarshalJSON() ([]byte, error) { return savejson.Format{}.Encode(id.value, nil) }
+func (id contentID) MarshalJSON() ([]byte, error) { return savejson.Codec{}.Encode(id.value, nil) }
 
 func (id *contentID) UnmarshalJSON(data []byte) (err error) {
 	id.value, err = savejson.Parse(data)

@@ -116,7 +116,8 @@ func (g *Game) prescan(ctx context.Context, c Case, kind saveKind, save formats.
 	results, err := g.playCounts(ctx, c, s)
 	if broken, isBroken := errors.AsType[*scriptError](err); isBroken {
 		// A crash that the loader shares is left to the checks of the loader.
-		if _, err = g.playCounts(ctx, c, &script{steps: []target.Step{{Op: target.OpLoad, Save: save}}}); err == nil {
+		_, err = g.playCounts(ctx, c, &script{steps: []target.Step{{Op: target.OpLoad, Save: save}}})
+		if err == nil {
 			return Verdict{}.with(broken.Failure), nil
 		}
 	}

@@ -17,7 +17,7 @@ import (
 // whether the save must be refused or must load, and its Before is the save as it was before the damage.
 // A thorough case also shows that a refusal leaves a running game as it was.
 func Hostile(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	damage, valid := hostile.ChargeIn(c.Detail, g.limits())
+	damage, valid := hostile.RecordIn(c.Detail, g.limits())
 	if !valid || c.Save == nil {
 		return Verdict{}, ErrNotApplicable
 	}
@@ -36,7 +36,7 @@ func (g *Game) limits() hostile.Limits { return hostile.Limits{Size: g.MaxSize, 
 type hostileCase struct {
 	*Game
 	Case
-	hostile.Charge
+	hostile.Record
 }
 
 func (h hostileCase) judge(ctx context.Context, outcome target.Outcome) ([]Failure, error) {

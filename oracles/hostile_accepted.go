@@ -58,7 +58,7 @@ func (h hostileCase) emptied() hostileCase {
 			h.Save[i].Data = []byte{}
 		}
 	}
-	h.Detail = h.Charge.Value(h.limits())
+	h.Detail = h.Record.Value(h.limits())
 	return h
 }
 

@@ -54,6 +54,6 @@ func padded(size int) string { return whole + strings.Repeat(" ", size-len(whole
 
 // damaged gives the hero's game a text in place of today's save.
 func damaged(text string, m hostile.Mutation) scenario[*hero] {
-	detail := hostile.Charge{Mutation: m}.Value(hostile.Limits{Size: heroSizeLimit, Depth: heroDepthLimit})
+	detail := hostile.Record{Mutation: m}.Value(hostile.Limits{Size: heroSizeLimit, Depth: heroDepthLimit})
 	return heroIn(oracles.Hostile, oracles.Case{Version: "2", Save: file(text), Before: file(whole), Detail: detail, Thorough: true})
 }

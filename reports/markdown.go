@@ -112,10 +112,10 @@ func prose(text string) string {
 	var words []string
 	for _, token := range tokens.FindAllString(oneLine(text), -1) {
 		part := punctuated.FindStringSubmatch(token)
-		word := part[2]
-		if inner := strings.Trim(word, "`"); inner != "" && word == "`"+inner+"`" {
+		word := safe(part[2])
+		if inner := strings.Trim(part[2], "`"); inner != "" && part[2] == "`"+inner+"`" {
 			word = code(inner)
-		} else if word = safe(word); !plainWord.MatchString(word) || linked.MatchString(word) {
+		} else if !plainWord.MatchString(word) || linked.MatchString(word) {
 			word = code(word)
 		}
 		words = append(words, part[1]+word+part[3])

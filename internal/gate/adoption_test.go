@@ -54,7 +54,7 @@ func TestSeverity(t *testing.T) {
 		}
 		assert.Equal(t, want, got, severity)
 		assert.Equal(t, len(want) == 0 || want[0] == finding.Warning, result.OK, severity)
-		assert.Equal(t, "loses-data", result.Versions[0].Status)
+		assert.Equal(t, "loses-data", string(result.Versions[0].Status))
 	}
 }
 

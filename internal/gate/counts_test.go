@@ -123,11 +123,11 @@ func TestEachMistakeAboutCountsIsOneFinding(t *testing.T) {
 		t.Run(c.mistake, func(t *testing.T) {
 			result := (&adventure{mistake: c.mistake}).check(t, "counts", "forward", "roundtrip")
 			assert.Equal(t, []string{c.finding}, named(result.Findings))
-			assert.Equal(t, c.status, result.Versions[0].Status)
+			assert.Equal(t, c.status, string(result.Versions[0].Status))
 
 			alone := (&adventure{mistake: c.mistake}).check(t, "counts")
 			assert.Equal(t, []string{c.finding}, named(alone.Findings))
-			assert.Contains(t, []string{c.status, map[string]string{"loads": "untested"}[c.status]}, alone.Versions[0].Status)
+			assert.Contains(t, []string{c.status, map[string]string{"loads": "untested"}[c.status]}, string(alone.Versions[0].Status))
 		})
 	}
 }

@@ -85,7 +85,7 @@ func TestAValueThatInferenceExcusesMustComeBack(t *testing.T) {
 			assert.Empty(t, errorsIn(check(t, keeps)))
 			result := check(t, keeps.then(dropping(test.lost)))
 			assert.Equal(t, []string{test.want}, errorsIn(result))
-			assert.Equal(t, "loses-data", result.Versions[0].Status)
+			assert.Equal(t, "loses-data", string(result.Versions[0].Status))
 		})
 	}
 }

@@ -212,7 +212,7 @@ func TestAnInterruptedRunPassesNothingAndKeepsTheBaseline(t *testing.T) {
 	}).Check(ctx, updating)
 	require.NoError(t, err)
 	assert.False(t, result.OK)
-	assert.Equal(t, "untested", result.Versions[0].Status)
+	assert.Equal(t, "untested", string(result.Versions[0].Status))
 	assert.NoFileExists(t, "compat/baseline.json")
 }
 

@@ -72,7 +72,7 @@ func TestRealJSONAgreesWithItsManifest(t *testing.T) {
 
 func assertOneValueChanges(t *testing.T, data []byte) {
 	t.Helper()
-	var f json.Format
+	var f json.Codec
 	before, err := f.Decode(data, nil)
 	require.NoError(t, err)
 	pointer := lastNumberIn(before, "")

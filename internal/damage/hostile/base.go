@@ -8,8 +8,8 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// A Subject is a valid save to damage.
-type Subject struct {
+// A BaseSave is a valid save to damage.
+type BaseSave struct {
 	Format formats.Format
 	// Schema may be nil, and Value absent if the format is opaque.
 	Schema *schema.Schema
@@ -23,8 +23,8 @@ type Subject struct {
 	underived bool
 }
 
-// An Attack is a mutation of a whole save.
-type Attack struct {
+// A Mutant is a mutation of a whole save.
+type Mutant struct {
 	Mutation
 	// File is the damaged one, in a folder.
 	File string
@@ -38,20 +38,20 @@ type Attack struct {
 	Control func() (formats.Save, error)
 }
 
-// Attacks returns every mutant of the save. Name and Pattern together tell them apart.
-func (s *Subject) Attacks() []Attack { return slices.Concat(s.FileAttacks(), s.FieldAttacks()) }
+// Mutants returns every mutant of the save. Name and Pattern together tell them apart.
+func (s *BaseSave) Mutants() []Mutant { return slices.Concat(s.FileMutants(), s.FieldMutants()) }
 
-// FieldAttacks returns the mutants of each field that the value has.
-func (s *Subject) FieldAttacks() []Attack {
+// FieldMutants returns the mutants of each field that the value has.
+func (s *BaseSave) FieldMutants() []Mutant {
 	if !s.Value.Exists() {
 		return nil
 	}
 	s.underived = s.Schema == nil || !slices.ContainsFunc(s.Schema.Types(), func(t *schema.Type) bool {
 		return slices.ContainsFunc(t.Fields, func(f *schema.Field) bool { return f.Is != "" })
 	})
-	var all []Attack
+	var all []Mutant
 	for _, e := range slices.Concat(Edits(s.root(), s.Value), Smuggling(s.root(), s.Value, s.Canaries)) {
-		all = append(all, Attack{
+		all = append(all, Mutant{
 			Mutation: e.Mutation, File: formats.FileAt(s.root(), e.Pointer), Edit: &e, Combines: true,
 			Make: func() (formats.Save, error) { return s.With(e) },
 		})
@@ -59,7 +59,7 @@ func (s *Subject) FieldAttacks() []Attack {
 	return slices.Concat(all, s.countMutants(), s.recursionMutants())
 }
 
-func (s *Subject) root() *schema.Type {
+func (s *BaseSave) root() *schema.Type {
 	if s.Schema == nil {
 		return nil
 	}
@@ -67,7 +67,7 @@ func (s *Subject) root() *schema.Type {
 }
 
 // With returns the save with edits made to its value, or [ErrDoesNotFit].
-func (s *Subject) With(edits ...Edit) (formats.Save, error) {
+func (s *BaseSave) With(edits ...Edit) (formats.Save, error) {
 	apply := func(v schema.Value) schema.Value {
 		for _, e := range edits {
 			v = e.Apply(v)
@@ -89,7 +89,7 @@ func (s *Subject) With(edits ...Edit) (formats.Save, error) {
 	return save, nil
 }
 
-func (s *Subject) encode(v schema.Value) (formats.Save, error) {
+func (s *BaseSave) encode(v schema.Value) (formats.Save, error) {
 	return formats.EncodeSave(s.Format, v, s.root())
 }
 
@@ -97,7 +97,7 @@ func sameSave(a, b formats.Save) bool {
 	return slices.EqualFunc(a, b, func(x, y formats.File) bool { return x.Name == y.Name && bytes.Equal(x.Data, y.Data) })
 }
 
-func (s *Subject) respelt(save formats.Save) (formats.Save, error) {
+func (s *BaseSave) respelt(save formats.Save) (formats.Save, error) {
 	for i := range save {
 		if f := s.openFile(save, i); f.syntax.Text && markedKey.Match(f.plain.data) {
 			return f.with(f.plain, withEscapes(f.plain.data))

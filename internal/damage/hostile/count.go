@@ -24,13 +24,13 @@ var falseCounts = []falseCount{
 
 // countMutants make each length and count promise more than the file holds. A count is
 // found, whatever the format, as the first place where the bytes differ once it is one more.
-func (s *Subject) countMutants() []Attack {
+func (s *BaseSave) countMutants() []Mutant {
 	_, syntax := layersOf(s.Format, s.root())
 	isAllText := registry.Named(syntax).Text && !s.Save.IsFolder()
 	if s.Schema == nil || isAllText {
 		return nil
 	}
-	var all []Attack
+	var all []Mutant
 	for _, at := range sitesOf(s.root(), s.Value) {
 		longer := at.longer()
 		if !longer.Exists() {
@@ -39,7 +39,7 @@ func (s *Subject) countMutants() []Attack {
 		for _, c := range falseCounts {
 			e := at.edits([]change{{name: c.name, words: c.words, part: longer}})[0]
 			e.Count = true
-			all = append(all, Attack{
+			all = append(all, Mutant{
 				Mutation: e.Mutation, File: formats.FileAt(s.root(), e.Pointer), Edit: &e,
 				Make: func() (formats.Save, error) { return s.withCount(e, c.count) },
 			})
@@ -66,7 +66,7 @@ func (s *site) longer() schema.Value {
 }
 
 // changedFile opens the first file that differs between two saves, in both.
-func (s *Subject) changedFile(a, b formats.Save) (before, after *file, ok bool) {
+func (s *BaseSave) changedFile(a, b formats.Save) (before, after *file, ok bool) {
 	for i := range min(len(a), len(b)) {
 		if a[i].Name == b[i].Name && !slices.Equal(a[i].Data, b[i].Data) {
 			return s.openFile(a, i), s.openFile(b, i), true
@@ -75,7 +75,7 @@ func (s *Subject) changedFile(a, b formats.Save) (before, after *file, ok bool) 
 	return nil, nil, false
 }
 
-func (s *Subject) withCount(longer Edit, count uint64) (formats.Save, error) {
+func (s *BaseSave) withCount(longer Edit, count uint64) (formats.Save, error) {
 	same, err := s.encode(s.Value)
 	other, otherErr := s.encode(longer.Apply(s.Value))
 	if err != nil || otherErr != nil {

@@ -21,7 +21,7 @@ func (c *Choices) Below(n int) int {
 
 // Draw returns one of the mutants, which are the base save's and not empty. It may join several
 // edits, or cut or change bytes at any place inside a file's wrappers, which no listed mutant does.
-func (s *Subject) Draw(mutants []Attack, c *Choices) Attack {
+func (s *BaseSave) Draw(mutants []Mutant, c *Choices) Mutant {
 	const mostEdits = 4
 	way, a := c.Below(4), mutants[c.Below(len(mutants))]
 	switch {
@@ -41,7 +41,7 @@ func (s *Subject) Draw(mutants []Attack, c *Choices) Attack {
 	return a
 }
 
-func (s *Subject) drawBytes(c *Choices) Attack {
+func (s *BaseSave) drawBytes(c *Choices) Mutant {
 	index := c.Below(len(s.Save))
 	for len(s.Save[index].Data) == 0 {
 		index = (index + 1) % len(s.Save)
@@ -66,13 +66,13 @@ func (s *Subject) drawBytes(c *Choices) Attack {
 }
 
 // Bytes returns one of the save's files, as it is or inside all its wrappers, and a way to make a mutant of other bytes in their place.
-func (s *Subject) Bytes(index int, inside bool) (data []byte, rewrite func([]byte) Attack) {
+func (s *BaseSave) Bytes(index int, inside bool) (data []byte, rewrite func([]byte) Mutant) {
 	f := s.openFile(s.Save, index)
 	l := f.plain
 	for !inside && l.outer != nil {
 		l = l.outer
 	}
-	return l.data, func(changed []byte) Attack {
+	return l.data, func(changed []byte) Mutant {
 		return f.mutants(l, []Damage{survived("changed-bytes", "with some bytes changed", func() []byte { return changed })})[0]
 	}
 }

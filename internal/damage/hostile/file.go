@@ -26,7 +26,7 @@ type file struct {
 	syntax *format.Definition // of plain; opaque if a layer would not come off
 }
 
-func (s *Subject) openFile(save formats.Save, index int) *file {
+func (s *BaseSave) openFile(save formats.Save, index int) *file {
 	f := &file{save: save, index: index, format: s.Format, root: s.root()}
 	if formats.IsFolder(f.root) {
 		f.field, _ = filefield.Owner(f.root.Fields, save[index].Name)
@@ -91,10 +91,10 @@ func (f *file) isVital() bool {
 	return !f.field.Omittable && !f.field.Volatile && f.field.Type.Kind != schema.KindOptional
 }
 
-// FileAttacks returns the mutants of the save's bytes. Of files that share a pattern, only the first is damaged.
-func (s *Subject) FileAttacks() []Attack {
+// FileMutants returns the mutants of the save's bytes. Of files that share a pattern, only the first is damaged.
+func (s *BaseSave) FileMutants() []Mutant {
 	const mostFiles = 32
-	var all []Attack
+	var all []Mutant
 	seen := map[string]bool{}
 	for i, entry := range s.Save {
 		if entry.IsFolder() || len(seen) == mostFiles {
@@ -108,8 +108,8 @@ func (s *Subject) FileAttacks() []Attack {
 	return append(all, s.folderMutants()...)
 }
 
-func (s *Subject) mutantsOf(f *file) []Attack {
-	var all []Attack
+func (s *BaseSave) mutantsOf(f *file) []Mutant {
+	var all []Mutant
 	for l := f.plain; l != nil; l = l.outer {
 		if l.inside != textEncoding.Name {
 			all = slices.Concat(f.mutants(l, ByteDamage(l.data, f.mayBeWhole(l))), f.bomb(l), all)
@@ -126,18 +126,18 @@ func (s *Subject) mutantsOf(f *file) []Attack {
 }
 
 // bomb returns, for a compressed level, a file that starts like the save and then inflates without end.
-func (f *file) bomb(l *level) []Attack {
+func (f *file) bomb(l *level) []Mutant {
 	const megabytes = 512
 	if l.wrapper().Bomb == nil {
 		return nil
 	}
 	start := l.data[:min(len(l.data), bytes.IndexByte(l.data, '"')+1, 64)] // inside the first quoted text
 	m := Mutation{Name: "bomb", What: fmt.Sprintf("that inflates to %d MB", megabytes), Demand: MustSurvive}
-	return []Attack{f.mutant(l.outer, m, func() (formats.Save, error) { return f.with(l.outer, l.wrapper().Bomb(start, megabytes)) })}
+	return []Mutant{f.mutant(l.outer, m, func() (formats.Save, error) { return f.with(l.outer, l.wrapper().Bomb(start, megabytes)) })}
 }
 
-func (f *file) mutants(l *level, damage []Damage) []Attack {
-	mutants := make([]Attack, len(damage))
+func (f *file) mutants(l *level, damage []Damage) []Mutant {
+	mutants := make([]Mutant, len(damage))
 	for i, d := range damage {
 		mutants[i] = f.mutant(l, d.Mutation, func() (formats.Save, error) { return f.faithfully(l, d) })
 		if d.Control != nil {
@@ -147,7 +147,7 @@ func (f *file) mutants(l *level, damage []Damage) []Attack {
 	return mutants
 }
 
-func (f *file) mutant(l *level, m Mutation, save func() (formats.Save, error)) Attack {
+func (f *file) mutant(l *level, m Mutation, save func() (formats.Save, error)) Mutant {
 	m.Pattern = f.pattern()
 	if !f.isVital() {
 		m = m.relaxed()
@@ -164,7 +164,7 @@ func (f *file) mutant(l *level, m Mutation, save func() (formats.Save, error)) A
 	if f.name() != "" {
 		m.What = "with a file, " + f.name() + ", " + m.What
 	}
-	return Attack{Mutation: m, File: f.name(), Make: save}
+	return Mutant{Mutation: m, File: f.name(), Make: save}
 }
 
 // faithfully gives up on a demand if the game's own encoder, which may parse what it is given, did not keep the damage.
@@ -204,18 +204,18 @@ func (f *file) hasOptionalTail() bool {
 	return f.root != nil && len(f.root.Fields) > 0 && f.root.Fields[len(f.root.Fields)-1].Omittable
 }
 
-func (s *Subject) folderMutants() []Attack {
+func (s *BaseSave) folderMutants() []Mutant {
 	if !s.Save.IsFolder() {
 		return nil
 	}
-	whole := func(m Mutation, save formats.Save) Attack {
-		return Attack{Mutation: m, Make: func() (formats.Save, error) { return save, nil }}
+	whole := func(m Mutation, save formats.Save) Mutant {
+		return Mutant{Mutation: m, Make: func() (formats.Save, error) { return save, nil }}
 	}
 	emptied := slices.Clone(s.Save)
 	for i := range emptied {
 		emptied[i].Data = nil
 	}
-	all := []Attack{
+	all := []Mutant{
 		whole(Mutation{Name: "all-empty", What: "whose files are all empty", Demand: MustRefuse, Breach: Empty}, emptied),
 		whole(Mutation{Name: "no-files", What: "with no files", Demand: MustSurvive}, formats.Folder()),
 	}

@@ -37,9 +37,9 @@ types:
 const valueText = `{"name": "Wren", "level": 2, "mood": 1, "nodes": [
   {"id": 1, "next": 2, "children": [{"id": 3, "next": null, "children": []}]}, {"id": 2, "next": null, "children": []}]}`
 
-func subjectIn(t *testing.T, format string, limits Limits) *Subject {
+func subjectIn(t *testing.T, format string, limits Limits) *BaseSave {
 	t.Helper()
-	s := &Subject{Limits: limits, Canaries: []string{"Canary"}}
+	s := &BaseSave{Limits: limits, Canaries: []string{"Canary"}}
 	var err error
 	s.Schema, err = schema.Parse("schema.yaml", []byte(schemaText))
 	require.NoError(t, err)
@@ -52,10 +52,10 @@ func subjectIn(t *testing.T, format string, limits Limits) *Subject {
 	return s
 }
 
-func (s *Subject) made(t *testing.T, name, pattern string) []byte {
+func (s *BaseSave) made(t *testing.T, name, pattern string) []byte {
 	t.Helper()
-	attacks := s.Attacks()
-	i := slices.IndexFunc(attacks, func(a Attack) bool { return a.Name == name && a.Pattern == pattern })
+	attacks := s.Mutants()
+	i := slices.IndexFunc(attacks, func(a Mutant) bool { return a.Name == name && a.Pattern == pattern })
 	require.GreaterOrEqual(t, i, 0, "no attack %s at %q", name, pattern)
 	save, err := attacks[i].Make()
 	require.NoError(t, err)
@@ -89,7 +89,7 @@ func TestEditsNeedNoSchema(t *testing.T) {
 func TestEveryAttackHasItsOwnNameAndChangesTheSave(t *testing.T) {
 	for _, format := range []string{"json", "base64+zlib+json", "binary", "gzip+gob"} {
 		s, seen := subjectIn(t, format, Limits{Size: 5000, Depth: 12}), map[string]bool{}
-		for _, a := range s.Attacks() {
+		for _, a := range s.Mutants() {
 			key := format + " " + a.Name + " " + a.Pattern
 			assert.False(t, seen[key], key)
 			seen[key] = true
@@ -172,7 +172,7 @@ func TestACutThatMayLeaveAWholeSaveNeedNotBeRefused(t *testing.T) {
 
 func TestDrawsRepeatAndVary(t *testing.T) {
 	s := subjectIn(t, "base64+json", Limits{Size: 5000})
-	attacks, different := s.Attacks(), map[string]bool{}
+	attacks, different := s.Mutants(), map[string]bool{}
 	draw := func(c Choices) string {
 		save, _ := s.Draw(attacks, &c).Make()
 		return string(save.Data())
@@ -205,7 +205,7 @@ func TestAMutationSaysWhatKindItIs(t *testing.T) {
 	save, err := formats.EncodeSave(f, v, s.Root)
 	require.NoError(t, err)
 	byName := map[string]Mutation{}
-	for _, a := range (&Subject{Format: f, Schema: s, Value: v, Save: save, Canaries: []string{"Trap"}}).Attacks() {
+	for _, a := range (&BaseSave{Format: f, Schema: s, Value: v, Save: save, Canaries: []string{"Trap"}}).Mutants() {
 		byName[a.Name] = a.Mutation
 	}
 	for name, want := range map[string][3]bool{
@@ -215,7 +215,7 @@ func TestAMutationSaysWhatKindItIs(t *testing.T) {
 		require.Contains(t, byName, name)
 		m := byName[name]
 		assert.Equal(t, want, [3]bool{m.Blind, m.Canary, m.Count}, name)
-		stored, _ := ChargeIn(Charge{Mutation: m}.Value(Limits{}), Limits{})
+		stored, _ := RecordIn(Record{Mutation: m}.Value(Limits{}), Limits{})
 		assert.Equal(t, m.Count, stored.Count, "%s, as it is stored", name)
 	}
 }

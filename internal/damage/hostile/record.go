@@ -6,8 +6,8 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// A Charge is what it takes to judge a damaged save again. It is stored with a finding.
-type Charge struct {
+// A Record is what it takes to judge a damaged save again. It is stored with a finding.
+type Record struct {
 	Mutation
 	File string
 	// Memory is the most bytes that the loader may take, or 0 for the target's own cap.
@@ -17,7 +17,7 @@ type Charge struct {
 }
 
 // Value returns the record, under these limits, as a case's detail.
-func (c Charge) Value(limits Limits) schema.Value {
+func (c Record) Value(limits Limits) schema.Value {
 	unsteady := make([]schema.Value, len(c.Unsteady))
 	for i, path := range c.Unsteady {
 		unsteady[i] = schema.String(path)
@@ -31,14 +31,14 @@ func (c Charge) Value(limits Limits) schema.Value {
 	)
 }
 
-// ChargeIn is the reverse of [Charge.Value]. With no detail, the save has only to be survived.
+// RecordIn is the reverse of [Charge.Value]. With no detail, the save has only to be survived.
 // It returns false if the record rests on a limit that has changed since.
-func ChargeIn(detail schema.Value, limits Limits) (Charge, bool) {
+func RecordIn(detail schema.Value, limits Limits) (Record, bool) {
 	if !detail.Exists() {
-		return Charge{Mutation: Mutation{What: "that is damaged", Demand: MustSurvive}}, true
+		return Record{Mutation: Mutation{What: "that is damaged", Demand: MustSurvive}}, true
 	}
 	text := func(key string) string { return detail.Get(key).Text() }
-	c := Charge{File: text("file"), Mutation: Mutation{
+	c := Record{File: text("file"), Mutation: Mutation{
 		Name: text("mutation"), Pattern: text("path"), What: text("what"),
 		Demand: Demand(text("demand")), Breach: Breach(text("breach")), Large: detail.Get("large").Bool(),
 	}}

@@ -12,8 +12,8 @@ import (
 
 // recursionMutants nest each type that can hold itself, and each free-form value. That reaches the
 // loader's own recursion and its writer's, where an unknown member reaches only its parser's.
-func (s *Subject) recursionMutants() []Attack {
-	var all []Attack
+func (s *BaseSave) recursionMutants() []Mutant {
+	var all []Mutant
 	for _, at := range sitesOf(s.root(), s.Value) {
 		n, fits := nestingAt(at)
 		if !fits {
@@ -21,7 +21,7 @@ func (s *Subject) recursionMutants() []Attack {
 		}
 		e := at.edits([]change{{name: "deep-recursion", words: n.words, part: at.value}})[0]
 		e.Large = true
-		all = append(all, Attack{
+		all = append(all, Mutant{
 			Mutation: e.Mutation, File: formats.FileAt(s.root(), e.Pointer), Edit: &e,
 			Make: func() (formats.Save, error) { return s.withRecursion(n) },
 		})
@@ -51,7 +51,7 @@ func nestingAt(at *site) (n nesting, fits bool) {
 }
 
 // withRecursion writes three shallow saves, sees what each level adds to the bytes, and repeats that.
-func (s *Subject) withRecursion(n nesting) (formats.Save, error) {
+func (s *BaseSave) withRecursion(n nesting) (formats.Save, error) {
 	const mostBytes = 8 << 20
 	var saves [3]formats.Save
 	part := n.outer.value

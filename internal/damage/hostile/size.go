@@ -19,7 +19,7 @@ const Full = "full"
 type filler func(bytes int) (save formats.Save, stages [][]byte, err error)
 
 // sizeMutants come up to the size limit from both sides. A save's size is that of its file, or what that inflates to if that is more.
-func (s *Subject) sizeMutants(f *file) []Attack {
+func (s *BaseSave) sizeMutants(f *file) []Mutant {
 	limit := s.Limits.Size
 	if limit == 0 || limit > largestLimit || !f.isVital() {
 		return nil
@@ -32,11 +32,11 @@ func (s *Subject) sizeMutants(f *file) []Attack {
 		}
 	}
 	outside := &level{}
-	mutant := func(m Mutation, fill filler, size int) Attack {
+	mutant := func(m Mutation, fill filler, size int) Mutant {
 		m.Large = true
 		return f.mutant(outside, m, func() (formats.Save, error) { return f.sized(fill, size, m.Demand == MustRefuse) })
 	}
-	var all []Attack
+	var all []Mutant
 	padding, text := f.padding(), s.longText(f)
 	if text != nil {
 		full := Mutation{Name: Full, What: fmt.Sprintf("with text that fills it to the limit of %d bytes", limit), Demand: MustSurvive}
@@ -75,7 +75,7 @@ func (f *file) padding() filler {
 }
 
 // longText fills the first text in the file that the schema leaves free.
-func (s *Subject) longText(f *file) filler {
+func (s *BaseSave) longText(f *file) filler {
 	if s.Schema == nil || !s.Value.Exists() {
 		return nil
 	}

@@ -123,7 +123,7 @@ func (b bug) requireIn(t *testing.T, result reports.Result) finding.Finding {
 	require.Len(t, failures, 1, describe(result))
 	finding := failures[0]
 	assert.False(t, result.OK)
-	assert.Equal(t, b.rule, finding.Rule)
+	assert.Equal(t, b.rule, string(finding.Rule))
 	assert.Equal(t, b.path, finding.Path)
 	if b.version != "" {
 		assert.Equal(t, b.version, finding.Version)

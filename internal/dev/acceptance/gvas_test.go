@@ -27,7 +27,7 @@ func init() {
 func resaveUnreal(bug, in, out string) int {
 	const refused = 65
 	data, _ := os.ReadFile(in)
-	save, err := gvas.Format{}.Decode(data, nil)
+	save, err := gvas.Codec{}.Decode(data, nil)
 	if err != nil && bug == "trusts-the-file" {
 		panic(err)
 	}
@@ -49,7 +49,7 @@ func resaveUnreal(bug, in, out string) int {
 			written = append(written, schema.Member{Key: m.Key, Value: v})
 		}
 	}
-	data, err = (gvas.Format{}).Encode(save.With("properties", schema.Object(written...)), nil)
+	data, err = (gvas.Codec{}).Encode(save.With("properties", schema.Object(written...)), nil)
 	if err != nil || os.WriteFile(out, data, 0o600) != nil {
 		return 1
 	}
@@ -64,7 +64,7 @@ func unrealProject(t *testing.T, bug string, handWritten bool) project {
 	} {
 		v, err := json.Parse([]byte(`{"properties":` + properties + `}`))
 		require.NoError(t, err)
-		data, err := gvas.Format{}.Encode(v, nil)
+		data, err := gvas.Codec{}.Encode(v, nil)
 		require.NoError(t, err)
 		p.write(file, string(data))
 	}

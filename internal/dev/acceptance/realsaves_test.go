@@ -90,7 +90,7 @@ func TestRealSavesRoundTripUnlessAFieldIsDropped(t *testing.T) {
 			p.mustRun("init", file, "--", game, genericArgument, none, "{in}", "{out}")
 			result := p.check("--only", "roundtrip", "--cases", "6")
 			assert.Empty(t, result.Findings, describe(result))
-			assert.Equal(t, "loads", result.Versions[0].Status)
+			assert.Equal(t, "loads", string(result.Versions[0].Status))
 
 			save, err := decodeAny(file)
 			require.NoError(t, err)
@@ -103,7 +103,7 @@ func TestRealSavesRoundTripUnlessAFieldIsDropped(t *testing.T) {
 			p.apply(patch{"compatcheck.yaml", none, fmt.Sprintf("%q", dropped)})
 			result = p.check("--only", "roundtrip", "--cases", "2")
 			require.False(t, result.OK, "dropping a member went unnoticed")
-			assert.Equal(t, "roundtrip/lost", result.Findings[0].Rule, describe(result))
+			assert.Equal(t, "roundtrip/lost", string(result.Findings[0].Rule), describe(result))
 		})
 	}
 }

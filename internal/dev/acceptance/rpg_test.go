@@ -56,7 +56,7 @@ func assertClean(t *testing.T, result reports.Result, versions int) {
 	assert.Empty(t, result.Waived)
 	assert.Len(t, result.Versions, versions)
 	for _, v := range result.Versions {
-		assert.Equal(t, "loads", v.Status, "version %s", v.Version)
+		assert.Equal(t, "loads", string(v.Status), "version %s", v.Version)
 		assert.Positive(t, v.Cases, "version %s", v.Version)
 		assert.Positive(t, v.StoredSaves, "version %s", v.Version)
 	}

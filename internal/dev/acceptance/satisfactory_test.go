@@ -30,7 +30,7 @@ func resaveWorld(bug, in, out string) int {
 	if err != nil {
 		return 1
 	}
-	world, err := satisfactory.Format{}.Decode(data, nil)
+	world, err := satisfactory.Codec{}.Decode(data, nil)
 	if err != nil && bug == "trusts-the-body" && strings.Contains(err.Error(), "inflated body") {
 		panic(err)
 	}
@@ -53,7 +53,7 @@ func resaveWorld(bug, in, out string) int {
 	if bug == "ascii-names" {
 		world = world.WithAt("/header/sessionName", schema.String(strings.Map(func(r rune) rune { return min(r, '~') }, world.At("/header/sessionName").Text())))
 	}
-	data, err = (satisfactory.Format{}).Encode(world, nil)
+	data, err = (satisfactory.Codec{}).Encode(world, nil)
 	if err != nil || os.WriteFile(out, data, 0o600) != nil {
 		return 1
 	}

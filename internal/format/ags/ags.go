@@ -24,22 +24,22 @@ import (
 var Definition = format.Definition{
 	Name: "ags", Title: "AGS",
 	Extension: ".001", // of the first save slot, as in agssave.001
-	New:       func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	New:       func(limits limit.Limits) format.Codec { return Codec{Limits: limits} },
 	Engine:    loadrules.Engine,
 }
 
-// Format is the codec.
-type Format struct {
+// Codec is the codec.
+type Codec struct {
 	Limits limit.Limits
 }
 
 // Sniff reports whether data starts as an AGS save of any age, or as a project.
-func (Format) Sniff(data []byte) bool {
+func (Codec) Sniff(data []byte) bool {
 	return signatureOffset(data) >= 0 || agsproject.Sniff(data)
 }
 
 // Decode reads a save or a project.
-func (f Format) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
+func (f Codec) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
 	if signatureOffset(data) < 0 && agsproject.Sniff(data) {
 		return f.decodeProject(data)
 	}
@@ -52,7 +52,7 @@ func (f Format) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
 }
 
 // Encode writes a save, with its sizes and offsets worked out afresh. It writes a project only if it is unchanged.
-func (f Format) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
+func (f Codec) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
 	if v.Get("project").Exists() {
 		return f.encodeProject(v)
 	}
@@ -64,16 +64,16 @@ func (f Format) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
 	return w.data, nil
 }
 
-func (f Format) decodeProject(data []byte) (schema.Value, error) {
+func (f Codec) decodeProject(data []byte) (schema.Value, error) {
 	project, err := agsproject.Parse(data, f.Limits)
 	if err != nil {
 		return schema.Value{}, err
 	}
-	outline, err := json.Format{}.Decode(project.JSON(), nil)
+	outline, err := json.Codec{}.Decode(project.JSON(), nil)
 	return schema.Object().With("project", outline).With("source", schema.Bytes(data)), err
 }
 
-func (f Format) encodeProject(v schema.Value) ([]byte, error) {
+func (f Codec) encodeProject(v schema.Value) ([]byte, error) {
 	source, _ := v.Get("source").Bytes()
 	if original, err := f.decodeProject(source); err != nil || !original.Equal(v) {
 		return nil, errors.New("an AGS project can be changed only in the AGS editor")

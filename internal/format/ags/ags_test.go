@@ -17,13 +17,13 @@ import (
 )
 
 var (
-	format               ags.Format
+	format               ags.Codec
 	plain362, compressed = agstest.Engines[5], agstest.Engines[7]
 )
 
 func decoded(t testing.TB, data []byte) schema.Value {
 	t.Helper()
-	require.True(t, ags.Format{}.Sniff(data))
+	require.True(t, ags.Codec{}.Sniff(data))
 	v, err := format.Decode(data, nil)
 	require.NoError(t, err)
 	return v

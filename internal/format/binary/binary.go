@@ -22,12 +22,12 @@ import (
 // Definition is the format "binary".
 var Definition = format.Definition{
 	Name: "binary", Extension: ".bin", NeedsSchema: true,
-	New:    func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	New:    func(limits limit.Limits) format.Codec { return Codec{Limits: limits} },
 	Damage: format.Damage{MayEndEarly: true},
 }
 
-// Format is the codec.
-type Format struct {
+// Codec is the codec.
+type Codec struct {
 	Limits limit.Limits
 }
 
@@ -39,10 +39,10 @@ var (
 const maxDepth = 10_000
 
 // Sniff is false, as such a file may start with anything.
-func (Format) Sniff([]byte) bool { return false }
+func (Codec) Sniff([]byte) bool { return false }
 
 // Decode reads all of data as one value. An error gives the offset and the path.
-func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+func (f Codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 	if root == nil {
 		return schema.Value{}, errNoSchema
 	}
@@ -62,7 +62,7 @@ func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 }
 
 // Encode writes v. It fails if a part of v does not fit the way that it is stored.
-func (Format) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
+func (Codec) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 	if root == nil {
 		return nil, errNoSchema
 	}

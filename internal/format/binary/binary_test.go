@@ -16,7 +16,7 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-var format binary.Format
+var format binary.Codec
 
 // withField returns a struct whose one field, x, is as declared.
 func withField(t testing.TB, declaration string) *schema.Type {

@@ -27,22 +27,22 @@ import (
 // Definition is the format "gob".
 var Definition = format.Definition{
 	Name: "gob", Extension: ".gob", ByName: true, HoldsAnyValue: true,
-	New: func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	New: func(limits limit.Limits) format.Codec { return Codec{Limits: limits} },
 	Damage: format.Damage{SetCount: setCount, Library: &format.Library{
 		Frame: "gob.(*Decoder).decodeMap",
 		Fix:   "encoding/gob makes a nil map as large as the save says: make the map before decoding, or keep a checksum and take no saves from other players",
 	}},
 }
 
-// Format is the codec.
-type Format struct {
+// Codec is the codec.
+type Codec struct {
 	Limits limit.Limits
 }
 
 // Decode reads a stream. Fields that gob left out come back as their zero
 // values. With a nil type it follows the stream's own type definitions, and
 // a stream of several values gives an object of "value1", "value2" and so on.
-func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+func (f Codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 	d := newDecoder(data, f.Limits)
 	v := d.stream(root)
 	if d.err != nil {
@@ -52,7 +52,7 @@ func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 }
 
 // Encode writes a stream that encoding/gob reads into a Go type of that shape.
-func (Format) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
+func (Codec) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 	data, err := encodeStream(v, root)
 	if err != nil {
 		return nil, fmt.Errorf("gob: %w", err)
@@ -62,7 +62,7 @@ func (Format) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 
 // Sniff reports whether data is a whole gob stream that defines a type. A lone
 // number or string defines none, and too much else would pass for one.
-func (f Format) Sniff(data []byte) bool {
+func (f Codec) Sniff(data []byte) bool {
 	d := newDecoder(data, f.Limits)
 	d.stream(nil)
 	return d.err == nil && len(d.types) > 0

@@ -143,7 +143,7 @@ func assertValue(t *testing.T, want string, got schema.Value) {
 }
 
 func TestEncodingGobReadsWhatWeWrite(t *testing.T) {
-	data, err := gob.Format{}.Encode(valueOf(worldJSON), rootOf(worldSchema))
+	data, err := gob.Codec{}.Encode(valueOf(worldJSON), rootOf(worldSchema))
 	require.NoError(t, err)
 	var got world
 	require.NoError(t, stdgob.NewDecoder(bytes.NewReader(data)).Decode(&got))
@@ -152,21 +152,21 @@ func TestEncodingGobReadsWhatWeWrite(t *testing.T) {
 
 func TestWeReadWhatEitherWrites(t *testing.T) {
 	root := rootOf(worldSchema)
-	for _, data := range [][]byte{must(stream(goWorld)), must(gob.Format{}.Encode(valueOf(worldJSON), root))} {
-		got, err := gob.Format{}.Decode(data, root)
+	for _, data := range [][]byte{must(stream(goWorld)), must(gob.Codec{}.Encode(valueOf(worldJSON), root))} {
+		got, err := gob.Codec{}.Decode(data, root)
 		require.NoError(t, err)
 		assertValue(t, worldJSON, got)
 	}
 }
 
 func TestDecodeWithoutAType(t *testing.T) {
-	got, err := gob.Format{}.Decode(must(stream(goWorld)), nil)
+	got, err := gob.Codec{}.Decode(must(stream(goWorld)), nil)
 	require.NoError(t, err)
 	assertValue(t, valueOf(worldJSON).With("Purse", got.Get("Purse")).String(), got)
 }
 
 func TestZeroFieldsAreLeftOut(t *testing.T) {
-	data := must(gob.Format{}.Encode(valueOf(`{"X":0,"Y":2}`), rootOf("root: {fields: {X: int64, Y: int64}}")))
+	data := must(gob.Codec{}.Encode(valueOf(`{"X":0,"Y":2}`), rootOf("root: {fields: {X: int64, Y: int64}}")))
 	defaults := point{X: 5}
 	require.NoError(t, stdgob.NewDecoder(bytes.NewReader(data)).Decode(&defaults))
 	assert.Equal(t, point{5, 2}, defaults)
@@ -174,16 +174,16 @@ func TestZeroFieldsAreLeftOut(t *testing.T) {
 
 func TestOrderOfKeysDoesNotChangeTheBytes(t *testing.T) {
 	root := rootOf("root: map<string,int64>")
-	assert.Equal(t, must(gob.Format{}.Encode(valueOf(`{"a":1,"b":2}`), root)), must(gob.Format{}.Encode(valueOf(`{"b":2,"a":1}`), root)))
+	assert.Equal(t, must(gob.Codec{}.Encode(valueOf(`{"a":1,"b":2}`), root)), must(gob.Codec{}.Encode(valueOf(`{"b":2,"a":1}`), root)))
 }
 
 func TestSeveralValuesInOneStream(t *testing.T) {
 	data := must(stream(3, point{1, 2}))
 	root := must(gob.TypeOf(data))
-	v := must(gob.Format{}.Decode(data, root))
+	v := must(gob.Codec{}.Decode(data, root))
 	assertValue(t, `{"value1":3,"value2":{"X":1,"Y":2}}`, v)
 
-	decoder := stdgob.NewDecoder(bytes.NewReader(must(gob.Format{}.Encode(v, root))))
+	decoder := stdgob.NewDecoder(bytes.NewReader(must(gob.Codec{}.Encode(v, root))))
 	var version int
 	var p point
 	require.NoError(t, decoder.Decode(&version))
@@ -193,25 +193,25 @@ func TestSeveralValuesInOneStream(t *testing.T) {
 
 func TestAValueOfTheWrongTypeIsAnError(t *testing.T) {
 	for _, member := range []string{`{"Small":"a"}`, `{"Grid":[[1,2]]}`, `{"Shapes":[{"$type":"square"}]}`, `{"When":"today"}`, `{"Blob":"!"}`} {
-		_, err := gob.Format{}.Encode(valueOf(member), rootOf(worldSchema))
+		_, err := gob.Codec{}.Encode(valueOf(member), rootOf(worldSchema))
 		assert.Error(t, err, member)
 	}
 }
 
 func TestSniff(t *testing.T) {
 	data := must(stream(goWorld))
-	assert.True(t, gob.Format{}.Sniff(data))
+	assert.True(t, gob.Codec{}.Sniff(data))
 	for end := range data {
-		assert.False(t, gob.Format{}.Sniff(data[:end]), "cut at %d", end)
+		assert.False(t, gob.Codec{}.Sniff(data[:end]), "cut at %d", end)
 	}
-	assert.False(t, gob.Format{}.Sniff(must(stream(3))))
-	assert.False(t, gob.Format{}.Sniff([]byte(worldJSON)))
+	assert.False(t, gob.Codec{}.Sniff(must(stream(3))))
+	assert.False(t, gob.Codec{}.Sniff([]byte(worldJSON)))
 }
 
 func TestAFalseCountIsAnError(t *testing.T) {
 	data := must(stream(make([]int, 8)))
 	copy(data[len(data)-9:], "\xf8\x7f\xff\xff\xff\xff\xff\xff\xff")
-	_, err := gob.Format{}.Decode(data, nil)
+	_, err := gob.Codec{}.Decode(data, nil)
 	assert.ErrorContains(t, err, "ends in the middle")
 }
 
@@ -220,10 +220,10 @@ func FuzzDecode(f *testing.F) {
 	f.Add(must(stream(3, point{1, 2})))
 	root := rootOf(worldSchema)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if v, err := (gob.Format{}).Decode(data, root); err == nil {
+		if v, err := (gob.Codec{}).Decode(data, root); err == nil {
 			assert.True(t, v.Exists())
 		}
-		_, untyped := gob.Format{}.Decode(data, nil)
+		_, untyped := gob.Codec{}.Decode(data, nil)
 		_, described := gob.TypeOf(data)
 		assert.Equal(t, untyped == nil, described == nil)
 	})

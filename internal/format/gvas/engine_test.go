@@ -25,10 +25,10 @@ func requireAdoptable(t *testing.T, files ...[]byte) {
 	s, err := schema.Parse("schema.yaml", text)
 	require.NoError(t, err, "%s", text)
 	for _, data := range files {
-		v, err := gvas.Format{}.Decode(data, s.Root)
+		v, err := gvas.Codec{}.Decode(data, s.Root)
 		require.NoError(t, err)
 		require.NoError(t, s.Validate(v))
-		again, err := gvas.Format{}.Encode(v, s.Root)
+		again, err := gvas.Codec{}.Encode(v, s.Root)
 		require.NoError(t, err)
 		require.Equal(t, data, again)
 	}

@@ -17,23 +17,23 @@ import (
 // Definition is the format "gvas".
 var Definition = format.Definition{
 	Name: "gvas", Title: "GVAS", Extension: ".sav",
-	New:   func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	New:   func(limits limit.Limits) format.Codec { return Codec{Limits: limits} },
 	Guess: guess, RawBytes: unreal.RawBytes,
-	Engine: loadrules.Engine(Format{}.Encode),
+	Engine: loadrules.Engine(Codec{}.Encode),
 }
 
-// Format is the codec, with or without Palworld's or the engine's compression.
-type Format struct {
+// Codec is the codec, with or without Palworld's or the engine's compression.
+type Codec struct {
 	Limits limit.Limits
 	sample *[]byte
 }
 
 // Like returns the format set to keep the sample's compressed bytes for as long
 // as the content is the same, since compressing again need not give them.
-func (f Format) Like(sample []byte) format.Codec { return Format{f.Limits, &sample} }
+func (f Codec) Like(sample []byte) format.Codec { return Codec{f.Limits, &sample} }
 
 // Sniff reports whether data starts like a GVAS save, even one that cannot be unpacked.
-func (Format) Sniff(data []byte) bool {
+func (Codec) Sniff(data []byte) bool {
 	return isPalworld(data) || isChunked(data) || magicOffset(data) >= 0 || startsAtClass(data)
 }
 
@@ -46,7 +46,7 @@ func guess(data []byte) string {
 
 // Decode reads a save. The type may be nil. If it has no field "properties", it is
 // taken to describe the properties alone, and the rest is in the member "$file".
-func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+func (f Codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 	plain, outside, err := unwrap(data, f.Limits)
 	if err != nil {
 		return schema.Value{}, err
@@ -59,7 +59,7 @@ func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 }
 
 // Encode writes a save. Tags that the value's "types" lack come from the type, or else from the values.
-func (f Format) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
+func (f Codec) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 	v, properties := wholeSave(v, root)
 	outside, err := wrapperOf(v.Get("wrapper"))
 	if err != nil {

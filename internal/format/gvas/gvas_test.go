@@ -22,9 +22,9 @@ var ue4, ue5 = releases["4.27"], releases["5.4"]
 // read decodes a file, and requires that the value encodes to the same bytes.
 func read(t testing.TB, data []byte) schema.Value {
 	t.Helper()
-	v, err := gvas.Format{}.Decode(data, nil)
+	v, err := gvas.Codec{}.Decode(data, nil)
 	require.NoError(t, err)
-	again, err := gvas.Format{}.Like(data).Encode(v, nil)
+	again, err := gvas.Codec{}.Like(data).Encode(v, nil)
 	require.NoError(t, err)
 	require.True(t, bytes.Equal(data, again), "the rewrite differs: %s", v.Get("types"))
 	return v
@@ -35,7 +35,7 @@ func TestWriteThenRead(t *testing.T) {
 	for name, r := range releases {
 		for seed := range uint64(30) {
 			save := randomSave(r, seed)
-			require.True(t, gvas.Format{}.Sniff(save.data), "%s, seed %d", name, seed)
+			require.True(t, gvas.Codec{}.Sniff(save.data), "%s, seed %d", name, seed)
 			v := read(t, save.data)
 			for _, d := range anything.Compare(save.value, v.Get("properties")) {
 				require.Failf(t, "misread", "%s, seed %d, %s: %s is read as %s", name, seed, d.Path, d.Expected.Brief(), d.Actual.Brief())
@@ -43,7 +43,7 @@ func TestWriteThenRead(t *testing.T) {
 
 			viaJSON, err := json.Parse(v.AppendJSON(nil))
 			require.NoError(t, err)
-			again, err := gvas.Format{}.Encode(viaJSON, nil)
+			again, err := gvas.Codec{}.Encode(viaJSON, nil)
 			require.NoError(t, err)
 			require.Equal(t, save.data, again, "%s, seed %d, through JSON", name, seed)
 		}
@@ -134,7 +134,7 @@ func TestBytesOfTheGamesOwn(t *testing.T) {
 	file := func(name string) []byte { return le(ue5.header(), "OWN_VERSION", 3, len(body(name)), body(name)) }
 	v := read(t, file("Ada"))
 	assert.Equal(t, `{"$raw":"dGFpbA=="}`, v.Get("tail").String())
-	edited, err := gvas.Format{}.Encode(v.WithAt("/properties/Name", schema.String("Adelheid")), nil)
+	edited, err := gvas.Codec{}.Encode(v.WithAt("/properties/Name", schema.String("Adelheid")), nil)
 	require.NoError(t, err)
 	assert.Equal(t, file("Adelheid"), edited, "the size after the prefix follows the edit")
 
@@ -145,7 +145,7 @@ func TestBytesOfTheGamesOwn(t *testing.T) {
 func TestEveryCutIsAnError(t *testing.T) {
 	data := randomSave(ue5, 3).data
 	for size := range len(data) {
-		if _, err := (gvas.Format{}).Decode(data[:size], nil); size != len(data)-4 { // old engines write no tail
+		if _, err := (gvas.Codec{}).Decode(data[:size], nil); size != len(data)-4 { // old engines write no tail
 			require.ErrorContains(t, err, "offset", "cut to %d of %d bytes", size, len(data))
 		}
 	}
@@ -156,7 +156,7 @@ func TestNestingIsLimited(t *testing.T) {
 	for range 20 {
 		nested = ue4.property("In", 0, kind{name: "Struct", of: "Nest"}, le(nested, "None"))
 	}
-	_, err := gvas.Format{Limits: limit.Limits{Nesting: 20}}.Decode(ue4.file(nested), nil)
+	_, err := gvas.Codec{Limits: limit.Limits{Nesting: 20}}.Decode(ue4.file(nested), nil)
 	assert.ErrorIs(t, err, limit.ErrExceeded)
 }
 
@@ -170,7 +170,7 @@ func TestGuessesInsideGuessesEnd(t *testing.T) {
 
 func TestEncodeNamesThePlaceOfAMisfit(t *testing.T) {
 	v := read(t, ue4.file(ue4.property("Oars", 0, holding("Array", "Int16"), le(1, int16(2)))))
-	_, err := gvas.Format{}.Encode(v.WithAt("/properties/Oars/0", schema.Int(1<<15)), nil)
+	_, err := gvas.Codec{}.Encode(v.WithAt("/properties/Oars/0", schema.Int(1<<15)), nil)
 	assert.EqualError(t, err, "/properties/Oars/0: 32768 is not an int16")
 }
 
@@ -182,8 +182,8 @@ func FuzzDecode(f *testing.F) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		gvas.Format{}.Sniff(data)
-		if _, err := (gvas.Format{}).Decode(data, nil); err == nil {
+		gvas.Codec{}.Sniff(data)
+		if _, err := (gvas.Codec{}).Decode(data, nil); err == nil {
 			read(t, data)
 		}
 	})
@@ -197,7 +197,7 @@ func TestDamageIsAnErrorOrIsKept(t *testing.T) {
 			for range 20 * (4096 / (len(sound) + 2048)) {
 				data := bytes.Clone(sound)
 				data[rng.IntN(len(data))] = []byte{0, 1, 2, 0xff, byte(rng.Int())}[rng.IntN(5)]
-				if _, err := (gvas.Format{}).Decode(data, nil); err == nil {
+				if _, err := (gvas.Codec{}).Decode(data, nil); err == nil {
 					read(t, data)
 				}
 			}

@@ -41,15 +41,15 @@ func TestHandWrittenSchemas(t *testing.T) {
 			require.NoError(t, err)
 			for i := range 60 {
 				v, _ := cases.At(i)
-				data, err := gvas.Format{}.Encode(v, s.Root)
+				data, err := gvas.Codec{}.Encode(v, s.Root)
 				require.NoError(t, err)
-				back, err := gvas.Format{}.Decode(data, s.Root)
+				back, err := gvas.Codec{}.Decode(data, s.Root)
 				require.NoError(t, err)
 				require.NoError(t, s.Validate(back))
 				for _, d := range s.Compare(v, back) {
 					require.True(t, d.Undeclared, "case %d, %s: %s and %s", i, d.Path, d.Expected, d.Actual)
 				}
-				again, err := gvas.Format{}.Encode(back, s.Root)
+				again, err := gvas.Codec{}.Encode(back, s.Root)
 				require.NoError(t, err)
 				require.Equal(t, data, again)
 			}
@@ -60,7 +60,7 @@ func TestHandWrittenSchemas(t *testing.T) {
 func TestTagsComeFromTheSchema(t *testing.T) {
 	s, err := schema.Parse("schema.yaml", []byte("root: B\ntypes:\n  B: {fields: {Fuel: uint16, Flag: {type: string, wire: Name}}}"))
 	require.NoError(t, err)
-	data, err := gvas.Format{}.Encode(object("Fuel", 3, "Flag", "x", "Extra", 1.5), s.Root)
+	data, err := gvas.Codec{}.Encode(object("Fuel", 3, "Flag", "x", "Extra", 1.5), s.Root)
 	require.NoError(t, err)
 	assert.Equal(t, `{"/Script/Game.B":{"Fuel":"UInt16","Flag":"Name","Extra":"Double"}}`, read(t, data).Get("types").String())
 }

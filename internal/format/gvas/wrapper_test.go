@@ -45,13 +45,13 @@ func wrapped(plain []byte) map[string][]byte {
 func TestWrappers(t *testing.T) {
 	for name, data := range wrapped(ue4.file(ue4.property("Name", 0, kind{name: "Str"}, le("Ada")))) {
 		t.Run(name, func(t *testing.T) {
-			require.True(t, gvas.Format{}.Sniff(data))
+			require.True(t, gvas.Codec{}.Sniff(data))
 			edited := read(t, data).WithAt("/properties/Name", schema.String("Adelheid"))
-			written, err := gvas.Format{}.Like(data).Encode(edited, nil)
+			written, err := gvas.Codec{}.Like(data).Encode(edited, nil)
 			require.NoError(t, err)
 			assert.Equal(t, edited.String(), read(t, written).String())
 
-			_, err = gvas.Format{}.Decode(data[:len(data)-6], nil)
+			_, err = gvas.Codec{}.Decode(data[:len(data)-6], nil)
 			assert.ErrorContains(t, err, "cut off")
 		})
 	}
@@ -68,7 +68,7 @@ func TestWhatCannotBeUnpackedIsNamed(t *testing.T) {
 		"does not inflate to the 5 bytes":                                                  le(5, 9, []byte("PlZ1"), packed(noise)),
 		"more than the limit":                                                              le(1<<30, 9, []byte("PlZ1"), packed(noise)),
 	} {
-		_, err := gvas.Format{}.Decode(data, nil)
+		_, err := gvas.Codec{}.Decode(data, nil)
 		assert.ErrorContains(t, err, want)
 		assert.ErrorAs(t, err, new(*limit.Error))
 		mayBeSound := strings.Contains(want, "Oodle") || strings.Contains(want, "encrypted")
@@ -78,6 +78,6 @@ func TestWhatCannotBeUnpackedIsNamed(t *testing.T) {
 
 func TestSniffLeavesOtherFilesAlone(t *testing.T) {
 	for _, data := range [][]byte{nil, []byte(`{"k":  "PlZ1 GVAS"}`), le("Ada", 1, 2), le(chunkTag, -7), packed(ue4.file())} {
-		assert.False(t, gvas.Format{}.Sniff(data), "%q", data)
+		assert.False(t, gvas.Codec{}.Sniff(data), "%q", data)
 	}
 }

@@ -27,14 +27,14 @@ var inDialects = map[string]unity.Dialect{
 
 func decode(t *testing.T, text string, root *schema.Type) schema.Value {
 	t.Helper()
-	v, err := json.Format{}.Decode([]byte(text), root)
+	v, err := json.Codec{}.Decode([]byte(text), root)
 	require.NoError(t, err, text)
 	return v
 }
 
 func encode(t *testing.T, v schema.Value, root *schema.Type) string {
 	t.Helper()
-	text, err := json.Format{}.Encode(v, root)
+	text, err := json.Codec{}.Encode(v, root)
 	require.NoError(t, err)
 	return string(text)
 }
@@ -63,7 +63,7 @@ func TestOnlyADialectMayBreakJSON(t *testing.T) {
 		`{"$id":"1","a":{1:2}}`: `the key "1" is unquoted`,
 		`{"a":1} // end`:        "JSON allows no comments",
 	} {
-		_, err := json.Format{}.Decode([]byte(text), plain)
+		_, err := json.Codec{}.Decode([]byte(text), plain)
 		require.ErrorContains(t, err, want)
 		decode(t, text, relaxed)
 	}
@@ -82,7 +82,7 @@ func TestDamageInADialect(t *testing.T) {
 		"\xef\xbb\xbf[x": "(offset 4)",
 		string(noise):    "probably encrypted with AES",
 	} {
-		_, err := json.Format{}.Decode([]byte(text), nil)
+		_, err := json.Codec{}.Decode([]byte(text), nil)
 		assert.ErrorContains(t, err, want, "%q", text)
 	}
 }
@@ -165,7 +165,7 @@ func FuzzDialects(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		v, err := json.Format{}.Decode(data, nil)
+		v, err := json.Codec{}.Decode(data, nil)
 		if strict, strictErr := json.Parse(data); strictErr == nil {
 			require.NoError(t, err)
 			require.Equal(t, strict.String(), v.String())

@@ -22,20 +22,20 @@ import (
 // Definition is the format "json".
 var Definition = format.Definition{
 	Name: "json", Title: "JSON", Extension: ".json", Text: true, ByName: true, HoldsAnyValue: true,
-	New:   func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	New:   func(limits limit.Limits) format.Codec { return Codec{Limits: limits} },
 	Guess: unity.Guess, Facts: dialectFacts, Rewrite: rewrite,
 	Damage: format.Damage{Flaws: flaws, Pad: pad},
 	Graph:  &unity.Graph, Dialects: &unity.Dialects,
 }
 
-// Format is the codec.
-type Format struct {
+// Codec is the codec.
+type Codec struct {
 	Limits  limit.Limits
 	dialect unity.Dialect
 }
 
 // Like returns the format set to the dialect of a sample file, for types that name none.
-func (f Format) Like(sample []byte) format.Codec {
+func (f Codec) Like(sample []byte) format.Codec {
 	if v, _, err := parse(sample, true, f.Limits); err == nil {
 		f.dialect = unity.Detect(v)
 	}
@@ -44,7 +44,7 @@ func (f Format) Like(sample []byte) format.Codec {
 
 // Decode is [Parse] with comments, unquoted keys and objects as keys. Given a
 // type it takes those only in a dialect, since from any other game they are damage.
-func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+func (f Codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 	v, hasMarks, err := parse(data, true, f.Limits)
 	dialect := cmp.Or(unity.Declared(root), f.dialect)
 	if err != nil || root == nil || (dialect == unity.Plain && !hasMarks && v.Style()&unity.NotStrict == 0) {
@@ -60,7 +60,7 @@ func (f Format) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 }
 
 // Encode writes v with no white space, and given a type, as the type's dialect would.
-func (f Format) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
+func (f Codec) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 	if root == nil {
 		return appendValue(nil, v), nil
 	}

@@ -33,7 +33,7 @@ func parse(t *testing.T, text string) schema.Value {
 
 func TestNothingIsLost(t *testing.T) {
 	for _, text := range keptExactly {
-		encoded, err := json.Format{}.Encode(parse(t, text), nil)
+		encoded, err := json.Codec{}.Encode(parse(t, text), nil)
 		require.NoError(t, err)
 		assert.Equal(t, text, string(encoded))
 	}

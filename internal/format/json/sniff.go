@@ -13,7 +13,7 @@ var usualStart = regexp.MustCompile(`^\s*(?:/[/*][^\x00]*?)?(?:` +
 	`\[\s*(?:$|["'{\[\]/#]|-?\d[\d.eE+-]*\s*(?:,|$|\]\s*$)|(?:true|false|null|NaN|nan|-?Infinity|-?inf)\b|<{7}))`)
 
 // Sniff reports whether data starts like a JSON object or list, or is a whole one.
-func (f Format) Sniff(data []byte) bool {
+func (f Codec) Sniff(data []byte) bool {
 	head := textfile.Head(data)
 	if len(head) >= 8 && bytes.Count(head[:8], []byte{0}) == 4 { // UTF-16 with no mark
 		head = bytes.ReplaceAll(head, []byte{0}, nil)
@@ -22,7 +22,7 @@ func (f Format) Sniff(data []byte) bool {
 	return (isText && usualStart.Match(head)) || f.isWhole(data, head)
 }
 
-func (f Format) isWhole(data, head []byte) bool {
+func (f Codec) isWhole(data, head []byte) bool {
 	head = bytes.TrimSpace(head)
 	if len(head) > 0 && head[0] != '{' && head[0] != '[' && head[0] != '/' {
 		return false

@@ -20,26 +20,26 @@ import (
 // Definition is the format "satisfactory".
 var Definition = format.Definition{
 	Name: "satisfactory", Title: "Satisfactory", Extension: ".sav",
-	New:      func(limits limit.Limits) format.Codec { return Format{Limits: limits} },
+	New:      func(limits limit.Limits) format.Codec { return Codec{Limits: limits} },
 	RawBytes: unreal.RawBytes,
 	Engine: loadrules.Engine(func(save engine.Save) (head, body []byte) {
-		head, body, _ = Format{Limits: save.Limits}.Unpack(save.Data) // it has been decoded
+		head, body, _ = Codec{Limits: save.Limits}.Unpack(save.Data) // it has been decoded
 		return head, body
 	}),
 }
 
-// Format is the codec. Its files describe themselves, so it ignores the type that it is given.
-type Format struct {
+// Codec is the codec. Its files describe themselves, so it ignores the type that it is given.
+type Codec struct {
 	Limits limit.Limits
 	sample *[]byte
 }
 
 // Like returns the format set to keep the sample's compressed bytes for each
 // chunk whose content is still the same. An unchanged save then comes back byte for byte.
-func (f Format) Like(sample []byte) format.Codec { return Format{f.Limits, &sample} }
+func (f Codec) Like(sample []byte) format.Codec { return Codec{f.Limits, &sample} }
 
 // Sniff reports whether data starts like a save. There is no magic number, so it goes by the versions and what follows them.
-func (Format) Sniff(data []byte) bool {
+func (Codec) Sniff(data []byte) bool {
 	const mapNameWithin, chunkWithin = 512, 1 << 20
 	if len(data) < 16 {
 		return false
@@ -53,7 +53,7 @@ func (Format) Sniff(data []byte) bool {
 }
 
 // Decode reads a save, with every property of every object.
-func (f Format) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
+func (f Codec) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
 	h, body, err := f.unpack(data)
 	if err != nil {
 		return schema.Value{}, err
@@ -69,7 +69,7 @@ func (f Format) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
 }
 
 // Encode writes a save, and works out every size and the hash anew.
-func (f Format) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
+func (f Codec) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
 	head, err := writeHeader(v.Get("header"))
 	if err != nil {
 		return nil, err
@@ -82,12 +82,12 @@ func (f Format) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
 }
 
 // Unpack splits a file into its header and its inflated body.
-func (f Format) Unpack(data []byte) (head, body []byte, err error) {
+func (f Codec) Unpack(data []byte) (head, body []byte, err error) {
 	h, body, err := f.unpack(data)
 	return data[:h.size:h.size], body, err
 }
 
-func (f Format) unpack(data []byte) (header, []byte, error) {
+func (f Codec) unpack(data []byte) (header, []byte, error) {
 	h, err := readHeader(data)
 	if err != nil {
 		return header{}, nil, err
@@ -100,7 +100,7 @@ func (f Format) unpack(data []byte) (header, []byte, error) {
 }
 
 // Pack is the reverse of [Format.Unpack]. The body need not be valid.
-func (f Format) Pack(head, body []byte) ([]byte, error) {
+func (f Codec) Pack(head, body []byte) ([]byte, error) {
 	h, err := readHeader(head)
 	if err != nil {
 		return nil, err
@@ -126,7 +126,7 @@ func (f Format) Pack(head, body []byte) ([]byte, error) {
 }
 
 // original returns the parts of the sample, if there is a sound one of the same save version.
-func (f Format) original(h header) (header, []chunk) {
+func (f Codec) original(h header) (header, []chunk) {
 	if f.sample == nil {
 		return header{}, nil
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-var format satisfactory.Format
+var format satisfactory.Codec
 
 func decode(t testing.TB, file []byte) schema.Value {
 	t.Helper()
@@ -50,7 +50,7 @@ func TestEveryVersionComesBack(t *testing.T) {
 		for seed := range uint64(3) {
 			world, name := testworld.Random(version, seed), fmt.Sprintf("version %d, seed %d", version, seed)
 			file := world.File()
-			require.True(t, satisfactory.Format{}.Sniff(file), name)
+			require.True(t, satisfactory.Codec{}.Sniff(file), name)
 			v := decode(t, file)
 			require.NotContains(t, v.String(), "$raw", name)
 			for i, level := range append(world.Streamed, world.Persistent) {
@@ -210,7 +210,7 @@ func TestLimits(t *testing.T) {
 	}
 	file := worldOf(46, testworld.Object{Class: "Box", Path: "box", Properties: nested}).File()
 	for _, l := range []limit.Limits{{Inflated: 100}, {Nesting: 4}} {
-		_, err := satisfactory.Format{Limits: l}.Decode(file, nil)
+		_, err := satisfactory.Codec{Limits: l}.Decode(file, nil)
 		assert.ErrorIs(t, err, limit.ErrExceeded)
 	}
 }

@@ -32,7 +32,7 @@ func TestAnUnrealSavesByteArraysAndTailAreUnread(t *testing.T) {
 		"properties": {"Gold": 5, "Flags": "AQID", "World": %q}, "tail": {"$raw": "AAAAAAECAwQ="},
 		"types": {"Hero": {"Gold": "Int", "Flags": "Array(Byte)", "World": "Array(Byte)"}}}`, base64.StdEncoding.EncodeToString(make([]byte, 50000))))
 	require.NoError(t, err)
-	data, err := gvas.Format{}.Encode(v, nil)
+	data, err := gvas.Codec{}.Encode(v, nil)
 	require.NoError(t, err)
 	c := countOf(t, data)
 	var places []string

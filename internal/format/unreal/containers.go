@@ -61,8 +61,11 @@ func withRemovals(key, entries Codec) Codec {
 		Write: func(e *Encoder, v schema.Value) {
 			if removed := v.Get(RemovedKey); removed.Equal(all) {
 				e.I32(replaceAll)
-			} else if e.I32(int32(len(removed.Items()))); removed.Exists() {
-				e.repeat(key, removed)
+			} else {
+				e.I32(int32(len(removed.Items())))
+				if removed.Exists() {
+					e.repeat(key, removed)
+				}
 			}
 			entries.Write(e, Entries(v))
 		},

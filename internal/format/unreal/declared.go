@@ -144,9 +144,10 @@ func typeOfValue(v schema.Value) *schema.Type {
 	case schema.BoolValue:
 		t.Kind = schema.KindBool
 	case schema.IntValue:
+		t.Kind = schema.KindInt32
 		if n, ok := v.Int(); !ok {
 			t.Kind = schema.KindUint64
-		} else if t.Kind = schema.KindInt32; n < math.MinInt32 || n > math.MaxInt32 {
+		} else if n < math.MinInt32 || n > math.MaxInt32 {
 			t.Kind = schema.KindInt64
 		}
 	case schema.FloatValue:

@@ -117,7 +117,8 @@ func (c *campaign) openCorpus() (release func(), err error) {
 	if c.corpus, err = fuzz.CorpusIn(cfg.Dir, c.options.Corpus); err != nil {
 		return nil, err
 	}
-	if err = c.corpus.Create(); err == nil {
+	err = c.corpus.Create()
+	if err == nil {
 		c.search.Corpus = cfg.Relative(string(c.corpus))
 		return func() {}, nil
 	}

@@ -134,14 +134,14 @@ func (s *seeds) damagedCase(how strategy, seed *saveSeed, change fuzz.Change, re
 		if rest != "" && len(files) == 1 {
 			file.data = []byte(rest)
 		}
-		return s.attacked(seed, file.rewrite(change.Bytes(file.data)))
+		return s.mutated(seed, file.rewrite(change.Bytes(file.data)))
 	}
-	attacks, edits := seed.attacks()
+	mutants, edits := seed.mutants()
 	if how == editedSave && !formats.IsOpaque(seed.Format) {
 		return s.edited(seed, fuzz.Drawn(change.Edits(seed.leaves(), false), edits, rest))
 	}
-	if choices := hostile.Choices(rest); len(attacks) > 0 {
-		return s.attacked(seed, seed.Draw(attacks, &choices))
+	if choices := hostile.Choices(rest); len(mutants) > 0 {
+		return s.mutated(seed, seed.Draw(mutants, &choices))
 	}
 	return nil
 }
@@ -150,11 +150,11 @@ func (s *seeds) edited(seed *saveSeed, edits []hostile.Edit) *fuzzCase {
 	if len(edits) == 0 {
 		return nil
 	}
-	a := hostile.Attack{Mutation: together(edits), Make: func() (formats.Save, error) { return seed.With(edits...) }}
+	a := hostile.Mutant{Mutation: together(edits), Make: func() (formats.Save, error) { return seed.With(edits...) }}
 	if seed.Schema != nil {
 		a.File = formats.FileAt(seed.Schema.Root, edits[len(edits)-1].Pointer)
 	}
-	c := s.attacked(seed, a)
+	c := s.mutated(seed, a)
 	if c != nil {
 		c.edits = edits
 		c.withEdits = func(edits []hostile.Edit) *fuzzCase { return s.edited(seed, edits) }
@@ -162,7 +162,7 @@ func (s *seeds) edited(seed *saveSeed, edits []hostile.Edit) *fuzzCase {
 	return c
 }
 
-func (s *seeds) attacked(seed *saveSeed, a hostile.Attack) *fuzzCase {
+func (s *seeds) mutated(seed *saveSeed, a hostile.Mutant) *fuzzCase {
 	save, err := a.Make()
 	if err != nil {
 		return nil

@@ -72,20 +72,20 @@ func (c *cutter) cutEntry(ctx context.Context) {
 // cutSave leaves alone a save that has to be refused, since that holds only for it as it is.
 func (c *cutter) cutSave(ctx context.Context) {
 	seed := c.best.seed
-	charge, _ := hostile.ChargeIn(c.best.Detail, seed.Limits)
-	index := slices.IndexFunc(c.best.Save, func(f formats.File) bool { return f.Name == charge.File })
-	if charge.Demand != hostile.MustSurvive || index < 0 {
+	record, _ := hostile.RecordIn(c.best.Detail, seed.Limits)
+	index := slices.IndexFunc(c.best.Save, func(f formats.File) bool { return f.Name == record.File })
+	if record.Demand != hostile.MustSurvive || index < 0 {
 		return
 	}
-	subject := seed.Subject
-	subject.Save = c.best.Save
-	whole, rewrite := subject.Bytes(index, true)
+	original := seed.BaseSave
+	original.Save = c.best.Save
+	whole, rewrite := original.Bytes(index, true)
 	fuzz.Shorten(whole, c.budget, func(data []byte) bool {
 		a := rewrite(data)
-		a.Mutation = charge.Mutation
+		a.Mutation = record.Mutation
 		if len(data) < len(whole) {
 			a.What += cutDown
 		}
-		return c.fails(ctx, c.fuzzer.attacked(seed, a))
+		return c.fails(ctx, c.fuzzer.mutated(seed, a))
 	})
 }

@@ -32,14 +32,14 @@ type seeds struct {
 
 // A saveSeed is a save to change.
 type saveSeed struct {
-	hostile.Subject
+	hostile.BaseSave
 	version *project.Version
 	// generated means that it is its version's fullest valid save.
 	generated bool
 	// base is nil if the game loads no save of the version.
 	base    *damaged.Base
 	leaves  func() []fuzz.Leaf
-	attacks func() ([]hostile.Attack, []hostile.Edit)
+	mutants func() ([]hostile.Mutant, []hostile.Edit)
 	// outer holds its files' bytes as they are, and inner those inside their wrappers.
 	outer, inner func() []fileBytes
 }
@@ -47,7 +47,7 @@ type saveSeed struct {
 // fileBytes are a file's bytes, and the way to put others there.
 type fileBytes struct {
 	data    []byte
-	rewrite func([]byte) hostile.Attack
+	rewrite func([]byte) hostile.Mutant
 }
 
 // An entrySeed is an entry to change, for an object that exists after some actions.
@@ -102,7 +102,7 @@ func (s *seeds) gatherVersion(ctx context.Context, v *project.Version) error {
 		seed.generated, seed.Value = true, value
 	}
 	for _, c := range stored {
-		s.addSave(v, damaged.Decoded(damaged.Subject(s.runner.Game, v, c.Value, c.Save)))
+		s.addSave(v, damaged.Decoded(damaged.Of(s.runner.Game, v, c.Value, c.Save)))
 	}
 	return s.findBase(ctx, v, s.saves[first:])
 }
@@ -113,7 +113,7 @@ func (s *seeds) findBase(ctx context.Context, v *project.Version, candidates []*
 		return nil
 	}
 	for _, candidate := range candidates {
-		base, err := damaged.NewBase(ctx, s.runner, v, candidate.Subject, nil)
+		base, err := damaged.NewBase(ctx, s.runner, v, candidate.BaseSave, nil)
 		if base == nil && err == nil {
 			continue
 		}
@@ -126,20 +126,20 @@ func (s *seeds) findBase(ctx context.Context, v *project.Version, candidates []*
 	return nil
 }
 
-func (s *seeds) addSave(v *project.Version, subject hostile.Subject) *saveSeed {
-	seed := &saveSeed{Subject: subject, version: v}
+func (s *seeds) addSave(v *project.Version, original hostile.BaseSave) *saveSeed {
+	seed := &saveSeed{BaseSave: original, version: v}
 	seed.leaves = sync.OnceValue(func() []fuzz.Leaf { return s.leavesOf(v, seed.Value) })
-	seed.outer = sync.OnceValue(func() []fileBytes { return bytesOf(seed.Subject, false) })
-	seed.inner = sync.OnceValue(func() []fileBytes { return bytesOf(seed.Subject, true) })
-	seed.attacks = sync.OnceValues(func() (attacks []hostile.Attack, edits []hostile.Edit) {
+	seed.outer = sync.OnceValue(func() []fileBytes { return bytesOf(seed.BaseSave, false) })
+	seed.inner = sync.OnceValue(func() []fileBytes { return bytesOf(seed.BaseSave, true) })
+	seed.mutants = sync.OnceValues(func() (mutants []hostile.Mutant, edits []hostile.Edit) {
 		// The gate has the large saves and the limits, of which there is nothing more to try.
-		attacks = slices.DeleteFunc(subject.Attacks(), func(a hostile.Attack) bool { return a.Large || a.Demand == hostile.MustLoad })
-		for _, a := range attacks {
+		mutants = slices.DeleteFunc(original.Mutants(), func(a hostile.Mutant) bool { return a.Large || a.Demand == hostile.MustLoad })
+		for _, a := range mutants {
 			if a.Combines {
 				edits = append(edits, *a.Edit)
 			}
 		}
-		return attacks, edits
+		return mutants, edits
 	})
 	s.saves = append(s.saves, seed)
 	return seed
@@ -147,10 +147,10 @@ func (s *seeds) addSave(v *project.Version, subject hostile.Subject) *saveSeed {
 
 func (s *saveSeed) canBeDamaged() bool { return s.base != nil && len(s.outer()) > 0 }
 
-func bytesOf(subject hostile.Subject, inside bool) (files []fileBytes) {
-	for i, file := range subject.Save {
+func bytesOf(original hostile.BaseSave, inside bool) (files []fileBytes) {
+	for i, file := range original.Save {
 		if !file.IsFolder() {
-			data, rewrite := subject.Bytes(i, inside)
+			data, rewrite := original.Bytes(i, inside)
 			files = append(files, fileBytes{data, rewrite})
 		}
 	}
@@ -182,7 +182,7 @@ func (s *seeds) gatherFinding(v *project.Version, c testcase.Case) {
 	case isEntry && len(attempt.Text) <= testcase.LargeSave && len(s.entries) > 0:
 		s.addEntry(entries.Read(attempt.Object, attempt.Text), c.Moves)
 	case isSave && c.Save.Size() <= testcase.LargeSave && sibling != nil:
-		s.addSave(v, damaged.Subject(s.runner.Game, v, schema.Value{}, c.Save)).base = sibling.base
+		s.addSave(v, damaged.Of(s.runner.Game, v, schema.Value{}, c.Save)).base = sibling.base
 	}
 }
 

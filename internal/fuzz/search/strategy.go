@@ -17,7 +17,7 @@ type strategy int
 const (
 	validSave    strategy = iota // a valid value, changed so that it stays valid
 	editedSave                   // a value with any changes, written with its checksums right
-	attackedSave                 // one of the gate's attacks, or several at once
+	mutatedSave                  // one of the gate's mutants, or several at once
 	innerBytes                   // any bytes inside the wrappers
 	outerBytes                   // any bytes as the file
 	carriedEntry                 // what the game captures of a valid value, so that its own checksums are right
@@ -32,9 +32,9 @@ type Scope []strategy
 
 // The scopes of harness.Fuzz, of harness.FuzzApply and of the search by structure.
 var (
-	LoadScope  = Scope{validSave, editedSave, attackedSave, innerBytes, outerBytes, intactCase}
+	LoadScope  = Scope{validSave, editedSave, mutatedSave, innerBytes, outerBytes, intactCase}
 	ApplyScope = Scope{carriedEntry, editedEntry, entryBytes, intactCase}
-	fullScope  = Scope{validSave, editedSave, attackedSave, innerBytes, outerBytes, carriedEntry, editedEntry, entryBytes, playedMoves, intactCase}
+	fullScope  = Scope{validSave, editedSave, mutatedSave, innerBytes, outerBytes, carriedEntry, editedEntry, entryBytes, playedMoves, intactCase}
 )
 
 func (s Scope) strategyOf(in fuzz.Input) strategy {
@@ -99,7 +99,7 @@ func (s *seeds) startOfSave(how strategy, seed *saveSeed) (text []byte, starts b
 		outer := seed.outer()[0].data
 		return short(outer), isFirst && !bytes.Equal(outer, seed.inner()[0].data)
 	}
-	return nil, isFirst && (how == attackedSave || seed.Value.Exists())
+	return nil, isFirst && (how == mutatedSave || seed.Value.Exists())
 }
 
 // short leaves a large file out of an input, which then stands for its seed's own bytes.

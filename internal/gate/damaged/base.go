@@ -21,7 +21,7 @@ var Check = testcase.Declare(testcase.Check{Name: "hostile", Family: finding.Hos
 
 // A Base is a valid save that the game loads, ready to be damaged.
 type Base struct {
-	hostile.Subject
+	hostile.BaseSave
 	version *project.Version
 	// loads is false for a stand-in, where the game loads no valid save.
 	loads bool
@@ -31,26 +31,26 @@ type Base struct {
 	unsteady []string
 }
 
-// Subject describes a save of a version to the package that damages it. Its value may be unknown.
-func Subject(game *oracles.Game, v *project.Version, value schema.Value, save formats.Save) hostile.Subject {
-	return hostile.Subject{
+// Of describes a save of a version to the package that damages it. Its value may be unknown.
+func Of(game *oracles.Game, v *project.Version, value schema.Value, save formats.Save) hostile.BaseSave {
+	return hostile.BaseSave{
 		Format: v.SaveFormat, Schema: v.Schema, Value: value, Save: save,
 		Limits: hostile.Limits{Size: game.MaxSize, Depth: game.MaxDepth}, Canaries: game.Target.Abilities().Canary,
 	}
 }
 
 // Written is [Subject] for a value. It has no Save if that cannot be written.
-func Written(ctx context.Context, game *oracles.Game, v *project.Version, value schema.Value) hostile.Subject {
+func Written(ctx context.Context, game *oracles.Game, v *project.Version, value schema.Value) hostile.BaseSave {
 	if v.IsOpaque() {
 		outcome, _ := game.Target.Run(ctx, target.Request{State: value})
-		return Subject(game, v, schema.Value{}, outcome.Saved)
+		return Of(game, v, schema.Value{}, outcome.Saved)
 	}
 	save, _ := game.Encode(oracles.Case{Version: v.Label, Value: value})
-	return Subject(game, v, value, save)
+	return Of(game, v, value, save)
 }
 
 // Decoded reads a stored save, if its format needs no schema for that.
-func Decoded(s hostile.Subject) hostile.Subject {
+func Decoded(s hostile.BaseSave) hostile.BaseSave {
 	if s.Schema == nil && !s.Save.IsFolder() && formats.SelfDescribing(s.Format) {
 		s.Format = formats.Like(s.Format, s.Save.Data())
 		s.Value, _ = s.Format.Decode(s.Save.Data(), nil)
@@ -60,18 +60,18 @@ func Decoded(s hostile.Subject) hostile.Subject {
 
 // NewBase returns nil if the game does not load the save as it is, since its damage would then prove nothing.
 // Unsteady lists the paths at which valid saves are known to lose values, with "" for all.
-func NewBase(ctx context.Context, r *testcase.Runner, v *project.Version, subject hostile.Subject, unsteady []string) (*Base, error) {
+func NewBase(ctx context.Context, r *testcase.Runner, v *project.Version, original hostile.BaseSave, unsteady []string) (*Base, error) {
 	const spare, perByte = 192 << 20, 128
-	if subject.Save == nil {
+	if original.Save == nil {
 		return nil, nil
 	}
-	outcome, err := r.Game.Target.Run(ctx, target.Request{Save: subject.Save})
+	outcome, err := r.Game.Target.Run(ctx, target.Request{Save: original.Save})
 	if err != nil || outcome.Status != target.Loaded {
 		return nil, err
 	}
-	size := max(subject.Save.Size(), subject.Value.Size())
-	base := &Base{Subject: subject, version: v, loads: true, memory: 2*outcome.Memory + spare + perByte*int64(size), unsteady: unsteady}
-	intact := base.Case(hostile.Attack{Mutation: hostile.Mutation{Demand: hostile.MustSurvive}}, subject.Save)
+	size := max(original.Save.Size(), original.Value.Size())
+	base := &Base{BaseSave: original, version: v, loads: true, memory: 2*outcome.Memory + spare + perByte*int64(size), unsteady: unsteady}
+	intact := base.Case(hostile.Mutant{Mutation: hostile.Mutation{Demand: hostile.MustSurvive}}, original.Save)
 	intact.Thorough = true
 	result, err := r.Run(ctx, intact)
 	if len(result.Verdict.Failures) > 0 || slices.Contains(unsteady, "") {
@@ -81,13 +81,13 @@ func NewBase(ctx context.Context, r *testcase.Runner, v *project.Version, subjec
 	return base, err
 }
 
-// Case returns the case of a save that an attack made of the base.
-func (b *Base) Case(a hostile.Attack, save formats.Save) testcase.Case {
-	charge := hostile.Charge{Mutation: a.Mutation, File: a.File, Unsteady: b.unsteady}
+// Case returns the case of a save that a mutant made of the base.
+func (b *Base) Case(a hostile.Mutant, save formats.Save) testcase.Case {
+	record := hostile.Record{Mutation: a.Mutation, File: a.File, Unsteady: b.unsteady}
 	if !a.Large {
-		charge.Memory = b.memory
+		record.Memory = b.memory
 	}
-	return testcase.Case{Check: Check, Case: oracles.Case{Version: b.version.Label, Save: save, Before: b.Save, Detail: charge.Value(b.Limits)}}
+	return testcase.Case{Check: Check, Case: oracles.Case{Version: b.version.Label, Save: save, Before: b.Save, Detail: record.Value(b.Limits)}}
 }
 
 // unsteadyPaths are those at which today's saves lose values, which the valid saves have already shown.

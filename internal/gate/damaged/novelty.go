@@ -11,7 +11,7 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// A novelty tells which attacks on one version would repeat what its other saves, or a later version, have met.
+// A novelty tells which mutants on one version would repeat what its other saves, or a later version, have met.
 type novelty struct {
 	version *project.Version
 	planned map[string]bool // shared by all versions
@@ -42,16 +42,16 @@ func noveltyOf(versions project.History, v *project.Version, planned map[string]
 	return n
 }
 
-func (n *novelty) isRepeat(a hostile.Attack) bool {
+func (n *novelty) isRepeat(a hostile.Mutant) bool {
 	return n.planned[n.siteKey(a)] || n.planned[n.pathKey(a)]
 }
 
-func (n *novelty) note(a hostile.Attack) {
+func (n *novelty) note(a hostile.Mutant) {
 	n.planned[n.siteKey(a)], n.planned[n.pathKey(a)] = true, true
 }
 
-// siteKey is the same for an attack on a field in all of a version's saves, wherever they have it.
-func (n *novelty) siteKey(a hostile.Attack) string {
+// siteKey is the same for a mutant on a field in all of a version's saves, wherever they have it.
+func (n *novelty) siteKey(a hostile.Mutant) string {
 	if a.Edit == nil {
 		return n.pathKey(a)
 	}
@@ -60,7 +60,7 @@ func (n *novelty) siteKey(a hostile.Attack) string {
 
 // pathKey is the same in two versions unless the loader has reason to treat them apart:
 // the format differs, or a migration reads the field or has to pass through it.
-func (n *novelty) pathKey(a hostile.Attack) string {
+func (n *novelty) pathKey(a hostile.Mutant) string {
 	key := n.format + " " + a.Name + " " + a.Pattern
 	switch {
 	case !n.byName || a.Name == hostile.Full || (a.Edit != nil && n.isRead(a.Edit.Field)):

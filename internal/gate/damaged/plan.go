@@ -97,24 +97,24 @@ func (p *planner) fromGenerated(ctx context.Context) error {
 }
 
 func (p *planner) fromStored(ctx context.Context) error {
-	for _, subject := range p.storedSubjects() {
-		if loads, err := p.add(ctx, Decoded(subject)); loads || err != nil {
+	for _, original := range p.storedSaves() {
+		if loads, err := p.add(ctx, Decoded(original)); loads || err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// storedSubjects gives the smallest first.
-func (p *planner) storedSubjects() (subjects []hostile.Subject) {
+// storedSaves gives the smallest first.
+func (p *planner) storedSaves() (subjects []hostile.BaseSave) {
 	const mostRead = 16
 	v := p.version
 	for _, stored := range v.Saves[:min(len(v.Saves), mostRead)] {
 		if save, _, err := p.runner.Project.Store.Read(stored); err == nil && save.Size() > 0 && !v.IsProjectFile(save) {
-			subjects = append(subjects, Subject(p.runner.Game, v, schema.Value{}, save))
+			subjects = append(subjects, Of(p.runner.Game, v, schema.Value{}, save))
 		}
 	}
-	slices.SortStableFunc(subjects, func(a, b hostile.Subject) int { return a.Save.Size() - b.Save.Size() })
+	slices.SortStableFunc(subjects, func(a, b hostile.BaseSave) int { return a.Save.Size() - b.Save.Size() })
 	return subjects
 }
 
@@ -124,52 +124,52 @@ func (p *planner) fromNoValidSave(ctx context.Context) error {
 	if len(p.firsts) > 0 {
 		return nil // a later version has had all of that
 	}
-	subject := Subject(p.runner.Game, p.version, schema.Value{}, formats.SingleFile([]byte("no save at all")))
-	if stored := p.storedSubjects(); len(stored) > 0 {
-		subject = stored[0]
+	original := Of(p.runner.Game, p.version, schema.Value{}, formats.SingleFile([]byte("no save at all")))
+	if stored := p.storedSaves(); len(stored) > 0 {
+		original = stored[0]
 	} else if p.version.IsFolder() {
 		return nil
 	}
-	intact, err := p.runner.Game.Target.Run(ctx, target.Request{Save: subject.Save})
+	intact, err := p.runner.Game.Target.Run(ctx, target.Request{Save: original.Save})
 	if err != nil {
 		return err
 	}
 	// If the file breaks the loader as it is, so would most of what is made from it.
 	isFatal := !intact.Saving && (intact.Status == target.Crashed || intact.Status == target.Hung)
-	base := &Base{Subject: subject, version: p.version, unsteady: []string{""}}
+	base := &Base{BaseSave: original, version: p.version, unsteady: []string{""}}
 	p.firsts = append(p.firsts, base)
-	for _, a := range base.FileAttacks() {
+	for _, a := range base.FileMutants() {
 		if a.Breach != hostile.Empty {
 			a.Demand, a.Breach = hostile.MustSurvive, ""
 		}
 		if a.Breach == hostile.Empty || !isFatal {
-			p.mutations = append(p.mutations, &mutation{Attack: a, base: base})
+			p.mutations = append(p.mutations, &mutation{Mutant: a, base: base})
 		}
 	}
 	return nil
 }
 
-// add plans the attacks on a save that no other save has met, and reports whether the game loads it.
-func (p *planner) add(ctx context.Context, subject hostile.Subject) (loads bool, err error) {
+// add plans the mutants on a save that no other save has met, and reports whether the game loads it.
+func (p *planner) add(ctx context.Context, original hostile.BaseSave) (loads bool, err error) {
 	isFirst := !p.hasBase()
-	var attacks []hostile.Attack
-	if isFirst && subject.Save != nil {
-		attacks = subject.FileAttacks()
+	var mutants []hostile.Mutant
+	if isFirst && original.Save != nil {
+		mutants = original.FileMutants()
 	}
-	attacks = slices.DeleteFunc(append(attacks, subject.FieldAttacks()...), p.novelty.isRepeat)
-	if len(attacks) == 0 && !isFirst {
+	mutants = slices.DeleteFunc(append(mutants, original.FieldMutants()...), p.novelty.isRepeat)
+	if len(mutants) == 0 && !isFirst {
 		return true, nil
 	}
-	base, err := NewBase(ctx, p.runner, p.version, subject, unsteadyPaths(p.found))
+	base, err := NewBase(ctx, p.runner, p.version, original, unsteadyPaths(p.found))
 	if base == nil {
 		return false, err
 	}
 	if isFirst {
 		p.firsts = append(p.firsts, base)
 	}
-	for _, a := range attacks {
+	for _, a := range mutants {
 		p.novelty.note(a)
-		p.mutations = append(p.mutations, &mutation{Attack: a, base: base})
+		p.mutations = append(p.mutations, &mutation{Mutant: a, base: base})
 	}
 	return true, nil
 }

@@ -55,14 +55,14 @@ func lookAlike(s *schema.Schema, a, b target.Result) bool {
 // firstToDisturb returns a copy of the first mutation that fails in a running game, or nil.
 func (s *search) firstToDisturb(ctx context.Context, batch []*mutation) (*mutation, error) {
 	for _, m := range batch {
-		c := m.base.Case(m.Attack, m.outcome.refused)
+		c := m.base.Case(m.Mutant, m.outcome.refused)
 		c.Thorough = true
 		result, err := s.runner.Run(ctx, c)
 		if err != nil {
 			return nil, err
 		}
 		if len(result.Verdict.Failures) > 0 {
-			return &mutation{Attack: m.Attack, base: m.base, outcome: outcome{failure: new(result.Failure(result.Verdict.Failures[0]))}}, nil
+			return &mutation{Mutant: m.Mutant, base: m.base, outcome: outcome{failure: new(result.Failure(result.Verdict.Failures[0]))}}, nil
 		}
 	}
 	return nil, nil

@@ -34,9 +34,9 @@ type search struct {
 	crashesOnAll bool
 }
 
-// A mutation is an attack on one base, and what came of it.
+// A mutation is a mutant on one base, and what came of it.
 type mutation struct {
-	hostile.Attack
+	hostile.Mutant
 	base *Base
 	// chosen is false for one that --cases leaves out.
 	chosen  bool
@@ -184,7 +184,7 @@ func (s *search) try(ctx context.Context, together []*mutation) (outcome, error)
 	if errors.Is(err, hostile.ErrDoesNotFit) {
 		return outcome{done: true}, s.runner.Project.ConverterError()
 	}
-	c := first.base.Case(first.Attack, save)
+	c := first.base.Case(first.Mutant, save)
 	c.ID = first.id()
 	result, err := s.runner.Run(ctx, c)
 	if err != nil {
@@ -201,13 +201,13 @@ func (s *search) try(ctx context.Context, together []*mutation) (outcome, error)
 	came.failure = new(result.Failure(failures[max(0, firstNew)]))
 	isRefusedWithinLimit := first.Demand == hostile.MustLoad && came.failure.Rule.Fault() == finding.Fault(first.Breach)
 	if isRefusedWithinLimit && first.Control != nil {
-		return s.tryControl(ctx, first.Attack, came)
+		return s.tryControl(ctx, first.Mutant, came)
 	}
 	return came, nil
 }
 
 // tryControl excuses a refusal within a limit if the game refuses the least of such padding too.
-func (s *search) tryControl(ctx context.Context, a hostile.Attack, refusal outcome) (outcome, error) {
+func (s *search) tryControl(ctx context.Context, a hostile.Mutant, refusal outcome) (outcome, error) {
 	control, err := a.Control()
 	if err != nil {
 		return outcome{done: true}, nil //nolint:nilerr // without it, the demand cannot be made

@@ -47,13 +47,13 @@ func (s *search) shrink(ctx context.Context, m *mutation) (testcase.Failure, err
 // sameMutation returns the case of a mutation of another value, if that has a place for it.
 func (s *search) sameMutation(ctx context.Context, m *mutation, value schema.Value) (testcase.Case, bool) {
 	smaller := *m.base
-	smaller.Subject = Written(ctx, s.runner.Game, smaller.version, value)
+	smaller.BaseSave = Written(ctx, s.runner.Game, smaller.version, value)
 	if smaller.Save == nil {
 		return testcase.Case{}, false
 	}
-	list := smaller.FieldAttacks
+	list := smaller.FieldMutants
 	if m.Edit == nil {
-		list = smaller.FileAttacks
+		list = smaller.FileMutants
 	}
 	for _, a := range list() {
 		if a.Name == m.Name && a.Pattern == m.Pattern && a.Demand == m.Demand {

@@ -109,7 +109,7 @@ func (l *leaf) findStream(sources []reflect.Value) {
 			continue
 		}
 		l.stream, err = gobformat.TypeOf(data)
-		if err != nil || !(gobformat.Format{}).Sniff(data) || !l.try([]reflect.Value{x})[0].loads {
+		if err != nil || !(gobformat.Codec{}).Sniff(data) || !l.try([]reflect.Value{x})[0].loads {
 			l.stream = nil
 			return
 		}
@@ -127,7 +127,7 @@ func (l *leaf) write(x reflect.Value) (schema.Value, error) {
 	case err != nil:
 		return schema.Value{}, err
 	case l.stream != nil:
-		return gobformat.Format{}.Decode(data, l.stream)
+		return gobformat.Codec{}.Decode(data, l.stream)
 	}
 	return l.method.value(data)
 }
@@ -147,7 +147,7 @@ func (l *leaf) setFrom(v schema.Value, dst reflect.Value) error {
 	}
 	data, err := l.method.data(v)
 	if l.stream != nil {
-		data, err = gobformat.Format{}.Encode(v, l.stream)
+		data, err = gobformat.Codec{}.Encode(v, l.stream)
 	}
 	if err != nil {
 		return err

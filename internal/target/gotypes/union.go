@@ -201,7 +201,7 @@ func GobNames(examples map[string]any) map[string]string {
 			continue
 		}
 		// A union with no arms makes the decoder give the name of every type, even a basic one.
-		v, _ := gobformat.Format{}.Decode(stream.Bytes(), &schema.Type{Kind: schema.KindUnion, Tag: defaultTag})
+		v, _ := gobformat.Codec{}.Decode(stream.Bytes(), &schema.Type{Kind: schema.KindUnion, Tag: defaultTag})
 		names[key] = v.Get(defaultTag).Text()
 	}
 	return names

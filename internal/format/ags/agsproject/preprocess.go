@@ -84,7 +84,10 @@ func (u *unit) expand(out, tokens, inside []string) []string {
 		body, isMacro := u.macros[token]
 		if !isMacro || slices.Contains(inside, token) {
 			out = append(out, token)
-		} else if u.expansions += 1 + len(body) + len(inside); u.expansions <= mostExpansions {
+			continue
+		}
+		u.expansions += 1 + len(body) + len(inside)
+		if u.expansions <= mostExpansions {
 			out = u.expand(out, body, append(inside, token))
 		}
 	}

@@ -25,7 +25,7 @@ var engine351, engine361, engine363 = agstest.Engines[2], agstest.Engines[4], ag
 
 func sideOf(t testing.TB, path string, data []byte) engine.Side {
 	t.Helper()
-	v, err := ags.Format{}.Decode(data, nil)
+	v, err := ags.Codec{}.Decode(data, nil)
 	require.NoError(t, err, path)
 	return engine.Side{Label: path, Saves: []engine.Save{{Path: path, Data: data, Value: v}}}
 }

@@ -62,7 +62,7 @@ func TestRealFilesAgreeWithTheirManifest(t *testing.T) {
 		}
 		if hooks.IsSave(file) {
 			assert.NotContains(t, file.Value.String(), `"undecoded"`, row["file"])
-			again, err := ags.Format{}.Encode(file.Value, nil)
+			again, err := ags.Codec{}.Encode(file.Value, nil)
 			require.NoError(t, err)
 			assert.True(t, slices.Equal(file.Data, again), row["file"])
 		}

@@ -12,6 +12,8 @@ import (
 
 // A comparison asks what the build that wrote some saves makes of older ones.
 type comparison struct {
+	// reported holds the rule, path and sentence of each change, so that none is said twice.
+	reported map[[3]string]bool
 	version  string // the label of the old side
 	old, now string // what sentences call the sides
 	changes  []schema.Change
@@ -36,14 +38,19 @@ func wholeSaves(side engine.Side) []schema.Value {
 
 func (c *comparison) report(level schema.Level, rule finding.Rule, path, fix, format string, args ...any) {
 	change := schema.Change{Rule: rule, Level: level, Version: c.version, Path: path, Message: fmt.Sprintf(format, args...), Fix: fix}
+	said := [3]string{string(rule), path, change.Message}
 	i := slices.IndexFunc(c.changes, func(other schema.Change) bool { return other.Rule == change.Rule && other.Path == path })
 	switch {
 	case i < 0:
 		c.changes = append(c.changes, change)
-	case !strings.Contains(c.changes[i].Message, change.Message):
+	case !c.reported[said]:
 		c.changes[i].Level = max(c.changes[i].Level, level)
 		c.changes[i].Message += " " + change.Message
 	}
+	if c.reported == nil {
+		c.reported = map[[3]string]bool{}
+	}
+	c.reported[said] = true
 }
 
 // compare takes each class by itself, since a game keeps its settings and its progress in different ones.

@@ -34,9 +34,9 @@ func saveOf(t *testing.T, class, properties string) engine.Save {
 	}
 	v := parsed(t, fmt.Sprintf(`{"header":{"saveVersion":1,"ue4":522,"engine":{"major":4,"minor":27,"patch":0,"changelist":0,"branch":""},"class":%q},
 		"properties":%s,"types":{%[1]q:%[3]s}}`, class, schema.Object(values...), schema.Object(types...)))
-	data, err := gvas.Format{}.Encode(v, nil)
+	data, err := gvas.Codec{}.Encode(v, nil)
 	require.NoError(t, err)
-	v, err = gvas.Format{}.Decode(data, nil)
+	v, err = gvas.Codec{}.Decode(data, nil)
 	require.NoError(t, err)
 	return engine.Save{Data: data, Value: v}
 }

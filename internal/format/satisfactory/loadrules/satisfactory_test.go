@@ -29,7 +29,7 @@ const box = "/Game/FactoryGame/Box.Box_C"
 
 func read(t *testing.T, file []byte) engine.Save {
 	t.Helper()
-	v, err := satisfactory.Format{}.Decode(file, nil)
+	v, err := satisfactory.Codec{}.Decode(file, nil)
 	require.NoError(t, err)
 	return engine.Save{Data: file, Value: v}
 }
