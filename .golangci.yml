@@ -7,6 +7,7 @@ linters:
   default: standard
   enable:
     - copyloopvar
+    - depguard
     - errorlint
     - gocritic
     - misspell
@@ -16,6 +17,22 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    depguard:
+      rules:
+        above-the-targets:
+          files:
+            - "**/internal/command/**"
+            - "**/internal/fuzz/search/**"
+            - "**/internal/gate/**"
+            - "**/internal/project/**"
+            - "**/oracles/**"
+            - "**/reports/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/compatcheck/compatcheck/internal/target/go
+              desc: ask for an interface of internal/target/optional.go, and not for the kind of target
+            - pkg: github.com/compatcheck/compatcheck/internal/target/serve
+              desc: ask for an interface of internal/target/optional.go, and not for the kind of target
     errcheck:
       exclude-functions:
         - fmt.Fprint

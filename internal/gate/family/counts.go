@@ -42,7 +42,7 @@ func checkCounts(ctx context.Context, r *Run) error {
 
 func noteWhatCountsLacks(r *Run) {
 	a := r.Abilities()
-	var checks, hooks []string
+	var lacking, hooks []string
 	for _, ability := range []struct {
 		has         bool
 		check, hook string
@@ -53,11 +53,11 @@ func noteWhatCountsLacks(r *Run) {
 		{a.Can(target.OpDisableMod) && a.Objects, "plugin-gone", "Live.DisableMod with Live.Objects"},
 	} {
 		if !ability.has {
-			checks = append(checks, ability.check)
+			lacking = append(lacking, ability.check)
 			hooks = append(hooks, ability.hook)
 		}
 	}
-	r.needs(checks == nil, "counts/"+strings.Join(checks, ", "), strings.Join(hooks, ", "))
+	r.needs(lacking == nil, "counts/"+strings.Join(lacking, ", "), strings.Join(hooks, ", "))
 	isSlots := func(t *schema.Type) bool { return t.Kind == schema.KindSlots }
 	for _, v := range r.Versions {
 		if !v.Retired && v.Schema != nil && v.IsOpaque() && slices.ContainsFunc(v.Schema.Types(), isSlots) {

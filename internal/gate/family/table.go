@@ -12,23 +12,19 @@ import (
 type family struct {
 	name finding.Family
 	// steps choose their own cases.
-	steps []func(context.Context, *Run) error
+	steps steps
 	// onEachVersion lists the checks that need only one valid save of each version.
-	onEachVersion []*testcase.Check
+	onEachVersion checks
 }
 
-type steps = []func(context.Context, *Run) error
+type (
+	steps  = []func(context.Context, *Run) error
+	checks = []*testcase.Check
+)
 
 // families run in this order. The valid saves have come first, as their faults would otherwise be found again in each.
 var families = []family{
-	{
-		name:  finding.Counts,
-		steps: steps{checkCounts},
-		onEachVersion: []*testcase.Check{
-			prescan,
-			restoreEvent,
-		},
-	},
+	{name: finding.Counts, steps: steps{checkCounts}, onEachVersion: checks{prescan, restoreEvent}},
 	{name: finding.Hostile, steps: steps{checkNewer, checkDamaged}},
 	{name: finding.RoundTrip, steps: steps{checkSlotWrites, checkEnvironments}},
 	{name: finding.World, steps: steps{checkWorld}},
@@ -58,8 +54,8 @@ func (r *Run) CheckAll(ctx context.Context) error {
 }
 
 // onEachVersion puts each version's fullest save to some checks, or failing that its first stored one.
-func (r *Run) onEachVersion(checks []*testcase.Check) (jobs []testcase.Job) {
-	if len(checks) == 0 {
+func (r *Run) onEachVersion(each checks) (jobs []testcase.Job) {
+	if len(each) == 0 {
 		return nil
 	}
 	for _, v := range r.responsiveVersions() {
@@ -72,7 +68,7 @@ func (r *Run) onEachVersion(checks []*testcase.Check) (jobs []testcase.Job) {
 		if c.Save == nil && !c.Value.Exists() {
 			continue
 		}
-		for _, check := range checks {
+		for _, check := range each {
 			jobs = append(jobs, testcase.Ready(c.As(check))...)
 		}
 	}
