@@ -2,9 +2,14 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"os"
+	"os/signal"
 	"runtime/debug"
+	"syscall"
+	"time"
 
 	"github.com/compatcheck/compatcheck/internal/demo"
 )
@@ -48,4 +53,43 @@ func execute() int {
 	}
 	app.fail(err)
 	return exitCannotRun
+}
+
+// stampedVersion is set by the linker in a release's archives.
+var stampedVersion string
+
+func version() string {
+	var module string
+	if info, ok := debug.ReadBuildInfo(); ok {
+		module = info.Main.Version
+	}
+	return cmp.Or(stampedVersion, module, "(devel)")
+}
+
+// sameRequest is how far apart two signals may be and still count as one.
+// The timeout command, for one, signals the process and then its whole group.
+const sameRequest = 200 * time.Millisecond
+
+// untilSignal returns a context that the first signal cancels. A second ends the process.
+// The game is in a process group of its own, so a signal reaches it only through the context.
+func untilSignal() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	// A log that has gone away is to fail a write, and not to end the run before its files are written.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		<-signals
+		first := time.Now()
+		cancel()
+		for range signals {
+			if time.Since(first) > sameRequest {
+				os.Exit(exitCannotRun)
+			}
+		}
+	}()
+	return ctx
 }

@@ -1,5 +1,7 @@
 package finding
 
+const raiseTheVersion = "Raise the save's version, so that the old build refuses it. If that build refuses no later version, waive the finding and warn players against going back."
+
 // The rules of the hostile family.
 var (
 	HostileNewerVersion = Declare(Description{
@@ -73,5 +75,17 @@ var (
 		Meaning: "A running game refuses a save, but is no longer as it was before.",
 		Example: "The loader has replaced the player by the time that it finds the damaged chest.",
 		Fix:     "Read and check the whole save first, and change the running game only once that has succeeded.",
+	})
+	HostileOldBuildLoses = Declare(Description{
+		Name: "hostile/old-build-loses", Severity: Error,
+		Meaning: "An old build accepts one of today's saves and does not keep it whole. The path names the build.",
+		Example: "A player opens a cloud save on a laptop that is not updated, and its next autosave has no pets.",
+		Fix:     raiseTheVersion,
+	})
+	HostileOldBuildCrashes = Declare(Description{
+		Name: "hostile/old-build-crashes", Severity: Error,
+		Meaning: "An old build crashes or hangs on one of today's saves. The path names the build.",
+		Example: "The old loader reads the whole file before it looks at the version.",
+		Fix:     raiseTheVersion,
 	})
 )

@@ -6,12 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/project/content"
@@ -196,4 +199,31 @@ func (p *Project) formatOf(v *corpus.Version) (formats.Format, error) {
 		return nil, fmt.Errorf("version %s was frozen in the game's own format, so `format` needs its decode and encode commands", v.Label)
 	}
 	return p.converter.Format, nil
+}
+
+// Relative returns a path as results give it: from the configuration's folder, with slashes.
+func (p *Project) Relative(path string) string { return p.Config.Relative(path) }
+
+// InHistory is [Project.Relative] for a file of the history.
+func (p *Project) InHistory(slashPath string) string {
+	return p.Relative(filepath.Join(p.Config.History, filepath.FromSlash(slashPath)))
+}
+
+// Source gives a file and line as results do. A file that is not found from here is left as it is named.
+func (p *Project) Source(position string) string {
+	cut := strings.LastIndex(position, ":")
+	if cut <= 0 {
+		return position
+	}
+	if _, err := os.Stat(position[:cut]); err != nil {
+		return position
+	}
+	return p.Relative(position[:cut]) + position[cut:]
+}
+
+// Finish gives a finding its kind of save, its id and its source as results do.
+func (p *Project) Finish(f finding.Finding) finding.Finding {
+	f.Kind = p.Config.Kind
+	f.Source = p.Source(f.Source)
+	return f.Identified()
 }

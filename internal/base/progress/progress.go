@@ -4,9 +4,12 @@ package progress
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/term"
 
 	"github.com/compatcheck/compatcheck/internal/base/termtext"
 )
@@ -86,4 +89,30 @@ func (l *Line) draw() bool {
 	fmt.Fprint(l.w, text, blank, "\r")
 	l.shown = text
 	return true
+}
+
+// UseColor reports whether w is a terminal that shows colour, and NO_COLOR is not set.
+func UseColor(w io.Writer) bool {
+	fd, ok := terminal(w)
+	return ok && os.Getenv("NO_COLOR") == "" && enableEscapes(fd)
+}
+
+// isTerminal is a variable because tests run without a terminal.
+var isTerminal = term.IsTerminal
+
+func terminal(w io.Writer) (fd int, ok bool) {
+	file, ok := w.(interface{ Fd() uintptr })
+	if !ok || os.Getenv("TERM") == "dumb" {
+		return 0, false
+	}
+	fd = int(file.Fd())
+	return fd, isTerminal(fd)
+}
+
+func columnsOf(fd int) int {
+	const usual = 80
+	if columns, _, err := term.GetSize(fd); err == nil && columns > 1 {
+		return columns
+	}
+	return usual
 }

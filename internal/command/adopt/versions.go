@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -172,4 +174,25 @@ func (p *project) labelAll(versions []*version) {
 				versions[twin].label, v.label, v.stamp.Key())
 		}
 	}
+}
+
+// planCompanions copies the scripts that go with an engine's project file.
+func (p *project) planCompanions(v *version) error {
+	for _, save := range v.saves {
+		hooks := registry.Of(save.Format).Engine
+		if hooks.Companions == nil || save.Folder != nil {
+			continue
+		}
+		for _, source := range hooks.Companions(save.ForEngine()) {
+			data, err := p.Limits.ReadFile(source)
+			if err != nil {
+				return shortpath.Error(source, err)
+			}
+			name := path.Join(historyFolder, v.label, "scripts", filepath.Base(source))
+			if !slices.ContainsFunc(p.files, func(f file) bool { return f.name == name }) {
+				p.files = append(p.files, file{name, data})
+			}
+		}
+	}
+	return nil
 }
