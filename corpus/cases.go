@@ -112,10 +112,10 @@ func (s *Store) Keep(c Case) (inputPath string, err error) {
 	if errors.Is(err, errNewerFormat) {
 		return "", err
 	}
-	if old != nil && bytes.Equal(encodeRecord(old), encodeRecord(record)) && s.allIntact(folder, old.files()) {
-		return inputPath, nil
-	}
 	if old != nil {
+		if bytes.Equal(encodeRecord(old), encodeRecord(record)) && s.allIntact(folder, old.files()...) {
+			return inputPath, nil
+		}
 		s.removeUnused(folder, old.files(), files)
 	}
 	if err := s.write(folder, append(files, newFile{caseFile, encodeRecord(record)})...); err != nil {
@@ -124,7 +124,7 @@ func (s *Store) Keep(c Case) (inputPath string, err error) {
 	return inputPath, nil
 }
 
-func (s *Store) allIntact(folder string, files []fileRecord) bool {
+func (s *Store) allIntact(folder string, files ...fileRecord) bool {
 	return !slices.ContainsFunc(files, func(f fileRecord) bool {
 		what, err := s.fileEdit(folder, f)
 		return what != "" || err != nil
@@ -135,7 +135,7 @@ func (s *Store) allIntact(folder string, files []fileRecord) bool {
 func (s *Store) removeUnused(folder string, old []fileRecord, current batch) {
 	for _, f := range old {
 		inUse := slices.ContainsFunc(current, func(c newFile) bool { return c.path == f.Path })
-		if !inUse && s.allIntact(folder, []fileRecord{f}) {
+		if !inUse && s.allIntact(folder, f) {
 			// The folders that this empties go too. What stays does no harm.
 			for file := f.Path; file != "." && os.Remove(s.onDisk(path.Join(folder, file))) == nil; {
 				file = path.Dir(file)
@@ -145,17 +145,11 @@ func (s *Store) removeUnused(folder string, old []fileRecord, current batch) {
 }
 
 func (s *Store) caseRecord(folder string) (*caseRecord, error) {
-	file := path.Join(folder, caseFile)
-	data, err := s.read(file)
-	if err != nil {
+	file, record := path.Join(folder, caseFile), new(caseRecord)
+	if err := s.readRecord(file, record); err != nil {
 		return nil, err
 	}
-	record := new(caseRecord)
-	err = decodeRecord(data, record)
-	if err == nil {
-		err = record.check()
-	}
-	if err != nil {
+	if err := record.check(); err != nil {
 		return nil, s.fileError(file, err)
 	}
 	return record, nil

@@ -68,14 +68,7 @@ func (r releaseRecord) isIntact() bool {
 
 func (s *Store) content() (*contentRecord, error) {
 	record := &contentRecord{header: header{storeFormat}}
-	data, err := s.read(contentFile)
-	if isMissing(err) {
-		return record, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	return record, s.fileError(contentFile, decodeRecord(data, record))
+	return record, unlessMissing(s.readRecord(contentFile, record))
 }
 
 // Releases returns what [Store.FreezeContent] has recorded, oldest first.
@@ -117,15 +110,10 @@ func (s *Store) FreezeContent(version string, catalogues map[string][]schema.Val
 	if err != nil || release.SHA256 == record.lastDigest(version) {
 		return false, err
 	}
-	release.Commit = headCommit(context.Background(), s.existingDir())
+	release.Commit = headCommit(s.dir)
 	record.Releases = append(record.Releases, release)
 	err = s.write(".", newFile{contentFile, encodeRecord(record)})
 	return err == nil, err
-}
-
-func (s *Store) existingDir() string {
-	dir, _ := existingAncestor(s.dir)
-	return dir
 }
 
 func (c *contentRecord) lastDigest(version string) string {
@@ -153,14 +141,11 @@ func (s *Store) contentEdits() ([]Edit, error) {
 // contentEditsSince allows releases to be added, anywhere, as a merge of two branches may.
 func (s *Store) contentEditsSince(ctx context.Context, baseline *gitTree) ([]Edit, error) {
 	data, err := baseline.read(ctx, contentFile)
-	if isMissing(err) {
-		return nil, nil
-	}
 	if err != nil {
-		return nil, err
+		return nil, unlessMissing(err)
 	}
 	var then contentRecord
-	if err := decodeRecord(data, &then); err != nil {
+	if err := decodeRecord(storeFormat, data, &then); err != nil {
 		return nil, fmt.Errorf("%s at %s: %w", s.name(contentFile), baseline.ref, err)
 	}
 	now, err := s.content()

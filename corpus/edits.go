@@ -1,6 +1,20 @@
 package corpus
 
-import "path"
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/base/git"
+	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+)
 
 // An Edit is a change to a version that must not change.
 type Edit struct {
@@ -21,15 +35,19 @@ func (s *Store) Edits() ([]Edit, error) {
 	if err != nil {
 		return nil, err
 	}
+	return gatherEdits(labels, s.versionEdits, s.contentEdits)
+}
+
+func gatherEdits(versions []string, ofVersion func(string) ([]Edit, error), ofContent func() ([]Edit, error)) ([]Edit, error) {
 	var all []Edit
-	for _, version := range labels {
-		edits, err := s.versionEdits(version)
+	for _, version := range versions {
+		edits, err := ofVersion(version)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, edits...)
 	}
-	edits, err := s.contentEdits()
+	edits, err := ofContent()
 	return append(all, edits...), err
 }
 
@@ -103,4 +121,142 @@ func (s *Store) edit(file string, intact func(data []byte) bool) (what string, e
 		return changed, nil
 	}
 	return "", nil
+}
+
+// EditsSince compares the history with what it was at a git ref, so it also
+// finds an edit that was made together with its hash. It covers every version
+// that was frozen at the ref, the schemas of the released versions, and the frozen content.
+func (s *Store) EditsSince(ctx context.Context, ref string, released []string) ([]Edit, error) {
+	if s.readOnly {
+		return nil, fmt.Errorf("%s is not on disk, so has no git history", s.dir)
+	}
+	baseline, err := treeAt(ctx, ref, s.dir)
+	if err != nil {
+		return nil, err
+	}
+	return gatherEdits(fixedVersions(baseline, released),
+		func(version string) ([]Edit, error) { return s.versionEditsSince(ctx, baseline, version) },
+		func() ([]Edit, error) { return s.contentEditsSince(ctx, baseline) })
+}
+
+// fixedVersions returns the versions of the baseline that must not change.
+func fixedVersions(baseline *gitTree, released []string) []string {
+	fixed := map[string]bool{}
+	for file := range baseline.blobs {
+		version, rest, _ := strings.Cut(file, "/")
+		if label.Check(version) == nil && (rest == recordFile || slices.Contains(released, version)) {
+			fixed[version] = true
+		}
+	}
+	return slices.SortedFunc(maps.Keys(fixed), label.Compare)
+}
+
+func (s *Store) versionEditsSince(ctx context.Context, baseline *gitTree, version string) ([]Edit, error) {
+	if !s.isFolder(version) {
+		return []Edit{{version, version, deleted}}, nil
+	}
+	file := path.Join(version, recordFile)
+	data, err := baseline.read(ctx, file)
+	if isMissing(err) {
+		return s.schemaEditsSince(ctx, baseline, version)
+	}
+	if err != nil {
+		return nil, err
+	}
+	then, err := parseRecord(data, version)
+	if err != nil {
+		return nil, fmt.Errorf("%s at %s: %w", s.name(file), baseline.ref, err)
+	}
+	now, _ := s.record(version) // one that cannot be read is an edit
+	then = then.amendedAs(now)
+	edits, err := s.editsAgainst(then)
+	if err != nil || len(edits) > 0 {
+		// A record that was changed to match is part of the same edit.
+		return edits, err
+	}
+	what, err := s.edit(file, then.isIn)
+	return appendEdit(nil, version, recordFile, what), err
+}
+
+func (s *Store) schemaEditsSince(ctx context.Context, baseline *gitTree, version string) ([]Edit, error) {
+	data, err := baseline.read(ctx, path.Join(version, schemaFile))
+	if err != nil {
+		return nil, unlessMissing(err)
+	}
+	// A schema that was not valid YAML has no fingerprint, and may be mended.
+	then, _ := fingerprint(schemaFile, data)
+	now, _ := s.record(version) // it may have been frozen since, and amended
+	what, err := s.schemaEdit(version, (&frozenRecord{Schema: then}).amendedAs(now).Schema)
+	return appendEdit(nil, version, schemaFile, what), err
+}
+
+// FileAt returns a file as it was at a git ref. The error is [fs.ErrNotExist] if it was not there.
+func FileAt(ctx context.Context, ref, file string) ([]byte, error) {
+	file, err := filepath.Abs(file)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := treeAt(ctx, ref, filepath.Dir(file), filepath.Base(file))
+	if err != nil {
+		return nil, err
+	}
+	data, err := tree.read(ctx, filepath.Base(file))
+	if isMissing(err) {
+		return nil, fmt.Errorf("%s at %s: %w", shortpath.Of(file), ref, fs.ErrNotExist)
+	}
+	return data, err
+}
+
+// A gitTree is a folder as it was at a ref.
+type gitTree struct {
+	ref   string
+	dir   string            // where git runs
+	blobs map[string]string // object ids by slash path under the folder
+}
+
+// treeAt lists an absolute folder, or only the named files of it. It need not exist any more.
+func treeAt(ctx context.Context, ref, folder string, only ...string) (*gitTree, error) {
+	dir, below := existingAncestor(folder)
+	commit, err := git.Resolve(ctx, dir, ref)
+	if err != nil {
+		return nil, err
+	}
+	listing, err := git.Run(ctx, dir, "ls-tree", "-r", "-z", commit, "--", "./"+below+path.Join(only...))
+	if err != nil {
+		return nil, err
+	}
+	tree := &gitTree{ref: ref, dir: dir, blobs: map[string]string{}}
+	for entry := range strings.SplitSeq(string(listing), "\x00") {
+		about, file, _ := strings.Cut(entry, "\t")
+		if _, id, isBlob := strings.Cut(about, " blob "); isBlob {
+			tree.blobs[strings.TrimPrefix(file, below)] = id
+		}
+	}
+	return tree, nil
+}
+
+func (t *gitTree) read(ctx context.Context, file string) ([]byte, error) {
+	id, ok := t.blobs[file]
+	if !ok {
+		return nil, fs.ErrNotExist
+	}
+	return git.Run(ctx, t.dir, "cat-file", "blob", id)
+}
+
+// existingAncestor splits a folder into the part that exists and the rest, which ends in a slash.
+func existingAncestor(folder string) (dir, below string) {
+	for dir = folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if info, err := os.Stat(dir); err == nil && info.IsDir() {
+			break
+		}
+		below = filepath.Base(dir) + "/" + below
+	}
+	return dir, below
+}
+
+// headCommit returns "" if there is no git, no repository or no commit.
+func headCommit(folder string) string {
+	dir, _ := existingAncestor(folder)
+	commit, _ := git.Resolve(context.Background(), dir, "HEAD")
+	return commit
 }

@@ -37,25 +37,23 @@ func (s *Store) readFolder(folder string) (formats.Save, error) {
 // readTree reads what has that name in a save's folder. It follows links, except to a folder above.
 func (s *Store) readTree(folder, name string, above []fs.FileInfo) ([]formats.File, error) {
 	file := path.Join(folder, name)
-	switch info, err := fs.Stat(s.files, file); {
+	info, err := fs.Stat(s.files, file)
+	switch {
 	case err != nil:
 		return nil, s.fileError(file, err)
 	case info.Mode().IsRegular():
 		data, err := s.read(file)
 		return []formats.File{{Name: name, Data: data}}, err
-	case info.IsDir() && !isAmong(info, above):
-		return s.readEntries(folder, name, append(above, info))
+	case !info.IsDir() || isAmong(info, above):
+		return nil, nil
 	}
-	return nil, nil
-}
-
-func (s *Store) readEntries(folder, name string, above []fs.FileInfo) (files []formats.File, err error) {
-	entries, err := s.list(path.Join(folder, name))
+	var files []formats.File
+	entries, err := s.list(file)
 	for _, entry := range entries {
 		if strays.IsClutter(entry.Name()) {
 			continue
 		}
-		below, err := s.readTree(folder, path.Join(name, entry.Name()), above)
+		below, err := s.readTree(folder, path.Join(name, entry.Name()), append(above, info))
 		if err != nil {
 			return nil, err
 		}

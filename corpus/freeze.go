@@ -2,12 +2,14 @@ package corpus
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path"
+	"reflect"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/label"
@@ -48,10 +50,14 @@ func (s *Store) Freeze(snapshot Snapshot) error {
 	if err := s.write(version, newFile{markerFile, encodeRecord(header{storeFormat})}); err != nil {
 		return err
 	}
-	if err := s.removeLeftovers(version); err != nil {
+	leftovers, err := s.writtenByFreeze(version)
+	for _, file := range leftovers {
+		err = errors.Join(err, s.remove(file))
+	}
+	if err != nil {
 		return err
 	}
-	record.Commit = headCommit(context.Background(), s.dir)
+	record.Commit = headCommit(s.dir)
 	if err := s.write(version, append(files, newFile{recordFile, encodeRecord(record)})...); err != nil {
 		return err
 	}
@@ -125,7 +131,7 @@ func (s *Store) nextOrder(version string) (int, error) {
 func (s *Store) planSchema(snapshot Snapshot, files *batch) (string, error) {
 	file := path.Join(snapshot.Label, schemaFile)
 	present, err := s.read(file)
-	if err != nil && !isMissing(err) {
+	if unlessMissing(err) != nil {
 		return "", err
 	}
 	found := err == nil
@@ -149,12 +155,71 @@ func (s *Store) backupName(version string) string {
 	return name
 }
 
-func (s *Store) removeLeftovers(version string) error {
-	files, err := s.writtenByFreeze(version)
-	for _, file := range files {
-		err = errors.Join(err, s.remove(file))
-	}
-	return err
+func (s *Store) remove(file string) error { return s.fileError(file, os.RemoveAll(s.onDisk(file))) }
+
+// An amendment is one correction of a frozen schema.
+type amendment struct {
+	Date   string `json:"date"`
+	Reason string `json:"reason"`
+	Was    string `json:"was"` // the fingerprint before it
+	Became string `json:"became"`
 }
 
-func (s *Store) remove(file string) error { return s.fileError(file, os.RemoveAll(s.onDisk(file))) }
+// Amend corrects the schema of a frozen version and records why. A nil text
+// takes schema.yaml as it is now. The frozen saves stay as they are.
+func (s *Store) Amend(version, reason string, text []byte) error {
+	reason = strings.TrimSpace(reason)
+	if reason == "" {
+		return errors.New("an amendment needs a reason")
+	}
+	if err := label.Check(version); err != nil {
+		return err
+	}
+	record, err := s.record(version)
+	if err != nil {
+		return err
+	}
+	if record == nil {
+		return fmt.Errorf("version %s is not frozen, so its schema needs no amendment", version)
+	}
+	file := path.Join(version, schemaFile)
+	if text == nil {
+		if text, err = s.read(file); err != nil {
+			return err
+		}
+	}
+	if _, err := schema.Parse(s.name(file), text); err != nil {
+		return err
+	}
+	var files batch
+	corrected, err := s.planSchema(Snapshot{Label: version, Schema: text}, &files)
+	if err != nil {
+		return err
+	}
+	if corrected == record.Schema {
+		return fmt.Errorf("%s would say the same as it did when frozen, so there is nothing to amend", s.name(file))
+	}
+	record.Amendments = append(record.Amendments, amendment{time.Now().UTC().Format(time.DateOnly), reason, record.Schema, corrected})
+	record.Schema = corrected
+	return s.write(version, append(files, newFile{recordFile, encodeRecord(record)})...)
+}
+
+// amendedAs returns r with the amendments that a later record adds to it, as far as each follows from the one before.
+func (r *frozenRecord) amendedAs(later *frozenRecord) *frozenRecord {
+	amended := *r
+	if later == nil || len(later.Amendments) < len(r.Amendments) {
+		return r
+	}
+	for _, a := range later.Amendments[len(r.Amendments):] {
+		if a.Was != amended.Schema || strings.TrimSpace(a.Reason) == "" {
+			break
+		}
+		amended.Schema, amended.Amendments = a.Became, append(slices.Clip(amended.Amendments), a)
+	}
+	return &amended
+}
+
+func (r *frozenRecord) isIn(data []byte) bool {
+	stored, err := parseRecord(data, r.Version)
+	return err == nil && reflect.DeepEqual(stored, r)
+}

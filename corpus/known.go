@@ -3,7 +3,6 @@ package corpus
 import (
 	"cmp"
 	"os"
-	"reflect"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/base/lfs"
@@ -54,7 +53,7 @@ func LoadBaseline(path string) (Baseline, error) {
 	var record baselineRecord
 	data, err := os.ReadFile(path)
 	if err == nil {
-		err = decodeRecordUpTo(baselineFormat, data, &record)
+		err = decodeRecord(baselineFormat, data, &record)
 	}
 	if lfs.IsPointer(data) {
 		err = lfs.ErrPointer
@@ -75,7 +74,7 @@ func (b Baseline) Write(path string) error {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Version, b.Version), cmp.Compare(a.Rule, b.Rule),
 			cmp.Compare(a.Path, b.Path), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Cause, b.Cause), cmp.Compare(a.Saves, b.Saves))
 	})
-	sorted.Findings = slices.CompactFunc(sorted.Findings, func(a, b Known) bool { return reflect.DeepEqual(a, b) })
+	sorted.Findings = slices.Compact(sorted.Findings)
 	slices.SortFunc(sorted.Tried, func(a, b Tried) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Family, b.Family)) })
 	if err := textfile.Write(path, encodeRecord(baselineRecord{header{baselineFormat}, sorted})); err != nil {
 		return shortpath.Error(shortpath.Of(path), err)

@@ -6,6 +6,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 )
 
 const (
@@ -61,7 +63,7 @@ func (r saveRecord) path() string {
 
 func parseRecord(data []byte, version string) (*frozenRecord, error) {
 	record := new(frozenRecord)
-	if err := decodeRecord(data, record); err != nil {
+	if err := decodeRecord(storeFormat, data, record); err != nil {
 		return nil, err
 	}
 	return record, record.check(version)
@@ -69,23 +71,17 @@ func parseRecord(data []byte, version string) (*frozenRecord, error) {
 
 // record returns nil for a version that is not frozen.
 func (s *Store) record(version string) (*frozenRecord, error) {
-	file := path.Join(version, recordFile)
-	data, err := s.read(file)
-	if isMissing(err) {
-		return nil, nil
+	file, record := path.Join(version, recordFile), new(frozenRecord)
+	if err := s.readRecord(file, record); err != nil {
+		return nil, unlessMissing(err)
 	}
-	if err != nil {
-		return nil, err
-	}
-	record, err := parseRecord(data, version)
-	return record, s.fileError(file, err)
+	return record, s.fileError(file, record.check(version))
 }
 
 // recordOfSave reads a version's record once for all its saves.
 func (s *Store) recordOfSave(version, file string) (save saveRecord, found bool, err error) {
 	if known, isKnown := s.frozen.Load(version); isKnown {
-		save, found = known.(map[string]saveRecord)[file]
-		if found {
+		if save, found := known.(map[string]saveRecord)[file]; found {
 			return save, true, nil
 		}
 	}
@@ -134,4 +130,36 @@ func (s *Store) interrupted(version string) bool {
 func (s *Store) lostRecord(version string) (bool, error) {
 	files, err := s.writtenByFreeze(version)
 	return len(files) > 0 && !s.interrupted(version), err
+}
+
+// fingerprint hashes what a schema file says, and not its comments, layout,
+// quoting or encoding. Every frozen.json holds one, so it must never change.
+func fingerprint(name string, data []byte) (string, error) {
+	root, err := yamlfile.Parse(name, data)
+	if err != nil {
+		return "", err
+	}
+	return digest(appendCanonical(nil, root)), nil
+}
+
+// appendCanonical keeps the order of keys, which is the layout of a positional format.
+func appendCanonical(dst []byte, node *yamlfile.Node) []byte {
+	switch node.Kind {
+	case yamlfile.Scalar:
+		return fmt.Appendf(dst, "%d:%s", len(node.Text), node.Text)
+	case yamlfile.Sequence:
+		dst = append(dst, '[')
+		for _, item := range node.Items {
+			dst = appendCanonical(dst, item)
+		}
+		return append(dst, ']')
+	case yamlfile.Mapping:
+		dst = append(dst, '{')
+		for _, entry := range node.Entries {
+			dst = appendCanonical(appendCanonical(dst, entry.Key), entry.Value)
+		}
+		return append(dst, '}')
+	default:
+		return append(dst, '~')
+	}
 }

@@ -33,6 +33,7 @@ const (
 	schemaFile     = "schema.yaml"
 	savesFolder    = "saves"
 	expectedFolder = "expected"
+	scriptsFolder  = "scripts" // holds what goes with an engine's project file
 )
 
 // A Store is a history folder. Any number of goroutines may read it at once.
@@ -94,10 +95,7 @@ func (s *Store) read(file string) ([]byte, error) {
 // list returns a folder's entries by name, and none if it is missing.
 func (s *Store) list(folder string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(s.files, folder)
-	if isMissing(err) {
-		return nil, nil
-	}
-	return entries, s.fileError(folder, err)
+	return entries, s.fileError(folder, unlessMissing(err))
 }
 
 func (s *Store) exists(file string) bool {
@@ -111,6 +109,14 @@ func (s *Store) isFolder(file string) bool {
 }
 
 func isMissing(err error) bool { return errors.Is(err, fs.ErrNotExist) }
+
+// unlessMissing is for a file that need not be there.
+func unlessMissing(err error) error {
+	if isMissing(err) {
+		return nil
+	}
+	return err
+}
 
 // A newFile is one that is yet to be written.
 type newFile struct {

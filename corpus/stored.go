@@ -3,7 +3,6 @@ package corpus
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -47,10 +46,16 @@ func encodeRecord(record any) []byte {
 	return out.Bytes()
 }
 
-func decodeRecord(data []byte, record any) error { return decodeRecordUpTo(storeFormat, data, record) }
+func (s *Store) readRecord(file string, record any) error {
+	data, err := s.read(file)
+	if err != nil {
+		return err
+	}
+	return s.fileError(file, decodeRecord(storeFormat, data, record))
+}
 
-// decodeRecordUpTo reads the header first, as a newer format may have any other shape.
-func decodeRecordUpTo(newest int, data []byte, record any) error {
+// decodeRecord reads the header first, as a newer format may have any other shape.
+func decodeRecord(newest int, data []byte, record any) error {
 	text, err := textfile.UTF8(data)
 	if err != nil {
 		return err
@@ -72,20 +77,6 @@ func damaged(cause error) error {
 	return fmt.Errorf("damaged (%w); restore it from version control", cause)
 }
 
-func encodeValue(v schema.Value) []byte {
-	wrapped := schema.Object(schema.Member{Key: "storeFormat", Value: schema.Int(storeFormat)}, schema.Member{Key: "value", Value: v})
-	return append(bytes.TrimRight(savejson.Indent(wrapped), "\n"), '\n')
-}
-
-func decodeValue(data []byte) (schema.Value, error) {
-	wrapped, err := savejson.ParseWithin(data, limit.Limits{Nesting: limit.MostNesting}) // whatever a project allowed when it stored the value
-	if err != nil {
-		return schema.Value{}, damaged(err)
-	}
-	format, _ := wrapped.Get("storeFormat").Int()
-	return wrapped.Get("value"), header{int(format)}.check(storeFormat)
-}
-
 // A fileRecord stands for a file that is stored beside the record.
 type fileRecord struct {
 	Name   string `json:"name,omitempty"` // within a save that is a folder
@@ -93,10 +84,7 @@ type fileRecord struct {
 	SHA256 string `json:"sha256"`
 }
 
-func digest(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
+func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // restore undoes a conversion of line ends. If the data has changed in any other way, it comes back as it is.
 func (f fileRecord) restore(data []byte) (original []byte, intact bool) {
@@ -114,8 +102,9 @@ func (f fileRecord) restore(data []byte) (original []byte, intact bool) {
 
 // checkPaths keeps a record from naming a file outside its folder.
 func checkPaths(files []fileRecord) error {
+	isUnsafe := func(element string) bool { return label.CheckName(element) != nil }
 	for _, f := range files {
-		if !isSafePath(strings.TrimSuffix(f.Path, "/"+keepFile)) {
+		if slices.ContainsFunc(strings.Split(strings.TrimSuffix(f.Path, "/"+keepFile), "/"), isUnsafe) {
 			return fmt.Errorf("%q is not a safe path inside the folder", f.Path)
 		}
 		if f.Name != "" && !staysInFolder(f.Name) {
@@ -123,10 +112,6 @@ func checkPaths(files []fileRecord) error {
 		}
 	}
 	return nil
-}
-
-func isSafePath(file string) bool {
-	return !slices.ContainsFunc(strings.Split(file, "/"), func(element string) bool { return label.CheckName(element) != nil })
 }
 
 // A batch gathers the files that a record stands for.
@@ -142,7 +127,8 @@ func (b *batch) addValue(file string, v schema.Value) fileRecord {
 	if !v.Exists() {
 		return fileRecord{}
 	}
-	return b.add(file, encodeValue(v))
+	wrapped := schema.Object().With("storeFormat", schema.Int(storeFormat)).With("value", v)
+	return b.add(file, append(bytes.TrimRight(savejson.Indent(wrapped), "\n"), '\n'))
 }
 
 // addSave adds a save of one file as stem plus extension, and a folder as stem.
@@ -167,14 +153,6 @@ func recorded(files ...fileRecord) []fileRecord {
 	return slices.DeleteFunc(files, func(f fileRecord) bool { return f == fileRecord{} })
 }
 
-func (s *Store) readRecorded(folder string, f fileRecord) (data []byte, intact bool, err error) {
-	if data, err = s.read(folder + "/" + f.Path); err != nil {
-		return nil, false, err
-	}
-	data, intact = f.restore(data)
-	return data, intact, nil
-}
-
 func (s *Store) readSave(folder string, files []fileRecord) (save formats.Save, intact bool, err error) {
 	intact = true
 	for _, f := range files {
@@ -182,10 +160,11 @@ func (s *Store) readSave(folder string, files []fileRecord) (save formats.Save, 
 			save = append(save, entry)
 			continue
 		}
-		data, same, err := s.readRecorded(folder, f)
+		data, err := s.read(folder + "/" + f.Path)
 		if err != nil {
 			return nil, false, err
 		}
+		data, same := f.restore(data)
 		save, intact = append(save, formats.File{Name: f.Name, Data: data}), intact && same
 	}
 	return save, intact, nil
@@ -196,10 +175,16 @@ func (s *Store) readValue(folder string, f fileRecord) (schema.Value, error) {
 	if f.Path == "" {
 		return schema.Value{}, nil
 	}
-	data, _, err := s.readRecorded(folder, f)
+	file := folder + "/" + f.Path
+	data, err := s.read(file)
 	if err != nil {
 		return schema.Value{}, err
 	}
-	v, err := decodeValue(data)
-	return v, s.fileError(folder+"/"+f.Path, err)
+	data, _ = f.restore(data)
+	wrapped, err := savejson.ParseWithin(data, limit.Limits{Nesting: limit.MostNesting}) // whatever a project allowed when it stored the value
+	if err != nil {
+		return schema.Value{}, s.fileError(file, damaged(err))
+	}
+	format, _ := wrapped.Get("storeFormat").Int()
+	return wrapped.Get("value"), s.fileError(file, header{int(format)}.check(storeFormat))
 }

@@ -90,7 +90,12 @@ func (s *Store) Version(name string) (*Version, error) {
 	}
 	if record != nil {
 		v.Frozen, v.Format, v.Commit = true, record.Format, record.Commit
-		v.Saves = s.frozenSaves(record)
+		isDeleted := func(f fileRecord) bool { return !s.exists(path.Join(name, f.Path)) } // which Edits reports
+		for _, save := range record.Saves {
+			if !slices.ContainsFunc(save.Files, isDeleted) {
+				v.Saves = append(v.Saves, StoredSave{Path: path.Join(name, save.path()), Frozen: true})
+			}
+		}
 	}
 	if err := s.addOtherFiles(v); err != nil {
 		return nil, err
@@ -110,17 +115,6 @@ func (s *Store) schema(version string) (*schema.Schema, error) {
 		return nil, fmt.Errorf("%s: rename it to %s", s.name(misnamed), schemaFile)
 	}
 	return nil, nil
-}
-
-// frozenSaves leaves out those that were deleted, which Edits reports.
-func (s *Store) frozenSaves(record *frozenRecord) []StoredSave {
-	var saves []StoredSave
-	for _, save := range record.Saves {
-		if !slices.ContainsFunc(save.Files, func(f fileRecord) bool { return !s.exists(path.Join(record.Version, f.Path)) }) {
-			saves = append(saves, StoredSave{Path: path.Join(record.Version, save.path()), Frozen: true})
-		}
-	}
-	return saves
 }
 
 // addOtherFiles sorts what the record does not name into players' saves and strays.
@@ -216,6 +210,3 @@ func (s *Store) readFrozen(version string, frozen saveRecord) (save formats.Save
 	expected, err = s.readValue(version, frozen.Expected)
 	return save, expected, err
 }
-
-// scriptsFolder holds what goes with an engine's project file.
-const scriptsFolder = "scripts"

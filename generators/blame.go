@@ -47,8 +47,19 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 		return search(g.variation.suspects(v))
 	}
 	const otherValuesTried = 4
-	bulky, odd, plain := sortSuspects(suspects(g.root, v, "", ""))
-	needed := slices.DeleteFunc(odd, func(t Trigger) bool { return t.site.shape == leaf && !cures([]Trigger{t}) })
+	var bulky, plain, needed []Trigger
+	for _, t := range suspects(g.root, v, "", "") {
+		t.harmless = t.site.simplest
+		switch {
+		case t.length() > manyItems:
+			// Shrinking would have cut it down if its length did not matter.
+			bulky = append(bulky, t)
+		case t.Value.Equal(t.site.simplest):
+			plain = append(plain, t)
+		case t.site.shape != leaf || cures([]Trigger{t}):
+			needed = append(needed, t)
+		}
+	}
 	for turn := 0; turn == 0 || (turn < otherValuesTried && len(needed) == 0); turn++ {
 		for i, t := range plain {
 			plain[i].harmless = t.site.otherThanSimplest(turn)
@@ -57,7 +68,7 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 	}
 	triggers := slices.DeleteFunc(slices.Clone(needed), func(outer Trigger) bool {
 		// A choice, or a container of one, only leads the way to a trigger inside it.
-		isLong := (outer.site.shape == sequence || outer.site.shape == dictionary) && len(outer.Value.Items())+len(outer.Value.Members()) > 1
+		isLong := (outer.site.shape == sequence || outer.site.shape == dictionary) && outer.Value.Len() > 1
 		return !isLong && slices.ContainsFunc(needed, func(inner Trigger) bool {
 			return strings.HasPrefix(inner.Path, outer.Path+"/") || (inner.Path == outer.Path && slices.Contains(outer.site.parts, inner.site))
 		})
@@ -67,27 +78,11 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 	return slices.Concat(bulky, triggers)
 }
 
-func sortSuspects(all []Trigger) (bulky, odd, plain []Trigger) {
-	for _, t := range all {
-		t.harmless = t.site.simplest
-		switch {
-		case t.length() > manyItems:
-			// Shrinking would have cut it down if its length did not matter.
-			bulky = append(bulky, t)
-		case t.Value.Equal(t.site.simplest):
-			plain = append(plain, t)
-		default:
-			odd = append(odd, t)
-		}
-	}
-	return bulky, odd, plain
-}
-
 func (s *site) otherThanSimplest(turn int) schema.Value {
 	if s.shape == leaf && turn > 0 {
 		return s.nthOrWrapped(turn)
 	}
-	return newPlainBuilder(&distinct{shift: turn}).build(s)
+	return newPlainBuilder(&distinct{shift: turn}, 0, 0).build(s)
 }
 
 // Widened returns a trigger that takes every value at its place, where t takes only those like its own.
@@ -100,7 +95,7 @@ const manyItems = 100
 
 // length returns how much longer a text or container is than it need be.
 func (t Trigger) length() int {
-	length := func(v schema.Value) int { return len(v.Items()) + len(v.Members()) + len(v.Text()) }
+	length := func(v schema.Value) int { return v.Len() + len(v.Text()) }
 	return length(t.Value) - length(t.site.simplest)
 }
 

@@ -2,6 +2,8 @@ package generators
 
 import (
 	"math"
+	"math/bits"
+	"math/rand/v2"
 
 	"github.com/compatcheck/compatcheck/internal/base/slab"
 	"github.com/compatcheck/compatcheck/schema"
@@ -48,13 +50,9 @@ func (b *builder) visitsTo(s *site) *visitCount {
 // ordinarySize suits most saves. One whose simplest value is large gets a few times that.
 const ordinarySize, timesSimplest = 96 << 10, 5
 
-func newPlainBuilder(s strategy) *builder {
-	b := &builder{strategy: s, room: math.MaxInt32, ordinary: ordinarySize}
-	b.reseed(0)
-	return b
+func newPlainBuilder(s strategy, seed, stream uint64) *builder {
+	return &builder{strategy: s, rng: newDice(seed, stream), room: math.MaxInt32, ordinary: ordinarySize}
 }
-
-func (b *builder) reseed(n int) { b.rng = newDice(0, uint64(n)) }
 
 // mustEnd reports whether the value has grown enough, so that only the simplest choices are left.
 func (b *builder) mustEnd(s *site, visits visitCount) bool {
@@ -211,4 +209,25 @@ func (b *builder) arm(s *site, index int) schema.Value {
 	arm := &s.typ.Choices[index]
 	b.spent += len(s.typ.Tag) + len(arm.Name) + 6
 	return s.typ.Wrap(arm, b.build(s.parts[index]))
+}
+
+// dice are a [rand.Rand] with a quicker IntN, which a builder calls twice for each value.
+type dice struct {
+	*rand.Rand
+	source *rand.PCG
+}
+
+func newDice(seed, stream uint64) dice {
+	source := rand.NewPCG(seed, stream)
+	return dice{rand.New(source), source}
+}
+
+// IntN skips the call through an interface, and the correction of a bias of n in 2^64.
+func (d dice) IntN(n int) int {
+	drawn := d.source.Uint64()
+	scaled, _ := bits.Mul64(drawn, uint64(n))
+	if n&(n-1) == 0 {
+		scaled = drawn & uint64(n-1)
+	}
+	return int(scaled)
 }

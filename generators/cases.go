@@ -2,6 +2,7 @@ package generators
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/compatcheck/compatcheck/schema"
@@ -79,7 +80,12 @@ func (c *Cases) At(index int) (schema.Value, error) {
 
 // measured notes what a variation covers, as no plan foresees it.
 func (c *Cases) measured(v schema.Value, index int) schema.Value {
-	met := c.g.goalsMetBy(v)
+	c.note(c.g.goalsMetBy(v), index)
+	return v
+}
+
+// note records the goals that the case with that index meets.
+func (c *Cases) note(met map[goal]bool, index int) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for g := range met {
@@ -87,29 +93,29 @@ func (c *Cases) measured(v schema.Value, index int) schema.Value {
 			c.metAt[g] = index
 		}
 	}
-	return v
 }
 
 // Coverage says what the planned cases among the first n cover, and those variations of them that have been made.
 func (c *Cases) Coverage(n int) Coverage {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	return c.g.coverage(func(g goal) bool {
-		index, met := c.metAt[g]
-		return met && index < n
-	})
-}
-
-func (c *Cases) keep(v schema.Value) { c.keepWith(v, c.g.goalsMetBy(v)) }
-
-func (c *Cases) keepWith(v schema.Value, met map[goal]bool) {
-	for g := range met {
-		if !c.isMet(g) {
-			c.metAt[g] = len(c.planned)
+	var coverage Coverage
+	for _, g := range c.goals {
+		class, count := g.site.classes[g.class], &coverage.Edges
+		if class.role == choice {
+			count = &coverage.Choices
+		}
+		count.Total++
+		if c.isMet(g) && c.metAt[g] < n {
+			count.Covered++
+		} else {
+			coverage.Missed = append(coverage.Missed, g.site.path+": "+class.name)
 		}
 	}
-	c.planned = append(c.planned, v)
+	return coverage
 }
+
+func (c *Cases) keep(v schema.Value) { c.planned = append(c.planned, c.measured(v, len(c.planned))) }
 
 func (c *Cases) isMet(g goal) bool {
 	_, met := c.metAt[g]
@@ -146,7 +152,8 @@ func (c *Cases) keepIfNew(v schema.Value, goals []goal) bool {
 	if !slices.ContainsFunc(goals, func(g goal) bool { return met[g] }) {
 		return false
 	}
-	c.keepWith(v, met)
+	c.note(met, len(c.planned))
+	c.planned = append(c.planned, v)
 	return true
 }
 
@@ -227,7 +234,7 @@ func (g *Generator) withLongText(v schema.Value, at *site) schema.Value {
 	spare := max(0, g.room()*9/10-v.Size())
 	return g.replaceAt(v, at, func(old schema.Value) schema.Value {
 		defer func() { spare = 0 }()
-		return schema.String(old.Text() + string(slices.Repeat([]byte("a"), spare)))
+		return schema.String(old.Text() + strings.Repeat("a", spare))
 	})
 }
 

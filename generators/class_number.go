@@ -16,6 +16,13 @@ type interval[N constraints.Integer | constraints.Float] struct {
 	box       func(N) schema.Value
 }
 
+func intervalOf[N int64 | uint64 | float64](t *schema.Type, unbox func(schema.Value) (N, bool), box func(N) schema.Value) interval[N] {
+	low, high := t.Bounds()
+	l, _ := unbox(low)
+	h, _ := unbox(high)
+	return interval[N]{l, h, box}
+}
+
 func (r interval[N]) holds(n N) bool { return r.low <= n && n <= r.high }
 
 func (r interval[N]) clamp(n N) schema.Value { return r.box(min(max(n, r.low), r.high)) }
@@ -47,18 +54,13 @@ func withoutRepeats(core, others []class) ([]class, []class) {
 }
 
 func numberClasses(t *schema.Type) (core, others []class) {
-	low, high := t.Bounds()
 	if t.Kind.IsFloat() {
 		return withoutRepeats(floatClasses(t))
 	}
 	if t.Kind == schema.KindUint64 {
-		l, _ := low.Uint()
-		h, _ := high.Uint()
-		return withoutRepeats(integerClasses(interval[uint64]{l, h, schema.Uint}))
+		return withoutRepeats(integerClasses(intervalOf(t, schema.Value.Uint, schema.Uint)))
 	}
-	l, _ := low.Int()
-	h, _ := high.Int()
-	r := interval[int64]{l, h, schema.Int}
+	r := intervalOf(t, schema.Value.Int, schema.Int)
 	core, others = integerClasses(r)
 	negative := r.edges(-128, -129, -32768, -32769, math.MinInt32, math.MinInt32-1, -(1<<53 + 1))
 	return withoutRepeats(append(core, r.edges(-1)...), append(others, negative...))
@@ -91,14 +93,10 @@ func integerClasses[N int64 | uint64](r interval[N]) (core, others []class) {
 }
 
 func floatInterval(t *schema.Type) interval[float64] {
-	low, high := t.Bounds()
-	r := interval[float64]{box: schema.Float}
-	r.low, _ = low.Float()
-	r.high, _ = high.Float()
 	if t.Kind == schema.KindFloat32 {
-		r.box = shortFloat32
+		return intervalOf(t, schema.Value.Float, shortFloat32)
 	}
-	return r
+	return intervalOf(t, schema.Value.Float, schema.Float)
 }
 
 // shortFloat32 spells a float32 as games do: 0.1, not 0.10000000149011612.
@@ -142,14 +140,11 @@ func nthNumber(t *schema.Type, n int) (schema.Value, bool) {
 		_, share := math.Modf(float64(n+1) * math.Phi)
 		return r.clamp(r.low*(1-share) + r.high*share), r.low < r.high || n == 0
 	}
-	low, high := t.Bounds()
-	if l, ok := low.Uint(); ok {
-		h, _ := high.Uint()
-		return nthInteger(interval[uint64]{l, h, schema.Uint}, n)
+	low, _ := t.Bounds()
+	if _, isUnsigned := low.Uint(); isUnsigned {
+		return nthInteger(intervalOf(t, schema.Value.Uint, schema.Uint), n)
 	}
-	l, _ := low.Int()
-	h, _ := high.Int()
-	return nthInteger(interval[int64]{l, h, schema.Int}, n)
+	return nthInteger(intervalOf(t, schema.Value.Int, schema.Int), n)
 }
 
 func nthInteger[N int64 | uint64](r interval[N], n int) (schema.Value, bool) {

@@ -18,7 +18,11 @@ func (b *builder) container(s *site, length int) schema.Value {
 	outer, position := b.strategy, b.position
 	b.depth++
 	c := collector{site: s}
-	b.makeRoom(&c, min(length, s.classes[0].count+ordinaryLength))
+	if room := min(length, s.classes[0].count+ordinaryLength); s.key != nil {
+		c.members = b.members.Take(room)[:0]
+	} else {
+		c.items = b.items.Take(room)[:0]
+	}
 	for _, name := range s.typ.Always {
 		c.add("", b.always(s.parts[0], name))
 	}
@@ -43,14 +47,6 @@ func (b *builder) container(s *site, length int) schema.Value {
 	b.strategy, b.position, b.depth = outer, position, b.depth-1
 	b.fellShort = b.fellShort || c.length() < allowedLengths(s.typ).Min
 	return c.value()
-}
-
-func (b *builder) makeRoom(c *collector, room int) {
-	if c.site.key != nil {
-		c.members = b.members.Take(room)[:0]
-	} else {
-		c.items = b.items.Take(room)[:0]
-	}
 }
 
 func (b *builder) addItem(c *collector, plain bool) bool {
@@ -90,24 +86,22 @@ func (s *site) needsDistinctItems() bool {
 }
 
 func (c *collector) add(key string, item schema.Value) bool {
-	if c.site.key == nil && !c.site.needsDistinctItems() {
+	t := c.site.typ
+	if c.site.key == nil {
+		if identity, keyed := t.KeyOf(item); keyed && !c.taken.add(identity) {
+			return false
+		}
 		c.items = append(c.items, item)
 		return true
 	}
 	identity := key
-	if t := c.site.typ; c.site.key == nil {
-		identity, _ = t.KeyOf(item)
-	} else if t.Key.Kind != schema.KindString && t.Key.Kind != schema.KindRef {
+	if t.Key.Kind != schema.KindString && t.Key.Kind != schema.KindRef {
 		identity = t.Key.Identity(t.Key.KeyValue(key))
 	}
 	if !c.taken.add(identity) {
 		return false
 	}
-	if c.site.key != nil {
-		c.members = append(c.members, schema.Member{Key: key, Value: item})
-	} else {
-		c.items = append(c.items, item)
-	}
+	c.members = append(c.members, schema.Member{Key: key, Value: item})
 	return true
 }
 

@@ -18,11 +18,6 @@ type Coverage struct {
 // A Count is a part of a whole.
 type Count struct{ Covered, Total int }
 
-func (c *Count) add(covered bool) {
-	c.Covered += boolToInt(covered)
-	c.Total++
-}
-
 // A goal is a site's class.
 type goal struct {
 	site  *site
@@ -49,29 +44,24 @@ func (g *Generator) goalsMetBy(v schema.Value) map[goal]bool {
 }
 
 func (o *observer) observe(s *site, v schema.Value) {
-	switch s.shape {
-	case record:
-		if i := slices.IndexFunc(s.classes, func(c class) bool { return s.typ.HasID(v, c.value) }); i >= 0 {
-			o.met[goal{s, i}] = true
-		}
-	case reference:
+	if s.shape == reference {
 		o.observeReference(s, v)
-	default:
-		if i := slices.IndexFunc(s.classes, s.matcher(v)); i >= 0 {
-			o.met[goal{s, i}] = true
-		}
-		if s.shape == omittable && !v.Exists() && s.field.Absent.Exists() {
-			o.observe(s.parts[0], s.field.Absent)
-		}
+	} else if i := slices.IndexFunc(s.classes, s.matcher(v)); i >= 0 {
+		o.met[goal{s, i}] = true
+	}
+	if s.shape == omittable && !v.Exists() && s.field.Absent.Exists() {
+		o.observe(s.parts[0], s.field.Absent)
 	}
 	o.inside(s, v, func() { s.eachPart(v, o.observe) })
 }
 
 func (s *site) matcher(v schema.Value) func(class) bool {
-	count := len(v.Items()) + len(v.Members())
+	count := v.Len()
 	switch s.shape {
 	case leaf:
 		return func(c class) bool { return c.value.Equal(v) }
+	case record:
+		return func(c class) bool { return s.typ.HasID(v, c.value) }
 	case union:
 		count, _ = s.armOf(v)
 	case nullable, omittable:
@@ -176,19 +166,4 @@ func (g *Generator) sitesAbove(matches func(*site) bool) map[*site]bool {
 		}
 	}
 	return above
-}
-
-func (g *Generator) coverage(met func(goal) bool) Coverage {
-	var coverage Coverage
-	for _, goal := range g.goals() {
-		c, count := goal.site.classes[goal.class], &coverage.Edges
-		if c.role == choice {
-			count = &coverage.Choices
-		}
-		count.add(met(goal))
-		if !met(goal) {
-			coverage.Missed = append(coverage.Missed, goal.site.path+": "+c.name)
-		}
-	}
-	return coverage
 }

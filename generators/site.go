@@ -90,7 +90,9 @@ func (g *Generator) mapSites() {
 	}
 	g.markLinks()
 	for _, s := range g.sites {
-		s.size = s.simplestValue().Size()
+		b := newPlainBuilder(simplest{}, 0, 0)
+		s.simplest = b.build(s)
+		s.size, s.simplestFellShort = s.simplest.Size(), b.fellShort
 	}
 }
 
@@ -279,13 +281,4 @@ func (s *site) leastHeight() int {
 		return slices.MaxFunc(s.parts, byHeight).height + 1
 	}
 	return 0
-}
-
-func (s *site) simplestValue() schema.Value {
-	if !s.simplest.Exists() {
-		b := newPlainBuilder(simplest{})
-		s.simplest = b.build(s)
-		s.simplestFellShort = b.fellShort
-	}
-	return s.simplest
 }

@@ -1,10 +1,6 @@
 package generators
 
-import (
-	"slices"
-
-	"github.com/compatcheck/compatcheck/schema"
-)
+import "github.com/compatcheck/compatcheck/schema"
 
 // A strategy makes a builder's choices.
 type strategy interface {
@@ -149,7 +145,12 @@ func (a *aimed) pick(b *builder, s *site) int {
 		if i, ok := a.take(s); ok {
 			return i
 		}
-		promising := slices.DeleteFunc(indexesBelow(s.core), func(i int) bool { return !a.wants(s.parts[s.classes[i].count]) })
+		var promising []int
+		for i, c := range s.classes[:s.core] {
+			if arm := s.parts[c.count]; len(a.wanted[arm]) > 0 || a.leadsOn[arm] {
+				promising = append(promising, i)
+			}
+		}
 		if len(promising) > 0 {
 			return promising[b.rng.IntN(len(promising))]
 		}
@@ -166,19 +167,9 @@ func (a *aimed) pick(b *builder, s *site) int {
 	return a.distinct.pick(b, s)
 }
 
-func (a *aimed) wants(s *site) bool { return len(a.wanted[s]) > 0 || a.leadsOn[s] }
-
 func (a *aimed) leaf(b *builder, s *site) schema.Value {
 	if i, ok := a.take(s); ok {
 		return s.classes[i].make(b)
 	}
 	return a.distinct.leaf(b, s)
-}
-
-func indexesBelow(n int) []int {
-	indexes := make([]int, n)
-	for i := range indexes {
-		indexes[i] = i
-	}
-	return indexes
 }

@@ -49,11 +49,11 @@ func editsBetween(varied, real schema.Value, at route) []edit {
 		return nil
 	}
 	sameKey := func(a, b schema.Member) bool { return a.Key == b.Key }
-	if lengthOf(real) == 0 || varied.Kind() != real.Kind() || lengthOf(varied) != lengthOf(real) || !slices.EqualFunc(varied.Members(), real.Members(), sameKey) {
+	if real.Len() == 0 || varied.Kind() != real.Kind() || varied.Len() != real.Len() || !slices.EqualFunc(varied.Members(), real.Members(), sameKey) {
 		return []edit{{slices.Clone(at), real}}
 	}
 	var edits []edit
-	for i := range lengthOf(real) {
+	for i := range real.Len() {
 		edits = append(edits, editsBetween(childAt(varied, i), childAt(real, i), append(at, i))...)
 	}
 	return edits
@@ -85,9 +85,7 @@ type sizedPart struct {
 func (c *cutter) cutInside(n node, at route) {
 	var parts []sizedPart
 	for i, child := range n.children(c.graph) {
-		if child.place != nil {
-			parts = append(parts, sizedPart{child, i, child.value.Size()})
-		}
+		parts = append(parts, sizedPart{child, i, child.value.Size()})
 	}
 	gone := map[int]bool{}
 	loose := slices.DeleteFunc(slices.Clone(parts), func(p sizedPart) bool {
@@ -129,13 +127,11 @@ func (v *variation) eachScalar(value schema.Value, visit func(node, route)) {
 	defer v.mutex.Unlock()
 	var walk func(node, route)
 	walk = func(n node, at route) {
-		if len(n.real) > 0 && lengthOf(n.value) == 0 {
+		if len(n.real) > 0 && n.value.Len() == 0 {
 			visit(n, at)
 		}
 		for i, child := range n.children(v.graph) {
-			if child.place != nil {
-				walk(child, append(at, i))
-			}
+			walk(child, append(at, i))
 		}
 	}
 	walk(node{place: v.top, value: value}, nil)
@@ -146,10 +142,10 @@ func (v *variation) suspects(value schema.Value) []Trigger {
 	var found []Trigger
 	listed := map[*place]bool{}
 	v.eachScalar(value, func(n node, at route) {
-		pointer := ""
 		if listed[n.place] || n.value.Equal(n.real[0]) {
 			return
 		}
+		pointer := ""
 		for _, key := range at.keys(value) {
 			pointer = schema.Join(pointer, key)
 		}

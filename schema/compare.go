@@ -98,7 +98,7 @@ func (c *comparer) compare(t *Type, expected, actual Value) {
 		c.compare(t.Elem, expected, actual)
 	case t.Kind.isSequence() && expected.Equal(Object()) && actual.Equal(List()):
 		// Lua and PHP write an empty list so.
-	case expected.Kind() != actual.Kind() || (expected.Kind() != ListValue && expected.Kind() != ObjectValue):
+	case expected.Kind() != actual.Kind() || !expected.IsContainer():
 		if !t.sameLeaf(expected, actual) {
 			c.report(expected, actual)
 		}
@@ -139,7 +139,7 @@ func (c *comparer) compareStructs(t *Type, expected, actual Value) {
 	for i, f := range t.Fields {
 		want, have := firstThatExists(wanted.find(f.Name, i), f.Absent), got.find(f.Name, i)
 		// A field that follows from others is checked against them, as a breach.
-		if f.Volatile || f.Is != "" || !want.Exists() || (c.rules == nil && !want.isContainer() && want.Equal(have)) {
+		if f.Volatile || f.Is != "" || !want.Exists() || (c.rules == nil && !want.IsContainer() && want.Equal(have)) {
 			continue
 		}
 		c.field = f
@@ -219,18 +219,9 @@ func withPlainKeys(t *Type, entries Value) Value {
 }
 
 func hasRepeatedKey(members []Member) bool {
-	const worthIndexing = 16
-	var seen map[string]bool
-	if len(members) > worthIndexing {
-		seen = make(map[string]bool, len(members))
+	seen := make(map[string]bool, len(members))
+	for _, m := range members {
+		seen[m.Key] = true
 	}
-	for i, m := range members {
-		if seen[m.Key] || (seen == nil && slices.ContainsFunc(members[:i], func(other Member) bool { return other.Key == m.Key })) {
-			return true
-		}
-		if seen != nil {
-			seen[m.Key] = true
-		}
-	}
-	return false
+	return len(seen) < len(members)
 }

@@ -74,9 +74,9 @@ func (c *comparer) compareByKey(t *Type, expected, actual Value) {
 }
 
 func (c *comparer) compareItem(list *Type, index int, expected, actual Value) {
-	elem := list.elemOrAnything()
-	c.at.itemOf(list, index, firstThatExists(expected, actual))
-	switch item := firstThatExists(expected, actual); {
+	elem, item := list.elemOrAnything(), firstThatExists(expected, actual)
+	c.at.itemOf(list, index, item)
+	switch {
 	case list.isLeftoverArm(item):
 		c.at.tagged(elem, item)
 		c.compareUndeclared(expected, actual)
@@ -189,7 +189,5 @@ func unpaired(elem *Type, list, other Value) []int {
 
 // isInexact reports whether v can match values that are not equal to it.
 func (v Value) isInexact() bool {
-	return isUnknown(v) || v.has(computed|widened) ||
-		slices.ContainsFunc(v.Items(), Value.isInexact) ||
-		slices.ContainsFunc(v.Members(), func(m Member) bool { return m.Value.isInexact() })
+	return v.contains(func(part Value) bool { return isUnknown(part) || part.has(computed|widened) })
 }

@@ -26,9 +26,8 @@ func (s *Schema) UseContent(name string, ids []Value) error {
 		if len(ids) == 0 {
 			return fmt.Errorf("%s: the catalogue %q has no ids", t.Pos, name)
 		}
-		t.ContentIDs = make([]Value, len(ids))
+		t.ContentIDs = mapped(ids, t.coerce)
 		for i, id := range ids {
-			t.ContentIDs[i] = t.coerce(id)
 			if err := t.admitsID(t.ContentIDs[i]); err != nil {
 				return fmt.Errorf("%s: the id %s of the catalogue %q does not fit %s: %w", t.Pos, id.Brief(), name, t, err)
 			}

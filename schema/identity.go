@@ -43,7 +43,11 @@ func (t *Type) Identity(v Value) string {
 			return instant.UTC().Format(time.RFC3339Nano)
 		}
 	case v.Kind() == ListValue:
-		return t.listIdentity(v)
+		parts := mapped(v.Items(), t.elemOrAnything().Identity)
+		if t.Kind == KindSet || len(t.ItemKey) > 0 {
+			slices.Sort(parts)
+		}
+		return "[" + strings.Join(parts, ",") + "]"
 	case v.Kind() == ObjectValue:
 		return t.objectIdentity(v)
 	}
@@ -51,17 +55,6 @@ func (t *Type) Identity(v Value) string {
 }
 
 func (t *Type) elemOrAnything() *Type { return cmp.Or(t.Elem, anything) }
-
-func (t *Type) listIdentity(v Value) string {
-	parts := make([]string, v.length())
-	for i, item := range v.Items() {
-		parts[i] = t.elemOrAnything().Identity(item)
-	}
-	if t.Kind == KindSet || len(t.ItemKey) > 0 {
-		slices.Sort(parts)
-	}
-	return "[" + strings.Join(parts, ",") + "]"
-}
 
 func (t *Type) objectIdentity(v Value) string {
 	var parts []string
@@ -80,10 +73,13 @@ func (t *Type) objectIdentity(v Value) string {
 
 func (t *Type) same(a, b Value) bool { return a.Equal(b) || t.Identity(a) == t.Identity(b) }
 
-func (v Value) hasUnknown() bool {
-	return v.Kind() == UnknownValue ||
-		slices.ContainsFunc(v.Items(), Value.hasUnknown) ||
-		slices.ContainsFunc(v.Members(), func(m Member) bool { return m.Value.hasUnknown() })
+func (v Value) hasUnknown() bool { return v.contains(isUnknown) }
+
+// contains reports whether v, or a part of it at any depth, matches.
+func (v Value) contains(matches func(Value) bool) bool {
+	return matches(v) ||
+		slices.ContainsFunc(v.Items(), func(item Value) bool { return item.contains(matches) }) ||
+		slices.ContainsFunc(v.Members(), func(m Member) bool { return m.Value.contains(matches) })
 }
 
 func (t *Type) repeatsAKey(list Value) bool {

@@ -1,6 +1,9 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A leftover is a part of a save that the next version's schema has no place for, and that
 // nobody has given up. A schema may be wrong, so the part stays in the expected value as it
@@ -141,4 +144,35 @@ func restamped(t *Type, v Value) Value {
 		return t.Wrap(arm, restamped(arm.Type, content))
 	}
 	return t.mapParts(v, restamped)
+}
+
+// A value that no schema places has come back if its name is only spelt another way, as player_info is for Player-Info.
+
+var separators = strings.NewReplacer("_", "", "-", "", " ", "")
+
+func isSameName(a, b string) bool {
+	return strings.EqualFold(separators.Replace(a), separators.Replace(b))
+}
+
+// memberCalled returns the loaded member of a name, or else one of another spelling that no saved value is meant for.
+func memberCalled(expected, actual Value, name string) Value {
+	if exact := actual.Get(name); exact.Exists() {
+		return exact
+	}
+	for _, m := range actual.Members() {
+		if isSameName(m.Key, name) && !holdsValue(expected.Get(m.Key)) {
+			return m.Value
+		}
+	}
+	return Value{}
+}
+
+// respeltArm returns an item of a union with its tag as the union spells it.
+func respeltArm(t *Type, item Value) Value {
+	for i := range t.Choices {
+		if tag := t.Stored(&t.Choices[i]); tag.Text() != "" && isSameName(tag.Text(), item.Get(t.Tag).Text()) {
+			return item.With(t.Tag, tag)
+		}
+	}
+	return item
 }

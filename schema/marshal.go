@@ -43,7 +43,7 @@ func (w *writer) entry(indent, key, note string, t *Type, extra []string) {
 		fmt.Fprintf(w, "%s%s: %s\n", indent, quote(key), inPlace(t, extra, false))
 		return
 	}
-	fmt.Fprintf(w, "%s%s:\n%s  %s:\n", indent, quote(key), indent, partsKey(t))
+	fmt.Fprintf(w, "%s%s:\n%s  %s:\n", indent, quote(key), indent, partsKey[t.Kind])
 	for _, p := range t.parts() {
 		w.entry(indent+"    ", p.name, p.note, p.typ, p.extra)
 	}
@@ -66,12 +66,7 @@ type part struct {
 	extra      []string
 }
 
-func partsKey(t *Type) string {
-	if t.Kind == KindUnion {
-		return "union"
-	}
-	return "fields"
-}
+var partsKey = map[Kind]string{KindStruct: "fields", KindUnion: "union"}
 
 func (t *Type) parts() []part {
 	var parts []part
@@ -94,9 +89,7 @@ func (t *Type) parts() []part {
 	}
 	for _, arm := range t.Choices {
 		var extra pairs
-		if t.Numbered && !isOrdinal(t) {
-			extra.value("number", Int(arm.Number))
-		}
+		extra.addIf(t.Numbered && !isOrdinal(t), "number", Int(arm.Number).String())
 		parts = append(parts, part{arm.Name, arm.Note, arm.Type, extra})
 	}
 	return parts
@@ -104,20 +97,19 @@ func (t *Type) parts() []part {
 
 // withBounds writes the bounds that are expressions, each with the fixed one that shares its key.
 func (f *Field) withBounds() (*Type, pairs) {
-	t := f.Type
+	t := *f.Type
 	var bounds pairs
-	for i, source := range []string{f.AtLeast, f.AtMost} {
-		if source == "" {
-			continue
+	add := func(key, source string, fixed *Value) {
+		if source != "" && fixed.Exists() && t.Name == "" {
+			bounds.value(key, List(*fixed, String(source)))
+			*fixed = Value{}
+		} else {
+			bounds.word(key, source)
 		}
-		bound := String(source)
-		if fixed := []Value{t.Min, t.Max}[i]; fixed.Exists() && t.Name == "" {
-			t, bound = new(*t), List(fixed, bound)
-			*[]*Value{&t.Min, &t.Max}[i] = Value{}
-		}
-		bounds.value([]string{"min", "max"}[i], bound)
 	}
-	return t, bounds
+	add("min", f.AtLeast, &t.Min)
+	add("max", f.AtMost, &t.Max)
+	return &t, bounds
 }
 
 func (e *Entries) pairs() (all pairs) {
@@ -142,9 +134,9 @@ func isOrdinal(t *Type) bool {
 
 // inPlace returns a type on one line: its spelling if that says all, else a mapping.
 func inPlace(t *Type, extra []string, inFlow bool) string {
-	all := slices.Concat(companionsOf(t), t.attributes(), extra)
-	if t.Name != "" {
-		all = extra
+	all := extra
+	if t.Name == "" {
+		all = slices.Concat(companionsOf(t), t.attributes(), extra)
 	}
 	var head string
 	switch {
@@ -168,7 +160,7 @@ func inPlace(t *Type, extra []string, inFlow bool) string {
 		for _, p := range t.parts() {
 			parts.add(quote(p.name), inPlace(p.typ, p.extra, true))
 		}
-		head = partsKey(t) + ": " + parts.mapping()
+		head = partsKey[t.Kind] + ": " + parts.mapping()
 	}
 	return append(pairs{head}, all...).mapping()
 }
@@ -191,13 +183,9 @@ func enumMembers(t *Type) string {
 func companionsOf(t *Type) pairs {
 	var all pairs
 	all.word("tag", t.Tag)
-	if isOrdinal(t) {
-		all.word("stored", "ordinal")
-	}
+	all.addIf(isOrdinal(t), "stored", "ordinal")
 	all.flag("open", t.Open)
-	if t.Kind == KindSlots {
-		all.add("names", wordList(t.SlotNames))
-	}
+	all.addIf(t.Kind == KindSlots, "names", wordList(t.SlotNames))
 	var replaced pairs
 	for _, name := range slices.Sorted(maps.Keys(t.Replaced)) {
 		replaced.add(quote(name), quote(t.Replaced[name]))
@@ -264,13 +252,9 @@ func (p *pairs) span(key string, r *Range) {
 
 func (p pairs) mapping() string { return "{" + strings.Join(p, ", ") + "}" }
 
-func wordList(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = quote(word)
-	}
-	return "[" + strings.Join(quoted, ", ") + "]"
-}
+func flowList(items []string) string { return "[" + strings.Join(items, ", ") + "]" }
+
+func wordList(words []string) string { return flowList(mapped(words, quote)) }
 
 func yamlValue(v Value) string {
 	var parts pairs
@@ -278,10 +262,7 @@ func yamlValue(v Value) string {
 	case v.Kind() == StringValue:
 		return quote(v.Text())
 	case v.Kind() == ListValue:
-		for _, item := range v.Items() {
-			parts = append(parts, yamlValue(item))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
+		return flowList(mapped(v.Items(), yamlValue))
 	case v.Kind() == ObjectValue:
 		for _, m := range v.Members() {
 			parts.add(quote(m.Key), yamlValue(m.Value))

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -9,17 +10,16 @@ import (
 // by name has one: a definition inside angle brackets, or a type that contains itself.
 func (s *Schema) withNames() *Schema {
 	s = s.clone()
-	taken := map[string]bool{}
+	taken := map[string]bool{"": true}
 	for _, t := range s.Types() {
 		taken[t.Name] = true
 	}
 	name := func(t *Type) {
 		base := strings.ToUpper(string(t.Kind[:1])) + string(t.Kind[1:])
-		for n := 1; t.Name == ""; n++ {
-			if candidate := base + strconv.Itoa(n); !taken[candidate] {
-				t.Name, taken[candidate] = candidate, true
-			}
+		for n := 1; taken[t.Name]; n++ {
+			t.Name = base + strconv.Itoa(n)
 		}
+		taken[t.Name] = true
 	}
 	for _, t := range s.Types() {
 		for _, argument := range []*Type{t.Key, t.Elem} {
@@ -47,7 +47,7 @@ func (s *Schema) clone() *Schema {
 	}
 	for _, t := range copies {
 		t.Key, t.Elem = copies[t.Key], copies[t.Elem]
-		t.Fields, t.Choices = append([]*Field(nil), t.Fields...), append([]Choice(nil), t.Choices...)
+		t.Fields, t.Choices = slices.Clone(t.Fields), slices.Clone(t.Choices)
 		for i, f := range t.Fields {
 			t.Fields[i] = new(*f)
 			t.Fields[i].Type = copies[f.Type]

@@ -22,11 +22,7 @@ func (t *Type) native(v Value) any {
 	case t.Kind == KindUnion && t.ChoiceOf(v) != nil && t.ChoiceOf(v).Type.Kind == KindStruct:
 		return t.ChoiceOf(v).Type.native(v)
 	case v.Kind() == ListValue:
-		items := make([]any, v.length())
-		for i, item := range v.Items() {
-			items[i] = t.elemOrAnything().native(item)
-		}
-		return items
+		return mapped(v.Items(), t.elemOrAnything().native)
 	case v.Kind() == ObjectValue:
 		members := make(map[string]any, v.length())
 		for _, m := range v.Members() {

@@ -32,10 +32,7 @@ func (v Value) isNumber() bool { return v.Kind() == IntValue || v.Kind() == Floa
 // compareNumbers orders two numbers exactly: 2^53+1 is above the float 2^53.
 func compareNumbers(a, b Value) int {
 	if a.Kind() == IntValue && b.Kind() == IntValue {
-		if !a.has(aboveInt64) && !b.has(aboveInt64) {
-			return cmp.Compare(int64(a.bits), int64(b.bits))
-		}
-		return cmp.Or(cmp.Compare(a.head&aboveInt64, b.head&aboveInt64), cmp.Compare(a.bits, b.bits))
+		return cmp.Or(cmp.Compare(a.head&aboveInt64, b.head&aboveInt64), cmp.Compare(int64(a.bits), int64(b.bits)))
 	}
 	x, _ := a.Float()
 	y, _ := b.Float()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 )
 
@@ -55,11 +56,7 @@ type declaration struct {
 	started bool
 }
 
-func (p *parser) fail(err error) {
-	if p.err == nil {
-		p.err = err
-	}
-}
+func (p *parser) fail(err error) { p.err = cmp.Or(p.err, err) }
 
 func (p *parser) failAt(n *yamlfile.Node, format string, args ...any) {
 	p.fail(n.Errorf(format, args...))
@@ -111,10 +108,6 @@ func (p *parser) resolve(t *Type) {
 	})
 }
 
-func (p *parser) typeNames() []string {
-	return append(slices.Sorted(maps.Keys(p.named)), builtInNames...)
-}
-
 func positionOf(n *yamlfile.Node) Position { return Position{File: n.File, Line: n.Line} }
 
 func (p *parser) entries(n *yamlfile.Node, what string) []yamlfile.Entry {
@@ -128,42 +121,36 @@ func (p *parser) entries(n *yamlfile.Node, what string) []yamlfile.Entry {
 }
 
 func (p *parser) word(n *yamlfile.Node, key string) string {
-	n = n.Get(key)
-	if n == nil {
-		return ""
+	return optional(p, n, key, (*yamlfile.Node).Word)
+}
+
+func (p *parser) flag(n *yamlfile.Node, key string) bool {
+	return optional(p, n, key, (*yamlfile.Node).Bool)
+}
+
+// optional reads what a mapping has under a key, which may be left out.
+func optional[T any](p *parser, n *yamlfile.Node, key string, read func(*yamlfile.Node, string) (T, error)) (value T) {
+	if given := n.Get(key); given != nil {
+		var err error
+		value, err = read(given, key)
+		p.fail(err)
 	}
-	word, err := n.Word(key)
-	p.fail(err)
-	return word
+	return value
 }
 
 // words reads a list of distinct names, or one name.
 func (p *parser) words(n *yamlfile.Node, key string) []string {
-	n = n.Get(key)
-	if n == nil {
-		return nil
+	given := n.Get(key)
+	if given != nil && given.Kind == yamlfile.Scalar {
+		return []string{given.Text}
 	}
-	if n.Kind == yamlfile.Scalar {
-		return []string{n.Text}
-	}
-	words, err := n.Words(key)
-	p.fail(err)
+	words := optional(p, n, key, (*yamlfile.Node).Words)
 	for i, word := range words {
 		if slices.Contains(words[:i], word) {
-			p.failAt(n.Items[i], "%q is in %s twice", word, key)
+			p.failAt(given.Items[i], "%q is in %s twice", word, key)
 		}
 	}
 	return words
-}
-
-func (p *parser) flag(n *yamlfile.Node, key string) bool {
-	n = n.Get(key)
-	if n == nil {
-		return false
-	}
-	flag, err := n.Bool(key)
-	p.fail(err)
-	return flag
 }
 
 // rejoin mends {type: map<string,int32>} and {from: max(a, b)}, which YAML splits at the comma.
@@ -188,4 +175,82 @@ func isUnclosed(n *yamlfile.Node) bool {
 		return strings.Count(n.Text, opening) > strings.Count(n.Text, closing)
 	}
 	return !n.Quoted && (excess("<", ">") || excess("(", ")"))
+}
+
+var (
+	scalarNames = []string{
+		"bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64",
+		"float32", "float64", "string", "bytes", "time", "any",
+	}
+	genericNames = []string{"list", "set", "map", "optional", "ref"}
+	builtInNames = slices.Concat(scalarNames, genericNames)
+)
+
+// spelledType reads a type such as map<string,list<Chest>>.
+func (p *parser) spelledType(n *yamlfile.Node, text string) *Type {
+	name, rest, generic := strings.Cut(text, "<")
+	name = strings.TrimSpace(name)
+	t := &Type{Kind: Kind(name), Pos: positionOf(n)}
+	switch {
+	case slices.Contains(genericNames, name):
+		return p.withArguments(n, t, strings.TrimSpace(rest))
+	case p.named[name] == nil && !slices.Contains(scalarNames, name):
+		p.failAt(n, "unknown type %q%s", name, suggest.Hint(name, append(slices.Sorted(maps.Keys(p.named)), builtInNames...)))
+	case generic:
+		p.failAt(n, "type %s takes no arguments", name)
+	case p.named[name] != nil:
+		return p.named[name].typ
+	default:
+		return t
+	}
+	return &Type{Kind: KindAny}
+}
+
+func (p *parser) withArguments(n *yamlfile.Node, t *Type, rest string) *Type {
+	inner, closed := strings.CutSuffix(rest, ">")
+	switch arguments := splitArguments(inner); {
+	case t.Kind == KindMap && closed && len(arguments) == 2:
+		t.Key, t.Elem = p.spelledType(n, arguments[0]), p.spelledType(n, arguments[1])
+	case t.Kind == KindMap:
+		p.failAt(n, "a map needs a key type and a value type, as in map<string,int32>")
+		return &Type{Kind: KindAny}
+	case closed && len(arguments) == 1:
+		t.Elem = p.spelledType(n, arguments[0])
+	default:
+		p.failAt(n, "%s needs one type in angle brackets, as in %s<Chest>", t.Kind, t.Kind)
+		return &Type{Kind: KindAny}
+	}
+	p.shapeChecks = append(p.shapeChecks, func() { p.checkArguments(n, t) })
+	return t
+}
+
+func (p *parser) checkArguments(n *yamlfile.Node, t *Type) {
+	switch {
+	case t.Kind == KindRef && t.Elem.IDField() == nil:
+		p.failAt(n, "ref<%s> has nothing to hold: mark one field of %s with id: true", t.Elem, t.Elem)
+	case t.Kind == KindMap && !canBeKey(t.Key):
+		p.failAt(n, "%s cannot be a map's key: use text, a number, an enum or a ref", t.Key)
+	case t.Kind == KindOptional && t.Elem.Kind == KindOptional:
+		p.failAt(n, "an optional of an optional cannot be told from null; keep one")
+	}
+}
+
+func canBeKey(t *Type) bool {
+	return t.Kind.isNumber() || slices.Contains([]Kind{KindString, KindBool, KindBytes, KindTime, KindEnum, KindRef}, t.Kind)
+}
+
+func splitArguments(text string) []string {
+	var arguments []string
+	depth, start := 0, 0
+	for i, c := range text {
+		switch {
+		case c == '<':
+			depth++
+		case c == '>':
+			depth--
+		case c == ',' && depth == 0:
+			arguments, start = append(arguments, text[start:i]), i+1
+		}
+	}
+	return append(arguments, text[start:])
 }

@@ -1,7 +1,10 @@
 package schema
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
@@ -30,8 +33,7 @@ func (p *parser) withAttribute(original *Type, n *yamlfile.Node, key string, out
 	p.valueChecks = append(p.valueChecks, func() { copyValues(t, original) })
 	switch {
 	case p.err != nil:
-	case takesAttribute(t, key, n.Get(key)):
-		p.setAttribute(t, n, key)
+	case p.setAttribute(t, n, key):
 	case t.Elem != nil && t.Kind != KindRef && !slices.Contains(outer, original):
 		t.Elem = p.withAttribute(t.Elem, n, key, append(outer, original))
 	default:
@@ -44,32 +46,6 @@ func (p *parser) withAttribute(original *Type, n *yamlfile.Node, key string, out
 func copyValues(t, original *Type) {
 	t.Const, t.Values, t.Seen, t.SlotDefault = original.Const, original.Values, original.Seen, original.SlotDefault
 	t.None = original.None
-}
-
-func takesAttribute(t *Type, key string, given *yamlfile.Node) bool {
-	switch key {
-	case "min", "max":
-		return t.Kind.isNumber()
-	case "nonfinite":
-		return t.Kind.IsFloat()
-	case "length", "seenLength":
-		return slices.Contains([]Kind{KindString, KindBytes, KindList, KindSet, KindMap}, t.Kind)
-	case "keys":
-		return t.Kind == KindMap
-	case "items":
-		return t.Elem != nil && t.Kind != KindRef
-	case "key", "always":
-		return t.Kind == KindList
-	case "in", "none":
-		return t.Kind == KindRef
-	case "content":
-		return t.Kind == KindString || t.Kind == KindStruct || t.Kind.IsInteger()
-	case "const":
-		return takesValues(t, given)
-	case "values", "seen":
-		return takesValues(t, given.Items...)
-	}
-	return true
 }
 
 // takesValues tells values of a container from values of what it contains.
@@ -88,44 +64,48 @@ func takesValues(t *Type, given ...*yamlfile.Node) bool {
 	return true
 }
 
-func (p *parser) setAttribute(t *Type, n *yamlfile.Node, key string) {
-	given := n.Get(key)
-	switch key {
-	case "min", "max":
+// setAttribute returns false for an attribute that does not apply to t itself.
+func (p *parser) setAttribute(t *Type, n *yamlfile.Node, key string) bool {
+	hasLength := slices.Contains([]Kind{KindString, KindBytes, KindList, KindSet, KindMap}, t.Kind)
+	switch given := n.Get(key); {
+	case (key == "min" || key == "max") && t.Kind.isNumber():
 		p.setBound(t, given, key)
-	case "nonfinite":
+	case key == "nonfinite" && t.Kind.IsFloat():
 		t.NonFinite = p.flag(n, key)
-	case "in":
+	case key == "in" && t.Kind == KindRef:
 		t.In = p.word(n, key)
-	case "none":
+	case key == "none" && t.Kind == KindRef:
 		p.valueChecks = append(p.valueChecks, func() { t.None = t.coerce(valueOf(given)) })
-	case "content":
+	case key == "content" && (t.Kind == KindString || t.Kind == KindStruct || t.Kind.IsInteger()):
 		t.Content = p.word(n, key)
-	case "wire":
+	case key == "wire":
 		t.Wire = p.word(n, key)
-	case "length":
+	case key == "length" && hasLength:
 		t.Length = p.lengthRange(given, key)
-	case "seenLength":
+	case key == "seenLength" && hasLength:
 		t.SeenLength = p.lengthRange(given, key)
-	case "keys":
+	case key == "keys" && t.Kind == KindMap:
 		p.fail(given.Only(key, attributeKeys...))
 		t.Key = p.withAttributes(t.Key, given)
-	case "items":
+	case key == "items" && t.Elem != nil && t.Kind != KindRef:
 		p.fail(given.Only(key, attributeKeys...))
 		t.Elem = p.withAttributes(t.Elem, given)
-	case "key":
+	case key == "key" && t.Kind == KindList:
 		t.ItemKey = p.words(n, key)
 		p.shapeChecks = append(p.shapeChecks, func() { p.checkNames(given, key, t.ItemKey, memberNames(t.Elem)) })
-	case "always":
+	case key == "always" && t.Kind == KindList:
 		t.Always = p.words(n, key)
 		p.shapeChecks = append(p.shapeChecks, func() { p.checkNames(given, key, t.Always, t.Elem.choiceNames()) })
-	case "const":
+	case key == "const" && takesValues(t, given):
 		p.valueChecks = append(p.valueChecks, func() { t.Const = p.validValue(given, t, key) })
-	case "values":
+	case key == "values" && takesValues(t, given.Items...):
 		p.valueChecks = append(p.valueChecks, func() { t.Values = p.validValues(given, t, key) })
-	case "seen":
+	case key == "seen" && takesValues(t, given.Items...):
 		p.valueChecks = append(p.valueChecks, func() { t.Seen = p.validValues(given, t, key) })
+	default:
+		return false
 	}
+	return true
 }
 
 func (p *parser) setBound(t *Type, given *yamlfile.Node, key string) {
@@ -182,4 +162,142 @@ func memberNames(t *Type) []string {
 		}
 	}
 	return names
+}
+
+var mentionsTheSave = regexp.MustCompile(`\b(self|root|all|highest)\b`)
+
+// takeFormula takes a bound that is an expression out of a field's mapping, and leaves one that is a number.
+func takeFormula(n *yamlfile.Node, key string) (rest, formula *yamlfile.Node) {
+	rest = new(*n)
+	rest.Entries = nil
+	for _, entry := range n.Entries {
+		if entry.Key.Text != key {
+			rest.Entries = append(rest.Entries, entry)
+			continue
+		}
+		parts := entry.Value.Items
+		if len(parts) != 2 {
+			parts = []*yamlfile.Node{entry.Value}
+		}
+		for _, part := range parts {
+			if mentionsTheSave.MatchString(part.Text) && formula == nil {
+				formula = part
+			} else {
+				rest.Entries = append(rest.Entries, yamlfile.Entry{Key: entry.Key, Value: part})
+			}
+		}
+		if formula == nil {
+			return n, nil
+		}
+	}
+	return rest, formula
+}
+
+func (p *parser) formula(n *yamlfile.Node, what string, variables []string) string {
+	if n == nil {
+		return ""
+	}
+	source, err := n.Word(what)
+	p.fail(err)
+	expanded := source
+	if what == "merge" {
+		expanded = mergeSource(source)
+	}
+	if _, err := compileFormula(expanded, variables); err != nil {
+		p.failAt(n, "%s: %v", what, err)
+	}
+	return source
+}
+
+func (p *parser) entriesOf(n *yamlfile.Node) *Entries {
+	if n == nil {
+		return nil
+	}
+	n = rejoin(n)
+	p.fail(n.Only("entries", "where", "key", "value", "merge", "dropped"))
+	return &Entries{
+		Where: p.formula(n.Get("where"), "where", stepVariables), Key: p.formula(n.Get("key"), "key", stepVariables),
+		Value: p.formula(n.Get("value"), "value", stepVariables), Merge: p.formula(n.Get("merge"), "merge", mergeVariables),
+		Dropped: p.words(n, "dropped"),
+	}
+}
+
+func (s *Schema) checkFiles() error {
+	isFolder := slices.ContainsFunc(s.Root.Fields, func(f *Field) bool { return f.File != "" })
+	for _, t := range s.Types() {
+		for _, f := range t.Fields {
+			switch stars, onRoot := strings.Count(f.File, "*"), slices.Contains(s.Root.Fields, f); {
+			case f.File == "" && f.Format != "":
+				return fmt.Errorf("%s: format applies to a field that has a file", f.Pos)
+			case f.File != "" && !onRoot:
+				return fmt.Errorf("%s: only the root's own fields can be files", f.Pos)
+			case f.File == "" && onRoot && isFolder:
+				return fmt.Errorf("%s: %q needs a file, as the other fields of the root have", f.Pos, f.Name)
+			case stars > 1 || (stars == 1 && f.Type.Kind != KindMap):
+				return fmt.Errorf("%s: a file's name can have one *, for the key of a map", f.Pos)
+			case strings.HasPrefix(f.File, "/") || strings.ContainsAny(f.File, `\:`) || slices.Contains(strings.Split(f.File, "/"), ".."):
+				return fmt.Errorf("%s: a file must be inside the save's folder, and named with slashes", f.Pos)
+			}
+		}
+	}
+	return nil
+}
+
+var quotedPath = regexp.MustCompile(`\b(?:all|highest)\(\s*["']([^"']*)["']\s*\)`)
+
+// checkDependencies finds names and paths that lead nowhere, which would make a dependency hold for nothing.
+func (s *Schema) checkDependencies() error {
+	for _, t := range s.Types() {
+		for _, f := range t.Fields {
+			for _, source := range []string{f.AtLeast, f.AtMost, f.Is, f.Check} {
+				if err := s.checkReads(t, source); err != nil {
+					return fmt.Errorf("%s: %s: %w", f.Pos, source, err)
+				}
+			}
+			for held := f.Type; held != nil && (held == f.Type || held.Name == "" || held.Kind == KindRef); held = held.Elem {
+				for _, ref := range []*Type{held, held.Key} {
+					if ref != nil && ref.In != "" && !s.leadsSomewhere(t, ref.In) {
+						return fmt.Errorf("%s: in: the schema has nothing at %s", f.Pos, ref.In)
+					}
+				}
+				if held.Elem == f.Type {
+					break
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Schema) leadsSomewhere(self *Type, pattern string) bool {
+	if strings.HasPrefix(pattern, "/") {
+		return len(s.Root.typesAt(segments(pattern))) > 0
+	}
+	return len(self.typesAt(segments("/"+pattern))) > 0
+}
+
+func (s *Schema) checkReads(self *Type, source string) error {
+	if source == "" {
+		return nil
+	}
+	for _, match := range quotedPath.FindAllStringSubmatch(source, -1) {
+		if !s.leadsSomewhere(self, match[1]) {
+			return fmt.Errorf("the schema has nothing at %s", match[1])
+		}
+	}
+	compiled, err := compileFormula(source, dependencyVariables)
+	if err != nil {
+		return err
+	}
+	for _, chain := range compiled.reads {
+		t := map[string]*Type{"self": self, "root": s.Root}[chain[0]]
+		for i := 1; i < len(chain) && t != nil && t.Kind == KindStruct; i++ {
+			f := t.Field(chain[i])
+			if f == nil {
+				return fmt.Errorf("there is no field %q%s", chain[i], suggest.Hint(chain[i], t.fieldNames()))
+			}
+			t = f.Type.withoutOptional()
+		}
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -123,10 +124,7 @@ func (p *parser) fillEnum(t *Type, n *yamlfile.Node) {
 }
 
 func (p *parser) fillUnion(t *Type, n *yamlfile.Node) {
-	t.Kind, t.Tag, t.Dropped = KindUnion, p.word(n, "tag"), p.words(n, "dropped")
-	if t.Tag == "" {
-		t.Tag = defaultTag
-	}
+	t.Kind, t.Tag, t.Dropped = KindUnion, cmp.Or(p.word(n, "tag"), defaultTag), p.words(n, "dropped")
 	for i, entry := range p.entries(n.Get("union"), "union") {
 		arm := Choice{Name: entry.Key.Text, Number: int64(i)}
 		arm.Type = p.typeOf(entry.Value, "arm "+strconv.Quote(arm.Name), "number")
@@ -178,17 +176,9 @@ func (p *parser) fillReplaced(t *Type, n *yamlfile.Node, known []string) {
 }
 
 func (t *Type) choiceNames() []string {
-	names := make([]string, len(t.Choices))
-	for i, c := range t.Choices {
-		names[i] = c.Name
-	}
-	return names
+	return mapped(t.Choices, func(c Choice) string { return c.Name })
 }
 
 func (t *Type) fieldNames() []string {
-	names := make([]string, len(t.Fields))
-	for i, f := range t.Fields {
-		names[i] = f.Name
-	}
-	return names
+	return mapped(t.Fields, func(f *Field) string { return f.Name })
 }

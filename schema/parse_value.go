@@ -21,17 +21,9 @@ func ParseValue(text string) (Value, error) {
 func valueOf(n *yamlfile.Node) Value {
 	switch n.Kind {
 	case yamlfile.Sequence:
-		items := make([]Value, len(n.Items))
-		for i, item := range n.Items {
-			items[i] = valueOf(item)
-		}
-		return List(items...)
+		return List(mapped(n.Items, valueOf)...)
 	case yamlfile.Mapping:
-		members := make([]Member, len(n.Entries))
-		for i, entry := range n.Entries {
-			members[i] = Member{entry.Key.Text, valueOf(entry.Value)}
-		}
-		return Object(members...)
+		return Object(mapped(n.Entries, func(e yamlfile.Entry) Member { return Member{e.Key.Text, valueOf(e.Value)} })...)
 	case yamlfile.Scalar:
 		if n.Quoted {
 			return String(n.Text)
@@ -77,11 +69,7 @@ func (p *parser) validValues(n *yamlfile.Node, t *Type, what string) []Value {
 	}
 	unrestricted := *t
 	unrestricted.Values = nil
-	values := make([]Value, len(n.Items))
-	for i, item := range n.Items {
-		values[i] = p.validValue(item, &unrestricted, what)
-	}
-	return values
+	return mapped(n.Items, func(item *yamlfile.Node) Value { return p.validValue(item, &unrestricted, what) })
 }
 
 // coerce reads a value that a person wrote as the type that it is meant for:
@@ -125,11 +113,7 @@ func (t *Type) coerceNumber(v Value) Value {
 func (t *Type) mapParts(v Value, change func(*Type, Value) Value) Value {
 	switch {
 	case t.Kind.isSequence() && v.Kind() == ListValue:
-		items := make([]Value, v.length())
-		for i, item := range v.Items() {
-			items[i] = change(t.Elem, item)
-		}
-		return List(items...)
+		return List(mapped(v.Items(), func(item Value) Value { return change(t.Elem, item) })...)
 	case (t.Kind == KindMap || t.Kind == KindStruct) && v.Kind() == ObjectValue:
 		members := make([]Member, v.length())
 		for i, m := range v.Members() {

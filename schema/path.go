@@ -20,15 +20,7 @@ func Escape(key string) string { return segmentEscaper.Replace(key) }
 // Unescape returns the key that a segment of a JSON pointer stands for.
 func Unescape(segment string) string { return segmentUnescaper.Replace(segment) }
 
-func segments(pointer string) []string {
-	parts := strings.Split(pointer, "/")[1:]
-	for i, part := range parts {
-		if strings.Contains(part, "~") {
-			parts[i] = Unescape(part)
-		}
-	}
-	return parts
-}
+func segments(pointer string) []string { return mapped(strings.Split(pointer, "/")[1:], Unescape) }
 
 // At returns the part of v at a JSON pointer, or the zero Value. In a list, a
 // segment such as type=version picks the first item whose "type" is "version".
@@ -102,7 +94,6 @@ const (
 
 func (t *trail) field(name string) { *t = append(*t, turn{key: name}) }
 func (t *trail) entry(key string)  { *t = append(*t, turn{key: key, kind: intoEntry}) }
-func (t *trail) item(index int)    { *t = append(*t, turn{index: index, kind: intoItem}) }
 func (t *trail) back()             { *t = (*t)[:len(*t)-1] }
 
 func (t *trail) itemOf(list *Type, index int, item Value) {
@@ -173,4 +164,135 @@ func (t trail) pattern() string {
 		pattern = Join(pattern, turn.key)
 	}
 	return pattern
+}
+
+// Find returns a pointer to each part of v that a pattern matches. A pattern is
+// a JSON pointer in which * is any index or key, ** is any depth, and
+// type=level,key=cave picks a list's items by their members.
+func (v Value) Find(pattern string) []string {
+	var pointers []string
+	v.find(segments(pattern), new(trail), func(at trail, _ Value) { pointers = append(pointers, at.pointer()) })
+	return pointers
+}
+
+func (v Value) find(pattern []string, at *trail, found func(trail, Value)) {
+	if len(pattern) == 0 {
+		found(*at, v)
+		return
+	}
+	rest := pattern[1:]
+	if pattern[0] == "**" {
+		v.find(rest, at, found)
+		rest = pattern
+	}
+	descend := func(part Value) {
+		if (*at)[len(*at)-1].matches(pattern[0]) {
+			part.find(rest, at, found)
+		}
+		at.back()
+	}
+	for i, item := range v.Items() {
+		at.itemOf(nil, i, item)
+		descend(item)
+	}
+	for _, m := range v.Members() {
+		at.field(m.Key)
+		descend(m.Value)
+	}
+}
+
+func (t turn) matches(segment string) bool {
+	switch {
+	case segment == "*" || segment == "**":
+		return true
+	case t.kind != intoItem:
+		return segment == t.key
+	case strings.Contains(segment, "="):
+		return t.item.isSelectedBy(segment)
+	}
+	return segment == strconv.Itoa(t.index)
+}
+
+// isSelectedBy also takes a comma as part of a value, as in $type=Sword, Assembly-CSharp.
+func (v Value) isSelectedBy(selector string) bool {
+	key, rest, _ := strings.Cut(selector, "=")
+	if !v.Get(key).Exists() {
+		return false
+	}
+	rest, begins := strings.CutPrefix(rest, v.Get(key).Key())
+	return begins && (rest == "" || (rest[0] == ',' && strings.Contains(rest, "=") && v.isSelectedBy(rest[1:])))
+}
+
+// matches reports whether the trail is at a pattern.
+func (t trail) matches(pattern []string) bool {
+	switch {
+	case len(pattern) == 0:
+		return len(t) == 0
+	case pattern[0] == "**":
+		return t.matches(pattern[1:]) || (len(t) > 0 && t[1:].matches(pattern))
+	}
+	return len(t) > 0 && t[0].matches(pattern[0]) && t[1:].matches(pattern[1:])
+}
+
+// typesAt returns the types that a pattern can lead to.
+func (t *Type) typesAt(pattern []string) []*Type {
+	if len(pattern) == 0 || t.Kind == KindAny {
+		return []*Type{t}
+	}
+	var found []*Type
+	switch segment := pattern[0]; {
+	case segment == "**":
+		for _, inner := range (&Schema{Root: t}).Types() {
+			found = append(found, inner.typesAt(pattern[1:])...)
+		}
+	case t.Kind == KindOptional:
+		return t.Elem.typesAt(pattern)
+	case t.Kind == KindUnion:
+		for _, arm := range t.Choices {
+			if arm.Type.Kind == KindStruct {
+				found = append(found, arm.Type.typesAt(pattern)...)
+			} else if segment == armContent || segment == "*" {
+				found = append(found, arm.Type.typesAt(pattern[1:])...)
+			}
+		}
+	case t.Kind == KindMap:
+		return t.Elem.typesAt(pattern[1:])
+	case t.Kind.isSequence():
+		if _, err := strconv.Atoi(segment); err == nil || segment == "*" || strings.Contains(segment, "=") {
+			return t.Elem.typesAt(pattern[1:])
+		}
+	}
+	for _, f := range t.Fields {
+		if f.Name == pattern[0] || pattern[0] == "*" {
+			found = append(found, f.Type.typesAt(pattern[1:])...)
+		}
+	}
+	return slices.Compact(found)
+}
+
+// EachPlace visits every field at each of its patterns, short of those that pass through one type twice.
+func EachPlace(root *Type, visit func(pattern string, f *Field)) {
+	budget := 100_000 // types that all hold each other have more paths than could ever be walked
+	var enter func(t *Type, pattern string, outer []*Type)
+	enter = func(t *Type, pattern string, outer []*Type) {
+		budget--
+		if t == nil || t.Kind == KindRef || budget < 0 || slices.Contains(outer, t) {
+			return
+		}
+		outer = append(slices.Clip(outer), t)
+		for _, f := range t.Fields {
+			visit(Join(pattern, f.Name), f)
+		}
+		for _, f := range t.Fields {
+			enter(f.Type, Join(pattern, f.Name), outer)
+		}
+		for _, arm := range t.Choices {
+			enter(arm.Type, pattern, outer)
+		}
+		if t.Kind != KindOptional {
+			pattern += "/*"
+		}
+		enter(t.Elem, pattern, outer)
+	}
+	enter(root, "", nil)
 }

@@ -8,7 +8,7 @@ import (
 // A rewriter rebuilds a value from the inside out, passing each part through change.
 // If that returns the zero Value, the nearest list item, map entry or optional around the part goes.
 type rewriter struct {
-	change func(t *Type, v Value) Value
+	change func(w *rewriter, t *Type, v Value) Value
 
 	root      located
 	self      located // the innermost struct around the part
@@ -28,9 +28,13 @@ type located struct {
 	value Value
 }
 
+func (s *Schema) rewriterOf(v Value) *rewriter {
+	return &rewriter{root: located{s.Root, v}, self: located{s.Root, v}, rootInputs: map[*formula]any{}, rootValues: map[string][]any{}}
+}
+
 func (s *Schema) rewrite(v Value, change func(w *rewriter, t *Type, v Value) Value) Value {
-	w := &rewriter{root: located{s.Root, v}, self: located{s.Root, v}}
-	w.change = func(t *Type, v Value) Value { return change(w, t, v) }
+	w := s.rewriterOf(v)
+	w.change = change
 	return w.rewrite(s.Root, v)
 }
 
@@ -43,7 +47,7 @@ func (w *rewriter) rewrite(t *Type, v Value) Value {
 	}
 	v = w.rewriteParts(t, v)
 	if v.Exists() && !isUnknown(v) {
-		v = w.change(t, v)
+		v = w.change(w, t, v)
 	}
 	if !v.Exists() && !w.removable {
 		return unknown()
@@ -52,9 +56,8 @@ func (w *rewriter) rewrite(t *Type, v Value) Value {
 }
 
 func (w *rewriter) within(removable bool, t *Type, v Value) Value {
-	outer := w.removable
+	defer func(outer bool) { w.removable = outer }(w.removable)
 	w.removable = removable
-	defer func() { w.removable = outer }()
 	return w.rewrite(t, v)
 }
 
@@ -65,13 +68,11 @@ func (w *rewriter) rewriteParts(t *Type, v Value) Value {
 	case t.Kind == KindUnion && t.ChoiceOf(v) != nil:
 		arm, content := t.Unwrap(v)
 		w.at.arm(t, arm)
-		if arm.Type.Kind == KindStruct {
-			content = w.rewrite(arm.Type, content)
-		} else {
+		if arm.Type.Kind != KindStruct {
 			w.at.field(armContent)
-			content = w.rewrite(arm.Type, content)
-			w.at.back()
+			defer w.at.back()
 		}
+		content = w.rewrite(arm.Type, content)
 		if !content.Exists() {
 			return content
 		}
@@ -85,8 +86,7 @@ func (w *rewriter) rewriteParts(t *Type, v Value) Value {
 }
 
 func (w *rewriter) rewriteStruct(t *Type, v Value) Value {
-	self, field := w.self, w.field
-	defer func() { w.self, w.field = self, field }()
+	defer func(self located, field *Field) { w.self, w.field = self, field }(w.self, w.field)
 	w.self = located{t, v}
 	members := slices.Clone(v.Members())
 	for _, f := range t.Fields {
@@ -170,42 +170,30 @@ func (w *rewriter) rewriteItems(t *Type, v Value) Value {
 }
 
 // evaluate runs a formula over a struct, with value as the part in hand.
-func (w *rewriter) evaluate(source string, variables []string, self, value, loaded located) (Value, error) {
+func (w *rewriter) evaluate(source string, variables []string, self, value located, loaded Value) (Value, error) {
 	f, err := compileFormula(source, variables)
 	if err != nil {
 		return Value{}, err
 	}
-	if _, cached := w.rootInputs[f]; !cached {
-		if w.rootInputs == nil {
-			w.rootInputs = map[*formula]any{}
-		}
-		w.rootInputs[f] = f.input("root", w.root.typ, w.root.value)
-	}
-	all := func(path string) []any { return w.valuesAt(path, self) }
+	all := func(path string) []any { return w.valuesAt(path, self.value) }
 	return f.evaluate(formulaScope{
-		Root: w.rootInputs[f], Self: f.input("self", self.typ, self.value),
-		Value: f.input("value", value.typ, value.value), Loaded: f.input("loaded", loaded.typ, loaded.value),
+		Root: cached(w.rootInputs, f, func() any { return f.input("root", w.root) }),
+		Self: f.input("self", self), Value: f.input("value", value), Loaded: f.input("loaded", located{value.typ, loaded}),
 		All: all, Highest: func(path string) any { return highest(all(path)) },
 	})
 }
 
 // valuesAt returns what a pattern matches: from the root, or without a leading slash from self.
-func (w *rewriter) valuesAt(pattern string, self located) []any {
-	start, absolute := self.value, strings.HasPrefix(pattern, "/")
-	if cached, ok := w.rootValues[pattern]; ok {
-		return cached
+func (w *rewriter) valuesAt(pattern string, self Value) []any {
+	if strings.HasPrefix(pattern, "/") {
+		return cached(w.rootValues, pattern, func() []any { return w.root.value.nativesAt(pattern) })
 	}
-	if absolute {
-		start = w.root.value
-	}
+	return self.nativesAt("/" + pattern)
+}
+
+func (v Value) nativesAt(pattern string) []any {
 	values := []any{}
-	start.find(segments("/"+strings.TrimPrefix(pattern, "/")), new(trail), func(_ trail, v Value) { values = append(values, anything.native(v)) })
-	if absolute {
-		if w.rootValues == nil {
-			w.rootValues = map[string][]any{}
-		}
-		w.rootValues[pattern] = values
-	}
+	v.find(segments(pattern), new(trail), func(_ trail, part Value) { values = append(values, anything.native(part)) })
 	return values
 }
 

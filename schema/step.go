@@ -3,7 +3,9 @@ package schema
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
@@ -157,4 +159,105 @@ func (s *step) retyped(c *conversion, at place) {
 	}
 	s.report(Breaking, finding.SchemaTypeChanged, at,
 		s.newVersion("changes %s from %s to %s", at.name(), was, is).then("and nothing says what a version %s value becomes", s.from.Label), s.fromFix())
+}
+
+// markKept finds the conversions that give back each value as it came. Most steps
+// change little of a save, and an old one passes through all of them.
+func (s *step) markKept() {
+	for _, c := range s.planned {
+		c.keeps = c.changesNothingItself()
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, c := range s.planned {
+			if c.keeps && c.changesAPart() {
+				c.keeps, changed = false, true
+			}
+		}
+	}
+}
+
+func (c *conversion) changesNothingItself() bool {
+	old, new := c.old, c.new
+	switch {
+	case c.broken || c.unchecked || c.newSlot.Exists() || old.Kind != new.Kind || !old.Const.Equal(new.Const) || !old.None.Equal(new.None):
+		return false
+	case len(new.Dropped) > 0 || len(new.Replaced) > 0:
+		return false // these may speak of a leftover
+	case old.Kind == KindRef:
+		return c.elem != nil
+	case old.Kind == KindStruct:
+		return slices.EqualFunc(c.fields, old.Fields, func(plan fieldPlan, f *Field) bool {
+			return plan.conversion != nil && plan.source == f && plan.field.Name == f.Name && plan.field.Was == "" && plan.field.Absent.Equal(f.Absent)
+		})
+	case c.arms != nil:
+		return old.Tag == new.Tag && !slices.ContainsFunc(old.Choices, func(choice Choice) bool {
+			successor := c.arms[choice.Name].successor
+			return successor == nil || successor.Name != choice.Name || !new.Stored(successor).Equal(old.Stored(&choice))
+		})
+	default:
+		return slices.Equal(old.ItemKey, new.ItemKey)
+	}
+}
+
+func (c *conversion) changesAPart() bool {
+	changes := func(part *conversion) bool { return part != nil && !part.keeps }
+	for _, arm := range c.arms {
+		if changes(arm.content) {
+			return true
+		}
+	}
+	return changes(c.elem) || changes(c.key) || slices.ContainsFunc(c.fields, func(plan fieldPlan) bool { return changes(plan.conversion) })
+}
+
+// A statement is a was, from, dropped or replaced that names something in the
+// version before. A type can succeed several old ones, so it need fit only one of them.
+type statement struct {
+	owner         any
+	keyword, name string
+	pos           Position
+	known         []string
+	fits          bool
+}
+
+// statement records one use of a statement, and reports whether its name is among the known ones.
+func (s *step) statement(owner any, keyword, name string, pos Position, known []string) bool {
+	i := slices.IndexFunc(s.statements, func(st *statement) bool {
+		return st.owner == owner && st.keyword == keyword && st.name == name
+	})
+	if i < 0 {
+		i, s.statements = len(s.statements), append(s.statements, &statement{owner, keyword, name, pos, known, false})
+	}
+	fits := slices.Contains(known, name)
+	s.statements[i].fits = s.statements[i].fits || fits
+	return fits
+}
+
+// reportIdleStatements passes over a statement that is there for a hotfix's saves, or for a field that an earlier step left over.
+func (s *step) reportIdleStatements(forHotfixes []*statement, earlier []*step) {
+	for _, st := range s.statements {
+		st.fits = st.fits || slices.ContainsFunc(forHotfixes, func(other *statement) bool {
+			return other.fits && other.pos == st.pos && other.keyword == st.keyword && other.name == st.name
+		})
+		st.fits = st.fits || slices.ContainsFunc(earlier, func(e *step) bool { return e.leavesUnseen(st.name) })
+		// Samples may not show what a person knows that a version had.
+		if st.fits || (s.from.Schema.Inferred && (st.keyword == "dropped" || st.keyword == "replaced")) {
+			continue
+		}
+		hint := fmt.Sprintf("; `%s` describes one step, so remove it if it was copied from an earlier version", st.keyword)
+		if nearest, ok := suggest.Nearest(st.name, st.known); ok {
+			hint = fmt.Sprintf("; did you mean %q?", nearest)
+		}
+		s.mistakes = append(s.mistakes, fmt.Errorf("%s: `%s` names %q, which version %s does not have here%s", st.pos, st.keyword, st.name, s.from.Label, hint))
+	}
+	slices.SortFunc(s.mistakes, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+}
+
+func (s *step) leavesUnseen(name string) bool {
+	for f, why := range s.leftovers {
+		if f.Name == name && why == unseen {
+			return true
+		}
+	}
+	return false
 }

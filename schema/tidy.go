@@ -96,11 +96,13 @@ func (n *Normalizer) Normalize(v Value) (Value, error) {
 
 // Aliases reports whether v holds, as a value or a key, an id of the catalogue that has an alias or is retired.
 func (n *Normalizer) Aliases(catalogue string, v Value) bool {
-	holds := func(part Value) bool { return n.Aliases(catalogue, part) }
-	return n != nil && (slices.ContainsFunc(n.aliases, func(a Alias) bool {
-		return a.Catalogue == catalogue && (v.Equal(a.From) || v.Get(a.From.Key()).Exists() ||
-			(len(a.From.Members()) > 0 && !slices.ContainsFunc(a.From.Members(), func(m Member) bool { return !v.Get(m.Key).Equal(m.Value) })))
-	}) || slices.ContainsFunc(v.Items(), holds) || slices.ContainsFunc(v.Members(), func(m Member) bool { return holds(m.Value) }))
+	return n != nil && slices.ContainsFunc(n.aliases, func(a Alias) bool { return a.Catalogue == catalogue && v.contains(a.isFor) })
+}
+
+// isFor reports whether v is the alias's old id, has it as a key, or has all its members.
+func (a Alias) isFor(v Value) bool {
+	differs := func(m Member) bool { return !v.Get(m.Key).Equal(m.Value) }
+	return v.Equal(a.From) || v.Get(a.From.Key()).Exists() || (len(a.From.Members()) > 0 && !slices.ContainsFunc(a.From.Members(), differs))
 }
 
 func (n *Normalizer) alias(t *Type, v Value) Value {
@@ -123,7 +125,7 @@ func (n *Normalizer) alias(t *Type, v Value) Value {
 
 func (r tidyRule) apply(w *rewriter, t *Type, v Value) (Value, error) {
 	evaluate := func(source string) (Value, error) {
-		return w.evaluate(source, dependencyVariables, w.self, located{t, v}, located{anything, Value{}})
+		return w.evaluate(source, dependencyVariables, w.self, located{t, v}, Value{})
 	}
 	if r.Drop != "" {
 		switch drop, err := evaluate(r.Drop); {
@@ -152,13 +154,12 @@ func (r tidyRule) readsValue() bool {
 
 // Compare is [Schema.Compare] with the rules' tolerances and conditions.
 func (n *Normalizer) Compare(expected, actual Value) []Difference {
-	c := &comparer{}
+	c := &comparer{scope: n.schema.rewriterOf(expected)}
 	for _, rule := range n.rules {
 		if rule.Holds != "" || rule.Within > 0 {
 			c.rules = append(c.rules, rule)
 		}
 	}
-	c.scope = &rewriter{root: located{n.schema.Root, expected}, self: located{n.schema.Root, expected}}
 	c.compare(n.schema.Root, expected, actual)
 	return c.found
 }
@@ -167,7 +168,7 @@ func (n *Normalizer) Compare(expected, actual Value) []Difference {
 func (c *comparer) judgedByRule(t *Type, expected, actual Value) bool {
 	for _, rule := range c.rules {
 		if rule.Holds != "" && c.at.matches(rule.pattern) {
-			holds, err := c.scope.evaluate(rule.Holds, holdsVariables, c.scope.self, located{t, expected}, located{t, actual})
+			holds, err := c.scope.evaluate(rule.Holds, holdsVariables, c.scope.self, located{t, expected}, actual)
 			if !holds.Bool() && !errors.Is(err, errUnpredictable) && (err == nil || !expected.Equal(actual)) {
 				c.report(expected, actual)
 			}

@@ -286,3 +286,12 @@ func (s *Schema) Types() []*Type {
 	visit(s.Root)
 	return all
 }
+
+// mapped returns what convert makes of each item.
+func mapped[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -140,7 +140,10 @@ func (r *stepRun) convertFields(plans []fieldPlan, old located) Value {
 		case plan.reshape != nil:
 			v = r.reshape(plan.reshape, firstThatExists(sources.find(plan.source.Name, i), plan.source.Absent))
 		case plan.formula != nil:
-			v = r.compute(plan, old)
+			var err error
+			if v, err = plan.field.Type.resultFor(r.evaluate(plan.formula, old)); err != nil {
+				v = r.failed(plan.field, plan.field.From, old.value, err)
+			}
 			if id := old.typ.IDField(); plan.field.ID && id != nil {
 				r.newIDs[identity{plan.field, anything.Identity(old.value.Get(id.Name))}] = v
 			}
@@ -154,18 +157,8 @@ func (r *stepRun) convertFields(plans []fieldPlan, old located) Value {
 }
 
 func (r *stepRun) evaluate(f *formula, old located) (Value, error) {
-	if _, cached := r.rootInputs[f]; !cached {
-		r.rootInputs[f] = f.input("root", r.root.old, r.oldRoot)
-	}
-	return f.evaluate(formulaScope{Root: r.rootInputs[f], Old: f.input("old", old.typ, old.value), Key: f.input("key", r.key.typ, r.key.value)})
-}
-
-func (r *stepRun) compute(plan fieldPlan, old located) Value {
-	result, err := plan.field.Type.resultFor(r.evaluate(plan.formula, old))
-	if err != nil {
-		return r.failed(plan.field, plan.field.From, old.value, err)
-	}
-	return result
+	root := cached(r.rootInputs, f, func() any { return f.input("root", located{r.root.old, r.oldRoot}) })
+	return f.evaluate(formulaScope{Root: root, Old: f.input("old", old), Key: f.input("key", r.key)})
 }
 
 func (r *stepRun) failed(f *Field, what string, input Value, err error) Value {
@@ -194,7 +187,7 @@ func (r *stepRun) convertEntries(c *conversion, old Value) Value {
 	for _, m := range old.Members() {
 		r.at.entry(m.Key)
 		r.key = located{c.old.Key, c.old.Key.KeyValue(m.Key)}
-		key, v := r.convert(c.key, c.old.Key.KeyValue(m.Key)), r.convert(c.elem, m.Value)
+		key, v := r.convert(c.key, r.key.value), r.convert(c.elem, m.Value)
 		r.at.back()
 		if isUnknown(key) {
 			return unknown()
@@ -213,7 +206,7 @@ func (r *stepRun) convertEntries(c *conversion, old Value) Value {
 func (r *stepRun) convertItems(c *conversion, old Value) Value {
 	items := r.items.Take(old.length())[:0]
 	for i, item := range old.Items() {
-		r.at.item(i)
+		r.at.itemOf(nil, i, item)
 		if v := r.convert(c.elem, item); v.Exists() || c.new.Kind == KindSlots {
 			items = append(items, firstThatExists(v, unknown()))
 		}

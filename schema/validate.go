@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"math"
@@ -138,7 +137,7 @@ func (c *validator) checkMap(t *Type, v Value) error {
 func (c *validator) checkItems(t *Type, v Value) error {
 	seen := map[string]bool{}
 	for i, item := range v.Items() {
-		c.at.item(i)
+		c.at.itemOf(nil, i, item)
 		if err := c.check(t.Elem, item); err != nil {
 			return err
 		}
@@ -214,8 +213,8 @@ func (t *Type) hasShape(v Value) bool {
 	case KindString:
 		return v.Kind() == StringValue
 	case KindBytes:
-		_, err := base64.StdEncoding.DecodeString(v.Text())
-		return v.Kind() == StringValue && err == nil
+		_, isBytes := v.Bytes()
+		return isBytes
 	case KindTime:
 		_, err := time.Parse(time.RFC3339Nano, v.Text())
 		return err == nil
@@ -254,7 +253,7 @@ func (t *Type) lengthOf(v Value) int {
 	case KindString:
 		return utf8.RuneCountInString(v.Text())
 	case KindBytes:
-		data, _ := base64.StdEncoding.DecodeString(v.Text())
+		data, _ := v.Bytes()
 		return len(data)
 	}
 	return v.length()

@@ -91,7 +91,7 @@ func Uint(n uint64) Value {
 	if n > math.MaxInt64 {
 		return Value{head: head(IntValue) | aboveInt64, bits: n}
 	}
-	return Value{head: head(IntValue), bits: n}
+	return Int(int64(n))
 }
 
 // Float returns a floating-point value.
@@ -139,7 +139,11 @@ func (v Value) Kind() ValueKind { return ValueKind(v.head) }
 // Exists reports whether v is anything but the zero Value.
 func (v Value) Exists() bool { return v.Kind() != AbsentValue }
 
-func (v Value) isContainer() bool { return v.Kind() == ListValue || v.Kind() == ObjectValue }
+// IsContainer reports whether v is a list or an object.
+func (v Value) IsContainer() bool { return v.Kind() == ListValue || v.Kind() == ObjectValue }
+
+// Len returns the number of v's items or members.
+func (v Value) Len() int { return len(v.Items()) + len(v.Members()) }
 
 // Bool reports whether v is true.
 func (v Value) Bool() bool { return v.Kind() == BoolValue && v.bits == 1 }
@@ -281,3 +285,25 @@ func (f *memberFinder) find(key string, likelyIndex int) Value {
 	}
 	return f.byKey[key]
 }
+
+// Bytes returns the text value that is the base64 of data. It holds data itself, with no copy.
+func Bytes(data []byte) Value {
+	return Value{
+		head: headOf(StringValue, base64.StdEncoding.EncodedLen(len(data))) | rawBytes,
+		data: unsafe.Pointer(unsafe.SliceData(data)), bits: uint64(len(data)),
+	}
+}
+
+// Bytes returns the bytes that v stands for, if it is base64 text.
+func (v Value) Bytes() ([]byte, bool) {
+	if v.has(rawBytes) {
+		return v.heldBytes(), true
+	}
+	data, err := base64.StdEncoding.DecodeString(v.Text())
+	return data, v.Kind() == StringValue && err == nil
+}
+
+func (v Value) heldBytes() []byte { return unsafe.Slice((*byte)(v.data), v.bits) }
+
+// HoldsBytes reports whether [Bytes] made v, as a format does for what it does not read as values.
+func (v Value) HoldsBytes() bool { return v.has(rawBytes) }

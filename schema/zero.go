@@ -33,9 +33,9 @@ func (t *Type) zero(outer []*Type) (Value, bool) {
 			}
 		}
 		return Value{}, false
-	case (t.Kind == KindSlots && len(t.SlotNames) > 0) || (t.Kind == KindList && t.minLength() > 0):
+	case (t.Kind == KindSlots || t.Kind == KindList) && t.lengthRange().Min > 0:
 		item, ok := t.Elem.zero(outer)
-		return List(slices.Repeat([]Value{item}, max(len(t.SlotNames), t.minLength()))...), ok
+		return List(slices.Repeat([]Value{item}, t.lengthRange().Min)...), ok
 	case t.None.Exists():
 		return t.None, true
 	case t.Kind == KindRef:
@@ -63,9 +63,9 @@ func (t *Type) zeroLeaf() Value {
 	case KindBool:
 		return Bool(false)
 	case KindString:
-		return String(strings.Repeat("a", t.minLength()))
+		return String(strings.Repeat("a", t.lengthRange().Min))
 	case KindBytes:
-		return String(base64.StdEncoding.EncodeToString(make([]byte, t.minLength())))
+		return String(base64.StdEncoding.EncodeToString(make([]byte, t.lengthRange().Min)))
 	case KindTime:
 		return String("0001-01-01T00:00:00Z")
 	case KindEnum:
@@ -86,13 +86,6 @@ func (t *Type) zeroLeaf() Value {
 		return Float(0)
 	}
 	return Int(0)
-}
-
-func (t *Type) minLength() int {
-	if t.Length == nil {
-		return 0
-	}
-	return t.Length.Min
 }
 
 // complete fills in what a default leaves out: from the fields' own defaults, then with zero.

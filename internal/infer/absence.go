@@ -17,7 +17,7 @@ func (s *series) excuseAbsences(root *place) {
 		census := census{versions: objects.versions(), objects: map[int]int{}, filled: map[int]bool{}}
 		for _, o := range objects {
 			census.objects[o.version]++
-			census.filled[o.version] = census.filled[o.version] || lengthOf(o.value) > 0
+			census.filled[o.version] = census.filled[o.version] || o.value.Len() > 0
 		}
 		for _, m := range p.members {
 			m.absentFrom, m.mayBeAbsent = s.firstAbsence(root, p, m, census)
@@ -112,11 +112,8 @@ func isTrimmed(root *place, version, other int) bool {
 }
 
 func (s *series) sameStamp(a, b int) bool {
-	if s.stamp == "" {
-		return false
-	}
 	stamp := s.versions[a].Saves[0].At(s.stamp)
-	return stamp.Exists() && stamp.Equal(s.versions[b].Saves[0].At(s.stamp))
+	return s.stamp != "" && stamp.Exists() && stamp.Equal(s.versions[b].Saves[0].At(s.stamp))
 }
 
 // progressDiffers reports whether two versions' samples come from different

@@ -61,7 +61,7 @@ func openCycles(types []*schema.Type) {
 func (b *builder) typeOf(p *place) *schema.Type {
 	p = p.resolved()
 	t := b.bareType(p)
-	source := max(b.version, b.source(p))
+	source := max(b.version, p.source(b.version))
 	wasNull := slices.ContainsFunc(p.seen, func(s observation) bool { return s.version <= source && classOf(s.value) == 0 })
 	if t.Kind == schema.KindAny || !wasNull {
 		return t
@@ -79,13 +79,13 @@ func (b *builder) typeAt(path string, p *place) *schema.Type {
 	return b.typeOf(p)
 }
 
-// source returns the version whose samples describe a place: this one if they
+// source returns the version whose samples describe a place in a version: itself if they
 // show it, else the latest before that does, else the first after.
-func (b *builder) source(p *place) int {
+func (p *place) source(version int) int {
 	versions := p.seen.versions()
-	i, found := slices.BinarySearch(versions, b.version)
+	i, found := slices.BinarySearch(versions, version)
 	if found || len(versions) == 0 {
-		return b.version
+		return version
 	}
 	return versions[max(0, i-1)]
 }
@@ -96,11 +96,14 @@ func (b *builder) bareType(p *place) *schema.Type {
 	}
 	t := &schema.Type{}
 	b.built[p] = t
-	source := b.source(p)
+	source := p.source(b.version)
 	own := p.seen.in(source)
 	switch c := own.class(); {
 	case p.shapeless || c == 0 || (c == object && p.form == unknownForm):
-		b.fillAny(t, p, own)
+		if shown := p.seen.in(b.version); len(shown) > 0 {
+			own = shown
+		}
+		t.Kind, t.Seen = schema.KindAny, examples(own, fewValues)
 	case c == list:
 		b.fillList(t, p, own.only(list))
 	case c == object && p.form == mapForm:
@@ -116,14 +119,6 @@ func (b *builder) bareType(p *place) *schema.Type {
 		b.fillScalar(t, p, own.only(c))
 	}
 	return t
-}
-
-func (b *builder) fillAny(t *schema.Type, p *place, borrowed observations) {
-	own := p.seen.in(b.version)
-	if len(own) == 0 {
-		own = borrowed
-	}
-	t.Kind, t.Seen = schema.KindAny, examples(own, fewValues)
 }
 
 func (b *builder) fillList(t *schema.Type, p *place, lists observations) {
@@ -149,17 +144,13 @@ func (b *builder) fillMap(t *schema.Type, p *place, objects observations) {
 	t.Kind, t.Elem, t.SeenLength = schema.KindMap, b.typeAt(b.at+"/*", p.entry), lengths(objects)
 	t.Key = &schema.Type{Kind: schema.KindString}
 	keys := objects.keys()
-	maps := make([]schema.Value, len(p.seen))
-	for i, seen := range p.seen {
-		maps[i] = seen.value
-	}
-	if p.seen.keys().every(isIntegerText) && !b.format.Dialects.HasTextKeys(b.dialect, maps) {
+	if p.seen.keys().every(isIntegerText) && !b.format.Dialects.HasTextKeys(b.dialect, p.seen.values()) {
 		t.Key.Kind = schema.KindInt64
 		for i, key := range keys {
 			keys[i].value = t.Key.KeyValue(key.value.Text())
 		}
 	}
-	t.Key.Seen = keyExamples(keys)
+	t.Key.Seen = examples(keys, manyKeys)
 }
 
 func isIntegerText(v schema.Value) bool {
@@ -233,8 +224,15 @@ func (p *place) membersIn(version int) []*member {
 
 // propose records a likely rename and returns the note for it.
 func (b *builder) propose(owner *schema.Type, from, to string) string {
-	r := newRename(owner, from, to)
-	r.Version, r.Path = b.versions[b.version].Label, b.at
+	r := Rename{Version: b.versions[b.version].Label, Path: b.at, What: "member", From: from, To: to}
+	r.Line = fmt.Sprintf("replaced: {%s: %s}", inYAML(from), inYAML(to))
+	where := "the enum"
+	switch owner.Kind {
+	case schema.KindStruct:
+		r.What, r.Line, where = "field", "was: "+inYAML(from), "this field"
+	case schema.KindUnion:
+		r.What, where = "arm", "the union"
+	}
 	b.renames = append(b.renames, r)
-	return renameNote(r)
+	return fmt.Sprintf("Probably %q renamed. If so, add to %s:  %s", from, where, r.Line)
 }

@@ -9,19 +9,6 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// findFolderStamp is [FindStamp] for saves that are folders. It looks into each single file.
-func findFolderStamp(groups [][]schema.Value, files []*schema.Field) string {
-	var candidates []stampCandidate
-	for _, save := range slices.Concat(groups...) {
-		for _, file := range files {
-			if !filefield.IsMap(file) {
-				candidates = append(candidates, stampCandidates(save.Get(file.Name), schema.Join("", file.Name), deepestStamp)...)
-			}
-		}
-	}
-	return cmp.Or(bestStamp(candidates, groups), FindStamp(groups))
-}
-
 // fileOf returns the file or files that a place just below the root stands for, or nil.
 func (s *series) fileOf(p *place) *schema.Field {
 	if p.parent == nil || p.parent.parent != nil {

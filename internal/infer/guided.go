@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
@@ -94,7 +95,11 @@ func (g guided) typeOf(guide *schema.Type) *schema.Type {
 		}
 		addChoices(t, seen.only(object).byMember().byName[t.Tag])
 	case guide.Kind == schema.KindSlots && len(seen) > 0:
-		fitSlots(t, lengths(seen).Max)
+		length := lengths(seen).Max
+		t.SlotNames = slices.Clone(t.SlotNames[:min(length, len(t.SlotNames))])
+		for i := len(t.SlotNames); i < length; i++ {
+			t.SlotNames = append(t.SlotNames, "slot "+strconv.Itoa(i))
+		}
 	}
 	return t
 }
@@ -152,18 +157,7 @@ func addChoices(t *schema.Type, names observations) {
 	}
 }
 
-func fitSlots(t *schema.Type, length int) {
-	t.SlotNames = slices.Clone(t.SlotNames[:min(length, len(t.SlotNames))])
-	for i := len(t.SlotNames); i < length; i++ {
-		t.SlotNames = append(t.SlotNames, "slot "+schema.Int(int64(i)).String())
-	}
-}
-
 // alone infers the type of some values with no guide.
 func (g guided) alone(seen observations) *schema.Type {
-	var version Version
-	for _, s := range seen {
-		version.Saves = append(version.Saves, s.value)
-	}
-	return Series(g.format, []Version{version}, "").History[0].Schema.Root
+	return Series(g.format, []Version{{Saves: seen.values()}}, "").History[0].Schema.Root
 }

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -83,12 +84,9 @@ func findID(p *place) (*member, map[identity]bool) {
 // isRequiredID reports whether every object has the field, with an integer or a short text.
 func isRequiredID(m *member, holder *place) bool {
 	field := m.place.resolved()
+	isLacking := func(version int) bool { return m.count[version] == 0 }
 	return !field.pinned && !field.shapeless && !field.seen.class().mixed() && field.seen.every(canBeID) &&
-		!m.mayBeAbsent && inEveryVersion(m, holder) && len(field.seen) == len(holder.seen.only(object))
-}
-
-func inEveryVersion(m *member, p *place) bool {
-	return !slices.ContainsFunc(p.seen.versions(), func(version int) bool { return m.count[version] == 0 })
+		!m.mayBeAbsent && !slices.ContainsFunc(holder.seen.versions(), isLacking) && len(field.seen) == len(holder.seen.only(object))
 }
 
 func canBeID(v schema.Value) bool {
@@ -104,10 +102,7 @@ func isEvidentRef(p, target *place, values observations) bool {
 	if values.every(isUnguessable) && distinct >= 3 {
 		return true
 	}
-	name := words(p.name)
-	for i, word := range name {
-		name[i] = singular(word)
-	}
+	name := mapped(words(p.name), singular)
 	noun := singular(lastWord(target.name))
 	namesTarget := (len(name) > 0 && name[len(name)-1] == noun) ||
 		(len(name) > 1 && name[len(name)-2] == noun && vocabularyOf("id ids uid guid uuid ref").has(name[len(name)-1]))
@@ -148,11 +143,7 @@ func (p *place) structs() []*place {
 	if p.form != unionForm {
 		return []*place{p}
 	}
-	arms := make([]*place, len(p.members))
-	for i, m := range p.members {
-		arms[i] = m.place.resolved()
-	}
-	return arms
+	return mapped(p.members, func(m *member) *place { return m.place.resolved() })
 }
 
 func candidateKey(p, item *place) []string {
@@ -174,18 +165,10 @@ func candidateKey(p, item *place) []string {
 }
 
 func keysAreUnique(v schema.Value, key []string) bool {
-	met := map[string]bool{}
-	for _, item := range v.Items() {
-		id := ""
-		for _, name := range key {
-			id += item.Get(name).String() + "\x00"
-		}
-		if met[id] {
-			return false
-		}
-		met[id] = true
+	keyOf := func(item schema.Value) string {
+		return strings.Join(mapped(key, func(name string) string { return item.Get(name).String() }), "\x00")
 	}
-	return true
+	return len(sortedSet(mapped(v.Items(), keyOf))) == v.Len()
 }
 
 // constantArms returns the record with the stamp, and those that none of many lists lacks.

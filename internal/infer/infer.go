@@ -7,8 +7,12 @@
 package infer
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
+	"github.com/compatcheck/compatcheck/internal/format/filefield"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -29,7 +33,16 @@ func Stamp(d *format.Definition, versions [][]schema.Value, files []*schema.Fiel
 	case files == nil && d.Engine.Stamp != nil:
 		return d.Engine.Stamp(versions)
 	}
-	return findFolderStamp(versions, files)
+	// In a folder, each single file is looked into first.
+	var candidates []stampCandidate
+	for _, save := range slices.Concat(versions...) {
+		for _, file := range files {
+			if !filefield.IsMap(file) {
+				candidates = append(candidates, stampCandidates(save.Get(file.Name), schema.Join("", file.Name), deepestStamp)...)
+			}
+		}
+	}
+	return cmp.Or(bestStamp(candidates, versions), FindStamp(versions))
 }
 
 // History is [Series], or what the format's engine has in its place.
@@ -37,11 +50,7 @@ func History(d *format.Definition, versions []Version, stamp string) Result {
 	isFolder := versions[len(versions)-1].Files != nil
 	switch {
 	case !isFolder && d.Engine.NoSchema:
-		var result Result
-		for _, v := range versions {
-			result.History = append(result.History, schema.Version{Label: v.Label})
-		}
-		return result
+		return Result{History: mapped(versions, func(v Version) schema.Version { return schema.Version{Label: v.Label} })}
 	case !isFolder && d.Engine.Infer != nil:
 		return d.Engine.Infer(versions, stamp)
 	}
@@ -53,7 +62,13 @@ func History(d *format.Definition, versions []Version, stamp string) Result {
 func Series(d *format.Definition, versions []Version, stamp string) Result {
 	s := &series{stamp: stamp, format: d, progress: map[[2]int]bool{}}
 	s.versions = s.respelt(versions)
-	root := s.survey(&place{name: "Save", seen: s.roots()})
+	root := &place{name: "Save"}
+	for i, version := range s.versions {
+		for _, save := range version.Saves {
+			root.seen = append(root.seen, observation{version: i, save: len(root.seen), value: save})
+		}
+	}
+	s.survey(root)
 	markStamp(root, stamp)
 	markSaveTimes(root)
 	s.markFiles(root)
@@ -86,12 +101,43 @@ type series struct {
 	progress map[[2]int]bool // answers of progressDiffers
 }
 
-func (s *series) roots() observations {
-	var all observations
-	for i, version := range s.versions {
-		for _, save := range version.Saves {
-			all = append(all, observation{version: i, save: len(all), value: save})
+// respelt gives each class the name that the newest saves have for it, which today's loader is sure to know.
+func (s *series) respelt(versions []Version) []Version {
+	versions = slices.Clone(versions)
+	respell := s.format.Dialects.NewSpeller()
+	for i, version := range slices.Backward(versions) {
+		versions[i].Saves = mapped(version.Saves, respell)
+	}
+	return versions
+}
+
+// dialectOf returns the dialect that a version's saves are in, if each is one file.
+func (s *series) dialectOf(version Version) string {
+	if version.Files != nil {
+		return ""
+	}
+	return s.format.Dialects.Of(version.Saves)
+}
+
+// inOneShape makes lists of the empty objects among dictionaries that are
+// written as pairs, since a serializer may write an empty one as {}.
+func (s *series) inOneShape(seen observations) observations {
+	if !seen.some(s.format.Dialects.IsPairs) || !seen.only(object).every(isEmptyContainer) {
+		return seen
+	}
+	seen = slices.Clone(seen)
+	for i := range seen {
+		if isEmptyContainer(seen[i].value) {
+			seen[i].value = schema.List()
 		}
 	}
-	return all
+	return seen
+}
+
+// areMapsWithIDs finds dictionaries that have a serializer's $id among their entries, which no map type allows.
+func (s *series) areMapsWithIDs(seen observations) bool {
+	if !seen.some(func(v schema.Value) bool { return v.Get(s.format.Graph.IDKey).Exists() }) {
+		return false
+	}
+	return shareOf(slices.DeleteFunc(seen.byMember().names, isMetadataKey), dataKey) > 0.5
 }

@@ -39,7 +39,7 @@ func shareShapes(root *place) {
 		if p.mergedInto != nil || (p.form != unionForm && (p.form != structForm || len(p.members) < 2)) {
 			continue
 		}
-		fields := strings.Join(slices.Sorted(slices.Values(p.memberNames())), "\x00")
+		fields := strings.Join(sortedSet(p.memberNames()), "\x00")
 		i := slices.IndexFunc(byFields[fields], func(other *place) bool {
 			return isOneType(other, p) && (&matcher{exact: true}).compatible(other, p)
 		})

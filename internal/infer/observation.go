@@ -49,9 +49,7 @@ func classOf(v schema.Value) class {
 	}
 }
 
-func lengthOf(v schema.Value) int { return len(v.Items()) + len(v.Members()) }
-
-func isEmptyContainer(v schema.Value) bool { return classOf(v)&(list|object) != 0 && lengthOf(v) == 0 }
+func isEmptyContainer(v schema.Value) bool { return v.IsContainer() && v.Len() == 0 }
 
 // holdsNothing reports whether v is null, an empty list or an empty object.
 func holdsNothing(v schema.Value) bool { return classOf(v) == 0 || isEmptyContainer(v) }
@@ -66,6 +64,10 @@ func (all observations) where(keep func(observation) bool) observations {
 		}
 	}
 	return kept
+}
+
+func (all observations) values() []schema.Value {
+	return mapped(all, func(s observation) schema.Value { return s.value })
 }
 
 func (all observations) in(version int) observations {
@@ -204,4 +206,13 @@ func overlap(a, b []string) float64 {
 		}
 	}
 	return float64(shared) / float64(max(1, len(a)+len(b)-shared))
+}
+
+// mapped returns what convert makes of each item.
+func mapped[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
 }

@@ -90,11 +90,7 @@ func (p *place) member(name string) *member {
 }
 
 func (p *place) memberNames() []string {
-	names := make([]string, len(p.members))
-	for i, m := range p.members {
-		names[i] = m.name
-	}
-	return names
+	return mapped(p.members, func(m *member) string { return m.name })
 }
 
 // reachable returns p and every place below it, each once, outermost first.
@@ -132,7 +128,6 @@ func (p *place) child(name string, r role, seen observations) *place {
 		path = p.path + "/*"
 	case armRole:
 		path = armPath(p.path, p.tag, name)
-	default:
 	}
 	return &place{name: name, path: path, parent: p, role: r, seen: seen, inCollection: p.inCollection || r == contentRole}
 }
@@ -182,7 +177,7 @@ func (s *series) formOf(p *place, objects observations) (form, string) {
 	if tag := findTag(p, objects); tag != "" {
 		return unionForm, tag
 	}
-	if !s.leadsToStamp(p) && looksLikeMap(p, objects) {
+	if leadsToStamp := strings.HasPrefix(s.stamp, p.path+"/"); !leadsToStamp && looksLikeMap(p, objects) {
 		return mapForm, ""
 	}
 	return structForm, ""
@@ -250,7 +245,7 @@ func hasAmbiguousEmpty(seen observations) bool {
 // which must be generated whole.
 func areTuples(lists observations) bool {
 	const longestTuple = 16
-	return lists.every(func(v schema.Value) bool { return lengthOf(v) <= longestTuple }) &&
+	return lists.every(func(v schema.Value) bool { return v.Len() <= longestTuple }) &&
 		lists.some(func(v schema.Value) bool { return observations{{value: v}}.contents().class().mixed() })
 }
 

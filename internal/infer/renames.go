@@ -2,7 +2,6 @@ package infer
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -12,24 +11,6 @@ import (
 
 	"github.com/compatcheck/compatcheck/schema"
 )
-
-func newRename(owner *schema.Type, from, to string) Rename {
-	r := Rename{What: "member", From: from, To: to}
-	r.Line = fmt.Sprintf("replaced: {%s: %s}", inYAML(from), inYAML(to))
-	switch owner.Kind {
-	case schema.KindStruct:
-		r.What, r.Line = "field", "was: "+inYAML(from)
-	case schema.KindUnion:
-		r.What = "arm"
-	default:
-	}
-	return r
-}
-
-func renameNote(r Rename) string {
-	owner := map[string]string{"field": "this field", "arm": "the union", "member": "the enum"}[r.What]
-	return fmt.Sprintf("Probably %q renamed. If so, add to %s:  %s", r.From, owner, r.Line)
-}
 
 // inYAML quotes a name unless YAML reads it bare as the same text.
 func inYAML(name string) string {
@@ -110,11 +91,10 @@ func bestPairs(gone, added []string, score func(from, to string) float64) map[st
 }
 
 func fieldScore(from, to string, old, now observations, onlyCandidates bool) float64 {
-	score := respelling(from, to) + nameLikeness(from, to)
 	if a, b := old.class(), now.class(); a != b && a != 0 && b != 0 {
 		return respelling(from, to)
 	}
-	score += contentLikeness(old, now)
+	score := respelling(from, to) + nameLikeness(from, to) + contentLikeness(old, now)
 	if onlyCandidates {
 		score += 0.5
 	}
@@ -159,8 +139,7 @@ func nameLikeness(from, to string) float64 {
 	if a == "" {
 		return 0
 	}
-	wordsA, wordsB := slices.Compact(slices.Sorted(slices.Values(words(from)))), slices.Compact(slices.Sorted(slices.Values(words(to))))
-	likeness := min(0.9, 1.5*overlap(wordsA, wordsB))
+	likeness := min(0.9, 1.5*overlap(sortedSet(words(from)), sortedSet(words(to))))
 	if spelling := 1 - float64(levenshtein.ComputeDistance(a, b))/float64(len(b)); spelling > 0.6 {
 		likeness = max(likeness, spelling)
 	}
@@ -219,7 +198,7 @@ func isDistinctive(v schema.Value) bool {
 	if f, ok := v.Float(); ok {
 		return math.Abs(f) > 100 || f != math.Round(f*10)/10
 	}
-	return len(v.Text()) > 2 || lengthOf(v) > 0
+	return len(v.Text()) > 2 || v.Len() > 0
 }
 
 // isTelling reports whether v is more than what many fields start as.

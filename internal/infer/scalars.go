@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -32,9 +33,9 @@ func (b *builder) fillScalar(t *schema.Type, p *place, own observations) {
 	case p.isID:
 		t.Seen = examples(own, manyIDs)
 	case p.isKey:
-		t.Seen = keyExamples(own)
+		t.Seen = examples(own, manyKeys)
 	case t.Kind == schema.KindString && !p.isStamp && looksLikeEnum(p.name, all):
-		b.fillEnum(t, p, values)
+		b.fillEnum(t, p, own)
 	case t.Kind != schema.KindBool || len(values) == 1:
 		t.Seen = examples(own, fewValues)
 	}
@@ -103,8 +104,7 @@ func isNonFinite(v schema.Value) bool {
 
 // looksLikeEnum reports whether the texts are a few words that repeat.
 func looksLikeEnum(name string, all observations) bool {
-	const mostMembers, repeats = 24, 3
-	const longestWord = 32
+	const mostMembers, repeats, longestWord = 24, 3, 32
 	isWord := func(v schema.Value) bool {
 		return utf8.RuneCountInString(v.Text()) <= longestWord && enumMember.MatchString(v.Text()) && !hexDigits.MatchString(v.Text())
 	}
@@ -115,22 +115,13 @@ func looksLikeEnum(name string, all observations) bool {
 	return members >= 2 && members <= mostMembers && (len(all) >= repeats*members || enumWords.has(lastWord(name)))
 }
 
-func (b *builder) fillEnum(t *schema.Type, p *place, values []schema.Value) {
+func (b *builder) fillEnum(t *schema.Type, p *place, own observations) {
 	t.Kind, t.Name, t.Open = schema.KindEnum, p.typeName, true
-	var earlier, previous, current []string
-	for _, s := range p.seen.only(text) {
-		if s.version < b.version {
-			earlier = append(earlier, s.value.Text())
-		}
-	}
-	for _, v := range values {
-		current = append(current, v.Text())
-	}
+	names := func(seen observations) []string { return mapped(seen.only(text).distinct(), schema.Value.Text) }
+	current, earlier := names(own), names(p.seen.where(func(s observation) bool { return s.version < b.version }))
+	var previous []string
 	if b.version > 0 {
-		before := builder{series: b.series, version: b.version - 1}
-		for _, v := range p.seen.in(before.source(p)).only(text).distinct() {
-			previous = append(previous, v.Text())
-		}
+		previous = names(p.seen.in(p.source(b.version - 1)))
 	}
 	renamed := bestPairs(without(previous, current), without(current, earlier), memberScore)
 	for _, name := range current {
@@ -144,4 +135,60 @@ func (b *builder) fillEnum(t *schema.Type, p *place, values []schema.Value) {
 
 func without(names, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
+}
+
+const (
+	fewValues = 5
+	manyKeys  = 48  // keys must differ, so their number bounds a collection's length
+	manyIDs   = 400 // all the collections of a struct share its ids
+	longText  = 120 // bytes; longer values make a schema hard to read
+)
+
+// examples picks up to limit of the values to generate, the extremes among them.
+func examples(seen observations, limit int) []schema.Value {
+	values := seen.distinct()
+	if len(values) == 0 {
+		return nil
+	}
+	bySize := func(a, b schema.Value) int { return cmp.Compare(size(a), size(b)) }
+	short := slices.DeleteFunc(slices.Clone(values), func(v schema.Value) bool { return classOf(v) != number && size(v) > longText })
+	if len(short) == 0 {
+		return []schema.Value{shortened(slices.MinFunc(values, bySize))}
+	}
+	slices.SortStableFunc(short, bySize)
+	if len(short) <= limit {
+		return short
+	}
+	picked := make([]schema.Value, limit)
+	for i := range picked {
+		picked[i] = short[i*(len(short)-1)/(limit-1)]
+	}
+	return picked
+}
+
+// size orders numbers by value and all else by length.
+func size(v schema.Value) float64 {
+	if f, ok := v.Float(); ok {
+		return f
+	}
+	return float64(len(v.String()))
+}
+
+// shortened cuts very long text such as a screenshot. It leaves whole what a
+// loader may parse, such as JSON inside text.
+func shortened(v schema.Value) schema.Value {
+	const veryLong, kept = 2000, 64 // whole groups of base64
+	content := v.Text()
+	if len(content) <= veryLong || strings.ContainsAny(content[:1], "{[<") {
+		return v
+	}
+	return schema.String(strings.ToValidUTF8(content[:kept], ""))
+}
+
+func lengths(containers observations) *schema.Range {
+	span := schema.Range{Min: schema.NoMaxLength}
+	for _, s := range containers {
+		span.Min, span.Max = min(span.Min, s.value.Len()), max(span.Max, s.value.Len())
+	}
+	return &span
 }

@@ -3,7 +3,9 @@ package hostile
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/schema"
@@ -41,7 +43,9 @@ func (e Edit) Overlaps(other Edit) bool {
 func Edits(t *schema.Type, v schema.Value) []Edit {
 	var all []Edit
 	for _, s := range sitesOf(t, v) {
-		all = append(all, s.edits(slices.Concat(s.shapeChanges(), s.leafChanges(), s.containerChanges(), s.referenceChanges()))...)
+		for _, c := range slices.Concat(s.shapeChanges(), s.leafChanges(), s.containerChanges(), s.referenceChanges()) {
+			all = append(all, s.edit(c))
+		}
 	}
 	return all
 }
@@ -51,22 +55,18 @@ type change struct {
 	name, words string
 	part        schema.Value
 	// at is where the part goes, if not at the site.
-	at                  *site
-	isCanary, isEscaped bool
+	at        *site
+	isEscaped bool
 }
 
 func to(name string, part schema.Value) change { return change{name: name, part: part} }
 
-func (s *site) edits(changes []change) []Edit {
-	edits := make([]Edit, 0, len(changes))
-	for _, c := range changes {
-		what := fmt.Sprintf("with %s at %s", cmp.Or(c.words, c.part.Brief()), cmp.Or(s.pattern, "its root"))
-		edits = append(edits, Edit{
-			Mutation: Mutation{Name: c.name, Pattern: s.pattern, What: what, Demand: MustSurvive, Canary: c.isCanary},
-			Pointer:  cmp.Or(c.at, s).pointer, Part: c.part, Site: s.name, Type: s.typ, Field: s.field, isEscaped: c.isEscaped,
-		})
+func (s *site) edit(c change) Edit {
+	what := fmt.Sprintf("with %s at %s", cmp.Or(c.words, c.part.Brief()), cmp.Or(s.pattern, "its root"))
+	return Edit{
+		Mutation: Mutation{Name: c.name, Pattern: s.pattern, What: what, Demand: MustSurvive},
+		Pointer:  cmp.Or(c.at, s).pointer, Part: c.part, Site: s.name, Type: s.typ, Field: s.field, isEscaped: c.isEscaped,
 	}
-	return edits
 }
 
 func (s *site) shapeChanges() []change {
@@ -88,8 +88,7 @@ func (s *site) shapeChanges() []change {
 			return append(changes, to("wrong-type", otherType)) // what is never looked up fails alike on a list
 		}
 	case schema.ListValue:
-		otherShape = schema.Object(schema.Member{Key: "x", Value: schema.Int(7)})
-	default:
+		otherShape = schema.Object().With("x", schema.Int(7))
 	}
 	return append(changes, to("wrong-type", otherType), to("wrong-shape", otherShape))
 }
@@ -160,4 +159,95 @@ func (s *site) tagChanges() []change {
 		}
 	}
 	return changes
+}
+
+const usualTag = "$type"
+
+// Smuggling returns edits that ask for a canary type: in every struct, and wherever the save
+// chooses a type in each disguise and by each of its other names. The type may be nil.
+func Smuggling(t *schema.Type, v schema.Value, canaries []string) []Edit {
+	var all []Edit
+	for _, s := range sitesOf(t, v) {
+		for i, name := range canaries {
+			for _, c := range s.smugglingChanges(name) {
+				if i > 0 {
+					if isPlainest := c.name == "member-tag" || (c.name == "tag" && s.is(schema.KindAny, schema.KindUnion)); !isPlainest {
+						continue
+					}
+					c.name += "-" + strconv.Itoa(i+1)
+				}
+				c.name, c.words = "canary-"+c.name, fmt.Sprintf("the type %q named %s", name, c.words)
+				e := s.edit(c)
+				e.Canary = true
+				all = append(all, e)
+			}
+		}
+	}
+	return all
+}
+
+func (s *site) smugglingChanges(name string) []change {
+	switch {
+	case s.is(schema.KindAny):
+		return disguises(usualTag, name, schema.Object())
+	case s.is(schema.KindUnion):
+		return disguises(s.typ.Tag, name, s.value)
+	case s.value.Kind() != schema.ObjectValue:
+		return nil
+	}
+	changes := disguises(usualTag, name, s.value)[:1]
+	if s.parent != nil {
+		return changes
+	}
+	for _, c := range disguises(usualTag, name, schema.Object()) {
+		c.name, c.words, c.part = "member-"+c.name, c.words+", in an unknown member", s.value.With(strangeKey, c.part)
+		changes = append(changes, c)
+	}
+	return changes
+}
+
+// disguises returns the ways to make an object name a type, the plainest first.
+func disguises(tag, name string, object schema.Value) []change {
+	rest := object.With(tag, schema.Value{}).Members()
+	member := func(key, text string) []schema.Member { return []schema.Member{{Key: key, Value: schema.String(text)}} }
+	join := func(parts ...[]schema.Member) schema.Value { return schema.Object(slices.Concat(parts...)...) }
+	canary, innocent := member(tag, name), member(tag, cmp.Or(object.Get(tag).Text(), "System.Object"))
+	plain := join(canary, rest)
+	holding := func(container string) schema.Value {
+		return join(member(tag, container)).With("$values", schema.List(plain)).With("$content", schema.List(plain))
+	}
+	return []change{
+		{name: "tag", words: "in the tag", part: plain},
+		{name: "last-tag", words: "in a tag that comes last", part: join(rest, canary)},
+		{name: "second-tag", words: "in the second of two tags", part: join(innocent, canary, rest)},
+		{name: "first-tag", words: "in the first of two tags", part: join(canary, innocent, rest)},
+		{name: "escaped-tag", words: "in a tag with an escaped key", part: join(member(escapeMark+tag, name), rest), isEscaped: true},
+		{name: "item", words: "in a list's item", part: schema.List(plain)},
+		{name: "array", words: "as an array's element", part: holding(name + "[]")},
+		{name: "generic", words: "as a generic argument", part: holding("System.Collections.Generic.List`1[[" + name + "]]")},
+		{name: "pair", words: "in a Type and Data pair", part: join(member("Type", name)).With("Data", schema.Object())},
+		{name: "easy-save", words: "in a __type and value pair", part: join(member("__type", name)).With("value", schema.Object())},
+	}
+}
+
+func oddTypeNames() []change {
+	const length, parts = 5000, 1000
+	return []change{
+		to("long-tag", schema.String(strings.Repeat("A", length))),
+		to("nested-tag", schema.String(strings.Repeat("A`1[[", parts)+"A"+strings.Repeat("]]", parts))),
+	}
+}
+
+// escapeMark starts a key whose first character is to be written as an escape, which a value cannot say.
+const escapeMark = "\x01escaped:"
+
+var markedKey = regexp.MustCompile(`\\u0001escaped:[ -~]?`)
+
+func withEscapes(text []byte) []byte {
+	return markedKey.ReplaceAllFunc(text, func(match []byte) []byte {
+		if first := match[len(match)-1]; len(match) > len(`\u0001escaped:`) {
+			return fmt.Appendf(nil, `\u%04x`, first)
+		}
+		return nil
+	})
 }

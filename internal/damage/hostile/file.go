@@ -91,9 +91,10 @@ func (f *file) isVital() bool {
 	return !f.field.Omittable && !f.field.Volatile && f.field.Type.Kind != schema.KindOptional
 }
 
+const mostFiles = 32
+
 // FileMutants returns the mutants of the save's bytes. Of files that share a pattern, only the first is damaged.
 func (s *BaseSave) FileMutants() []Mutant {
-	const mostFiles = 32
 	var all []Mutant
 	seen := map[string]bool{}
 	for i, entry := range s.Save {
@@ -186,17 +187,15 @@ func (f *file) faithfully(l *level, d Damage) (formats.Save, error) {
 // mayBeWhole says of the start of a level's bytes whether it could be a save in its own right.
 func (f *file) mayBeWhole(l *level) func([]byte) bool {
 	return func(rest []byte) bool {
-		if formats.IsOpaque(f.format) {
-			return len(rest) > len(l.data)/2 // nothing is known of its tail
-		}
-		if l == f.plain && f.syntax.Damage.MayEndEarly && f.hasOptionalTail() {
-			return len(rest) > len(l.data)/2
+		isMost := len(rest) > len(l.data)/2
+		if formats.IsOpaque(f.format) || (l == f.plain && f.syntax.Damage.MayEndEarly && f.hasOptionalTail()) {
+			return isMost // nothing is known of its tail, or it may have none
 		}
 		data, err := l.file(rest)
 		if err == nil {
 			_, err = f.format.Decode(data, f.root)
 		}
-		return err == nil || (errors.Is(err, errors.ErrUnsupported) && len(rest) > len(l.data)/2)
+		return err == nil || (errors.Is(err, errors.ErrUnsupported) && isMost)
 	}
 }
 
@@ -222,7 +221,6 @@ func (s *BaseSave) folderMutants() []Mutant {
 	if formats.IsFolder(s.root()) {
 		return all // a missing file is a missing field
 	}
-	const mostFiles = 32
 	for i, entry := range s.Save[:min(len(s.Save), mostFiles)] {
 		m := Mutation{Name: "missing", Pattern: schema.Join("", entry.Name), What: "without " + entry.Name, Demand: MustSurvive}
 		all = append(all, whole(m, formats.Folder(slices.Delete(slices.Clone(s.Save), i, i+1)...)))

@@ -68,45 +68,37 @@ func find(s *schema.Schema, save schema.Value, wanted func(Part) bool) (found []
 }
 
 func (p Part) walk(visit func(Part)) {
+	into := func(t *schema.Type, v schema.Value, key, keyInPattern string) {
+		if v.IsContainer() {
+			Part{t, v, schema.Join(p.Pointer, key), schema.Join(p.Pattern, keyInPattern), p.Field}.walk(visit)
+		}
+	}
 	switch p.Type.Kind {
 	case schema.KindOptional:
 		p.Type = p.Type.Elem
 		p.walk(visit)
 	case schema.KindUnion:
-		p.walkArm(visit)
+		if arm := p.Type.ChoiceOf(p.Value); arm != nil && arm.Type.Kind == schema.KindStruct {
+			p.Type = arm.Type
+			p.walk(visit)
+		} else if arm != nil {
+			into(arm.Type, p.Value.Get("value"), "value", "value")
+		}
 	case schema.KindStruct:
 		for _, f := range p.Type.Fields {
 			p.Field = f
-			p.into(f.Type, p.Value.Get(f.Name), f.Name, f.Name, visit)
+			into(f.Type, p.Value.Get(f.Name), f.Name, f.Name)
 		}
 	case schema.KindMap:
 		visit(p)
 		for _, m := range p.Value.Members() {
-			p.into(p.Type.Elem, m.Value, m.Key, "*", visit)
+			into(p.Type.Elem, m.Value, m.Key, "*")
 		}
 	case schema.KindList, schema.KindSet, schema.KindSlots:
 		visit(p)
 		for i, item := range p.Value.Items() {
-			p.into(p.Type.Elem, item, strconv.Itoa(i), selector(p.Type.Elem, item), visit)
+			into(p.Type.Elem, item, strconv.Itoa(i), selector(p.Type.Elem, item))
 		}
-	default:
-	}
-}
-
-func (p Part) walkArm(visit func(Part)) {
-	switch arm := p.Type.ChoiceOf(p.Value); {
-	case arm == nil:
-	case arm.Type.Kind == schema.KindStruct:
-		p.Type = arm.Type
-		p.walk(visit)
-	default:
-		p.into(arm.Type, p.Value.Get("value"), "value", "value", visit)
-	}
-}
-
-func (p Part) into(t *schema.Type, v schema.Value, key, keyInPattern string, visit func(Part)) {
-	if v.Kind() == schema.ListValue || v.Kind() == schema.ObjectValue {
-		Part{t, v, schema.Join(p.Pointer, key), schema.Join(p.Pattern, keyInPattern), p.Field}.walk(visit)
 	}
 }
 
@@ -114,10 +106,8 @@ func selector(t *schema.Type, item schema.Value) string {
 	if t.Kind == schema.KindOptional {
 		t = t.Elem
 	}
-	if t.Kind == schema.KindUnion {
-		if arm := t.ChoiceOf(item); arm != nil && arm.Name != "" {
-			return t.Tag + "=" + t.Stored(arm).Key()
-		}
+	if arm := t.ChoiceOf(item); t.Kind == schema.KindUnion && arm != nil && arm.Name != "" {
+		return t.Tag + "=" + t.Stored(arm).Key()
 	}
 	return "*"
 }

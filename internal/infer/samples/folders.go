@@ -10,7 +10,6 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/base/lfs"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/internal/format/filefield"
@@ -73,15 +72,7 @@ func saveFolders(dir string, options Options) ([]string, error) {
 }
 
 // ReadFolder reads one save that is a folder, and refuses it if any of its files is a Git LFS pointer.
-func ReadFolder(folder string) (formats.Save, error) {
-	files, err := corpus.ReadFolder(folder)
-	for _, file := range files {
-		if lfs.IsPointer(file.Data) {
-			return nil, shortpath.Error(filepath.Join(folder, file.Name), lfs.ErrPointer)
-		}
-	}
-	return files, err
-}
+func ReadFolder(folder string) (formats.Save, error) { return corpus.ReadFolder(folder) }
 
 func (s *Set) addFolderSave(folder string, options Options) error {
 	files, err := ReadFolder(folder)
@@ -138,7 +129,13 @@ func Assemble(sets []*Set, known *schema.Type) error {
 	}
 	fields = addFields(fields, sets)
 	for _, set := range sets {
-		used := set.usedFields(fields)
+		used := map[*schema.Field]bool{}
+		for _, save := range set.Saves {
+			for _, part := range save.parts {
+				field, _ := filefield.Owner(fields, part.Name)
+				used[field] = true
+			}
+		}
 		for i := range set.Saves {
 			if err := set.Saves[i].assemble(fields, used); err != nil {
 				return err
@@ -146,17 +143,6 @@ func Assemble(sets []*Set, known *schema.Type) error {
 		}
 	}
 	return nil
-}
-
-func (s *Set) usedFields(fields []*schema.Field) map[*schema.Field]bool {
-	used := map[*schema.Field]bool{}
-	for _, save := range s.Saves {
-		for _, part := range save.parts {
-			field, _ := filefield.Owner(fields, part.Name)
-			used[field] = true
-		}
-	}
-	return used
 }
 
 func (s *Save) assemble(fields []*schema.Field, inVersion map[*schema.Field]bool) error {

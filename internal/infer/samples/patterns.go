@@ -113,7 +113,7 @@ func patternsFor(name string) []string {
 	for i, stem := range elements {
 		extension := ""
 		if i == len(elements)-1 {
-			extension = extensionOf(stem)
+			extension = fileExtension.FindString(stem)
 		}
 		prefixes := []string{""}
 		if word := firstWord.FindString(strings.TrimSuffix(stem, extension)); word != "" && word+extension != stem {
@@ -133,8 +133,6 @@ var (
 	// A folder with a plural name holds many of one thing, unless the name is one of these.
 	mixedFolder = regexp.MustCompile(`(?i)^(settings|options|configs|prefs|preferences|stats|files|saves|assets|contents|extras)$|[^s]$|[siu]s$`)
 )
-
-func extensionOf(name string) string { return fileExtension.FindString(name) }
 
 // mapFiles returns the names of the matching files that are entries of one map, if it is one.
 func mapFiles(pattern string, matching []part) map[string]bool {
@@ -187,7 +185,7 @@ var nameWord = regexp.MustCompile(`[A-Za-z][A-Za-z0-9]*`)
 
 // freeName makes a field's name of a file's: world, players, playersStats.
 func freeName(fields []*schema.Field, file string) string {
-	words := nameWord.FindAllString(strings.TrimSuffix(file, extensionOf(path.Base(file))), -1)
+	words := nameWord.FindAllString(strings.TrimSuffix(file, fileExtension.FindString(path.Base(file))), -1)
 	for i := 1; i < len(words); i++ {
 		words[i] = strings.ToUpper(words[i][:1]) + words[i][1:]
 	}

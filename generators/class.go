@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -144,7 +145,7 @@ func textClasses(t *schema.Type) (core, others []class) {
 }
 
 func timeClasses() []class {
-	classes := []class{}
+	var classes []class
 	for _, instant := range []string{
 		"0001-01-01T00:00:00Z", "1970-01-01T00:00:00Z", "1969-12-31T23:59:59Z", "2024-02-29T12:30:45.123456789Z",
 		"2021-10-31T02:30:00+05:30", "2038-01-19T03:14:08Z", "9999-12-30T23:59:59Z",
@@ -163,9 +164,7 @@ func (s *site) nth(n int) (schema.Value, bool) {
 	switch t := s.typ; {
 	case s.custom != nil:
 		const mostTried = 1000
-		b := newPlainBuilder(simplest{})
-		b.reseed(n)
-		return s.drawCustom(b), n < mostTried
+		return s.drawCustom(newPlainBuilder(simplest{}, 0, uint64(n))), n < mostTried
 	case s.classes[s.core-1].value.Exists() && s.listed != nil:
 		// The first is the simplest, and the one most easily taken for a default.
 		return s.classes[(n+1)%s.core].value, n < s.core
@@ -179,4 +178,63 @@ func (s *site) nth(n int) (schema.Value, bool) {
 		return text(t, strings.Repeat("_", max(0, allowed.Min-len(digits)))+digits), len(digits) <= allowed.Max
 	}
 	return nthNumber(s.typ, n)
+}
+
+// variety returns how many different values a site has, or more.
+func (s *site) variety() int {
+	if s.shape != leaf || s.custom != nil || len(s.classes) == 0 {
+		return schema.NoMaxLength
+	}
+	if s.listed != nil {
+		return s.core
+	}
+	if r := floatInterval(s.typ); s.typ.Kind.IsInteger() && r.high-r.low < huge {
+		return int(r.high-r.low) + 1
+	}
+	return schema.NoMaxLength
+}
+
+// mostItems returns how long a list or set can get before its items or their ids must repeat.
+func (s *site) mostItems() int {
+	items := s.parts[0]
+	unique := items.typ.IDField()
+	if len(s.typ.ItemKey) == 1 {
+		unique = items.typ.Field(s.typ.ItemKey[0])
+	}
+	if i := slices.Index(items.typ.Fields, unique); items.shape == record && i >= 0 && i < len(items.parts) {
+		return items.parts[i].variety()
+	}
+	if s.typ.Kind == schema.KindSet {
+		return items.variety()
+	}
+	return schema.NoMaxLength
+}
+
+func lengthClasses(t *schema.Type, mostItems int) (core, others []class) {
+	allowed := allowedLengths(t)
+	if t.SeenLength != nil && t.Length == nil {
+		allowed.Min = min(allowed.Min, mostItems)
+	}
+	allowed.Max = max(allowed.Min, min(allowed.Max, mostItems))
+	within := func(n int) int { return min(max(n, allowed.Min), allowed.Max) }
+	named := func(n int) class {
+		return class{name: fmt.Sprintf("%d items", n), count: n, role: edge, huge: n > max(allowed.Min, 4*long)}
+	}
+	core = []class{named(allowed.Min)}
+	if allowed.Min == allowed.Max {
+		return core, nil
+	}
+	for _, n := range []int{1, 2, 3, 1, 2, 5, 1, 2, 3, 8} {
+		core = append(core, class{count: within(allowed.Min + n)})
+	}
+	core[1] = named(core[1].count)
+	for _, n := range []int{long, huge} {
+		if core[1].count < n && n < allowed.Max {
+			others = append(others, named(n))
+		}
+	}
+	if core[1].count < allowed.Max && allowed.Max <= 2*huge {
+		others = append(others, named(allowed.Max))
+	}
+	return core, others
 }
