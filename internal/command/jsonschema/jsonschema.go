@@ -12,6 +12,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
+	_ "github.com/compatcheck/compatcheck/internal/gate" // and through it, every package that declares a rule
 	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 

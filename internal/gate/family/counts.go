@@ -19,8 +19,6 @@ var (
 	extraSlots      = testcase.Declare(testcase.Check{Name: "extra-slots", Family: finding.Counts, Oracle: oracles.ExtraSlots})
 	validator       = testcase.Declare(testcase.Check{Name: "validator", Family: finding.Counts, Oracle: oracles.Validator})
 	validatorLimits = testcase.Declare(testcase.Check{Name: "validator-limits", Family: finding.Counts, Oracle: oracles.ValidatorLimits})
-	restoreEvent    = testcase.Declare(testcase.Check{Name: "restore-event", Family: finding.Counts, Oracle: oracles.RestoreEvent})
-	prescan         = testcase.Declare(testcase.Check{Name: "prescan", Family: finding.Counts, Oracle: oracles.Prescan})
 )
 
 func checkCounts(ctx context.Context, r *Run) error {

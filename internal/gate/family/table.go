@@ -6,6 +6,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
+	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // A family is the checks that are switched on and off together.
@@ -20,6 +21,12 @@ type family struct {
 type (
 	steps  = []func(context.Context, *Run) error
 	checks = []*testcase.Check
+)
+
+// The checks that need no step of their own.
+var (
+	restoreEvent = testcase.Declare(testcase.Check{Name: "restore-event", Family: finding.Counts, Oracle: oracles.RestoreEvent})
+	prescan      = testcase.Declare(testcase.Check{Name: "prescan", Family: finding.Counts, Oracle: oracles.Prescan})
 )
 
 // families run in this order. The valid saves have come first, as their faults would otherwise be found again in each.
