@@ -14,6 +14,40 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
+// IsFolder reports whether saves with this root, which may be nil, are folders.
+func IsFolder(root *schema.Type) bool {
+	return root != nil && slices.ContainsFunc(root.Fields, func(f *schema.Field) bool { return f.File != "" })
+}
+
+// FileAt returns the file of a folder that a JSON pointer lies in, or "". For
+// a whole map of files it returns their pattern.
+func FileAt(root *schema.Type, pointer string) string {
+	segments := strings.SplitN(pointer, "/", 4)
+	if !IsFolder(root) || len(segments) < 2 {
+		return ""
+	}
+	field := root.Field(schema.Unescape(segments[1]))
+	switch {
+	case field == nil:
+		return ""
+	case len(segments) == 2:
+		return filefield.Name(field, filefield.Wildcard)
+	}
+	return filefield.Name(field, schema.Unescape(segments[2]))
+}
+
+// fileFormat returns the format of a field's files, given that of the whole save.
+func fileFormat(usual Format, field *schema.Field) (Format, error) {
+	if field.Format == "" || field.Format == usual.Name() {
+		return usual, nil
+	}
+	f, err := ParseWithin(field.Format, limit.Of(usual))
+	if err != nil {
+		return nil, fmt.Errorf("the format of %s: %w", field.Name, err)
+	}
+	return f, nil
+}
+
 // EncodeSave writes a value as one file, or as a folder if the root, which may
 // be nil, names files. A member that is absent or null has no file.
 func EncodeSave(f Format, v schema.Value, root *schema.Type) (Save, error) {
@@ -95,7 +129,7 @@ func (w *folderWriter) add(name string, field *schema.Field, v schema.Value) err
 
 func encodeFile(usual Format, field *schema.Field, v schema.Value) ([]byte, error) {
 	if field == nil {
-		if data, err := rawBytes(v); err == nil {
+		if data, isBytes := v.Bytes(); isBytes {
 			return data, nil
 		}
 		return registry.Default.New(limit.Limits{}).Encode(v, nil)
@@ -107,9 +141,9 @@ func encodeFile(usual Format, field *schema.Field, v schema.Value) ([]byte, erro
 	if !isRaw(f, field) {
 		return f.Encode(v, filefield.Content(field))
 	}
-	data, err := rawBytes(v)
-	if err != nil {
-		return nil, err
+	data, isBytes := v.Bytes()
+	if !isBytes {
+		return nil, errors.New("the value is not bytes")
 	}
 	return Rewrap(f, data)
 }
@@ -118,14 +152,6 @@ func encodeFile(usual Format, field *schema.Field, v schema.Value) ([]byte, erro
 func isRaw(f Format, field *schema.Field) bool {
 	t := filefield.Content(field)
 	return IsOpaque(f) && t != nil && t.Kind == schema.KindBytes
-}
-
-func rawBytes(v schema.Value) ([]byte, error) {
-	data, ok := v.Bytes()
-	if !ok {
-		return nil, errors.New("the value is not bytes")
-	}
-	return data, nil
 }
 
 // DecodeSave is the reverse of [EncodeSave]. A missing file is an absent member,
@@ -157,7 +183,10 @@ func decodeFolder(usual Format, files []File, root *schema.Type) (schema.Value, 
 			return schema.Value{}, fmt.Errorf("%s: %w", file.Name, err)
 		}
 		if field == nil {
-			key = undeclaredKey(root, file.Name)
+			key = file.Name
+			if root.Field(key) != nil {
+				key = "./" + key // so that it does not pass for the field
+			}
 		}
 		found[field] = append(found[field], schema.Member{Key: key, Value: v})
 	}
@@ -183,14 +212,6 @@ func decodeFile(usual Format, field *schema.Field, data []byte) (schema.Value, e
 	}
 	data, err = Plain(f, data)
 	return schema.Bytes(data), err
-}
-
-// undeclaredKey keeps a file from passing for a field of the same name.
-func undeclaredKey(root *schema.Type, name string) string {
-	if root.Field(name) != nil {
-		return "./" + name
-	}
-	return name
 }
 
 func fieldValue(field *schema.Field, files []schema.Member) schema.Value {

@@ -2,11 +2,14 @@ package formats
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
+	"github.com/compatcheck/compatcheck/internal/format/wrapper"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -106,6 +109,91 @@ func Rewrap(f Format, plain []byte) (data []byte, err error) {
 		if data, err = w.Wrap(data); err != nil {
 			return nil, err
 		}
+	}
+	return data, nil
+}
+
+// Like returns f, set to write as the sample file was written, for games that read only that:
+// with its byte-order mark, in UTF-16, in its wrappers' style and its format's dialect, and with
+// its own compressed bytes for content that is the same. What the sample does not show stays as it is.
+func Like(f Format, sample []byte) Format {
+	s, ok := f.(*stack)
+	if !ok {
+		return f
+	}
+	alike := *s
+	alike.wrappers = nil
+	for i, w := range s.wrappers {
+		if w.Name == "" {
+			continue // an earlier sample's text encoding
+		}
+		inside, err := w.Unwrap(sample, s.limits)
+		if err != nil {
+			alike.wrappers = append(alike.wrappers, s.wrappers[i:]...)
+			return &alike
+		}
+		if w.Text {
+			alike.addTextEncoding(sample)
+			sample, _ = textfile.UTF8(sample) // Unwrap has read it so
+		}
+		if w.Like != nil {
+			w.Wrap = w.Like(sample)
+		}
+		alike.wrappers, sample = append(alike.wrappers, w), inside
+	}
+	if imitator, ok := s.codec.(format.Imitator); ok {
+		alike.codec = imitator.Like(sample)
+	}
+	if s.definition.Text {
+		alike.addTextEncoding(sample)
+	}
+	return &alike
+}
+
+func (s *stack) addTextEncoding(sample []byte) {
+	if w, isMarked := wrapper.TextEncodingOf(sample); isMarked {
+		s.wrappers = append(s.wrappers, w)
+	}
+}
+
+// Converted returns a game's own format, named "custom". Decode turns one of
+// its files into JSON, and encode turns JSON into such a file.
+func Converted(decode, encode func([]byte) ([]byte, error), limits limit.Limits) Format {
+	return &stack{definition: registry.Custom, codec: converted{decode, encode, registry.Default.New(limits)}, limits: limits}
+}
+
+type converted struct {
+	decode, encode func([]byte) ([]byte, error)
+	inner          format.Codec
+}
+
+// Conversions lets hostile damage reach what the game's format is converted to.
+func (c converted) Conversions() (decode, encode func([]byte) ([]byte, error)) {
+	return c.decode, c.encode
+}
+
+func (converted) Sniff([]byte) bool { return false }
+
+func (c converted) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+	text, err := c.decode(data)
+	if err != nil {
+		return schema.Value{}, fmt.Errorf("decode: %w", err)
+	}
+	v, err := c.inner.Decode(text, root)
+	if err != nil {
+		return schema.Value{}, fmt.Errorf("decode did not give %s: %w", registry.Default.Title, err)
+	}
+	return v, nil
+}
+
+func (c converted) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
+	text, err := c.inner.Encode(v, root)
+	if err != nil {
+		return nil, err
+	}
+	data, err := c.encode(text)
+	if err != nil {
+		return nil, fmt.Errorf("encode: %w", err)
 	}
 	return data, nil
 }

@@ -143,3 +143,121 @@ func (s *Snapshot) appendEntries(text []byte, entries []string, n *namespace, fr
 	}
 	return text
 }
+
+// A Detection is how an incremental save notices that an object has changed.
+type Detection int
+
+// The ways to notice a change. [Scene.Mark] forces a capture under each.
+const (
+	// Automatic skips an object only if it has a revision counter, and that is unchanged.
+	Automatic Detection = iota
+	// Revision is the same, but warns of an object that has no counter.
+	Revision
+	// Manual skips an object unless it was marked since the last save.
+	Manual
+	// Always never skips an object.
+	Always
+)
+
+// A tracker remembers an object's last entry. A load makes new trackers, so a
+// counter that goes back and reaches the same number again does not look clean.
+type tracker struct {
+	chooser        chooser
+	reviser        reviser
+	mode           Detection
+	marked, walked bool
+	revision       int64
+	// entry is empty for a placed object that is as the base map made it.
+	entry string
+}
+
+func trackerFor(object any) tracker {
+	var t tracker
+	t.chooser, _ = object.(chooser)
+	t.reviser, _ = object.(reviser)
+	if d, ok := object.(detector); ok {
+		t.mode = d.Detection()
+	}
+	return t
+}
+
+// Mark says that an object has changed, so that the next save captures it.
+func (s *Scene) Mark(guid string) {
+	if r := s.byGUID[guid]; r != nil {
+		r.marked = true
+	}
+}
+
+func (t *tracker) shouldSave() bool { return t.chooser == nil || t.chooser.ShouldSave() }
+
+func (t *tracker) isClean() bool {
+	switch {
+	case !t.walked || t.marked || t.mode == Always:
+		return false
+	case t.mode == Manual:
+		return true
+	default:
+		return t.reviser != nil && t.reviser.Revision() == t.revision
+	}
+}
+
+func (t *tracker) remember(entry string) {
+	t.entry, t.walked, t.marked = entry, true, false
+	if t.reviser != nil {
+		t.revision = t.reviser.Revision()
+	}
+}
+
+// warnOfNoCounter warns once, at the first incremental save that meets the object.
+func (w *World) warnOfNoCounter(r *record) {
+	if r.mode == Revision && r.reviser == nil {
+		w.logf("%s asks for Revision detection but has no Revision method, so it is always saved", r.guid)
+		r.mode = Always
+	}
+}
+
+// A journal is every object's entry, as a list that never changes and the patches since. Snapshots share both,
+// so an incremental one allocates only for what has changed, and seldom makes the game wait for the collector.
+type journal struct {
+	records []*record
+	// base has each record's entry, which is empty if the save leaves it out.
+	base    []string
+	patches []patch
+}
+
+type patch struct {
+	at    int
+	entry string
+}
+
+// updated returns the journal with the new entries of the stale records. It starts again when patches would not do.
+func (j journal) updated(records, stale []*record) journal {
+	if !j.isFor(records) || len(j.patches)+len(stale) >= len(records) {
+		base := make([]string, len(records))
+		for i, r := range records {
+			base[i], r.inJournal = r.entry, i
+		}
+		return journal{records: records, base: base}
+	}
+	if j.patches == nil {
+		j.patches = make([]patch, 0, len(records))
+	}
+	for _, r := range stale {
+		j.patches = append(j.patches, patch{r.inJournal, r.entry})
+	}
+	return j
+}
+
+// isFor need not compare every record, as a scene copies its list to take one out.
+func (j journal) isFor(records []*record) bool {
+	return len(records) > 0 && len(records) == len(j.records) && &records[0] == &j.records[0]
+}
+
+// entries returns each record's latest entry.
+func (j journal) entries() []string {
+	entries := slices.Clone(j.base)
+	for _, p := range j.patches {
+		entries[p.at] = p.entry
+	}
+	return entries
+}

@@ -7,29 +7,29 @@ import (
 	"github.com/compatcheck/compatcheck/savekit/guard"
 )
 
-type specimen struct {
+type sample struct {
 	Items []int `save:"items"`
 	Count int   `save:"count"`
 	total int
 }
 
-func (s *specimen) PreLoad() { s.total = 0 }
+func (s *sample) PreLoad() { s.total = 0 }
 
-func (s *specimen) PostLoad(*Scene) { s.total = len(s.Items) + s.Count }
+func (s *sample) PostLoad(*Scene) { s.total = len(s.Items) + s.Count }
 
 // SelfCheck tests Capture and Apply on a small world of its own, for a debug console or a start-up check.
 func SelfCheck() error {
 	w, err := New(Game{
 		Concerns: []Concern{{GUID: "5c0f1d7a-93be-4e26-8a41-d27b6e09c3f5"}},
-		Classes:  []Class{Actor[specimen]("Specimen", nil)},
-		BaseMap:  func(s *Scene) { s.Global("it", &specimen{}) },
+		Classes:  []Class{Actor[sample]("Specimen", nil)},
+		BaseMap:  func(s *Scene) { s.Global("it", &sample{}) },
 		Types:    guard.Types{"Engine.Object": {Forbidden: true}},
 	})
 	if err != nil {
 		return fmt.Errorf("self-check: %w", err)
 	}
 	const good = `{"GUID":"it","Data":{"$type":"Specimen","items":[1,2],"count":3}}`
-	object := Find[*specimen](w.Scene, "it")
+	object := Find[*sample](w.Scene, "it")
 	holdsGood := func() bool {
 		entry, _ := w.CaptureByGUID("it")
 		return entry == good && object.total == 5

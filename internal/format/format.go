@@ -72,3 +72,111 @@ type Definition struct {
 	// Engine is set for a format that a game engine defines and loads by rules of its own.
 	Engine engine.Engine
 }
+
+// A Graph is how serializers write objects that are shared, or whose class the file names.
+type Graph struct {
+	// IDKey holds an object's id, RefKey a link to one, and VersionKey the version of its class.
+	IDKey, RefKey, VersionKey string
+	// IsReserved reports whether a key is the serializer's, and not the game's.
+	IsReserved func(key string) bool
+	// HasIDs reports whether a save is written as a graph of objects.
+	HasIDs func(save schema.Value) bool
+	// HasMetadata reports whether any object in a save has an id or names its class.
+	HasMetadata func(save schema.Value) bool
+	// HasLinks reports whether a schema has links, of which it does not say what they may point at.
+	HasLinks func(s *schema.Schema) bool
+	// Mend makes a sound graph of a save that was put together or cut down, and reports whether it could.
+	Mend func(save schema.Value, root *schema.Type) (schema.Value, bool)
+	// Align returns a loaded save with the ids and the spelling of the expected one.
+	Align func(expected, loaded schema.Value, root *schema.Type) schema.Value
+}
+
+// Dialects is what inference needs to know of the several ways in which serializers write one format.
+type Dialects struct {
+	// Of returns the dialect that saves are in, as the wire of a schema's root, or "".
+	Of func(saves []schema.Value) string
+	// NewSpeller returns a function that gives each thing in a series of saves the spelling that it met first.
+	NewSpeller func() func(save schema.Value) schema.Value
+	// IsPairs reports whether a value is a map that is written as a list.
+	IsPairs func(v schema.Value) bool
+	// HasTextKeys reports whether the keys of some maps are text even if they look like numbers.
+	HasTextKeys func(dialect string, maps []schema.Value) bool
+}
+
+const (
+	// UnknownKey names the member that damage adds to a save.
+	UnknownKey = "compatcheck"
+	// Deepest is the most levels that damage nests a save to.
+	Deepest = 1_000_000
+)
+
+// Damage adds to the mutations that files of every format get.
+type Damage struct {
+	// Flaws returns files that break the format's syntax, or come up to the loader's limits. A limit of 0 is none.
+	Flaws func(file []byte, maxSize, maxDepth int) []Flaw
+	// Pad returns the file with that many more bytes that mean nothing, where no reader can stop before them.
+	Pad func(file []byte, size int) []byte
+	// SetCount overwrites the count in which two files first differ. Nil means a little-endian integer, as the type's wire says.
+	SetCount func(file, longer []byte, count uint64) []byte
+	// MayEndEarly means that a file may be whole without its last fields, if they are omittable.
+	MayEndEarly bool
+	// Library is set if the usual decoder allocates whatever a count says, which a game cannot always prevent.
+	Library *Library
+}
+
+// A Flaw is one damaged file. What a loader owes it follows from its fields.
+type Flaw struct {
+	Name string
+	// What completes "a save ...", as in "with a comment".
+	What string
+	Make func() []byte
+
+	// Blank means that the file holds no value at all.
+	Blank bool
+	// Depth is how deep the file is nested, if that is the flaw.
+	Depth int
+	// Large means that the file may be megabytes long.
+	Large bool
+	// Control is set for a valid file that is just within the limit on depth, and makes the mildest one of its kind.
+	Control func() []byte
+}
+
+// A Library is a decoder that is not the game's own.
+type Library struct {
+	// Frame is a function in the stack trace of a game that ran out of memory inside it.
+	Frame string
+	// Fix is the advice for such a finding.
+	Fix string
+}
+
+// SharedStart returns the offset at which two files first differ.
+func SharedStart(a, b []byte) int {
+	n := 0
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// A Wrapper is a reversible change of bytes that goes around any format. Each is in package wrapper, and has a line in package registry.
+type Wrapper struct {
+	// Name goes before the inner format's name, and Extension after its extension.
+	Name, Extension string
+	// Sniff reports whether data starts like such a file.
+	Sniff func(data []byte) bool
+	Wrap  func(plain []byte) ([]byte, error)
+	// Unwrap returns what it could recover even when it fails.
+	Unwrap func(data []byte, limits limit.Limits) ([]byte, error)
+
+	// HasMagic means that Sniff is never right by chance, and HasChecksum that Unwrap never is.
+	// With neither, the wrapper is detected only around a known format.
+	HasMagic, HasChecksum bool
+	// Text means that the file is text, which may have a byte-order mark or be UTF-16.
+	Text bool
+	// Compresses means that the file may be much smaller than what it holds.
+	Compresses bool
+	// Like, if set, returns a Wrap that writes in the style of a sample, which is UTF-8 if it is text.
+	Like func(sample []byte) func(plain []byte) ([]byte, error)
+	// Bomb, if set, returns a small file that unwraps to start and then that many megabytes.
+	Bomb func(start []byte, megabytes int) []byte
+}

@@ -2,7 +2,6 @@ package binary
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -18,6 +17,7 @@ import (
 const maxWeightlessItems = 1 << 18
 
 type decoder struct {
+	failure
 	data            []byte
 	pos             int
 	lastRead        int // where the latest read began, which is the place that an error names
@@ -28,33 +28,34 @@ type decoder struct {
 
 func (d *decoder) left() int { return len(d.data) - d.pos }
 
-func (d *decoder) value(t *schema.Type) (schema.Value, error) {
+func (d *decoder) value(t *schema.Type) schema.Value {
 	d.depth++
-	if d.depth > d.limits.Nesting {
-		return schema.Value{}, limit.ErrExceeded
-	}
 	defer func() { d.depth-- }()
+	if d.depth > d.limits.Nesting {
+		d.fail("%w", limit.ErrExceeded)
+	}
+	if d.err != nil {
+		return schema.Value{}
+	}
 	switch t.Kind {
 	case schema.KindBool:
-		set, err := d.flag(t)
-		return schema.Bool(set), err
+		return schema.Bool(d.flag(t))
 	case schema.KindFloat32, schema.KindFloat64:
-		return d.float(t)
+		if isFloat32(t) {
+			return schema.Float(float64(math.Float32frombits(uint32(d.bits(4)))))
+		}
+		return schema.Float(math.Float64frombits(d.bits(8)))
 	case schema.KindString, schema.KindTime, schema.KindBytes, schema.KindAny:
 		return d.text(t)
 	case schema.KindEnum:
 		return d.choice(t)
 	case schema.KindOptional:
-		if present, err := d.flag(t); !present {
-			return schema.Null(), err
+		if !d.flag(t) {
+			return schema.Null()
 		}
 		return d.value(t.Elem)
 	case schema.KindRef:
-		id, err := idType(t)
-		if err != nil {
-			return schema.Value{}, err
-		}
-		return d.value(id)
+		return d.value(d.idType(t))
 	case schema.KindList, schema.KindSet, schema.KindSlots:
 		return d.list(t)
 	case schema.KindMap:
@@ -68,96 +69,81 @@ func (d *decoder) value(t *schema.Type) (schema.Value, error) {
 	}
 }
 
-func (d *decoder) take(n int) ([]byte, error) {
+func (d *decoder) take(n int) []byte {
 	d.lastRead = d.pos
 	if n > d.left() {
-		return nil, fmt.Errorf("the file is cut off: the value needs %d bytes, with %d left", n, d.left())
+		d.fail("the file is cut off: the value needs %d bytes, with %d left", n, d.left())
+		return nil
 	}
 	d.pos += n
-	return d.data[d.lastRead:d.pos], nil
+	return d.data[d.lastRead:d.pos]
 }
 
-func (d *decoder) integer(w width) (schema.Value, error) {
-	if w.bytes == 0 {
-		return d.varint(w)
-	}
-	stored, err := d.take(w.bytes)
+func (d *decoder) bits(size int) uint64 {
 	var padded [8]byte
-	copy(padded[:], stored)
-	return w.valueOf(binary.LittleEndian.Uint64(padded[:])), err
+	copy(padded[:], d.take(size))
+	return binary.LittleEndian.Uint64(padded[:])
 }
 
-func (d *decoder) varint(w width) (schema.Value, error) {
+func (d *decoder) integer(w width) schema.Value {
+	if w.bytes > 0 {
+		return w.valueOf(d.bits(w.bytes))
+	}
 	d.lastRead = d.pos
 	bits, size := binary.Uvarint(d.data[d.pos:])
 	switch {
 	case size == 0:
-		return schema.Value{}, errors.New("the file is cut off inside a varint")
+		d.fail("the file is cut off inside a varint")
 	case size < 0:
-		return schema.Value{}, errors.New("a varint has more than 64 bits")
+		d.fail("a varint has more than 64 bits")
 	case w.signed:
 		bits = bits>>1 ^ -(bits & 1) // zigzag
 	}
-	d.pos += size
-	return w.valueOf(bits), nil
-}
-
-func (d *decoder) float(t *schema.Type) (schema.Value, error) {
-	if isFloat32(t) {
-		stored, err := d.integer(widths["uint32"])
-		bits, _ := stored.Uint()
-		return schema.Float(float64(math.Float32frombits(uint32(bits)))), err
-	}
-	stored, err := d.integer(widths["uint64"])
-	bits, _ := stored.Uint()
-	return schema.Float(math.Float64frombits(bits)), err
+	d.pos += max(size, 0)
+	return w.valueOf(bits)
 }
 
 // flag is strict because another value is the first sign of a schema that does not fit the file.
-func (d *decoder) flag(t *schema.Type) (bool, error) {
-	stored, err := d.integer(flagWidth(t))
-	if err != nil {
-		return false, err
+func (d *decoder) flag(t *schema.Type) bool {
+	stored := d.integer(flagWidth(t))
+	n, ok := stored.Uint()
+	if !ok || n > 1 {
+		d.fail("expected 0 or 1 for %s, found %s", t, stored)
 	}
-	if n, ok := stored.Uint(); ok && n <= 1 {
-		return n == 1, nil
-	}
-	return false, fmt.Errorf("expected 0 or 1 for %s, found %s", t, stored)
+	return n == 1
 }
 
 // length reads a length or count, which may pass the bytes that are left by at most slack.
-func (d *decoder) length(t *schema.Type, slack int) (int, error) {
+func (d *decoder) length(t *schema.Type, slack int) int {
 	if isFixed(t) {
-		return fixedLength(t)
+		return d.fixedLength(t)
 	}
-	stored, err := d.integer(lengthWidth(t))
-	if err != nil {
-		return 0, err
-	}
+	stored := d.integer(lengthWidth(t))
 	if n, ok := stored.Uint(); ok && n <= uint64(d.left()+slack) {
-		return int(n), nil
+		return int(n)
 	}
-	return 0, fmt.Errorf("a length of %s does not fit the rest of the file (%d of %d bytes)", stored, d.left(), len(d.data))
+	d.fail("a length of %s does not fit the rest of the file (%d of %d bytes)", stored, d.left(), len(d.data))
+	return 0
 }
 
-func (d *decoder) text(t *schema.Type) (schema.Value, error) {
-	size, err := d.length(t, 0)
-	if err != nil {
-		return schema.Value{}, err
+func (d *decoder) text(t *schema.Type) (v schema.Value) {
+	size := d.length(t, 0)
+	if d.err != nil {
+		return v
 	}
 	if isFixed(t) && t.Kind != schema.KindBytes {
 		size = d.sizeOfCharacters(size)
 	}
-	stored, err := d.take(size)
-	switch {
-	case err != nil:
-		return schema.Value{}, err
+	switch stored := d.take(size); {
+	case d.err != nil:
 	case t.Kind == schema.KindBytes:
-		return schema.Bytes(slices.Clone(stored)), nil
+		v = schema.Bytes(slices.Clone(stored))
 	case t.Kind == schema.KindAny:
-		return json.ParseWithin(stored, d.limits)
+		v, d.err = json.ParseWithin(stored, d.limits)
+	default:
+		v = schema.String(string(stored))
 	}
-	return schema.String(string(stored)), nil
+	return v
 }
 
 func (d *decoder) sizeOfCharacters(count int) int {
@@ -169,7 +155,7 @@ func (d *decoder) sizeOfCharacters(count int) int {
 	return size + count
 }
 
-func (d *decoder) choice(t *schema.Type) (schema.Value, error) {
+func (d *decoder) choice(t *schema.Type) schema.Value {
 	if t.Numbered {
 		return d.integer(choiceWidth(t))
 	}
@@ -177,73 +163,66 @@ func (d *decoder) choice(t *schema.Type) (schema.Value, error) {
 }
 
 // each reads a count and calls read that often. Nothing is allocated ahead on the word of the count.
-func (d *decoder) each(t *schema.Type, read func(index int) error) error {
-	count, err := d.length(t, maxWeightlessItems)
-	for i := 0; i < count && err == nil; i++ {
+func (d *decoder) each(t *schema.Type, read func(index int)) {
+	count := d.length(t, maxWeightlessItems)
+	for i := 0; i < count && d.err == nil; i++ {
 		start := d.pos
-		err = read(i)
-		if err != nil || d.pos > start {
-			continue
+		read(i)
+		if d.pos == start {
+			d.weightlessItems++
 		}
-		d.weightlessItems++
 		if d.weightlessItems > maxWeightlessItems {
-			err = fmt.Errorf("more than %d items take no bytes", maxWeightlessItems)
+			d.fail("more than %d items take no bytes", maxWeightlessItems)
 		}
 	}
-	return err
 }
 
-func (d *decoder) list(t *schema.Type) (schema.Value, error) {
+func (d *decoder) list(t *schema.Type) schema.Value {
 	var items []schema.Value
-	err := d.each(t, func(i int) error {
-		item, err := d.value(t.Elem)
-		if err != nil {
-			return within(strconv.Itoa(i), err)
+	d.each(t, func(i int) {
+		items = append(items, d.value(t.Elem))
+		if d.err != nil {
+			d.within(strconv.Itoa(i))
 		}
-		items = append(items, item)
-		return nil
 	})
-	return schema.List(items...), err
+	return schema.List(items...)
 }
 
-func (d *decoder) entries(t *schema.Type) (schema.Value, error) {
+func (d *decoder) entries(t *schema.Type) schema.Value {
 	var members []schema.Member
-	err := d.each(t, func(i int) error {
-		key, err := d.value(t.Key)
-		if err != nil {
-			return within(fmt.Sprintf("(key %d)", i), err)
+	d.each(t, func(i int) {
+		key := d.value(t.Key)
+		if d.err != nil {
+			d.within(fmt.Sprintf("(key %d)", i))
+			return
 		}
-		v, err := d.value(t.Elem)
-		if err != nil {
-			return within(key.Key(), err)
-		}
-		members = append(members, schema.Member{Key: key.Key(), Value: v})
-		return nil
+		members = append(members, d.member(key.Key(), t.Elem))
 	})
-	return schema.Object(members...), err
+	return schema.Object(members...)
 }
 
-func (d *decoder) fields(t *schema.Type) (schema.Value, error) {
+func (d *decoder) member(key string, t *schema.Type) schema.Member {
+	v := d.value(t)
+	if d.err != nil {
+		d.within(key)
+	}
+	return schema.Member{Key: key, Value: v}
+}
+
+func (d *decoder) fields(t *schema.Type) schema.Value {
 	members := make([]schema.Member, len(t.Fields))
-	for i, f := range t.Fields {
-		v, err := d.value(f.Type)
-		if err != nil {
-			return v, within(f.Name, err)
-		}
-		members[i] = schema.Member{Key: f.Name, Value: v}
+	for i := 0; i < len(members) && d.err == nil; i++ {
+		members[i] = d.member(t.Fields[i].Name, t.Fields[i].Type)
 	}
-	return schema.Object(members...), nil
+	return schema.Object(members...)
 }
 
-func (d *decoder) union(t *schema.Type) (schema.Value, error) {
-	tag, err := d.choice(t)
-	if err != nil {
-		return tag, err
-	}
+func (d *decoder) union(t *schema.Type) schema.Value {
+	tag := d.choice(t)
 	arm := t.ChoiceOf(schema.Object(schema.Member{Key: t.Tag, Value: tag}))
 	if arm == nil {
-		return tag, fmt.Errorf("%s has no arm %s", t, tag.Brief())
+		d.fail("%s has no arm %s", t, tag.Brief())
+		return tag
 	}
-	content, err := d.value(armContent(t, arm))
-	return t.Wrap(arm, content), err
+	return t.Wrap(arm, d.value(armContent(t, arm)))
 }

@@ -3,7 +3,6 @@ package binary
 import (
 	"encoding/base64"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -13,57 +12,65 @@ import (
 )
 
 type encoder struct {
+	failure
 	data  []byte
 	depth int
 }
 
-func mismatch(v schema.Value, t *schema.Type) error {
-	return fmt.Errorf("%s is not a value of %s", v.Brief(), t)
+func (e *encoder) mismatch(v schema.Value, t *schema.Type) {
+	e.fail("%s is not a value of %s", v.Brief(), t)
 }
 
-func (e *encoder) value(v schema.Value, t *schema.Type) error {
+func (e *encoder) value(v schema.Value, t *schema.Type) {
 	e.depth++
-	if e.depth > maxDepth {
-		return errTooDeep
-	}
 	defer func() { e.depth-- }()
-	if !v.Exists() && t.Kind != schema.KindOptional {
-		return errors.New("the value is missing, and a binary save has a place for every field")
+	switch {
+	case e.err != nil:
+	case e.depth > maxDepth:
+		e.fail("values are nested more than %d deep", maxDepth)
+	case !v.Exists() && t.Kind != schema.KindOptional:
+		e.fail("the value is missing, and a binary save has a place for every field")
+	default:
+		e.byKind(v, t)
 	}
+}
+
+func (e *encoder) byKind(v schema.Value, t *schema.Type) {
 	if kind, ok := shapes[t.Kind]; ok && v.Kind() != kind {
-		return mismatch(v, t)
+		e.mismatch(v, t)
+		return
 	}
 	switch t.Kind {
 	case schema.KindBool:
-		return e.flag(v.Bool(), t)
+		e.flag(v.Bool(), t)
 	case schema.KindFloat32, schema.KindFloat64:
-		return e.float(v, t)
+		e.float(v, t)
 	case schema.KindString, schema.KindTime:
-		return e.text(v.Text(), t)
+		e.text(v.Text(), t)
 	case schema.KindAny:
-		return e.text(v.String(), t)
+		e.text(v.String(), t)
 	case schema.KindBytes:
-		return e.bytes(v, t)
+		e.bytes(v, t)
 	case schema.KindEnum:
-		return e.choice(v, t)
+		e.choice(v, t)
 	case schema.KindOptional:
-		return e.optional(v, t)
-	case schema.KindRef:
-		id, err := idType(t)
-		if err != nil {
-			return err
+		present := v.Exists() && v.Kind() != schema.NullValue
+		e.flag(present, t)
+		if present {
+			e.value(v, t.Elem)
 		}
-		return e.value(v, id)
+	case schema.KindRef:
+		e.value(v, e.idType(t))
 	case schema.KindList, schema.KindSet, schema.KindSlots:
-		return e.list(v, t)
+		e.list(v.Items(), t)
 	case schema.KindMap:
-		return e.entries(v, t)
+		e.entries(v.Members(), t)
 	case schema.KindStruct:
-		return e.fields(v, t)
+		e.fields(v, t)
 	case schema.KindUnion:
-		return e.union(v, t)
+		e.union(v, t)
 	default:
-		return e.integer(v, integerWidth(t))
+		e.integer(v, integerWidth(t))
 	}
 }
 
@@ -74,11 +81,10 @@ var shapes = map[schema.Kind]schema.ValueKind{
 	schema.KindMap: schema.ObjectValue, schema.KindStruct: schema.ObjectValue,
 }
 
-func (e *encoder) integer(v schema.Value, w width) error {
-	bits, fits := w.bitsOf(v)
-	switch {
+func (e *encoder) integer(v schema.Value, w width) {
+	switch bits, fits := w.bitsOf(v); {
 	case !fits:
-		return fmt.Errorf("%s cannot be stored as %s", v.Brief(), w.name)
+		e.fail("%s cannot be stored as %s", v.Brief(), w.name)
 	case w.bytes > 0:
 		e.data = binary.LittleEndian.AppendUint64(e.data, bits)[:len(e.data)+w.bytes]
 	case w.signed:
@@ -86,130 +92,116 @@ func (e *encoder) integer(v schema.Value, w width) error {
 	default:
 		e.data = binary.AppendUvarint(e.data, bits)
 	}
-	return nil
 }
 
-func (e *encoder) float(v schema.Value, t *schema.Type) error {
+func (e *encoder) float(v schema.Value, t *schema.Type) {
 	switch f, ok := v.Float(); {
 	case !ok:
-		return mismatch(v, t)
+		e.mismatch(v, t)
 	case !isFloat32(t):
 		e.data = binary.LittleEndian.AppendUint64(e.data, math.Float64bits(f))
 	case math.IsInf(float64(float32(f)), 0) && !math.IsInf(f, 0):
-		return fmt.Errorf("%s cannot be stored as float32", v.Brief())
+		e.fail("%s cannot be stored as float32", v.Brief())
 	default:
 		e.data = binary.LittleEndian.AppendUint32(e.data, math.Float32bits(float32(f)))
 	}
-	return nil
 }
 
-func (e *encoder) flag(set bool, t *schema.Type) error {
+func (e *encoder) flag(set bool, t *schema.Type) {
 	if set {
-		return e.integer(schema.Int(1), flagWidth(t))
+		e.integer(schema.Int(1), flagWidth(t))
+	} else {
+		e.integer(schema.Int(0), flagWidth(t))
 	}
-	return e.integer(schema.Int(0), flagWidth(t))
 }
 
-func (e *encoder) length(n int, t *schema.Type) error {
+func (e *encoder) length(n int, t *schema.Type) {
 	if isFixed(t) {
-		fixed, err := fixedLength(t)
-		if err == nil && n != fixed {
-			return fmt.Errorf("the length is %d, but is fixed at %d", n, fixed)
+		if fixed := e.fixedLength(t); n != fixed {
+			e.fail("the length is %d, but is fixed at %d", n, fixed)
 		}
-		return err
+		return
 	}
-	if err := e.integer(schema.Int(int64(n)), lengthWidth(t)); err != nil {
-		return fmt.Errorf("the value is too long: its length %w", err)
+	e.integer(schema.Int(int64(n)), lengthWidth(t))
+	if e.err != nil {
+		e.err = fmt.Errorf("the value is too long: its length %w", e.err)
 	}
-	return nil
 }
 
-func (e *encoder) text(s string, t *schema.Type) error {
+func (e *encoder) text(s string, t *schema.Type) {
 	length := len(s)
 	if isFixed(t) {
 		length = utf8.RuneCountInString(s)
 	}
-	err := e.length(length, t)
+	e.length(length, t)
 	e.data = append(e.data, s...)
-	return err
 }
 
-func (e *encoder) bytes(v schema.Value, t *schema.Type) error {
+func (e *encoder) bytes(v schema.Value, t *schema.Type) {
 	content, err := base64.StdEncoding.DecodeString(v.Text())
 	if err != nil {
-		return fmt.Errorf("%s is not base64", v.Brief())
+		e.fail("%s is not base64", v.Brief())
+		return
 	}
-	err = e.length(len(content), t)
+	e.length(len(content), t)
 	e.data = append(e.data, content...)
-	return err
 }
 
-func (e *encoder) choice(v schema.Value, t *schema.Type) error {
+func (e *encoder) choice(v schema.Value, t *schema.Type) {
 	switch {
 	case t.Numbered:
-		return e.integer(v, choiceWidth(t))
+		e.integer(v, choiceWidth(t))
 	case v.Kind() != schema.StringValue:
-		return mismatch(v, t)
+		e.mismatch(v, t)
+	default:
+		e.text(v.Text(), t)
 	}
-	return e.text(v.Text(), t)
 }
 
-func (e *encoder) optional(v schema.Value, t *schema.Type) error {
-	present := v.Exists() && v.Kind() != schema.NullValue
-	if err := e.flag(present, t); err != nil || !present {
-		return err
-	}
-	return e.value(v, t.Elem)
-}
-
-func (e *encoder) list(v schema.Value, t *schema.Type) error {
-	if err := e.length(len(v.Items()), t); err != nil {
-		return err
-	}
-	for i, item := range v.Items() {
-		if err := e.value(item, t.Elem); err != nil {
-			return within(strconv.Itoa(i), err)
+func (e *encoder) list(items []schema.Value, t *schema.Type) {
+	e.length(len(items), t)
+	for i := 0; i < len(items) && e.err == nil; i++ {
+		e.value(items[i], t.Elem)
+		if e.err != nil {
+			e.within(strconv.Itoa(i))
 		}
 	}
-	return nil
 }
 
-func (e *encoder) entries(v schema.Value, t *schema.Type) error {
-	if err := e.length(len(v.Members()), t); err != nil {
-		return err
+func (e *encoder) entries(members []schema.Member, t *schema.Type) {
+	e.length(len(members), t)
+	for _, m := range members {
+		e.member(m.Key, t.Key.KeyValue(m.Key), t.Key)
+		e.member(m.Key, m.Value, t.Elem)
 	}
-	for _, m := range v.Members() {
-		err := e.value(t.Key.KeyValue(m.Key), t.Key)
-		if err == nil {
-			err = e.value(m.Value, t.Elem)
-		}
-		if err != nil {
-			return within(m.Key, err)
-		}
-	}
-	return nil
 }
 
-func (e *encoder) fields(v schema.Value, t *schema.Type) error {
+func (e *encoder) member(key string, v schema.Value, t *schema.Type) {
+	if e.err != nil {
+		return
+	}
+	e.value(v, t)
+	if e.err != nil {
+		e.within(key)
+	}
+}
+
+func (e *encoder) fields(v schema.Value, t *schema.Type) {
 	for _, f := range t.Fields {
 		member := v.Get(f.Name)
 		if !member.Exists() {
 			member = f.Absent
 		}
-		if err := e.value(member, f.Type); err != nil {
-			return within(f.Name, err)
-		}
+		e.member(f.Name, member, f.Type)
 	}
-	return nil
 }
 
-func (e *encoder) union(v schema.Value, t *schema.Type) error {
+func (e *encoder) union(v schema.Value, t *schema.Type) {
 	arm, content := t.Unwrap(v)
 	if arm == nil {
-		return mismatch(v, t)
+		e.mismatch(v, t)
+		return
 	}
-	if err := e.choice(t.Stored(arm), t); err != nil {
-		return err
-	}
-	return e.value(content, armContent(t, arm))
+	e.choice(t.Stored(arm), t)
+	e.value(content, armContent(t, arm))
 }

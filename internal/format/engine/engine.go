@@ -4,6 +4,10 @@
 package engine
 
 import (
+	"fmt"
+	"strings"
+	"sync"
+
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/schema"
@@ -101,4 +105,62 @@ type Judgement struct {
 	Verdict string // the engine's own word, if it has one
 	Detail  string
 	Changes []schema.Change
+}
+
+// A Memo spares a scan from reading the current side again for every save.
+type Memo[T any] struct {
+	mutex sync.Mutex
+	first *Save
+	named string
+	value T
+}
+
+// Of returns what read makes of a side, which must have a save.
+func (m *Memo[T]) Of(side Side, read func(Side) T) T {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.first != &side.Saves[0] || m.named != side.Engine {
+		m.first, m.named, m.value = &side.Saves[0], side.Engine, read(side)
+	}
+	return m.value
+}
+
+// Listed joins names for a message, and counts those past the most that fit.
+func Listed(names []string, most int) string {
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Samples are the saves that one version of a game wrote.
+type Samples struct {
+	Label string
+	Saves []schema.Value
+	// Files has the Name, File and Format of each member, if the saves are
+	// folders. Format is the one that a file has unless its field says otherwise.
+	Files  []*schema.Field
+	Format string
+}
+
+// An Inference is what a series of versions shows.
+type Inference struct {
+	// History has an entry for each version. One with no saves has no schema.
+	History schema.History
+	// Renames are proposals: the schemas mention them in notes only.
+	Renames []Rename
+}
+
+// A Rename is a field, union arm or enum member that seems to have a new name.
+type Rename struct {
+	// Version is the label of the first version with the new name.
+	Version string `json:"version"`
+	// Path is where the struct, union or enum is.
+	Path string `json:"path"`
+	// What is "field", "arm" or "member".
+	What string `json:"what"`
+	From string `json:"from"`
+	To   string `json:"to"`
+	// Line is what confirms it in the version's schema.
+	Line string `json:"line"`
 }

@@ -54,7 +54,9 @@ func (d *decoder) stream(root *schema.Type) schema.Value {
 func (d *decoder) nextTypeID(inInterface bool) typeID {
 	for d.err == nil {
 		if len(d.message) == 0 {
-			d.nextMessage()
+			d.message = d.rest
+			next := d.bytes()
+			d.message, d.rest = next, d.message
 		}
 		id := typeID(d.int())
 		if id >= 0 {
@@ -167,14 +169,18 @@ func (d *decoder) marshaled(def *definition, t *schema.Type) schema.Value {
 		return v
 	}
 	var instant time.Time
-	if ((t == nil && def.isTime()) || (t != nil && t.Kind == schema.KindTime)) && instant.GobDecode(data) == nil {
+	isTime := (t == nil && def.isTime()) || (t != nil && t.Kind == schema.KindTime)
+	if isTime && instant.GobDecode(data) == nil {
 		return schema.String(instant.Format(time.RFC3339Nano))
 	}
 	return bytesValue(data, nil)
 }
 
 func (d *decoder) structure(def *definition, t *schema.Type) schema.Value {
-	d.spend(len(def.fields))
+	d.zerosLeft -= len(def.fields)
+	if d.zerosLeft < 0 {
+		d.fail(errors.New("the data stands for far more fields than it holds"))
+	}
 	if d.err != nil {
 		return schema.Value{}
 	}
@@ -184,22 +190,15 @@ func (d *decoder) structure(def *definition, t *schema.Type) schema.Value {
 	})
 	for i, f := range def.fields {
 		members[i].Key = f.name
-		switch {
-		case members[i].Value.Exists():
-		case fieldType(t, f.name) != nil:
-			members[i].Value = leftOut(t.Field(f.name), d.omitted(f.id))
-		default:
-			members[i].Value = d.omitted(f.id)
+		if members[i].Value.Exists() {
+			continue
+		}
+		members[i].Value = d.omitted(f.id)
+		if fieldType(t, f.name) != nil {
+			members[i].Value = leftOut(t.Field(f.name), members[i].Value)
 		}
 	}
 	return schema.Object(members...)
-}
-
-func (d *decoder) spend(zeros int) {
-	d.zerosLeft -= zeros
-	if d.zerosLeft < 0 {
-		d.fail(errors.New("the data stands for far more fields than it holds"))
-	}
 }
 
 // leftOut returns what it means that a field is left out, given the zero of its type on the wire.
@@ -211,10 +210,8 @@ func leftOut(f *schema.Field, zero schema.Value) schema.Value {
 		return schema.Null()
 	case t.Kind == schema.KindTime:
 		return schema.String(zeroTime)
-	case t.Kind == schema.KindList || t.Kind == schema.KindSet:
-		if !has(t, wordComplex) {
-			return schema.List()
-		}
+	case (t.Kind == schema.KindList || t.Kind == schema.KindSet) && !has(t, wordComplex):
+		return schema.List()
 	}
 	return zero
 }

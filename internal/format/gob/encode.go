@@ -1,9 +1,12 @@
 package gob
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"math"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -21,11 +24,7 @@ type encoder struct {
 	err         error
 }
 
-func (e *encoder) fail(err error) {
-	if e.err == nil {
-		e.err = err
-	}
-}
+func (e *encoder) fail(err error) { e.err = cmp.Or(e.err, err) }
 
 func (e *encoder) expect(ok bool, v schema.Value, t *schema.Type) {
 	if !ok && e.err == nil {
@@ -113,7 +112,7 @@ func (e *encoder) builtIn(dst []byte, id typeID, v schema.Value, t *schema.Type)
 	case floatID:
 		f, ok := v.Float()
 		e.expect(ok, v, t)
-		return appendFloat(dst, f)
+		return appendUint(dst, bits.ReverseBytes64(math.Float64bits(f)))
 	case complexID:
 		e.expect(len(v.Items()) == 2, v, t)
 		for _, part := range v.Items() {

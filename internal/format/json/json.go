@@ -4,15 +4,17 @@
 //
 // It also reads what games' writers add to JSON and read back: bare NaN and
 // Infinity, and unescaped control characters other than line breaks in strings.
-// [Format] adds the dialects of FullSerializer, Newtonsoft and Easy Save 3.
+// [Codec] adds the dialects of FullSerializer, Newtonsoft and Easy Save 3.
 package json
 
 import (
 	"bytes"
 	"cmp"
 	stdjson "encoding/json"
+	"regexp"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/internal/format/json/unity"
@@ -91,3 +93,28 @@ func dialectFacts(save engine.Save) []schema.Member {
 		{Key: "strict_json", Value: schema.Bool(stdjson.Valid(save.Data))},
 	}, unity.Census(save.Value)...)
 }
+
+// An INI file's "[Section]" must not match, nor a binary file that starts with the number 123, which is "{".
+var usualStart = regexp.MustCompile(`^\s*(?:/[/*][^\x00]*?)?(?:` +
+	`\{\s*(?:$|["'}/#]|[\w$-]+\s*:|<{7})|` +
+	`\[\s*(?:$|["'{\[\]/#]|-?\d[\d.eE+-]*\s*(?:,|$|\]\s*$)|(?:true|false|null|NaN|nan|-?Infinity|-?inf)\b|<{7}))`)
+
+// Sniff reports whether data starts like a JSON object or list, or is a whole one.
+func (f Codec) Sniff(data []byte) bool {
+	head := textfile.Head(data)
+	if len(head) >= 8 && bytes.Count(head[:8], []byte{0}) == 4 { // UTF-16 with no mark
+		head = bytes.ReplaceAll(head, []byte{0}, nil)
+	}
+	isText := !bytes.ContainsFunc(bytes.TrimRight(head, "\x00"), isControl)
+	if isText && usualStart.Match(head) {
+		return true
+	}
+	head = bytes.TrimSpace(head)
+	if len(head) > 0 && head[0] != '{' && head[0] != '[' && head[0] != '/' {
+		return false
+	}
+	_, err := f.Decode(data, nil)
+	return err == nil
+}
+
+func isControl(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }

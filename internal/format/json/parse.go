@@ -1,8 +1,10 @@
 package json
 
 import (
+	"errors"
 	"math"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
@@ -33,7 +35,10 @@ func parse(data []byte, relaxed bool, limits limit.Limits) (v schema.Value, hasM
 	defer open.release()
 	p := parser{file: data, text: string(text), relaxed: relaxed, limits: limits.Filled(), stacks: open}
 	if v, err = p.document(); err != nil {
-		return schema.Value{}, false, withHint(err, data)
+		if guess := unity.Guess(data); guess != "" {
+			err = limit.Errorf(0, "the file is not JSON: %s", guess)
+		}
+		return schema.Value{}, false, err
 	}
 	if p.notStrict {
 		v = v.WithStyle(v.Style() | unity.NotStrict)
@@ -55,7 +60,7 @@ type parser struct {
 func (p *parser) document() (schema.Value, error) {
 	p.peek()
 	if p.atEnd() {
-		return schema.Value{}, errEmpty
+		return schema.Value{}, errors.New("the file is empty")
 	}
 	v, err := p.value(0)
 	if err != nil {
@@ -114,11 +119,11 @@ func (p *parser) list(depth int) (schema.Value, error) {
 	first := len(p.items)
 	for more := !p.take(']'); more; {
 		item, err := p.value(depth)
-		if err != nil {
-			return schema.Value{}, err
+		if err == nil {
+			p.items = append(p.items, item)
+			more, err = p.separator(']')
 		}
-		p.items = append(p.items, item)
-		if more, err = p.separator(']'); err != nil {
+		if err != nil {
 			return schema.Value{}, err
 		}
 	}
@@ -220,3 +225,31 @@ func (p *parser) word() (schema.Value, error) {
 
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return ('a' <= c|0x20 && c|0x20 <= 'z') || c == '_' }
+
+// stacks hold the children of all open containers, so that each container is allocated once, at its exact size.
+type stacks struct {
+	items   []schema.Value
+	members []schema.Member
+}
+
+// Growing new stacks would take as much memory as the value.
+var spareStacks = sync.Pool{New: func() any { return new(stacks) }}
+
+// release keeps nothing of the text alive.
+func (s *stacks) release() {
+	dropFrom(&s.items, 0)
+	dropFrom(&s.members, 0)
+	spareStacks.Put(s)
+}
+
+func popFrom[T any](stack *[]T, first int) []T {
+	top := make([]T, len(*stack)-first)
+	copy(top, (*stack)[first:])
+	dropFrom(stack, first)
+	return top
+}
+
+func dropFrom[T any](stack *[]T, first int) {
+	clear((*stack)[first:])
+	*stack = (*stack)[:first]
+}

@@ -3,6 +3,9 @@ package registry
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/ags"
@@ -49,4 +52,109 @@ func withDefaults(definitions ...*format.Definition) []*format.Definition {
 		d.Dialects = cmp.Or(d.Dialects, Default.Dialects)
 	}
 	return definitions
+}
+
+// Of returns the definition of a format inside any wrappers.
+func Of(f interface{ Name() string }) *format.Definition { return Named(f.Name()) }
+
+// Named is [Of] for a name such as "gzip+json". No name means [Default], and an unknown one [Opaque].
+func Named(name string) *format.Definition {
+	switch name {
+	case "":
+		return Default
+	case Custom.Name:
+		return Custom
+	}
+	return cmp.Or(Format(name[strings.LastIndexByte(name, '+')+1:]), Opaque)
+}
+
+// WrappersOf returns the wrappers that a name lists, outermost first.
+func WrappersOf(name string) (wrappers []*format.Wrapper) {
+	for word := range strings.SplitSeq(name, "+") {
+		if w := Wrapper(word); w != nil {
+			wrappers = append(wrappers, w)
+		}
+	}
+	return wrappers
+}
+
+// Format returns the format that one word names, or nil.
+func Format(word string) *format.Definition {
+	for _, d := range Formats {
+		if d.Name == word {
+			return d
+		}
+	}
+	return nil
+}
+
+// Wrapper returns the wrapper that one word names, or nil.
+func Wrapper(word string) *format.Wrapper {
+	for _, w := range Wrappers {
+		if w.Name == word {
+			return w
+		}
+	}
+	return nil
+}
+
+// Guess says what a file of no known format probably is, or returns "".
+func Guess(data []byte) string {
+	for _, d := range Formats {
+		if d.Guess != nil && d.Guess(data) != "" {
+			return d.Guess(data)
+		}
+	}
+	return ""
+}
+
+// ProjectIn returns the format whose engine has a game's sources in a folder, or nil.
+func ProjectIn(folder string) *format.Definition {
+	for _, d := range Formats {
+		if d.Engine.ProjectFile == "" {
+			continue
+		}
+		if _, err := os.Stat(filepath.Join(folder, d.Engine.ProjectFile)); err == nil {
+			return d
+		}
+	}
+	return nil
+}
+
+// FormatNames returns the name of each format.
+func FormatNames() (names []string) {
+	for _, d := range Formats {
+		names = append(names, d.Name)
+	}
+	return names
+}
+
+// WrapperNames returns the name of each wrapper.
+func WrapperNames() (names []string) {
+	for _, w := range Wrappers {
+		names = append(names, w.Name)
+	}
+	return names
+}
+
+// Titles returns, for a message, the formats that have a trait.
+func Titles(has func(*format.Definition) bool) (titles []string) {
+	for _, d := range Formats {
+		if has(d) {
+			titles = append(titles, d.Title)
+		}
+	}
+	return titles
+}
+
+// SelfDescribing reports whether a format gives values without being told their type.
+func SelfDescribing(d *format.Definition) bool { return d != Opaque && !d.NeedsSchema }
+
+// List joins words for a sentence, as in "a, b or c".
+func List(words []string, conjunction string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }

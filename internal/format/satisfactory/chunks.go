@@ -7,17 +7,15 @@ import (
 	"hash/adler32"
 	"io"
 	"slices"
-	"sync"
 
 	"github.com/klauspost/compress/zlib"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format/unreal"
 )
 
 const (
 	chunkTag   = 0x9E2A83C1
-	namesCodec = 0x22222222 // in place of zero after the tag: a byte names the compression
-	zlibCodec  = 3
 	chunkSize  = 128 << 10
 	oldFraming = 48
 )
@@ -53,13 +51,13 @@ func chunkAt(file []byte, offset int) (chunk, error) {
 	if len(rest) >= 4 && le.Uint32(rest) != chunkTag {
 		return chunk{}, limit.Errorf(offset, "a compressed chunk should start here with c1 83 2a 9e, but the bytes are % x", rest[:4])
 	}
-	if len(rest) >= 8 && le.Uint32(rest[4:]) == namesCodec {
+	if bytes.HasPrefix(rest, []byte(unreal.ChunkTag)) { // a byte names the compression
 		framing++
 	}
 	if len(rest) < framing {
 		return chunk{}, limit.Errorf(offset, "the file is cut off: a chunk starts with %d bytes, and %d are left", framing, len(rest))
 	}
-	if framing > oldFraming && rest[16] != zlibCodec {
+	if framing > oldFraming && rest[16] != unreal.MethodZlib {
 		return chunk{}, limit.Errorf(offset+16, "the chunk has compression method %d, and only zlib (3) can be read", rest[16])
 	}
 	sizes := rest[framing-32 : framing]
@@ -83,46 +81,32 @@ func inflateAll(file []byte, offset int, limits limit.Limits) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var z inflater
 	body := make([]byte, 0, min(total, plausibleRatio*len(file)))
 	for _, c := range chunks {
-		if body, err = z.appendChunk(body, c); err != nil {
+		if body, err = c.inflate(body); err != nil {
 			return nil, limit.Errorf(c.offset, "the chunk's zlib data is damaged: %w", err)
 		}
 	}
 	return body, nil
 }
 
-// An inflater keeps its tables from one chunk to the next.
-type inflater struct {
-	source bytes.Reader
-	reader io.ReadCloser
-}
-
-func (z *inflater) open(stream []byte) (err error) {
-	z.source.Reset(stream)
-	if used, ok := z.reader.(zlib.Resetter); ok {
-		return used.Reset(&z.source, nil)
-	}
-	z.reader, err = zlib.NewReader(&z.source)
-	return err
-}
-
-func (z *inflater) appendChunk(body []byte, c chunk) ([]byte, error) {
-	if err := z.open(c.stream); err != nil {
+// inflate appends the chunk's content to a body.
+func (c chunk) inflate(body []byte) ([]byte, error) {
+	stream, err := zlib.NewReader(bytes.NewReader(c.stream))
+	if err != nil {
 		return nil, err
 	}
 	for left := c.inflated; left > 0; left -= chunkSize {
 		start, n := len(body), min(left, chunkSize)
 		body = slices.Grow(body, n)[:start+n]
-		if _, err := io.ReadFull(z.reader, body[start:]); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		if _, err := io.ReadFull(stream, body[start:]); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return nil, errors.New("it holds less than its stated size")
 		} else if err != nil {
 			return nil, err
 		}
 	}
 	// Only reading to the end checks the stream's checksum.
-	switch n, err := z.reader.Read(make([]byte, 1)); {
+	switch n, err := stream.Read(make([]byte, 1)); {
 	case n > 0:
 		return nil, errors.New("it holds more than its stated size")
 	case !errors.Is(err, io.EOF):
@@ -132,20 +116,20 @@ func (z *inflater) appendChunk(body []byte, c chunk) ([]byte, error) {
 }
 
 // holds reports whether a chunk inflates to exactly the payload.
-func (z *inflater) holds(c chunk, payload []byte) bool {
+func (c chunk) holds(payload []byte) bool {
 	if len(c.stream) < 4 || binary.BigEndian.Uint32(c.stream[len(c.stream)-4:]) != adler32.Checksum(payload) {
 		return false
 	}
-	inflated, err := z.appendChunk(nil, c)
+	inflated, err := c.inflate(nil)
 	return err == nil && bytes.Equal(inflated, payload)
 }
 
 // appendChunks compresses a body. As deflaters differ, a part that is the same as in one of the old chunks keeps those bytes.
 func appendChunks(file, body []byte, withCodec bool, old []chunk) []byte {
-	var z inflater
-	w, _ := deflaters.Get().(*deflater)
-	defer deflaters.Put(w)
-	oldTotal := 0
+	tag, oldTotal := unreal.OldChunkTag, 0
+	if withCodec {
+		tag = unreal.ChunkTag
+	}
 	for _, c := range old {
 		oldTotal += c.inflated
 	}
@@ -153,39 +137,13 @@ func appendChunks(file, body []byte, withCodec bool, old []chunk) []byte {
 	for i := 0; len(body) > 0 || i == 0; i++ {
 		if i < len(old) {
 			c := old[i]
-			if c.inflated <= len(body) && (sameLength || c.inflated == chunkSize) && z.holds(c, body[:c.inflated]) {
+			if c.inflated <= len(body) && (sameLength || c.inflated == chunkSize) && c.holds(body[:c.inflated]) {
 				file, body = append(file, c.framed...), body[c.inflated:]
 				continue
 			}
 		}
 		n := min(len(body), chunkSize)
-		file, body = w.appendChunk(file, body[:n], withCodec), body[n:]
+		file, body = unreal.AppendChunk(file, body[:n], chunkSize, tag), body[n:]
 	}
 	return file
-}
-
-// A new deflater costs about a megabyte.
-var deflaters = sync.Pool{New: func() any { return &deflater{writer: zlib.NewWriter(nil)} }}
-
-type deflater struct {
-	stream bytes.Buffer
-	writer *zlib.Writer
-}
-
-func (w *deflater) appendChunk(file, payload []byte, withCodec bool) []byte {
-	w.stream.Reset()
-	w.writer.Reset(&w.stream)
-	_, _ = w.writer.Write(payload) // a buffer takes everything
-	_ = w.writer.Close()
-
-	file = le.AppendUint32(file, chunkTag)
-	if withCodec {
-		file = append(le.AppendUint64(le.AppendUint32(file, namesCodec), chunkSize), zlibCodec)
-	} else {
-		file = le.AppendUint64(le.AppendUint32(file, 0), chunkSize)
-	}
-	for range 2 {
-		file = le.AppendUint64(le.AppendUint64(file, uint64(w.stream.Len())), uint64(len(payload)))
-	}
-	return append(file, w.stream.Bytes()...)
 }

@@ -1,7 +1,9 @@
 package satisfactory
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/unreal"
@@ -27,6 +29,15 @@ type span struct{ start, end int }
 type context struct {
 	version     int
 	versionData schema.Value
+}
+
+// within returns a streamed level's own context, given the world's.
+func (c context) within(level schema.Value) context {
+	c.versionData = nearest(level.Get("versionData"), c.versionData)
+	if c.version >= sinceLevelVersions {
+		c.version = number(level, "version")
+	}
+	return c
 }
 
 func readBody(h header, body []byte, limits limit.Limits) (schema.Value, error) {
@@ -72,19 +83,15 @@ func (r *reader) skip(n int64) span {
 func (r *reader) levels(world context) ([]schema.Value, error) {
 	const smallestLevel = 24
 	var levels []schema.Value
-	streamed, last := 0, r.onlyLevel
+	streamed := 0
 	if world.version >= sinceLevels {
-		streamed, last = r.Count(smallestLevel), r.persistentLevel
+		streamed = r.Count(smallestLevel)
 	}
 	if err := r.Err(); err != nil {
 		return nil, err
 	}
 	for i := range streamed + 1 {
-		read := r.streamedLevel
-		if i == streamed {
-			read = last
-		}
-		level, err := read(world)
+		level, err := r.level(world, i < streamed)
 		if err != nil {
 			return nil, fmt.Errorf("/levels/%d: %w", i, err)
 		}
@@ -93,20 +100,18 @@ func (r *reader) levels(world context) ([]schema.Value, error) {
 	return levels, nil
 }
 
-func (r *reader) streamedLevel(world context) (schema.Value, error) {
+func (r *reader) level(world context, isStreamed bool) (schema.Value, error) {
+	if world.version < sinceLevels {
+		return r.onlyLevel(world)
+	}
+	if !isStreamed {
+		table, data := r.skip(r.length()), r.skip(r.length())
+		return r.withObjects(r.endOfBody(), table, data, world)
+	}
 	level := []schema.Member{{Key: "name", Value: r.Str()}}
 	table, data := r.skip(r.length()), r.skip(r.length())
 	level = r.levelEnd.read(r.Decoder, level)
-	own := context{world.version, nearest(schema.Object(level...).Get("versionData"), world.versionData)}
-	if world.version >= sinceLevelVersions {
-		own.version = number(schema.Object(level...), "version")
-	}
-	return r.withObjects(level, table, data, own)
-}
-
-func (r *reader) persistentLevel(world context) (schema.Value, error) {
-	table, data := r.skip(r.length()), r.skip(r.length())
-	return r.withObjects(r.endOfBody(), table, data, world)
+	return r.withObjects(level, table, data, world.within(schema.Object(level...)))
 }
 
 // onlyLevel reads the body of a save from before levels.
@@ -144,4 +149,73 @@ func (r *reader) withObjects(level []schema.Member, table, data span, in context
 	}
 	r.Seek(next, len(r.body))
 	return r.Object(level...), r.Err()
+}
+
+const smallestEntry = 20 // bytes, in a table of objects
+
+func (r *reader) objects(in context) (schema.Value, error) {
+	count := r.table.Count(smallestEntry)
+	if n := int(r.I32()); n != count && r.table.Err() == nil {
+		r.Fail("the level has %d objects in its table, and data for %d", count, n)
+	}
+	if err := cmp.Or(r.Err(), r.table.Err()); err != nil {
+		return schema.Value{}, err
+	}
+	objects := make([]schema.Value, 0, count) // hardly more bytes than their table has
+	for i := range count {
+		r.members = readEntry(r.table, r.members[:0], in)
+		if r.table.Err() != nil {
+			return schema.Value{}, r.table.Err()
+		}
+		object, err := r.object(in)
+		if err != nil {
+			return schema.Value{}, fmt.Errorf("object %d (%q): %w", i, schema.Object(r.members...).Get("path").Text(), err)
+		}
+		objects = append(objects, object)
+	}
+	return schema.List(objects...), nil
+}
+
+func readEntry(table *unreal.Decoder, members []schema.Member, in context) []schema.Member {
+	members = objectName.read(table, members)
+	if in.version >= sinceObjectFlags {
+		members = objectFlags.read(table, members)
+	}
+	if members[actorAt].Value.Bool() {
+		return actorPlace.read(table, members)
+	}
+	return objectOuter.read(table, members)
+}
+
+// object adds an object's data to its entry in r.members.
+func (r *reader) object(in context) (schema.Value, error) {
+	members := r.members
+	if r.header.saveVersion >= sincePartition {
+		members = objectVersion.read(r.Decoder, members)
+		in.version = number(schema.Object(members...), "version")
+	}
+	content := r.skip(int64(r.I32()))
+	if in.version >= sinceVersionData {
+		members = objectEnd.read(r.Decoder, members)
+		in.versionData = nearest(schema.Object(members...).Get("versionData"), in.versionData)
+	}
+	c := r.contentReader(eraOf(in.version, in.versionData))
+	if err := r.Err(); err != nil {
+		return schema.Value{}, err
+	}
+	r.members = c.read(content, members)
+	return r.Object(r.members...), c.Err()
+}
+
+func (r *reader) contentReader(a era) *contentReader {
+	const mostEras = 256 // each has tables of its own, and a real save has two or three
+	if i := slices.IndexFunc(r.contents, func(c *contentReader) bool { return c.era == a }); i >= 0 {
+		return r.contents[i]
+	}
+	if len(r.contents) == mostEras {
+		r.Fail("the objects have more than %d different versions", mostEras)
+	}
+	c := &contentReader{Decoder: unreal.NewDecoder(r.body, a.dialect(r.header.build), r.limits), era: a, known: classLayouts(a.version), byClass: map[string]layouts{}}
+	r.contents = append(r.contents, c)
+	return c
 }

@@ -30,31 +30,30 @@ func writeBody(save schema.Value) ([]byte, error) {
 	}
 	w.Out = make([]byte, 0, objects*usualObject)
 
-	body := func() error {
-		bodyStart(w.version).write(w.Encoder, save)
-		return w.levels(levels, context{w.version, save.Get("versionData")})
+	var length span
+	if w.version >= sinceChunks {
+		length = w.reserveLength()
 	}
-	var err error
-	if w.version < sinceChunks {
-		err = body()
-	} else {
-		err = w.withLength(body)
-	}
+	bodyStart(w.version).write(w.Encoder, save)
+	err := w.levels(levels, context{w.version, save.Get("versionData")})
+	w.fillLength(length)
 	return w.Out, err
 }
 
-// withLength puts the length of a part before it.
-func (w *writer) withLength(part func() error) error {
-	at := len(w.Out)
+// reserveLength leaves room for the length of a part, which fillLength gives once the part is written.
+func (w *writer) reserveLength() span {
+	start := len(w.Out)
 	if w.version < sinceUE5 {
 		w.I32(0)
 	} else {
 		w.I64(0)
 	}
-	start := len(w.Out)
-	err := part()
-	copy(w.Out[at:start], le.AppendUint64(nil, uint64(len(w.Out)-start)))
-	return err
+	return span{start, len(w.Out)}
+}
+
+// fillLength does nothing with the zero span.
+func (w *writer) fillLength(room span) {
+	copy(w.Out[room.start:room.end], le.AppendUint64(nil, uint64(len(w.Out)-room.end)))
 }
 
 func (w *writer) levels(levels []schema.Value, world context) error {
@@ -70,63 +69,50 @@ func (w *writer) levels(levels []schema.Value, world context) error {
 		return fmt.Errorf("/levels: save version %d has only one level", w.version)
 	}
 	for i, level := range levels {
-		write := w.streamedLevel
-		if i == streamed {
-			write = w.persistentLevel
-		}
-		if err := write(level, world); err != nil {
+		if err := w.level(level, world, i < streamed); err != nil {
 			return fmt.Errorf("/levels/%d: %w", i, err)
 		}
 	}
 	return nil
 }
 
-func (w *writer) streamedLevel(level schema.Value, world context) error {
-	own := context{world.version, nearest(level.Get("versionData"), world.versionData)}
-	if w.version >= sinceLevelVersions {
-		own.version = number(level, "version")
+func (w *writer) level(level schema.Value, world context, isStreamed bool) error {
+	if isStreamed {
+		w.Str(level.Get("name"))
+		world = world.within(level)
 	}
-	w.Str(level.Get("name"))
-	if err := w.tableAndObjects(level, own); err != nil {
-		return err
-	}
-	w.levelEnd.write(w.Encoder, level)
-	return w.Err()
-}
-
-func (w *writer) persistentLevel(level schema.Value, world context) error {
-	if err := w.tableAndObjects(level, world); err != nil {
-		return err
-	}
-	w.Put(destroyedAtEnd.codec(), level.Get("destroyed"))
-	return w.Err()
-}
-
-func (w *writer) tableAndObjects(level schema.Value, in context) error {
 	objects := level.Get("objects").Items()
-	part := func(write func(schema.Value, context) error, end unreal.Codec, endKey string) error {
-		list := func() error {
-			w.I32(int32(len(objects)))
-			for i, object := range objects {
-				if err := write(object, in); err != nil {
-					return fmt.Errorf("object %d (%q): %w", i, object.Get("path").Text(), err)
-				}
-			}
-			return nil
-		}
-		if w.version < sinceLevels {
-			return list()
-		}
-		return w.withLength(func() error {
-			err := list()
-			w.Put(end, level.Get(endKey))
-			return err
-		})
-	}
-	if err := part(w.tableEntry, destroyedInTable.codec(), "destroyedInTable"); err != nil {
+	if err := w.part(objects, world, w.tableEntry, destroyedInTable.codec(), level.Get("destroyedInTable")); err != nil {
 		return err
 	}
-	return part(w.object, onlyRaw, "tail")
+	if err := w.part(objects, world, w.object, onlyRaw, level.Get("tail")); err != nil {
+		return err
+	}
+	if isStreamed {
+		w.levelEnd.write(w.Encoder, level)
+	} else {
+		w.Put(destroyedAtEnd.codec(), level.Get("destroyed"))
+	}
+	return w.Err()
+}
+
+// part writes a level's table or its data: something for each object, and then an end, which versions without levels lack.
+func (w *writer) part(objects []schema.Value, in context, write func(schema.Value, context) error, end unreal.Codec, endValue schema.Value) error {
+	var length span
+	if w.version >= sinceLevels {
+		length = w.reserveLength()
+	}
+	w.I32(int32(len(objects)))
+	for i, object := range objects {
+		if err := write(object, in); err != nil {
+			return fmt.Errorf("object %d (%q): %w", i, object.Get("path").Text(), err)
+		}
+	}
+	if w.version >= sinceLevels {
+		w.Put(end, endValue)
+		w.fillLength(length)
+	}
+	return nil
 }
 
 func (w *writer) tableEntry(object schema.Value, in context) error {

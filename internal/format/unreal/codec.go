@@ -1,6 +1,7 @@
 package unreal
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/compatcheck/compatcheck/schema"
@@ -73,15 +74,15 @@ func Record(fields ...Field) Codec {
 		t.Fields = append(t.Fields, &schema.Field{Name: f.Name, Type: f.Codec.Describe()})
 	}
 	read := func(d *Decoder) schema.Value { return d.Record(fields) }
-	if flat := flatRecordOf(fields); flat != nil {
-		read = flat.read
+	if !slices.ContainsFunc(fields, func(f Field) bool { return f.Codec.width == 0 }) {
+		read = (&flatRecord{fields}).read
 	}
 	return Codec{
 		Type: t,
 		Read: read,
 		Write: func(e *Encoder, v schema.Value) {
 			if e.expect(v.Kind() == schema.ObjectValue, v, "an object") {
-				e.record(fields, v)
+				e.Record(fields, v)
 			}
 		},
 	}
@@ -89,26 +90,22 @@ func Record(fields ...Field) Codec {
 
 // Record reads an object of the fields, but for any whose codec gives no value.
 func (d *Decoder) Record(fields []Field) schema.Value {
-	members, n := d.members.reserve(len(fields)), 0
+	room := d.members.slab.Take(len(fields))
+	return schema.Object(d.Members(room[:0], fields)...)
+}
+
+// Members reads the fields and appends them, but for any whose codec gives no value.
+func (d *Decoder) Members(members []schema.Member, fields []Field) []schema.Member {
 	for i := range fields {
-		m := &members[n]
-		m.Key, m.Value = fields[i].Name, fields[i].Codec.Read(d)
-		if m.Value.Exists() {
-			n++
+		if v := fields[i].Codec.Read(d); v.Exists() {
+			members = append(members, schema.Member{Key: fields[i].Name, Value: v})
 		}
 	}
-	return schema.Object(members[:n]...)
+	return members
 }
 
-// record reads the fields, and makes an object of all members since the mark.
-func (d *Decoder) record(mark int, fields []Field) schema.Value {
-	for _, f := range fields {
-		d.members.push(schema.Member{Key: f.Name, Value: f.Codec.Read(d)})
-	}
-	return schema.Object(d.members.since(mark)...)
-}
-
-func (e *Encoder) record(fields []Field, v schema.Value) {
+// Record writes the members of v that the fields name.
+func (e *Encoder) Record(fields []Field, v schema.Value) {
 	for _, f := range fields {
 		e.PutMember(f.Name, f.Codec, v.Get(f.Name))
 	}
@@ -204,5 +201,5 @@ func choose(holds func(*Dialect) bool, yes, no Codec) Codec {
 }
 
 func since(guid string, version int32) func(*Dialect) bool {
-	return func(d *Dialect) bool { return d.custom(guid) >= version }
+	return func(d *Dialect) bool { return d.Custom == nil || d.Custom[guid] >= version }
 }

@@ -25,8 +25,8 @@ func (d *Dialect) taggedArray(inner Tag, item Codec) Codec {
 	return Codec{
 		Read: func(d *Decoder) schema.Value {
 			n, read := d.Count(1), d.Take(len(tag))
-			if d.err == nil && (!bytes.Equal(read[:span.sizeAt], tag[:span.sizeAt]) || !bytes.Equal(read[afterSize:], tag[afterSize:]) ||
-				int(binary.LittleEndian.Uint32(read[span.sizeAt:])) != d.Left()) {
+			fits := d.err == nil && bytes.Equal(read[:span.sizeAt], tag[:span.sizeAt]) && bytes.Equal(read[afterSize:], tag[afterSize:])
+			if !fits || int(binary.LittleEndian.Uint32(read[span.sizeAt:])) != d.Left() {
 				d.Fail("an array's inner tag does not fit it")
 			}
 			return d.repeat(n, item)
@@ -94,12 +94,14 @@ func MapOf(key, value Codec) Codec {
 	}
 	return Codec{
 		Read: func(d *Decoder) schema.Value {
-			mark := d.items.mark()
+			mark, areNames := d.items.mark(), true
 			for n := d.Count(2); n > 0 && d.err == nil; n-- {
-				d.items.push(key.Read(d))
+				k := key.Read(d)
+				areNames = areNames && k.Style() == 0 && k.Kind() != schema.ObjectValue && !strings.HasPrefix(k.Text(), "$")
+				d.items.push(k)
 				d.items.push(value.Read(d))
 			}
-			v := d.mapValue(d.items.stack[mark:])
+			v := d.mapValue(d.items.stack[mark:], areNames)
 			d.items.stack = d.items.stack[:mark]
 			return v
 		},
@@ -118,20 +120,14 @@ func MapOf(key, value Codec) Codec {
 }
 
 // mapValue takes keys and values in turn. They stay pairs if a key would not survive as a member's name.
-func (d *Decoder) mapValue(parts []schema.Value) schema.Value {
-	mark := d.members.mark()
-	for pair := range slices.Chunk(parts, 2) {
-		key := pair[0]
-		if key.Style() != 0 || key.Kind() == schema.ObjectValue || strings.HasPrefix(key.Text(), "$") {
-			d.members.stack = d.members.stack[:mark]
-			return d.pairs(parts)
+func (d *Decoder) mapValue(parts []schema.Value, areNames bool) schema.Value {
+	if areNames {
+		members := d.members.slab.Take(len(parts) / 2)
+		for i := range members {
+			members[i] = schema.Member{Key: parts[2*i].Key(), Value: parts[2*i+1]}
 		}
-		d.members.push(schema.Member{Key: key.Key(), Value: pair[1]})
+		return schema.Object(members...)
 	}
-	return schema.Object(d.members.since(mark)...)
-}
-
-func (d *Decoder) pairs(parts []schema.Value) schema.Value {
 	var pairs []schema.Value
 	for pair := range slices.Chunk(parts, 2) {
 		pairs = append(pairs, d.Object(schema.Member{Key: "key", Value: pair[0]}, schema.Member{Key: "value", Value: pair[1]}))

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/slab"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -33,7 +34,7 @@ type Decoder struct {
 	scopes   map[string]*scope
 	slots    []*slot // in the order that they were met
 	identity []byte  // of the tag being read
-	nodes    []Type  // of the tag being read
+
 }
 
 // NewDecoder returns a decoder whose span is all of data.
@@ -101,18 +102,15 @@ func (d *Decoder) unsigned(size int) uint64 {
 // U8 reads a byte.
 func (d *Decoder) U8() uint8 { return uint8(d.unsigned(1)) }
 
-// U32 reads an unsigned 32-bit integer.
-func (d *Decoder) U32() uint32 { return uint32(d.unsigned(4)) }
-
 // I32 reads a signed 32-bit integer.
-func (d *Decoder) I32() int32 { return int32(d.U32()) }
+func (d *Decoder) I32() int32 { return int32(d.unsigned(4)) }
 
 // I64 reads a signed 64-bit integer.
 func (d *Decoder) I64() int64 { return int64(d.unsigned(8)) }
 
 // Bool32 reads a four-byte boolean, which must be 0 or 1.
 func (d *Decoder) Bool32() bool {
-	n := d.U32()
+	n := d.unsigned(4)
 	if n > 1 {
 		d.failAt(d.at-4, "a boolean is %d", n)
 	}
@@ -132,11 +130,6 @@ func (d *Decoder) Count(leastItemSize int) int {
 // Object returns an object of a copy of the members.
 func (d *Decoder) Object(members ...schema.Member) schema.Value {
 	return schema.Object(d.members.keep(members)...)
-}
-
-// List returns a list of a copy of the items.
-func (d *Decoder) List(items ...schema.Value) schema.Value {
-	return schema.List(d.items.keep(items)...)
 }
 
 // KeepRaw takes n bytes as they are, and counts them.
@@ -194,4 +187,27 @@ func (d *Decoder) enter() bool {
 		d.stop(d.limits.CheckNesting(d.at, d.depth))
 	}
 	return d.err == nil
+}
+
+// A pile gathers the parts of nested values on a stack, and moves each finished
+// run into a slab. So no allocation trusts a count, and few are made.
+type pile[T any] struct {
+	stack []T
+	slab  slab.Of[T]
+}
+
+func (p *pile[T]) mark() int   { return len(p.stack) }
+func (p *pile[T]) push(part T) { p.stack = append(p.stack, part) }
+
+// since takes off the stack all that was pushed since the mark.
+func (p *pile[T]) since(mark int) []T {
+	run := p.keep(p.stack[mark:])
+	p.stack = p.stack[:mark]
+	return run
+}
+
+func (p *pile[T]) keep(run []T) []T {
+	kept := p.slab.Take(len(run))
+	copy(kept, run)
+	return kept
 }

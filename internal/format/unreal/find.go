@@ -15,15 +15,11 @@ func FindProperties(data []byte) int {
 		return first
 	}
 	typeAt := textEndingAt(data, ending+len(typeEnding)+1)
-	if rest := data[ending+len(typeEnding)+1:]; typeAt >= 0 && startsWithType(rest) {
+	next := Decoder{data: data, at: ending + len(typeEnding) + 1, end: len(data)}
+	if typeAt >= 0 && !strings.Contains(next.typeName(), "\x00") && next.err == nil {
 		return typeAt // it was a name that ends like a type
 	}
 	return textEndingAt(data, typeAt)
-}
-
-func startsWithType(data []byte) bool {
-	d := Decoder{data: data, end: len(data)}
-	return !strings.Contains(d.typeName(), "\x00") && d.err == nil
 }
 
 // textEndingAt returns the offset of the length of a name that ends there, or -1.

@@ -3,6 +3,7 @@
 package loadrules
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -46,21 +47,26 @@ func readAll(side engine.Side) ([]*game, error) {
 	return games, nil
 }
 
-// today returns what stands for a build: its project, or else the save of its newest engine.
-func today(side engine.Side) (*game, loader, error) {
+// A build is what stands for today's game, with the engine that loads into it.
+type build struct {
+	*game
+	loader loader
+	err    error
+}
+
+// today takes a side's project, or else the save of its newest engine.
+func today(side engine.Side) build {
 	games, err := readAll(side)
 	if err != nil {
-		return nil, loader{}, err
+		return build{err: err}
 	}
 	if len(games) == 0 {
-		return nil, loader{}, fmt.Errorf("%s has no Game.agf and no AGS save to stand for the game", side.Label)
+		return build{err: fmt.Errorf("%s has no Game.agf and no AGS save to stand for the game", side.Label)}
 	}
-	now := projectAmong(games)
-	if now == nil {
-		now = slices.MaxFunc(games, func(a, b *game) int { return a.format - b.format })
-	}
-	l, err := loaderFor(now, side.Engine)
-	return now, l, err
+	newest := slices.MaxFunc(games, func(a, b *game) int { return a.format - b.format })
+	now := build{game: cmp.Or(projectAmong(games), newest)}
+	now.loader, now.err = loaderFor(now.game, side.Engine)
+	return now
 }
 
 func projectAmong(games []*game) *game {
@@ -71,19 +77,19 @@ func projectAmong(games []*game) *game {
 }
 
 func diff(oldSide, nowSide engine.Side) (engine.Comparison, error) {
-	now, l, err := today(nowSide)
-	if err != nil {
-		return engine.Comparison{}, err
+	now := today(nowSide)
+	if now.err != nil {
+		return engine.Comparison{}, now.err
 	}
 	olds, err := readAll(oldSide)
-	worst, changes := judgeAll(olds, now, l)
+	worst, changes := judgeAll(olds, now)
 	return engine.Comparison{Verdict: worst.String(), Changes: merged(changes, oldSide.Label)}, err
 }
 
 // judgeAll names the file in each message if there are several.
-func judgeAll(olds []*game, now *game, l loader) (worst verdict, changes []schema.Change) {
+func judgeAll(olds []*game, now build) (worst verdict, changes []schema.Change) {
 	for _, old := range olds {
-		t := judge(old, now, l)
+		t := judge(old, now.game, now.loader)
 		worst = max(worst, t.verdict)
 		for _, c := range t.changes {
 			if len(olds) > 1 && old.project == nil {
@@ -116,20 +122,21 @@ func history(versions []engine.Side) ([]schema.Change, error) {
 	if len(versions) == 0 {
 		return nil, nil
 	}
-	now, l, err := today(versions[len(versions)-1])
-	if err != nil {
-		return nil, err
+	now := today(versions[len(versions)-1])
+	if now.err != nil {
+		return nil, now.err
 	}
 	games := make([][]*game, len(versions))
 	for i, side := range versions {
+		var err error
 		if games[i], err = readAll(side); err != nil {
 			return nil, err
 		}
 	}
 	var all []schema.Change
 	for i, side := range versions {
-		_, changes := judgeAll(slices.DeleteFunc(slices.Clone(games[i]), func(g *game) bool { return g.path == now.path }), now, l)
-		reuse := &comparison{old: projectAmong(games[i]), now: now}
+		_, changes := judgeAll(slices.DeleteFunc(slices.Clone(games[i]), func(g *game) bool { return g.path == now.path }), now)
+		reuse := &comparison{old: projectAmong(games[i]), now: now.game}
 		for j := i + 1; j < len(versions) && reuse.old != nil && now.project != nil; j++ {
 			if between := projectAmong(games[j]); between != nil {
 				reuse.findReuse(between.project, versions[j].Label)
@@ -138,4 +145,46 @@ func history(versions []engine.Side) ([]schema.Change, error) {
 		all = append(all, merged(append(changes, reuse.changes...), side.Label)...)
 	}
 	return all, nil
+}
+
+func scan(file engine.Save, current engine.Side) (engine.Judgement, error) {
+	old, err := read(file)
+	if err != nil {
+		return engine.Judgement{}, err
+	}
+	if old.isLegacySave() {
+		return judge(old, old, loader{}).judgement(), nil
+	}
+	if len(current.Saves) == 0 {
+		return engine.Judgement{Version: old.release, Status: finding.StatusUntested, Detail: "no Game.agf to judge it by; give one with --against"}, nil
+	}
+	now := scanned.Of(current, today)
+	if now.err != nil {
+		return engine.Judgement{}, now.err
+	}
+	return judge(old, now.game, now.loader).judgement(), nil
+}
+
+var scanned engine.Memo[build]
+
+func (t *comparison) judgement() engine.Judgement {
+	j := engine.Judgement{Version: t.old.release, Status: finding.StatusLoads, Verdict: t.verdict.String(), Changes: merged(t.changes, t.old.release)}
+	breaking := slices.DeleteFunc(slices.Clone(j.Changes), func(c schema.Change) bool { return c.Level != schema.Breaking })
+	switch {
+	case t.verdict == refused || (t.verdict == needsValidator && !t.now.scripts.Validator):
+		j.Status = finding.StatusRefused
+	case len(breaking) > 0:
+		j.Status = finding.StatusCrashes // on entering a room
+	}
+	// What rules a save out matters more than what a validator could let through.
+	first := max(0, slices.IndexFunc(breaking, func(c schema.Change) bool { return c.Rule != ruleSaveHasFewer }))
+	switch {
+	case t.old.isLegacySave():
+		j.Detail = "from before AGS 3.5"
+	case len(breaking) > 1:
+		j.Detail = fmt.Sprintf("%s %s and %d more", breaking[first].Rule, breaking[first].Path, len(breaking)-1)
+	case len(breaking) == 1:
+		j.Detail = string(breaking[0].Rule) + " " + breaking[0].Path
+	}
+	return j
 }

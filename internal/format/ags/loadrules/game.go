@@ -46,14 +46,10 @@ type module struct {
 	size int
 }
 
-func (g *game) add(path, what string, n int) { g.counts = append(g.counts, count{path, what, n}) }
-
-func (g *game) count(path string) (int, bool) {
-	i := slices.IndexFunc(g.counts, func(c count) bool { return c.path == path })
-	if i < 0 {
-		return 0, false
+func (g *game) add(path, what string, n int) {
+	if n != unknown {
+		g.counts = append(g.counts, count{path, what, n})
 	}
-	return g.counts[i].n, true
 }
 
 func (g *game) isLegacySave() bool { return g.save.Get("legacy").Exists() }
@@ -65,13 +61,19 @@ func read(file engine.Save) (*game, error) {
 		return fromSave(file), nil
 	}
 	source, _ := file.Value.Get("source").Bytes()
-	project, err := agsproject.Parse(source, file.Limits)
+	p, err := agsproject.Parse(source, file.Limits)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Path, err)
 	}
-	g := fromProject(project, project.ReadScripts(scriptFolder(file.Path), file.Limits))
-	g.path = file.Path
-	return g, nil
+	g := &game{
+		path: file.Path, project: p, scripts: p.ReadScripts(scriptFolder(file.Path), file.Limits), hasScripts: true,
+		release: p.EditorVersion, format: formatOf(p.EditorVersion), guid: p.GUID, id: p.ID, depth: p.ColourDepth,
+	}
+	if p.DataFile != "" {
+		g.dataFile = p.DataFile + ".ags"
+	}
+	g.addProjectCounts()
+	return g.measuredAgainst(&game{}), nil
 }
 
 // scriptFolder is a project's own, but for one that is stored in a history.
@@ -81,18 +83,6 @@ func scriptFolder(path string) string {
 		return filepath.Join(filepath.Dir(dir), "scripts")
 	}
 	return dir
-}
-
-func fromProject(p *agsproject.Project, scripts agsproject.Scripts) *game {
-	g := &game{
-		project: p, scripts: scripts, release: p.EditorVersion, format: formatOf(p.EditorVersion),
-		guid: p.GUID, id: p.ID, depth: p.ColourDepth, hasScripts: true,
-	}
-	if p.DataFile != "" {
-		g.dataFile = p.DataFile + ".ags"
-	}
-	g.addProjectCounts()
-	return g.measuredAgainst(&game{})
 }
 
 // measuredAgainst returns a project with the sizes of those scripts that can be compared with another game's.
@@ -141,7 +131,11 @@ func (g *game) addProjectCounts() {
 	}
 	g.add("/inventory_items", "inventory items (with the unused item 0)", len(p.Inventory)+1)
 	g.add("/cursors", "mouse cursors", len(p.Cursors))
-	var views [][]int // a deleted view leaves a gap with no loops
+	g.addViews(viewsOf(p))
+}
+
+// viewsOf returns the frames of each loop of each view. A deleted view leaves a gap with no loops.
+func viewsOf(p *agsproject.Project) (views [][]int) {
 	for _, view := range p.Views {
 		for len(views) < view.ID {
 			views = append(views, nil)
@@ -150,7 +144,7 @@ func (g *game) addProjectCounts() {
 			views[view.ID-1] = view.Frames
 		}
 	}
-	g.addViews(views)
+	return views
 }
 
 func controlsOf(kind string, guis ...agsproject.Item) []agsproject.Item {
@@ -185,3 +179,98 @@ func (g *game) addViews(views [][]int) {
 		}
 	}
 }
+
+// number is unknown for a value that the save lacks.
+func number(v schema.Value) int {
+	if !v.Exists() {
+		return unknown
+	}
+	n, _ := v.Int()
+	return int(n)
+}
+
+// length is unknown for a list that the save lacks.
+func length(list schema.Value) int {
+	if !list.Exists() {
+		return unknown
+	}
+	return len(list.Items())
+}
+
+func sizeOf(v schema.Value) int {
+	data, _ := v.Bytes()
+	return len(data)
+}
+
+func (g *game) component(name string) schema.Value {
+	return g.save.Get("components").Get(name).Get("data")
+}
+
+func fromSave(file engine.Save) *game {
+	g := &game{path: file.Path, save: file.Value, roomSizes: map[int]int{}}
+	if legacy := g.save.Get("legacy"); legacy.Exists() {
+		g.release, g.format = legacy.Get("engine_version").Text(), number(legacy.Get("format_version"))
+		return g
+	}
+	environment := g.save.Get("environment")
+	g.release, g.format = environment.Get("engine_version").Text(), number(g.save.Get("format_version"))
+	g.guid, g.dataFile, g.depth = environment.Get("game_guid").Text(), environment.Get("data_file").Text(), number(environment.Get("colour_depth"))
+	if id := environment.Get("game_id"); id.Exists() {
+		g.id = strconv.Itoa(number(id))
+	}
+	g.addSaveCounts()
+	scripts := g.component("Script Modules")
+	g.hasScripts, g.globalSize = scripts.Exists(), sizeOf(scripts.Get("global"))
+	for _, m := range scripts.Get("modules").Items() {
+		g.modules = append(g.modules, module{m.Get("name").Text(), sizeOf(m.Get("variables"))})
+	}
+	for _, room := range g.component("Room States").Get("rooms").Items() {
+		if n := number(room.Get("number")); n >= 0 {
+			g.roomSizes[n] = sizeOf(room.Get("variables"))
+		}
+	}
+	return g
+}
+
+// addSaveCounts leaves out the counts of a component that the game chose not to save.
+func (g *game) addSaveCounts() {
+
+	g.add("/audio_types", "audio types (with the unused type 0)", number(g.component("Audio").Get("types")))
+	g.add("/audio_clips", "audio clips", number(g.component("Audio").Get("clips")))
+	g.add("/characters", "characters", number(g.component("Characters").Get("count")))
+	dialogs := g.component("Dialogs").Get("dialogs")
+	g.add("/dialogs", "dialogs", length(dialogs))
+	for i, dialog := range dialogs.Items() {
+		g.addOptions(i, length(dialog.Get("options")))
+	}
+	gui := g.component("GUI")
+	g.add("/guis", "GUIs", length(gui.Get("guis")))
+	for _, kind := range agsproject.ControlKinds {
+		g.addControls(kind, number(gui.Get(kind).Get("count")))
+	}
+	for i, one := range gui.Get("guis").Items() {
+		g.addControlsOfGUI(i, length(one.Get("controls")))
+	}
+	g.add("/inventory_items", "inventory items (with the unused item 0)", number(g.component("Inventory Items").Get("count")))
+	g.add("/cursors", "mouse cursors", number(g.component("Mouse Cursors").Get("count")))
+	g.addSavedViews(g.component("Views").Get("views"))
+	// There is a move list for each character, so only the others are a count of their own.
+	if lists, characters := g.component("Move Lists").Get("count"), g.component("Characters").Get("count"); lists.Exists() && characters.Exists() {
+		g.add("/move_lists", "move lists for room objects", number(lists)-number(characters))
+	}
+}
+
+func (g *game) addSavedViews(saved schema.Value) {
+	views := make([][]int, len(saved.Items()))
+	for i, view := range saved.Items() {
+		for _, loop := range view.Get("loops").Items() {
+			views[i] = append(views[i], len(loop.Get("frames").Items()))
+		}
+	}
+	if saved.Exists() {
+		g.addViews(views)
+	}
+}
+
+// currentRoom is negative for a project, and for a save made outside any room.
+func (g *game) currentRoom() int { return number(g.component("Loaded Room State").Get("room")) }

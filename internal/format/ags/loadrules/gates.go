@@ -2,6 +2,7 @@ package loadrules
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,6 +12,51 @@ import (
 	"github.com/compatcheck/compatcheck/internal/format/ags/agsproject"
 	"github.com/compatcheck/compatcheck/schema"
 )
+
+// The newest save format of each release, which is also the newest that it loads.
+const (
+	formatLegacy = 8
+	format350    = 12
+	format351    = 13
+	format360    = 3060041
+	format361    = 3060130
+	format362    = 3060200
+	format363    = 3060300
+)
+
+var releases = []struct {
+	name   string
+	format int
+}{{"3.6.3", format363}, {"3.6.2", format362}, {"3.6.1", format361}, {"3.6", format360}, {"3.5.1", format351}, {"3.5", format350}}
+
+func formatOf(release string) int {
+	for _, r := range releases {
+		if slices.Compare(agsproject.ParseRelease(release), agsproject.ParseRelease(r.name)) >= 0 {
+			return r.format
+		}
+	}
+	return formatLegacy
+}
+
+// A loader is the release of the engine that restores the save.
+type loader struct {
+	release string
+	format  int
+}
+
+// loaderFor prefers the release that the user names, then the one that wrote today's save. A project
+// names only its editor, and its game runs on any later engine, so it is judged by the newest.
+func loaderFor(now *game, named string) (loader, error) {
+	switch {
+	case named != "" && (formatOf(named) == formatLegacy || slices.Compare(agsproject.ParseRelease(named), agsproject.Release{3, 7}) >= 0):
+		return loader{}, fmt.Errorf("--engine %s: give a release of AGS from 3.5.0 to 3.6.3", named)
+	case named != "":
+		return loader{named, formatOf(named)}, nil
+	case now.project == nil:
+		return loader{now.release, now.format}, nil
+	}
+	return loader{releases[0].name, releases[0].format}, nil
+}
 
 var componentNames = []string{
 	"Game Info", "Game State", "Audio", "Characters", "Dialogs", "GUI", "Inventory Items", "Mouse Cursors", "Views", "Dynamic Sprites",
@@ -58,16 +104,15 @@ func (t *comparison) checkComponents() {
 }
 
 func (t *comparison) checkIdentity() {
-	rule := ruleOtherGame
 	old, now := t.old, t.now
 	sameID := old.id != "" && old.id == now.id
 	switch {
 	case t.loader.format <= format350:
 		if old.dataFile != "" && now.dataFile != "" && !strings.EqualFold(stem(old.dataFile), stem(now.dataFile)) {
-			t.refuse(rule, "/data_file", "restore the game's file name", "The save is of %s and the game is %s. AGS 3.5.0 knows a game by that name.", old.dataFile, now.dataFile)
+			t.refuse(ruleOtherGame, "/data_file", "restore the game's file name", "The save is of %s and the game is %s. AGS 3.5.0 knows a game by that name.", old.dataFile, now.dataFile)
 		}
 	case old.guid != "" && now.guid != "" && !strings.EqualFold(old.guid, now.guid) && !sameID:
-		t.refuse(rule, "/game_guid", "if it is the same game, restore GUIDAsString or UniqueID in Game.agf",
+		t.refuse(ruleOtherGame, "/game_guid", "if it is the same game, restore GUIDAsString or UniqueID in Game.agf",
 			"The save is of another game: its GUID is %s, not %s, and the numeric IDs do not match either.", old.guid, now.guid)
 	}
 	if old.depth != now.depth && old.depth != 0 && now.depth != 0 {
@@ -134,10 +179,8 @@ func (t *comparison) checkSavedContent() {
 			taken = append(taken, sprite.Get("number").String())
 		}
 	}
-	if len(taken) > 0 {
-		t.report(schema.Risky, finding.SchemaIDReused, "/sprites", "give the new sprites higher numbers",
-			"The save has dynamic sprites at numbers that the game now uses, and puts them in place of the game's: %s.", listed(taken))
-	}
+	t.reportAny(taken, schema.Risky, finding.SchemaIDReused, "/sprites", "give the new sprites higher numbers",
+		"The save has dynamic sprites at numbers that the game now uses, and puts them in place of the game's: %s.")
 }
 
 func byID(items []agsproject.Item) map[int]agsproject.Item {

@@ -11,9 +11,7 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-const (
-	fixMoved = "restore the old order, and add new ones only at the end"
-)
+const fixMoved = "restore the old order, and add new ones only at the end"
 
 type items = []agsproject.Item
 
@@ -98,19 +96,15 @@ func stayed(old, now items) []pair {
 
 func (t *comparison) compareList(path, what string, old, now items) {
 	moved, kept := follow(old, now)
-	if len(moved) > 0 {
-		t.report(schema.Breaking, finding.SchemaSlotsMoved, path, fixMoved,
-			"Some %s have moved, so a save that loads puts their state in the wrong place: %s.", what, listed(describeMoves(moved, now)))
-	}
+	t.reportAny(describeMoves(moved, now), schema.Breaking, finding.SchemaSlotsMoved, path, fixMoved,
+		"Some %s have moved, so a save that loads puts their state in the wrong place: %s.", what)
 	var renamed []string
 	for _, p := range kept {
 		if p.old.Name != p.now.Name {
 			renamed = append(renamed, called(p.old)+" to "+called(p.now))
 		}
 	}
-	if len(renamed) > 0 {
-		t.report(schema.Harmless, ruleSlotRenamed, path, "", "Some %s are renamed in place, and keep their saved state: %s.", what, listed(renamed))
-	}
+	t.reportAny(renamed, schema.Harmless, ruleSlotRenamed, path, "", "Some %s are renamed in place, and keep their saved state: %s.", what)
 }
 
 func describeMoves(moved []pair, now items) []string {
@@ -137,10 +131,8 @@ func (t *comparison) compareControls(kind string) {
 			shifted = append(shifted, called(gui.old))
 		}
 	}
-	if len(shifted) > 0 {
-		t.report(schema.Breaking, ruleControlsShifted, "/controls/"+kind, "add controls only to the last GUI, or to a new one",
-			"An earlier GUI has gained or lost %s. A save from before AGS 3.6.2 that loads restores the wrong ones on %s.", spaced(kind), listed(shifted))
-	}
+	t.reportAny(shifted, schema.Breaking, ruleControlsShifted, "/controls/"+kind, "add controls only to the last GUI, or to a new one",
+		"An earlier GUI has gained or lost %s. A save from before AGS 3.6.2 that loads restores the wrong ones on %s.", spaced(kind))
 }
 
 // firstControls returns for each GUI how many controls of a type come before its own.
@@ -152,10 +144,90 @@ func firstControls(kind string, guis items) map[int]int {
 	return first
 }
 
+// ranked numbers the items from 0, in place.
 func ranked(list items) items {
-	list = slices.Clone(list)
 	for i := range list {
 		list[i].ID = i
 	}
 	return list
+}
+
+// compareIdentities looks for a room number, module name or sprite number that now stands for something else.
+// Two projects can only suggest it, since a new description or picture may be an edit of the same thing.
+func (t *comparison) compareIdentities() {
+	old, now := t.old.project, t.now.project
+	described := slices.DeleteFunc(slices.Clone(old.Rooms), func(room agsproject.Item) bool { return room.Name == "" })
+	moved, kept := follow(described, now.Rooms) // nothing but its number identifies any other room
+	t.reportAny(describeMoves(moved, now.Rooms), schema.Breaking, finding.SchemaSlotsMoved, "/rooms", "give each room its old number back",
+		"Some rooms have another number, so a save that loads puts their state, and the player, in the wrong room: %s.")
+	for _, room := range kept {
+		if room.old.Name != room.now.Name {
+			t.report(schema.Harmless, ruleSlotRenamed, "/rooms/"+strconv.Itoa(room.old.ID), "",
+				"Room %d was described as %q and is now %q. If it is another room, it gets the saved state of the old one.", room.old.ID, room.old.Name, room.now.Name)
+		}
+	}
+	keys := moduleKeys(now)
+	for _, m := range old.Modules {
+		if m.Key != "" && keys[m.File] != "" && m.Key != keys[m.File] {
+			t.report(schema.Risky, finding.SchemaIDReused, scriptPath(m.File), "if it is another module, give it a name that was never used",
+				"The editor has a new key for %s, so it was deleted and made or imported again. It gets the saved variables of the old module.", m.File)
+		}
+	}
+	t.reportSprites(func(was, is agsproject.Item) bool {
+		return was.Name != "" && is.Name != "" && was.Name != is.Name && was.Looks != is.Looks
+	})
+}
+
+// moduleKeys returns the editor's key of the first module with each file name.
+func moduleKeys(p *agsproject.Project) map[string]string {
+	keys := map[string]string{}
+	for _, m := range slices.Backward(p.Modules) {
+		keys[m.File] = m.Key
+	}
+	return keys
+}
+
+func (t *comparison) reportSprites(reused func(was, is agsproject.Item) bool) {
+	var phrases []string
+	today := byID(t.now.project.Sprites)
+	for _, was := range t.old.project.Sprites {
+		if is, exists := today[was.ID]; exists && reused(was, is) {
+			phrases = append(phrases, fmt.Sprintf("%d (%s, now %s)", was.ID, picture(was), picture(is)))
+		}
+	}
+	t.reportAny(phrases, schema.Risky, finding.SchemaIDReused, "/sprites", "give a new picture a number that was never used",
+		"Some sprite numbers have another picture. Unless it is the same thing redrawn, an old save shows the wrong one: %s.")
+}
+
+func picture(sprite agsproject.Item) string {
+	if sprite.Name == "" {
+		return sprite.Looks
+	}
+	return sprite.Name + " at " + sprite.Looks
+}
+
+// findReuse takes a version between the two. What was gone there, and is back as something else, is certainly reused.
+func (t *comparison) findReuse(between *agsproject.Project, label string) {
+	old, now := t.old.project, t.now.project
+	roomsBetween, roomsNow := byID(between.Rooms), byID(now.Rooms)
+	for _, was := range old.Rooms {
+		_, stayed := roomsBetween[was.ID]
+		if is, back := roomsNow[was.ID]; back && !stayed && (was.Name == "" || was.Name != is.Name) {
+			t.report(schema.Breaking, finding.SchemaIDReused, "/rooms/"+strconv.Itoa(was.ID), "give the new room a number that was never used",
+				"Room %d was gone in version %s, and its number is in use again. The new room gets the saved state of the old one.", was.ID, label)
+		}
+	}
+	keysBetween, keysNow := moduleKeys(between), moduleKeys(now)
+	for _, was := range old.Modules {
+		_, stayed := keysBetween[was.File]
+		if key, back := keysNow[was.File]; back && !stayed && was.File != agsproject.GlobalsModule && (was.Key == "" || was.Key != key) {
+			t.report(schema.Breaking, finding.SchemaIDReused, scriptPath(was.File), "give the new module a name that was never used",
+				"%s was gone in version %s, and its name is in use again. The new module gets the saved variables of the old one.", was.File, label)
+		}
+	}
+	spritesBetween := byID(between.Sprites)
+	t.reportSprites(func(was, is agsproject.Item) bool {
+		_, stayed := spritesBetween[was.ID]
+		return !stayed && picture(was) != picture(is)
+	})
 }

@@ -40,15 +40,7 @@ func summary(file engine.Save) []schema.Member {
 	case g.project != nil:
 		return g.projectFacts()
 	}
-	f := g.saveFacts()
-	compressed := 0
-	for _, m := range g.save.Get("components").Members() {
-		compressed += sizeOf(m.Value.Get("zlib"))
-	}
-	if compressed > 0 {
-		f.number("compressed_bytes", compressed)
-	}
-	return f
+	return g.saveFacts()
 }
 
 func (g *game) saveFacts() (f facts) {
@@ -74,6 +66,13 @@ func (g *game) saveFacts() (f facts) {
 	}
 	f.number("room", max(g.currentRoom(), unknown))
 	f.number("rooms_visited", len(g.roomSizes))
+	compressed := 0
+	for _, m := range g.save.Get("components").Members() {
+		compressed += sizeOf(m.Value.Get("zlib"))
+	}
+	if compressed > 0 {
+		f.number("compressed_bytes", compressed)
+	}
 	return f
 }
 
@@ -88,30 +87,25 @@ func (g *game) projectFacts() (f facts) {
 	f.text("game_title", p.Title)
 	f.text("game_guid", p.GUID)
 	f.number("colour_depth", p.ColourDepth)
-	highestView, _ := g.count("/views")
-	for _, c := range []count{
-		{what: "audio_types", n: len(p.AudioTypes)},
-		{what: "audio_clips", n: len(p.AudioClips)},
-		{what: "characters", n: len(p.Characters)},
-		{what: "dialogs", n: len(p.Dialogs)},
-		{what: "guis", n: len(p.GUIs)},
-		{what: "inventory_items", n: len(p.Inventory)},
-		{what: "cursors", n: len(p.Cursors)},
-		{what: "views", n: len(p.Views)},
-		{what: "highest_view_id", n: highestView},
-		{what: "script_modules", n: len(p.Modules)},
-		{what: "global_variables", n: len(p.Globals)},
-		{what: "rooms", n: len(p.Rooms)},
-		{what: "sprites", n: len(p.Sprites)},
-	} {
-		f.number(c.what, c.n)
-	}
+	f.number("audio_types", len(p.AudioTypes))
+	f.number("audio_clips", len(p.AudioClips))
+	f.number("characters", len(p.Characters))
+	f.number("dialogs", len(p.Dialogs))
+	f.number("guis", len(p.GUIs))
+	f.number("inventory_items", len(p.Inventory))
+	f.number("cursors", len(p.Cursors))
+	f.number("views", len(p.Views))
+	f.number("highest_view_id", len(viewsOf(p)))
+	f.number("script_modules", len(p.Modules))
+	f.number("global_variables", len(p.Globals))
+	f.number("rooms", len(p.Rooms))
+	f.number("sprites", len(p.Sprites))
 	return f
 }
 
 // unpacked leaves out a project's source and a save's compressed streams, which are kept only to write the same file again.
 func unpacked(file engine.Save) (value schema.Value, size int) {
-	if file.Value.Get("project").Exists() {
+	if !isSave(file) {
 		return file.Value.With("source", schema.Value{}), len(file.Data)
 	}
 	value, size = file.Value, len(file.Data)

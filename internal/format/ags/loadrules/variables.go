@@ -22,17 +22,11 @@ func (t *comparison) compareVariables() {
 		}
 		d := layoutDifference{seen: map[[2]*agsproject.Variable]bool{}}
 		d.compare("", old.Variables, now.Variables)
-		if len(d.moved) > 0 {
-			t.report(schema.Breaking, finding.SchemaSlotsMoved, scriptPath(file), fixMoved,
-				"Some variables of %s have moved, so a save that loads fills them with the bytes of others: %s.", file, listed(d.moved))
-		}
-		if len(d.retyped) > 0 {
-			t.report(schema.Breaking, finding.SchemaTypeChanged, scriptPath(file), "keep the old variable, and add one of the new type at the end",
-				"Some variables of %s have another type, so a save that loads fills them with bytes of the old one: %s.", file, listed(d.retyped))
-		}
-		if len(d.renamed) > 0 {
-			t.report(schema.Harmless, ruleSlotRenamed, scriptPath(file), "", "Some variables of %s are renamed in place, and keep their saved values: %s.", file, listed(d.renamed))
-		}
+		t.reportAny(d.moved, schema.Breaking, finding.SchemaSlotsMoved, scriptPath(file), fixMoved,
+			"Some variables of %s have moved, so a save that loads fills them with the bytes of others: %s.", file)
+		t.reportAny(d.retyped, schema.Breaking, finding.SchemaTypeChanged, scriptPath(file), "keep the old variable, and add one of the new type at the end",
+			"Some variables of %s have another type, so a save that loads fills them with bytes of the old one: %s.", file)
+		t.reportAny(d.renamed, schema.Harmless, ruleSlotRenamed, scriptPath(file), "", "Some variables of %s are renamed in place, and keep their saved values: %s.", file)
 	}
 }
 

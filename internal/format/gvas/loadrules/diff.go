@@ -2,11 +2,13 @@ package loadrules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
+	"github.com/compatcheck/compatcheck/internal/format/unreal"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -47,15 +49,12 @@ func (c *comparison) report(level schema.Level, rule finding.Rule, path, fix, fo
 		c.changes[i].Level = max(c.changes[i].Level, level)
 		c.changes[i].Message += " " + change.Message
 	}
-	if c.reported == nil {
-		c.reported = map[[3]string]bool{}
-	}
 	c.reported[said] = true
 }
 
 // compare takes each class by itself, since a game keeps its settings and its progress in different ones.
 func (c *comparison) compare(old, now []schema.Value) {
-	c.visited = map[[2]*shape]bool{}
+	c.visited, c.reported = map[[2]*shape]bool{}, map[[3]string]bool{}
 	oldClasses := byClass(old)
 	anyShared := slices.ContainsFunc(old, func(save schema.Value) bool { return len(ofClass(now, classOf(save))) > 0 })
 	for _, saves := range oldClasses {
@@ -65,7 +64,9 @@ func (c *comparison) compare(old, now []schema.Value) {
 		case len(successors) == 0 && anyShared:
 			c.report(schema.Harmless, finding.SchemaClassUnseen, "/header/class", "", "No new save is of the class %s, so its saves were not compared.", class)
 		case len(successors) == 0 && len(now) > 0:
-			c.classChanged(class, classOf(now[0]))
+			c.report(schema.Breaking, ruleClassChanged, "/header/class", "keep the old class, or add a ClassRedirects entry and test it in the packaged game",
+				"The old saves are of the class %s, and the new of %s. If the old class was renamed or moved, loading gives null. "+
+					"Likely, unless these are two kinds of save.", class, classOf(now[0]))
 			if len(oldClasses) == 1 && sameClass(bareName(class), classOf(now[0])) {
 				successors = now
 			}
@@ -163,3 +164,99 @@ func partPath(p *property, i int, path string) string {
 	}
 	return path
 }
+
+// newest returns the save that the latest engine wrote.
+func newest(saves []schema.Value) schema.Value {
+	return slices.MaxFunc(saves, func(a, b schema.Value) int { return slices.Compare(packageVersions(a), packageVersions(b)) })
+}
+
+func packageVersions(save schema.Value) []int32 {
+	d := unreal.SaveDialect(save.Get("header"))
+	return []int32{d.UE5, d.UE4}
+}
+
+func (c *comparison) compareHeaders(oldSaves, newSaves []schema.Value) {
+	old, now := newest(oldSaves), newest(newSaves)
+	was, is := unreal.SaveDialect(old.Get("header")), unreal.SaveDialect(now.Get("header"))
+	var raised, lowered []string
+	for _, guid := range slices.Sorted(maps.Keys(was.Custom)) {
+		if version, shared := is.Custom[guid]; shared && version > was.Custom[guid] {
+			raised = append(raised, guid)
+		} else if shared && version < was.Custom[guid] {
+			lowered = append(lowered, guid)
+		}
+	}
+	const wrongOrder = "give the older saves first; if they are, the engine has been taken back, and its loader does not know the later layouts"
+	switch {
+	case slices.Compare(packageVersions(old), packageVersions(now)) > 0:
+		c.report(schema.Risky, ruleEngineOlder, "/header/engine", wrongOrder,
+			"The old saves are from Unreal Engine %s, which has a later package version than %s. An engine may misread a later one's saves.", engineRelease(old), engineRelease(now))
+	case len(lowered) > 0:
+		c.report(schema.Risky, ruleEngineOlder, "/header/customVersions", wrongOrder,
+			"The old saves have a higher custom version for %s. A loader may misread what a later one wrote.", listed(lowered))
+	case engineRelease(old) != engineRelease(now):
+		upgrade := ""
+		if is.Doubles && !was.Doubles {
+			upgrade = ", and widens the vectors of old saves to 64 bits as it loads them"
+		}
+		c.report(schema.Harmless, ruleEngineChanged, "/header/engine", "", "Unreal Engine goes from %s to %s%s.", engineRelease(old), engineRelease(now), upgrade)
+	case len(raised) > 0:
+		c.report(schema.Harmless, ruleEngineChanged, "/header/customVersions", "", "The custom version is higher for %s.", listed(raised))
+	}
+	if !old.Get("properties").Exists() || !now.Get("properties").Exists() {
+		c.report(schema.Risky, finding.SchemaNotCompared, "/tail", "run the game on the old saves with `check`", "The class writes bytes of its own and no properties, so nothing could be compared.")
+	}
+}
+
+// reportChance lists what only one side shows, in one finding of each kind.
+func (c *comparison) reportChance() {
+	if len(c.unseen) > 0 {
+		c.report(schema.Harmless, finding.SchemaFieldUnseen, placeOf(c.unseen), "",
+			"Absence is no proof of removal, as the engine leaves out what is at its default. The new saves do not show %s.", properties(c.unseen))
+	}
+	if len(c.added) > 0 {
+		c.report(schema.Harmless, finding.SchemaFieldAdded, placeOf(c.added), "",
+			"What an old save lacks loads as today's default. Only the new saves show %s.", properties(c.added))
+	}
+	if len(c.recased) > 0 {
+		c.report(schema.Harmless, ruleCaseChanged, propertiesPath, "", "The engine ignores the case of a name, which changes for %s.", listed(c.recased))
+	}
+	if len(c.unseenMembers) > 0 {
+		c.report(schema.Harmless, finding.SchemaMemberUnseen, propertiesPath, "",
+			"An enumerator that is gone loads as its enum's _MAX, but these may just not be in use. The new saves do not show %s.",
+			listed(slices.Compact(slices.Sorted(slices.Values(c.unseenMembers)))))
+	}
+}
+
+func placeOf(paths []string) string {
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	return propertiesPath
+}
+
+// properties names those at the paths, with the members of one struct together: A, Hero/{B, C}.
+func properties(paths []string) string {
+	var owners []string
+	members := map[string][]string{}
+	for _, path := range paths {
+		path = strings.TrimPrefix(path, propertiesPath+"/")
+		cut := strings.LastIndex(path, "/") + 1
+		if members[path[:cut]] == nil {
+			owners = append(owners, path[:cut])
+		}
+		members[path[:cut]] = append(members[path[:cut]], path[cut:])
+	}
+	for i, owner := range owners {
+		owners[i] = owner + listed(members[owner])
+		if owner != "" && len(members[owner]) > 1 {
+			owners[i] = owner + "{" + listed(members[owner]) + "}"
+		}
+	}
+	if len(paths) == 1 {
+		return owners[0]
+	}
+	return fmt.Sprintf("%d properties: %s", len(paths), listed(owners))
+}
+
+func listed(names []string) string { return engine.Listed(names, 24) }

@@ -95,12 +95,13 @@ func (s *survey) propertyOf(owner *shape, scope, key string) *property {
 		return nil
 	}
 	fold := fmt.Sprintf("%s[%d]", strings.ToLower(tag.Name), tag.Index)
-	i := slices.IndexFunc(owner.byFold[fold], func(p *property) bool { return p.key == key && typeName(p.tag.Type) == typeName(tag.Type) })
-	if i < 0 {
-		p := &property{key: key, fold: fold, tag: tag}
-		i, owner.byFold[fold], owner.properties = len(owner.byFold[fold]), append(owner.byFold[fold], p), append(owner.properties, p)
+	p := &property{key: key, fold: fold, tag: tag}
+	isSame := func(other *property) bool { return other.key == key && typeName(other.tag.Type) == typeName(tag.Type) }
+	if i := slices.IndexFunc(owner.byFold[fold], isSame); i >= 0 {
+		p = owner.byFold[fold][i]
+	} else {
+		owner.byFold[fold], owner.properties = append(owner.byFold[fold], p), append(owner.properties, p)
 	}
-	p := owner.byFold[fold][i]
 	s.useLayouts(p, s.dialect.Parts(scope, tag))
 	s.met[[2]string{scope, key}] = p
 	return p

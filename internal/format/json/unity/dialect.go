@@ -3,9 +3,13 @@
 package unity
 
 import (
+	"cmp"
+	"crypto/aes"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -127,23 +131,73 @@ func anyObject(v schema.Value, matches func(schema.Value) bool) bool {
 
 // Census returns how many objects have each of the serializers' keys, in the terms of a summary.
 func Census(save schema.Value) []schema.Member {
-	var typed, ids, refs int64
+	counts := map[string]int64{}
 	anyObject(save, func(object schema.Value) bool {
 		for _, m := range object.Members() {
-			switch m.Key {
-			case typeKey, easyTypeKey:
-				typed++
-			case IDKey:
-				ids++
-			case RefKey:
-				refs++
-			}
+			counts[m.Key]++
 		}
 		return false
 	})
 	return slices.DeleteFunc([]schema.Member{
-		{Key: "typed_object_count", Value: schema.Int(typed)},
-		{Key: "id_count", Value: schema.Int(ids)},
-		{Key: "reference_count", Value: schema.Int(refs)},
+		{Key: "typed_object_count", Value: schema.Int(counts[typeKey] + counts[easyTypeKey])},
+		{Key: "id_count", Value: schema.Int(counts[IDKey])},
+		{Key: "reference_count", Value: schema.Int(counts[RefKey])},
 	}, func(m schema.Member) bool { return m.Value.Equal(schema.Int(0)) })
+}
+
+// Graph is how these serializers write shared objects.
+var Graph = format.Graph{
+	IDKey: IDKey, RefKey: RefKey, VersionKey: VersionKey,
+	IsReserved: isReserved, HasIDs: HasIDs, HasMetadata: hasMetadata, HasLinks: hasLinks, Mend: Mend, Align: Align,
+}
+
+// Dialects tells inference of these serializers.
+var Dialects = format.Dialects{
+	Of: dialectOf, IsPairs: isPairs, HasTextKeys: hasTextKeys,
+	NewSpeller: newSpeller,
+}
+
+func hasLinks(s *schema.Schema) bool {
+	return Declared(s.Root) != Plain && slices.ContainsFunc(s.Types(), func(t *schema.Type) bool { return t.Field(RefKey) != nil })
+}
+
+// dialectOf goes by the first save that has a serializer's marks.
+func dialectOf(saves []schema.Value) string {
+	dialect := Plain
+	for _, save := range saves {
+		if dialect == Plain || dialect == Relaxed {
+			dialect = cmp.Or(Detect(save), dialect)
+		}
+	}
+	return string(dialect)
+}
+
+// hasTextKeys knows the serializers that write integer keys in a way of their own, so that keys in quotes are text.
+func hasTextKeys(dialect string, maps []schema.Value) bool {
+	hasBareKeys := func(v schema.Value) bool { return v.Style()&BareKeys != 0 }
+	return Dialect(dialect) == FullSerializer || (Dialect(dialect) == EasySave && !slices.ContainsFunc(maps, hasBareKeys))
+}
+
+// Guess says what a file that is not JSON probably is, or returns "".
+func Guess(data []byte) string {
+	if !looksEncrypted(data) {
+		return ""
+	}
+	return "it is probably encrypted with AES, as Easy Save 3 and many Unreal games do; save it with encryption off, " +
+		"or give `format` a decode and an encode command that know the password"
+}
+
+// looksEncrypted reports whether data is an initialisation vector and whole AES blocks, with no sign of any structure.
+func looksEncrypted(data []byte) bool {
+	const enough = 512
+	if len(data) < 3*aes.BlockSize || len(data)%aes.BlockSize != 0 {
+		return false
+	}
+	head := data[:min(len(data), enough)]
+	met, high := map[byte]bool{}, 0
+	for _, b := range head {
+		met[b], high = true, high+int(b>>7)
+	}
+	byChance := 256 * (1 - math.Pow(255.0/256, float64(len(head))))
+	return float64(len(met)) > 0.8*byChance && 5*high > len(head)
 }

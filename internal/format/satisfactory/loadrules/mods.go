@@ -1,6 +1,7 @@
 package loadrules
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -77,12 +78,10 @@ func (l modList) owner(namespace string) string {
 			continue
 		}
 		rest := namespace[len(mod):]
-		if (rest == "" || rest[0] < 'a') && (len(mod) > len(best) || (len(mod) == len(best) && mod < best)) {
+		isBetter := len(mod) > len(best) || (len(mod) == len(best) && mod < best)
+		if endsWord := rest == "" || rest[0] < 'a'; endsWord && isBetter {
 			best = mod
 		}
 	}
-	if best == "" {
-		return namespace
-	}
-	return best
+	return cmp.Or(best, namespace)
 }

@@ -3,10 +3,10 @@ package loadrules
 
 import (
 	"cmp"
-	"maps"
+	_ "embed"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
@@ -23,7 +23,7 @@ func Engine(unpack unpacker) engine.Engine {
 }
 
 func diff(old, now engine.Side) (engine.Comparison, error) {
-	return engine.Comparison{Changes: compare(takeCensus(old.Values()...), takeCensus(now.Values()...), old.Label)}, nil
+	return engine.Comparison{Changes: compare(censusOf(old), censusOf(now), old.Label)}, nil
 }
 
 // history judges every version against the last, since a player may skip those between.
@@ -32,9 +32,9 @@ func history(versions []engine.Side) ([]schema.Change, error) {
 		return nil, nil
 	}
 	var changes []schema.Change
-	now := takeCensus(versions[len(versions)-1].Values()...)
+	now := censusOf(versions[len(versions)-1])
 	for _, old := range versions[:len(versions)-1] {
-		changes = append(changes, compare(takeCensus(old.Values()...), now, old.Label)...)
+		changes = append(changes, compare(censusOf(old), now, old.Label)...)
 	}
 	return changes, nil
 }
@@ -43,10 +43,11 @@ func scan(save engine.Save, current engine.Side) (engine.Judgement, error) {
 	old := takeCensus(save.Value)
 	j := engine.Judgement{Version: strconv.Itoa(old.saveVersion), Status: finding.StatusLoads}
 	if len(current.Saves) == 0 {
-		j.Detail = "reads whole; " + old.needs()
+		used := slices.DeleteFunc(old.largestMods(), func(mod string) bool { return old.mods[mod].size() == 0 })
+		j.Detail = "reads whole; needs " + cmp.Or(some(used), "no mod")
 		return j, nil
 	}
-	c := &comparison{old: old, now: today.censusOf(current), label: j.Version}
+	c := &comparison{old: old, now: today.Of(current, censusOf), label: j.Version}
 	c.compareVersions()
 	c.compareMods()
 	var missing, doubtful []string
@@ -73,26 +74,87 @@ func scan(save engine.Save, current engine.Side) (engine.Judgement, error) {
 	return j, nil
 }
 
-func (c *census) needs() string {
-	used := maps.Clone(c.mods)
-	maps.DeleteFunc(used, func(_ string, f *footprint) bool { return f.size() == 0 })
-	return "needs " + cmp.Or(some(largestFirst(used, (*footprint).size)), "no mod")
-}
+var today engine.Memo[*census]
 
-// today spares a scan from counting the current saves again for each of the others.
-var today lastCensus
+func censusOf(side engine.Side) *census { return takeCensus(side.Values()...) }
 
-type lastCensus struct {
-	sync.Mutex
-	first  *engine.Save
-	census *census
-}
+const saveVersionPath = "/header/saveVersion"
 
-func (l *lastCensus) censusOf(side engine.Side) *census {
-	l.Lock()
-	defer l.Unlock()
-	if l.first != &side.Saves[0] {
-		l.first, l.census = &side.Saves[0], takeCensus(side.Values()...)
+// stamp is the save version, unless it fails to tell the versions apart, as when only a mod has changed.
+func stamp(versions [][]schema.Value) string {
+	groupOf := map[int]int{}
+	for i, saves := range versions {
+		for _, save := range saves {
+			version := number(save.Get("header"), "saveVersion")
+			group, seen := groupOf[version]
+			isMixed := !save.At(saveVersionPath).Equal(saves[0].At(saveVersionPath))
+			if len(versions) > 1 && ((seen && group != i) || isMixed) {
+				return ""
+			}
+			groupOf[version] = i
+		}
 	}
-	return l.census
+	return saveVersionPath
+}
+
+// frame describes what all saves share. Hundreds of classes would bury it, and the stored saves already say what those hold.
+//
+//go:embed schema.yaml
+var frame []byte
+
+func describe(versions []engine.Samples, stamp string) engine.Inference {
+	repeats := slices.ContainsFunc(versions, func(v engine.Samples) bool { return slices.ContainsFunc(v.Saves, repeatsPath) })
+	var result engine.Inference
+	for _, v := range versions {
+		entry := schema.Version{Label: v.Label}
+		if s, err := schema.Parse("schema.yaml", frame); err == nil && len(v.Saves) > 0 { // a test parses it
+			s.Inferred, entry.Schema = true, s
+			if stamp == saveVersionPath {
+				s.Root.Field("header").Type.Field("saveVersion").Type.Const = v.Saves[0].At(stamp)
+			}
+			if repeats {
+				s.Root.Field("levels").Type.Elem.Field("objects").Type.ItemKey = nil
+			}
+		}
+		result.History = append(result.History, entry)
+	}
+	return result
+}
+
+func repeatsPath(save schema.Value) bool {
+	for _, level := range save.Get("levels").Items() {
+		seen := map[string]bool{}
+		for _, object := range level.Get("objects").Items() {
+			seen[object.Get("path").Text()] = true
+		}
+		if len(seen) < len(level.Get("objects").Items()) {
+			return true
+		}
+	}
+	return false
+}
+
+// varies allows only changes after which the game could still have written the save.
+func varies(path []string, part schema.Value) bool {
+	const level, object, member = 2, 4, 5 // the lengths of their paths
+	switch {
+	case len(path) < level || path[0] != "levels":
+		return slices.Equal(path, []string{"header", "sessionName"})
+	case len(path) == level:
+		return part.Get("name").Text() != "" // one that was never visited is not saved
+	case path[2] != "objects" || len(path) < object:
+		return false
+	case len(path) == object:
+		return part.Get("actor").Bool() && part.Get("components").Exists() && len(part.Get("components").Items()) == 0
+	case len(path) == member:
+		return false
+	case path[object] != "properties":
+		return path[object] == "position"
+	case len(path) == member+1:
+		return true // left out, a property is at its default
+	}
+	// Text further in may be half of a reference, and a list's length may be fixed.
+	isNumberOrBool := slices.Contains([]schema.ValueKind{schema.IntValue, schema.FloatValue, schema.BoolValue}, part.Kind())
+	last := path[len(path)-1]
+	return isNumberOrBool && last != "" && last[0] > '9'
 }

@@ -21,7 +21,7 @@ func RealSaves(t testing.TB) []RealSave {
 	t.Helper()
 	folder := filepath.Join("..", "shared", "saves", "satisfactory")
 	manifest, err := os.ReadFile(filepath.Join(folder, "manifest.tsv"))
-	for up := 0; err != nil && up < 3; up++ {
+	for up := 0; err != nil && up < 4; up++ {
 		folder = filepath.Join("..", folder)
 		manifest, err = os.ReadFile(filepath.Join(folder, "manifest.tsv"))
 	}

@@ -6,7 +6,13 @@ import (
 	"bytes"
 	"compress/zlib"
 	"crypto/md5" //nolint:gosec // the format's own checksum
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
 )
 
 // A World is one save.
@@ -117,4 +123,178 @@ func refs(paths []string) []byte {
 		list = Pack(list, Ref(path))
 	}
 	return list
+}
+
+// Random returns a small world, in which some levels and objects have kept an older version. All of it can be decoded.
+func Random(version int, seed uint64) World {
+	r := dice{rand.New(rand.NewPCG(seed, uint64(version)))}
+	w := World{Version: version, Build: 150000 + version, Persistent: r.level("", version)}
+	for i := 0; version >= 29 && i < 3; i++ {
+		own := version
+		if version >= 51 {
+			own -= r.IntN(2) * r.IntN(version-45)
+		}
+		w.Streamed = append(w.Streamed, r.level(fmt.Sprint("Cell", i), own))
+	}
+	return w
+}
+
+type dice struct{ *rand.Rand }
+
+func (r dice) level(name string, version int) Level {
+	level := Level{Name: name, Version: version, Destroyed: []string{name + ".Rock"}[:r.IntN(2)]}
+	for i := range 1 + r.IntN(3) {
+		path, own := fmt.Sprint(name, ".Thing", i), version
+		if version >= 38 {
+			own -= r.IntN(2) * r.IntN(version-35)
+		}
+		actor := Object{Class: "/Game/FactoryGame/Box.Box_C", Path: path, Version: own, Components: []string{path + ".Part"}, Properties: r.properties(2)}
+		if r.IntN(3) == 0 {
+			actor.Class, actor.Native = "/Game/FactoryGame/PowerLine.PowerLine_C", Pack(Ref(path+".Part"), Ref(""))
+		}
+		part := Object{Class: "/Script/FactoryGame.FGPart", Path: path + ".Part", Outer: path, Version: own, Properties: r.properties(1), Native: only(own >= 41, 0)}
+		level.Objects = append(level.Objects, actor, part)
+	}
+	return level
+}
+
+func (r dice) properties(depth int) []Property {
+	all := []Property{
+		{"mCount", int(int32(r.Uint32()))}, {"mCharge", r.Float32()}, {"mIsOn", r.IntN(2) == 0},
+		{"mLabel", []string{"", "plain", "Größe 🏭"}[r.IntN(3)]}, {"mTarget", Ref(".Thing0")},
+		{"mRecipes", []Ref{"/Game/FactoryGame/A.A_C", ""}[:r.IntN(3)]}, {"mOffset", Vector{r.Float32(), -1, 0}},
+		{"mItem", Item{Class: "/Game/FactoryGame/Ore.Ore_C"}},
+	}
+	if depth > 0 {
+		all = append(all, Property{"mSettings", r.properties(depth - 1)}, Property{"mTool", Item{"/Game/FactoryGame/Saw.Saw_C", r.properties(0)}})
+	}
+	r.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	return all[:r.IntN(len(all)+1)]
+}
+
+// A Ref is the path of a class or an asset if it starts with a slash, and otherwise of an object.
+type Ref string
+
+// Pack joins values as a save stores them. An int and a bool take four bytes.
+func Pack(values ...any) []byte {
+	var out []byte
+	for _, value := range values {
+		switch v := value.(type) {
+		case int:
+			out = binary.LittleEndian.AppendUint32(out, uint32(v))
+		case bool:
+			out = append(out, Pack([4]bool{v})...)
+		case []byte:
+			out = append(out, v...)
+		case string:
+			out = append(out, text(v)...)
+		case Ref:
+			isObject := v != "" && v[0] != '/'
+			out = append(out, Pack(only(isObject, "Persistent_Level"), only(!isObject, ""), string(v))...)
+		default:
+			var err error
+			if out, err = binary.Append(out, binary.LittleEndian, v); err != nil {
+				panic(err)
+			}
+		}
+	}
+	return out
+}
+
+func text(s string) []byte {
+	switch {
+	case s == "":
+		return Pack(0)
+	case strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII }):
+		units := utf16.Encode([]rune(s + "\x00"))
+		return Pack(-len(units), units)
+	}
+	return Pack(len(s)+1, []byte(s), uint8(0))
+}
+
+func only(present bool, values ...any) []byte {
+	if !present {
+		return nil
+	}
+	return Pack(values...)
+}
+
+// A Property has a value that is an int, float32, bool, string, Ref, []Ref, Vector, Item, Opaque, or []Property for a struct.
+type Property struct {
+	Name  string
+	Value any
+}
+
+// A Vector has the width of its object's version.
+type Vector [3]float32
+
+// An Item is in an inventory. From version 43 it has a state, which is a []Property or Opaque.
+type Item struct {
+	Class Ref
+	State any
+}
+
+// Opaque is the bytes of a struct whose layout only its mod knows.
+type Opaque []byte
+
+func properties(list []Property, version int) []byte {
+	var out []byte
+	for _, p := range list {
+		out = append(out, p.bytes(version)...)
+	}
+	return Pack(out, "None")
+}
+
+func (p Property) bytes(version int) []byte {
+	kind, of, value := describe(p.Value, version)
+	truth, _ := p.Value.(bool)
+	if version < 53 {
+		return Pack(p.Name, kind+"Property", len(value), 0, only(kind == "Bool", [1]bool{truth}),
+			only(kind == "Array", of), only(kind == "Struct", of, make([]byte, 16)), uint8(0), value)
+	}
+	var flags uint8
+	if _, isList := p.Value.([]Property); truth {
+		flags = 0x10
+	} else if kind == "Struct" && !isList {
+		flags = 0x08
+	}
+	return Pack(p.Name, kind+"Property", only(of == "", 0), only(kind == "Array", 1, of, 0),
+		only(kind == "Struct", 1, of, 1, "/Script/FactoryGame", 0), len(value), flags, value)
+}
+
+func describe(value any, version int) (kind, of string, data []byte) {
+	switch v := value.(type) {
+	case int:
+		return "Int", "", Pack(v)
+	case float32:
+		return "Float", "", Pack(v)
+	case bool:
+		return "Bool", "", nil
+	case string:
+		return "Str", "", Pack(v)
+	case Ref:
+		return "Object", "", Pack(v)
+	case []Ref:
+		data = Pack(len(v))
+		for _, ref := range v {
+			data = Pack(data, ref)
+		}
+		return "Array", "ObjectProperty", data
+	case Vector:
+		return "Struct", "Vector", Pack(only(version < 37, v), only(version >= 37, float64(v[0]), float64(v[1]), float64(v[2])))
+	case Item:
+		if version < 43 {
+			return "Struct", "InventoryItem", Pack(v.Class, Ref(""))
+		}
+		if v.State == nil {
+			return "Struct", "InventoryItem", Pack(v.Class, false)
+		}
+		_, _, state := describe(v.State, version)
+		return "Struct", "InventoryItem", Pack(v.Class, true, Ref("/Script/FactoryGame.TestState"), len(state), state)
+	case Opaque:
+		return "Struct", "Secret", v
+	case []Property:
+		return "Struct", "Settings", properties(v, version)
+	}
+	panic(fmt.Sprintf("no property holds a %T", value))
 }
