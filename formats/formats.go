@@ -69,7 +69,7 @@ func detect(data []byte, limits limit.Limits, wrappersLeft int) *stack {
 	// A binary file may start like text by chance, so the formats that are text come second.
 	for _, isText := range []bool{false, true} {
 		for _, d := range registry.Formats {
-			if d.Text == isText && d.New(limits).Sniff(data) {
+			if d.Text == isText && d.New(limits).Sniff(unmarked(d, data)) {
 				return newStack(d, limits)
 			}
 		}

@@ -48,13 +48,22 @@ func (s *stack) Extension() string {
 
 func (s *stack) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 	if len(s.wrappers) == 0 {
-		return s.codec.Decode(data, root)
+		return s.codec.Decode(unmarked(s.definition, data), root)
 	}
 	plain, err := Plain(s, data)
 	if err != nil {
 		return schema.Value{}, err
 	}
-	return s.codec.Decode(plain, root)
+	return s.codec.Decode(unmarked(s.definition, plain), root)
+}
+
+// unmarked gives a text format plain UTF-8, so that no codec has to know of byte-order marks.
+func unmarked(d *format.Definition, data []byte) []byte {
+	if _, isMarked := wrapper.TextEncodingOf(data); !d.Text || !isMarked {
+		return data
+	}
+	text, _ := textfile.UTF8(data) // what is not UTF-16 is replaced, and is no error
+	return text
 }
 
 func (s *stack) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
