@@ -46,7 +46,7 @@ type Definition struct {
 
 	// NeedsSchema means that a file cannot be decoded without its type.
 	NeedsSchema bool
-	// Text means that a file is text, which may have a byte-order mark or be UTF-16.
+	// Text means that a file is text, which reaches the codec as UTF-8 with no byte-order mark.
 	// It is detected only when no other format fits, and has no lengths to damage.
 	Text bool
 	// ByName means that a loader finds fields by name, so damage that one version was tested with is not repeated on the next.
