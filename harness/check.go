@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/compatcheck/compatcheck/internal/command/testlog"
+	"github.com/compatcheck/compatcheck/internal/fuzz/native"
 	"github.com/compatcheck/compatcheck/internal/gate"
 	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/project"
@@ -124,4 +126,62 @@ func names(cfg *config.Config, dir string) bool {
 	asFolder := pkg != "" && filepath.Clean(pkg) == inside
 	asImportPath := !strings.HasPrefix(pkg, ".") && strings.HasSuffix(pkg, "/"+filepath.ToSlash(inside))
 	return asFolder || asImportPath
+}
+
+// forbidCaching keeps go test from storing the package's result.
+//
+// It would reuse one until a file or a variable in the test's log changes. That log cannot be made whole: it lacks what
+// workers, init functions and C code read, and go test ignores files outside the module. A log with a wrong header is never used.
+func forbidCaching(t testing.TB) {
+	t.Helper()
+	option := flag.Lookup("test.testlogfile")
+	if option == nil || option.Value.String() == "" {
+		return
+	}
+	if err := spoilHeader(option.Value.String()); err != nil {
+		t.Fatalf("compatcheck: cannot keep go test from caching this result; run it with -count=1: %v", err)
+	}
+}
+
+func spoilHeader(path string) error {
+	// A line longer than the log's buffer gets the header written now, and not later over our mark.
+	_ = os.Getenv(strings.Repeat("_", 16<<10))
+	log, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = log.WriteString("!")
+	return errors.Join(err, log.Close())
+}
+
+// Fuzz makes a fuzz test of the game's Save and Load, guided by their coverage.
+//
+//	func FuzzLoad(f *testing.F) { harness.Fuzz(f, game) }
+//
+// It starts from saves of every version. What stays valid must load with nothing lost, and
+// the rest must be refused or repaired. A failure is printed and stored as [Check] does it.
+// Without -fuzz, only the seeds run. As with Check, the test is started again in other processes.
+func Fuzz[T any](f *testing.F, game Game[T]) {
+	f.Helper()
+	game.mustBeWhole(f)
+	forbidCaching(f)
+	native.Run(f, native.Test{Game: game.untyped(), Dir: packageDir, Config: ownConfig})
+}
+
+// FuzzApply is [Fuzz] for the entries that one game captures and another applies.
+// It needs Game.Start, with Live.Objects, Live.Capture and Live.Apply.
+func FuzzApply[T any](f *testing.F, game Game[T]) {
+	f.Helper()
+	game.mustBeWhole(f)
+	forbidCaching(f)
+	native.Run(f, native.Test{Game: game.untyped(), Applies: true, Dir: packageDir, Config: ownConfig})
+}
+
+func (g Game[T]) mustBeWhole(t testing.TB) {
+	t.Helper()
+	isFile := g.Save != nil && g.Load != nil
+	isFolder := g.SaveFiles != nil || g.LoadFiles != nil
+	if g.Version == nil || (!isFile && !isFolder) {
+		t.Fatal("compatcheck: a Game needs a Version, a Save and a Load")
+	}
 }

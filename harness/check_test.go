@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/harness"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 )
 
 // A verdict is a test that records what Check says, and does not fail.
@@ -45,7 +45,7 @@ func (v *verdict) Fatal(args ...any) { v.Fatalf("%s", fmt.Sprint(args...)) }
 // judge runs Check in a new folder, which holds these files. Workers start again at t, so a test calls it once.
 func judge[T any](t *testing.T, game harness.Game[T], files map[string]string) *verdict {
 	t.Helper()
-	if gotarget.IsWorker() {
+	if worker.IsWorker() {
 		harness.Check(t, game) // never returns, so a folder made before it would stay
 	}
 	t.Chdir(t.TempDir())

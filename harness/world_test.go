@@ -14,7 +14,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
 	"github.com/compatcheck/compatcheck/internal/target/launch"
 	"github.com/compatcheck/compatcheck/schema"
@@ -66,7 +66,7 @@ func TestWorld(t *testing.T) { passes[World](t, 40) }
 func TestCity(t *testing.T) { passes[City](t, 2) }
 
 func passes[T any](t *testing.T, cases int) {
-	if gotarget.IsWorker() {
+	if worker.IsWorker() {
 		harness.Check(t, harness.Game[T]{Version: 1, Save: saveJSON[T], Load: loadJSON[T]})
 	}
 	checkCases(t, openGame(t, t.Name()), cases, 1)

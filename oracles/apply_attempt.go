@@ -48,7 +48,7 @@ func newAttemptScript(start []target.Step, id string) *attemptScript {
 // try adds the steps that apply a text and look at the game. If the text may be taken, more steps capture the object and apply that entry.
 func (s *attemptScript) try(a entries.Attempt, mayBeTaken bool) attemptSteps {
 	steps := attemptSteps{Attempt: a, before: len(s.steps) - 1}
-	steps.apply, steps.after = s.add(target.Step{Op: target.OpApply, Name: s.id, Text: a.Text}), s.do(target.OpLook)
+	steps.apply, steps.after = s.apply(s.id, a.Text), s.do(target.OpLook)
 	if mayBeTaken {
 		steps.capture, steps.held = s.capture(s.id), s.do(target.OpLook)
 		steps.again = s.applyCaptured(s.id, steps.capture)
@@ -167,8 +167,8 @@ func (g *Game) steadyChange(s *attemptScript, results []target.Result, before, a
 	if g.Current.Schema == nil || results[before].State.Equal(results[after].State) {
 		return nil
 	}
-	changes, _ := g.compare(results[before].State, results[after].State)
-	noise, _ := g.compare(results[s.baseline[0]].State, results[s.baseline[1]].State)
+	changes := g.compare(results[before].State, results[after].State)
+	noise := g.compare(results[s.baseline[0]].State, results[s.baseline[1]].State)
 	revision := objectIn(results[after], s.id, "").Revision
 	for _, d := range without(changes, noise) {
 		if !isRevision(d.Actual, revision) {

@@ -75,9 +75,7 @@ type callCheck struct {
 func (k *callCheck) then(assertion func()) { k.assertions = append(k.assertions, assertion) }
 
 func (k *callCheck) fail(rule finding.Rule, path, fix, format string, args ...any) {
-	f := playFailure(k.snapshot.Case, rule, path, fmt.Sprintf(format, args...), fix)
-	f.CauseName = string(rule)
-	k.failures = append(k.failures, f)
+	k.failures = append(k.failures, ruleFailure(k.snapshot.Case, rule, path, fmt.Sprintf(format, args...), fix))
 }
 
 func (k *callCheck) succeeded(step int) bool { return !k.results[step].Refused }
@@ -142,9 +140,8 @@ func (k *callCheck) log() {
 	}
 	isLoggedRefusal := func(step int) bool { return !k.succeeded(step) && logsAnything(k.results[step]) }
 	for _, text := range texts {
-		bad := target.Step{Op: target.OpApply, Name: entry.Object, Text: text}
-		k.add(bad)
-		second, third := k.add(bad), k.add(bad)
+		k.apply(entry.Object, text)
+		second, third := k.apply(entry.Object, text), k.apply(entry.Object, text)
 		k.then(func() {
 			if isLoggedRefusal(second) && isLoggedRefusal(third) {
 				k.fail(finding.ApplyLogFlood, "/apply", "remember which refusals have been logged", "Apply logs the same refusal on every try, so a sender can fill the log.")
@@ -174,7 +171,7 @@ func (k *callCheck) withoutGUID() {
 		_, gaveEntry := k.snapshot.entries[o.ID]
 		needsGUID := o.GUID == "" && !o.Unsaved && !k.snapshot.savable(o)
 		if needsGUID && !gaveEntry {
-			step := k.add(target.Step{Op: target.OpApply, Name: o.ID, Text: `{"GUID":"","Data":{}}`})
+			step := k.apply(o.ID, `{"GUID":"","Data":{}}`)
 			k.then(func() {
 				if k.succeeded(step) {
 					k.fail(finding.ApplyNotSavable, "/apply", "refuse an object without a GUID", "Apply takes an entry for %q, which has no GUID.", o.ID)
@@ -202,7 +199,7 @@ func (k *callCheck) registration() {
 	captures, asked := make([]int, len(objects)), make([][]int, len(objects))
 	for i, o := range objects {
 		captures[i] = k.capture(o.ID)
-		k.add(target.Step{Op: target.OpApply, Name: o.ID, Text: "]"})
+		k.apply(o.ID, "]")
 		asked[i] = k.byGUID(o, captures[i])
 	}
 	for i, o := range objects {
@@ -274,7 +271,7 @@ func (k *callCheck) allowList() {
 
 func (k *callCheck) modIDs() {
 	const id, fix = "compatcheck", "fold a mod's id to one case, and refuse one that is already there"
-	register := func(id string) int { return k.add(target.Step{Op: target.OpRegisterMod, Name: id}) }
+	register := func(id string) int { return k.doTo(target.OpRegisterMod, id) }
 	register(id) // refused only if the game keeps its mods from one new game to the next
 	twice, otherCase := register(id), register("CompatCheck")
 	k.then(func() {
@@ -293,7 +290,7 @@ func (k *callCheck) itemIDs() {
 		if slices.Contains(k.Items, swapped) {
 			continue
 		}
-		exact, other := k.add(target.Step{Op: target.OpFindItem, Name: id}), k.add(target.Step{Op: target.OpFindItem, Name: swapped})
+		exact, other := k.doTo(target.OpFindItem, id), k.doTo(target.OpFindItem, swapped)
 		k.then(func() {
 			const fix = "compare item ids exactly"
 			if !k.succeeded(exact) {

@@ -15,15 +15,10 @@ import (
 // Capture checks the entries that a game gives once it has played a case, and
 // that applying them restores each object. Entries go both ways between
 // that game and a new one, one that has played half as far, and one that has loaded Case.Before.
-func Capture(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	verdict, err := g.checkCaptures(ctx, c)
-	return verdict.endedBy(err)
-}
-
-func (g *Game) checkCaptures(ctx context.Context, c Case) (v Verdict, err error) {
+func Capture(ctx context.Context, g *Game, c Case) (v Verdict, err error) {
 	late, err := g.snapshotOf(ctx, c)
 	if err != nil {
-		return v, err
+		return v.endedBy(err)
 	}
 	v.Failures = late.wrongEntries()
 	own := "after these steps"
@@ -33,7 +28,7 @@ func (g *Game) checkCaptures(ctx context.Context, c Case) (v Verdict, err error)
 	for _, other := range otherCases(c) {
 		early, err := g.snapshotOf(ctx, other.Case)
 		if err != nil {
-			return v, err
+			return v.endedBy(err)
 		}
 		for _, t := range []transfer{
 			{source: early, receiver: late, when: "captured " + other.when + " and applied " + own},
@@ -42,7 +37,7 @@ func (g *Game) checkCaptures(ctx context.Context, c Case) (v Verdict, err error)
 			failures, err := g.checkTransfer(ctx, c, t)
 			v = v.with(failures...)
 			if err != nil {
-				return v, err
+				return v.endedBy(err)
 			}
 		}
 	}
@@ -56,9 +51,9 @@ type otherCase struct {
 
 // otherCases returns the games that a case's own exchanges entries with.
 func otherCases(c Case) []otherCase {
-	others := []otherCase{{Case{Version: c.Version, Fresh: c.Fresh}, "in a new game"}}
+	others := []otherCase{{c.withSave(nil), "in a new game"}}
 	if c.Before != nil {
-		others = append(others, otherCase{Case{Version: c.Version, Save: c.Before, Fresh: c.Fresh}, "after the load of another save"})
+		others = append(others, otherCase{c.withSave(c.Before), "after the load of another save"})
 	}
 	c.Moves = c.Moves[:len(c.Moves)/2]
 	if len(c.Moves) > 0 {
@@ -89,8 +84,8 @@ func (m snapshot) wrongEntries() (failures []Failure) {
 }
 
 func entryFailure(c Case, rule finding.Rule, path, message, fix, entry string) Failure {
-	f := playFailure(c, rule, path, message, fix)
-	f.Shown, f.CauseName = formats.SingleFile([]byte(entry)), string(rule)
+	f := ruleFailure(c, rule, path, message, fix)
+	f.Shown = formats.SingleFile([]byte(entry))
 	return f
 }
 
@@ -168,7 +163,7 @@ func (g *Game) afterLoading(ctx context.Context, c Case, save target.Result) (*s
 	if save.Refused {
 		return nil, nil
 	}
-	c = Case{Version: c.Version, Save: save.Saved, Fresh: c.Fresh}
+	c = c.withSave(save.Saved)
 	s, _ := g.newScript(c)
 	if results, err := g.playEntries(ctx, c, s); err != nil || results[0].Refused {
 		return nil, err

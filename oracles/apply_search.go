@@ -51,7 +51,7 @@ func (s *entrySearch) run(ctx context.Context, c Case) error {
 	if err != nil {
 		return err
 	}
-	fresh, err := s.snapshotOf(ctx, Case{Version: c.Version, Fresh: c.Fresh})
+	fresh, err := s.snapshotOf(ctx, c.withSave(nil))
 	if err != nil {
 		return err
 	}
@@ -191,7 +191,7 @@ func (m snapshot) otherGUID(entry entries.Entry) string {
 // A text that shows a symptom is confirmed alone, and is in neither list.
 func (s *entrySearch) screen(ctx context.Context, receiver snapshot, attempts []entries.Attempt) (taken, refused []entries.Attempt, err error) {
 	err = s.runBatch(ctx, receiver, attempts, func(script *script, a entries.Attempt) symptomCheck {
-		apply := script.add(target.Step{Op: target.OpApply, Name: a.Object, Text: a.Text})
+		apply := script.apply(a.Object, a.Text)
 		return func(results []target.Result) string {
 			switch r := results[apply]; {
 			case r.Canaries > 0:
@@ -213,7 +213,7 @@ func (s *entrySearch) screen(ctx context.Context, receiver snapshot, attempts []
 // It compares only the entries, and leaves it to confirm to tell a fault from noise.
 func (s *entrySearch) checkTaken(ctx context.Context, receiver snapshot, attempts []entries.Attempt) error {
 	return s.runBatch(ctx, receiver, attempts, func(script *script, a entries.Attempt) symptomCheck {
-		script.add(target.Step{Op: target.OpApply, Name: a.Object, Text: a.Text})
+		script.apply(a.Object, a.Text)
 		first := script.capture(a.Object)
 		again, second := script.applyCaptured(a.Object, first), script.capture(a.Object)
 		return func(results []target.Result) string {
@@ -285,7 +285,7 @@ func (s *entrySearch) checkRefusals(ctx context.Context, receiver snapshot, atte
 	together := newAttemptScript(receiver.steps, attempts[0].Object)
 	before := len(together.steps) - 1
 	for _, a := range attempts[:last] {
-		together.add(target.Step{Op: target.OpApply, Name: a.Object, Text: a.Text})
+		together.apply(a.Object, a.Text)
 	}
 	all := together.try(attempts[last], false)
 	all.before = before

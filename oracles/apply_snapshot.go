@@ -37,7 +37,11 @@ func (s *script) replay(steps []target.Step) {
 	}
 }
 
-func (s *script) capture(id string) int { return s.add(target.Step{Op: target.OpCapture, Name: id}) }
+func (s *script) capture(id string) int { return s.doTo(target.OpCapture, id) }
+
+func (s *script) apply(id, entry string) int {
+	return s.add(target.Step{Op: target.OpApply, Name: id, Text: entry})
+}
 
 // applyCaptured applies what an earlier step captured.
 func (s *script) applyCaptured(id string, capture int) int {

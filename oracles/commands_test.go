@@ -21,6 +21,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 )
 
 // This file is all that the pairs know of the gate and the commands.
@@ -90,7 +91,7 @@ func (g onDisk) open(t *testing.T) *project.Project {
 
 // serveIfWorker serves a Go game if a [onDisk] started this process, and otherwise skips the test.
 func serveIfWorker[T any](t *testing.T, game harness.Game[T]) {
-	if !gotarget.IsWorker() {
+	if !worker.IsWorker() {
 		t.Skip("this is a worker of another test")
 	}
 	harness.Check(t, game)

@@ -86,8 +86,7 @@ func FewerSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if !verdict.State.Exists() {
 		return verdict, err
 	}
-	differences, _ := g.compare(expected, verdict.State)
-	for _, d := range differences {
+	for _, d := range g.compare(expected, verdict.State) {
 		for _, list := range parts.Slots(g.Current.Schema, expected) {
 			if !parts.Within(d.Path, list.Pointer) {
 				continue

@@ -37,7 +37,7 @@ func (g *Game) shortened(c Case) (formats.Save, []restoredList, error) {
 // setValidator adds a step that replaces the game's validator, if it can be replaced.
 func (g *Game) setValidator(s *script, validator string) {
 	if g.Target.Abilities().Can(target.OpValidator) {
-		s.add(target.Step{Op: target.OpValidator, Name: validator})
+		s.doTo(target.OpValidator, validator)
 	}
 }
 
@@ -75,9 +75,8 @@ func RunningSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return Verdict{}, err
 	}
 	inNewGame := results[looks[0]].State
-	anyway, _ := g.compare(inNewGame, results[looks[1]].State)
-	differences, _ := g.compare(inNewGame, results[looks[2]].State)
-	for _, d := range without(differences, anyway) {
+	anyway := g.compare(inNewGame, results[looks[1]].State)
+	for _, d := range without(g.compare(inNewGame, results[looks[2]].State), anyway) {
 		for _, list := range parts.Slots(g.Current.Schema, inNewGame) {
 			i := slices.IndexFunc(short, func(l restoredList) bool { return l.Pattern == list.Pattern })
 			if i < 0 || (c.Version == g.Current.Label && list.Pointer != short[i].Pointer) {
@@ -117,9 +116,8 @@ func RestoreEvent(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return Verdict{Save: save}.with(failure("missing", fmt.Sprintf("A version %s save loads with no restore event, so the game cannot fix it up.", c.Version))), nil
 	case c.Version == g.Current.Label:
 		// What is still wrong once the load is over is not the event's doing.
-		early, _ := g.compare(expected, seen[0])
-		anyway, _ := g.compare(expected, results[look].State)
-		if early := without(early, anyway); len(early) > 0 {
+		anyway := g.compare(expected, results[look].State)
+		if early := without(g.compare(expected, seen[0]), anyway); len(early) > 0 {
 			f := failure("early", fmt.Sprintf("The restore event comes before %s is restored, so what a listener fixes is overwritten.", subject(early[0])))
 			return Verdict{Save: save}.with(f.showing(valueMismatch(early[0]))), nil
 		}

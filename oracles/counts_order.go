@@ -59,7 +59,7 @@ func (g *Game) reversed(c Case, patterns []string) Case {
 			value = value.WithAt(p.Pointer, backwards(p.Type, value.At(p.Pointer)))
 		}
 	}
-	return Case{Version: c.Version, Value: s.Settle(value), Fresh: c.Fresh}
+	return c.withValue(s.Settle(value))
 }
 
 // backwards leaves in place the records that every save has, such as one that gives the version.
@@ -133,9 +133,8 @@ func (g *Game) changedByOrder(one, other ordering) (d schema.Difference, expecte
 	if err != nil || !one.verdict.State.Exists() || !other.verdict.State.Exists() {
 		return d, expected, false
 	}
-	wrong, _ := g.compare(expected, one.verdict.State)
-	between, _ := g.compare(other.verdict.State, one.verdict.State)
-	for _, d := range wrong {
+	between := g.compare(other.verdict.State, one.verdict.State)
+	for _, d := range g.compare(expected, one.verdict.State) {
 		if slices.ContainsFunc(between, func(b schema.Difference) bool { return b.Pattern == d.Pattern }) {
 			return d, expected, true
 		}

@@ -72,7 +72,7 @@ func (g *Game) blameCount(ctx context.Context, c Case, short []restoredList, ver
 // loadsMinimalSave reports whether a save with as many short lists, and nothing else in it, loads.
 func (g *Game) loadsMinimalSave(ctx context.Context, c Case, shortLists int) (bool, error) {
 	s, _ := g.Describe(c.Version)
-	bare := Case{Version: c.Version, Value: s.Settle(s.Root.Zero()), Fresh: c.Fresh}
+	bare := c.withValue(s.Settle(s.Root.Zero()))
 	expected, err := g.expectation(bare)
 	if err != nil || s.Validate(bare.Value) != nil || len(g.shortLists(bare, expected)) < shortLists {
 		return false, nil //nolint:nilerr // there is then no such save to try
@@ -148,8 +148,7 @@ func (g *Game) cutShort(ctx context.Context, c Case, l restoredList) (Verdict, e
 		return verdict, err
 	}
 	expected, err := g.afterTidying(c.Value)
-	anyway, _ := g.compare(expected, whole.State)
-	wrong = without(wrong, anyway)
+	wrong = without(wrong, g.compare(expected, whole.State))
 	if len(wrong) == 0 {
 		return verdict, err
 	}
@@ -186,8 +185,7 @@ func (g *Game) wrongAfterCut(c Case, l restoredList, state schema.Value) ([]sche
 	if err != nil {
 		return nil, err
 	}
-	differences, _ := g.compare(expected, state)
-	return slices.DeleteFunc(differences, func(d schema.Difference) bool {
+	return slices.DeleteFunc(g.compare(expected, state), func(d schema.Difference) bool {
 		isDerived := d.Field != nil && (d.Field.Is != "" || d.Field.AtLeast != "" || d.Field.AtMost != "")
 		isJudged := d.Path == l.Pointer || slices.ContainsFunc(judged, func(outer string) bool { return parts.Within(d.Path, outer) })
 		return isDerived || !isJudged
@@ -277,7 +275,7 @@ func (g *Game) listsToResize(c Case) (chosen []parts.Part) {
 // withSlots returns the case's save with other slots in one list.
 func (g *Game) withSlots(c Case, list parts.Part, slots []schema.Value) Case {
 	s, _ := g.Describe(c.Version)
-	return Case{Version: c.Version, Fresh: c.Fresh, Value: s.Settle(c.Value.WithAt(list.Pointer, schema.List(slots...)))}
+	return c.withValue(s.Settle(c.Value.WithAt(list.Pointer, schema.List(slots...))))
 }
 
 // withExtraSlot repeats the last slot. The copy gets an id of its own, so that only the count is wrong.

@@ -19,7 +19,7 @@ func validatorFailure(c Case, save formats.Save, path, message, fix string) Verd
 
 // loadWith adds a load with one of the validators, and returns its step.
 func (s *script) loadWith(validator string, load target.Step) int {
-	s.add(target.Step{Op: target.OpValidator, Name: validator})
+	s.doTo(target.OpValidator, validator)
 	return s.add(load)
 }
 

@@ -66,7 +66,7 @@ func (g *Game) stillMissing(ctx context.Context, c Case, before schema.Value, mi
 	if len(missing) == 0 {
 		return nil, nil
 	}
-	probe := Case{Version: c.Version, Value: c.Value, Fresh: c.Fresh}
+	probe := c.withValue(c.Value)
 	for _, o := range missing {
 		probe.Value = probe.Value.WithAt(o.from, another(o.Field.Type, o.saved, side))
 	}

@@ -13,7 +13,7 @@ func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict,
 	if !c.Thorough || (g.MaxSize > 0 && first.Resaved.Size() > g.MaxSize) {
 		return first, nil
 	}
-	second, err := g.load(ctx, finding.RoundTrip, Case{Version: c.Version, Save: first.Resaved, Fresh: c.Fresh})
+	second, err := g.load(ctx, finding.RoundTrip, c.withSave(first.Resaved))
 	switch {
 	case err != nil:
 		return first, err
@@ -32,8 +32,7 @@ func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict,
 	if err != nil && first.Failures == nil {
 		return first, err
 	}
-	changes, _ := g.compare(expected, second.State)
-	for _, d := range changes {
+	for _, d := range g.compare(expected, second.State) {
 		f := g.differs(finding.RoundTripDrift, c.Version, d)
 		f.Message = fmt.Sprintf("Each cycle of saving and loading changes %s again.%s", subject(d), diagnosis(d, ""))
 		f.Fix = "convert only saves of older versions, stamp what is written with the current one, and have a load replace what the initialiser put in"

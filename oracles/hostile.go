@@ -41,14 +41,13 @@ type hostileCase struct {
 
 func (h hostileCase) judge(ctx context.Context, outcome target.Outcome) ([]Failure, error) {
 	accepted := outcome.Status == target.Loaded || outcome.Saving
-	brokeDown := outcome.Status == target.Crashed || outcome.Status == target.Hung
 	switch {
 	case outcome.Canaries > 0:
 		return h.fails(finding.HostileCanary, "canary", "The game builds a type that a save asks for, in "+h.subject()+".",
 			"build only types from a fixed list, and look the name up before anything is constructed"), nil
-	case brokeDown && outcome.Saving:
+	case brokeDown(outcome) && outcome.Saving:
 		return h.broke(outcome, "when it saves after accepting "), nil
-	case brokeDown:
+	case brokeDown(outcome):
 		return h.broke(outcome, "on "), nil
 	case accepted && h.Demand == hostile.MustRefuse:
 		return h.wronglyAccepted(ctx, outcome)

@@ -89,8 +89,7 @@ func (h hostileCase) change(before, after schema.Value) *schema.Difference {
 	if before.Equal(after) {
 		return nil
 	}
-	differences, _ := h.compare(before, after)
-	for _, d := range differences {
+	for _, d := range h.compare(before, after) {
 		if !slices.ContainsFunc(h.Unsteady, func(path string) bool { return path != "" && strings.HasPrefix(d.Pattern+"/", path+"/") }) {
 			return &d
 		}
@@ -117,7 +116,7 @@ func (h hostileCase) unstable(ctx context.Context, first target.Outcome) ([]Fail
 	switch {
 	case err != nil:
 		return nil, err
-	case second.Status == target.Crashed || second.Status == target.Hung:
+	case brokeDown(second):
 		return h.broke(second, "on the save that it wrote after accepting "), nil
 	case second.Status != target.Loaded && h.Large:
 		return h.fails(finding.HostileUnstable, "outgrown", accepts+", and then writes one that it refuses"+because(second.Reason),

@@ -17,11 +17,11 @@ func (h hostileCase) halfLoaded(ctx context.Context) ([]Failure, error) {
 	try := func() int {
 		s.do(target.OpLook)
 		defer s.do(target.OpLook)
-		return s.add(target.Step{Op: target.OpLoad, Save: h.Save})
+		return s.load(h.Save)
 	}
 	loads := []int{try()}
 	if h.Before != nil {
-		s.add(target.Step{Op: target.OpLoad, Save: h.Before})
+		s.load(h.Before)
 		loads = append(loads, try())
 	}
 	outcome, err := h.Target.Run(ctx, target.Request{Script: s.steps, Fresh: h.Fresh, Memory: h.Memory})

@@ -61,17 +61,22 @@ func hasLoad(c Case) bool {
 // compareSaves ends a script with both sorts of save. The full one comes last, as it may refresh what the other relies on.
 func (g *Game) compareSaves(ctx context.Context, c Case, s *script) (Verdict, *mismatch, error) {
 	changes, full := s.do(target.OpSaveChanges), s.do(target.OpSave)
-	loadFull, expected := s.reload(full)
-	loadChanges, actual := s.reload(changes)
-	results, err := g.play(ctx, finding.Incremental, c, s)
+	return g.compareLoads(ctx, finding.Incremental, c, s, full, changes)
+}
+
+// compareLoads has new games load what two steps saved. It finds no mismatch if the reference itself does not load.
+func (g *Game) compareLoads(ctx context.Context, family finding.Family, c Case, s *script, reference, other int) (Verdict, *mismatch, error) {
+	loadReference, expected := s.reload(reference)
+	loadOther, actual := s.reload(other)
+	results, err := g.play(ctx, family, c, s)
 	if err != nil {
 		return Verdict{}, nil, err
 	}
-	verdict := Verdict{Save: results[changes].Saved}
-	if firstRefusal(results, full, loadFull) != nil {
-		return verdict, nil, nil // that is not about saving only the changes
+	verdict := Verdict{Save: results[other].Saved}
+	if firstRefusal(results, reference, loadReference) != nil {
+		return verdict, nil, nil
 	}
-	if refusal := firstRefusal(results, changes, loadChanges); refusal != nil {
+	if refusal := firstRefusal(results, other, loadOther); refusal != nil {
 		return verdict, refusalOf("a save", refusal), nil
 	}
 	return verdict, g.mismatchOf(results[expected], results[actual]), nil
@@ -108,8 +113,7 @@ func (g *Game) changesAt(place *mismatch, before, after target.Result) bool {
 		now, exists := objectList(after.Objects).saved().find(place.object.ID)
 		return existed != exists || !was.State.Equal(now.State)
 	}
-	differences, _ := g.compare(before.State, after.State)
-	return slices.ContainsFunc(differences, func(d schema.Difference) bool {
+	return slices.ContainsFunc(g.compare(before.State, after.State), func(d schema.Difference) bool {
 		return place.pattern == "" || parts.Within(d.Pattern, place.pattern) || parts.Within(place.pattern, d.Pattern)
 	})
 }

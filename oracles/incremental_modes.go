@@ -51,8 +51,8 @@ func isSkippable(o target.Object) bool {
 }
 
 func modeFailure(c Case, rule finding.Rule, o target.Object, what, fix string) Failure {
-	f := playFailure(c, rule, "/modes/"+string(o.Detection), fmt.Sprintf("%q, in the mode %s, %s.", o.ID, o.Detection, what), fix)
-	f.At, f.CauseName = schema.Join("/objects", o.ID), string(rule)
+	f := ruleFailure(c, rule, "/modes/"+string(o.Detection), fmt.Sprintf("%q, in the mode %s, %s.", o.ID, o.Detection, what), fix)
+	f.At = schema.Join("/objects", o.ID)
 	return f
 }
 
@@ -86,7 +86,7 @@ func (g *Game) ignoredMarks(ctx context.Context, c Case, objects objectList) (fa
 	var saves []int
 	for _, o := range objects {
 		if isSkippable(o) && !slices.ContainsFunc(marked, func(other target.Object) bool { return other.Detection == o.Detection }) {
-			s.add(target.Step{Op: target.OpMark, Name: o.ID})
+			s.doTo(target.OpMark, o.ID)
 			marked, saves = append(marked, o), append(saves, s.do(target.OpSaveChanges))
 		}
 	}

@@ -33,14 +33,14 @@ func Leak(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	case g.Current.Schema == nil || !alone.State.Exists():
 		return after, nil
 	}
-	changes, _ := g.compare(alone.State, after.State)
+	changes := g.compare(alone.State, after.State)
 	if len(changes) == 0 {
 		return after, nil
 	}
 	// What differs between two loads alone is not the earlier save's doing.
 	c.Before = nil
 	again, err := g.load(ctx, finding.RoundTrip, c)
-	if unsteady, _ := g.compare(alone.State, again.State); err != nil || len(unsteady) > 0 {
+	if unsteady := g.compare(alone.State, again.State); err != nil || len(unsteady) > 0 {
 		return after, err
 	}
 	for _, d := range changes {

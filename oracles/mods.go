@@ -43,7 +43,7 @@ func MissingPlugin(ctx context.Context, g *Game, c Case) (Verdict, error) {
 // loadWithout has a new game that lacks a mod load a save, and returns the objects that it then has.
 func (g *Game) loadWithout(ctx context.Context, family finding.Family, c Case, mod string, save formats.Save) (target.Result, objectList, error) {
 	s := &script{}
-	s.add(target.Step{Op: target.OpDisableMod, Name: mod})
+	s.doTo(target.OpDisableMod, mod)
 	load, look := s.load(save), s.do(target.OpLook)
 	results, err := g.play(ctx, family, c, s)
 	if err != nil {

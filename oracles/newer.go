@@ -23,7 +23,7 @@ func Newer(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		}
 		pointer := pointers[len(pointers)-1]
 		stamp := laterThan(c.Value.At(pointer))
-		newer := Case{Version: c.Version, Fresh: c.Fresh, Value: g.Current.Schema.Settle(c.Value.WithAt(pointer, stamp))}
+		newer := c.withValue(g.Current.Schema.Settle(c.Value.WithAt(pointer, stamp)))
 		if _, err := g.Encode(newer); err != nil || !stamp.Exists() {
 			continue // there is no later stamp, or its field has no room for one
 		}
@@ -40,7 +40,10 @@ func Newer(ctx context.Context, g *Game, c Case) (Verdict, error) {
 				verdict.Failures[i].Severity = Warning
 			}
 		}
-		all, outcome = all.joined(verdict), nil
+		if all.Failures == nil {
+			all.Save = verdict.Save
+		}
+		all, outcome = all.with(verdict.Failures...), nil
 	}
 	return all, outcome
 }

@@ -21,7 +21,8 @@ func (c objectList) find(id string) (target.Object, bool) {
 }
 
 func (c objectList) has(id string) bool {
-	return slices.ContainsFunc(c, func(o target.Object) bool { return o.ID == id })
+	_, found := c.find(id)
+	return found
 }
 
 // hasOwnerThat reports whether one of the objects that o is a part of meets the test. It ends even if the owners form a circle.
@@ -127,7 +128,7 @@ func (g *Game) mismatchOf(expected, actual target.Result) *mismatch {
 			return &mismatch{object: o, expected: showField(o.ID, a.State, fields[0]), actual: showField(o.ID, b.State, fields[0])}
 		}
 	}
-	if differences, _ := g.compare(expected.State, actual.State); len(differences) > 0 {
+	if differences := g.compare(expected.State, actual.State); len(differences) > 0 {
 		return valueMismatch(differences[0])
 	}
 	return nil
@@ -136,6 +137,13 @@ func (g *Game) mismatchOf(expected, actual target.Result) *mismatch {
 // playFailure starts a failure that a case's moves lead to.
 func playFailure(c Case, rule finding.Rule, path, message, fix string) Failure {
 	return Failure{Finding: Finding{Rule: rule, Severity: Error, Version: c.Version, Path: path, Message: message, Fix: fix, Steps: describeMoves(c.Moves)}}
+}
+
+// ruleFailure is a [playFailure] that has the same cause as all others of its rule.
+func ruleFailure(c Case, rule finding.Rule, path, message, fix string) Failure {
+	f := playFailure(c, rule, path, message, fix)
+	f.CauseName = string(rule)
+	return f
 }
 
 func (f Failure) showing(m *mismatch) Failure {

@@ -39,7 +39,7 @@ func OldBuild(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		f.Output = outcome.Output
 		return verdict.with(f), nil
 	}
-	back, err := g.load(ctx, finding.Forward, Case{Version: c.Version, Save: outcome.Saved, Fresh: c.Fresh})
+	back, err := g.load(ctx, finding.Forward, c.withSave(outcome.Saved))
 	f := failure(finding.HostileOldBuildLoses, fmt.Sprintf("The build %s accepts one of today's saves and does not keep it whole, so a player who goes back to it loses progress.", name))
 	switch {
 	case err != nil:
@@ -51,7 +51,7 @@ func OldBuild(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return verdict, nil
 	}
 	verdict.Compared = true
-	differences, _ := g.compare(today.State, back.State)
+	differences := g.compare(today.State, back.State)
 	if len(differences) == 0 || g.drifts(ctx, c, today) {
 		return verdict, nil
 	}
@@ -62,12 +62,8 @@ func OldBuild(ctx context.Context, g *Game, c Case) (Verdict, error) {
 
 // drifts reports whether today's build alone changes the state in a second cycle.
 func (g *Game) drifts(ctx context.Context, c Case, first Verdict) bool {
-	second, err := g.load(ctx, finding.RoundTrip, Case{Version: c.Version, Save: first.Resaved, Fresh: c.Fresh})
-	if err != nil || second.Failures != nil {
-		return true
-	}
-	differences, _ := g.compare(first.State, second.State)
-	return len(differences) > 0
+	second, err := g.load(ctx, finding.RoundTrip, c.withSave(first.Resaved))
+	return err != nil || second.Failures != nil || len(g.compare(first.State, second.State)) > 0
 }
 
 func (g *Game) other(ctx context.Context, name string) (target.Target, error) {

@@ -1,3 +1,8 @@
+// Package oracles holds the promises that a game's saves must keep. An [Oracle] judges
+// one [Case] of a [Game], and returns a [Verdict] with a [Failure] for each promise that is broken.
+//
+// An oracle takes the expected value from the schema history or from a frozen file,
+// never from the game. It does not choose, shrink or store cases.
 package oracles
 
 import (
@@ -87,6 +92,14 @@ type Case struct {
 	Thorough bool
 	// Fresh keeps earlier cases from having any effect on this one.
 	Fresh bool
+}
+
+// withSave and withValue start another case of the same version, with no moves.
+func (c Case) withSave(save formats.Save) Case {
+	return Case{Version: c.Version, Save: save, Fresh: c.Fresh}
+}
+func (c Case) withValue(v schema.Value) Case {
+	return Case{Version: c.Version, Value: v, Fresh: c.Fresh}
 }
 
 // An Oracle judges a case. An error means that it could not.
@@ -211,12 +224,4 @@ func (g *Game) afterLoad(family finding.Family, c Case, save formats.Save, outco
 func (v Verdict) with(failures ...Failure) Verdict {
 	v.Failures = append(v.Failures, failures...)
 	return v
-}
-
-// joined adds another verdict's failures, and keeps the save of the first that has any.
-func (v Verdict) joined(other Verdict) Verdict {
-	if v.Failures == nil {
-		v.Save = other.Save
-	}
-	return v.with(other.Failures...)
 }

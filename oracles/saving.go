@@ -23,23 +23,9 @@ func BackgroundSave(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			s.move(m)
 		}
 	}
-	background := s.do(target.OpFinishSave)
-	loadReference, expected := s.reload(reference)
-	loadBackground, actual := s.reload(background)
-	results, err := g.play(ctx, finding.RoundTrip, c, s)
-	if err != nil {
-		return Verdict{}.endedBy(err)
-	}
-	verdict := Verdict{Save: results[background].Saved}
-	if firstRefusal(results, reference, loadReference) != nil {
-		return verdict, nil
-	}
-	torn := g.mismatchOf(results[expected], results[actual])
-	if refusal := firstRefusal(results, background, loadBackground); refusal != nil {
-		torn = refusalOf("a save", refusal)
-	}
+	verdict, torn, err := g.compareLoads(ctx, finding.RoundTrip, c, s, reference, s.do(target.OpFinishSave))
 	if torn == nil {
-		return verdict, nil
+		return verdict.endedBy(err)
 	}
 	f := playFailure(c, finding.RoundTripTorn, "", "A save in the background does not hold the game as it was when the save began, so it can mix two moments.",
 		"take a whole copy of the state on the game's thread, and give only that to the background")
@@ -69,9 +55,7 @@ func (g *Game) overwriteSlot(ctx context.Context, c Case, room int) (Verdict, in
 		return Verdict{}, 0, err
 	}
 	old, first := s.do(target.OpSave), s.do(target.OpSaveToDisk)
-	for _, m := range c.Moves {
-		s.move(m)
-	}
+	s.moveAll(c.Moves)
 	played := s.do(target.OpSave)
 	// A player tries again, and the second try must not put a broken file in the backup's place.
 	s.add(target.Step{Op: target.OpSaveToDisk, Amount: room})

@@ -36,6 +36,8 @@ func (s *script) add(step target.Step) int {
 
 func (s *script) do(op target.Op) int { return s.add(target.Step{Op: op}) }
 
+func (s *script) doTo(op target.Op, name string) int { return s.add(target.Step{Op: op, Name: name}) }
+
 func (s *script) load(save formats.Save) int {
 	return s.add(target.Step{Op: target.OpLoad, Save: save})
 }
@@ -63,6 +65,12 @@ func (s *script) move(m Move) int {
 	}
 }
 
+func (s *script) moveAll(moves []Move) {
+	for _, m := range moves {
+		s.move(m)
+	}
+}
+
 // newScript starts a script with the load of the case's save, if it has one.
 func (g *Game) newScript(c Case) (*script, error) {
 	abilities := g.Target.Abilities()
@@ -87,9 +95,7 @@ func (g *Game) scriptOf(c Case) (*script, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, m := range c.Moves {
-		s.move(m)
-	}
+	s.moveAll(c.Moves)
 	return s, nil
 }
 

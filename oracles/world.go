@@ -28,9 +28,7 @@ func World(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	var looks, saves, loads, reloaded [2]int
 	cut := max(0, len(c.Moves)-1)
 	for i, moves := range [][]Move{c.Moves[:cut], c.Moves[cut:]} {
-		for _, m := range moves {
-			s.move(m)
-		}
+		s.moveAll(moves)
 		saves[i], looks[i] = s.do(target.OpSave), s.do(target.OpLook)
 	}
 	s.do(target.OpStart)
@@ -75,8 +73,8 @@ func (w worldRun) failure(rule finding.Rule, o target.Object, message, fix strin
 	case w.base.has(o.ID):
 		sort = "global"
 	}
-	f := playFailure(w.c, rule, "/objects/"+sort, message, fix)
-	f.At, f.CauseName = schema.Join("/objects", o.ID), string(rule)
+	f := ruleFailure(w.c, rule, "/objects/"+sort, message, fix)
+	f.At = schema.Join("/objects", o.ID)
 	return f
 }
 

@@ -69,11 +69,9 @@ func (w worldRun) loadOrder() []Failure {
 }
 
 func (w worldRun) outOfOrder(first, second target.Event) []Failure {
-	f := playFailure(w.c, finding.WorldLoadOrder, "/phases/"+string(first.Phase),
+	return []Failure{ruleFailure(w.c, finding.WorldLoadOrder, "/phases/"+string(first.Phase),
 		fmt.Sprintf("In a load, %s comes before %s, so it meets a world that is not whole yet.", eventInWords(first), eventInWords(second)),
-		"finish each phase for all objects before the next: base map, spawn, restore values and links, begin play")
-	f.CauseName = string(f.Rule)
-	return []Failure{f}
+		"finish each phase for all objects before the next: base map, spawn, restore values and links, begin play")}
 }
 
 // hooks checks that one hook comes before the work and one after it, in a game that reports either.

@@ -9,11 +9,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"text/tabwriter"
 	"time"
 
 	frozen "github.com/compatcheck/compatcheck/corpus/demo"
+	"github.com/compatcheck/compatcheck/internal/base/termtext"
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
 	"github.com/compatcheck/compatcheck/internal/finding"
@@ -21,6 +27,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/internal/target/launch"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/reports"
@@ -97,4 +104,114 @@ func newReport(result *reports.Result, dir string, planted []bugs.Bug) (*Report,
 		f.Input, f.InputSize, f.Source = "", 0, ""
 	}
 	return report, nil
+}
+
+// A worker is started at a "test", and the demo's is named after its bugs: demo/panic/wrong-skip.
+const workerName = "demo"
+
+// smallStack is ample for this game, and makes an overflow quick.
+const smallStack = 1 << 20
+
+func testName(planted []bugs.Bug) string {
+	name := workerName
+	for _, bug := range planted {
+		name += "/" + bug.Name
+	}
+	return name
+}
+
+// workerTest returns the parts of the name that this process was started at, if it is a worker.
+func workerTest() []string {
+	if !worker.IsWorker() || len(os.Args) != 2 {
+		return nil
+	}
+	return strings.Split(strings.NewReplacer("-test.run=", "", "^", "", "$", "").Replace(os.Args[1]), "/")
+}
+
+// ServeIfWorker runs the game, and never returns, in a process that [Check]
+// started. A program that calls Check must call this first.
+func ServeIfWorker() {
+	names := workerTest()
+	if len(names) == 0 || names[0] != workerName {
+		return
+	}
+	var planted []bugs.Bug
+	for _, name := range names[1:] {
+		bug, err := bugs.Named(name)
+		exitOn(err)
+		planted = append(planted, bug)
+	}
+	described, err := bugs.Game(planted...)
+	exitOn(err)
+	load := described.Load
+	described.Load = func(data []byte) (any, error) {
+		defer debug.SetMaxStack(debug.SetMaxStack(smallStack)) // or what follows a load would differ from a fresh worker's
+		return load(data)
+	}
+	runtime.GOMAXPROCS(1) // the game has one thread, and idle ones would spin between requests
+	worker.Serve(described)
+}
+
+func exitOn(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(2)
+	}
+}
+
+// A Report is the result of a check, with what the demo adds to it in text.
+type Report struct {
+	Result *reports.Result
+
+	planted []bugs.Bug
+	saves   [][]byte
+}
+
+// WriteText writes the result, between what was done and what to try next.
+func (r *Report) WriteText(w io.Writer, style reports.Style) error {
+	var text strings.Builder
+	fmt.Fprintf(&text, "The demo put saves of all %d versions of a small built-in game through its loader.\n", game.Version)
+	for _, bug := range r.planted {
+		fmt.Fprintf(&text, "Planted bug: %s\n", bug.Mistake)
+	}
+	text.WriteString("\n")
+	if err := r.Result.WriteText(&text, style); err != nil {
+		return err
+	}
+	for _, save := range r.saves {
+		fmt.Fprintf(&text, "\nThe smallest save that shows it (%d bytes):\n  %s\n", len(save), excerpt(save))
+	}
+	if len(r.planted) == 0 {
+		text.WriteString("\nNow break the game: `compatcheck demo --bug old-key-ignored`. `compatcheck demo --list` has more bugs.\n")
+	} else {
+		text.WriteString("\nTry another from `compatcheck demo --list`, or start on your own game with `compatcheck init`.\n")
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func excerpt(save []byte) string {
+	const longest = 1200
+	if len(save) > longest {
+		return excerpt(save[:longest]) + "..."
+	}
+	return strings.Join(termtext.Lines(string(save)), " ")
+}
+
+// A List names the bugs that can be planted.
+type List struct {
+	Bugs []bugs.Bug `json:"bugs"`
+}
+
+// WriteText writes the bugs under their kinds.
+func (l List) WriteText(w io.Writer) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for i, bug := range l.Bugs {
+		if i == 0 || bug.Kind != l.Bugs[i-1].Kind {
+			fmt.Fprintf(table, "%s\n", bug.Kind)
+		}
+		fmt.Fprintf(table, "  %-21s\t%-21s\t%s\n", bug.Name, bug.Rule, bug.Mistake)
+	}
+	fmt.Fprint(table, "\nPlant one with `compatcheck demo --bug NAME`.\n")
+	return table.Flush()
 }

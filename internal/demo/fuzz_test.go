@@ -5,9 +5,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
 	"github.com/compatcheck/compatcheck/internal/fuzz/native"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 
 func FuzzLoad(f *testing.F) { fuzzGame(f, false) }

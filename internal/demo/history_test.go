@@ -19,7 +19,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 )
 
 var update = flag.Bool("update", false, "write corpus/demo again")
@@ -42,7 +42,7 @@ func serveRelease[T any](version int) {
 	if version >= 4 {
 		items = map[string]any{"Sword": sword{}, "Flask": flask{}}
 	}
-	gotarget.Serve(gotarget.Game{
+	worker.Serve(worker.Game{
 		Type: reflect.TypeFor[T](), Version: version, Types: items, Identities: game.Identities(version),
 		Generators: game.Generators, Save: json.Marshal,
 		Load: func(data []byte) (any, error) {

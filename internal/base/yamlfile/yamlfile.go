@@ -67,11 +67,11 @@ func Parse(name string, data []byte) (root *Node, err error) {
 	})
 	switch len(docs) {
 	case 0:
-		return nil, fmt.Errorf("%s:1: the file is empty", name)
+		return nil, &Error{name, 1, "the file is empty"}
 	case 1:
 		return (&converter{file: name, anchors: map[string]anchor{}}).convert(docs[0].Body)
 	}
-	return nil, fmt.Errorf("%s:%d: a second YAML document starts here; keep one", name, docs[1].Body.GetToken().Position.Line)
+	return nil, &Error{name, docs[1].Body.GetToken().Position.Line, "a second YAML document starts here; keep one"}
 }
 
 type anchor struct {
@@ -177,9 +177,9 @@ func (c *converter) fillMapping(node *Node, pairs ...*ast.MappingValueNode) erro
 	return nil
 }
 
-// Errorf returns an error that starts with the node's file and line.
+// Errorf returns an [Error] at the node's file and line.
 func (n *Node) Errorf(format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %s", n.File, n.Line, fmt.Sprintf(format, args...))
+	return &Error{n.File, n.Line, fmt.Sprintf(format, args...)}
 }
 
 // Get returns the value of a mapping's key, or nil.

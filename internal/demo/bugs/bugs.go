@@ -10,7 +10,8 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/internal/demo/game"
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
+	"github.com/compatcheck/compatcheck/savekit"
 )
 
 // A Bug is one mistake, and the finding that it must give.
@@ -26,8 +27,8 @@ type Bug struct {
 	// plant changes the game's code, wire what one running game offers, and
 	// declare the game's types and declarations. A bug sets those that it needs.
 	plant   func(*game.Build)
-	wire    func(*game.Session, *gotarget.Live)
-	declare func(*gotarget.Game)
+	wire    func(*game.Session, *worker.Live)
+	declare func(*worker.Game)
 }
 
 // Family returns the first part of the bug's rule.
@@ -66,14 +67,14 @@ func Named(name string) (Bug, error) {
 }
 
 // Game returns the game with these bugs in it. Two that replace the same part do not combine.
-func Game(bugs ...Bug) (gotarget.Game, error) {
+func Game(bugs ...Bug) (worker.Game, error) {
 	build := game.New()
 	for _, bug := range bugs {
 		if bug.plant != nil {
 			bug.plant(build)
 		}
 	}
-	described, err := build.Describe(func() gotarget.Live { return start(build, bugs) })
+	described, err := build.Describe(func() worker.Live { return start(build, bugs) })
 	for _, bug := range bugs {
 		if bug.declare != nil {
 			bug.declare(&described)
@@ -82,7 +83,7 @@ func Game(bugs ...Bug) (gotarget.Game, error) {
 	return described, err
 }
 
-func start(build *game.Build, bugs []Bug) gotarget.Live {
+func start(build *game.Build, bugs []Bug) worker.Live {
 	s, err := build.Start()
 	if err != nil {
 		panic(err) // Describe has started the same build
@@ -95,3 +96,49 @@ func start(build *game.Build, bugs []Bug) gotarget.Live {
 	}
 	return live
 }
+
+type archive = savekit.Archive
+
+// onWake adds to what the game does once a save has loaded.
+func onWake(more func(*game.Session)) func(*game.Build) {
+	return func(b *game.Build) {
+		wake := b.Wake
+		b.Wake = func(s *game.Session) {
+			wake(s)
+			more(s)
+		}
+	}
+}
+
+// declares changes what the game tells savekit.
+func declares(change func(*savekit.Game)) func(*game.Build) {
+	return func(b *game.Build) {
+		declare := b.Declare
+		b.Declare = func(s *game.Session) savekit.Game {
+			declared := declare(s)
+			change(&declared)
+			return declared
+		}
+	}
+}
+
+// heroStep and dungeonStep replace one step of an object's Serialize method.
+func heroStep(name string, run func(*game.Hero, *archive)) func(*game.Build) {
+	return func(b *game.Build) { b.Hero.Step(name).Run = run }
+}
+
+func dungeonStep(name string, run func(*game.Dungeon, *archive)) func(*game.Build) {
+	return func(b *game.Build) { b.Dungeon.Step(name).Run = run }
+}
+
+// heroByHand and dungeonByHand take flagged fields over from savekit.
+func heroByHand(when func(*archive) bool, run func(*game.Hero, *archive)) func(*game.Build) {
+	return func(b *game.Build) { b.Hero.Prepend(when, run) }
+}
+
+func dungeonByHand(when func(*archive) bool, run func(*game.Dungeon, *archive)) func(*game.Build) {
+	return func(b *game.Build) { b.Dungeon.Prepend(when, run) }
+}
+
+// forget is a step that nobody wrote.
+func forget[T any](*T, *archive) {}

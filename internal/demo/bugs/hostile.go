@@ -9,32 +9,25 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/savekit"
 )
 
-// beforeLoad adds to what the game does with a save's bytes before savekit has them.
-func beforeLoad(first func(*game.Session, []byte)) func(*game.Build) {
-	return func(b *game.Build) {
-		b.Read = func(s *game.Session, data []byte) error {
-			first(s, data)
-			return s.Load(data)
-		}
-	}
+// reads replaces all of a load.
+func reads(read func(*game.Session, []byte) error) func(*game.Build) {
+	return func(b *game.Build) { b.Read = read }
 }
 
 func init() {
 	add("malformed input crashes", Bug{
 		Name: "empty-file-crash", Rule: finding.HostileCrash,
 		Mistake: "The loader looks at the first byte for a byte-order mark, and a full disk leaves no first byte.",
-		plant: func(b *game.Build) {
-			b.Read = func(s *game.Session, data []byte) error {
-				if data[0] == 0xef {
-					data = bytes.TrimPrefix(data, []byte("\ufeff"))
-				}
-				return s.Load(data)
+		plant: reads(func(s *game.Session, data []byte) error {
+			if data[0] == 0xef {
+				data = bytes.TrimPrefix(data, []byte("\ufeff"))
 			}
-		},
+			return s.Load(data)
+		}),
 	}, Bug{
 		Name: "index-out-of-range", Rule: finding.HostileCrash, Path: "/Globals/dungeon/Data/difficulty",
 		Mistake: "The load screen looks up the difficulty's name by a number that nothing has checked.",
@@ -56,7 +49,10 @@ func init() {
 	}, Bug{
 		Name: "slash-spins", Rule: finding.HostileHang,
 		Mistake: "The code that skips comments does not move on from a slash that starts none.",
-		plant:   beforeLoad(func(_ *game.Session, data []byte) { skipComments(data) }),
+		plant: reads(func(s *game.Session, data []byte) error {
+			skipComments(data)
+			return s.Load(data)
+		}),
 	}, Bug{
 		// The game itself can lock a key in its own chest, so a valid save shows this one.
 		Name: "reference-cycle", Rule: finding.RoundTrip.Rule(finding.Hang), Path: inChest + "keyIn",
@@ -73,15 +69,13 @@ func init() {
 	add("damage is let in", Bug{
 		Name: "empty-starts-anew", Rule: finding.HostileEmpty,
 		Mistake: "An empty save is taken for no save, and a new game starts.",
-		plant: func(b *game.Build) {
-			b.Read = func(s *game.Session, data []byte) error {
-				if len(data) == 0 {
-					return s.Restart()
-				}
-				return s.Load(data)
+		plant: reads(func(s *game.Session, data []byte) error {
+			if len(data) == 0 {
+				return s.Restart()
 			}
-		},
-		wire: func(_ *game.Session, live *gotarget.Live) {
+			return s.Load(data)
+		}),
+		wire: func(_ *game.Session, live *worker.Live) {
 			prescan := live.Prescan
 			live.Prescan = func(data []byte) error {
 				if len(data) == 0 {
@@ -93,9 +87,7 @@ func init() {
 	}, Bug{
 		Name: "truncated-accepted", Rule: finding.HostileTruncated,
 		Mistake: "A save that ends early is closed after its last whole section, and the player is not told.",
-		plant: func(b *game.Build) {
-			b.Open = func(data []byte) ([]byte, error) { return closedEarly(data), nil }
-		},
+		plant:   opens(closedEarly),
 	}, Bug{
 		Name: "half-repaired", Rule: finding.HostileUnstable, Path: inHero + "health",
 		Mistake: "Health above 100 is taken for the old scale and halved, on every load.",
@@ -107,10 +99,11 @@ func init() {
 	}, Bug{
 		Name: "half-loaded", Rule: finding.HostileHalfLoaded,
 		Mistake: "The running game is cleared before the loader knows that the file is JSON.",
-		plant: beforeLoad(func(s *game.Session, data []byte) {
+		plant: reads(func(s *game.Session, data []byte) error {
 			if !json.Valid(data) {
 				_ = s.Restart() // it fails only during a save, as the load then does
 			}
+			return s.Load(data)
 		}),
 	}, Bug{
 		Name: "canary-on-load", Rule: finding.HostileCanary, Path: inHero + "bag/*",
@@ -133,4 +126,46 @@ func init() {
 		Mistake: "A save that is nested exactly as deep as the limit is refused.",
 		plant:   declares(func(g *savekit.Game) { g.MaxDepth-- }),
 	})
+}
+
+// outsideStrings calls visit with the offset of each byte of JSON that is not in a string.
+func outsideStrings(text []byte, visit func(at int)) {
+	for at, inString := 0, false; at < len(text); at++ {
+		switch {
+		case text[at] == '"':
+			inString = !inString
+		case !inString:
+			visit(at)
+		case text[at] == '\\':
+			at++
+		}
+	}
+}
+
+func skipComments(text []byte) {
+	outsideStrings(text, func(at int) {
+		for at+1 < len(text) && text[at] == '/' {
+			if text[at+1] == '/' || text[at+1] == '*' {
+				at += 2
+			}
+		}
+	})
+}
+
+func closedEarly(data []byte) []byte {
+	depth, lastSection := 0, 0
+	outsideStrings(data, func(at int) {
+		switch c := data[at]; {
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		case c == ',' && depth == 1:
+			lastSection = at
+		}
+	})
+	if depth > 0 && lastSection > 0 {
+		return slices.Concat(data[:lastSection], []byte("}"))
+	}
+	return data
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -54,44 +54,49 @@ func init() {
 	})
 }
 
-func addConcern(c schema.Concern) func(*gotarget.Game) {
-	return func(g *gotarget.Game) { g.Identities.Concerns = append(g.Identities.Concerns, c) }
+func addConcern(c schema.Concern) func(*worker.Game) {
+	return func(g *worker.Game) { g.Identities.Concerns = append(g.Identities.Concerns, c) }
 }
 
-func replaceSlot(name string, slot schema.SaveSlot) func(*gotarget.Game) {
-	return func(g *gotarget.Game) {
+func replaceSlot(name string, slot schema.SaveSlot) func(*worker.Game) {
+	return func(g *worker.Game) {
 		slots := g.Identities.SaveSlots
 		slots[slices.IndexFunc(slots, func(s schema.SaveSlot) bool { return s.Name == name })] = slot
 	}
 }
 
-func reuseID(id schema.ID) func(*gotarget.Game) {
-	return func(g *gotarget.Game) {
+func reuseID(id schema.ID) func(*worker.Game) {
+	return func(g *worker.Game) {
 		ids := g.Identities.IDs
 		ids[slices.IndexFunc(ids, func(old schema.ID) bool { return old.Kind == id.Kind && old.ID == id.ID })] = id
 	}
 }
 
 // retag gives the game the types that it would have after an edit of one struct tag.
-func retag(old, edited string) func(*gotarget.Game) {
-	return func(g *gotarget.Game) {
+func retag(old, edited string) func(*worker.Game) {
+	return func(g *worker.Game) {
 		view, retagged := g.Type, withTag(g.Type, old, edited)
-		save, load, start := g.Save, g.Load, g.Start
-		g.Type = retagged
-		g.Save = func(state any) ([]byte, error) { return save(seenAs(view, state)) }
-		g.Load = func(data []byte) (any, error) {
-			state, err := load(data)
-			if err != nil {
-				return nil, err
-			}
-			return seenAs(retagged, state), nil
+		retype(g, retagged, func(state any) any { return seenAs(retagged, state) }, func(state any) any { return seenAs(view, state) })
+	}
+}
+
+// retype gives the game another saved type, with the conversions to it and back.
+func retype(g *worker.Game, t reflect.Type, to, back func(any) any) {
+	save, load, start := g.Save, g.Load, g.Start
+	g.Type = t
+	g.Save = func(state any) ([]byte, error) { return save(back(state)) }
+	g.Load = func(data []byte) (any, error) {
+		state, err := load(data)
+		if err != nil {
+			return nil, err
 		}
-		g.Start = func() gotarget.Live {
-			live := start()
-			state := live.State
-			live.State = func() any { return seenAs(retagged, state()) }
-			return live
-		}
+		return to(state), nil
+	}
+	g.Start = func() worker.Live {
+		live := start()
+		state := live.State
+		live.State = func() any { return to(state()) }
+		return live
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/demo/game"
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -48,7 +48,7 @@ func init() {
 	}, Bug{
 		Name: "mark-only-for-manual", Rule: finding.IncrementalMarkIgnored, Path: "/modes/automatic",
 		Mistake: "A mark is passed on only for objects in the mode manual.",
-		wire: func(s *game.Session, live *gotarget.Live) {
+		wire: func(s *game.Session, live *worker.Live) {
 			live.Mark = func(id string) {
 				if savekit.Find[*game.Tree](s.Scene, id) != nil {
 					s.Mark(id)
@@ -63,7 +63,7 @@ func init() {
 	add("saves in the background and on a full disk", Bug{
 		Name: "background-reads-live-game", Rule: finding.RoundTripTorn,
 		Mistake: "A background save reads the game when its turn comes, and not when it was asked for.",
-		wire: func(_ *game.Session, live *gotarget.Live) {
+		wire: func(_ *game.Session, live *worker.Live) {
 			live.BeginSave = func() func() ([]byte, error) { return live.Save }
 		},
 	}, Bug{
@@ -77,7 +77,7 @@ func detects(class string, mode savekit.Detection) func(*game.Build) {
 	return func(b *game.Build) { b.Detection[class] = mode }
 }
 
-func keepEntriesByCounter(_ *game.Session, live *gotarget.Live) {
+func keepEntriesByCounter(_ *game.Session, live *worker.Live) {
 	kept, saveChanges := map[string]schema.Value{}, live.SaveChanges
 	live.SaveChanges = func() ([]byte, error) {
 		data, err := saveChanges()
@@ -95,7 +95,7 @@ func keepEntriesByCounter(_ *game.Session, live *gotarget.Live) {
 	}
 }
 
-func writeInPlace(_ *game.Session, live *gotarget.Live) {
+func writeInPlace(_ *game.Session, live *worker.Live) {
 	const name = "quest.sav"
 	live.SaveTo = func(dir string) error {
 		data, err := live.Save()

@@ -74,11 +74,7 @@ func init() {
 	}, Bug{
 		Name: "name-reused", Rule: finding.ForwardLost, Path: inDungeon + "playTime",
 		Mistake: "Play time went from seconds to milliseconds under one name, and is only cast to its new type.",
-		plant: dungeonStep("seconds", func(d *game.Dungeon, a *archive) {
-			var old float64
-			a.Field("playTime", &old)
-			d.PlayTime = int64(old)
-		}),
+		plant:   dungeonStep("seconds", func(d *game.Dungeon, a *archive) { d.PlayTime = int64(read[float64](a, "playTime")) }),
 	})
 
 	add("new field absent", Bug{

@@ -6,7 +6,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/demo/game"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/json"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -39,7 +39,14 @@ func init() {
 	add("a save is a difference from the base map", Bug{
 		Name: "untouched-trees-saved", Rule: finding.WorldUntouchedSaved, Path: "/objects/placed",
 		Mistake: "Every tree is saved, picked or not.",
-		wire:    afterWriting(withEveryTree),
+		wire: afterWriting(func(s *game.Session, save schema.Value) schema.Value {
+			for guid := range savekit.All[*game.Tree](s.Scene) {
+				if save.Find("/Placed/GUID="+guid) == nil {
+					save = withEntry(save, "/Placed", guid, "Tree")
+				}
+			}
+			return save
+		}),
 	}, Bug{
 		Name: "removed-list-forgotten", Rule: finding.WorldRemovedReturns, Path: "/objects/placed",
 		Mistake: "A save lists only the thickets that were cut since the last load.",
@@ -72,7 +79,7 @@ func init() {
 	}, Bug{
 		Name: "mod-loss-silent", Rule: finding.WorldModLossUnreported, Path: "/objects/spawned",
 		Mistake: "The list of what a load will lose is taken before the load.",
-		wire: func(s *game.Session, live *gotarget.Live) {
+		wire: func(s *game.Session, live *worker.Live) {
 			var losses []string
 			load := live.Load
 			live.Load = func(data []byte) error { losses = s.Losses(); return load(data) }
@@ -83,7 +90,7 @@ func init() {
 
 // inPlay makes a mistake in the code that only a running game uses.
 func inPlay(change func(*game.Build)) wiring {
-	return func(s *game.Session, _ *gotarget.Live) {
+	return func(s *game.Session, _ *worker.Live) {
 		own := *s.Build
 		own.Hero, own.Dungeon, own.Chest = slices.Clone(own.Hero), slices.Clone(own.Dungeon), slices.Clone(own.Chest)
 		s.Build = &own
@@ -101,7 +108,7 @@ func edited(data []byte, err error, edit func(schema.Value) schema.Value) ([]byt
 
 // afterWriting gives a running game a last step of its own in each kind of save.
 func afterWriting(edit func(*game.Session, schema.Value) schema.Value) wiring {
-	return func(s *game.Session, live *gotarget.Live) {
+	return func(s *game.Session, live *worker.Live) {
 		write := s.Build.Write
 		inPlay(func(b *game.Build) {
 			b.Write = func(s *game.Session, scope savekit.Scope) ([]byte, error) {
@@ -128,16 +135,7 @@ func withEntry(save schema.Value, list, guid, class string, data ...schema.Membe
 	return save.WithAt(list, schema.List(append(slices.Clone(save.At(list).Items()), entry)...))
 }
 
-func withEveryTree(s *game.Session, save schema.Value) schema.Value {
-	for guid := range savekit.All[*game.Tree](s.Scene) {
-		if save.Find("/Placed/GUID="+guid) == nil {
-			save = withEntry(save, "/Placed", guid, "Tree")
-		}
-	}
-	return save
-}
-
-func forgetRemoved(s *game.Session, live *gotarget.Live) {
+func forgetRemoved(s *game.Session, live *worker.Live) {
 	var cutBefore []schema.Value
 	load := live.Load
 	live.Load = func(data []byte) error {
@@ -152,7 +150,7 @@ func forgetRemoved(s *game.Session, live *gotarget.Live) {
 	})(s, live)
 }
 
-func veinsBecomeChests(_ *game.Session, live *gotarget.Live) {
+func veinsBecomeChests(_ *game.Session, live *worker.Live) {
 	disable, load := live.DisableMod, live.Load
 	gone := false
 	live.DisableMod = func(id string) { gone = true; disable(id) }

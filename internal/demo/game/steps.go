@@ -1,6 +1,55 @@
 package game
 
-import "github.com/compatcheck/compatcheck/savekit"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/compatcheck/compatcheck/savekit"
+)
+
+// A Step is one part of an object's Serialize method.
+type Step[T any] struct {
+	Name string
+	// When is nil for a step that runs in every save and every load.
+	When func(*savekit.Archive) bool
+	Run  func(*T, *savekit.Archive)
+}
+
+// A Pipeline is a Serialize method in parts, so that one part can be swapped for a faulty one.
+type Pipeline[T any] []Step[T]
+
+// Step returns the step of this name, which must exist.
+func (p Pipeline[T]) Step(name string) *Step[T] {
+	return &p[slices.IndexFunc(p, func(s Step[T]) bool { return s.Name == name })]
+}
+
+// Prepend adds a first step. A field that it saves or loads by name is then left alone as a flagged one.
+func (p *Pipeline[T]) Prepend(when func(*savekit.Archive) bool, run func(*T, *savekit.Archive)) {
+	*p = slices.Insert(*p, 0, Step[T]{When: when, Run: run})
+}
+
+func (p Pipeline[T]) run(object *T, a *savekit.Archive) {
+	for _, step := range p {
+		if step.When == nil || step.When(a) {
+			step.Run(object, a)
+		}
+	}
+}
+
+// Before picks the loads of saves that are older than this version of a concern.
+func Before(concern savekit.Concern, version int) func(*savekit.Archive) bool {
+	return func(a *savekit.Archive) bool { return a.Version(concern) < version }
+}
+
+// Loading picks every load.
+func Loading(a *savekit.Archive) bool { return a.Loading() }
+
+// Saving picks every save.
+func Saving(a *savekit.Archive) bool { return !a.Loading() }
+
+func flagged[T any](_ *T, a *savekit.Archive) { a.Flagged() }
 
 // Version is the save version that this build writes.
 const Version = 6
@@ -86,15 +135,76 @@ func convertTorch(d *Dungeon, a *savekit.Archive) {
 	d.TorchLeft = until - d.Turn
 }
 
-func chestSteps() Pipeline[Chest] {
-	return Pipeline[Chest]{
-		{"flagged", nil, flagged[Chest]},
-		{"metal", Before(Loot, 2), recastLoot},
-	}
-}
-
 func recastLoot(c *Chest, _ *savekit.Archive) {
 	for i := range c.Loot {
 		c.Loot[i].Metal = c.Loot[i].Metal.Today()
+	}
+}
+
+// The ids of the game's content. They are case-sensitive.
+var (
+	biomes  = []string{"caves", "ruins"}
+	species = []string{"cat", "wolf"}
+	Recipes = []string{"bread", "hotpot", "tonic"}
+)
+
+// resolveHero forgets a recipe that is unknown; the game cannot go on without the other ids.
+func (b *Build) resolveHero(h *Hero, a *savekit.Archive) {
+	var known []string
+	for _, id := range h.Recipes {
+		id = b.today(id)
+		if slices.Contains(Recipes, id) && !slices.Contains(known, id) {
+			known = append(known, id)
+		}
+	}
+	h.Recipes = known
+	if h.Pet != nil {
+		a.Fail(b.resolve(&h.Pet.Species, "species", species))
+	}
+}
+
+func (b *Build) resolveDungeon(d *Dungeon, a *savekit.Archive) {
+	a.Fail(b.resolve(&d.Biome, "biome", biomes))
+}
+
+func (b *Build) today(id string) string { return cmp.Or(b.Aliases[id], id) }
+
+func (b *Build) resolve(id *string, kind string, known []string) error {
+	*id = b.today(*id)
+	if !slices.Contains(known, *id) {
+		return fmt.Errorf("unknown %s %.40q", kind, *id)
+	}
+	return nil
+}
+
+func checkHero(h *Hero, a *savekit.Archive) {
+	switch {
+	case h.Class < Warrior || h.Class > Mage || len(h.Ranks) != int(Mage)+1:
+		a.Fail(errors.New("the class is unknown, or not every class has a rank"))
+	case slices.Contains(h.Bag, nil):
+		a.Fail(errors.New("the bag has an empty item"))
+	}
+}
+
+func checkDungeon(d *Dungeon, a *savekit.Archive) {
+	if len(d.Camps) == 0 {
+		a.Fail(errors.New("there is no camp to wake in"))
+	}
+}
+
+func checkLinks(scene *savekit.Scene) error {
+	for guid, chest := range savekit.All[*Chest](scene) {
+		if chest.KeyIn != nil && savekit.Find[*Chest](scene, *chest.KeyIn) == nil {
+			return fmt.Errorf("the key of %.40q is in a chest that does not exist", guid)
+		}
+	}
+	return nil
+}
+
+// validate accepts a short save only from before version 5, when every list had two slots.
+func validate(v *savekit.Validation) {
+	v.Cancel = v.Versions[Main.GUID] >= 5
+	for _, count := range v.Counts {
+		v.Cancel = v.Cancel || count != 2
 	}
 }

@@ -19,13 +19,14 @@ import (
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/internal/target/home"
 	"github.com/compatcheck/compatcheck/internal/target/launch"
 )
 
 // A Test is a fuzz test of a game.
 type Test struct {
-	Game gotarget.Game
+	Game worker.Game
 	// Applies chooses Apply, and not the loader.
 	Applies bool
 	// Dir is the test's package.
@@ -50,8 +51,8 @@ type session struct {
 // Run is the body of a fuzz test.
 func Run(f *testing.F, test Test) {
 	f.Helper()
-	if gotarget.IsWorker() {
-		gotarget.Serve(test.Game)
+	if worker.IsWorker() {
+		worker.Serve(test.Game)
 	}
 	s := &session{Test: test, f: f, scope: search.LoadScope, inbox: fuzz.Inbox(os.Getenv(fuzz.InboxVariable))}
 	s.must(s.open(f.Context()))

@@ -19,6 +19,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -29,7 +30,7 @@ type purse struct {
 }
 
 // leaky has a fault that valid saves show, and two that only damaged ones do.
-var leaky = gotarget.Game{
+var leaky = worker.Game{
 	Type: reflect.TypeFor[purse](), Version: 1,
 	Save: json.Marshal,
 	Load: func(data []byte) (any, error) {
@@ -67,10 +68,10 @@ func fuzzIn(t *testing.T, cfg *config.Config, shard fuzz.Shard, jobs int) (resul
 }
 
 func TestLeakyWorker(t *testing.T) {
-	if !gotarget.IsWorker() {
+	if !worker.IsWorker() {
 		t.Skip("it only serves the game for other tests")
 	}
-	gotarget.Serve(leaky)
+	worker.Serve(leaky)
 }
 
 func TestFourShardsMergedAreTheWholeRun(t *testing.T) {

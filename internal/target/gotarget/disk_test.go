@@ -8,15 +8,15 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/compatcheck/compatcheck/internal/target"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 )
 
 type purse struct{ Gold int32 }
 
 // slotGame has an action for each thing that its LoadFrom can then do to the slot.
-func slotGame() gotarget.Live {
+func slotGame() worker.Live {
 	content, onLoad := []byte("old"), func(string) error { return nil }
-	live := gotarget.Live{
+	live := worker.Live{
 		State:    func() any { return purse{} },
 		Save:     func() ([]byte, error) { return content, nil },
 		Load:     func([]byte) error { return nil },

@@ -14,7 +14,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/target"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 )
 
 type (
@@ -67,9 +67,9 @@ func loadRealm(files map[string][]byte) (Realm, error) {
 	return r, err
 }
 
-func realmGame[T any]() gotarget.Game {
+func realmGame[T any]() worker.Game {
 	as := func(state any, t reflect.Type) any { return reflect.ValueOf(state).Convert(t).Interface() }
-	return gotarget.Game{
+	return worker.Game{
 		Type: reflect.TypeFor[T](), Version: version,
 		SaveFiles: func(state any) (map[string][]byte, error) {
 			return saveRealm(as(state, reflect.TypeFor[Realm]()).(Realm))

@@ -12,12 +12,12 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/target"
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 )
 
 func TestEachRequestFindsAnEmptyHome(t *testing.T) {
 	users := t.TempDir()
-	if !gotarget.IsWorker() {
+	if !worker.IsWorker() {
 		t.Setenv("HOME", users)
 		t.Setenv("USERPROFILE", users)
 	}

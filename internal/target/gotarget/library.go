@@ -3,8 +3,11 @@ package gotarget
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime/debug"
@@ -12,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
+	"github.com/compatcheck/compatcheck/internal/target/process"
 )
 
 // libraryPath is the module that a game imports.
@@ -142,4 +146,37 @@ func (g goTool) workspaceLines(ctx context.Context, env goSettings) (string, err
 		}
 	}
 	return lines.String(), nil
+}
+
+// A goTool is the go command in one folder.
+type goTool struct {
+	dir string
+	env []string
+}
+
+func (g goTool) runJSON(ctx context.Context, into any, arguments ...string) error {
+	output, err := g.run(ctx, arguments...)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(output), into)
+}
+
+type goSettings struct{ GOMOD, GOWORK, GOFLAGS, GOVERSION string }
+
+func (g goTool) settings(ctx context.Context) (env goSettings, err error) {
+	err = g.runJSON(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOVERSION")
+	return env, err
+}
+
+func (g goTool) run(ctx context.Context, arguments ...string) (string, error) {
+	var output, complaint strings.Builder
+	cmd := exec.Command("go", arguments...) //nolint:noctx // the whole tree is killed
+	cmd.Dir, cmd.Stdout, cmd.Stderr = g.dir, &output, &complaint
+	cmd.Env = append(cmd.Environ(), g.env...)
+	err := process.Run(ctx, cmd)
+	if err != nil && ctx.Err() == nil && complaint.Len() > 0 {
+		return "", errors.New(strings.TrimSpace(complaint.String()))
+	}
+	return strings.TrimSpace(output.String()), err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/target"
@@ -23,8 +24,8 @@ type pool struct {
 	local   *Local        // if set, it stands in for any worker but a fresh one
 }
 
-func newPool(c command, timeout time.Duration) *pool {
-	return &pool{Pool: process.NewPool(c.start), command: c, timeout: timeout}
+func newPool(c command, timeout time.Duration, memory int64) *pool {
+	return &pool{Pool: process.NewPool(c.start), command: c, timeout: timeout, memory: memory}
 }
 
 // Query makes a request that calls neither Save nor Load, so any failure is an error.
@@ -65,7 +66,7 @@ func (p *pool) Exchange(ctx context.Context, v *study.View, request target.Reque
 // run sends a message that calls the game, with the request's limits and time for a save of this size.
 func (p *pool) run(ctx context.Context, m *protocol.Message, size int, request target.Request) (response, error) {
 	m.Allowance = process.Allowance(p.timeout, size)
-	m.Memory = p.memoryFor(request.Memory)
+	m.Memory = min(cmp.Or(request.Memory, p.memory), cmp.Or(p.memory, request.Memory)) // the lower of the caps that are set
 	r, err := p.ask(ctx, m, request.Fresh)
 	if err == nil && r.Kind == protocol.Failed {
 		err = errors.New(r.Text)
@@ -80,7 +81,7 @@ func (p *pool) ask(ctx context.Context, request *protocol.Message, fresh bool) (
 	err = p.With(ctx, fresh, func(w *workerProcess) (err error) {
 		// The worker's own guard sees neither its children nor what C code takes.
 		budget := process.Budget(p.memory, request.Size())
-		stop := w.tree.Watch(budget)
+		stop := w.Watch(budget)
 		r, err = w.await(ctx, request.Allowance, request)
 		if stop() > budget && err == nil {
 			r.Message, w.isUsable = protocol.Runaway(budget), false
@@ -88,11 +89,6 @@ func (p *pool) ask(ctx context.Context, request *protocol.Message, fresh bool) (
 		return err
 	})
 	return r, err
-}
-
-// memoryFor returns the lower of a request's cap and the configured one, or 0 if there is neither.
-func (p *pool) memoryFor(requested int64) int64 {
-	return min(cmp.Or(requested, p.memory), cmp.Or(p.memory, requested))
 }
 
 func roughSize(v schema.Value) int {
@@ -104,4 +100,55 @@ func roughSize(v schema.Value) int {
 		size += len(m.Key) + roughSize(m.Value)
 	}
 	return size
+}
+
+// A response is all the replies to one request. Its message is the last.
+type response struct {
+	*protocol.Message
+	saving bool         // the game began to save
+	state  schema.Value // after the load
+	saved  *protocol.Message
+	steps  []target.Result
+	output string
+}
+
+// readResponse reads replies up to the last, or up to an error.
+func readResponse(next func() (*protocol.Message, error)) (r response, err error) {
+	for {
+		reply, err := next()
+		if err != nil {
+			return r, err
+		}
+		r.Message = reply
+		switch reply.Kind {
+		case protocol.Saving:
+			r.saving, r.state = true, reply.Value
+		case protocol.Saved:
+			r.saved = reply
+		case protocol.Stepped:
+			step, err := protocol.Decode[target.Result](reply.Data)
+			if err != nil {
+				return r, err
+			}
+			r.steps = append(r.steps, step)
+		default:
+			return r, nil
+		}
+	}
+}
+
+var statuses = map[protocol.Kind]target.Status{
+	protocol.Done: target.Loaded, protocol.Refused: target.Refused, protocol.Recovered: target.Recovered,
+	protocol.Crashed: target.Crashed, protocol.Hung: target.Hung,
+}
+
+func (r response) outcome() target.Outcome {
+	outcome := target.Outcome{Status: statuses[r.Kind], Reason: protocol.FirstLine(r.Text), Output: r.output}
+	if r.Kind == protocol.Crashed {
+		outcome.Exhausted = r.Memory > 0 || strings.Contains(r.Text, "out of memory") // the Go runtime's words
+	}
+	for _, step := range r.steps {
+		outcome.Canaries += step.Canaries
+	}
+	return outcome
 }

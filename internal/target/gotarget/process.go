@@ -7,8 +7,8 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -47,15 +47,12 @@ func (c command) environment(h *home.Home) (variables []string) {
 
 // A workerProcess is the parent's end of one process.
 type workerProcess struct {
-	tree     *process.Tree
+	*process.Piped
 	home     *home.Home
-	in, out  *os.File
 	replies  *bufio.Reader
-	output   *process.Output
+	output   process.Output
 	marker   string
 	buffer   []byte
-	ended    chan struct{}
-	ending   error
 	isUsable bool
 }
 
@@ -66,11 +63,16 @@ func (c command) start(ctx context.Context) (*workerProcess, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, err := c.launch(private)
-	if err != nil {
+	word := rand.Text()
+	w := &workerProcess{home: private, marker: protocol.Marker(word)}
+	cmd := exec.Command(c.program, "-test.run="+runPattern(c.test)) //nolint:noctx // the tree is killed by Stop
+	cmd.Dir, cmd.Stderr = c.dir, &w.output
+	cmd.Env = slices.Concat(cmd.Environ(), c.environment(private), []string{protocol.Variable + "=" + word, "GOTRACEBACK=single"})
+	if w.Piped, err = process.StartPiped(cmd); err != nil {
 		private.Discard()
 		return nil, fmt.Errorf("cannot start %s: %w", c.program, err)
 	}
+	w.replies = bufio.NewReaderSize(w.Out, 1<<16)
 	r, err := w.await(ctx, startAllowance, nil)
 	if err == nil && r.Kind != protocol.Ready {
 		err = fmt.Errorf("%s did not reach harness.Check when run alone (%s)\n%s", c.test, r.Text, strings.TrimSpace(w.output.String()))
@@ -86,57 +88,15 @@ func (c command) start(ctx context.Context) (*workerProcess, error) {
 	return w, nil
 }
 
-// launch makes its own pipes, as those of exec.Cmd close when the process ends, with replies unread.
-func (c command) launch(h *home.Home) (*workerProcess, error) {
-	childIn, in, errIn := os.Pipe()
-	out, childOut, errOut := os.Pipe()
-	defer closeAll(childIn, childOut)
-	widen(childIn, childOut)
-	word := rand.Text()
-	w := &workerProcess{home: h, in: in, out: out, replies: bufio.NewReaderSize(out, 1<<16), output: process.NewOutput(), marker: protocol.Marker(word), ended: make(chan struct{})}
-
-	cmd := exec.Command(c.program, "-test.run="+runPattern(c.test)) //nolint:noctx // the tree is killed by stop
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.dir, childIn, childOut, w.output
-	cmd.Env = slices.Concat(cmd.Environ(), c.environment(h), []string{protocol.Variable + "=" + word, "GOTRACEBACK=single"})
-	err := cmp.Or(errIn, errOut)
-	if err == nil {
-		w.tree, err = process.Start(cmd)
-	}
-	if err != nil {
-		closeAll(in, out)
-		return nil, err
-	}
-	go func() {
-		w.ending = w.tree.Wait()
-		close(w.ended)
-	}()
-	return w, nil
-}
-
-func closeAll(files ...*os.File) {
-	for _, file := range files {
-		_ = file.Close()
-	}
-}
-
 // Usable reports whether the worker is running, and its last request left it whole.
-func (w *workerProcess) Usable() bool {
-	select {
-	case <-w.ended:
-		return false
-	default:
-		return w.isUsable
-	}
-}
+func (w *workerProcess) Usable() bool { return w.isUsable && !w.HasEnded() }
 
 // Reset puts the worker's home back as it was when the worker was ready.
 func (w *workerProcess) Reset() error { return w.home.Reset() }
 
 // Stop ends the worker's whole process tree, and removes its home.
 func (w *workerProcess) Stop() {
-	w.tree.Kill()
-	<-w.ended
-	closeAll(w.in, w.out)
+	w.Piped.Stop()
 	w.home.Discard()
 }
 
@@ -148,7 +108,7 @@ func (w *workerProcess) await(ctx context.Context, allowance time.Duration, requ
 	defer cancel(nil)
 	deadline := time.AfterFunc(allowance+grace, func() { cancel(errOutOfTime) })
 	defer deadline.Stop()
-	spare := context.AfterFunc(timed, w.tree.Kill)
+	spare := context.AfterFunc(timed, w.Kill)
 	r, err := w.exchange(request, func() { deadline.Reset(allowance + grace) })
 	wasSpared := spare()
 	gaveUp := err == nil && (r.Kind == protocol.Crashed || r.Kind == protocol.Hung)
@@ -172,12 +132,12 @@ func (w *workerProcess) exchange(request *protocol.Message, afterStep func()) (r
 	if request != nil {
 		w.output.Reset()
 		w.buffer = request.AppendTo(w.buffer[:0], w.marker)
-		if _, err := w.in.Write(w.buffer); err != nil {
+		if _, err := w.In.Write(w.buffer); err != nil {
 			return r, err
 		}
 	}
 	return readResponse(func() (*protocol.Message, error) {
-		reply, err := protocol.Read(w.replies, w.marker, w.output)
+		reply, err := protocol.Read(w.replies, w.marker, &w.output)
 		if err == nil && (reply.Kind == protocol.Saved || reply.Kind == protocol.Stepped) {
 			afterStep()
 		}
@@ -187,11 +147,54 @@ func (w *workerProcess) exchange(request *protocol.Message, afterStep func()) (r
 
 func (w *workerProcess) explainDeath(r *response) {
 	select {
-	case <-w.ended:
+	case <-w.Ended:
 	case <-time.After(grace):
 		w.Stop()
 	}
 	printed := w.home.Hide(w.output.String())
-	r.Message = &protocol.Message{Kind: protocol.Crashed, Text: fatalReason(printed, w.ending)}
+	r.Message = &protocol.Message{Kind: protocol.Crashed, Text: fatalReason(printed, w.Ending())}
 	r.output = cmp.Or(trimTrace(protocol.GoroutineWith(printed, "[running")), printed)
+}
+
+var (
+	frameLines  = regexp.MustCompile(`(?m)^(\S.*)\([^()]*\)\r?\n\t(.*?:\d+)`)
+	fatalLine   = regexp.MustCompile(`(?m)^(panic|fatal error): .*`)
+	bottomFrame = regexp.MustCompile(`(?m)^(main\.main|testing\.tRunner)\(`)
+	ourFrame    = regexp.MustCompile(`^(panic$|runtime[./]|testing\.|reflect\.)|/compatcheck/(harness|internal/target/(gotypes|gotarget(/(worker|protocol|study))?))\.`)
+)
+
+// fatalReason picks the runtime's own words from what a dead worker printed.
+func fatalReason(output, ending string) string {
+	if line := fatalLine.FindString(output); line != "" {
+		return protocol.FirstLine(line)
+	}
+	reason := "the process ended: " + ending
+	if cause := process.Cause(output); cause != "" {
+		reason += ", after printing: " + cause
+	}
+	return protocol.FirstLine(reason)
+}
+
+// trimTrace keeps the frames of one goroutine that say something, each once:
+// not the runtime's or ours, and without the addresses that differ from run to run.
+func trimTrace(dump string) string {
+	const innermost, outermost = 6, 8
+	const serveFrame = "/internal/target/gotarget/worker.Serve"
+	if !strings.Contains(dump, serveFrame) && bottomFrame.MatchString(dump) {
+		// A long dump lacks its middle. If Serve was in that, the frames after the gap only started the worker.
+		dump, _, _ = strings.Cut(dump, "\n… ")
+	}
+	var frames []string
+	for _, match := range frameLines.FindAllStringSubmatch(dump, -1) {
+		if strings.HasSuffix(match[1], serveFrame) {
+			break // what is below started the worker
+		}
+		if frame := match[1] + "\n\t" + match[2]; !ourFrame.MatchString(match[1]) && !slices.Contains(frames, frame) {
+			frames = append(frames, frame)
+		}
+	}
+	if len(frames) > innermost+outermost {
+		frames = slices.Concat(frames[:innermost], []string{"..."}, frames[len(frames)-outermost:])
+	}
+	return strings.Join(frames, "\n")
 }

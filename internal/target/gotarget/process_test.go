@@ -19,11 +19,11 @@ func TestAStuckWorkerEndsWhenItsParentIsGone(t *testing.T) {
 	defer w.Stop()
 
 	spin := &protocol.Message{Kind: protocol.AskResave, Allowance: time.Hour, Rules: `{"Encoder":"json"}`, Save: formats.SingleFile([]byte(`{"Name":"spin"}`))}
-	_, err = w.in.Write(spin.AppendTo(nil, w.marker))
+	_, err = w.In.Write(spin.AppendTo(nil, w.marker))
 	require.NoError(t, err)
-	require.NoError(t, w.in.Close())
+	require.NoError(t, w.In.Close())
 	select {
-	case <-w.ended:
+	case <-w.Ended:
 	case <-time.After(time.Minute):
 		t.Fatal("the worker is still running")
 	}

@@ -23,13 +23,14 @@ import (
 	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 const version = 3
 
-func gameOf[T any](save func(T) ([]byte, error), load func([]byte, *T) error) gotarget.Game {
-	return gotarget.Game{
+func gameOf[T any](save func(T) ([]byte, error), load func([]byte, *T) error) worker.Game {
+	return worker.Game{
 		Type: reflect.TypeFor[T](), Version: version,
 		Save: func(state any) ([]byte, error) { return save(state.(T)) },
 		Load: func(data []byte) (any, error) {
@@ -40,21 +41,21 @@ func gameOf[T any](save func(T) ([]byte, error), load func([]byte, *T) error) go
 	}
 }
 
-func encodedBy[T any](marshal func(any) ([]byte, error), unmarshal func([]byte, any) error) gotarget.Game {
+func encodedBy[T any](marshal func(any) ([]byte, error), unmarshal func([]byte, any) error) worker.Game {
 	return gameOf(func(state T) ([]byte, error) { return marshal(state) }, func(data []byte, state *T) error { return unmarshal(data, state) })
 }
 
-func jsonGame[T any]() gotarget.Game { return encodedBy[T](json.Marshal, json.Unmarshal) }
+func jsonGame[T any]() worker.Game { return encodedBy[T](json.Marshal, json.Unmarshal) }
 
-func gobGame[T any]() gotarget.Game {
+func gobGame[T any]() worker.Game {
 	return encodedBy[T](func(v any) ([]byte, error) { return gobOf(v) }, func(data []byte, v any) error { return readGob(data, v) })
 }
 
 // tryStart does what harness.Check does.
-func tryStart(t *testing.T, game gotarget.Game, timeout time.Duration) (*gotarget.Target, error) {
+func tryStart(t *testing.T, game worker.Game, timeout time.Duration) (*gotarget.Target, error) {
 	t.Helper()
-	if gotarget.IsWorker() {
-		gotarget.Serve(game)
+	if worker.IsWorker() {
+		worker.Serve(game)
 	}
 	target, err := gotarget.Self(t.Context(), t.Name(), "", gotarget.Options{Timeout: timeout})
 	if err == nil {
@@ -63,7 +64,7 @@ func tryStart(t *testing.T, game gotarget.Game, timeout time.Duration) (*gotarge
 	return target, err
 }
 
-func start(t *testing.T, game gotarget.Game) *gotarget.Target {
+func start(t *testing.T, game worker.Game) *gotarget.Target {
 	t.Helper()
 	target, err := tryStart(t, game, time.Minute)
 	require.NoError(t, err)
@@ -116,13 +117,13 @@ func briefly(differences []schema.Difference) (lines []string) {
 	return lines
 }
 
-func with(game gotarget.Game, change func(*gotarget.Game)) gotarget.Game {
+func with(game worker.Game, change func(*worker.Game)) worker.Game {
 	change(&game)
 	return game
 }
 
 // around passes a game's saves through one more step.
-func around(game gotarget.Game, wrap func([]byte) []byte, unwrap func([]byte) ([]byte, error)) gotarget.Game {
+func around(game worker.Game, wrap func([]byte) []byte, unwrap func([]byte) ([]byte, error)) worker.Game {
 	save, load := game.Save, game.Load
 	game.Save = func(state any) ([]byte, error) {
 		data, err := save(state)
@@ -145,14 +146,14 @@ func check(ok bool, err error) error {
 	return err
 }
 
-func prefixed(prefix string, game gotarget.Game) gotarget.Game {
+func prefixed(prefix string, game worker.Game) worker.Game {
 	return around(game, func(data []byte) []byte { return append([]byte(prefix), data...) }, func(data []byte) ([]byte, error) {
 		rest, found := bytes.CutPrefix(data, []byte(prefix))
 		return rest, check(found, nil)
 	})
 }
 
-func zipped(game gotarget.Game) gotarget.Game {
+func zipped(game worker.Game) worker.Game {
 	return around(game, func(data []byte) []byte {
 		var out bytes.Buffer
 		w := gzip.NewWriter(&out)
@@ -168,7 +169,7 @@ func zipped(game gotarget.Game) gotarget.Game {
 	})
 }
 
-func checksummed(game gotarget.Game) gotarget.Game {
+func checksummed(game worker.Game) worker.Game {
 	sum := func(data []byte) []byte {
 		return append(binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(data)), data...)
 	}
@@ -183,7 +184,7 @@ type envelope[T any] struct {
 }
 
 // enveloped puts a game's state in an envelope, which another game saves.
-func enveloped[T any](outer gotarget.Game) gotarget.Game {
+func enveloped[T any](outer worker.Game) worker.Game {
 	return gameOf(func(state T) ([]byte, error) {
 		e := envelope[T]{Version: version, Game: "quest", World: state}
 		e.Meta.SavedAt = time.Now()
@@ -196,7 +197,7 @@ func enveloped[T any](outer gotarget.Game) gotarget.Game {
 	})
 }
 
-func bytesInEnvelope() gotarget.Game {
+func bytesInEnvelope() worker.Game {
 	outer := enveloped[[]byte](gobGame[envelope[[]byte]]())
 	return around(gobGame[Hero](), func(data []byte) []byte {
 		data, _ = outer.Save(data)
@@ -238,17 +239,17 @@ type packed struct {
 	Home   [2]int16
 }
 
-func binaryGame() gotarget.Game {
+func binaryGame() worker.Game {
 	return with(gameOf(func(p packed) ([]byte, error) {
 		return binary.Append(binary.LittleEndian.AppendUint16(nil, uint16(p.Health)), binary.LittleEndian, p.Home)
 	}, func(data []byte, p *packed) error {
 		p.Health = int(binary.LittleEndian.Uint16(data))
 		_, err := binary.Decode(data[2:], binary.LittleEndian, &p.Home)
 		return err
-	}), func(g *gotarget.Game) { g.Format = "binary" })
+	}), func(g *worker.Game) { g.Format = "binary" })
 }
 
-func renaming(old, name string, game gotarget.Game, onLoadToo bool) gotarget.Game {
+func renaming(old, name string, game worker.Game, onLoadToo bool) worker.Game {
 	return around(game, func(data []byte) []byte { return bytes.Replace(data, []byte(old), []byte(name), 1) }, func(data []byte) ([]byte, error) {
 		if onLoadToo {
 			data = bytes.Replace(bytes.Replace(data, []byte(old), []byte(`"unused":`), 1), []byte(name), []byte(old), 1)
@@ -259,13 +260,13 @@ func renaming(old, name string, game gotarget.Game, onLoadToo bool) gotarget.Gam
 
 func TestFormatsAndFrames(t *testing.T) {
 	for name, c := range map[string]struct {
-		game        gotarget.Game
+		game        worker.Game
 		wire, stamp string
 	}{
-		"gob": {with(gobGame[GobWorld](), func(g *gotarget.Game) {
+		"gob": {with(gobGame[GobWorld](), func(g *worker.Game) {
 			g.Types = map[string]any{"disc": Disc{}, "stack": &Stack{}}
 		}), "format=gob", "/Version"},
-		"json": {with(jsonGame[*JSONWorld](), func(g *gotarget.Game) {
+		"json": {with(jsonGame[*JSONWorld](), func(g *worker.Game) {
 			g.Types = map[string]any{"sword": Sword{}, "potion": Potion{}, "disc": Disc{}}
 		}), "format=json", "/version"},
 		"recursive root": {gobGame[Node](), "format=gob", ""},
@@ -283,8 +284,8 @@ func TestFormatsAndFrames(t *testing.T) {
 		"base64 for URLs": {around(jsonGame[Hero](), func(data []byte) []byte { return base64.RawURLEncoding.AppendEncode(nil, data) },
 			func(data []byte) ([]byte, error) { return base64.RawURLEncoding.AppendDecode(nil, data) }), "format=base64+json alphabet=url padding=none", ""},
 		"binary":       {prefixed("SAV3", binaryGame()), "prefix=SAV3 format=binary", ""},
-		"cbor":         {with(encodedBy[tagged](cbor.Marshal, cbor.Unmarshal), func(g *gotarget.Game) { g.Marshal = cbor.Marshal }), "keyasint format=custom", ""},
-		"yaml":         {with(encodedBy[scores](yaml.Marshal, yaml.Unmarshal), func(g *gotarget.Game) { g.Marshal = yaml.Marshal }), "format=custom", ""},
+		"cbor":         {with(encodedBy[tagged](cbor.Marshal, cbor.Unmarshal), func(g *worker.Game) { g.Marshal = cbor.Marshal }), "keyasint format=custom", ""},
+		"yaml":         {with(encodedBy[scores](yaml.Marshal, yaml.Unmarshal), func(g *worker.Game) { g.Marshal = yaml.Marshal }), "format=custom", ""},
 		"unknown":      {encodedBy[Hero](cbor.Marshal, cbor.Unmarshal), "format=opaque", ""},
 		"checksum":     {checksummed(jsonGame[stamped]()), "format=opaque", "/Version"},
 		"its own keys": {renaming(`"Gold":`, `"g":`, jsonGame[stamped](), true), "format=opaque", "/Version"},
@@ -305,7 +306,7 @@ func TestFormatsAndFrames(t *testing.T) {
 }
 
 func TestABugIsNoMisfit(t *testing.T) {
-	for name, game := range map[string]gotarget.Game{
+	for name, game := range map[string]worker.Game{
 		"misspelt key": renaming(`"Health":`, `"Helth":`, jsonGame[Hero](), false),
 		"leaks": gameOf(func(h Hero) ([]byte, error) { return json.Marshal(h) }, func(data []byte, h *Hero) error {
 			err := json.Unmarshal(data, h)
@@ -313,8 +314,8 @@ func TestABugIsNoMisfit(t *testing.T) {
 			h.Health = loads
 			return err
 		}),
-		"refuses all": with(gobGame[Hero](), func(g *gotarget.Game) { g.Load = func([]byte) (any, error) { return nil, io.EOF } }),
-		"overflows":   with(jsonGame[Hero](), func(g *gotarget.Game) { g.Load = func([]byte) (any, error) { return recurse(0), nil } }),
+		"refuses all": with(gobGame[Hero](), func(g *worker.Game) { g.Load = func([]byte) (any, error) { return nil, io.EOF } }),
+		"overflows":   with(jsonGame[Hero](), func(g *worker.Game) { g.Load = func([]byte) (any, error) { return recurse(0), nil } }),
 	} {
 		t.Run(name, func(t *testing.T) {
 			target := start(t, game)
@@ -350,12 +351,12 @@ func TestMistakesInTheGame(t *testing.T) {
 	type outOfRange struct {
 		Health int8 `compat:"default=300"`
 	}
-	for message, game := range map[string]gotarget.Game{
+	for message, game := range map[string]worker.Game{
 		"needs both a Save and a Load": {Type: reflect.TypeFor[Hero]()},
 		"must be a struct":             jsonGame[[]int](),
-		"has no Version":               with(jsonGame[Hero](), func(g *gotarget.Game) { g.Version = nil }),
-		"did you mean":                 with(jsonGame[Hero](), func(g *gotarget.Game) { g.Format = "jsn" }),
-		"looks like json":              with(jsonGame[Hero](), func(g *gotarget.Game) { g.Format = "gob" }),
+		"has no Version":               with(jsonGame[Hero](), func(g *worker.Game) { g.Version = nil }),
+		"did you mean":                 with(jsonGame[Hero](), func(g *worker.Game) { g.Format = "jsn" }),
+		"looks like json":              with(jsonGame[Hero](), func(g *worker.Game) { g.Format = "gob" }),
 		"Health: compat tag: default":  jsonGame[outOfRange](),
 	} {
 		t.Run(message, func(t *testing.T) {

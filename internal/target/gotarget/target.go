@@ -13,12 +13,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/study"
@@ -42,6 +44,8 @@ type Target struct {
 type Options struct {
 	// Timeout is for a small save; zero means 5 seconds.
 	Timeout time.Duration
+	// Memory is the most bytes that a worker and its children may hold; for zero see [process.Budget].
+	Memory int64
 	// RealHome gives them the user's home folder, in place of a private one each.
 	RealHome bool
 	// LibraryFrom, for [Build], is the [Target.Dir] of today's game. An old
@@ -66,7 +70,7 @@ func Self(ctx context.Context, testName, dir string, o Options) (*Target, error)
 
 func open(ctx context.Context, c command, o Options) (*Target, error) {
 	c.realHome = o.RealHome
-	t := &Target{pool: newPool(c, cmp.Or(o.Timeout, defaultTimeout)), reading: o.Reading}
+	t := &Target{pool: newPool(c, cmp.Or(o.Timeout, defaultTimeout), 0), reading: o.Reading}
 	var err error
 	t.view, err = study.Learn(ctx, t.pool)
 	if err == nil {
@@ -75,6 +79,7 @@ func open(ctx context.Context, c command, o Options) (*Target, error) {
 	if err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
+	t.pool.memory = o.Memory // the cap is for saves, and not for the study
 	return t, nil
 }
 
@@ -138,14 +143,135 @@ func (t *Target) learnAbilities(ctx context.Context) error {
 	return json.Unmarshal(reply.Data, &t.abilities)
 }
 
-// CapMemory sets the most bytes that a worker and its children may hold. Call it before any request.
-func (t *Target) CapMemory(limit int64) { t.pool.memory = limit }
-
 // With returns the same game in workers that have more variables. It must be closed before t.
 func (t *Target) With(env []string) target.Target {
 	c := t.pool.command
 	c.env, c.borrowed = env, true
-	elsewhere := &Target{pool: newPool(c, t.pool.timeout), view: t.view, reading: t.reading, abilities: t.abilities}
-	elsewhere.pool.memory = t.pool.memory
-	return elsewhere
+	return &Target{pool: newPool(c, t.pool.timeout, t.pool.memory), view: t.view, reading: t.reading, abilities: t.abilities}
+}
+
+// The optional abilities of a Go game.
+var _ interface {
+	target.Adviser
+	target.Comparer
+	target.Describer
+	target.Fuzzable
+	target.Relauncher
+	target.Sampler
+	target.Sourced
+} = (*Target)(nil)
+
+// HowToAdd names the fields of harness.Game and harness.Live to set.
+func (t *Target) HowToAdd(hooks string, _ ...target.Op) string {
+	if !t.Abilities().Can(target.OpStart) {
+		return "it needs Game.Start, with " + hooks
+	}
+	return "it needs " + hooks
+}
+
+// HowToRefuse says how a Go game refuses a save.
+func (*Target) HowToRefuse() string { return "return an error from Load, in place of a panic" }
+
+// Locate takes a Go file that is named from its module's root, and returns "" for any other file.
+func (t *Target) Locate(file string) string {
+	if filepath.Ext(file) != ".go" {
+		return ""
+	}
+	return filepath.Join(shortpath.FolderWith("go.mod", t.Dir()), file)
+}
+
+// Run carries out a request. A state that the game's own unmarshaling methods reject is refused.
+func (t *Target) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
+	if request.Script != nil {
+		return t.play(ctx, request)
+	}
+	outcome, hides, err := t.pool.Exchange(ctx, t.view, request)
+	if err != nil || !hides || outcome.Status != target.Loaded {
+		return outcome, err
+	}
+	if t.view.Mirrors {
+		saved, err := t.view.SaveThroughLoad(ctx, request)
+		if err != nil {
+			return outcome, err
+		}
+		if saved != nil {
+			outcome.Saved = saved
+		}
+	}
+	outcome.Unsaved, err = t.unsaved(ctx, request)
+	return outcome, err
+}
+
+// Reload makes a Target a [target.Reloader].
+func (t *Target) Reload(ctx context.Context, state schema.Value) (saved, loaded target.Outcome, err error) {
+	request := target.Request{State: state}
+	if t.view.Mirrors {
+		saved, err = t.Run(ctx, request) // only Run makes the right save
+		if err == nil && saved.Status == target.Loaded {
+			loaded, err = t.Run(ctx, target.Request{Save: saved.Saved})
+		}
+		return saved, loaded, err
+	}
+	m := &protocol.Message{Kind: protocol.AskSaveAndLoad, Rules: t.view.Rules, Value: state}
+	r, err := t.pool.run(ctx, m, roughSize(state), request)
+	if err != nil {
+		return saved, loaded, err
+	}
+	if r.saved == nil {
+		return r.outcome(), loaded, nil
+	}
+	saved, loaded = target.Outcome{Status: target.Loaded, Saved: r.saved.Save}, r.outcome()
+	switch {
+	case r.Value.Exists():
+		loaded.State = t.view.Complete(r.Value)
+	case r.Kind == protocol.Done:
+		loaded.State = state
+	}
+	if hides := r.saved.Value.Bool(); hides {
+		saved.Unsaved, err = t.unsaved(ctx, request)
+	}
+	return saved, loaded, err
+}
+
+// unsaved is a request of its own, as the game is not to blame for what made-up values do to it.
+func (t *Target) unsaved(ctx context.Context, request target.Request) (fields []target.Unsaved, err error) {
+	if t.fillingHangs.Load() {
+		return nil, nil
+	}
+	m := &protocol.Message{Kind: protocol.AskLosses, Rules: t.view.Rules, Value: request.State}
+	m.Allowance = process.Allowance(t.pool.timeout, roughSize(request.State))
+	r, err := t.pool.ask(ctx, m, request.Fresh)
+	switch {
+	case err != nil:
+	case r.Kind == protocol.Done:
+		err = json.Unmarshal(r.Data, &fields)
+	case r.Kind == protocol.Hung:
+		t.fillingHangs.Store(true)
+	}
+	return fields, err
+}
+
+// play gives each step the time that a load has.
+func (t *Target) play(ctx context.Context, request target.Request) (target.Outcome, error) {
+	largest := 0
+	for _, step := range request.Script {
+		largest = max(largest, step.Save.Size()+len(step.Text))
+	}
+	m := &protocol.Message{Kind: protocol.AskPlay, Rules: t.view.Rules, Data: protocol.Encode(request.Script)}
+	r, err := t.pool.run(ctx, m, largest, request)
+	if err != nil {
+		return target.Outcome{}, err
+	}
+	outcome := r.outcome()
+	if fate, given := r.Value.Int(); given && r.Kind == protocol.Done {
+		outcome.Input = target.InputFate(fate)
+	}
+	for _, result := range r.steps {
+		result.State = t.view.Complete(result.State)
+		for i, state := range result.Restored {
+			result.Restored[i] = t.view.Complete(state)
+		}
+		outcome.Results = append(outcome.Results, result)
+	}
+	return outcome, nil
 }

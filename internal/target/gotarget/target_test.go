@@ -24,6 +24,7 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -68,7 +69,7 @@ func misbehave(h *Hero) error {
 
 var stdout = os.Stdout
 
-func unruly() gotarget.Game {
+func unruly() worker.Game {
 	return gameOf(func(h Hero) ([]byte, error) {
 		h.Name, _ = strings.CutPrefix(h.Name, "saving ")
 		if h.Name != "count" {
@@ -164,7 +165,7 @@ func TestConcurrentRequestsGetTheirOwnReplies(t *testing.T) {
 }
 
 func TestGeneratorsAndOptions(t *testing.T) {
-	target := start(t, with(jsonGame[Hero](), func(g *gotarget.Game) {
+	target := start(t, with(jsonGame[Hero](), func(g *worker.Game) {
 		g.Generators = map[reflect.Type]gopter.Gen{reflect.TypeFor[Chest](): gen.Const(Chest{ID: 7})}
 		g.Options = []cmp.Option{cmp.Comparer(strings.EqualFold)}
 	}))

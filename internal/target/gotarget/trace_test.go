@@ -17,7 +17,7 @@ func TestATraceHasOnlyTheGamesFramesWhereverItIsCut(t *testing.T) {
 	frame := func(function string) string { return function + "(0x1)\n\tfile.go:1 +0x2\n" }
 	serve := runtime.FuncForPC(reflect.ValueOf(worker.Serve).Pointer()).Name()
 	callers := frame("game.TestSaves") + frame("testing.tRunner")
-	inner := frame("game.Load") + frame(reflect.TypeFor[Game]().PkgPath()+".Game.Read")
+	inner := frame("game.Load") + frame(reflect.TypeFor[worker.Game]().PkgPath()+".Game.Read")
 
 	cut := process.NewOutput()
 	_, err := cut.Write([]byte(strings.Repeat(inner, 200) + frame(serve) + strings.Repeat(callers, 200)))

@@ -22,6 +22,7 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -147,7 +148,7 @@ func unpackTally(data []byte, s *Tally) error {
 	return nil
 }
 
-func tallyGame() gotarget.Game {
+func tallyGame() worker.Game {
 	game := gameOf(func(s Tally) ([]byte, error) { return s.pack(), nil }, unpackTally)
 	game.Decode = func(data []byte) ([]byte, error) {
 		var s Tally

@@ -1,8 +1,15 @@
 package gotypes
 
 import (
+	"encoding/json"
 	"fmt"
+	"path"
 	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/leanovate/gopter"
 
@@ -121,4 +128,158 @@ func guarded[T any](call func() (T, error)) (result T, err error) {
 		}
 	}()
 	return call()
+}
+
+// Types are recursive, so what needs whole types waits for one of these phases.
+const (
+	marshalerPhase = iota
+	unionPhase
+	tagPhase
+	refPhase
+	zeroPhase
+	phaseCount
+)
+
+type builder struct {
+	source Source
+	rules  Rules
+	root   reflect.Type
+	model  *Model
+	codecs map[codecKey]*codec
+	names  map[string]bool
+	later  [phaseCount][]func()
+	errs   []error
+}
+
+// A type has a second codec where it is a map key that JSON writes in another way.
+type codecKey struct {
+	goType reflect.Type
+	method *method
+}
+
+func (b *builder) fail(err error) { b.errs = append(b.errs, err) }
+
+func (b *builder) after(phase int, step func()) { b.later[phase] = append(b.later[phase], step) }
+
+func (b *builder) note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(b.model.Notes, note) {
+		b.model.Notes = append(b.model.Notes, note)
+	}
+}
+
+func (b *builder) codec(t reflect.Type) *codec { return b.codecBy(t, b.methodOf(t)) }
+
+func (b *builder) codecBy(t reflect.Type, m *method) *codec {
+	if c := b.codecs[codecKey{t, m}]; c != nil {
+		if c.toGo == nil && t.Name() != "" {
+			b.name(c) // it contains itself
+		}
+		return c
+	}
+	c := &codec{goType: t, typ: &schema.Type{}, generator: b.source.Generators[t]}
+	b.codecs[codecKey{t, m}] = c
+	switch mayBeJSON := b.rules.Encoder == JSON || b.rules.Encoder == Unknown; {
+	case t == timeType:
+		c.asTime()
+	case t == reflect.TypeFor[json.RawMessage]() && mayBeJSON:
+		c.asRawJSON()
+	case t == reflect.TypeFor[json.Number]() && mayBeJSON:
+		c.asJSONNumber()
+	case m != nil:
+		b.custom(c, m)
+	default:
+		b.structural(c)
+	}
+	if c.generator != nil {
+		b.name(c)
+		b.model.generated = append(b.model.generated, c)
+	}
+	return c
+}
+
+// structural describes a type by its parts, whatever methods it has.
+func (b *builder) structural(c *codec) {
+	switch t := c.goType; t.Kind() {
+	case reflect.Struct:
+		b.structure(c)
+	case reflect.Pointer:
+		b.pointer(c)
+	case reflect.Slice, reflect.Array:
+		b.sequence(c)
+	case reflect.Map:
+		b.mapping(c)
+	case reflect.Interface:
+		b.choice(c)
+	default:
+		c.asScalar()
+	}
+}
+
+var (
+	packagePrefix = regexp.MustCompile(`[^\[\],* ]*\.`)
+	wordOfName    = regexp.MustCompile(`[\pL\pN_]+`)
+)
+
+// name gives a type a name that no other has: Chest, BoxOfChest for Box[Chest],
+// and items.Chest for a second Chest.
+func (b *builder) name(c *codec) {
+	if c.typ.Name != "" {
+		return
+	}
+	spelling := c.goType.Name()
+	if spelling == "" {
+		spelling = "Generated " + c.goType.String()
+	}
+	var base string
+	for _, word := range wordOfName.FindAllString(packagePrefix.ReplaceAllString(strings.Replace(spelling, "[", "[Of ", 1), ""), -1) {
+		letters := []rune(word)
+		base += string(unicode.ToUpper(letters[0])) + string(letters[1:])
+	}
+	if b.names[base] && c.goType.PkgPath() != "" {
+		base = path.Base(c.goType.PkgPath()) + "." + base
+	}
+	c.typ.Name = b.unique(base)
+}
+
+// nameEnums names the enums that tags make inside a field's containers, as a schema
+// file cannot have them in place there, and numbers would shift with each new one.
+func (b *builder) nameEnums(owner *codec, f *field) {
+	name := func(t *schema.Type, base string) {
+		if t == nil || t.Kind != schema.KindEnum || t.Name != "" {
+			return
+		}
+		if b.names[base] {
+			base = owner.typ.Name + base
+		}
+		t.Name = b.unique(base)
+	}
+	base := strings.ToUpper(string([]rune(f.member.Name)[:1])) + string([]rune(f.member.Name)[1:])
+	for t := f.Type; t.Elem != nil && t.Name == "" && t.Kind != schema.KindRef; t = t.Elem {
+		name(t.Key, base+"Key")
+		name(t.Elem, base)
+	}
+}
+
+func (b *builder) unique(base string) string {
+	name := base
+	for n := 2; b.names[name]; n++ {
+		name = base + strconv.Itoa(n)
+	}
+	b.names[name] = true
+	return name
+}
+
+// HasWord reports whether a type's Wire holds the word.
+func HasWord(t *schema.Type, word string) bool {
+	return t.Wire != "" && slices.Contains(strings.Fields(t.Wire), word)
+}
+
+// AddWord appends to a type's Wire.
+func AddWord(t *schema.Type, word string) { t.Wire = strings.TrimSpace(t.Wire + " " + word) }
+
+// inPlace returns an unnamed copy of t, for one field to narrow.
+func inPlace(t *schema.Type) *schema.Type {
+	narrowed := *t
+	narrowed.Name = ""
+	return &narrowed
 }

@@ -53,7 +53,7 @@ func (b *builder) sequence(c *codec) {
 	}
 	c.typ.Kind = schema.KindList
 	elem := b.codec(t.Elem())
-	b.after(marshalerPhase, func() { c.settleElem(b.elemType(elem)) })
+	b.settleElem(c, elem)
 	c.typ.Elem = elem.typ
 	if t.Kind() == reflect.Array {
 		c.typ.Length, c.typ.Wire = &schema.Range{Min: t.Len(), Max: t.Len()}, arrayWords[b.rules.Encoder]
@@ -80,10 +80,12 @@ func (b *builder) sequence(c *codec) {
 }
 
 // settleElem settles a container's element type once that type is whole.
-func (c *codec) settleElem(elem *schema.Type) {
-	if !c.byHand {
-		c.typ.Elem = elem
-	}
+func (b *builder) settleElem(container, elem *codec) {
+	b.after(marshalerPhase, func() {
+		if !container.byHand {
+			container.typ.Elem = b.elemType(elem)
+		}
+	})
 }
 
 func (c *codec) readAll(src reflect.Value, w *walk) schema.Value {
@@ -123,7 +125,7 @@ func (b *builder) mapping(c *codec) {
 	c.toGo, c.fromGo = m.toGo, m.fromGo
 	if isKey(m.key.typ) {
 		c.typ.Key, c.typ.Elem = m.key.typ, m.elem.typ
-		b.after(marshalerPhase, func() { c.settleElem(b.elemType(m.elem)) })
+		b.settleElem(c, m.elem)
 		return
 	}
 	key, value := &schema.Field{Name: entryKey, Type: m.key.typ}, &schema.Field{Name: entryValue, Type: m.elem.typ}

@@ -19,6 +19,13 @@ type origin struct {
 	field string
 }
 
+func (o origin) String() string {
+	if o.owner.Name() == "" {
+		return o.field
+	}
+	return o.owner.String() + "." + o.field
+}
+
 // Positions returns where the structs of the module around the working folder
 // are declared: under a type's name, and under that name, a space and a field's.
 func (m *Model) Positions() map[string]schema.Position {

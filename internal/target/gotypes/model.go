@@ -5,7 +5,9 @@ package gotypes
 import (
 	"errors"
 	"fmt"
+	"path"
 	"reflect"
+	"strings"
 
 	"github.com/leanovate/gopter"
 
@@ -47,7 +49,11 @@ func Describe(source Source, rules Rules) (*Model, error) {
 	if root == nil || root.Kind() != reflect.Struct {
 		return nil, fmt.Errorf("the saved type must be a struct or a pointer to one, and is %v", source.Type)
 	}
-	b := newBuilder(source, rules, root)
+	b := &builder{source: source, rules: rules, root: root, codecs: map[codecKey]*codec{}, names: map[string]bool{}}
+	b.model = &Model{
+		origins: map[*schema.Field]origin{}, described: map[reflect.Type]*codec{}, transparent: map[reflect.Type]bool{},
+		generators: source.Generators, locator: newLocator(),
+	}
 	b.model.root = b.codec(root)
 	b.model.Schema = &schema.Schema{Root: b.model.root.typ}
 	for _, phase := range b.later {
@@ -106,7 +112,8 @@ func draw(generator gopter.Gen, t reflect.Type, count int) ([]reflect.Value, err
 		if reflect.TypeOf(result).AssignableTo(t) {
 			x = reflect.ValueOf(result)
 		}
-		if !x.IsValid() || (!x.Type().AssignableTo(t) && (x.Kind() != t.Kind() || !x.CanConvert(t))) {
+		fits := x.IsValid() && (x.Type().AssignableTo(t) || (x.Kind() == t.Kind() && x.CanConvert(t)))
+		if !fits {
 			return nil, fmt.Errorf("the generator for %s makes a %T", t, result)
 		}
 		drawn = append(drawn, addressable(x.Convert(t)))
@@ -116,3 +123,29 @@ func draw(generator gopter.Gen, t reflect.Type, count int) ([]reflect.Value, err
 	}
 	return drawn, nil
 }
+
+// FieldOfFile returns the field of the root that a file holds, or nil.
+func FieldOfFile(root *schema.Type, name string) *schema.Field {
+	var found *schema.Field
+	for _, f := range root.Fields {
+		if f.File == name && name != "" {
+			return f
+		}
+		if matches, _ := path.Match(f.File, name); matches && f.File != "" && (found == nil || len(f.File) > len(found.File)) {
+			found = f
+		}
+	}
+	return found
+}
+
+// TypeOfFile returns the type of what one of a field's files holds.
+func TypeOfFile(f *schema.Field) *schema.Type {
+	t := f.Type
+	if t.Kind == schema.KindOptional || strings.Contains(f.File, "*") {
+		t = t.Elem
+	}
+	return t
+}
+
+// HoldsBytes reports whether a field's files are kept as plain bytes.
+func HoldsBytes(f *schema.Field) bool { return TypeOfFile(f).Kind == schema.KindBytes }

@@ -16,7 +16,10 @@ import (
 func (b *builder) narrow(f *field, t *schema.Type, c clause) (*schema.Type, error) {
 	const deepest = 8
 	outermost := inPlace(t)
-	place, target := &outermost, innermost(t)
+	place, target := &outermost, t
+	for target.Elem != nil {
+		target = target.Elem
+	}
 	for range deepest {
 		part, rest, addressed := strings.Cut(c.word, ".")
 		switch holder := *place; {
@@ -41,13 +44,6 @@ func (b *builder) narrow(f *field, t *schema.Type, c clause) (*schema.Type, erro
 		*place = inPlace(*place)
 	}
 	return t, fmt.Errorf("%s does not apply to %s", c.word, t)
-}
-
-func innermost(t *schema.Type) *schema.Type {
-	for t.Elem != nil {
-		t = t.Elem
-	}
-	return t
 }
 
 func (c clause) suits(t *schema.Type) bool {

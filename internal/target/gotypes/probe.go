@@ -67,9 +67,19 @@ func (f *filler) fill(x reflect.Value, depth int) {
 	if depth > deepest {
 		return
 	}
+	if x.Type() == timeType {
+		f.count++
+		x.Set(reflect.ValueOf(time.Date(2001, time.February, f.count, 0, 0, 0, 0, time.UTC)))
+		return
+	}
 	switch x.Kind() {
 	case reflect.Struct:
-		f.fillStruct(x, depth)
+		for i := range x.NumField() {
+			field := x.Type().Field(i)
+			if (field.IsExported() || !isLibraryType(x.Type())) && field.Tag.Get(tagKey) != "-" && field.Name != "_" {
+				f.fill(fieldOf(x, i), depth+1)
+			}
+		}
 	case reflect.Pointer:
 		// An empty value of a library's type may be an invalid one.
 		if !isLibraryType(x.Type().Elem()) {
@@ -99,20 +109,6 @@ func (f *filler) fill(x reflect.Value, depth int) {
 	default:
 		f.count++
 		setScalar(schema.Int(int64(f.count%100)), x)
-	}
-}
-
-func (f *filler) fillStruct(x reflect.Value, depth int) {
-	if x.Type() == timeType {
-		f.count++
-		x.Set(reflect.ValueOf(time.Date(2001, time.February, f.count, 0, 0, 0, 0, time.UTC)))
-		return
-	}
-	for i := range x.NumField() {
-		field := x.Type().Field(i)
-		if (field.IsExported() || !isLibraryType(x.Type())) && field.Tag.Get(tagKey) != "-" && field.Name != "_" {
-			f.fill(fieldOf(x, i), depth+1)
-		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -100,14 +101,11 @@ func (b *builder) applyTag(owner *codec, f *field, refs bool) {
 			err = b.applyClause(owner, f, clauses[i])
 		}
 	}
-	if err != nil {
-		b.failTag(f, err)
+	if err == nil {
+		return
 	}
-}
-
-func (b *builder) failTag(f *field, err error) {
-	where := f.member.String()
-	if pos := b.model.locator.find(origin{f.member.owner, f.member.Name}); pos.File != "" {
+	where := f.member.origin().String()
+	if pos := b.model.locator.find(f.member.origin()); pos.File != "" {
 		where = pos.String() + ": " + where
 	}
 	b.fail(fmt.Errorf("%s: compat tag: %w", where, err))
@@ -121,8 +119,10 @@ func (b *builder) applyClause(owner *codec, f *field, c clause) (err error) {
 		owner.typ.Content = c.text
 	case f.codec == nil:
 		return errors.New("a blank field takes only dropped and content")
+	case attribute != nil && *attribute != "":
+		return fmt.Errorf("%s is given twice", c.word)
 	case attribute != nil:
-		return setText(attribute, c)
+		*attribute = c.text
 	case c.word == entriesPrefix+"dropped":
 		f.Entries.Dropped = append(f.Entries.Dropped, split(c.text, '|')...)
 	case c.word == transientWord:
@@ -166,3 +166,70 @@ func (b *builder) asRef(t *schema.Type, name string) error {
 		return nil
 	}
 }
+
+const entriesPrefix = "entries."
+
+var (
+	entriesWords = []string{"entries.where", "entries.key", "entries.value", "entries.merge", "entries.dropped"}
+	// readsTheSave tells a bound that is an expression from one that is a number.
+	readsTheSave = regexp.MustCompile(`\b(self|root|all|highest)\b`)
+)
+
+// textAttribute returns where a field keeps the text of a clause, or nil if the clause is of another sort.
+// The schema's parser checks the text, and its errors are traced back to the tag.
+func textAttribute(f *schema.Field, c clause) *string {
+	attributes := map[string]*string{"was": &f.Was, "from": &f.From, "is": &f.Is, "check": &f.Check, "file": &f.File, "format": &f.Format}
+	if readsTheSave.MatchString(c.text) {
+		attributes["min"], attributes["max"] = &f.AtLeast, &f.AtMost
+	}
+	if strings.HasPrefix(c.word, entriesPrefix) {
+		if f.Entries == nil {
+			f.Entries = &schema.Entries{}
+		}
+		e := f.Entries
+		attributes = map[string]*string{"entries.where": &e.Where, "entries.key": &e.Key, "entries.value": &e.Value, "entries.merge": &e.Merge}
+	}
+	return attributes[c.word]
+}
+
+func (b *builder) markStamp(f *field) {
+	schema.EachPlace(b.model.Schema.Root, func(pattern string, other *schema.Field) {
+		if other == f.Field && !slices.Contains(b.model.Stamps, pattern) {
+			b.model.Stamps = append(b.model.Stamps, pattern)
+		}
+	})
+}
+
+// structTags is the notation of a Go game, whose schema is in its tags and whose identities are in Game.Identities.
+type structTags struct{}
+
+func (structTags) Attribute(name, value string) string {
+	return compatTag(name + "=" + strings.TrimSuffix(strings.TrimPrefix(value, `"`), `"`))
+}
+
+func (structTags) Replaced(old, new string) string { return compatTag("replaced=" + old + ":" + new) }
+func (structTags) Volatile() string                { return compatTag("volatile") }
+func (structTags) ItemKey(field string) string     { return compatTag("key=" + field) }
+func (structTags) Set(*schema.Type) string         { return compatTag("set") }
+func (structTags) LeaveOut() string                { return "tag it `" + compatTag("-") + "`" }
+func (structTags) IdentityGone() string            { return "Gone" }
+
+func (structTags) Dropped(field string) string {
+	return "a field _ struct{} `" + compatTag("dropped="+field) + "`"
+}
+
+func (structTags) AfterRename() string {
+	return "; a field that is kept only for that takes the tag `" + compatTag("-") + "`"
+}
+
+func (structTags) IdentityWas(earlier string) string {
+	if earlier == "" {
+		return "Was"
+	}
+	return "a Was that lists " + earlier
+}
+
+// IdentityPosition gives none, as the line of a Go value is not known and a frozen schema is not the user's to edit.
+func (structTags) IdentityPosition(schema.Position) schema.Position { return schema.Position{} }
+
+func compatTag(content string) string { return `compat:"` + content + `"` }

@@ -107,7 +107,7 @@ func (e experiment) loss(h hiddenField, n int, r reading) (loss target.Unsaved, 
 		}
 		isLost, least = true, loaded.String()
 		loss = target.Unsaved{
-			Path: h.pattern, Name: member{StructField: reflect.StructField{Name: h.field}, owner: h.owner}.String(),
+			Path: h.pattern, Name: h.String(),
 			Saved: snapshot(want).Brief(), Loaded: loaded.Brief(), Source: e.model.locator.find(h.origin).String(),
 		}
 		if d.keptAny {

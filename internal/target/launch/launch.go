@@ -35,21 +35,16 @@ func Describer(ctx context.Context, cfg *config.Config, today target.Target) (ta
 	if err != nil {
 		return nil, err
 	}
-	game.CapMemory(cfg.Target.Memory)
 	return game, nil
 }
 
 // Self starts the game of a test in this very binary, whose package is in dir.
 func Self(ctx context.Context, cfg *config.Config, test, dir string) (*gotarget.Target, error) {
-	game, err := gotarget.Self(ctx, test, dir, goOptions(cfg))
-	if err == nil {
-		game.CapMemory(cfg.Target.Memory)
-	}
-	return game, err
+	return gotarget.Self(ctx, test, dir, goOptions(cfg))
 }
 
 func goOptions(cfg *config.Config) gotarget.Options {
-	return gotarget.Options{Timeout: cfg.Target.Timeout, RealHome: cfg.Target.RealHome, Reading: cfg.Reading}
+	return gotarget.Options{Timeout: cfg.Target.Timeout, Memory: cfg.Target.Memory, RealHome: cfg.Target.RealHome, Reading: cfg.Reading}
 }
 
 // Command starts a resave or serve target in dir. It returns nil if the settings have neither.

@@ -67,3 +67,9 @@ func (f *family) resident() int64 {
 }
 
 func (f *family) peak(*os.ProcessState) int64 { return f.most }
+
+// Windows needs no reaper to end a tree, which is a job object.
+
+func startReaper() {}
+
+func reapIn(string) {}

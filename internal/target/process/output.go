@@ -1,9 +1,17 @@
 package process
 
 import (
+	"bufio"
+	"bytes"
 	"fmt"
+	"io"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"unicode"
+
+	"github.com/compatcheck/compatcheck/internal/base/termtext"
 )
 
 const keptAtEachEnd = 8 << 10
@@ -44,9 +52,98 @@ func (o *Output) String() string {
 	return strings.ToValidUTF8(string(o.head)+gap+string(tail), "\uFFFD")
 }
 
+// Bounded returns what an Output would keep of a text, such as the megabytes that a stack overflow prints.
+func Bounded(text string) string {
+	var o Output
+	_, _ = o.Write([]byte(text))
+	return o.String()
+}
+
 // Reset forgets what was written.
 func (o *Output) Reset() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.head, o.tail, o.total = o.head[:0], o.tail[:0], 0
+}
+
+// Excerpt returns both ends of a program's output, indented and safe to print in an error.
+func Excerpt(output string) string {
+	const head, tail, columns = 6, 10, 200
+	lines := termtext.Ends(output, head, tail)
+	for i, line := range lines {
+		lines[i] = "  " + termtext.Cut(termtext.Safe(line), columns)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// How runtimes report a failure, the most certain first. The groups of a match make up the cause.
+var failureReports = []*regexp.Regexp{
+	regexp.MustCompile(`(?m)(?s:.*)^Traceback \(most recent call last\):\n(?:\s.*\n)*(\S.*)`),                  // Python, the last of a chain
+	regexp.MustCompile(`(?m)^((?:panic|fatal error): .*)`),                                                     // Go
+	regexp.MustCompile(`(?m)^Unhandled [Ee]xception[.:]\s*(\S.*)`),                                             // .NET, Mono
+	regexp.MustCompile(`(?m)^Exception in thread "[^"]*" (.*)`),                                                // Java
+	regexp.MustCompile(`(?m)^thread .* (panicked at .*:)\n(.*)`),                                               // Rust
+	regexp.MustCompile(`(?m)^terminate called after throwing an instance of '(.*)'(?:\n\s*what\(\):\s*(.*))?`), // C++
+	regexp.MustCompile(`(?m)^SUMMARY: (\w+Sanitizer: .*)`),
+	regexp.MustCompile(`(?m)^(SCRIPT ERROR: .*)`),                                      // Godot
+	regexp.MustCompile(`(?m)^(.*)\nstack traceback:`),                                  // Lua
+	regexp.MustCompile(`(?m)^((?:Uncaught )?[\w.]*(?:Error|Exception)\b.*)\n\s+at \S`), // JavaScript
+}
+
+var terminalCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+
+// Cause picks from a failed program's output the one line that says why: the
+// message of an uncaught exception or panic, or else the last that is not part of a trace.
+func Cause(output string) string {
+	output = terminalCode.ReplaceAllString(strings.ReplaceAll(output, "\r\n", "\n"), "")
+	for _, report := range failureReports {
+		if match := report.FindStringSubmatch(output); match != nil {
+			return oneLine(strings.Join(match[1:], " "))
+		}
+	}
+	for _, line := range slices.Backward(strings.Split(strings.TrimSpace(output), "\n")) {
+		if line != "" && line[0] != ' ' && line[0] != '\t' {
+			return oneLine(line)
+		}
+	}
+	return ""
+}
+
+// WithCause puts a cause, if there is one, before how a program ended.
+func WithCause(how, cause string) string {
+	if cause == "" {
+		return how
+	}
+	return cause + " (" + how + ")"
+}
+
+func oneLine(text string) string {
+	const longest = 200
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	line := []rune(strings.Join(words, " "))
+	if len(line) > longest {
+		return string(line[:longest]) + "…"
+	}
+	return string(line)
+}
+
+// SkipTo reads past the next marker, and passes all that comes before it to noise.
+func SkipTo(from *bufio.Reader, marker string, noise io.Writer) error {
+	for {
+		next, err := from.Peek(len(marker))
+		if string(next) == marker {
+			_, err = from.Discard(len(marker))
+			return err
+		}
+		if err != nil {
+			_, _ = noise.Write(next)
+			return err
+		}
+		next, _ = from.Peek(from.Buffered())
+		if i := bytes.IndexByte(next[1:], marker[0]); i >= 0 {
+			next = next[:i+1]
+		}
+		_, _ = noise.Write(next)
+		_, _ = from.Discard(len(next))
+	}
 }

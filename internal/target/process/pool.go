@@ -11,7 +11,7 @@ import (
 // ErrClosed means that a pool was closed.
 var ErrClosed = errors.New("the target is closed")
 
-// A Worker is a long-lived process.
+// A Worker is a long-lived process, or anything else that takes longer to make than to reset.
 type Worker interface {
 	comparable
 	// Usable reports whether it is running, and fit for another request.
@@ -74,11 +74,8 @@ func (p *Pool[W]) take(ctx context.Context, fresh bool) (w W, err error) {
 func (p *Pool[W]) takeIdle() (w W, found bool) {
 	for {
 		w, found = p.popIdle()
-		if !found {
-			return w, false
-		}
-		if w.Usable() && w.Reset() == nil {
-			return w, true
+		if !found || (w.Usable() && w.Reset() == nil) {
+			return w, found
 		}
 		p.mutex.Lock()
 		delete(p.alive, w)

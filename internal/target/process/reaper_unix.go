@@ -61,11 +61,11 @@ func (r run) killSurvivors() {
 
 const mostKillRounds = 200
 
-var reaper struct {
-	once    sync.Once
-	pipe    *os.File // nil if there is no reaper
-	parents sync.Map
-}
+var (
+	// reaper returns the pipe to the reaper, which it starts on the first call.
+	reaper        = sync.OnceValues(launchReaper)
+	reapedParents sync.Map
+)
 
 // A game's init functions run in the reaper too, so it starts as this process did.
 var (
@@ -74,7 +74,7 @@ var (
 )
 
 // startReaper lets the run go on if that fails, as one that ends well cleans up by itself.
-func startReaper() { reaper.once.Do(func() { reaper.pipe, _ = launchReaper() }) }
+func startReaper() { _, _ = reaper() }
 
 func launchReaper() (*os.File, error) {
 	program, err := os.Executable()
@@ -99,13 +99,14 @@ func launchReaper() (*os.File, error) {
 		_ = ours.Close()
 		return nil, err
 	}
-	return ours, cmd.Process.Release()
+	_ = cmd.Process.Release() // the reaper runs all the same
+	return ours, nil
 }
 
 // reapIn has the reaper look for the run's temporary folders in parent.
 func reapIn(parent string) {
-	startReaper()
-	if _, told := reaper.parents.LoadOrStore(parent, nil); !told && reaper.pipe != nil {
-		_, _ = reaper.pipe.WriteString(parent + "\x00")
+	pipe, err := reaper()
+	if _, told := reapedParents.LoadOrStore(parent, nil); !told && err == nil {
+		_, _ = pipe.WriteString(parent + "\x00")
 	}
 }

@@ -2,9 +2,15 @@
 package process
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -69,8 +75,152 @@ func (t *Tree) Kill() {
 	}
 }
 
+// Run starts cmd, and waits for its tree. If the context ends first, it kills that and returns the context's error.
+func Run(ctx context.Context, cmd *exec.Cmd) error {
+	tree, err := Start(cmd)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, tree.Kill)()
+	err = tree.Wait()
+	return cmp.Or(ctx.Err(), err)
+}
+
+// A Piped is a tree that takes requests on its standard input, and answers on its standard output.
+type Piped struct {
+	*Tree
+	In, Out *os.File
+	Ended   chan struct{} // closed once the tree has
+}
+
+// StartPiped makes its own pipes, as those of exec.Cmd close when the process ends, with replies unread.
+func StartPiped(cmd *exec.Cmd) (*Piped, error) {
+	childIn, in, errIn := os.Pipe()
+	out, childOut, errOut := os.Pipe()
+	defer func() { _, _ = childIn.Close(), childOut.Close() }()
+	widen(childIn, childOut)
+	cmd.Stdin, cmd.Stdout = childIn, childOut
+	p := &Piped{In: in, Out: out, Ended: make(chan struct{})}
+	err := cmp.Or(errIn, errOut)
+	if err == nil {
+		p.Tree, err = Start(cmd)
+	}
+	if err != nil {
+		_, _ = in.Close(), out.Close()
+		return nil, err
+	}
+	go func() {
+		_ = p.Wait() // Ending reports it
+		close(p.Ended)
+	}()
+	return p, nil
+}
+
+// HasEnded does not wait.
+func (p *Piped) HasEnded() bool { return isClosed(p.Ended) }
+
+// Ending waits for the tree, and says how it ended.
+func (p *Piped) Ending() string {
+	if err := p.Wait(); err != nil {
+		return err.Error()
+	}
+	return "exit status 0"
+}
+
+// Stop ends the tree, and closes the pipes.
+func (p *Piped) Stop() {
+	p.Kill()
+	<-p.Ended
+	_, _ = p.In.Close(), p.Out.Close()
+}
+
+func isClosed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
+
 // Allowance is how long a game may take over a save: the timeout, and as much again for each further 512 KB.
 func Allowance(timeout time.Duration, saveBytes int) time.Duration {
 	const step = 512 << 10
 	return timeout * time.Duration(1+saveBytes/step)
+}
+
+// FindProgram returns the path of a command's program. A relative one starts from dir.
+func FindProgram(name, dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(dir); err != nil {
+		return "", err
+	}
+	if filepath.Base(name) != name {
+		name = inDir(dir, name)
+	}
+	program, err := exec.LookPath(name)
+	switch {
+	case errors.Is(err, exec.ErrNotFound) && exists(inDir(dir, name)):
+		return "", fmt.Errorf("%s is not on PATH; for the file in %s write ./%s, or put its interpreter first", name, dir, name)
+	case errors.Is(err, fs.ErrPermission):
+		return "", fmt.Errorf("%s is not executable; make it so, or put its interpreter first", name)
+	}
+	return program, err
+}
+
+func inDir(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// ExplainStart puts right the system's "no such file" about a script that is there.
+func ExplainStart(program string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) && exists(program) {
+		return fmt.Errorf("the interpreter that %s names is missing, or its first line ends in CRLF: %w", program, err)
+	}
+	return err
+}
+
+// IsMissing reports whether a path, which may start from dir, leads nowhere.
+func IsMissing(dir, path string) bool { return !exists(inDir(dir, path)) }
+
+// Build runs a game's build command in dir. If that fails, the error has what it printed.
+func Build(ctx context.Context, command []string, dir string) error {
+	failed := func(cause error) error {
+		return fmt.Errorf("the build command %q failed: %w", strings.Join(command, " "), cause)
+	}
+	program, err := FindProgram(command[0], dir)
+	if err != nil {
+		return failed(err)
+	}
+	output := NewOutput()
+	cmd := exec.Command(program, command[1:]...) //nolint:noctx // the whole tree is killed
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, output, output
+	switch err := Run(ctx, cmd); {
+	case err == nil || ctx.Err() != nil:
+		return ctx.Err()
+	case cmd.Process == nil:
+		return failed(ExplainStart(program, err))
+	default:
+		return failed(fmt.Errorf("%w\n%s", err, Excerpt(output.String())))
+	}
+}
+
+// FillIn returns the arguments with their placeholders replaced, each of which is followed by its value.
+func FillIn(arguments []string, placeholders ...string) (filled []string) {
+	replacer := strings.NewReplacer(placeholders...)
+	for _, argument := range arguments {
+		filled = append(filled, replacer.Replace(argument))
+	}
+	return filled
 }

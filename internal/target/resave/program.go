@@ -1,8 +1,11 @@
 package resave
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,17 +14,22 @@ import (
 	"github.com/compatcheck/compatcheck/internal/target/process"
 )
 
-func checkCommand(role string, command []string) error {
+// findProgram checks the command, and returns the path of its program.
+func (o Options) findProgram(role string) (string, error) {
 	const example = `[python3, game.py, "{in}", "{out}"]`
-	if len(command) == 0 {
-		return fmt.Errorf("the %s command is empty; write it as in %s", role, example)
+	if len(o.Command) == 0 {
+		return "", fmt.Errorf("the %s command is empty; write it as in %s", role, example)
 	}
 	for _, placeholder := range []string{inPlaceholder, outPlaceholder} {
-		if !slices.ContainsFunc(command[1:], func(arg string) bool { return strings.Contains(arg, placeholder) }) {
-			return fmt.Errorf("the %s command has no argument with %s; write it as in %s", role, placeholder, example)
+		if !slices.ContainsFunc(o.Command[1:], func(arg string) bool { return strings.Contains(arg, placeholder) }) {
+			return "", fmt.Errorf("the %s command has no argument with %s; write it as in %s", role, placeholder, example)
 		}
 	}
-	return nil
+	program, err := process.FindProgram(o.Command[0], o.Dir)
+	if err != nil {
+		return "", cannotStart(role, o.Command, err)
+	}
+	return program, nil
 }
 
 // ErrCannotStart marks a command that never ran, as against one that failed on a file.
@@ -44,4 +52,38 @@ func (t *loader) neverReachedGame(e ending) bool {
 	isMissingScript := filepath.Ext(script) != "" && !strings.ContainsAny(script, "{=") &&
 		strings.Contains(e.stderr, filepath.Base(script)) && process.IsMissing(t.Dir, script)
 	return code == notExecutable || code == noSuchCommand || isMissingScript
+}
+
+// An ending is how one run of the command ended.
+type ending struct {
+	state          *os.ProcessState
+	timedOut       bool
+	stdout, stderr string
+	memory         int64
+	canaries       int
+}
+
+func (e ending) cause() string { return cmp.Or(process.Cause(e.stderr), process.Cause(e.stdout)) }
+
+func (e ending) output() string {
+	if e.stdout == "" || e.stderr == "" {
+		return e.stdout + e.stderr
+	}
+	return strings.TrimSuffix(e.stdout, "\n") + "\n" + e.stderr
+}
+
+// A stream takes what a command prints. It keeps only the ends, but counts a mark in all of it.
+type stream struct {
+	kept         process.Output
+	mark, recent []byte
+	marks        int
+}
+
+func (s *stream) Write(p []byte) (int, error) {
+	if len(s.mark) > 0 {
+		s.recent = append(s.recent, p...)
+		s.marks += bytes.Count(s.recent, s.mark)
+		s.recent = append(s.recent[:0], s.recent[max(0, len(s.recent)-len(s.mark)+1):]...)
+	}
+	return s.kept.Write(p)
 }

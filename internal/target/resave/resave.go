@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -66,37 +67,40 @@ type loader struct {
 	Options
 	role    string // what messages call the command
 	program string
-	homes   homes
+	homes   *process.Pool[pooledHome]
 
 	open     context.Context
 	shutDown context.CancelFunc
 	running  sync.RWMutex // shared by runs, so that Close can wait for them all
 }
 
+// A pooledHome is kept between requests, as resetting one takes far less than making one.
+type pooledHome struct{ *home.Home }
+
+func (pooledHome) Usable() bool { return true }
+func (h pooledHome) Stop()      { h.Discard() }
+
 // New returns a target that starts the command once for each request.
 func New(o Options) (target.Target, error) {
-	t, err := newTarget("resave", o)
+	program, err := o.findProgram("resave")
 	if err != nil {
 		return nil, err
 	}
-	return t, nil
+	return newLoader("resave", program, o), nil
 }
 
-func newTarget(role string, o Options) (*loader, error) {
-	if err := checkCommand(role, o.Command); err != nil {
-		return nil, err
-	}
-	program, err := process.FindProgram(o.Command[0], o.Dir)
-	if err != nil {
-		return nil, cannotStart(role, o.Command, err)
-	}
+func newLoader(role, program string, o Options) *loader {
 	if o.Refusal == nil {
 		o.Refusal = []int{defaultRefusal}
 	}
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
 	t := &loader{Options: o, role: role, program: program}
+	t.homes = process.NewPool(func(context.Context) (pooledHome, error) {
+		private, err := home.New(o.RealHome)
+		return pooledHome{private}, err
+	})
 	t.open, t.shutDown = context.WithCancel(context.Background())
-	return t, nil
+	return t
 }
 
 func (t *loader) Abilities() target.Abilities { return target.Abilities{Canary: t.Canaries} }
@@ -105,11 +109,11 @@ func (t *loader) Close() error {
 	t.shutDown()
 	t.running.Lock()
 	defer t.running.Unlock()
-	t.homes.discard()
+	t.homes.Close()
 	return nil
 }
 
-func (t *loader) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
+func (t *loader) Run(ctx context.Context, request target.Request) (outcome target.Outcome, err error) {
 	if request.State.Exists() {
 		return target.Outcome{}, errors.New("a resave command takes saves, and cannot be given a live state")
 	}
@@ -118,17 +122,16 @@ func (t *loader) Run(ctx context.Context, request target.Request) (target.Outcom
 	if err := t.interrupted(ctx); err != nil {
 		return target.Outcome{}, err
 	}
-	private, err := t.homes.take(t.RealHome)
-	if err != nil {
-		return target.Outcome{}, err
-	}
-	defer t.homes.giveBack(private)
-	files, err := t.prepare(ctx, request, private)
-	if err != nil {
-		return target.Outcome{}, err
-	}
-	defer files.remove()
-	return t.resave(ctx, files, request.Save, request.Memory)
+	err = t.homes.With(ctx, false, func(private pooledHome) error {
+		files, err := t.prepare(ctx, request, private.Home)
+		if err != nil {
+			return err
+		}
+		defer process.Discard(files.dir)
+		outcome, err = t.resave(ctx, files, request.Save, request.Memory)
+		return err
+	})
+	return outcome, err
 }
 
 // prepare leaves the output of an earlier save in the slot, which shows a writer that merges or does not
@@ -142,7 +145,7 @@ func (t *loader) prepare(ctx context.Context, request target.Request, private *h
 	if outcome.Status == target.Loaded && files.keepOnly(outcome.Saved, request.Save) == nil {
 		return files, nil
 	}
-	files.remove()
+	process.Discard(files.dir)
 	if err != nil {
 		return workspace{}, err
 	}
@@ -168,7 +171,7 @@ func (t *loader) resave(ctx context.Context, files workspace, save formats.Save,
 		outcome.Status, outcome.Reason = target.Hung, fmt.Sprintf("still running after %s", allowance)
 	case code == 0:
 		if outcome.Saved, err = files.take(save); err != nil {
-			outcome.Reason = joinReason("exit status 0, but "+files.anonymize(err.Error()), ended.cause())
+			outcome.Reason = process.WithCause("exit status 0, but "+files.anonymize(err.Error()), ended.cause())
 		} else {
 			outcome.Status = target.Loaded
 		}
@@ -179,7 +182,7 @@ func (t *loader) resave(ctx context.Context, files workspace, save formats.Save,
 	case t.neverReachedGame(ended):
 		return target.Outcome{}, cannotStart(t.role, t.Command, errors.New(ended.cause()))
 	default:
-		outcome.Reason = joinReason(ended.state.String(), ended.cause())
+		outcome.Reason = process.WithCause(ended.state.String(), ended.cause())
 	}
 	outcome.Input = files.fateOf(save, outcome.Saved)
 	if outcome.Input == target.InputChanged && outcome.Status == target.Loaded {
@@ -193,7 +196,7 @@ func (t *loader) execute(ctx context.Context, files workspace, allowance time.Du
 		return ending{}, err
 	}
 	stdout, stderr := &stream{mark: []byte(t.CanaryMark)}, &stream{mark: []byte(t.CanaryMark)}
-	cmd := exec.Command(t.program, files.fillIn(t.Command[1:])...)
+	cmd := exec.Command(t.program, process.FillIn(t.Command[1:], inPlaceholder, files.in, outPlaceholder, files.out)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, stdout, stderr
 	cmd.Env = append(cmd.Environ(), files.home.Variables(t.Env)...)
 	tree, err := process.Start(cmd)
@@ -220,4 +223,28 @@ func (t *loader) interrupted(ctx context.Context) error {
 		return errors.New("the resave target is closed")
 	}
 	return ctx.Err()
+}
+
+// Converter returns a function that runs a command which turns the file {in} into the file {out}.
+// Any number of goroutines may call it at once.
+func Converter(command []string, dir string, timeout time.Duration, realHome bool) (func([]byte) ([]byte, error), error) {
+	o := Options{Command: command, Dir: dir, Timeout: timeout, RealHome: realHome, Refusal: []int{}}
+	program, err := o.findProgram("format")
+	if err != nil {
+		return nil, err
+	}
+	return func(data []byte) ([]byte, error) {
+		tool := newLoader("format", program, o)
+		defer tool.homes.Close() // nobody closes a converter
+		outcome, err := tool.Run(context.Background(), target.Request{Save: formats.SingleFile(data)})
+		switch {
+		case err != nil:
+			return nil, err
+		case outcome.Status != target.Loaded:
+			return nil, fmt.Errorf("%s: %s", strings.Join(command, " "), outcome.Reason)
+		case outcome.Saved.IsFolder():
+			return nil, fmt.Errorf("%s: %s is a folder, not a file", strings.Join(command, " "), outPlaceholder)
+		}
+		return outcome.Saved.Data(), nil
+	}, nil
 }

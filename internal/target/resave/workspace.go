@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
@@ -52,23 +51,6 @@ func extensionOf(save formats.Save, usual string) string {
 		return usual
 	}
 	return own.Extension()
-}
-
-// remove has to list the folder only if the game left more than the two files in it.
-func (w workspace) remove() {
-	_, _ = os.Remove(w.in), os.Remove(w.out)
-	if syscall.Rmdir(w.dir) != nil {
-		process.Discard(w.dir)
-	}
-}
-
-func (w workspace) fillIn(args []string) []string {
-	paths := strings.NewReplacer(inPlaceholder, w.in, outPlaceholder, w.out)
-	filled := make([]string, len(args))
-	for i, arg := range args {
-		filled[i] = paths.Replace(arg)
-	}
-	return filled
 }
 
 // anonymize takes the random folder name out of text, so that a failure reads the same on every run.
@@ -157,17 +139,6 @@ func (w workspace) take(given formats.Save) (formats.Save, error) {
 	if process.IsMissing("", w.out) {
 		return nil, errNothingSaved
 	}
-	saved, err := w.readOut()
-	switch {
-	case err != nil:
-		return nil, err
-	case len(saved.Files()) == 0 && len(given.Files()) > 0:
-		return nil, errNothingSaved
-	}
-	return saved, nil
-}
-
-func (w workspace) readOut() (formats.Save, error) {
 	var files []formats.File
 	err := filepath.WalkDir(w.out, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -185,7 +156,14 @@ func (w workspace) readOut() (formats.Save, error) {
 		files = append(files, file)
 		return err
 	})
-	return formats.Folder(files...), err
+	saved := formats.Folder(files...)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(saved.Files()) == 0 && len(given.Files()) > 0:
+		return nil, errNothingSaved
+	}
+	return saved, nil
 }
 
 func isEmpty(dir string) bool {

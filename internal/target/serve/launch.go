@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -41,7 +40,8 @@ func (t *Target) start(ctx context.Context) (*worker, error) {
 	if err != nil {
 		return nil, t.cannotStart(err)
 	}
-	w := &worker{token: rand.Text(), home: private, log: newLog(private), ended: make(chan struct{})}
+	w := &worker{token: rand.Text(), home: private, log: &log{home: private, fences: make(chan struct{}, 1)}}
+	w.connected, w.disconnect = context.WithCancel(context.Background())
 	greetings, port := make(chan greeting, 1), ""
 	// Where there is no loopback, the standard streams may still do.
 	if listener, err := new(net.ListenConfig).Listen(ctx, "tcp4", "127.0.0.1:0"); err == nil {
@@ -49,13 +49,17 @@ func (t *Target) start(ctx context.Context) (*worker, error) {
 		port = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 		go w.accept(listener, greetings)
 	}
-	streams, err := w.launch(t, port)
-	if err != nil {
+	cmd := exec.Command(t.program, process.FillIn(t.Command[1:], "{port}", port, "{token}", w.token)...) //nolint:noctx // the tree is killed by Stop
+	cmd.Dir, cmd.Stderr = t.Dir, w.log
+	cmd.Env = append(append(cmd.Environ(), private.Variables(t.Env)...), "COMPATCHECK_TOKEN="+w.token, "COMPATCHECK_PORT="+port)
+	if w.Piped, err = process.StartPiped(cmd); err != nil {
+		w.disconnect()
 		private.Discard()
 		return nil, t.cannotStart(process.ExplainStart(t.program, err))
 	}
 	go func() {
-		if hello, err := readMessage(streams.from, w.marker(), w.log.output); !errors.Is(err, io.EOF) {
+		streams := link{bufio.NewReaderSize(w.Out, readBuffer), w.In, "standard streams"}
+		if hello, err := readMessage(streams.from, w.marker(), &w.log.output); !errors.Is(err, io.EOF) {
 			offer(greetings, greeting{hello, err, streams})
 		}
 	}()
@@ -64,43 +68,16 @@ func (t *Target) start(ctx context.Context) (*worker, error) {
 		return nil, cmp.Or(ctx.Err(), t.cannotStart(w.withOutput(err)))
 	}
 	w.home.Started()
-	w.highWater = w.tree.HighWater()
+	w.highWater = w.HighWater()
 	return w, nil
 }
 
-func offer(greetings chan<- greeting, g greeting) {
+// offer drops a value that the channel has no room for.
+func offer[T any](to chan<- T, value T) {
 	select {
-	case greetings <- g:
+	case to <- value:
 	default:
 	}
-}
-
-// launch makes its own pipes, as those of exec.Cmd close when the process ends, with replies unread.
-func (w *worker) launch(t *Target, port string) (link, error) {
-	childIn, in, errIn := os.Pipe()
-	out, childOut, errOut := os.Pipe()
-	defer func() { _, _ = childIn.Close(), childOut.Close() }()
-	w.keep(in, out)
-	filled := strings.NewReplacer("{port}", port, "{token}", w.token)
-	cmd := exec.Command(t.program) //nolint:noctx // the tree is killed by Stop
-	for _, arg := range t.Command[1:] {
-		cmd.Args = append(cmd.Args, filled.Replace(arg))
-	}
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = t.Dir, childIn, childOut, w.log
-	cmd.Env = append(append(cmd.Environ(), w.home.Variables(t.Env)...), "COMPATCHECK_TOKEN="+w.token, "COMPATCHECK_PORT="+port)
-	err := cmp.Or(errIn, errOut)
-	if err == nil {
-		w.tree, err = process.Start(cmd)
-	}
-	if err != nil {
-		w.closeAll()
-		return link{}, err
-	}
-	go func() {
-		w.ending = w.tree.Wait()
-		close(w.ended)
-	}()
-	return link{bufio.NewReaderSize(out, readBuffer), in, "standard streams"}, nil
 }
 
 // accept hears out only a connection that starts with the token.
@@ -110,7 +87,7 @@ func (w *worker) accept(listener net.Listener, greetings chan<- greeting) {
 		if err != nil {
 			return
 		}
-		w.keep(conn)
+		context.AfterFunc(w.connected, func() { _ = conn.Close() })
 		go func() {
 			from := bufio.NewReaderSize(conn, readBuffer)
 			if first, _ := from.Peek(len(w.marker())); string(first) != w.marker() {
@@ -135,9 +112,9 @@ func (w *worker) awaitGreeting(ctx context.Context, greetings <-chan greeting, a
 			w.log.watchFor(w.hello.faults, w.marker())
 		}
 		return err
-	case <-w.ended:
+	case <-w.Ended:
 		time.Sleep(lastWords)
-		return fmt.Errorf("it ended without saying hello (%s); the adapter's serve function has to be called, and must not return", w.howItEnded())
+		return fmt.Errorf("it ended without saying hello (%s); the adapter's serve function has to be called, and must not return", w.Ending())
 	case <-time.After(allowance):
 		return fmt.Errorf("it did not say hello within %s; if it is only slow, raise target.startup, and otherwise check that it reaches the adapter's serve function and flushes what it writes", allowance)
 	case <-ctx.Done():

@@ -88,7 +88,7 @@ func (t *Target) Run(ctx context.Context, request target.Request) (outcome targe
 		case request.Script != nil:
 			outcome, err = c.play(request.Script)
 		case request.State.Exists():
-			outcome, err = c.write(request.State)
+			outcome, err = c.askForSave((&message{verb: verbWrite}).add("state", request.State.AppendJSON(nil)))
 		default:
 			outcome, err = c.resaveAfter(request.Before, request.Save)
 		}
@@ -113,7 +113,7 @@ func (c *conversation) ask(request *message) (answer, error) {
 		before = c.worker.highWater()
 	}
 	budget := process.Budget(c.Memory, request.size())
-	stopWatching := c.worker.tree.Watch(budget)
+	stopWatching := c.worker.Watch(budget)
 	a, err := c.worker.ask(c.ctx, request, c.Timeout)
 	switch peak := stopWatching(); {
 	case err != nil:
@@ -133,17 +133,29 @@ func (c *conversation) exhausted(limit int64) answer {
 }
 
 func (a answer) outcome() target.Outcome {
-	return target.Outcome{Status: a.status, Reason: a.reason, Output: a.output, Exhausted: a.exhausted, CostsRestart: a.ended, Saving: a.status != target.Loaded && a.message != nil && a.has("saving")}
+	saving := a.status != target.Loaded && a.message != nil && a.has("saving")
+	return target.Outcome{Status: a.status, Reason: a.reason, Output: a.output, Exhausted: a.exhausted, CostsRestart: a.ended, Saving: saving}
 }
 
-func (c *conversation) write(state schema.Value) (target.Outcome, error) {
-	a, err := c.ask((&message{verb: verbWrite}).add("state", state.AppendJSON(nil)))
+// askForSave sends a request whose reply, if it is ok, holds a save.
+func (c *conversation) askForSave(request *message) (target.Outcome, error) {
+	a, err := c.ask(request)
 	if err != nil {
 		return target.Outcome{}, err
 	}
-	return a.withSave(verbWrite)
+	if request.verb == string(target.OpSave) {
+		a.add("saving", nil)
+	}
+	outcome := a.outcome()
+	if a.status != target.Loaded {
+		return outcome, nil
+	}
+	outcome.Saved, err = a.save(request.verb)
+	if err == nil && a.has("state") {
+		outcome.State, err = parseJSON(request.verb, "state", a.text("state"))
+	}
+	return outcome, err
 }
-
 func (c *conversation) resaveAfter(before, save formats.Save) (target.Outcome, error) {
 	if c.hello.can("start") {
 		if a, err := c.ask(&message{verb: "start"}); err != nil || a.status != target.Loaded {
@@ -158,19 +170,11 @@ func (c *conversation) resaveAfter(before, save formats.Save) (target.Outcome, e
 	return c.resave(save)
 }
 
+// resave asks for each half apart if it has to, so that an error which the game only prints is blamed on the right one.
 func (c *conversation) resave(save formats.Save) (target.Outcome, error) {
-	if !c.hello.can(verbResave) {
-		return c.loadAndSave(save)
+	if c.hello.can(verbResave) {
+		return c.askForSave(withSave(&message{verb: verbResave}, save))
 	}
-	a, err := c.ask(withSave(&message{verb: verbResave}, save))
-	if err != nil {
-		return target.Outcome{}, err
-	}
-	return a.withSave(verbResave)
-}
-
-// loadAndSave asks for each half apart, so that an error which the game only prints is blamed on the right one.
-func (c *conversation) loadAndSave(save formats.Save) (target.Outcome, error) {
 	a, err := c.ask(withSave(&message{verb: "load"}, save))
 	if err != nil || a.status != target.Loaded {
 		return a.outcome(), err
@@ -185,11 +189,7 @@ func (c *conversation) loadAndSave(save formats.Save) (target.Outcome, error) {
 			return target.Outcome{}, err
 		}
 	}
-	if a, err = c.ask(&message{verb: "save"}); err != nil {
-		return target.Outcome{}, err
-	}
-	a.add("saving", nil)
-	outcome, err := a.withSave("save")
+	outcome, err := c.askForSave(&message{verb: "save"})
 	if outcome.Status == target.Loaded && state.Exists() {
 		outcome.State = state
 	}
@@ -205,18 +205,6 @@ func withSave(m *message, save formats.Save) *message {
 		m.addText("file", file.Name).add("save", file.Data)
 	}
 	return m
-}
-
-func (a answer) withSave(verb string) (outcome target.Outcome, err error) {
-	outcome = a.outcome()
-	if a.status != target.Loaded {
-		return outcome, nil
-	}
-	outcome.Saved, err = a.save(verb)
-	if err == nil && a.has("state") {
-		outcome.State, err = parseJSON(verb, "state", a.text("state"))
-	}
-	return outcome, err
 }
 
 func (m *message) save(verb string) (formats.Save, error) {

@@ -1,11 +1,13 @@
 package serve
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,7 +26,7 @@ const (
 // A worker is our end of one game process.
 type worker struct {
 	link
-	tree   *process.Tree
+	*process.Piped
 	home   *home.Home
 	token  string
 	hello  *hello
@@ -33,63 +35,25 @@ type worker struct {
 	broken bool
 	// highWater gauges the memory of the processes that there were at the hello.
 	highWater func() int64
-
-	ended  chan struct{}
-	ending error
-
-	mutex   sync.Mutex
-	closers []io.Closer
-	closed  bool
+	// connected ends when the worker is stopped, which closes the game's connections.
+	connected  context.Context //nolint:containedctx // it lasts as long as the worker
+	disconnect context.CancelFunc
 }
 
 // marker starts each message. An engine that prints its arguments or its environment shows the token without the @.
 func (w *worker) marker() string { return "@" + w.token + " " }
 
-func (w *worker) keep(closers ...io.Closer) {
-	w.mutex.Lock()
-	closed := w.closed
-	w.closers = append(w.closers, closers...)
-	w.mutex.Unlock()
-	if closed {
-		w.closeAll()
-	}
-}
-
-func (w *worker) closeAll() {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	for _, c := range w.closers {
-		_ = c.Close()
-	}
-	w.closers, w.closed = nil, true
-}
-
 // Usable reports whether the game is running, and in step with its requests.
-func (w *worker) Usable() bool {
-	select {
-	case <-w.ended:
-		return false
-	default:
-		return !w.broken
-	}
-}
+func (w *worker) Usable() bool { return !w.broken && !w.HasEnded() }
 
 // Reset puts the game's home back as it was at the hello.
 func (w *worker) Reset() error { return w.home.Reset() }
 
 // Stop ends the game's whole process tree, and removes its home.
 func (w *worker) Stop() {
-	w.tree.Kill()
-	<-w.ended
-	w.closeAll()
+	w.Piped.Stop()
+	w.disconnect()
 	w.home.Discard()
-}
-
-func (w *worker) howItEnded() string {
-	if w.ending == nil {
-		return "exit status 0"
-	}
-	return w.ending.Error()
 }
 
 // An answer is how a game met one message.
@@ -111,7 +75,7 @@ func (w *worker) ask(ctx context.Context, request *message, timeout time.Duratio
 	allowance := process.Allowance(timeout, request.size())
 	timed, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer w.tree.AfterTurn(allowance, func() { cancel(errOutOfTime) })()
+	defer w.AfterTurn(allowance, func() { cancel(errOutOfTime) })()
 	spare := context.AfterFunc(timed, w.Stop)
 	reply, err := w.exchange(request)
 	w.broken = !spare() || err != nil
@@ -134,14 +98,15 @@ func (w *worker) exchange(request *message) (*message, error) {
 	if _, err := w.to.Write(w.buffer); err != nil {
 		return nil, err
 	}
-	return readMessage(w.from, w.marker(), w.log.output)
+	return readMessage(w.from, w.marker(), &w.log.output)
 }
 
 func (w *worker) interpret(request, reply *message) (answer, error) {
 	a := answer{message: reply, status: statuses[reply.verb], reason: process.Cause(w.home.Hide(reply.text("reason")))}
 	if a.status == "" {
 		w.broken = true
-		return a, fmt.Errorf("the adapter replied to %s with %.40q%s; a reply is ok, refused, recovered or crashed", request.verb, reply.verb, prefixed(": ", a.reason))
+		said := strings.TrimSuffix(": "+a.reason, ": ")
+		return a, fmt.Errorf("the adapter replied to %s with %.40q%s; a reply is ok, refused, recovered or crashed", request.verb, reply.verb, said)
 	}
 	if w.hello.faults != nil {
 		fault, inStep := w.log.firstFault(grace)
@@ -151,39 +116,92 @@ func (w *worker) interpret(request, reply *message) (answer, error) {
 		}
 	}
 	if a.status != target.Loaded {
-		a.output = cmp.Or(bounded(w.home.Hide(reply.text("trace"))), w.log.String())
+		a.output = cmp.Or(process.Bounded(w.home.Hide(reply.text("trace"))), w.log.String())
 	}
 	return a, nil
-}
-
-// bounded keeps both ends of a trace, which for a stack overflow has many megabytes.
-func bounded(trace string) string {
-	output := process.NewOutput()
-	_, _ = output.Write([]byte(trace))
-	return output.String()
 }
 
 func (w *worker) death(readError error) answer {
 	how, ended := "the game closed its connection", false
 	select {
-	case <-w.ended:
+	case <-w.Ended:
 		time.Sleep(lastWords)
-		how, ended = "the process ended: "+w.howItEnded(), true
+		how, ended = "the process ended: "+w.Ending(), true
 	case <-time.After(grace):
 	}
 	if errors.Is(readError, io.ErrUnexpectedEOF) {
 		how += ", in the middle of its reply"
 	}
 	printed := w.log.String()
-	if cause := process.Cause(printed); cause != "" {
-		how = cause + " (" + how + ")"
-	}
+	how = process.WithCause(how, process.Cause(printed))
 	return answer{message: &message{}, status: target.Crashed, reason: how, output: printed, ended: ended}
 }
 
-func prefixed(prefix, text string) string {
-	if text == "" {
-		return ""
+// A log is what a game prints. Some engines report an error there and carry on.
+type log struct {
+	output process.Output
+	home   *home.Home
+
+	mutex  sync.Mutex
+	faults []string
+	fence  string
+	line   []byte // as far as it has come
+	fault  string
+	fences chan struct{}
+}
+
+func (l *log) watchFor(faults []string, fence string) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.faults, l.fence = faults, strings.TrimSpace(fence)
+}
+
+func (l *log) Write(p []byte) (int, error) {
+	const longestLine = 4 << 10
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.faults == nil {
+		return l.output.Write(p)
 	}
-	return prefix + text
+	for part := range bytes.Lines(p) {
+		l.line = append(l.line, part...)
+		if part[len(part)-1] == '\n' || len(l.line) > longestLine {
+			l.endLine()
+		}
+	}
+	return len(p), nil
+}
+
+func (l *log) endLine() {
+	line := l.line
+	l.line = l.line[:0]
+	if bytes.Contains(line, []byte(l.fence)) {
+		offer(l.fences, struct{}{})
+		return
+	}
+	for _, fault := range l.faults {
+		if l.fault == "" && bytes.Contains(line, []byte(fault)) {
+			l.fault = process.Cause(l.home.Hide(string(bytes.TrimSpace(line))))
+		}
+	}
+	_, _ = l.output.Write(line)
+}
+
+// firstFault waits for the line that the game prints before each reply, since what it printed travels apart from that reply.
+func (l *log) firstFault(patience time.Duration) (fault string, inStep bool) {
+	select {
+	case <-l.fences:
+		inStep = true
+	case <-time.After(patience):
+	}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	fault, l.fault = l.fault, ""
+	return fault, inStep
+}
+
+func (l *log) String() string {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.home.Hide(l.output.String() + strings.ToValidUTF8(string(l.line), "\uFFFD"))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
@@ -27,7 +26,7 @@ func (l *learner) folderFrame(root *schema.Type, saved formats.Save) frame {
 			tagged = cmp.Or(tagged, f.Format)
 		case f.Format != "" || found == "":
 		case l.intro.Marshal != nil && !gotypes.HoldsBytes(f):
-			return frame{format: strings.TrimSuffix(found, innermostName(found)) + customName}
+			return frame{format: rewrapped(found, customName)}
 		case innermostName(found) != opaqueName:
 			return frame{format: found}
 		}

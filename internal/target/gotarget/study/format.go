@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
@@ -21,23 +20,29 @@ import (
 
 // framedFormat writes each version inside the frame that its own schema records.
 type framedFormat struct {
+	view    *View
 	current frame
-	marshal func(v schema.Value, schemaText string) ([]byte, error)
-	layouts *sync.Map // by root
 	limits  limit.Limits
-
-	decode, encode func([]byte) ([]byte, error) // the game's own
 }
 
-func (v *View) framed() framedFormat {
-	marshal := func(value schema.Value, schemaText string) ([]byte, error) {
-		reply, err := v.workers.Query(context.Background(), &protocol.Message{Kind: protocol.AskMarshal, Rules: v.Rules, Text: schemaText, Value: value})
-		if err != nil {
-			return nil, fmt.Errorf("encoding with Game.Marshal: %w", err)
-		}
-		return reply.Data, nil
+func (v *View) framed() framedFormat { return framedFormat{view: v, current: v.frame} }
+
+// call has a worker run one of the game's functions, which an error then names.
+func (f framedFormat) call(name string, request protocol.Message) ([]byte, error) {
+	request.Rules = f.view.Rules
+	reply, err := f.view.workers.Query(context.Background(), &request)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return framedFormat{v.frame, marshal, &v.layouts, limit.Limits{}, v.converter(protocol.AskDecode, "Game.Decode"), v.converter(protocol.AskEncode, "Game.Encode")}
+	return reply.Data, nil
+}
+
+func (f framedFormat) decode(data []byte) ([]byte, error) {
+	return f.call("Game.Decode", protocol.Message{Kind: protocol.AskDecode, Data: data})
+}
+
+func (f framedFormat) encode(data []byte) ([]byte, error) {
+	return f.call("Game.Encode", protocol.Message{Kind: protocol.AskEncode, Data: data})
 }
 
 func (f framedFormat) Name() string {
@@ -70,7 +75,7 @@ func (f framedFormat) Encode(v schema.Value, root *schema.Type) ([]byte, error) 
 	}
 	var plain []byte
 	if l.schemaText != "" {
-		plain, err = f.marshal(v, l.schemaText)
+		plain, err = f.call("encoding with Game.Marshal", protocol.Message{Kind: protocol.AskMarshal, Text: l.schemaText, Value: v})
 	} else {
 		plain, err = encodeAs(innermostName(l.format), v, l.whole)
 	}
@@ -125,7 +130,7 @@ func (f framedFormat) Decode(data []byte, root *schema.Type) (schema.Value, erro
 
 // wrappers returns a format that has the frame's wrappers.
 func (f *frame) wrappers() formats.Format {
-	format, _ := formats.ParseWithin(strings.TrimSuffix(f.format, innermostName(f.format))+opaqueName, f.limits)
+	format, _ := formats.ParseWithin(rewrapped(f.format, opaqueName), f.limits)
 	return format
 }
 
@@ -176,9 +181,8 @@ func (f framedFormat) layoutOf(root *schema.Type) (*layout, error) {
 	if root == nil {
 		return &layout{frame: f.current}, nil
 	}
-	if known, ok := f.layouts.Load(root); ok {
-		l, _ := known.(*layout)
-		return l, nil
+	if known, ok := f.view.layouts.Load(root); ok {
+		return known.(*layout), nil
 	}
 	l := &layout{saved: new(*root)}
 	l.frame, l.saved.Wire = parseFrame(root.Wire)
@@ -195,7 +199,7 @@ func (f framedFormat) layoutOf(root *schema.Type) (*layout, error) {
 	if innermostName(l.format) == customName {
 		l.schemaText = string((&schema.Schema{Root: root}).Marshal())
 	}
-	f.layouts.Store(root, l)
+	f.view.layouts.Store(root, l)
 	return l, nil
 }
 
@@ -282,14 +286,4 @@ func (f framedFormat) Layers(root *schema.Type) ([]hostile.Layer, string) {
 		layers = slices.Insert(layers, 0, hostile.Custom(f.decode, f.encode))
 	}
 	return layers, syntax
-}
-
-func (v *View) converter(kind protocol.Kind, name string) func([]byte) ([]byte, error) {
-	return func(data []byte) ([]byte, error) {
-		reply, err := v.workers.Query(context.Background(), &protocol.Message{Kind: kind, Rules: v.Rules, Data: data})
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		return reply.Data, nil
-	}
 }

@@ -40,11 +40,8 @@ func (v *View) findStamp(tagged, label string) {
 		})
 	}
 	v.stampField = v.fieldAt(v.Stamp)
-	if v.stampField == nil {
-		return
-	}
-	v.unstamped = v.stampField.Type
-	if !v.unstamped.Const.Exists() {
+	if v.stampField != nil {
+		v.unstamped = v.stampField.Type
 		stampWithLabel(v.stampField, v.unstamped, label)
 	}
 }
@@ -92,13 +89,12 @@ func (v *View) written(ctx context.Context, state schema.Value) (schema.Value, e
 // addHeaders puts the constants that Save writes beside the saved type at the front of the root.
 // Unless it is told to keep all, it keeps only those that say what the file is.
 func (v *View) addHeaders(written []schema.Value, plain []byte, keepAll bool) {
-	h := headerFinder{keepAll}
 	var wire *schema.Type
 	if innermostName(v.frame.format) == gobName {
 		wire, _ = gob.TypeOf(plain)
 	}
 	root := v.Schema.Root
-	headers := slices.DeleteFunc(h.fields(written, wire), func(f *schema.Field) bool {
+	headers := slices.DeleteFunc(headerFields(written, wire, keepAll), func(f *schema.Field) bool {
 		return f.Name == v.frame.envelope || (v.frame.envelope == "" && root.Field(f.Name) != nil)
 	})
 	for _, f := range headers {
@@ -114,9 +110,7 @@ func (v *View) addHeaders(written []schema.Value, plain []byte, keepAll bool) {
 	root.Fields = append(headers, root.Fields...)
 }
 
-type headerFinder struct{ keepAll bool }
-
-func (h headerFinder) fields(objects []schema.Value, wire *schema.Type) []*schema.Field {
+func headerFields(objects []schema.Value, wire *schema.Type, keepAll bool) []*schema.Field {
 	var fields []*schema.Field
 	for _, m := range objects[0].Members() {
 		values := make([]schema.Value, len(objects))
@@ -130,9 +124,9 @@ func (h headerFinder) fields(objects []schema.Value, wire *schema.Type) []*schem
 			f.Type = new(*partWire)
 			f.Type.Const = m.Value
 		}
-		keep := h.keeps(f, values)
+		keep := isHeader(f, values, keepAll)
 		if m.Value.Kind() == schema.ObjectValue && (partWire == nil || partWire.Kind == schema.KindStruct) {
-			f.Type = &schema.Type{Kind: schema.KindStruct, Fields: h.fields(values, partWire)}
+			f.Type = &schema.Type{Kind: schema.KindStruct, Fields: headerFields(values, partWire, keepAll)}
 			keep = len(f.Type.Fields) > 0
 		}
 		if keep {
@@ -144,10 +138,10 @@ func (h headerFinder) fields(objects []schema.Value, wire *schema.Type) []*schem
 
 var clockName = regexp.MustCompile(`(?i)time|date|stamp|saved|created|modified`)
 
-func (h headerFinder) keeps(f *schema.Field, values []schema.Value) bool {
+func isHeader(f *schema.Field, values []schema.Value, keepAll bool) bool {
 	varies := slices.ContainsFunc(values, func(v schema.Value) bool { return !v.Equal(values[0]) })
 	isClock := f.Type.Kind == schema.KindTime || clockName.MatchString(f.Name)
-	isWanted := h.keepAll || identityName.MatchString(f.Name)
+	isWanted := keepAll || identityName.MatchString(f.Name)
 	return !varies && (isVersionField(f) || (isWanted && !isClock))
 }
 
@@ -189,14 +183,16 @@ func (v *View) findStamps(tagged []string, label string) {
 	})
 	v.findStamp(main, label)
 	for _, s := range v.further {
-		if !s.field.Type.Const.Exists() {
-			stampWithLabel(s.field, s.unstamped, label)
-		}
+		stampWithLabel(s.field, s.unstamped, label)
 	}
 }
 
+// stampWithLabel makes a field hold the label, as a number or else as text, unless it is a constant already.
 func stampWithLabel(f *schema.Field, unstamped *schema.Type, label string) {
-	if number, _ := schema.Number(label); label != "" && !stampWith(f, unstamped, number) {
+	if label == "" || f.Type.Const.Exists() {
+		return
+	}
+	if number, _ := schema.Number(label); !stampWith(f, unstamped, number) {
 		stampWith(f, unstamped, schema.String(label))
 	}
 }

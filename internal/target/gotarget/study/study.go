@@ -55,13 +55,11 @@ func (l *learner) learn(ctx context.Context) (*View, error) {
 		return nil, err
 	}
 	v, err := l.firstThatFits(ctx, frames)
+	if err == nil && v.InJSON {
+		err = l.leaveJSON(ctx, v)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if v.InJSON {
-		if err := l.leaveJSON(ctx, v); err != nil {
-			return nil, err
-		}
 	}
 	if err := v.finish(); err != nil {
 		return nil, err
@@ -157,7 +155,7 @@ func (l *learner) framesFor(saved []byte) ([]frame, error) {
 	if l.intro.Marshal != nil {
 		custom := frame{format: customName}
 		if strings.Contains(found, "+") {
-			custom = frame{prefix: frames[0].prefix, format: strings.TrimSuffix(found, innermostName(found)) + customName}
+			custom = frame{prefix: frames[0].prefix, format: rewrapped(found, customName)}
 		}
 		return append([]frame{custom}, frames...), nil
 	}

@@ -3,6 +3,7 @@ package study
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
@@ -64,9 +66,7 @@ func (v *View) Format(reading limit.Limits) formats.Format {
 	if v.frame.format == opaqueName {
 		return formats.DetectWithin(nil, reading)
 	}
-	format := v.framed()
-	format.limits = reading
-	return format
+	return framedFormat{v, v.frame, reading}
 }
 
 func (v *View) run(ctx context.Context, request target.Request) (target.Outcome, error) {
@@ -128,21 +128,30 @@ func (l *learner) describeUnder(ctx context.Context, rules gotypes.Rules) (*View
 
 const schemaName = "schema"
 
-var (
-	errorLine = regexp.MustCompile(`^` + schemaName + `:(\d+)(?::\d+)?: `)
-	lineKey   = regexp.MustCompile(`^( *)"?([^":]*)`)
-)
+var lineKey = regexp.MustCompile(`^( *)"?([^":]*)`)
+
+// faultIn returns where in the schema's text an error is, or nil.
+func faultIn(err error) *yamlfile.Error {
+	if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
+		return fault
+	}
+	// The schema's checks of files and dependencies give their line only as text.
+	place, text, _ := strings.Cut(err.Error(), ": ")
+	if line, err := strconv.Atoi(strings.TrimPrefix(place, schemaName+":")); err == nil {
+		return &yamlfile.Error{File: schemaName, Line: line, Text: text}
+	}
+	return nil
+}
 
 // atGoField moves a fault in the schema's text to the Go field whose tag caused it.
 func atGoField(p protocol.Description, err error) error {
-	match := errorLine.FindStringSubmatch(err.Error())
-	if match == nil {
+	fault := faultIn(err)
+	if fault == nil {
 		return err
 	}
-	number, _ := strconv.Atoi(match[1])
 	lines := strings.Split(p.Schema, "\n")
 	var typeName, fieldName string
-	for _, line := range lines[:min(number, len(lines))] {
+	for _, line := range lines[:min(fault.Line, len(lines))] {
 		switch key := lineKey.FindStringSubmatch(line); key[1] {
 		case "  ":
 			typeName, fieldName = key[2], ""
@@ -154,7 +163,7 @@ func atGoField(p protocol.Description, err error) error {
 	if pos := p.Positions[typeName+" "+fieldName]; pos.File != "" {
 		where = pos.String() + ": " + where
 	}
-	return fmt.Errorf("%s: compat tag: %s", where, strings.TrimPrefix(err.Error(), match[0]))
+	return fmt.Errorf("%s: compat tag: %s", where, fault.Text)
 }
 
 // separateRoot gives a saved type that contains itself a root of its own, to hold the stamp and the frame.
@@ -179,8 +188,7 @@ func (v *View) separateRoot() {
 }
 
 // fieldAt returns the field at a pointer through structs, or nil.
-func (v *View) fieldAt(pointer string) *schema.Field {
-	var found *schema.Field
+func (v *View) fieldAt(pointer string) (found *schema.Field) {
 	eachField(v.Schema.Root, "", maxStampDepth, func(path string, f *schema.Field) {
 		if path == pointer {
 			found = f
@@ -202,4 +210,49 @@ func eachField(t *schema.Type, path string, depth int, visit func(string, *schem
 	for i := 0; i < len(t.Fields) && depth > 1; i++ {
 		eachField(t.Fields[i].Type, schema.Join(path, t.Fields[i].Name), depth-1, visit)
 	}
+}
+
+// checkIdentities returns a game's identities as they will read once frozen, or says why they would not.
+// A fault is named without its line in the schema's text, which a Go game does not have.
+func checkIdentities(declared schema.Identities) (schema.Identities, error) {
+	alone := &schema.Schema{Root: &schema.Type{Kind: schema.KindAny}, Identities: declared}
+	read, err := schema.Parse(schemaName, alone.Marshal())
+	if err == nil {
+		return read.Identities, nil
+	}
+	if name := repeatedIn(declared); name != "" {
+		err = fmt.Errorf("%s is declared twice", name)
+	} else if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
+		err = errors.New(fault.Text)
+	}
+	return declared, fmt.Errorf("Game.Identities: %w", err)
+}
+
+// repeatedIn names the first thing that is declared twice, or returns "".
+func repeatedIn(declared schema.Identities) string {
+	type entry struct {
+		key  any
+		name string
+	}
+	var entries []entry
+	for _, c := range declared.Concerns {
+		entries = append(entries, entry{c.Name, strconv.Quote(c.Name)})
+	}
+	for _, id := range declared.IDs {
+		entries = append(entries, entry{[2]string{id.Kind, id.ID}, strconv.Quote(id.ID)})
+		if n, err := strconv.ParseInt(id.ID, 10, 64); err == nil { // room 007 is room 7
+			entries = append(entries, entry{[2]any{id.Kind, n}, fmt.Sprintf("the id %q", id.ID)})
+		}
+	}
+	for _, slot := range declared.SaveSlots {
+		entries = append(entries, entry{[2]any{slot.Name, slot.User}, fmt.Sprintf("the save slot %q", slot.Name)})
+	}
+	seen := map[any]bool{}
+	for _, e := range entries {
+		if seen[e.key] {
+			return e.name
+		}
+		seen[e.key] = true
+	}
+	return ""
 }

@@ -1,11 +1,15 @@
 package worker
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
 	"github.com/compatcheck/compatcheck/schema"
@@ -23,7 +27,11 @@ func (s *server) introduce() (*protocol.Message, error) {
 	} else if s.game.Marshal != nil {
 		intro.Marshal = new(gotypes.RulesOf(s.game.Marshal))
 	}
-	data, err := json.Marshal(intro)
+	return done(json.Marshal(intro))
+}
+
+// done is the reply that holds data.
+func done(data []byte, err error) (*protocol.Message, error) {
 	return &protocol.Message{Kind: protocol.Done, Data: data}, err
 }
 
@@ -87,8 +95,7 @@ func (s *server) marshal(request *protocol.Message) (*protocol.Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := s.game.Marshal(rebuilt)
-	return &protocol.Message{Kind: protocol.Done, Data: data}, err
+	return done(s.game.Marshal(rebuilt))
 }
 
 func (s *server) compare(states []schema.Value) (*protocol.Message, error) {
@@ -113,18 +120,123 @@ func (s *server) losses(state schema.Value) (*protocol.Message, error) {
 	if len(s.game.Options) > 0 {
 		cycle.Same = s.same
 	}
-	data, err := json.Marshal(s.model.Losses(state, cycle))
-	return &protocol.Message{Kind: protocol.Done, Data: data}, err
+	return done(json.Marshal(s.model.Losses(state, cycle)))
 }
 
-func (s *server) convert(request *protocol.Message) (*protocol.Message, error) {
-	convert := s.game.Encode
-	if request.Kind == protocol.AskDecode {
-		convert = s.game.Decode
-	}
+func convertWith(convert func([]byte) ([]byte, error), data []byte) (*protocol.Message, error) {
 	if convert == nil {
 		return nil, errors.New("this version was frozen with it, and the game no longer gives it")
 	}
-	data, err := convert(request.Data)
-	return &protocol.Message{Kind: protocol.Done, Data: data}, err
+	return done(convert(data))
+}
+
+func (s *server) saveState(request *protocol.Message) *protocol.Message {
+	state, err := s.model.ToGo(request.Value)
+	if err != nil {
+		return &protocol.Message{Kind: protocol.Refused, Text: "the game's types cannot read this state: " + err.Error()}
+	}
+	if request.Kind == protocol.AskSave {
+		s.send(&protocol.Message{Kind: protocol.Saving})
+	}
+	hides := s.model.Hides(state)
+	reply := s.save(request, s.asGameType(state))
+	reply.Value = schema.Bool(hides)
+	return reply
+}
+
+// saveAndLoad spares a round trip that goes well a second request, and the way back for its state.
+func (s *server) saveAndLoad(request *protocol.Message) *protocol.Message {
+	written := s.saveState(request)
+	if failure := s.guard.checkMemory(); failure != nil || written.Kind != protocol.Done {
+		return cmp.Or(failure, written)
+	}
+	written.Kind = protocol.Saved
+	s.send(written)
+	request.Save = written.Save
+	s.guard.begin(request)
+	loaded, failure := s.loadState(request)
+	if failure != nil {
+		return failure
+	}
+	reply := &protocol.Message{Kind: protocol.Done}
+	if state := s.model.FromGo(reflect.ValueOf(loaded)); !state.Equal(request.Value) {
+		reply.Value = state
+	}
+	return reply
+}
+
+func (s *server) asGameType(pointer reflect.Value) any {
+	if s.game.Type.Kind() == reflect.Pointer {
+		return pointer.Convert(s.game.Type).Interface()
+	}
+	return pointer.Elem().Interface()
+}
+
+func (s *server) resave(request *protocol.Message) *protocol.Message {
+	if request.Kind == protocol.AskResaveAfter {
+		if state, err := s.load(request, request.Before); err == nil {
+			s.save(request, state)
+		}
+	}
+	state, failure := s.loadState(request)
+	if failure != nil {
+		return failure
+	}
+	s.send(&protocol.Message{Kind: protocol.Saving, Value: s.model.FromGo(reflect.ValueOf(state))})
+	return s.save(request, state)
+}
+
+func (s *server) loadState(request *protocol.Message) (state any, failure *protocol.Message) {
+	built := s.game.Canary.count()
+	state, err := s.load(request, request.Save)
+	built = s.game.Canary.count() - built
+	if built > 0 {
+		s.send(&protocol.Message{Kind: protocol.Stepped, Data: protocol.Encode(target.Result{Canaries: built})})
+	}
+	if failure := s.guard.checkMemory(); failure != nil {
+		return nil, failure
+	}
+	switch {
+	case errors.Is(err, ErrRecovered):
+		return nil, &protocol.Message{Kind: protocol.Recovered, Text: err.Error()}
+	case err != nil:
+		return nil, &protocol.Message{Kind: protocol.Refused, Text: err.Error()}
+	}
+	return state, nil
+}
+
+func (s *server) load(request *protocol.Message, save formats.Save) (state any, err error) {
+	if request.InJSON {
+		if save, err = s.convertFiles(save, "Game.Encode", s.game.Encode); err != nil {
+			return nil, err
+		}
+	}
+	return s.game.Read(save)
+}
+
+func (s *server) save(request *protocol.Message, state any) *protocol.Message {
+	save, err := s.game.Write(state)
+	if err == nil && request.InJSON {
+		save, err = s.convertFiles(save, "Game.Decode", s.game.Decode)
+	}
+	if err != nil {
+		return &protocol.Message{Kind: protocol.Refused, Text: err.Error()}
+	}
+	return &protocol.Message{Kind: protocol.Done, Save: save}
+}
+
+// convertFiles converts the only file of a save, or those of a folder that have no format of their own.
+func (s *server) convertFiles(save formats.Save, name string, convert func([]byte) ([]byte, error)) (_ formats.Save, err error) {
+	save = slices.Clone(save)
+	for i, file := range save.Files() {
+		f := gotypes.FieldOfFile(s.model.Schema.Root, file.Name)
+		hasUsualFormat := f != nil && f.Format == "" && !gotypes.HoldsBytes(f)
+		if file.Name != "" && !hasUsualFormat {
+			continue
+		}
+		if save[i].Data, err = convert(file.Data); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return save, nil
 }

@@ -33,23 +33,16 @@ func (p *player) place(name string) (dir string, err error) {
 	return dir, nil
 }
 
-func (p *player) tidyUp() {
-	p.awaitSave()
-	if p.folder != "" {
-		process.Discard(p.folder)
-	}
-}
-
-// saveToDisk reports, in the result's text, the size of the largest file that is then in the slot.
-func (p *player) saveToDisk(step target.Step, r *target.Result) error {
+// saveToDisk has room for so many bytes a file. With 0 it has any, and the result's text is the size of the slot's largest file.
+func (p *player) saveToDisk(room int, r *target.Result) error {
 	dir, err := p.place("slot")
 	if err != nil {
 		return err
 	}
 	save := func() error { return p.live.SaveTo(dir) }
-	if step.Amount > 0 {
+	if room > 0 {
 		p.diskFilled = true
-		return withFullDisk(step.Amount, save)
+		return withFullDisk(room, save)
 	}
 	err = save()
 	var largest int64
@@ -60,7 +53,7 @@ func (p *player) saveToDisk(step target.Step, r *target.Result) error {
 	return err
 }
 
-func (p *player) loadFromDisk(target.Step, *target.Result) error {
+func (p *player) loadFromDisk() error {
 	dir, err := p.place("slot")
 	if err != nil {
 		return err

@@ -11,113 +11,89 @@ import (
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
 )
 
-// An operation is how a Go game does a step. An error from do is the game's refusal.
-type operation struct {
-	offered func(Live) bool
-	do      func(*player, target.Step, *target.Result) error
-}
-
-func always(Live) bool { return true }
-
-func onDisk(l Live) bool { return l.SaveTo != nil && l.LoadFrom != nil }
-
-// certain is for a step that the game has no way to refuse.
-func certain(do func(*player, target.Step)) func(*player, target.Step, *target.Result) error {
-	return func(p *player, s target.Step, _ *target.Result) error {
-		do(p, s)
-		return nil
+// offered tells, for each step, whether the game has what it takes.
+func (l Live) offered() map[target.Op]bool {
+	onDisk := l.SaveTo != nil && l.LoadFrom != nil
+	return map[target.Op]bool{
+		target.OpStart: true, target.OpLook: true, target.OpLoad: true, target.OpSave: true,
+		target.OpAct: len(l.Actions) > 0, target.OpSaveChanges: l.SaveChanges != nil, target.OpMark: l.Mark != nil,
+		target.OpBeginSave: l.BeginSave != nil, target.OpFinishSave: l.BeginSave != nil,
+		target.OpSaveToDisk: onDisk && canFillDisk, target.OpLoadFromDisk: onDisk,
+		target.OpPrescan: l.Prescan != nil, target.OpValidator: l.SetValidator != nil,
+		target.OpDisableMod: l.DisableMod != nil, target.OpRegisterMod: l.RegisterMod != nil, target.OpFindItem: l.FindItem != nil,
+		target.OpCapture: l.Capture != nil, target.OpCaptureByGUID: l.CaptureByGUID != nil,
+		target.OpApply: l.Apply != nil, target.OpApplyByGUID: l.ApplyByGUID != nil, target.OpSelfCheck: l.SelfCheck != nil,
 	}
 }
 
-func keepText(text string, r *target.Result) error {
-	r.Text = text
-	return unless(text != "")
-}
-
-var operations map[target.Op]operation
-
-// The table is filled in here since starting a game leads back to it.
-func init() {
-	operations = map[target.Op]operation{
-		target.OpStart: {always, certain(func(p *player, _ target.Step) { p.start() })},
-		target.OpLook:  {always, (*player).look},
-		target.OpLoad:  {always, (*player).load},
-		target.OpSave:  {always, func(p *player, _ target.Step, r *target.Result) error { return keepSave(p.live.Save, r) }},
-
-		target.OpAct: {
-			func(l Live) bool { return len(l.Actions) > 0 },
-			certain(func(p *player, s target.Step) { p.live.Actions[s.Name](s.Which, s.Amount) }),
-		},
-		target.OpSaveChanges: {
-			func(l Live) bool { return l.SaveChanges != nil },
-			func(p *player, _ target.Step, r *target.Result) error { return keepSave(p.live.SaveChanges, r) },
-		},
-		target.OpMark: {func(l Live) bool { return l.Mark != nil }, certain(func(p *player, s target.Step) { p.live.Mark(s.Name) })},
-		target.OpBeginSave: {func(l Live) bool { return l.BeginSave != nil }, certain(func(p *player, _ target.Step) {
-			p.awaitSave()
-			p.finishSave = p.live.BeginSave()
-		})},
-		target.OpFinishSave:   {func(l Live) bool { return l.BeginSave != nil }, (*player).endSave},
-		target.OpSaveToDisk:   {func(l Live) bool { return onDisk(l) && canFillDisk }, (*player).saveToDisk},
-		target.OpLoadFromDisk: {onDisk, (*player).loadFromDisk},
-
-		target.OpPrescan: {
-			func(l Live) bool { return l.Prescan != nil },
-			func(p *player, s target.Step, _ *target.Result) error { return p.live.Prescan(s.Save.Data()) },
-		},
-		target.OpValidator: {func(l Live) bool { return l.SetValidator != nil }, (*player).setValidator},
-
-		target.OpDisableMod: {func(l Live) bool { return l.DisableMod != nil }, certain(func(p *player, s target.Step) { p.live.DisableMod(s.Name) })},
-		target.OpRegisterMod: {
-			func(l Live) bool { return l.RegisterMod != nil },
-			func(p *player, s target.Step, _ *target.Result) error { return p.live.RegisterMod(s.Name) },
-		},
-		target.OpFindItem: {
-			func(l Live) bool { return l.FindItem != nil },
-			func(p *player, s target.Step, _ *target.Result) error { return unless(p.live.FindItem(s.Name)) },
-		},
-
-		target.OpCapture: {
-			func(l Live) bool { return l.Capture != nil },
-			func(p *player, s target.Step, r *target.Result) error { return keepText(p.live.Capture(s.Name), r) },
-		},
-		target.OpApply: {
-			func(l Live) bool { return l.Apply != nil },
-			func(p *player, s target.Step, _ *target.Result) error { return unless(p.live.Apply(s.Name, s.Text)) },
-		},
-		target.OpCaptureByGUID: {
-			func(l Live) bool { return l.CaptureByGUID != nil },
-			func(p *player, s target.Step, r *target.Result) error {
-				return keepText(p.live.CaptureByGUID(s.Name), r)
-			},
-		},
-		target.OpApplyByGUID: {
-			func(l Live) bool { return l.ApplyByGUID != nil },
-			func(p *player, s target.Step, _ *target.Result) error {
-				return unless(p.live.ApplyByGUID(s.Name, s.Text, s.Allowed))
-			},
-		},
-		target.OpSelfCheck: {
-			func(l Live) bool { return l.SelfCheck != nil },
-			func(p *player, _ target.Step, _ *target.Result) error { return p.live.SelfCheck() },
-		},
+// perform does a step that the game offers. An error is the game's refusal.
+func (p *player) perform(s target.Step, r *target.Result) error {
+	switch s.Op {
+	case target.OpStart:
+		p.start()
+	case target.OpLook:
+		p.look(r)
+	case target.OpAct:
+		p.live.Actions[s.Name](s.Which, s.Amount)
+	case target.OpLoad:
+		err := p.live.Load(s.Save.Data())
+		if err == nil && p.live.Losses != nil {
+			r.Losses = p.live.Losses()
+		}
+		return err
+	case target.OpSave:
+		return keepSave(p.live.Save, r)
+	case target.OpSaveChanges:
+		return keepSave(p.live.SaveChanges, r)
+	case target.OpMark:
+		p.live.Mark(s.Name)
+	case target.OpBeginSave:
+		_, _ = p.finishSave()
+		p.pendingSave = p.live.BeginSave()
+	case target.OpFinishSave:
+		return keepSave(p.finishSave, r)
+	case target.OpSaveToDisk:
+		return p.saveToDisk(s.Amount, r)
+	case target.OpLoadFromDisk:
+		return p.loadFromDisk()
+	case target.OpPrescan:
+		return p.live.Prescan(s.Save.Data())
+	case target.OpValidator:
+		p.setValidator(s.Name)
+	case target.OpDisableMod:
+		p.live.DisableMod(s.Name)
+	case target.OpRegisterMod:
+		return p.live.RegisterMod(s.Name)
+	case target.OpFindItem:
+		return unless(p.live.FindItem(s.Name))
+	case target.OpCapture:
+		r.Text = p.live.Capture(s.Name)
+		return unless(r.Text != "")
+	case target.OpCaptureByGUID:
+		r.Text = p.live.CaptureByGUID(s.Name)
+		return unless(r.Text != "")
+	case target.OpApply:
+		return unless(p.live.Apply(s.Name, s.Text))
+	case target.OpApplyByGUID:
+		return unless(p.live.ApplyByGUID(s.Name, s.Text, s.Allowed))
+	case target.OpSelfCheck:
+		return p.live.SelfCheck()
 	}
+	return nil
 }
 
 // declareAbilities starts a game to see what it can do.
 func (s *server) declareAbilities() (*protocol.Message, error) {
-	a := target.Abilities{State: true, LongLived: true}
+	a := target.Abilities{State: true, LongLived: true, Canary: s.game.Canary.Names}
 	if canary := s.game.Canary; (canary.Built == nil) != (len(canary.Names) == 0) {
 		return nil, errors.New("the Game's Canary needs both Names and Built")
 	}
-	a.Canary = s.game.Canary.Names
 	if s.game.Start != nil {
 		if err := addLiveAbilities(&a, s.game); err != nil {
 			return nil, err
 		}
 	}
-	data, err := json.Marshal(a)
-	return &protocol.Message{Kind: protocol.Done, Data: data}, err
+	return done(json.Marshal(a))
 }
 
 func addLiveAbilities(a *target.Abilities, game Game) error {
@@ -130,18 +106,15 @@ func addLiveAbilities(a *target.Abilities, game Game) error {
 	case (live.SaveTo == nil) != (live.LoadFrom == nil):
 		return errors.New("what Game.Start returns needs both a SaveTo and a LoadFrom function, or neither")
 	}
-	for _, op := range slices.Sorted(maps.Keys(operations)) {
-		if operations[op].offered(live) {
+	for op, isOffered := range live.offered() {
+		if isOffered {
 			a.Ops = append(a.Ops, op)
 		}
 	}
+	slices.Sort(a.Ops)
 	a.Actions = slices.Sorted(maps.Keys(live.Actions))
 	a.Objects, a.Events, a.RestoreEvent, a.Losses = live.Objects != nil, live.Observe != nil, live.OnRestored != nil, live.Losses != nil
 	a.EntryLength, a.EntryDepth, a.Items = live.EntryLength, live.EntryDepth, live.Items
-	return checkObjects(live)
-}
-
-func checkObjects(live Live) error {
 	if live.Objects == nil {
 		return nil
 	}

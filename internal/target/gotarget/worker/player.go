@@ -1,29 +1,33 @@
 package worker
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
+	"runtime"
 	"sync"
+	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
+	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A player puts a running game through a script, in the worker.
 type player struct {
 	*server
-	live       Live
-	results    []target.Result
-	finishSave func() ([]byte, error)
-	folder     string
-	diskFilled bool             // a save to the slot has been hindered
-	input      target.InputFate // the worst that a load did to the slot
+	live        Live
+	offered     map[target.Op]bool
+	results     []target.Result
+	pendingSave func() ([]byte, error)
+	folder      string
+	diskFilled  bool             // a save to the slot has been hindered
+	input       target.InputFate // the worst that a load did to the slot
 
 	// The game may report from any goroutine.
 	mutex     sync.Mutex
@@ -39,7 +43,10 @@ func (s *server) play(request *protocol.Message) (*protocol.Message, error) {
 		return nil, err
 	}
 	p := &player{server: s, current: &target.Result{}}
-	defer p.tidyUp()
+	defer func() {
+		_, _ = p.finishSave()
+		process.Discard(p.folder) // if there is none, that does nothing
+	}()
 	p.start()
 	for _, step := range steps {
 		result, err := p.take(step)
@@ -57,8 +64,9 @@ func (s *server) play(request *protocol.Message) (*protocol.Message, error) {
 }
 
 func (p *player) start() {
-	p.awaitSave()
+	_, _ = p.finishSave()
 	p.live = p.game.Start()
+	p.offered = p.live.offered()
 	if p.live.Observe != nil {
 		p.live.Observe(p.observe)
 	}
@@ -70,11 +78,14 @@ func (p *player) start() {
 	}
 }
 
-func (p *player) awaitSave() {
-	if finish := p.finishSave; finish != nil {
-		p.finishSave = nil
-		_, _ = finish()
+// finishSave waits for the save in the background.
+func (p *player) finishSave() ([]byte, error) {
+	finish := p.pendingSave
+	if finish == nil {
+		return nil, errors.New("no save was begun")
 	}
+	p.pendingSave = nil
+	return finish()
 }
 
 func (p *player) note(change func(*target.Result)) {
@@ -125,13 +136,12 @@ func (p *player) do(step target.Step, result *target.Result) error {
 	if step.From > 0 && step.From <= len(p.results) {
 		step.Save, step.Text = p.results[step.From-1].Saved, p.results[step.From-1].Text
 	}
-	operation, known := operations[step.Op]
 	lacksAction := step.Op == target.OpAct && p.live.Actions[step.Name] == nil
-	if !known || !operation.offered(p.live) || lacksAction {
+	if !p.offered[step.Op] || lacksAction {
 		return fmt.Errorf("a game from Game.Start cannot do %s %s, though an earlier one could", step.Op, step.Name)
 	}
 	built := p.game.Canary.count()
-	err := operation.do(p, step, result)
+	err := p.perform(step, result)
 	if unusable, is := errors.AsType[machineError](err); is {
 		return unusable
 	}
@@ -144,10 +154,10 @@ func (p *player) do(step target.Step, result *target.Result) error {
 
 func (p *player) state() schema.Value { return p.model.FromGo(reflect.ValueOf(p.live.State())) }
 
-func (p *player) look(_ target.Step, r *target.Result) error {
+func (p *player) look(r *target.Result) {
 	r.State = p.state()
 	if p.live.Objects == nil {
-		return nil
+		return
 	}
 	for _, o := range p.live.Objects() {
 		if o.Revision != nil {
@@ -158,15 +168,6 @@ func (p *player) look(_ target.Step, r *target.Result) error {
 			State: gotypes.Snapshot(o.State), Transient: gotypes.Snapshot(o.Transient), Detection: o.Detection, Revision: o.Revision,
 		})
 	}
-	return nil
-}
-
-func (p *player) load(step target.Step, r *target.Result) error {
-	err := p.live.Load(step.Save.Data())
-	if err == nil && p.live.Losses != nil {
-		r.Losses = p.live.Losses()
-	}
-	return err
 }
 
 func keepSave(save func() ([]byte, error), r *target.Result) error {
@@ -177,27 +178,71 @@ func keepSave(save func() ([]byte, error), r *target.Result) error {
 	return err
 }
 
-func (p *player) endSave(_ target.Step, r *target.Result) error {
-	finish := p.finishSave
-	p.finishSave = nil
-	if finish == nil {
-		return errors.New("no save was begun")
-	}
-	return keepSave(finish, r)
-}
-
-func (p *player) setValidator(step target.Step, _ *target.Result) error {
-	if step.Name == target.ValidatorNone {
+func (p *player) setValidator(name string) {
+	if name == target.ValidatorNone {
 		p.live.SetValidator(nil)
-		return nil
+		return
 	}
 	p.live.SetValidator(func(v *target.Validation) {
 		shown := *v
 		shown.Counts = maps.Clone(v.Counts)
 		p.note(func(r *target.Result) { r.Validations = append(r.Validations, shown) })
-		if cmp.Or(step.Name, target.ValidatorSilent) != target.ValidatorSilent {
-			v.Cancel = step.Name == target.ValidatorCancels
+		if name != "" && name != target.ValidatorSilent {
+			v.Cancel = name == target.ValidatorCancels
 		}
 	})
-	return nil
+}
+
+// observe records an event. At the first one of an object, it tries the step that was to run meanwhile.
+func (p *player) observe(phase target.Phase, subject string) {
+	var interject *target.Step
+	p.note(func(r *target.Result) {
+		r.Events = append(r.Events, target.Event{Phase: phase, Subject: subject})
+		if phase != target.PhaseLog && phase != target.PhaseBaseMap {
+			interject, p.interject = p.interject, nil
+		}
+	})
+	if interject != nil {
+		p.tryMeanwhile(*interject)
+	}
+}
+
+// tryMeanwhile uses another goroutine, since a game may fairly make the call wait on a lock that its save holds.
+func (p *player) tryMeanwhile(step target.Step) {
+	inner, over := &target.Result{}, make(chan struct{})
+	outer := p.focus(inner, nil)
+	defer p.focus(outer, nil)
+	go p.interjection(step, inner, over)
+	for blocked := 0; blocked < 3; {
+		select {
+		case <-over:
+			outer.Meanwhile = inner
+			return
+		case <-time.After(2 * time.Millisecond):
+		}
+		blocked++
+		if !interjectionIsBlocked() {
+			blocked = 0
+		}
+	}
+	p.waiting = over
+}
+
+func (p *player) interjection(step target.Step, result *target.Result, over chan<- struct{}) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			p.send(panicked(cause))
+			exit()
+		}
+		close(over)
+	}()
+	_ = p.do(step, result) // a step that the game cannot do has no effect to see
+}
+
+var blockedState = regexp.MustCompile(`^goroutine \d+ \[(?:sync\.|chan |select|sleep)`)
+
+// interjectionIsBlocked asks the runtime, as a timer could not tell a lock from a busy machine.
+func interjectionIsBlocked() bool {
+	stacks := make([]byte, 1<<18)
+	return blockedState.MatchString(protocol.GoroutineWith(string(stacks[:runtime.Stack(stacks, true)]), "(*player).interjection("))
 }

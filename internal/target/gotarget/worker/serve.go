@@ -2,12 +2,16 @@ package worker
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
+	"time"
 
 	"github.com/compatcheck/compatcheck/internal/base/headroom"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
@@ -137,8 +141,10 @@ func (s *server) answer(request *protocol.Message) (*protocol.Message, error) {
 		return s.compare(request.Value.Items())
 	case protocol.AskLosses:
 		return s.losses(request.Value)
-	case protocol.AskDecode, protocol.AskEncode:
-		return s.convert(request)
+	case protocol.AskDecode:
+		return convertWith(s.game.Decode, request.Data)
+	case protocol.AskEncode:
+		return convertWith(s.game.Encode, request.Data)
 	case protocol.AskAbilities:
 		return s.declareAbilities()
 	case protocol.AskPlay:
@@ -150,4 +156,131 @@ func (s *server) answer(request *protocol.Message) (*protocol.Message, error) {
 	default:
 		return s.resave(request), nil
 	}
+}
+
+// A request may take this much memory, and more in step with its size.
+const (
+	baseMemory    = 1 << 30
+	memoryPerByte = 256
+)
+
+// A guard knows what the request in hand may spend.
+type guard struct {
+	mutex     sync.Mutex
+	busy      bool
+	started   time.Time
+	allowance time.Duration
+	limit     int64
+	samples   [3]metrics.Sample
+	atStart   usage
+}
+
+// usage is the bytes in live or unswept objects, and all that the runtime holds, which still shows a block that was freed at once.
+type usage struct{ objects, held int64 }
+
+func (g *guard) usage() usage {
+	for i, class := range [...]string{"/memory/classes/heap/objects:bytes", "/memory/classes/total:bytes", "/memory/classes/heap/released:bytes"} {
+		g.samples[i].Name = class
+	}
+	metrics.Read(g.samples[:])
+	return usage{int64(g.samples[0].Value.Uint64()), int64(g.samples[1].Value.Uint64() - g.samples[2].Value.Uint64())}
+}
+
+func (g *guard) begin(request *protocol.Message) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.busy, g.started, g.allowance = true, time.Now(), request.Allowance
+	g.atStart, g.limit = g.usage(), cmp.Or(request.Memory, baseMemory+memoryPerByte*int64(request.Size()))
+}
+
+func (g *guard) end() {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.busy = false
+}
+
+// checkMemory returns the reply for a request that took too much memory too quickly for watch to see, or nil.
+func (g *guard) checkMemory() *protocol.Message {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return g.overLimit()
+}
+
+func (g *guard) overLimit() *protocol.Message {
+	now := g.usage()
+	added := max(now.objects-g.atStart.objects, now.held-g.atStart.held)
+	if added <= g.limit {
+		return nil
+	}
+	return protocol.Runaway(g.limit)
+}
+
+// watch ends the process when a request takes too long or too much memory, and says where the game was.
+func (s *server) watch() {
+	const interval, stackRoom = 20 * time.Millisecond, 1 << 20
+	g := &s.guard
+	for range time.Tick(interval) {
+		g.mutex.Lock()
+		var failure *protocol.Message
+		switch {
+		case !g.busy:
+		case time.Since(g.started) > g.allowance:
+			failure = protocol.Timeout(g.allowance)
+		default:
+			failure = g.overLimit()
+		}
+		if failure != nil {
+			stacks := make([]byte, stackRoom)
+			failure.Data = stacks[:runtime.Stack(stacks, true)]
+			s.send(failure)
+			exit()
+		}
+		g.mutex.Unlock()
+	}
+}
+
+// A Local is a worker in this very process. It serves one request at a time.
+// A hang or a runaway allocation ends the process, as it would any worker's.
+type Local struct {
+	server *server
+	pipe   bytes.Buffer
+	reader *bufio.Reader
+}
+
+// NewLocal starts to guard this process.
+func NewLocal(game Game) *Local {
+	l := &Local{}
+	l.server = newServer(game, "local", &l.pipe)
+	l.reader = bufio.NewReader(&l.pipe)
+	return l
+}
+
+// Serve answers a request, whose replies then come from [Local.Read].
+// Messages are copied as a pipe would, so that the game and the oracles share no memory.
+func (l *Local) Serve(request *protocol.Message) error {
+	l.server.send(request)
+	copied, err := l.Read()
+	if err != nil {
+		return err
+	}
+	l.server.send(l.Guarded(copied, func() *protocol.Message { return l.server.reply(copied) }))
+	return nil
+}
+
+// Read returns the next reply.
+func (l *Local) Read() (*protocol.Message, error) {
+	return protocol.Read(l.reader, l.server.marker, io.Discard)
+}
+
+// Guarded does some work within a request's limits, and turns a panic into a reply.
+func (l *Local) Guarded(request *protocol.Message, work func() *protocol.Message) (reply *protocol.Message) {
+	l.server.guard.begin(request)
+	defer l.server.guard.end()
+	defer func() {
+		if cause := recover(); cause != nil {
+			reply = panicked(cause)
+		}
+	}()
+	reply = work()
+	return cmp.Or(l.server.guard.checkMemory(), reply)
 }

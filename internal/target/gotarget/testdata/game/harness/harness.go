@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"reflect"
 
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 )
 
 // Check serves a game that saves T as JSON.
 func Check[T any]() {
-	gotarget.Serve(gotarget.Game{Type: reflect.TypeFor[*T](), Version: 1, Save: json.Marshal, Load: func(data []byte) (any, error) {
+	worker.Serve(worker.Game{Type: reflect.TypeFor[*T](), Version: 1, Save: json.Marshal, Load: func(data []byte) (any, error) {
 		state := new(T)
 		return state, json.Unmarshal(data, state)
 	}})

@@ -9,6 +9,15 @@ import (
 	"github.com/goccy/go-yaml"
 )
 
+// An Error is a fault at one line of a file.
+type Error struct {
+	File string
+	Line int
+	Text string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Text) }
+
 // slips are the usual causes of a syntax error, which the parser's own words do not name.
 var slips = []struct {
 	line   *regexp.Regexp
@@ -26,12 +35,12 @@ var slips = []struct {
 }
 
 func syntaxError(name, source string, err error) error {
-	var located yaml.Error
-	if !errors.As(err, &located) || located.GetToken() == nil {
+	located, ok := errors.AsType[yaml.Error](err)
+	if !ok || located.GetToken() == nil {
 		return fmt.Errorf("%s: not valid YAML: %w", name, err)
 	}
 	line := located.GetToken().Position.Line
-	return fmt.Errorf("%s:%d: not valid YAML: %s%s", name, line, located.GetMessage(), advice(source, line))
+	return &Error{name, line, "not valid YAML: " + located.GetMessage() + advice(source, line)}
 }
 
 func advice(source string, line int) string {

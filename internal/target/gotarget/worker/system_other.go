@@ -2,8 +2,13 @@
 
 package worker
 
-import "errors"
+import (
+	"errors"
+	"os"
+)
 
 const canFillDisk = false
 
 func withFullDisk(int, func() error) error { return machineError{errors.ErrUnsupported} }
+
+func requestPipe() *os.File { return os.Stdin }

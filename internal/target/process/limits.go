@@ -15,12 +15,9 @@ func Budget(limit int64, saveBytes int) int64 {
 	return base + perByte*int64(saveBytes)
 }
 
-// Runaway starts the reason for a game that was ended for the memory that it took.
-const Runaway = "runaway allocation"
-
 // RunawayReason says that a game went past a cap.
 func RunawayReason(limit int64) string {
-	return fmt.Sprintf("%s: the game took more than %d MB", Runaway, limit>>20)
+	return fmt.Sprintf("runaway allocation: the game took more than %d MB", limit>>20)
 }
 
 // Watch kills the tree if all its processes together hold more than limit bytes. It goes by resident
@@ -68,3 +65,26 @@ func (t *Tree) resident() int64 {
 
 // Peak returns, after [Tree.Wait], the most memory that one of the tree's processes held, or 0 if the system does not say.
 func (t *Tree) Peak() int64 { return t.family.peak(t.cmd.ProcessState) }
+
+// AfterTurn calls expire once the tree has had that much time, unless stop is called first.
+// Time spent queueing for a processor does not count, so that a busy machine does not look like a hang.
+func (t *Tree) AfterTurn(allowance time.Duration, expire func()) (stop func()) {
+	const mostTimesOver = 20
+	start, stopped := time.Now(), make(chan struct{})
+	// Nearly every request is over before there is anything to measure.
+	timer := time.AfterFunc(allowance/10, func() {
+		queued := t.queueing()
+		for left := allowance - time.Since(start); left > 0; left = min(allowance+queued(), mostTimesOver*allowance) - time.Since(start) {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(max(left, allowance/10)):
+			}
+		}
+		expire()
+	})
+	return func() {
+		timer.Stop()
+		close(stopped)
+	}
+}

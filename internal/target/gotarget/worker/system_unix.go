@@ -4,6 +4,7 @@ package worker
 
 import (
 	"fmt"
+	"os"
 	"syscall"
 )
 
@@ -26,3 +27,14 @@ func withFullDisk(size int, work func() error) error {
 
 // A limit is signed on some systems.
 func setLimit[T int64 | uint64](limit *T, n int) { *limit = T(n) }
+
+// requestPipe returns standard input as a file that the runtime polls. A blocking read
+// would hold on to its processor, and on one core keep the request just read waiting.
+func requestPipe() *os.File {
+	fd, err := syscall.Dup(syscall.Stdin)
+	if err != nil || syscall.SetNonblock(fd, true) != nil {
+		return os.Stdin
+	}
+	syscall.CloseOnExec(fd)
+	return os.NewFile(uintptr(fd), "requests")
+}

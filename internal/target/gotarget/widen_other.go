@@ -1,7 +1,0 @@
-//go:build !linux
-
-package gotarget
-
-import "os"
-
-func widen(...*os.File) {}
