@@ -228,15 +228,15 @@ func (s *Schema) checkFiles() error {
 		for _, f := range t.Fields {
 			switch stars, onRoot := strings.Count(f.File, "*"), slices.Contains(s.Root.Fields, f); {
 			case f.File == "" && f.Format != "":
-				return fmt.Errorf("%s: format applies to a field that has a file", f.Pos)
+				return f.Pos.errorf("format applies to a field that has a file")
 			case f.File != "" && !onRoot:
-				return fmt.Errorf("%s: only the root's own fields can be files", f.Pos)
+				return f.Pos.errorf("only the root's own fields can be files")
 			case f.File == "" && onRoot && isFolder:
-				return fmt.Errorf("%s: %q needs a file, as the other fields of the root have", f.Pos, f.Name)
+				return f.Pos.errorf("%q needs a file, as the other fields of the root have", f.Name)
 			case stars > 1 || (stars == 1 && f.Type.Kind != KindMap):
-				return fmt.Errorf("%s: a file's name can have one *, for the key of a map", f.Pos)
+				return f.Pos.errorf("a file's name can have one *, for the key of a map")
 			case strings.HasPrefix(f.File, "/") || strings.ContainsAny(f.File, `\:`) || slices.Contains(strings.Split(f.File, "/"), ".."):
-				return fmt.Errorf("%s: a file must be inside the save's folder, and named with slashes", f.Pos)
+				return f.Pos.errorf("a file must be inside the save's folder, and named with slashes")
 			}
 		}
 	}
@@ -251,13 +251,13 @@ func (s *Schema) checkDependencies() error {
 		for _, f := range t.Fields {
 			for _, source := range []string{f.AtLeast, f.AtMost, f.Is, f.Check} {
 				if err := s.checkReads(t, source); err != nil {
-					return fmt.Errorf("%s: %s: %w", f.Pos, source, err)
+					return f.Pos.errorf("%s: %v", source, err)
 				}
 			}
 			for held := f.Type; held != nil && (held == f.Type || held.Name == "" || held.Kind == KindRef); held = held.Elem {
 				for _, ref := range []*Type{held, held.Key} {
 					if ref != nil && ref.In != "" && !s.leadsSomewhere(t, ref.In) {
-						return fmt.Errorf("%s: in: the schema has nothing at %s", f.Pos, ref.In)
+						return f.Pos.errorf("in: the schema has nothing at %s", ref.In)
 					}
 				}
 				if held.Elem == f.Type {

@@ -1,9 +1,12 @@
 package schema
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 )
 
 // A Schema describes the saves of one version.
@@ -169,6 +172,10 @@ func (p Position) String() string {
 		return p.File
 	}
 	return p.File + ":" + strconv.Itoa(p.Line)
+}
+
+func (p Position) errorf(format string, args ...any) error {
+	return &yamlfile.Error{File: p.File, Line: p.Line, Text: fmt.Sprintf(format, args...)}
 }
 
 // integerRange returns the ends of an integer kind, and two zeros for any other.

@@ -130,23 +130,10 @@ const schemaName = "schema"
 
 var lineKey = regexp.MustCompile(`^( *)"?([^":]*)`)
 
-// faultIn returns where in the schema's text an error is, or nil.
-func faultIn(err error) *yamlfile.Error {
-	if fault, ok := errors.AsType[*yamlfile.Error](err); ok {
-		return fault
-	}
-	// The schema's checks of files and dependencies give their line only as text.
-	place, text, _ := strings.Cut(err.Error(), ": ")
-	if line, err := strconv.Atoi(strings.TrimPrefix(place, schemaName+":")); err == nil {
-		return &yamlfile.Error{File: schemaName, Line: line, Text: text}
-	}
-	return nil
-}
-
 // atGoField moves a fault in the schema's text to the Go field whose tag caused it.
 func atGoField(p protocol.Description, err error) error {
-	fault := faultIn(err)
-	if fault == nil {
+	fault, isLocated := errors.AsType[*yamlfile.Error](err)
+	if !isLocated {
 		return err
 	}
 	lines := strings.Split(p.Schema, "\n")
