@@ -56,7 +56,7 @@ func whatCameBack(d schema.Difference) string {
 
 // lessMoved sizes each part that is absent by those of its values that are nowhere in the loaded save.
 // A record that is known to have moved then hides no loss inside it.
-func (g *Game) lessMoved(c Case, expected, state schema.Value, differences []schema.Difference) []schema.Difference {
+func lessMoved(g *Game, c Case, expected, state schema.Value, differences []schema.Difference) []schema.Difference {
 	isAbsent := func(d schema.Difference) bool { return !d.Actual.Exists() }
 	if !c.Real || !slices.ContainsFunc(differences, isAbsent) {
 		return differences
@@ -128,7 +128,7 @@ func (g *Game) behindAcceptedLengths(family finding.Family, c Case, expected, st
 }
 
 // isInAcceptedShift reports whether a difference comes of items having changed places in a list whose change is accepted.
-func (g *Game) isInAcceptedShift(family finding.Family, c Case, expected, state schema.Value, d schema.Difference) bool {
+func isInAcceptedShift(g *Game, family finding.Family, c Case, expected, state schema.Value, d schema.Difference) bool {
 	path, pattern, at := strings.Split(d.Path, "/"), strings.Split(d.Pattern, "/"), strings.Split(d.At, "/")
 	for depth := 1; depth < min(len(path), len(pattern), len(at)); depth++ {
 		list := schema.Difference{Path: strings.Join(path[:depth], "/"), Pattern: strings.Join(pattern[:depth], "/"), At: strings.Join(at[:depth], "/")}

@@ -58,7 +58,7 @@ func (s *attemptScript) try(a entries.Attempt, mayBeTaken bool) attemptSteps {
 }
 
 // judgeAlone puts one text to an object in a game of its own.
-func (g *Game) judgeAlone(ctx context.Context, c Case, a entries.Attempt) ([]Failure, error) {
+func judgeAlone(ctx context.Context, g *Game, c Case, a entries.Attempt) ([]Failure, error) {
 	start, err := g.scriptOf(c)
 	if err != nil {
 		return nil, err
@@ -131,15 +131,15 @@ func (g *Game) judgeAttempt(c Case, s *attemptScript, a attemptSteps, results []
 		return []Failure{a.failure(c, finding.ApplyRefused, "refuses it, though it is valid",
 			"refuse only what is past a limit, count length in UTF-16 units, and pass over what is inside strings")}
 	case outcome.Refused:
-		return g.judgeRefusal(c, s, a, results)
+		return judgeRefusal(g, c, s, a, results)
 	case a.capture > 0:
-		return g.judgeTaken(c, s, a, results)
+		return judgeTaken(g, c, s, a, results)
 	}
 	return nil
 }
 
 // judgeRefusal checks that a refused text changes neither the object, the rest of the game, nor what is not saved.
-func (g *Game) judgeRefusal(c Case, s *attemptScript, a attemptSteps, results []target.Result) []Failure {
+func judgeRefusal(g *Game, c Case, s *attemptScript, a attemptSteps, results []target.Result) []Failure {
 	at := func(look int) target.Object { return objectIn(results[look], s.id, "") }
 	before, after, first, second := at(a.before), at(a.after), at(s.baseline[0]), at(s.baseline[1])
 	rule, fix := finding.ApplyHalfApplied, "load into a copy and swap it in, or take a backup first and refuse if none can be made"
@@ -150,7 +150,7 @@ func (g *Game) judgeRefusal(c Case, s *attemptScript, a attemptSteps, results []
 	if fields := g.steadyDifferences(before.State, after.State, after.Revision, [2]schema.Value{first.State, second.State}); len(fields) > 0 {
 		return []Failure{f.showing(fieldMismatch(s.id, fields[0], before.State, after.State))}
 	}
-	if change := g.steadyChange(s, results, a.before, a.after); change != nil {
+	if change := steadyChange(g, s, results, a.before, a.after); change != nil {
 		return []Failure{f.showing(change)}
 	}
 	if fields := g.steadyDifferences(before.Transient, after.Transient, after.Revision, [2]schema.Value{first.Transient, second.Transient}); len(fields) > 0 {
@@ -163,7 +163,7 @@ func (g *Game) judgeRefusal(c Case, s *attemptScript, a attemptSteps, results []
 }
 
 // steadyChange returns a change to the game as a whole between two looks, if it is not one that a capture makes too.
-func (g *Game) steadyChange(s *attemptScript, results []target.Result, before, after int) *mismatch {
+func steadyChange(g *Game, s *attemptScript, results []target.Result, before, after int) *mismatch {
 	if g.Current.Schema == nil || results[before].State.Equal(results[after].State) {
 		return nil
 	}
@@ -179,7 +179,7 @@ func (g *Game) steadyChange(s *attemptScript, results []target.Result, before, a
 }
 
 // judgeTaken checks that an object which took a text can be captured and applied to the same state, as it could before.
-func (g *Game) judgeTaken(c Case, s *attemptScript, a attemptSteps, results []target.Result) []Failure {
+func judgeTaken(g *Game, c Case, s *attemptScript, a attemptSteps, results []target.Result) []Failure {
 	unstable := func(then string) Failure {
 		return a.failure(c, finding.ApplyUnstable, "takes it, and then "+then,
 			"refuse or repair such an entry, so that the object is left in a state that the game could have reached")

@@ -34,7 +34,7 @@ func Capture(ctx context.Context, g *Game, c Case) (v Verdict, err error) {
 			{source: early, receiver: late, when: "captured " + other.when + " and applied " + own},
 			{source: late, receiver: early, when: "captured " + own + " and applied " + other.when},
 		} {
-			failures, err := g.checkTransfer(ctx, c, t)
+			failures, err := checkTransfer(ctx, g, c, t)
 			v = v.with(failures...)
 			if err != nil {
 				return v.endedBy(err)
@@ -95,7 +95,7 @@ type transfer struct {
 	when             string
 }
 
-func (g *Game) checkTransfer(ctx context.Context, c Case, t transfer) (failures []Failure, err error) {
+func checkTransfer(ctx context.Context, g *Game, c Case, t transfer) (failures []Failure, err error) {
 	objects := slices.DeleteFunc(t.source.captured(), func(o target.Object) bool { return !t.receiver.canTake(t.source, o) })
 	if len(objects) == 0 {
 		return nil, nil
@@ -134,7 +134,7 @@ func (g *Game) checkTransfer(ctx context.Context, c Case, t transfer) (failures 
 		}
 		if reloaded == nil {
 			// Apply owes no more than a load does, which may tidy a value or have a fault of its own.
-			reloaded, err = g.afterLoading(ctx, c, results[saved])
+			reloaded, err = afterLoading(ctx, g, c, results[saved])
 			if reloaded == nil || err != nil {
 				return failures, err
 			}
@@ -159,7 +159,7 @@ func (g *Game) mayRefuse(id, text string) bool {
 }
 
 // afterLoading returns the snapshot of a new game that has loaded a save, or nil if that was not written or does not load.
-func (g *Game) afterLoading(ctx context.Context, c Case, save target.Result) (*snapshot, error) {
+func afterLoading(ctx context.Context, g *Game, c Case, save target.Result) (*snapshot, error) {
 	if save.Refused {
 		return nil, nil
 	}

@@ -27,7 +27,7 @@ func Apply(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	failures, err := g.judgeAlone(ctx, c, attempt)
+	failures, err := judgeAlone(ctx, g, c, attempt)
 	return Verdict{Failures: failures}.endedBy(err)
 }
 
@@ -324,7 +324,7 @@ func (s *entrySearch) confirm(ctx context.Context, receiver snapshot, a entries.
 	if s.runsAlone[sort] > ofEachSort {
 		return nil
 	}
-	failures, err := s.judgeAlone(ctx, receiver.Case, a)
+	failures, err := judgeAlone(ctx, s.Game, receiver.Case, a)
 	s.verdict = s.verdict.with(failures...)
 	if err == nil && slices.ContainsFunc(failures, Failure.IsHang) {
 		return errGameHangs

@@ -154,7 +154,7 @@ func (g *Game) entryLimits() entries.Limits {
 func (g *Game) steadyDifferences(before, after schema.Value, revision *int64, noisy ...[2]schema.Value) []string {
 	return slices.DeleteFunc(differingFields(before, after), func(name string) bool {
 		isNoise := slices.ContainsFunc(noisy, func(pair [2]schema.Value) bool { return slices.Contains(differingFields(pair[0], pair[1]), name) })
-		return isNoise || isRevision(fieldOf(after, name), revision) || g.isVolatile(name)
+		return isNoise || isRevision(fieldOf(after, name), revision) || isVolatile(g, name)
 	})
 }
 
@@ -165,7 +165,7 @@ func isRevision(v schema.Value, revision *int64) bool {
 }
 
 // isVolatile reports whether any type of today's schema has a volatile field of this name.
-func (g *Game) isVolatile(name string) bool {
+func isVolatile(g *Game, name string) bool {
 	isMatch := func(f *schema.Field) bool { return f.Volatile && strings.EqualFold(f.Name, name) }
 	return g.Current.Schema != nil && slices.ContainsFunc(g.Current.Schema.Types(), func(t *schema.Type) bool { return slices.ContainsFunc(t.Fields, isMatch) })
 }

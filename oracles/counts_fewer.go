@@ -49,7 +49,7 @@ func (g *Game) expectation(c Case) (schema.Value, error) {
 }
 
 // traceList follows one of today's lists back to the case's save. One that a step made or worked out counts as whole.
-func (g *Game) traceList(c Case, list parts.Part) restoredList {
+func traceList(g *Game, c Case, list parts.Part) restoredList {
 	origin := g.Upgrader.Origin(c.Version, c.Value, list.Pointer)
 	l := restoredList{list, len(origin.Saved.Items()), origin.Path}
 	firstMissing := fmt.Sprint(list.Pointer, "/", l.saved)
@@ -65,7 +65,7 @@ func (g *Game) shortLists(c Case, expected schema.Value) (short []restoredList) 
 	all := parts.Slots(g.Current.Schema, expected)
 	for _, pattern := range parts.Patterns(all) {
 		first := slices.IndexFunc(all, func(p parts.Part) bool { return p.Pattern == pattern })
-		if l := g.traceList(c, all[first]); l.isShort() {
+		if l := traceList(g, c, all[first]); l.isShort() {
 			short = append(short, l)
 		}
 	}
@@ -81,7 +81,7 @@ func FewerSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	}
 	verdict, outcome, err := g.tryLoad(ctx, c)
 	if err == nil && outcome.Status != target.Loaded {
-		return g.blameCount(ctx, c, g.shortLists(c, expected), verdict, outcome)
+		return blameCount(ctx, g, c, g.shortLists(c, expected), verdict, outcome)
 	}
 	if !verdict.State.Exists() {
 		return verdict, err
@@ -91,7 +91,7 @@ func FewerSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			if !parts.Within(d.Path, list.Pointer) {
 				continue
 			}
-			if f, isOfCounts := g.slotFailure(c, g.traceList(c, list), d, verdict.State); isOfCounts {
+			if f, isOfCounts := slotFailure(g, c, traceList(g, c, list), d, verdict.State); isOfCounts {
 				verdict = verdict.withOnePerPath(f)
 				break
 			}
@@ -101,7 +101,7 @@ func FewerSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 }
 
 // slotFailure explains a difference in a list of slots, unless it is only a conversion that went wrong there.
-func (g *Game) slotFailure(c Case, l restoredList, d schema.Difference, state schema.Value) (Failure, bool) {
+func slotFailure(g *Game, c Case, l restoredList, d schema.Difference, state schema.Value) (Failure, bool) {
 	slot := l.slotOf(d.Path)
 	if slot >= l.saved || (slot < 0 && l.isShort()) {
 		return g.wrongStart(c, l, d), true
@@ -109,7 +109,7 @@ func (g *Game) slotFailure(c Case, l restoredList, d schema.Difference, state sc
 	if slot < 0 {
 		return Failure{}, false
 	}
-	f := g.wrongPosition(c, l, d, state)
+	f := wrongPosition(g, c, l, d, state)
 	innermost := !slices.ContainsFunc(parts.Slots(&schema.Schema{Root: l.Type.Elem}, l.Value.Items()[slot]), func(inner parts.Part) bool {
 		return parts.Within(d.Path, fmt.Sprint(l.Pointer, "/", slot, inner.Pointer))
 	})
@@ -129,7 +129,7 @@ func (g *Game) wrongStart(c Case, l restoredList, d schema.Difference) Failure {
 }
 
 // wrongPosition describes a saved slot that has the wrong state. It has a CauseName only if that state turned up in another slot.
-func (g *Game) wrongPosition(c Case, l restoredList, d schema.Difference, state schema.Value) Failure {
+func wrongPosition(g *Game, c Case, l restoredList, d schema.Difference, state schema.Value) Failure {
 	f, slot := g.differs(finding.CountsSlotPosition, c.Version, d), l.slotOf(d.Path)
 	f.Path, f.At, f.Fix = l.Pattern, "", "restore the save's first slot into the game's first, and so on, however many the save has"
 	f.Message = fmt.Sprintf("After the load of %s, the slot %q does not have its saved state.", l.describe(c.Version), l.Type.SlotNames[slot])

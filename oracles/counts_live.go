@@ -14,7 +14,7 @@ import (
 
 // shortened returns a save with fewer slots than the game: an old version's as it is,
 // or today's with the last slot cut from a list that the case's Detail names.
-func (g *Game) shortened(c Case) (formats.Save, []restoredList, error) {
+func shortened(g *Game, c Case) (formats.Save, []restoredList, error) {
 	expected, err := g.expectation(c)
 	if err != nil || !g.Target.Abilities().Can(target.OpStart) {
 		return nil, nil, ErrNotApplicable
@@ -35,7 +35,7 @@ func (g *Game) shortened(c Case) (formats.Save, []restoredList, error) {
 }
 
 // setValidator adds a step that replaces the game's validator, if it can be replaced.
-func (g *Game) setValidator(s *script, validator string) {
+func setValidator(g *Game, s *script, validator string) {
 	if g.Target.Abilities().Can(target.OpValidator) {
 		s.doTo(target.OpValidator, validator)
 	}
@@ -53,7 +53,7 @@ func (g *Game) playCounts(ctx context.Context, c Case, s *script) ([]target.Resu
 
 // RunningSlots checks that the slots which a save lacks keep nothing of the running game, which has loaded Case.Before.
 func RunningSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	save, short, err := g.shortened(c)
+	save, short, err := shortened(g, c)
 	if err != nil || c.Before == nil {
 		return Verdict{}, ErrNotApplicable
 	}
@@ -64,7 +64,7 @@ func RunningSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		if i > 0 {
 			s.do(target.OpStart)
 		}
-		g.setValidator(s, target.ValidatorAccepts)
+		setValidator(g, s, target.ValidatorAccepts)
 		if i == 2 {
 			s.load(c.Before)
 		}
@@ -102,7 +102,7 @@ func RestoreEvent(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	}
 	s := &script{}
 	load, look := s.load(save), s.do(target.OpLook)
-	refusable := g.addRefusedLoads(c, s)
+	refusable := addRefusedLoads(g, c, s)
 	results, err := g.playCounts(ctx, c, s)
 	if err != nil {
 		return Verdict{}, err
@@ -132,13 +132,13 @@ func RestoreEvent(ctx context.Context, g *Game, c Case) (Verdict, error) {
 }
 
 // addRefusedLoads adds the loads of some saves that a game turns down, and returns their steps.
-func (g *Game) addRefusedLoads(c Case, s *script) (loads []int) {
+func addRefusedLoads(g *Game, c Case, s *script) (loads []int) {
 	if c.Version != g.Current.Label {
 		return nil
 	}
-	g.setValidator(s, target.ValidatorCancels)
+	setValidator(g, s, target.ValidatorCancels)
 	for _, kind := range []saveKind{shortSave, longSave, newerSave} {
-		if save := g.variant(c, kind); save != nil {
+		if save := variant(g, c, kind); save != nil {
 			loads = append(loads, s.load(save))
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // NamedOrder checks that the entries of maps and keyed lists load the same in another order.
 func NamedOrder(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	s, _ := g.Describe(c.Version)
-	patterns := slices.DeleteFunc(parts.Patterns(parts.Named(s, c.Value)), func(pattern string) bool { return !g.orderIsFree(c, pattern) })
+	patterns := slices.DeleteFunc(parts.Patterns(parts.Named(s, c.Value)), func(pattern string) bool { return !orderIsFree(g, c, pattern) })
 	if len(patterns) == 0 {
 		return Verdict{}, ErrNotApplicable
 	}
@@ -24,12 +24,12 @@ func NamedOrder(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	}
 	first := ordering{c, as, outcome}
 	// All are reversed at once, and one by one only if that fails.
-	verdict, err := g.reorder(ctx, first, patterns)
+	verdict, err := reorder(ctx, g, first, patterns)
 	if err != nil || verdict.Failures == nil || len(patterns) == 1 {
 		return verdict, err
 	}
 	for _, pattern := range patterns {
-		if alone, err := g.reorder(ctx, first, []string{pattern}); err != nil || alone.Failures != nil {
+		if alone, err := reorder(ctx, g, first, []string{pattern}); err != nil || alone.Failures != nil {
 			return alone, err
 		}
 	}
@@ -44,13 +44,13 @@ type ordering struct {
 }
 
 // orderIsFree reports whether the history and the tidy rules give the same result for another order.
-func (g *Game) orderIsFree(c Case, pattern string) bool {
+func orderIsFree(g *Game, c Case, pattern string) bool {
 	one, err := g.expectation(c)
-	other, otherErr := g.expectation(g.reversed(c, []string{pattern}))
+	other, otherErr := g.expectation(reversedCase(g, c, []string{pattern}))
 	return err == nil && otherErr == nil && g.root().Identity(one) == g.root().Identity(other)
 }
 
-func (g *Game) reversed(c Case, patterns []string) Case {
+func reversedCase(g *Game, c Case, patterns []string) Case {
 	s, _ := g.Describe(c.Version)
 	value := c.Value
 	// What a list holds is turned round before the list is, while its pointer still holds.
@@ -90,8 +90,8 @@ func hasType(t *schema.Type, test func(*schema.Type) bool) bool {
 	return slices.ContainsFunc((&schema.Schema{Root: t}).Types(), test)
 }
 
-func (g *Game) reorder(ctx context.Context, first ordering, patterns []string) (Verdict, error) {
-	second := ordering{Case: g.reversed(first.Case, patterns)}
+func reorder(ctx context.Context, g *Game, first ordering, patterns []string) (Verdict, error) {
+	second := ordering{Case: reversedCase(g, first.Case, patterns)}
 	var err error
 	if second.verdict, second.outcome, err = g.tryLoad(ctx, second.Case); err != nil {
 		return Verdict{}, err
@@ -107,7 +107,7 @@ func (g *Game) reorder(ctx context.Context, first ordering, patterns []string) (
 			f = loadFailure(finding.CountsOrder, first.Version, patterns[0], fmt.Sprintf("a version %s save that loads with %s in another order", first.Version, entries), fix, bad.outcome)
 			f.Rule = finding.CountsOrder
 		default:
-			d, expected, found := g.changedByOrder(bad, good)
+			d, expected, found := changedByOrder(g, bad, good)
 			if !found {
 				continue
 			}
@@ -128,7 +128,7 @@ func (g *Game) reorder(ctx context.Context, first ordering, patterns []string) (
 }
 
 // changedByOrder returns a place where one order's state is neither what the history says nor what the other order gives.
-func (g *Game) changedByOrder(one, other ordering) (d schema.Difference, expected schema.Value, found bool) {
+func changedByOrder(g *Game, one, other ordering) (d schema.Difference, expected schema.Value, found bool) {
 	expected, err := g.expectation(one.Case)
 	if err != nil || !one.verdict.State.Exists() || !other.verdict.State.Exists() {
 		return d, expected, false

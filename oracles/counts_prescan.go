@@ -28,7 +28,7 @@ const (
 )
 
 // variant returns nil if the case's save cannot be made into one of that kind.
-func (g *Game) variant(c Case, kind saveKind) formats.Save {
+func variant(g *Game, c Case, kind saveKind) formats.Save {
 	c.Detail = schema.Value{}
 	switch lists := g.listsToResize(c); {
 	case (kind == shortSave || kind == longSave) && len(lists) == 0:
@@ -80,11 +80,11 @@ func Prescan(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return Verdict{}, ErrNotApplicable
 	}
 	for _, kind := range []saveKind{validSave, shortSave, longSave, newerSave, mistypedSave, flippedSave, cutSave, emptySave} {
-		save := g.variant(c, kind)
+		save := variant(g, c, kind)
 		if save == nil {
 			continue
 		}
-		verdict, err := g.prescan(ctx, c, kind, save)
+		verdict, err := prescanOf(ctx, g, c, kind, save)
 		err = unlessInapplicable(err)
 		if err != nil || verdict.Failures != nil {
 			verdict.Save = save
@@ -94,7 +94,7 @@ func Prescan(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	return Verdict{}, nil
 }
 
-func (g *Game) prescan(ctx context.Context, c Case, kind saveKind, save formats.Save) (Verdict, error) {
+func prescanOf(ctx context.Context, g *Game, c Case, kind saveKind, save formats.Save) (Verdict, error) {
 	s, isToday := &script{}, c.Version == g.Current.Label
 	var looks []int
 	if isToday || kind == validSave {
@@ -108,7 +108,7 @@ func (g *Game) prescan(ctx context.Context, c Case, kind saveKind, save formats.
 	mayBeShort := (kind == validSave && !isToday) || (kind == shortSave && isToday)
 	if mayBeShort && g.Target.Abilities().Can(target.OpValidator) {
 		for _, validator := range []string{target.ValidatorCancels, target.ValidatorAccepts} {
-			g.setValidator(s, validator)
+			setValidator(g, s, validator)
 			scans = append(scans, s.add(target.Step{Op: target.OpPrescan, Save: save}))
 			loads = append(loads, s.load(save))
 		}
@@ -125,7 +125,7 @@ func (g *Game) prescan(ctx context.Context, c Case, kind saveKind, save formats.
 		return Verdict{}, err
 	}
 	what := fmt.Sprintf("a version %s save %s", c.Version, kind)
-	if f, changed := g.changedByPrescan(c, what, results, scans[0], looks); changed {
+	if f, changed := changedByPrescan(g, c, what, results, scans[0], looks); changed {
 		return Verdict{}.with(f), nil
 	}
 	for i, with := range []string{"", " when the validator cancels", " when the validator accepts"}[:len(scans)] {
@@ -140,7 +140,7 @@ func (g *Game) prescan(ctx context.Context, c Case, kind saveKind, save formats.
 	return Verdict{}, nil
 }
 
-func (g *Game) changedByPrescan(c Case, what string, results []target.Result, scan int, looks []int) (Failure, bool) {
+func changedByPrescan(g *Game, c Case, what string, results []target.Result, scan int, looks []int) (Failure, bool) {
 	failure := func(effect string) Failure {
 		return playFailure(c, finding.CountsPrescan, "/prescan/changes", fmt.Sprintf("The prescan of %s %s.", what, effect), "read the save into objects of the prescan's own, and raise no event")
 	}

@@ -46,16 +46,16 @@ const (
 )
 
 // blameCount judges a valid save that did not load. The failure has a CauseName only if the count is shown to be why.
-func (g *Game) blameCount(ctx context.Context, c Case, short []restoredList, verdict Verdict, outcome target.Outcome) (Verdict, error) {
+func blameCount(ctx context.Context, g *Game, c Case, short []restoredList, verdict Verdict, outcome target.Outcome) (Verdict, error) {
 	if len(short) == 0 {
 		return Verdict{}, ErrNotApplicable
 	}
-	if loads, err := g.loadsMinimalSave(ctx, c, len(short)); err != nil || loads {
+	if loads, err := loadsMinimalSave(ctx, g, c, len(short)); err != nil || loads {
 		return Verdict{}, err
 	}
 	culprit, cause := short[0], ""
 	for _, l := range short {
-		alike, err := g.failsAlikeToday(ctx, c, l, outcome)
+		alike, err := failsAlikeToday(ctx, g, c, l, outcome)
 		if err != nil {
 			return verdict, err
 		}
@@ -70,7 +70,7 @@ func (g *Game) blameCount(ctx context.Context, c Case, short []restoredList, ver
 }
 
 // loadsMinimalSave reports whether a save with as many short lists, and nothing else in it, loads.
-func (g *Game) loadsMinimalSave(ctx context.Context, c Case, shortLists int) (bool, error) {
+func loadsMinimalSave(ctx context.Context, g *Game, c Case, shortLists int) (bool, error) {
 	s, _ := g.Describe(c.Version)
 	bare := c.withValue(s.Settle(s.Root.Zero()))
 	expected, err := g.expectation(bare)
@@ -82,7 +82,7 @@ func (g *Game) loadsMinimalSave(ctx context.Context, c Case, shortLists int) (bo
 }
 
 // failsAlikeToday reports whether Case.Before, a save of today's that loads, fails with the same words once one list is cut as short.
-func (g *Game) failsAlikeToday(ctx context.Context, c Case, l restoredList, failed target.Outcome) (bool, error) {
+func failsAlikeToday(ctx context.Context, g *Game, c Case, l restoredList, failed target.Outcome) (bool, error) {
 	today := Case{Version: g.Current.Label, Save: c.Before, Detail: schema.String(l.Pattern), Fresh: c.Fresh}
 	if c.Before != nil {
 		today.Value, _ = g.stateAfter(target.Outcome{Saved: c.Before}) // if it cannot be read, it has no lists
@@ -117,7 +117,7 @@ func ShortSave(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			counts = counts[i%2:][:1]
 		}
 		for _, count := range counts {
-			verdict, err := g.cutShort(ctx, c, restoredList{list, count, list.Pointer})
+			verdict, err := cutShort(ctx, g, c, restoredList{list, count, list.Pointer})
 			err = unlessInapplicable(err)
 			if err != nil || verdict.Failures != nil {
 				return verdict, err
@@ -127,19 +127,19 @@ func ShortSave(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	return Verdict{}, nil
 }
 
-func (g *Game) cutShort(ctx context.Context, c Case, l restoredList) (Verdict, error) {
+func cutShort(ctx context.Context, g *Game, c Case, l restoredList) (Verdict, error) {
 	verdict, outcome, err := g.tryLoad(ctx, g.withSlots(c, l.Part, l.Value.Items()[:l.saved]))
 	if brokeDown(outcome) {
 		f := loadFailure("", c.Version, l.Pattern, l.describe(c.Version), fewerFix+"; or refuse the save", outcome)
 		f.CauseName = fewerCause
-		return g.unlessFailsAnyway(ctx, c, verdict.with(f))
+		return unlessFailsAnyway(ctx, g, c, verdict.with(f))
 	}
 	// Other slots may refer to those that were cut, and there is no saying what becomes of that.
 	isRef := func(t *schema.Type) bool { return t.Kind == schema.KindRef }
 	if err != nil || !verdict.State.Exists() || hasType(l.Type, isRef) {
 		return verdict, err
 	}
-	wrong, err := g.wrongAfterCut(c, l, verdict.State)
+	wrong, err := wrongAfterCut(g, c, l, verdict.State)
 	if err != nil || len(wrong) == 0 {
 		return verdict, err
 	}
@@ -156,7 +156,7 @@ func (g *Game) cutShort(ctx context.Context, c Case, l restoredList) (Verdict, e
 	if slot := l.slotOf(d.Path); slot < 0 || slot >= l.saved {
 		return verdict.with(g.wrongStart(c, l, d)), err
 	}
-	f := g.wrongPosition(c, l, d, verdict.State)
+	f := wrongPosition(g, c, l, d, verdict.State)
 	f.CauseName = movedCause
 	return verdict.with(f), err
 }
@@ -169,13 +169,13 @@ func without(differences, others []schema.Difference) []schema.Difference {
 }
 
 // wrongAfterCut compares the slots that were kept, and of those that were cut, what the schema says of their start.
-func (g *Game) wrongAfterCut(c Case, l restoredList, state schema.Value) ([]schema.Difference, error) {
+func wrongAfterCut(g *Game, c Case, l restoredList, state schema.Value) ([]schema.Difference, error) {
 	expected, judged := c.Value, []string{}
 	for i := range l.Type.SlotNames {
 		slot := fmt.Sprint(l.Pointer, "/", i)
 		if i < l.saved {
 			judged = append(judged, slot)
-		} else if i == len(l.Type.SlotNames)-1 && g.hasGrown(l.Pattern) {
+		} else if i == len(l.Type.SlotNames)-1 && hasGrown(g, l.Pattern) {
 			for _, start := range statedStart(l.Type.Elem, l.Type.SlotDefault, slot) {
 				expected, judged = expected.WithAt(start.Key, start.Value), append(judged, start.Key)
 			}
@@ -193,7 +193,7 @@ func (g *Game) wrongAfterCut(c Case, l restoredList, state schema.Value) ([]sche
 }
 
 // hasGrown reports whether some version appended to a list. Until then, its defaults need not be meant for whole slots.
-func (g *Game) hasGrown(pattern string) bool {
+func hasGrown(g *Game, pattern string) bool {
 	return slices.ContainsFunc(g.Upgrader.Changes(), func(c schema.Change) bool { return c.Rule == finding.SchemaSlotsAdded && c.Path == pattern })
 }
 
@@ -236,14 +236,14 @@ func ExtraSlots(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		}
 		if verdict.Failures != nil {
 			verdict.Failures[0].CauseName = extraCause
-			return g.unlessFailsAnyway(ctx, c, verdict)
+			return unlessFailsAnyway(ctx, g, c, verdict)
 		}
 	}
 	return Verdict{}, outcome
 }
 
 // unlessFailsAnyway withdraws a verdict on a changed save if the case's own does not load either.
-func (g *Game) unlessFailsAnyway(ctx context.Context, c Case, verdict Verdict) (Verdict, error) {
+func unlessFailsAnyway(ctx context.Context, g *Game, c Case, verdict Verdict) (Verdict, error) {
 	_, control, err := g.tryLoad(ctx, c)
 	if err == nil && control.Status != target.Loaded {
 		err = ErrNotApplicable

@@ -25,7 +25,7 @@ func (s *script) loadWith(validator string, load target.Step) int {
 
 // Validator checks that a save with fewer slots loads just when the validator accepts it, and that the validator is shown the save.
 func Validator(ctx context.Context, g *Game, c Case) (Verdict, error) {
-	save, short, err := g.shortened(c)
+	save, short, err := shortened(g, c)
 	if err != nil || !g.Target.Abilities().Can(target.OpValidator) {
 		return Verdict{}, ErrNotApplicable
 	}

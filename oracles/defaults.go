@@ -13,20 +13,20 @@ import (
 
 // lessDefaults takes out the members that an engine left out because they were at their default.
 // No schema need say what that is. A member has only one, so it is lost only if other values go missing too.
-func (g *Game) lessDefaults(ctx context.Context, c Case, state schema.Value, differences []schema.Difference) ([]schema.Difference, error) {
+func lessDefaults(ctx context.Context, g *Game, c Case, state schema.Value, differences []schema.Difference) ([]schema.Difference, error) {
 	if !g.traits(g.Current.Label).Engine.OmitsDefaults {
 		return differences, nil
 	}
 	var missing []omission
 	for _, d := range differences {
-		if o := g.omissionOf(c, d); isLeftOut(d) && o.saved.Exists() && (c.Real || !isZero(o.saved)) {
+		if o := omissionOf(g, c, d); isLeftOut(d) && o.saved.Exists() && (c.Real || !isZero(o.saved)) {
 			missing = append(missing, o)
 		}
 	}
 	// A loader may clamp a value on one side back to the default, so both sides are tried.
 	for _, side := range []int{1, -1} {
 		var err error
-		if missing, err = g.stillMissing(ctx, c, state, missing, side); err != nil {
+		if missing, err = stillMissing(ctx, g, c, state, missing, side); err != nil {
 			return nil, err
 		}
 	}
@@ -53,7 +53,7 @@ type omission struct {
 	saved schema.Value
 }
 
-func (g *Game) omissionOf(c Case, d schema.Difference) omission {
+func omissionOf(g *Game, c Case, d schema.Difference) omission {
 	if c.Version == g.Current.Label || !isLeftOut(d) {
 		return omission{d, d.Path, c.Value.At(d.Path)}
 	}
@@ -62,7 +62,7 @@ func (g *Game) omissionOf(c Case, d schema.Difference) omission {
 }
 
 // stillMissing gives each member another value, and returns those that the game again does not write.
-func (g *Game) stillMissing(ctx context.Context, c Case, before schema.Value, missing []omission, side int) ([]omission, error) {
+func stillMissing(ctx context.Context, g *Game, c Case, before schema.Value, missing []omission, side int) ([]omission, error) {
 	if len(missing) == 0 {
 		return nil, nil
 	}

@@ -39,7 +39,7 @@ func (g *Game) differences(expected, actual schema.Value) (declared, undeclared 
 		return nil, nil
 	}
 	isTolerated := g.Tolerates != nil && g.Tolerates(expected, actual)
-	toleratesAlone := g.toleratesAlone(actual)
+	toleratesAlone := toleranceOf(g, actual)
 	for _, d := range differences {
 		switch {
 		case d.Undeclared && (wasSaved(d) || !isTolerated):
@@ -55,9 +55,9 @@ func (g *Game) differences(expected, actual schema.Value) (declared, undeclared 
 	return declared, undeclared
 }
 
-// toleratesAlone returns a test of whether the user counts one difference as none.
+// toleranceOf returns a test of whether the user counts one difference as none.
 // Each question is a call to the game, so the answer for a map's first keys stands for the rest.
-func (g *Game) toleratesAlone(actual schema.Value) func(schema.Difference) bool {
+func toleranceOf(g *Game, actual schema.Value) func(schema.Difference) bool {
 	asked, answers := map[string]int{}, map[string]bool{}
 	return func(d schema.Difference) bool {
 		if g.Tolerates != nil && asked[d.Pattern] < placesShown {
@@ -191,7 +191,7 @@ func wrappedTo(d schema.Difference) int {
 
 // blameConversion names the cause when a field holds content ids that have an
 // alias, or enum members that a step changed, and so had to be converted.
-func (g *Game) blameConversion(f Failure, d schema.Difference, c Case, upgraded, tidied schema.Value) Failure {
+func blameConversion(g *Game, f Failure, d schema.Difference, c Case, upgraded, tidied schema.Value) Failure {
 	if d.Field == nil {
 		return f
 	}
@@ -206,7 +206,7 @@ func (g *Game) blameConversion(f Failure, d schema.Difference, c Case, upgraded,
 		case t.Content != "" && !upgraded.At(pointer).Equal(tidied.At(pointer)) && g.Normalizer.Aliases(t.Content, upgraded.At(pointer)):
 			f.CauseName, f.Declare = "content "+t.Content, ""
 			f.Fix = fmt.Sprintf("apply the aliases and retired ids of the catalogue %q wherever a save holds one", t.Content)
-		case t.Kind == schema.KindEnum && f.Rule == finding.ForwardLost && g.changesEnum(c, pointer, upgraded):
+		case t.Kind == schema.KindEnum && f.Rule == finding.ForwardLost && changesEnum(g, c, pointer, upgraded):
 			f.CauseName = fmt.Sprint("enum ", t.Choices)
 			if g.Upgrader.Origin(c.Version, c.Value, d.Path).Event != schema.Replaced {
 				f.Fix = "convert the old enum members or their numbers, wherever they occur"
@@ -217,7 +217,7 @@ func (g *Game) blameConversion(f Failure, d schema.Difference, c Case, upgraded,
 }
 
 // changesEnum reports whether the steps change a field's value without a formula.
-func (g *Game) changesEnum(c Case, pointer string, upgraded schema.Value) bool {
+func changesEnum(g *Game, c Case, pointer string, upgraded schema.Value) bool {
 	origin := g.Upgrader.Origin(c.Version, c.Value, pointer)
 	return origin.Event != schema.Computed && origin.Saved.Exists() && !origin.Saved.Equal(upgraded.At(pointer))
 }

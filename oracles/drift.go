@@ -17,7 +17,7 @@ func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict,
 	switch {
 	case err != nil:
 		return first, err
-	case second.Failures != nil && g.hasNew(first.Failures):
+	case second.Failures != nil && hasNew(g, first.Failures):
 		return first, nil // the state was already wrong, and that is the cause
 	case second.Failures != nil:
 		f := second.Failures[0]
@@ -26,7 +26,7 @@ func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict,
 	case g.Current.Schema == nil || !first.State.Exists():
 		return first, nil
 	}
-	wasSound := !g.hasNew(first.Failures)
+	wasSound := !hasNew(g, first.Failures)
 	isPlainLoss := func(f Failure) bool { return f.Rule == finding.RoundTripLost && f.FoundAt == "" }
 	expected, err := g.afterTidying(first.State)
 	if err != nil && first.Failures == nil {

@@ -52,14 +52,14 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 				// A tidy rule holds for every version. One that fits is offered when today's saves show the change.
 				f.Declare = declaration(d, f.FoundAt, tidied)
 			}
-			verdict = verdict.with(g.blameConversion(g.explainLoss(f, d, g.Upgrader.Origin(c.Version, c.Value, d.Path)), d, c, expected.Value, tidied))
+			verdict = verdict.with(blameConversion(g, explainLoss(g, f, d, g.Upgrader.Origin(c.Version, c.Value, d.Path)), d, c, expected.Value, tidied))
 		}
 	}
 	verdict, err = g.secondCycle(ctx, c, verdict)
 	return verdict.with(failedFormulas(expected)...), err
 }
 
-func (g *Game) explainLoss(f Failure, d schema.Difference, origin schema.Origin) Failure {
+func explainLoss(g *Game, f Failure, d schema.Difference, origin schema.Origin) Failure {
 	name := subject(d)
 	if origin.Saved.Exists() {
 		f.Saved = show(origin.Path, origin.Saved)

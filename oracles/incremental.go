@@ -17,20 +17,20 @@ func Incremental(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if err != nil || !g.Target.Abilities().Can(target.OpSaveChanges) {
 		return Verdict{}, ErrNotApplicable
 	}
-	verdict, stale, err := g.compareSaves(ctx, c, s)
+	verdict, stale, err := compareSaves(ctx, g, c, s)
 	if stale == nil || err != nil {
 		return verdict.endedBy(err)
 	}
 	if o := stale.object; o.Detection != "" && !isSkippable(o) {
 		return verdict.with(skippedWithoutSignal(c, o).showing(stale)), nil // no action has to signal its changes
 	}
-	culprit, err := g.lastToChange(ctx, c, stale)
+	culprit, err := lastToChange(ctx, g, c, stale)
 	if err != nil {
 		return verdict, err
 	}
 	if hasLoad(c) && culprit >= 0 {
 		// The action is to blame only if it does the same in a game that has nothing left from before a load.
-		if _, again, err := g.compareSaves(ctx, c, g.inNewGame(c, culprit)); again == nil || err != nil {
+		if _, again, err := compareSaves(ctx, g, c, moveInNewGame(g, c, culprit)); again == nil || err != nil {
 			culprit = -1
 		}
 	}
@@ -59,13 +59,13 @@ func hasLoad(c Case) bool {
 }
 
 // compareSaves ends a script with both sorts of save. The full one comes last, as it may refresh what the other relies on.
-func (g *Game) compareSaves(ctx context.Context, c Case, s *script) (Verdict, *mismatch, error) {
+func compareSaves(ctx context.Context, g *Game, c Case, s *script) (Verdict, *mismatch, error) {
 	changes, full := s.do(target.OpSaveChanges), s.do(target.OpSave)
-	return g.compareLoads(ctx, finding.Incremental, c, s, full, changes)
+	return compareLoads(ctx, g, finding.Incremental, c, s, full, changes)
 }
 
 // compareLoads has new games load what two steps saved. It finds no mismatch if the reference itself does not load.
-func (g *Game) compareLoads(ctx context.Context, family finding.Family, c Case, s *script, reference, other int) (Verdict, *mismatch, error) {
+func compareLoads(ctx context.Context, g *Game, family finding.Family, c Case, s *script, reference, other int) (Verdict, *mismatch, error) {
 	loadReference, expected := s.reload(reference)
 	loadOther, actual := s.reload(other)
 	results, err := g.play(ctx, family, c, s)
@@ -83,7 +83,7 @@ func (g *Game) compareLoads(ctx context.Context, family finding.Family, c Case, 
 }
 
 // lastToChange returns the move that last changed what is stale, or -1 if that was no action.
-func (g *Game) lastToChange(ctx context.Context, c Case, stale *mismatch) (int, error) {
+func lastToChange(ctx context.Context, g *Game, c Case, stale *mismatch) (int, error) {
 	s, _ := g.newScript(c)
 	looks := []int{s.do(target.OpLook)}
 	for _, m := range c.Moves {
@@ -96,7 +96,7 @@ func (g *Game) lastToChange(ctx context.Context, c Case, stale *mismatch) (int, 
 		return -1, err
 	}
 	for i, m := range slices.Backward(c.Moves) {
-		if !g.changesAt(stale, results[looks[i]], results[looks[i+1]]) {
+		if !changesAt(g, stale, results[looks[i]], results[looks[i+1]]) {
 			continue
 		}
 		if m.Op != target.OpAct {
@@ -107,7 +107,7 @@ func (g *Game) lastToChange(ctx context.Context, c Case, stale *mismatch) (int, 
 	return -1, nil
 }
 
-func (g *Game) changesAt(place *mismatch, before, after target.Result) bool {
+func changesAt(g *Game, place *mismatch, before, after target.Result) bool {
 	if place.object.ID != "" {
 		was, existed := objectList(before.Objects).saved().find(place.object.ID)
 		now, exists := objectList(after.Objects).saved().find(place.object.ID)
@@ -118,8 +118,8 @@ func (g *Game) changesAt(place *mismatch, before, after target.Result) bool {
 	})
 }
 
-// inNewGame plays one move in a new game, from the state that the moves before it led to.
-func (g *Game) inNewGame(c Case, move int) *script {
+// moveInNewGame plays one move in a new game, from the state that the moves before it led to.
+func moveInNewGame(g *Game, c Case, move int) *script {
 	m := c.Moves[move]
 	c.Moves = c.Moves[:move]
 	s, _ := g.scriptOf(c)

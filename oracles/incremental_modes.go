@@ -40,7 +40,7 @@ func ChangeDetection(ctx context.Context, g *Game, c Case) (Verdict, error) {
 				"log a warning at the first save that meets such an object"))
 		}
 	}
-	ignored, err := g.ignoredMarks(ctx, c, judged)
+	ignored, err := ignoredMarks(ctx, g, c, judged)
 	return verdict.with(ignored...).endedBy(err)
 }
 
@@ -76,7 +76,7 @@ func judgeIdleSave(c Case, was, o target.Object, events []target.Event) []Failur
 }
 
 // ignoredMarks marks one object of each mode, and finds those that the next incremental save skips.
-func (g *Game) ignoredMarks(ctx context.Context, c Case, objects objectList) (failures []Failure, err error) {
+func ignoredMarks(ctx context.Context, g *Game, c Case, objects objectList) (failures []Failure, err error) {
 	if !g.Target.Abilities().Can(target.OpMark) {
 		return nil, nil
 	}

@@ -12,7 +12,7 @@ import (
 // InputHarmed returns the failure of a load that did not leave its file as it was, if it did not.
 // The family is [finding.Hostile] for a save that the game need not accept.
 func (g *Game) InputHarmed(family finding.Family, version string, outcome target.Outcome) []Failure {
-	if g.wasUpgradedInPlace(outcome) {
+	if wasUpgradedInPlace(g, outcome) {
 		return nil
 	}
 	f := Finding{Rule: finding.RoundTripFileChanged, Severity: Error, Version: version}
@@ -36,7 +36,7 @@ func (g *Game) InputHarmed(family finding.Family, version string, outcome target
 }
 
 // wasUpgradedInPlace reports whether the file now holds the game that was then saved, apart from the time of saving.
-func (g *Game) wasUpgradedInPlace(outcome target.Outcome) bool {
+func wasUpgradedInPlace(g *Game, outcome target.Outcome) bool {
 	if outcome.Left == nil {
 		return false
 	}

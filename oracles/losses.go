@@ -20,18 +20,18 @@ import (
 // did not come back, in the schema or outside it, and added what the schema does not name.
 func (g *Game) lossesIn(ctx context.Context, family finding.Family, c Case, expected schema.Value, loaded Verdict) (lost, added []schema.Difference, err error) {
 	declared, undeclared := g.differences(expected, loaded.State)
-	declared = g.firstFew(family, c, g.lessMoved(c, expected, loaded.State, declared))
+	declared = g.firstFew(family, c, lessMoved(g, c, expected, loaded.State, declared))
 	// To pair a list's items is to guess, and a wrong guess must not come and go with the seed.
 	if c.Fixed || c.Real {
 		declared = append(declared, g.behindAcceptedLengths(family, c, expected, loaded.State, declared)...)
 	} else {
-		declared = slices.DeleteFunc(declared, func(d schema.Difference) bool { return g.isInAcceptedShift(family, c, expected, loaded.State, d) })
+		declared = slices.DeleteFunc(declared, func(d schema.Difference) bool { return isInAcceptedShift(g, family, c, expected, loaded.State, d) })
 	}
-	if declared, err = g.lessDefaults(ctx, c, loaded.State, declared); err != nil {
+	if declared, err = lessDefaults(ctx, g, c, loaded.State, declared); err != nil {
 		return nil, nil, err
 	}
 	if slices.ContainsFunc(undeclared, wasSaved) {
-		declared = append(declared, g.firstFew(family, c, g.undeclaredLosses(c, expected, loaded))...)
+		declared = append(declared, g.firstFew(family, c, undeclaredLosses(g, c, expected, loaded))...)
 	}
 	return declared, g.firstFew(family, c, slices.DeleteFunc(undeclared, wasSaved)), nil
 }
@@ -49,7 +49,7 @@ func (g *Game) firstFew(family finding.Family, c Case, differences []schema.Diff
 	var few []schema.Difference
 	shown := map[[2]string][]int{}
 	for _, d := range differences {
-		group := [2]string{d.Pattern, g.excuseForLoss(family, c.Version, d)}
+		group := [2]string{d.Pattern, excuseForLoss(g, family, c.Version, d)}
 		if len(shown[group]) < placesShown {
 			shown[group], few = append(shown[group], len(few)), append(few, d)
 			continue
@@ -60,22 +60,22 @@ func (g *Game) firstFew(family finding.Family, c Case, differences []schema.Diff
 	return few
 }
 
-func (g *Game) excuseForLoss(family finding.Family, version string, d schema.Difference) string {
+func excuseForLoss(g *Game, family finding.Family, version string, d schema.Difference) string {
 	return g.excuse(Failure{Extents: extentsOf(d), Finding: Finding{Rule: family.Rule(finding.Lost), Severity: Error, Version: version, Path: d.Pattern, At: d.At}})
 }
 
 func (g *Game) acceptsLoss(family finding.Family, version string, d schema.Difference) bool {
-	return g.excuseForLoss(family, version, d) != ""
+	return excuseForLoss(g, family, version, d) != ""
 }
 
 // undeclaredLosses looks for what the schema does not name in the save that the game wrote, as its live state need not show that.
-func (g *Game) undeclaredLosses(c Case, expected schema.Value, loaded Verdict) []schema.Difference {
+func undeclaredLosses(g *Game, c Case, expected schema.Value, loaded Verdict) []schema.Difference {
 	written := loaded.State
 	if decoded, err := g.stateAfter(target.Outcome{Saved: loaded.Resaved}); err == nil && decoded.Exists() {
 		written = decoded
 	}
 	if s, _ := g.Describe(c.Version); loaded.Save.IsFolder() && s != nil {
-		expected, written = g.withOtherFiles(s.Root, expected, written, loaded.Resaved)
+		expected, written = withOtherFiles(g, s.Root, expected, written, loaded.Resaved)
 	}
 	var stamps []string
 	for _, pattern := range g.Stamps {
@@ -85,7 +85,7 @@ func (g *Game) undeclaredLosses(c Case, expected schema.Value, loaded Verdict) [
 	undeclared = slices.DeleteFunc(undeclared, func(d schema.Difference) bool {
 		return !wasSaved(d) || slices.Contains(stamps, d.Path) || isSaveTime(expected, d)
 	})
-	return g.lessMoved(c, expected, written, undeclared)
+	return lessMoved(g, c, expected, written, undeclared)
 }
 
 // isSaveTime reports whether a difference is in when the save was written.
@@ -100,7 +100,7 @@ func isSaveTime(save schema.Value, d schema.Difference) bool {
 
 // withOtherFiles gives both values the files that today's schema does not name, as values where they can be read.
 // A screenshot, a log or a backup is no state of the game.
-func (g *Game) withOtherFiles(oldRoot *schema.Type, expected, written schema.Value, files formats.Save) (schema.Value, schema.Value) {
+func withOtherFiles(g *Game, oldRoot *schema.Type, expected, written schema.Value, files formats.Save) (schema.Value, schema.Value) {
 	_, format := g.Describe(g.Current.Label)
 	limits := limit.Of(format)
 	for _, m := range expected.Members() {

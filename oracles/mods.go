@@ -26,7 +26,7 @@ func MissingPlugin(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	}
 	verdict, withAll := Verdict{Save: results[saved].Saved}, objectList(results[look].Objects).saved()
 	for _, mod := range withAll.mods() {
-		load, left, err := g.loadWithout(ctx, finding.Counts, c, mod, verdict.Save)
+		load, left, err := loadWithout(ctx, g, finding.Counts, c, mod, verdict.Save)
 		if err == nil {
 			verdict = verdict.with(lostWithout(c, mod, load, withAll, left)...)
 		}
@@ -41,7 +41,7 @@ func MissingPlugin(ctx context.Context, g *Game, c Case) (Verdict, error) {
 }
 
 // loadWithout has a new game that lacks a mod load a save, and returns the objects that it then has.
-func (g *Game) loadWithout(ctx context.Context, family finding.Family, c Case, mod string, save formats.Save) (target.Result, objectList, error) {
+func loadWithout(ctx context.Context, g *Game, family finding.Family, c Case, mod string, save formats.Save) (target.Result, objectList, error) {
 	s := &script{}
 	s.doTo(target.OpDisableMod, mod)
 	load, look := s.load(save), s.do(target.OpLook)
@@ -88,7 +88,7 @@ func (w worldRun) withoutEachMod(ctx context.Context, verdict Verdict) (Verdict,
 		return verdict, nil
 	}
 	for _, mod := range w.before.saved().mods() {
-		load, left, err := w.loadWithout(ctx, finding.World, w.c, mod, w.saving.Saved)
+		load, left, err := loadWithout(ctx, w.Game, finding.World, w.c, mod, w.saving.Saved)
 		if err == nil && !load.Refused { // the counts family judges a refusal
 			verdict = verdict.with(w.wrongNamespaces(mod, left)...).with(w.unreportedLoss(mod, load.Losses)...)
 		}

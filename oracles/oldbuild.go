@@ -18,7 +18,7 @@ func OldBuild(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	if c.Save, err = g.written(ctx, c); err != nil {
+	if c.Save, err = writtenToday(ctx, g, c); err != nil {
 		return Verdict{}, err
 	}
 	today, err := g.load(ctx, finding.RoundTrip, c)
@@ -52,7 +52,7 @@ func OldBuild(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	}
 	verdict.Compared = true
 	differences := g.compare(today.State, back.State)
-	if len(differences) == 0 || g.drifts(ctx, c, today) {
+	if len(differences) == 0 || drifts(ctx, g, c, today) {
 		return verdict, nil
 	}
 	d := differences[0]
@@ -61,7 +61,7 @@ func OldBuild(ctx context.Context, g *Game, c Case) (Verdict, error) {
 }
 
 // drifts reports whether today's build alone changes the state in a second cycle.
-func (g *Game) drifts(ctx context.Context, c Case, first Verdict) bool {
+func drifts(ctx context.Context, g *Game, c Case, first Verdict) bool {
 	second, err := g.load(ctx, finding.RoundTrip, c.withSave(first.Resaved))
 	return err != nil || second.Failures != nil || len(g.compare(first.State, second.State)) > 0
 }
@@ -73,8 +73,8 @@ func (g *Game) other(ctx context.Context, name string) (target.Target, error) {
 	return g.Other(ctx, name)
 }
 
-// written returns the case's save as today's build itself writes it.
-func (g *Game) written(ctx context.Context, c Case) (save formats.Save, err error) {
+// writtenToday returns the case's save as today's build itself writes it.
+func writtenToday(ctx context.Context, g *Game, c Case) (save formats.Save, err error) {
 	request := target.Request{State: c.Value, Fresh: c.Fresh}
 	if c.Save != nil || !g.Target.Abilities().State {
 		request.State = schema.Value{}

@@ -53,7 +53,7 @@ func (g *Game) excuse(f Failure) string {
 }
 
 // hasNew reports whether any failure is one that the user has not accepted.
-func (g *Game) hasNew(failures []Failure) bool {
+func hasNew(g *Game, failures []Failure) bool {
 	return slices.ContainsFunc(failures, func(f Failure) bool { return g.excuse(f) == "" })
 }
 

@@ -54,7 +54,7 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error
 		if err != nil {
 			return verdict, err
 		}
-		verdict.Failures = g.lostInRoundTrip(c, expected, verdict.State, lost, added)
+		verdict.Failures = lostInRoundTrip(g, c, expected, verdict.State, lost, added)
 	}
 	verdict, err = g.secondCycle(ctx, c, verdict)
 	return verdict.with(neverSaved(c.Version, written.Unsaved)...), err
@@ -76,7 +76,7 @@ func neverSaved(version string, fields []target.Unsaved) []Failure {
 	return failures
 }
 
-func (g *Game) lostInRoundTrip(c Case, expected, state schema.Value, declared, undeclared []schema.Difference) []Failure {
+func lostInRoundTrip(g *Game, c Case, expected, state schema.Value, declared, undeclared []schema.Difference) []Failure {
 	failures := g.breaches(finding.RoundTrip, c.Version, expected, state, declared)
 	for _, d := range declared {
 		f := g.differs(finding.RoundTripLost, c.Version, d, declared, undeclared)
@@ -96,7 +96,7 @@ func (g *Game) lostInRoundTrip(c Case, expected, state schema.Value, declared, u
 			f.Message += " Its items come back in reverse order."
 			f.Fix, f.Declare = "load the items in the order in which they were saved; a stack is written top first, so save it as a list", ""
 		}
-		failures = append(failures, g.blameConversion(f, d, c, c.Value, expected))
+		failures = append(failures, blameConversion(g, f, d, c, c.Value, expected))
 	}
 	for _, d := range undeclared {
 		// A misspelt key is one fault, though it shows as a field gone and another come.
@@ -104,14 +104,14 @@ func (g *Game) lostInRoundTrip(c Case, expected, state schema.Value, declared, u
 			return !lost.Actual.Exists() && lost.Expected.Equal(d.Actual)
 		})
 		if !misspelt && g.Current.Schema != nil {
-			failures = append(failures, g.undeclared(c.Version, d))
+			failures = append(failures, undeclaredField(g, c.Version, d))
 		}
 	}
 	return failures
 }
 
-// undeclared is how a change to the saved types shows in a game whose types cannot be read.
-func (g *Game) undeclared(version string, d schema.Difference) Failure {
+// undeclaredField is how a change to the saved types shows in a game whose types cannot be read.
+func undeclaredField(g *Game, version string, d schema.Difference) Failure {
 	f := Finding{
 		Rule: finding.SchemaUndeclared, Severity: Error, Version: version, Path: d.Pattern, File: formats.FileAt(g.Current.Schema.Root, d.Path), Loaded: show(d.Path, d.Actual),
 		Message: fmt.Sprintf("The game writes %q, which the schema of version %s does not have, so nothing tests it.", nameAt(d.Path), version),

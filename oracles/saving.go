@@ -23,7 +23,7 @@ func BackgroundSave(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			s.move(m)
 		}
 	}
-	verdict, torn, err := g.compareLoads(ctx, finding.RoundTrip, c, s, reference, s.do(target.OpFinishSave))
+	verdict, torn, err := compareLoads(ctx, g, finding.RoundTrip, c, s, reference, s.do(target.OpFinishSave))
 	if torn == nil {
 		return verdict.endedBy(err)
 	}
@@ -38,10 +38,10 @@ func InterruptedSave(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if !g.Target.Abilities().Can(target.OpSaveToDisk, target.OpLoadFromDisk) {
 		return Verdict{}, ErrNotApplicable
 	}
-	verdict, size, err := g.overwriteSlot(ctx, c, 0)
+	verdict, size, err := overwriteSlot(ctx, g, c, 0)
 	for _, room := range []int{size / 2, 1, size - 1} {
 		if room > 0 && err == nil && verdict.Failures == nil {
-			verdict, _, err = g.overwriteSlot(ctx, c, room)
+			verdict, _, err = overwriteSlot(ctx, g, c, room)
 		}
 	}
 	return verdict.endedBy(err)
@@ -49,7 +49,7 @@ func InterruptedSave(ctx context.Context, g *Game, c Case) (Verdict, error) {
 
 // overwriteSlot saves a slot, plays, and saves it again with room for so many bytes a file, or with 0 for any number.
 // It returns the size of the largest file that an unhindered save left.
-func (g *Game) overwriteSlot(ctx context.Context, c Case, room int) (Verdict, int, error) {
+func overwriteSlot(ctx context.Context, g *Game, c Case, room int) (Verdict, int, error) {
 	s, err := g.newScript(c)
 	if err != nil {
 		return Verdict{}, 0, err
