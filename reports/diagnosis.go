@@ -69,12 +69,11 @@ func (t TargetStatus) write(p *page) {
 	}
 	p.section(joined(": ", t.Kind, t.Target), headed(rows, "Ability", "Has", "Checks"))
 	for _, proposal := range t.Proposals {
-		p.paragraph()
-		p.line(span{"ADD", yellow}, text(" "), span{proposal.Add, bold}, text(" to "+cmp.Or(proposal.Source, "the field")))
+		p.paragraph(span{"ADD", yellow}, text(" "), span{proposal.Add, bold}, text(" to "+cmp.Or(proposal.Source, "the field")))
 		p.line(text("  " + proposal.Path + " " + proposal.Why + "."))
 	}
 	say := func(badge span, message string) {
-		p.paragraph()
+		p.separation = true
 		for _, line := range termtext.Lines(message) {
 			p.line(badge, text(" "), text(line))
 			badge = text("    ")

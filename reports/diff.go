@@ -53,11 +53,11 @@ func (e Extent) rows() (rows [][]span) {
 	for _, gap := range e.Gaps {
 		met[gap.Kind]++
 		if met[gap.Kind] <= mostOfAKind {
-			rows = append(rows, []span{text(cmp.Or(gap.Path, "/")), text(gap.Detail)})
+			rows = append(rows, texts(cmp.Or(gap.Path, "/"), gap.Detail))
 		}
 	}
 	if more := len(e.Gaps) - len(rows); more > 0 {
-		rows = append(rows, []span{text("..."), text(fmt.Sprintf("%d more; --output json lists all", more))})
+		rows = append(rows, texts("...", fmt.Sprintf("%d more; --output json lists all", more)))
 	}
 	return rows
 }
@@ -80,7 +80,7 @@ func (d Diff) WriteText(w io.Writer, style Style) error {
 	for _, f := range errorsFirst(d.Findings) {
 		p.line(badges[stateOf(f)], text(" "), span{string(f.Rule), bold}, text("  "+joined("  ", f.Path, oneLine(f.Message))))
 		if stateOf(f) == isError {
-			p.details("     ", 0, detail{"Fix", nonEmpty(oneLine(f.Fix))})
+			p.details("     ", 0, inline("Fix", oneLine(f.Fix)))
 		}
 	}
 	if d.Verdict != "" {

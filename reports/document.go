@@ -2,8 +2,10 @@ package reports
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/base/termtext"
 	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
@@ -78,12 +80,14 @@ func (r Report) document() *document {
 	d.addEntries(d.Known, isKnown)
 	d.addEntries(d.Waived, isWaived)
 	slices.SortStableFunc(d.Entries, func(a, b *entry) int { return byGravity(a.State, b.State) })
+	var rows []*row
 	for i, v := range d.Versions {
-		d.addRow(i, v)
+		v.Checks = d.ChecksOf(v)
+		rows = append(rows, &row{Version: v, Label: v.Version, Number: i, incomplete: d.isIncomplete()})
 	}
-	for _, k := range d.Kinds {
-		k.Rows[len(k.Rows)-1].Current = true
-		k.Rows = inLineage(k.Rows)
+	for _, g := range grouped(rows, func(v *row) string { return v.Kind }) {
+		g.items[len(g.items)-1].Current = true
+		d.Kinds = append(d.Kinds, &kind{Name: g.key, Rows: inLineage(g.items)})
 	}
 	for _, e := range d.Entries {
 		for _, label := range e.Versions() {
@@ -105,16 +109,6 @@ func (d *document) addEntries(findings []finding.Finding, excuse state) {
 	for _, f := range findings {
 		d.Entries = append(d.Entries, &entry{Finding: f, State: cmp.Or(excuse, state(f.Severity)), Save: d.Saves[f.ID]})
 	}
-}
-
-func (d *document) addRow(number int, v Version) {
-	k := d.kind(v.Kind)
-	if k == nil {
-		k = &kind{Name: v.Kind}
-		d.Kinds = append(d.Kinds, k)
-	}
-	v.Checks = d.ChecksOf(v)
-	k.Rows = append(k.Rows, &row{Version: v, Label: v.Version, Number: number, incomplete: d.isIncomplete()})
 }
 
 // inLineage moves each hotfix to follow its parent, so that "1.2 to 2.0" takes in what a reader expects.
@@ -144,6 +138,10 @@ func (d *document) row(kindName, label string) *row {
 	return nil
 }
 
+func (d *document) rules() []finding.Rule {
+	return distinct(d.Entries, func(e *entry) finding.Rule { return e.Rule })
+}
+
 // Rows returns the versions of every kind.
 func (d *document) Rows() (rows []*row) {
 	for _, k := range d.Kinds {
@@ -164,4 +162,69 @@ func (v *row) Name() string { return joined(" ", v.Kind, v.Label) }
 
 func inState(entries []*entry, wanted ...state) []*entry {
 	return those(entries, func(e *entry) bool { return slices.Contains(wanted, e.State) })
+}
+
+// A fact is a labelled part of a finding.
+type fact struct {
+	Label string
+	Lines []string
+	// Prose is in sentences. The rest is shown as it is, in a fixed width.
+	Prose bool
+}
+
+// block returns a fact that is shown as it is. One without lines is left out.
+func block(label string, lines []string) fact { return fact{Label: label, Lines: lines} }
+
+func inline(label, text string) fact { return block(label, nonEmpty(text)) }
+
+// Title names a finding in one line.
+func (e *entry) Title() string {
+	return joined(" ", string(e.Rule), when(e.Path != "", "at "+e.Path), when(e.Version != "", "in "+joined(" ", e.Kind, "version", e.Version)))
+}
+
+func (e *entry) excuse() string {
+	if e.State == isKnown {
+		return "known, from `check --update-baseline`"
+	}
+	return "waived: " + oneLine(e.Waiver)
+}
+
+// Values returns those of saved, expected and loaded that the finding has.
+func (e *entry) Values() []fact {
+	return filled(inline("Saved", e.Saved), inline("Expected", e.Expected), inline("Loaded", e.Loaded))
+}
+
+// Facts returns all else that it takes to act on the finding.
+func (e *entry) Facts() []fact {
+	return filled(
+		inline("At", keyedPlace(e.Finding)),
+		inline("File", e.File),
+		inline("Found at", e.FoundAt),
+		block("Needs", atMost(8, e.Needs)),
+		block("Play", atMost(40, e.Steps)),
+		fact{Label: "Versions", Lines: nonEmpty(when(len(e.AlsoVersions) > 0, joined(", ", atMost(12, e.Versions())...))), Prose: true},
+		block("Also at", atMost(8, e.AlsoPaths)),
+		block("Output", excerpt(e.Output, 8, 8, 200)),
+		fact{Label: "Fix", Lines: termtext.Lines(e.Fix), Prose: true},
+		inline("If meant", declaration(e.Finding)),
+		fact{Label: "Excused", Lines: nonEmpty(when(e.isExcused(), e.excuse())), Prose: true},
+		inline("Source", e.Source),
+		inline("Save", e.Input+when(e.Input != "" && e.InputSize > 0, " ("+size(int64(e.InputSize))+")")),
+		block("Contents", atMost(60, termtext.Lines(e.Save))),
+		inline("Replay", e.Replay),
+	)
+}
+
+func filled(facts ...fact) []fact { return those(facts, func(f fact) bool { return len(f.Lines) > 0 }) }
+
+// plainLines is the finding below its title, for the formats that have no layout.
+func (e *entry) plainLines() []string {
+	lines := termtext.Lines(e.Message)
+	for _, f := range slices.Concat(e.Values(), e.Facts()) {
+		for _, line := range f.Lines {
+			lines = append(lines, fmt.Sprintf("%-8s  %s", f.Label, line))
+			f.Label = "" // only the first line has it
+		}
+	}
+	return each(lines, safe)
 }

@@ -71,8 +71,8 @@ func safeLines(lines []string) string { return strings.Join(each(lines, safe), "
 
 // explained returns the catalogue's entry for each rule that has a finding.
 func (d *document) explained() (found []finding.Description) {
-	for _, g := range grouped(d.Entries, func(e *entry) finding.Rule { return e.Rule }) {
-		if rule, known := finding.Find(g.key); known {
+	for _, name := range d.rules() {
+		if rule, known := finding.Find(name); known {
 			found = append(found, rule)
 		}
 	}

@@ -47,10 +47,7 @@ func markdownTable(out *bytes.Buffer, t table, spell func(string) string) {
 	bars := strings.NewReplacer(`\|`, `\\u007c`, "|", `\|`)
 	write := func(cells []string, spell func(string) string) {
 		for _, cell := range cells {
-			var lines []string
-			for line := range strings.SplitSeq(cell, "\n") {
-				lines = append(lines, bars.Replace(spell(line)))
-			}
+			lines := each(strings.Split(cell, "\n"), func(line string) string { return bars.Replace(spell(line)) })
 			fmt.Fprintf(out, "| %s ", strings.Join(lines, "<br>"))
 		}
 		out.WriteString("|\n")
@@ -72,10 +69,8 @@ func markdownFinding(out *bytes.Buffer, e *entry) {
 	// The word in front keeps a message from beginning a list.
 	fmt.Fprintf(out, "\n#### %s\n\n**%s%s:** %s\n", prose(e.Title()), when(e.New, "new "), e.State, prose(e.Message))
 	if values := e.Values(); len(values) > 0 {
-		t := table{Rows: [][]string{nil}}
-		for _, value := range values {
-			t.Head, t.Rows[0] = append(t.Head, value.Label), append(t.Rows[0], safe(value.Lines[0]))
-		}
+		t := table{Head: each(values, func(f fact) string { return f.Label })}
+		t.add(each(values, func(f fact) string { return safe(f.Lines[0]) })...)
 		markdownTable(out, t, code)
 	}
 	for i, f := range e.Facts() {

@@ -1,12 +1,8 @@
 package reports
 
 import (
-	"cmp"
-	"fmt"
-	"io"
+	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 )
@@ -127,125 +123,89 @@ type Skip struct {
 	Reason  string `json:"reason"`
 }
 
-// WriteText writes the findings, a table of versions, what was skipped or waived, and the verdict.
-func (r Result) WriteText(w io.Writer, style Style) error {
-	p := &page{style: style}
-	p.findings(r.Findings)
-	p.table("", versionRows(r.Versions))
-	p.section("Old builds", buildRows(r.Builds))
-	p.section("Not covered", missedRows(r.Versions))
-	p.section("Hostile saves", hostileRows(r.Hostile))
-	p.section("Fuzzing", r.Fuzz.rows())
-	p.section("Skipped", skipRows(r.Skipped))
-	p.section("Waived", waivedRows(r.Waived))
-	r.writeBaseline(p)
-	p.section("The run is incomplete", reasonRows(r.Incomplete))
-	if len(r.Findings) > 0 {
-		p.paragraph()
-		p.line(span{"For more on a rule: compatcheck explain " + string(errorsFirst(r.Findings)[0].Rule), faint})
-	}
-	summary := joined(", ", tally(r.Findings), labelled(len(r.Known), "known"), labelled(len(r.Waived), "waived"))
-	summary = fmt.Sprintf("%s; %s (seed %d)", summary, r.work(), r.Seed)
-	if len(r.Incomplete) > 0 && finding.HasError(r.Findings) {
-		summary += "; the run is incomplete"
-	}
-	return p.finish(w, verdict(r.OK, r.Incomplete, r.Findings), summary)
+func (v Version) hasMissed() bool { return v.Coverage != nil && len(v.Coverage.Missed) > 0 }
+
+// Gone is an entry of the baseline that a run did not find.
+type Gone struct {
+	ID      string       `json:"id"`
+	Rule    finding.Rule `json:"rule"`
+	Version string       `json:"version"`
+	Path    string       `json:"path"`
+	Kind    string       `json:"kind,omitempty"`
 }
 
-func reasonRows(reasons []string) [][]span {
-	return each(reasons, func(reason string) []span { return []span{text(oneLine(reason))} })
+// A Build is an old build of the game, and what it does with one save of each version.
+type Build struct {
+	Kind string `json:"kind,omitempty"`
+	Name string `json:"name"`
+	// Version is the one that it writes.
+	Version string         `json:"version"`
+	Commit  string         `json:"commit,omitempty"`
+	Saves   []BuildVerdict `json:"saves"`
 }
 
-// work says how much was tried, so that a run that tried nothing does not read like a full pass.
-func (r Result) work() string {
-	if r.Fuzz != nil {
-		return r.Fuzz.work()
-	}
-	var cases, stored, untested, judged int
-	for _, v := range r.Versions {
-		for _, n := range v.Checks {
-			judged += n
-		}
-		cases += v.Cases
-		stored += v.StoredSaves
-		if v.Status == finding.StatusUntested {
-			untested++
-		}
-	}
-	gameRan := slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Family() != finding.Schema })
-	switch {
-	case untested < len(r.Versions) || cases != 0:
-		saves := cmp.Or(joined(" and ", counted(cases, "case"), counted(stored, "stored save")), "no saves")
-		return joined(", ", saves+" in "+counted(len(r.Versions), "version"), labelled(untested, "untested"))
-	case len(r.Hostile) > 0:
-		return "only damaged saves were tested"
-	case judged > 0:
-		return counted(judged, "case") + ", and no version was tested as a whole"
-	case gameRan:
-		return "no version was tested as a whole"
-	}
-	return "no save was tested"
+// A BuildVerdict has the statuses of a [Version]. Values are compared only for today's saves.
+type BuildVerdict struct {
+	Version string         `json:"version"`
+	Status  finding.Status `json:"status"`
 }
 
-func versionRows(versions []Version) [][]span {
-	var rows [][]span
-	for _, v := range versions {
-		c := cmp.Or(v.Coverage, &Coverage{})
-		rows = append(rows, []span{
-			text(v.Kind), text(v.Version), statusSpan(v.Status), text(strconv.Itoa(v.Cases)), text(strconv.Itoa(v.StoredSaves)),
-			text(share(c.Fields)), text(share(c.Choices)), text(share(c.Edges)), text(v.Note),
-		})
-	}
-	return headed(rows, "Kind", "Version", "Status", "Cases", "Stored", "Fields", "Choices", "Edges", "Note")
+// HostileCoverage says how much damage the game was put through.
+type HostileCoverage struct {
+	Kind string `json:"kind,omitempty"`
+	// Mutations counts those that fit the saves, and Refused those of them that the game refused.
+	Mutations Count `json:"mutations"`
+	Refused   int   `json:"refused"`
+	// Fields counts those that met every mutation that fits their type.
+	Fields Count `json:"fields"`
+	// Missed names the first hundred of what was left out.
+	Missed []string `json:"missed"`
 }
 
-// headed puts a title over each column that has any text.
-func headed(rows [][]span, titles ...string) [][]span {
-	if len(rows) == 0 {
-		return nil
-	}
-	head := make([]span, len(titles))
-	for i, title := range titles {
-		if slices.ContainsFunc(rows, func(row []span) bool { return row[i].text != "" }) {
-			head[i] = span{title, bold}
-		}
-	}
-	return slices.Insert(rows, 0, head)
+// A Search says how much a fuzzing run tried.
+type Search struct {
+	Executions int64   `json:"executions"`
+	Seconds    float64 `json:"seconds"`
+	// Rate is executions a second.
+	Rate float64 `json:"rate"`
+	// Cases is the size of the whole run, if that was fixed.
+	Cases int `json:"cases,omitempty"`
+	// Commit is the one that was checked out, if this is a shard.
+	Commit string `json:"commit,omitempty" compat:"default=''"`
+	// Shards lists the parts of the run that this result holds, each as I/N.
+	Shards      []string `json:"shards"`
+	Interrupted bool     `json:"interrupted"`
+	Fuzzers     []Fuzzer `json:"fuzzers"`
+	// Corpus is the folder of kept inputs, relative to the configuration file, and Kept their number.
+	Corpus string `json:"corpus"`
+	Kept   int    `json:"kept"`
+	// Causes is what merging needs to tell the shards' findings apart.
+	Causes []Cause `json:"causes"`
 }
 
-func missedRows(versions []Version) [][]span {
-	const shown = 3
-	var rows [][]span
-	for _, v := range versions {
-		if v.Coverage == nil || len(v.Coverage.Missed) == 0 {
-			continue
-		}
-		n := min(shown, len(v.Coverage.Missed))
-		missed := joined(" and ", strings.Join(v.Coverage.Missed[:n], "; "), labelled(len(v.Coverage.Missed)-n, "more"))
-		rows = append(rows, []span{text(v.Kind), text(versionName(v.Version)), text(missed)})
-	}
-	return rows
+// A Fuzzer is one part of a search: a Go fuzz test, or "structure" for compatcheck's own.
+type Fuzzer struct {
+	Kind       string  `json:"kind,omitempty"`
+	Name       string  `json:"name"`
+	Executions int64   `json:"executions"`
+	Seconds    float64 `json:"seconds"`
 }
 
-// skipsByCause gives one entry to a check that was skipped for one reason in several versions, which the function names.
-func skipsByCause(skips []Skip, name func(kind string, labels []string) string) (causes []Skip) {
-	for _, g := range grouped(skips, func(s Skip) Skip { return Skip{Kind: s.Kind, Check: s.Check, Reason: s.Reason} }) {
-		labels := each(g.items, func(s Skip) string { return s.Version })
-		g.key.Version = name(g.key.Kind, nonEmpty(labels...))
-		causes = append(causes, g.key)
-	}
-	return causes
+// A Cause is one fault that a search met. Of all the cases that show it, that of the lowest Order is reported.
+type Cause struct {
+	Key      string   `json:"key"`
+	Order    int64    `json:"order"`
+	Finding  string   `json:"finding"`
+	Versions []string `json:"versions"`
 }
 
-func skipRows(skips []Skip) [][]span {
-	causes := skipsByCause(skips, func(_ string, labels []string) string { return versionNames(labels) })
-	return each(causes, func(s Skip) []span { return []span{text(s.Kind), text(s.Check), text(s.Version), text(s.Reason)} })
-}
-
-func waivedRows(waived []finding.Finding) [][]span {
-	var rows [][]span
-	for _, f := range waived {
-		rows = append(rows, []span{text(f.Kind), text(string(f.Rule)), text(versionName(f.Version)), text(cmp.Or(keyedPlace(f), f.Path)), text(oneLine(f.Waiver))})
+// AddUp sets the totals from those of the fuzzers.
+func (s *Search) AddUp() {
+	s.Executions, s.Seconds = 0, 0
+	for _, f := range s.Fuzzers {
+		s.Executions += f.Executions
+		s.Seconds += f.Seconds
 	}
-	return rows
+	s.Rate = math.Round(float64(s.Executions)/max(s.Seconds, 0.001)*10) / 10
+	s.Seconds = math.Round(s.Seconds*1000) / 1000
 }

@@ -74,10 +74,7 @@ func (s Scan) WriteText(w io.Writer, style Style) error {
 	}
 	p.table("", headed(rows, "File", "Kind", "Version", "Status", "Verdict", "Unread", "Detail"))
 	p.section("The scan is incomplete", reasonRows(s.Incomplete))
-	var statuses []string
-	for _, status := range slices.Sorted(maps.Keys(n)) {
-		statuses = append(statuses, labelled(n[status], status))
-	}
+	statuses := each(slices.Sorted(maps.Keys(n)), func(status string) string { return labelled(n[status], status) })
 	summary := cmp.Or(joined(": ", counted(len(s.Saves), "save"), joined(", ", statuses...)), "no saves")
 	return p.finish(w, verdict(s.OK, s.Incomplete, s.Findings), summary)
 }

@@ -1,8 +1,10 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/termtext"
@@ -36,6 +38,9 @@ type span struct {
 
 func text(s string) span { return span{text: s} }
 
+// texts returns a table's row that has no colour.
+func texts(cells ...string) []span { return each(cells, text) }
+
 // longestSpan bounds what one huge key or value can add to a report, in columns.
 const longestSpan = 1000
 
@@ -64,7 +69,11 @@ func (p *page) line(spans ...span) {
 	p.out.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 }
 
-func (p *page) paragraph() { p.separation = true }
+// paragraph writes a line after a blank one.
+func (p *page) paragraph(spans ...span) {
+	p.separation = true
+	p.line(spans...)
+}
 
 // table writes rows of equal length in aligned columns, less the columns that are empty.
 func (p *page) table(indent string, rows [][]span) {
@@ -82,7 +91,7 @@ func (p *page) table(indent string, rows [][]span) {
 		}
 	}
 	for _, row := range rows {
-		spans := []span{text(indent)}
+		spans := texts(indent)
 		for i, cell := range row {
 			if widths[i] > 0 || cell.text != "" {
 				spans = append(spans, cell, padding(cell, widths[i]))
@@ -100,8 +109,7 @@ func padding(cell span, width int) span {
 // section writes a heading over a table, or nothing if there are no rows.
 func (p *page) section(heading string, rows [][]span) {
 	if len(rows) > 0 {
-		p.paragraph()
-		p.line(span{heading, bold})
+		p.paragraph(span{heading, bold})
 		p.table("  ", rows)
 	}
 }
@@ -119,8 +127,7 @@ func verdict(ok bool, incomplete []string, findings []finding.Finding) span {
 
 // finish adds the closing line and writes the page.
 func (p *page) finish(w io.Writer, verdict span, summary string) error {
-	p.paragraph()
-	p.line(verdict, text("  "+summary))
+	p.paragraph(verdict, text("  "+summary))
 	return p.flush(w)
 }
 
@@ -137,4 +144,124 @@ func statusSpan(status finding.Status) span {
 		return span{string(status), red}
 	}
 	return span{string(status), yellow}
+}
+
+// headed puts a title over each column that has any text.
+func headed(rows [][]span, titles ...string) [][]span {
+	if len(rows) == 0 {
+		return nil
+	}
+	head := make([]span, len(titles))
+	for i, title := range titles {
+		if slices.ContainsFunc(rows, func(row []span) bool { return row[i].text != "" }) {
+			head[i] = span{title, bold}
+		}
+	}
+	return slices.Insert(rows, 0, head)
+}
+
+func (p *page) findings(findings []finding.Finding) {
+	for _, f := range errorsFirst(findings) {
+		p.finding(f)
+	}
+}
+
+func (p *page) finding(f finding.Finding) {
+	p.paragraph(badges[stateOf(f)], text(" "), span{string(f.Rule), bold}, text("  "+joined("  ", f.Kind, versionName(f.Version), f.Path)))
+	for _, line := range termtext.Lines(f.Message) {
+		p.line(text("  "), text(line))
+	}
+	p.details("    ", len("expected"), inline("saved", f.Saved), inline("expected", f.Expected), inline("loaded", f.Loaded))
+	p.details("  ", len("Replay"),
+		inline("At", keyedPlace(f)),
+		inline("File", f.File),
+		inline("Found at", f.FoundAt),
+		block("Needs", atMost(8, f.Needs)),
+		block("Play", f.Steps),
+		block("Also", append(nonEmpty(versionNames(f.AlsoVersions)), atMost(8, f.AlsoPaths)...)),
+		block("Output", excerpt(f.Output, 8, 6, 160)),
+		block("Fix", termtext.Lines(f.Fix)),
+		inline("If meant", declaration(f)),
+		inline("Source", f.Source),
+		inline("Save", savedInput(f)),
+		inline("Replay", f.Replay),
+	)
+	p.separation = true
+}
+
+// keyedPlace returns where a finding is, if that says more than its path.
+func keyedPlace(f finding.Finding) string { return when(f.At != f.Path, f.At) }
+
+func declaration(f finding.Finding) string {
+	return when(f.Declare != "", "tidy: ["+strings.TrimPrefix(f.Declare, "- ")+"]")
+}
+
+func (p *page) details(indent string, width int, details ...fact) {
+	for _, d := range details {
+		if len(d.Lines) > 0 {
+			width = max(width, len(d.Label))
+		}
+	}
+	for _, d := range details {
+		label := span{d.Label, faint}
+		for _, line := range d.Lines {
+			p.line(text(indent), label, padding(label, width), text(line))
+			label = span{}
+		}
+	}
+}
+
+// excerpt keeps both ends of a game's output: Go names the cause first, and Python last.
+func excerpt(output string, head, tail, columns int) []string {
+	return each(termtext.Ends(output, head, tail), func(line string) string { return termtext.Cut(line, columns) })
+}
+
+func savedInput(f finding.Finding) string {
+	return f.Input + when(f.Input != "" && f.InputSize != 0, " ("+byteSize(f.InputSize)+")")
+}
+
+func byteSize(n int) string {
+	const kb, mb = 1 << 10, 1 << 20
+	switch {
+	case n < 10*kb:
+		return counted(n, "byte")
+	case n < mb:
+		return fmt.Sprintf("%d KB", n/kb)
+	}
+	return fmt.Sprintf("%.1f MB", float64(n)/mb)
+}
+
+func versionName(label string) string { return versionNames(nonEmpty(label)) }
+
+func versionNames(labels []string) string {
+	switch len(labels) {
+	case 0:
+		return ""
+	case 1:
+		return "version " + labels[0]
+	}
+	return "versions " + strings.Join(labels, ", ")
+}
+
+// stateOf takes a severity that it does not know for an error.
+func stateOf(f finding.Finding) state {
+	if f.Severity == finding.Warning || f.Severity == finding.Note {
+		return state(f.Severity)
+	}
+	return isError
+}
+
+var badges = map[state]span{isError: {"FAIL", red}, isWarning: {"WARN", yellow}, isNote: {"NOTE", cyan}}
+
+func errorsFirst(findings []finding.Finding) []finding.Finding {
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b finding.Finding) int { return byGravity(stateOf(a), stateOf(b)) })
+}
+
+// tally returns words such as "2 errors, 1 warning".
+func tally(findings []finding.Finding) string {
+	n := map[state]int{}
+	for _, f := range findings {
+		n[stateOf(f)]++
+	}
+	return joined(", ", cmp.Or(counted(n[isError], "error"), "no errors"), counted(n[isWarning], "warning"), counted(n[isNote], "note"))
 }

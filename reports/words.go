@@ -114,16 +114,14 @@ func (k *kind) spans(chosen []*row) string {
 func (k *kind) spansOrCount(chosen []*row) (words string, isCount bool) {
 	const mostParts, longestLabel = 4, 40
 	var runs [][]string
-	follows := false
-	for _, v := range k.Rows {
-		has := slices.Contains(chosen, v)
-		if has && !follows {
+	for i, v := range k.Rows {
+		if !slices.Contains(chosen, v) {
+			continue
+		}
+		if i == 0 || !slices.Contains(chosen, k.Rows[i-1]) {
 			runs = append(runs, nil)
 		}
-		follows = has
-		if has {
-			runs[len(runs)-1] = append(runs[len(runs)-1], short(v.Label, longestLabel))
-		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], short(v.Label, longestLabel))
 	}
 	var parts []string
 	for _, run := range runs {

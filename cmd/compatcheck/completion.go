@@ -1,7 +1,6 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,7 +20,7 @@ import (
 func (a *app) addCompletion(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	flags := map[string]cobra.CompletionFunc{
-		"only": severalOf(families), "kind": severalOf(a.kindNames), "bug": oneOf(bugNames), "adapter": oneOf(adopt.Adapters),
+		"only": lastOf(",", finding.FamilyNames), "kind": lastOf(",", a.kindNames), "bug": oneOf(bugNames), "adapter": oneOf(adopt.Adapters),
 		"ci": oneOf(func() []string { return ci.Systems }), "format": completeSaveFormat, "write": completeWrite, "output": completeOutput,
 	}
 	arguments := map[string]cobra.CompletionFunc{"explain": oneOf(ruleNames), "replay": oneOf(a.findingIDs), "bisect": oneOf(a.findingIDs)}
@@ -41,19 +40,17 @@ func (a *app) addCompletion(root *cobra.Command) {
 }
 
 // oneOf offers words, each of which may have a tab and a description after it.
-func oneOf(words func() []string) cobra.CompletionFunc {
+func oneOf(words func() []string) cobra.CompletionFunc { return lastOf("", words) }
+
+// lastOf is [oneOf] for the last of several words that have a separator between them.
+func lastOf(separator string, words func() []string) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return offers("", words(), typed), cobra.ShellCompDirectiveNoFileComp
+		return offers(separator, words(), typed), cobra.ShellCompDirectiveNoFileComp
 	}
 }
 
-func severalOf(words func() []string) cobra.CompletionFunc {
-	return func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return offers(typed[:strings.LastIndex(typed, ",")+1], words(), typed), cobra.ShellCompDirectiveNoFileComp
-	}
-}
-
-func offers(head string, words []string, typed string) (fitting []string) {
+func offers(separator string, words []string, typed string) (fitting []string) {
+	head := typed[:strings.LastIndexAny(typed, separator)+1]
 	for _, word := range words {
 		if strings.HasPrefix(head+word, typed) {
 			fitting = append(fitting, head+word)
@@ -67,7 +64,7 @@ func completeSaveFormat(_ *cobra.Command, _ []string, typed string) ([]string, c
 	for _, name := range registry.WrapperNames() {
 		words = append(words, name+"+")
 	}
-	return offers(typed[:strings.LastIndex(typed, "+")+1], words, typed), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	return offers("+", words, typed), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
 func completeOutput(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -75,22 +72,15 @@ func completeOutput(cmd *cobra.Command, _ []string, typed string) ([]string, cob
 }
 
 func completeWrite(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	words := slices.Clone(reports.Formats)
-	for i := range words {
-		words[i] += "="
+	var words []string
+	for _, format := range reports.Formats {
+		words = append(words, format+"=")
 	}
 	return offers("", words, typed), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
 
-func families() (names []string) {
-	for _, family := range finding.Families() {
-		names = append(names, string(family.Name))
-	}
-	return names
-}
-
 func ruleNames() []string {
-	names := families()
+	names := finding.FamilyNames()
 	for _, rule := range finding.All() {
 		names = append(names, string(rule.Name))
 	}

@@ -5,13 +5,27 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"regexp"
 	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
+	"github.com/spf13/cobra"
+
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/progress"
 	"github.com/compatcheck/compatcheck/internal/demo"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/results/redact"
+	"github.com/compatcheck/compatcheck/internal/results/reportfile"
 )
 
 const (
@@ -92,4 +106,128 @@ func untilSignal() context.Context {
 		}
 	}()
 	return ctx
+}
+
+// An app holds the flags that all commands share.
+type app struct {
+	limitFlags limit.Limits
+	config     string
+	output     string
+	writes     []string
+	files      []reportfile.File
+	kinds      []string
+	options    run.Options
+	progress   *progress.Line
+
+	// These say what is private. The project is nil if there is none, or it cannot be read.
+	project *config.Config
+	scanned []string
+	private *redact.Redactor
+	// showsValues means that what saves hold is what the command was asked for.
+	showsValues bool
+}
+
+func newApp() *app {
+	a := &app{progress: progress.New(os.Stderr)}
+	a.progress.Filter = redact.New().Text
+	a.options.Progress, a.options.ReplayCommand = a.progress.Set, a.howToReplay
+	a.options.ForReport = true
+	return a
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "compatcheck",
+		Short: "Prove that a game's old saves still load",
+		Long: `compatcheck generates saves of every version, puts them through the game's own
+loader, and compares what comes out with what the schema history says.
+
+Exit codes: 0 nothing found, 1 errors found, 2 could not run or finish.`,
+		Example: `  compatcheck demo                     see it work, with no set-up
+  compatcheck init saves/v1 saves/v2   start from real saves
+  compatcheck check                    run the gate`,
+		Version: version(), SilenceUsage: true, SilenceErrors: true,
+		PersistentPreRunE: a.prepare,
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.config, "config", "", "configuration `file` (default: compatcheck.yaml here or above)")
+	flags.StringVar(&a.output, "output", "text", "text or json; for check, report, fuzz, merge and demo also markdown, html, junit, sarif or github")
+	flags.Int64Var(&a.options.Seed, "seed", 1, "the same seed gives the same saves")
+	flags.IntVar(&a.options.Cases, "cases", 0, "generated saves for each version (default: enough to cover the schema; at least 500 for go and serve targets)")
+	flags.IntVar(&a.options.Jobs, "jobs", 0, "games to run at once (default: one for each core)")
+	flags.StringSliceVar(&a.options.Only, "only", nil, "run only these `families` of rule, such as schema,roundtrip")
+	flags.StringSliceVar(&a.kinds, "kind", nil, "only these `kinds` of save, in a project that has several")
+	addLimitFlags(root, &a.limitFlags)
+	root.AddCommand(a.demoCommand(), a.initCommand(), a.freezeCommand(), a.reporting(a.checkCommand()), a.reporting(a.reportCommand()), a.reporting(a.fuzzCommand()), a.reporting(a.mergeCommand()), a.replayCommand(), a.bisectCommand(), a.doctorCommand(), a.diffCommand(), a.inspectCommand(), a.scanCommand(), a.explainCommand())
+	root.AddCommand(jsonSchemaCommand())
+	a.addCompletion(root)
+	return root
+}
+
+// prepare comes before every command.
+func (a *app) prepare(cmd *cobra.Command, args []string) error {
+	if cmd.Flags().Changed("cases") && a.options.Cases < 1 {
+		return fmt.Errorf("--cases must be at least 1, not %d", a.options.Cases)
+	}
+	if err := a.checkFormat(cmd); err != nil {
+		return err
+	}
+	a.config = fromHome(a.config)
+	a.showsValues = slices.Contains([]string{"inspect", "diff"}, cmd.Name())
+	if !slices.Contains([]string{"demo", "explain", "init"}, cmd.Name()) {
+		a.project, _ = a.findConfig() // a command that needs one reports the error
+	}
+	a.progress.Begin()
+	return a.checkOutputFiles(cmd, args)
+}
+
+// fromHome expands the ~ that a finding's replay command may have, as a shell does not in quotes, or on Windows.
+func fromHome(path string) string {
+	home, err := os.UserHomeDir()
+	if err != nil || !strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		return path
+	}
+	return filepath.Join(home, path[1:])
+}
+
+var plainArgument = regexp.MustCompile(`^[-\w./\\:]+$`)
+
+func (a *app) howToReplay(id string) string {
+	switch {
+	case a.config == "":
+		return "compatcheck replay " + id
+	case plainArgument.MatchString(a.config):
+		return fmt.Sprintf("compatcheck replay %s --config %s", id, a.config)
+	}
+	return fmt.Sprintf("compatcheck replay %s --config %s", id, strconv.Quote(a.config))
+}
+
+// addLimitFlags adds the flags that bound reading.
+func addLimitFlags(root *cobra.Command, given *limit.Limits) {
+	add := func(name, usage string, into *int, parse func(string) (int, error)) {
+		root.PersistentFlags().Func(name, usage, func(text string) (err error) {
+			*into, err = parse(text)
+			return err
+		})
+	}
+	add("max-size", "read no save larger than this `size` (default 512MB)", &given.File, limit.ParseSize)
+	add("max-inflated", "read no save that inflates past this `size` (default 512MB)", &given.Inflated, limit.ParseSize)
+	add("max-nesting", "read no save nested more than this many `levels` (default 10000)", &given.Nesting, limit.ParseNesting)
+}
+
+// findConfig returns the configuration, with the flags' limits before its own.
+func (a *app) findConfig() (*config.Config, error) {
+	cfg, err := config.Locate(a.config)
+	if err == nil {
+		cfg.OverrideReading(a.limitFlags)
+	}
+	return cfg, err
+}
+
+// limits is for a command that needs no project, and takes a sound one's limits where no flag gives them.
+func (a *app) limits() limit.Limits {
+	if a.project == nil {
+		return a.limitFlags
+	}
+	return a.project.Reading
 }

@@ -6,13 +6,21 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
+
+	"github.com/spf13/cobra"
 
 	"github.com/compatcheck/compatcheck/internal/base/cilog"
 	"github.com/compatcheck/compatcheck/internal/base/progress"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/internal/base/termtext"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/internal/results/keepout"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
 	"github.com/compatcheck/compatcheck/internal/results/reportfile"
 	"github.com/compatcheck/compatcheck/reports"
@@ -51,9 +59,12 @@ func (a *app) inTextOrJSON(result any, text reports.Text) ([]byte, error) {
 
 func styleOfStdout() reports.Style { return reports.Style{Color: progress.UseColor(os.Stdout)} }
 
-// printResult is [app.publish] for a command that has a text of its own.
-func (a *app) printResult(result *reports.Result, text reports.Text) error {
-	return a.publish(result, nil, text)
+// printResult publishes what a run has returned, with the result's own text.
+func (a *app) printResult(result *reports.Result, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.publish(result, nil, result.WriteText)
 }
 
 // publish writes the files and standard output, each whatever becomes of the others. The baseline and the text may be nil.
@@ -118,4 +129,65 @@ func (a *app) fail(err error) {
 
 func withoutStyle(writeText func(io.Writer) error) reports.Text {
 	return func(w io.Writer, _ reports.Style) error { return writeText(w) }
+}
+
+// reporting gives a command whose outcome is a result every format of the report.
+func (a *app) reporting(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().StringArrayVar(&a.writes, "write", nil, "also write `FORMAT=FILE`, such as html=report.html; may be repeated")
+	return cmd
+}
+
+// outputsOf returns the formats that a command has.
+func outputsOf(cmd *cobra.Command) []string {
+	if cmd.Flags().Lookup("write") == nil {
+		return []string{"text", "json"}
+	}
+	return reports.Formats
+}
+
+func (a *app) checkFormat(cmd *cobra.Command) error {
+	switch outputs := outputsOf(cmd); {
+	case slices.Contains(outputs, a.output):
+	case slices.Contains(reports.Formats, a.output):
+		return fmt.Errorf("--output %s is for check, report, fuzz, merge and demo; %s has %s", a.output, cmd.Name(), strings.Join(outputs, " and "))
+	default:
+		return fmt.Errorf("--output cannot be %q%s", a.output, suggest.Hint(a.output, outputs))
+	}
+	return nil
+}
+
+// checkOutputFiles comes before the run, so that a long one is not lost to a mistyped name.
+func (a *app) checkOutputFiles(cmd *cobra.Command, args []string) error {
+	var places []keepout.Place
+	if a.project != nil {
+		places = keepout.OfProject(a.project)
+	}
+	for _, input := range append([]string{flagText(cmd, "baseline")}, args...) {
+		if input != "" {
+			places = append(places, keepout.Place{Path: input, What: "an input of this command"})
+		}
+	}
+	var err error
+	if a.files, err = reportfile.Parse(a.writes, places...); err != nil {
+		return fmt.Errorf("--write: %w", err)
+	}
+	others := map[string]string{"rewrite": flagText(cmd, "rewrite")}
+	if folder := flagText(cmd, "corpus"); folder != "" {
+		others["corpus"] = filepath.Dir(fuzz.Corpus(folder).Shelves(""))
+	}
+	for flag, path := range others {
+		if path == "" {
+			continue
+		}
+		if err := keepout.Check(path, places); err != nil {
+			return fmt.Errorf("--%s: %w", flag, err)
+		}
+	}
+	return nil
+}
+
+// flagText returns "" for a flag that the command does not have.
+func flagText(cmd *cobra.Command, name string) string {
+	text, _ := cmd.Flags().GetString(name)
+	return text
 }

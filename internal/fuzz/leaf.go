@@ -64,7 +64,7 @@ func (w *walk) visit(l Leaf) {
 				w.visit(member)
 			}
 		}
-	case l.Value.Kind() == schema.ListValue || l.Value.Kind() == schema.ObjectValue:
+	case l.Value.IsContainer():
 		w.visitContainer(l)
 	default:
 		w.add(l)

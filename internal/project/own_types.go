@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/base/label"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -16,7 +16,7 @@ func (p *Project) labels() ([]string, error) {
 		return labels, nil
 	}
 	current := p.Describer.Describe().Version
-	if err := config.CheckLabel(current); err != nil {
+	if err := label.Check(current); err != nil {
 		return nil, fmt.Errorf("the game's Version: %w", err)
 	}
 	if len(labels) == 0 {

@@ -3,8 +3,11 @@
 package adopt
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,10 +15,12 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/command/ci"
 	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -44,10 +49,7 @@ func Init(options Options) (*Result, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	p := &project{Options: options, result: &Result{
-		OK: true, Format: options.Format, Stamp: options.Stamp,
-		Versions: []Version{}, Renames: []infer.Rename{}, Skipped: []samples.Skip{}, Notes: []string{},
-	}}
+	p := &project{Options: options, result: &Result{OK: true, Format: options.Format, Stamp: options.Stamp}}
 	if p.onlyAddsAdapter() {
 		return p.addAdapter()
 	}
@@ -126,7 +128,7 @@ func (p *project) planHistory() error {
 		series[i] = infer.Version{Label: v.label, Saves: samples.Values(v.saves), Files: samples.Fields(v.saves), Format: p.result.Format}
 	}
 	inferred := infer.History(registry.Of(sets[len(sets)-1].Format()), series, p.result.Stamp)
-	p.result.Renames = append(p.result.Renames, inferred.Renames...)
+	p.result.Renames = inferred.Renames
 	for i, v := range versions {
 		p.planVersion(v, inferred.History[i].Schema)
 		if err := p.planCompanions(v); err != nil {
@@ -223,4 +225,60 @@ func (p *project) planCopy(save samples.Save, name string) {
 		}
 		p.files = append(p.files, file{path.Join(name, f.Name), f.Data})
 	}
+}
+
+// InitWithCI is [Init], and then writes a CI system's jobs, which install that release of compatcheck.
+// Given nothing else to do in a project that has its configuration, it writes only the jobs.
+func InitWithCI(ctx context.Context, options Options, system, release string) (*Result, error) {
+	if err := ci.CheckSystem(system); err != nil {
+		return nil, err
+	}
+	result := &Result{OK: true}
+	path, err := config.Find(options.Dir)
+	if errors.Is(err, config.ErrNotFound) || options.describesGame() {
+		path = options.Dir
+		result, err = Init(options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := config.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := ci.New(ctx, system, cfg, release)
+	if err != nil {
+		return nil, err
+	}
+	return result, result.addCI(plan, cfg.Dir)
+}
+
+func (o Options) describesGame() bool {
+	return len(o.Paths) > 0 || o.hasTarget() || o.Folders || cmp.Or(o.Format, o.Stamp) != ""
+}
+
+func (r *Result) addCI(plan *ci.Plan, project string) error {
+	var files []file
+	var kept []string
+	for _, f := range plan.Files {
+		target := filepath.Join(plan.Root, filepath.FromSlash(f.Name))
+		shown, err := filepath.Rel(project, target)
+		if err != nil {
+			return err
+		}
+		if _, err := os.Lstat(target); err == nil {
+			kept = append(kept, filepath.ToSlash(shown))
+			continue
+		}
+		files, r.jobs = append(files, file{f.Name, f.Data}), append(r.jobs, filepath.ToSlash(shown))
+	}
+	r.Written, r.Notes = append(r.Written, r.jobs...), append(r.Notes, plan.Notes...)
+	r.Next = append(append(r.Next, plan.Next...), "Commit the configuration, the history and the CI files.")
+	switch names := strings.Join(kept, ", "); {
+	case len(r.Written) == 0:
+		return fmt.Errorf("the jobs are there already, and init changes no file; to write them again, delete %s", names)
+	case kept != nil:
+		r.Notes = append(r.Notes, "These were there already, and are as they were: "+names)
+	}
+	return writeOrUndo(plan.Root, files)
 }

@@ -60,12 +60,10 @@ func (p *project) nextSteps() []string {
 func (r *Result) WriteText(w io.Writer) error {
 	var text strings.Builder
 	section := func(title string, lines []string) {
-		if len(lines) > 0 && text.Len() > 0 {
-			text.WriteString("\n")
+		if len(lines) == 0 {
+			return
 		}
-		if len(lines) > 0 {
-			text.WriteString(title + "\n")
-		}
+		text.WriteString("\n" + title + "\n")
 		for _, line := range lines {
 			text.WriteString("  " + termtext.Safe(line) + "\n")
 		}
@@ -75,7 +73,7 @@ func (r *Result) WriteText(w io.Writer) error {
 	section("Likely renames. To confirm one, add its line where the schema's comment is", r.renameLines())
 	section("Notes", r.Notes)
 	section("Next", r.Next)
-	_, err := io.WriteString(w, text.String())
+	_, err := io.WriteString(w, strings.TrimPrefix(text.String(), "\n"))
 	return err
 }
 
@@ -127,9 +125,8 @@ func (v Version) contents(format string) string {
 	return "schema.yaml and " + saves
 }
 
-func (r *Result) skippedLines() []string {
+func (r *Result) skippedLines() (lines []string) {
 	const mostListed = 20
-	var lines []string
 	for _, skip := range r.Skipped[:min(len(r.Skipped), mostListed)] {
 		lines = append(lines, skip.File+": "+skip.Cause)
 	}
@@ -139,8 +136,7 @@ func (r *Result) skippedLines() []string {
 	return lines
 }
 
-func (r *Result) renameLines() []string {
-	var lines []string
+func (r *Result) renameLines() (lines []string) {
 	for _, rename := range r.Renames {
 		lines = append(lines, fmt.Sprintf("%s  %s  %s %q is now %q  (%s)",
 			rename.Version, cmp.Or(rename.Path, "/"), rename.What, rename.From, rename.To, rename.Line))

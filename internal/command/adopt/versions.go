@@ -12,6 +12,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -26,15 +27,11 @@ type version struct {
 }
 
 func stampOf(save schema.Value, pointer string) schema.Value {
-	if pointer == "" {
+	stamp := save.At(pointer)
+	if pointer == "" || !slices.Contains([]schema.ValueKind{schema.IntValue, schema.FloatValue, schema.StringValue}, stamp.Kind()) {
 		return schema.Value{}
 	}
-	switch stamp := save.At(pointer); stamp.Kind() {
-	case schema.IntValue, schema.FloatValue, schema.StringValue:
-		return stamp
-	default:
-		return schema.Value{}
-	}
+	return stamp
 }
 
 func (v *version) hasStamp(stamp schema.Value) bool {
@@ -97,11 +94,7 @@ func splitByStamp(set *samples.Set, pointer string) []*version {
 }
 
 func originOf(set *samples.Set) string {
-	name, err := filepath.Abs(set.Path)
-	if err != nil {
-		name = set.Path
-	}
-	name = filepath.Base(name)
+	name := filepath.Base(config.Absolute(set.Path))
 	if set.IsFolder {
 		return name
 	}

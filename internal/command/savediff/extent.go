@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
@@ -25,7 +24,7 @@ func extentOf(old, now *side, changes []schema.Change) reports.Extent {
 		extent.Gaps = append(extent.Gaps, reports.Gap{Kind: reports.GapFile, Path: skip.File, Detail: "left out"})
 	}
 	for _, change := range changes {
-		if slices.Contains(registry.Of(now.set.Format()).Engine.GapRules, change.Rule) {
+		if slices.Contains(now.format().Engine.GapRules, change.Rule) {
 			extent.Gaps = append(extent.Gaps, reports.Gap{Kind: reports.GapUnseen, Path: change.Path, Detail: "the files do not show it on both sides"})
 		}
 	}

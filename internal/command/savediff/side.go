@@ -14,6 +14,8 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/internal/project/config"
@@ -25,8 +27,7 @@ const schemaFile = "schema.yaml"
 // A side is one of the two things compared. It has a schema, saves or both.
 type side struct {
 	path      string
-	folder    string // of a version in a history, absolute
-	inHistory bool
+	folder    string // of a version in a history, absolute; "" for any other side
 	label     string
 	schema    *schema.Schema
 	savesPath string // where its saves are, if it has any
@@ -38,8 +39,12 @@ type side struct {
 
 func (s *side) isInferred() bool { return len(s.saves) > 0 && (s.schema == nil || s.schema.Inferred) }
 
+func (s *side) format() *format.Definition { return registry.Of(s.set.Format()) }
+
+func (s *side) inHistory() bool { return s.folder != "" }
+
 func (s *side) name() string {
-	if s.inHistory {
+	if s.inHistory() {
 		return filepath.Base(s.folder)
 	}
 	return filepath.Base(s.path)
@@ -52,7 +57,7 @@ func readSide(path string) (*side, error) {
 		return s, s.readVersion()
 	case extension == ".yaml" || extension == ".yml":
 		if filepath.Base(path) == schemaFile {
-			s.setFolder(filepath.Dir(path))
+			s.folder, _ = filepath.Abs(filepath.Dir(path))
 		}
 		return s, s.readSchema(path)
 	}
@@ -65,13 +70,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (s *side) setFolder(path string) {
-	folder, err := filepath.Abs(path)
-	s.folder, s.inHistory = folder, err == nil
-}
-
 func (s *side) readVersion() error {
-	s.setFolder(s.path)
+	s.folder, _ = filepath.Abs(s.path)
 	s.savesPath = filepath.Join(s.path, "saves")
 	if file := filepath.Join(s.path, schemaFile); exists(file) {
 		return s.readSchema(file)
@@ -144,7 +144,7 @@ func (s *side) samples() infer.Version {
 // versionsBetween returns the versions that a configuration lists between two
 // of its own, as each schema describes only the step that leads to it.
 func versionsBetween(old, now *side) (schema.History, error) {
-	if old.schema == nil || now.schema == nil || !old.inHistory || !now.inHistory || filepath.Dir(old.folder) != filepath.Dir(now.folder) {
+	if old.schema == nil || now.schema == nil || !old.inHistory() || !now.inHistory() || filepath.Dir(old.folder) != filepath.Dir(now.folder) {
 		return nil, nil
 	}
 	labels := listedVersions(filepath.Dir(old.folder))

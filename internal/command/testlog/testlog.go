@@ -29,9 +29,7 @@ func (p Project) redactor() *redact.Redactor {
 func Result(t testing.TB, project Project, result *reports.Result) {
 	t.Helper()
 	project.redactor().Value(result)
-	var text strings.Builder
-	_ = result.WriteText(&text, reports.Style{}) // a builder takes everything
-	escaped := cilog.Text([]byte(text.String()))
+	escaped, _ := reports.Text(result.WriteText).Render(reports.Style{}) // a buffer takes everything
 	if result.OK {
 		t.Logf("\n%s", escaped)
 	} else {

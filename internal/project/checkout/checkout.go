@@ -10,10 +10,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/compatcheck/compatcheck/internal/base/git"
+	"github.com/compatcheck/compatcheck/internal/base/lfs"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 )
 
@@ -121,16 +125,16 @@ func (c *Copy) empty() error {
 	return nil
 }
 
-// locked also marks the copy as used.
+// locked keeps two runs from building in one copy. It also marks the copy as used.
 func (c *Copy) locked(ctx context.Context, work func() error) error {
 	if err := os.MkdirAll(c.home, 0o750); err != nil {
 		return fmt.Errorf("cannot keep old builds; set %s to a folder that can be written: %w", CacheVariable, err)
 	}
-	unlock, err := lock(ctx, filepath.Join(c.home, lockFile))
-	if err != nil {
-		return err
+	lock := flock.New(filepath.Join(c.home, lockFile))
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
 	}
-	defer unlock()
+	defer lock.Unlock() //nolint:errcheck // the system lets go of it when the process dies
 	now := time.Now()
 	if err := os.Chtimes(c.home, now, now); err != nil {
 		return err
@@ -160,4 +164,76 @@ func prune(cache string) {
 			_ = os.RemoveAll(home)
 		}
 	}
+}
+
+// export copies a commit, and returns the paths of the submodules and LFS files that the copy lacks.
+// It may lack only what the working tree lacks too, since today's build then does without it.
+func export(ctx context.Context, repository, commit, into, index string) (lacks []string, err error) {
+	if err := writeFiles(ctx, repository, commit, into, index); err != nil {
+		return nil, err
+	}
+	listing, err := git.Run(ctx, repository, "ls-tree", "-r", "-l", "-z", commit)
+	if err != nil {
+		return nil, err
+	}
+	for entry := range strings.SplitSeq(string(listing), "\x00") {
+		about, path, _ := strings.Cut(entry, "\t")
+		columns := strings.Fields(about) // mode, type, object and size
+		if len(columns) != 4 {
+			continue
+		}
+		today, copied := filepath.Join(repository, path), filepath.Join(into, path)
+		size, _ := strconv.Atoi(columns[3])
+		switch isSubmodule := columns[1] == "commit"; {
+		case !isSubmodule && (size >= lfs.MaxSize || !isPointer(copied)):
+		case !isFetched(today):
+			lacks = append(lacks, path)
+		case !isSubmodule:
+			return nil, fmt.Errorf("%s is only a Git LFS pointer at that commit: run `git lfs install` and `git lfs fetch origin %.10s`, and unset GIT_LFS_SKIP_SMUDGE", path, commit)
+		default:
+			inside, err := export(ctx, today, columns[2], copied, index)
+			if err != nil {
+				return nil, fmt.Errorf("the submodule %s cannot be checked out at %.10s, which may have to be fetched: %w", path, columns[2], err)
+			}
+			for _, name := range inside {
+				lacks = append(lacks, path+"/"+name)
+			}
+		}
+	}
+	return lacks, nil
+}
+
+// writeFiles uses an index of its own. Unlike an archive, that runs the repository's filters and leaves out no file.
+func writeFiles(ctx context.Context, repository, commit, into, index string) error {
+	if err := errors.Join(os.MkdirAll(into, 0o750), os.RemoveAll(index), os.RemoveAll(index+".lock")); err != nil {
+		return err
+	}
+	settings := []string{"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "--work-tree=" + into}
+	for _, args := range [][]string{{"read-tree", commit}, {"checkout-index", "--all", "--force"}} {
+		if _, err := git.RunWith(ctx, []string{"GIT_INDEX_FILE=" + index}, repository, slices.Concat(settings, args)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isFetched reports whether a submodule or an LFS file has its content.
+func isFetched(path string) bool {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return false
+	case info.IsDir():
+		return !process.IsMissing(path, ".git")
+	}
+	return !isPointer(path)
+}
+
+func isPointer(path string) bool {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() >= lfs.MaxSize {
+		return false
+	}
+	data, _ := os.ReadFile(path) // what cannot be read is no pointer
+	return lfs.IsPointer(data)
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/compatcheck/compatcheck/internal/base/label"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
@@ -110,7 +109,7 @@ type Limits struct{ Size, Depth int }
 
 // Default returns the configuration of a folder that has no file.
 func Default(dir string) *Config {
-	dir = absolute(dir)
+	dir = Absolute(dir)
 	return &Config{
 		Dir:     dir,
 		History: filepath.Join(dir, defaultHistory),
@@ -143,7 +142,7 @@ func LoadInGame(path string) (*Config, error) {
 
 // Read is [LoadInGame] for a configuration other than the one in force, such as an old commit's.
 func Read(path string) (*Config, error) {
-	path = absolute(path)
+	path = Absolute(path)
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		if path, err = fileIn(path); err != nil {
 			return nil, err
@@ -160,7 +159,11 @@ func Read(path string) (*Config, error) {
 	}
 	c := Default(filepath.Dir(path))
 	c.Path = path
-	if err := c.read(root); err != nil {
+	err = c.readMapping(root, "the configuration", key{"kinds", func(kinds *yamlfile.Node) error { return c.readKinds(root, kinds) }})
+	if err == nil && c.kinds == nil {
+		err = c.checkComplete(root)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -168,7 +171,7 @@ func Read(path string) (*Config, error) {
 
 // Find returns the configuration file in dir or the nearest folder above it.
 func Find(dir string) (string, error) {
-	start := absolute(dir)
+	start := Absolute(dir)
 	for dir = start; ; dir = filepath.Dir(dir) {
 		if path, err := fileIn(dir); !errors.Is(err, ErrNotFound) {
 			return path, err
@@ -178,9 +181,6 @@ func Find(dir string) (string, error) {
 		}
 	}
 }
-
-// CheckLabel returns an error unless the label can name a version's folder on every system.
-func CheckLabel(text string) error { return label.Check(text) }
 
 func fileIn(dir string) (string, error) {
 	usual, other := filepath.Join(dir, FileName), filepath.Join(dir, otherFileName)
@@ -200,7 +200,8 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func absolute(path string) string {
+// Absolute returns a path from the root, or as it is if the working folder is gone.
+func Absolute(path string) string {
 	if full, err := filepath.Abs(path); err == nil {
 		return full
 	}
@@ -209,10 +210,8 @@ func absolute(path string) string {
 
 // Relative names a path as a result does: from the configuration's folder, with slashes.
 func (c *Config) Relative(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		if inside, err := filepath.Rel(c.Dir, absolute); err == nil {
-			path = inside
-		}
+	if inside, err := filepath.Rel(c.Dir, Absolute(path)); err == nil {
+		path = inside
 	}
 	return filepath.ToSlash(path)
 }

@@ -169,7 +169,7 @@ func TestWaiverCovers(t *testing.T) {
 		{Waiver{Rule: "schema/*"}, "/a", false},
 		{Waiver{Rule: "forward/lost", Version: "1.0"}, "/a", false},
 	} {
-		assert.Equal(t, c.want, c.waiver.Covers("forward/lost", "1", c.path), "%+v", c)
+		assert.Equal(t, c.want, c.waiver.CoversAt("forward/lost", "1", c.path, ""), "%+v", c)
 	}
 }
 
@@ -183,7 +183,7 @@ func TestWaiverPaths(t *testing.T) {
 		"/":             {"": true, "/": true, "/a": false},
 	} {
 		for path, want := range paths {
-			assert.Equal(t, want, Waiver{Rule: "a/b", Path: pattern}.Covers("a/b", "1", path), "%s against %s", pattern, path)
+			assert.Equal(t, want, Waiver{Rule: "a/b", Path: pattern}.CoversAt("a/b", "1", path, ""), "%s against %s", pattern, path)
 		}
 	}
 }

@@ -11,7 +11,9 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 )
 
 // A key is one that a mapping may have, and what reads its value.
@@ -40,6 +42,11 @@ func readKeys(mapping *yamlfile.Node, what string, keys ...key) error {
 	return nil
 }
 
+// section returns a key whose value is a mapping of more keys.
+func section(name string, keys ...key) key {
+	return key{name, func(mapping *yamlfile.Node) error { return readKeys(mapping, name, keys...) }}
+}
+
 // word returns a key whose value is one piece of text, which must pass the check.
 func word(name string, into *string, check func(string) error) key {
 	return key{name, func(node *yamlfile.Node) (err error) {
@@ -53,17 +60,29 @@ func word(name string, into *string, check func(string) error) key {
 	}}
 }
 
+// listOf returns a key whose value is a list, each item of which is added to those there are.
+func listOf[T any](name, itemName string, into *[]T, read func(*yamlfile.Node) (T, error)) key {
+	return key{name, func(list *yamlfile.Node) error {
+		if list.Kind != yamlfile.Sequence {
+			return list.Errorf("%s must be a list; start each %s with a dash", name, itemName)
+		}
+		for _, node := range list.Items {
+			item, err := read(node)
+			if err != nil {
+				return err
+			}
+			*into = append(*into, item)
+		}
+		return nil
+	}}
+}
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
+
 // parents holds the keys that end up at the top when their indentation is lost.
 var parents = map[string]string{
 	"resave": "target", "go": "target", "serve": "target", "refusal": "target", "timeout": "target", "home": "target",
 	"size": "limits", "depth": "limits", "inflated": "reading", "nesting": "reading", "decode": "format", "encode": "format",
-}
-
-func (c *Config) read(root *yamlfile.Node) error {
-	if err := c.readMapping(root, "the configuration", key{"kinds", func(kinds *yamlfile.Node) error { return c.readKinds(root, kinds) }}); err != nil || c.kinds != nil {
-		return err
-	}
-	return c.checkComplete(root)
 }
 
 func (c *Config) readMapping(mapping *yamlfile.Node, what string, more ...key) error {
@@ -79,11 +98,14 @@ func (c *Config) readMapping(mapping *yamlfile.Node, what string, more ...key) e
 		word("oldest", &c.Oldest, c.checkOldest),
 		{"history", c.readHistory},
 		{"target", c.Target.read},
-		{"limits", c.Limits.read},
-		{"reading", c.readReading},
-		{"waivers", c.readWaivers},
+		section("limits", count("size", "bytes", &c.Limits.Size), count("depth", "levels", &c.Limits.Depth)),
+		section("reading",
+			bound("size", &c.Reading.File, limit.ParseSize),
+			bound("inflated", &c.Reading.Inflated, limit.ParseSize),
+			bound("nesting", &c.Reading.Nesting, limit.ParseNesting)),
+		listOf("waivers", "waiver", &c.Waivers, readWaiver),
 		{"content", c.readContent},
-		{"tidy", c.readTidy},
+		listOf("tidy", "rule", &c.Tidy, readTidyRule),
 		{"severity", c.readSeverity},
 		c.path("baseline", &c.Baseline),
 	}, more...)...)
@@ -138,11 +160,7 @@ func (c *Config) checkOldest(text string) error {
 }
 
 func (c *Config) readHistory(node *yamlfile.Node) error {
-	text, err := node.Word("history")
-	if err != nil {
-		return err
-	}
-	if strings.TrimSpace(text) == "" {
+	if text, err := node.Word("history"); err == nil && isBlank(text) {
 		return node.Errorf("history is empty; name a folder, or leave it out for %s", defaultHistory)
 	}
 	return c.path("history", &c.History).read(node)
@@ -151,7 +169,7 @@ func (c *Config) readHistory(node *yamlfile.Node) error {
 // path returns a key whose value names a file or folder, from the configuration's own.
 func (c *Config) path(name string, into *string) key {
 	return word(name, into, func(text string) error {
-		if strings.TrimSpace(text) == "" {
+		if isBlank(text) {
 			return fmt.Errorf("%s is empty; name a file", name)
 		}
 		// One file serves a team on Windows and a build machine on Linux.
@@ -163,23 +181,25 @@ func (c *Config) path(name string, into *string) key {
 	})
 }
 
-func (l *Limits) read(mapping *yamlfile.Node) error {
-	return readKeys(mapping, "limits", count("size", "bytes", &l.Size), count("depth", "levels", &l.Depth))
-}
-
-func count(name, unit string, into *int) key {
-	return key{name, func(node *yamlfile.Node) (err error) {
-		*into, err = wholeNumber(node)
-		if err != nil || *into < 1 {
-			return node.Errorf("%s must be a whole number of %s above 0%s", name, unit, insteadOf(node))
+// scalar returns a key whose text must fit a description. Its parse stores the value, and reports whether it fits.
+func scalar(name, description string, parse func(text string) bool) key {
+	return key{name, func(node *yamlfile.Node) error {
+		if !parse(node.Text) {
+			return node.Errorf("%s must be %s%s", name, description, insteadOf(node))
 		}
 		return nil
 	}}
 }
 
-func wholeNumber(node *yamlfile.Node) (int, error) {
-	return strconv.Atoi(strings.ReplaceAll(node.Text, "_", ""))
+func count(name, unit string, into *int) key {
+	return scalar(name, "a whole number of "+unit+" above 0", func(text string) bool {
+		var err error
+		*into, err = wholeNumber(text)
+		return err == nil && *into > 0
+	})
 }
+
+func wholeNumber(text string) (int, error) { return strconv.Atoi(strings.ReplaceAll(text, "_", "")) }
 
 // insteadOf ends a message about what a value must be with what it is.
 func insteadOf(node *yamlfile.Node) string {
@@ -187,4 +207,54 @@ func insteadOf(node *yamlfile.Node) string {
 		return ""
 	}
 	return ", not " + strconv.Quote(node.Text)
+}
+
+func bound(name string, into *int, parse func(string) (int, error)) key {
+	return word(name, new(string), func(text string) (err error) {
+		if *into, err = parse(text); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		return nil
+	})
+}
+
+// shareReading gives every kind the same limits. Where they differ, the highest holds.
+func (c *Config) shareReading() {
+	var most limit.Limits
+	for _, kind := range c.Kinds() {
+		own := kind.Reading
+		most = limit.Limits{File: max(most.File, own.File), Inflated: max(most.Inflated, own.Inflated), Nesting: max(most.Nesting, own.Nesting)}
+	}
+	c.OverrideReading(most)
+}
+
+// OverrideReading puts limits, such as those of flags, before the configuration's own, in every kind.
+func (c *Config) OverrideReading(limits limit.Limits) {
+	c.Reading = limits.Or(c.Reading)
+	for _, kind := range c.Kinds() {
+		kind.Reading = limits.Or(kind.Reading)
+	}
+}
+
+// CustomFormat is the name of a format that the game's own commands convert.
+var CustomFormat = registry.Custom.Name
+
+// Converters are the commands that turn a game's own format into JSON and back.
+type Converters struct{ Decode, Encode []string }
+
+func (c *Config) readFormat(node *yamlfile.Node) error {
+	const example = `{decode: [tool, unpack, "{in}", "{out}"], encode: [tool, pack, "{in}", "{out}"]}`
+	if node.Kind != yamlfile.Mapping && node.Text != CustomFormat {
+		return word("format", &c.Format, checkFormat).read(node)
+	}
+	if node.Kind == yamlfile.Mapping {
+		if err := readKeys(node, "format", command("decode", &c.Converters.Decode), command("encode", &c.Converters.Encode)); err != nil {
+			return err
+		}
+	}
+	if c.Converters.Decode == nil || c.Converters.Encode == nil {
+		return node.Errorf("a format of your own needs both decode and encode, as in format: %s", example)
+	}
+	c.Format = CustomFormat
+	return nil
 }

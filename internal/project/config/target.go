@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -24,8 +25,8 @@ func (t *Target) read(mapping *yamlfile.Node) error {
 		exitCodes("refusal", &t.Refusal, defaultRefusal),
 		exitCodes("recovered", &t.Recovered, defaultRefusal+1),
 		key{"environments", t.readEnvironments},
-		key{"home", t.readHome},
-		key{"memory", t.readMemory},
+		scalar("home", "private or real", t.parseHome),
+		scalar("memory", "a size of 16MB or more with its unit, such as 512MB or 4GB", t.parseMemory),
 		key{"canary", t.Canary.read},
 		duration("timeout", &t.Timeout),
 		duration("startup", &t.Startup),
@@ -53,7 +54,7 @@ func (t *Target) checkGo(pkg string) error {
 	if t.Resave != nil {
 		return errors.New("target has both resave and go; keep one")
 	}
-	if strings.TrimSpace(pkg) == "" || strings.HasPrefix(pkg, "-") {
+	if isBlank(pkg) || strings.HasPrefix(pkg, "-") {
 		return errors.New("go must name a package, such as ./save")
 	}
 	return nil
@@ -61,49 +62,48 @@ func (t *Target) checkGo(pkg string) error {
 
 // command returns a key whose value is a command that reads {in} and writes {out}.
 func command(name string, into *[]string) key {
-	return key{name, func(list *yamlfile.Node) error { return readCommand(list, name, into) }}
+	return key{name, func(list *yamlfile.Node) error {
+		if err := arguments(name, into, resaveExample).read(list); err != nil {
+			return err
+		}
+		command := *into
+		if len(command) == 1 && strings.Contains(command[0], "{in}") {
+			return list.Errorf("%s has the whole command as one item; no shell splits it, so list each argument: %s", name, resaveExample)
+		}
+		for _, place := range []string{"{in}", "{out}"} {
+			if !slices.ContainsFunc(command[1:], func(arg string) bool { return strings.Contains(arg, place) }) {
+				return list.Errorf(`%s has no %q; the command must load "{in}" and save to "{out}"`, name, place)
+			}
+		}
+		return nil
+	}}
 }
 
 // arguments returns a key whose value is any command.
 func arguments(name string, into *[]string, example string) key {
-	return key{name, func(list *yamlfile.Node) (err error) {
-		*into, err = readArguments(list, name, example)
-		return err
+	return key{name, func(list *yamlfile.Node) error {
+		if list.Kind != yamlfile.Sequence {
+			return list.Errorf("%s must be a list of arguments, as no shell splits it: %s", name, example)
+		}
+		for _, item := range list.Items {
+			// YAML reads a bare {in} as a mapping.
+			if len(item.Entries) == 1 && item.Entries[0].Value.Kind == yamlfile.Null {
+				return item.Errorf(`put {%[1]s} in quotes, as "{%[1]s}"; YAML reads bare braces as a mapping`, item.Entries[0].Key.Text)
+			}
+		}
+		return program(name, into, example).read(list)
 	}}
 }
 
-func readArguments(list *yamlfile.Node, name, example string) ([]string, error) {
-	if list.Kind != yamlfile.Sequence {
-		return nil, list.Errorf("%s must be a list of arguments, as no shell splits it: %s", name, example)
-	}
-	for _, item := range list.Items {
-		// YAML reads a bare {in} as a mapping.
-		if len(item.Entries) == 1 && item.Entries[0].Value.Kind == yamlfile.Null {
-			return nil, item.Errorf(`put {%[1]s} in quotes, as "{%[1]s}"; YAML reads bare braces as a mapping`, item.Entries[0].Key.Text)
+// program returns a key whose value is a list of words, of which the first is not blank.
+func program(name string, into *[]string, example string) key {
+	return key{name, func(list *yamlfile.Node) (err error) {
+		*into, err = list.Words(name)
+		if err == nil && (len(*into) == 0 || isBlank((*into)[0])) {
+			return list.Errorf("%s must start with a program, as in %s", name, example)
 		}
-	}
-	command, err := list.Words(name)
-	if err == nil && (len(command) == 0 || strings.TrimSpace(command[0]) == "") {
-		err = list.Errorf("%s must start with a program, as in %s", name, example)
-	}
-	return command, err
-}
-
-func readCommand(list *yamlfile.Node, name string, into *[]string) error {
-	command, err := readArguments(list, name, resaveExample)
-	if err != nil {
 		return err
-	}
-	if len(command) == 1 && strings.Contains(command[0], "{in}") {
-		return list.Errorf("%s has the whole command as one item; no shell splits it, so list each argument: %s", name, resaveExample)
-	}
-	for _, place := range []string{"{in}", "{out}"} {
-		if !slices.ContainsFunc(command[1:], func(arg string) bool { return strings.Contains(arg, place) }) {
-			return list.Errorf(`%s has no %q; the command must load "{in}" and save to "{out}"`, name, place)
-		}
-	}
-	*into = command
-	return nil
+	}}
 }
 
 func exitCodes(name string, into *[]int, example int) key {
@@ -114,7 +114,7 @@ func exitCodes(name string, into *[]int, example int) key {
 		}
 		*into = []int{}
 		for _, item := range items {
-			code, err := wholeNumber(item)
+			code, err := wholeNumber(item.Text)
 			if err != nil || code < 0 {
 				return item.Errorf("%s must list exit codes above 0, such as [%d]%s", name, example, insteadOf(item))
 			}
@@ -127,27 +127,21 @@ func exitCodes(name string, into *[]int, example int) key {
 	}}
 }
 
-func (t *Target) readHome(node *yamlfile.Node) error {
-	if node.Text != "private" && node.Text != "real" {
-		return node.Errorf("home must be private or real%s", insteadOf(node))
-	}
-	t.RealHome = node.Text == "real"
-	return nil
+func (t *Target) parseHome(text string) bool {
+	t.RealHome = text == "real"
+	return t.RealHome || text == "private"
 }
 
-func (t *Target) readMemory(node *yamlfile.Node) error {
+func (t *Target) parseMemory(text string) bool {
 	const least = 16 << 20
 	// A size for reading stops at 2 GB, so gigabytes are read as megabytes and scaled.
-	text, scale := strings.ToUpper(node.Text), int64(1)
+	text, scale := strings.ToUpper(text), int64(1)
 	if number, inGigabytes := strings.CutSuffix(text, "GB"); inGigabytes {
 		text, scale = number+"MB", 1<<10
 	}
 	size, err := limit.ParseSize(text)
 	t.Memory = int64(size) * scale
-	if err != nil || t.Memory < least {
-		return node.Errorf("memory must be a size of 16MB or more with its unit, such as 512MB or 4GB%s", insteadOf(node))
-	}
-	return nil
+	return err == nil && t.Memory >= least
 }
 
 // A Canary is a harmless type that a save must not get built.
@@ -168,7 +162,7 @@ func (c *Canary) read(mapping *yamlfile.Node) error {
 	switch {
 	case err != nil:
 		return err
-	case len(c.Names) == 0 || slices.Contains(c.Names, "") || strings.TrimSpace(c.Prints) == "":
+	case len(c.Names) == 0 || slices.Contains(c.Names, "") || isBlank(c.Prints):
 		return mapping.Errorf("canary needs names and prints, as in {names: [Game.Canary], prints: CANARY BUILT}")
 	case slices.ContainsFunc(c.Names, func(name string) bool { return strings.Contains(name, c.Prints) }):
 		return mapping.Errorf("the canary's prints, %q, is part of its name, which a loader may print when it refuses it; choose other words", c.Prints)
@@ -177,11 +171,37 @@ func (c *Canary) read(mapping *yamlfile.Node) error {
 }
 
 func duration(name string, into *time.Duration) key {
-	return key{name, func(node *yamlfile.Node) (err error) {
-		*into, err = time.ParseDuration(strings.ReplaceAll(node.Text, " ", ""))
-		if err != nil || *into <= 0 {
-			return node.Errorf("%s must be a time above 0 with its unit, such as 5s, 500ms or 2m%s", name, insteadOf(node))
+	return scalar(name, "a time above 0 with its unit, such as 5s, 500ms or 2m", func(text string) bool {
+		*into, _ = time.ParseDuration(strings.ReplaceAll(text, " ", "")) // 0 if it is none
+		return *into > 0
+	})
+}
+
+// An Environment is a player's machine that differs from this one by some variables.
+type Environment struct {
+	Name string
+	// Variables are NAME=VALUE.
+	Variables []string
+}
+
+func (t *Target) readEnvironments(mapping *yamlfile.Node) error {
+	const example = "environments: {german: {LC_ALL: de_DE.UTF-8}, tokyo: {TZ: Asia/Tokyo}}"
+	if mapping.Kind != yamlfile.Mapping {
+		return mapping.Errorf("environments must name each one, as in %s", example)
+	}
+	for _, entry := range mapping.Entries {
+		if len(entry.Value.Entries) == 0 {
+			return entry.Key.Errorf("the environment %s needs its variables, as in %s", entry.Key.Text, example)
 		}
-		return nil
-	}}
+		values := map[string]string{}
+		for _, variable := range entry.Value.Entries {
+			name := variable.Key.Text
+			if name == "" || strings.ContainsAny(name, "=\x00") || variable.Value.Kind != yamlfile.Scalar || strings.Contains(variable.Value.Text, "\x00") {
+				return variable.Key.Errorf("%q needs to be a variable's name with one value, as in %s", name, example)
+			}
+			values[name] = name + "=" + variable.Value.Text
+		}
+		t.Environments = append(t.Environments, Environment{entry.Key.Text, slices.Sorted(maps.Values(values))})
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -145,4 +146,43 @@ func (c *Config) readLabels(list *yamlfile.Node) error {
 	}
 	c.Versions = labels
 	return nil
+}
+
+// An OldBuild is the game as it was at a version. One of its fields is set.
+type OldBuild struct {
+	// Ref is a commit to build.
+	Ref string
+	// Binary is a kept program, which takes the place of today's in the target's command.
+	Binary string
+	// Resave and Serve are whole commands.
+	Resave, Serve []string
+}
+
+var oldBuildKeys = []string{"ref", "binary", "resave", "serve"}
+
+func (c *Config) readOldBuild(label string, item *yamlfile.Node) error {
+	given := *item
+	given.Entries = slices.DeleteFunc(slices.Clone(item.Entries), func(e yamlfile.Entry) bool {
+		return !slices.Contains(oldBuildKeys, e.Key.Text) || e.Value.Kind == yamlfile.Null
+	})
+	if len(given.Entries) == 0 {
+		return nil
+	}
+	if len(given.Entries) > 1 {
+		return item.Errorf("version %s has both %s and %s; keep one", label, given.Entries[0].Key.Text, given.Entries[1].Key.Text)
+	}
+	var old OldBuild
+	notBlank := func(text string) error {
+		if isBlank(text) {
+			return errors.New("an old build needs a name, as in {version: 1, ref: v1.0} or {version: 1, binary: builds/1/game}")
+		}
+		return nil
+	}
+	err := readKeys(&given, "a version", word("ref", &old.Ref, notBlank), word("binary", &old.Binary, notBlank),
+		command("resave", &old.Resave), arguments("serve", &old.Serve, "[mono, builds/1/Game.exe]"))
+	if c.OldBuilds == nil {
+		c.OldBuilds = map[string]OldBuild{}
+	}
+	c.OldBuilds[label] = old
+	return err
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 	"github.com/compatcheck/compatcheck/internal/finding"
 )
@@ -23,11 +25,16 @@ type Waiver struct {
 	Shared  bool   // it stands above the kinds, so one that uses it is enough
 }
 
-// Covers reports whether the waiver accepts a finding with that rule, version and path.
-func (w Waiver) Covers(rule finding.Rule, version, path string) bool {
-	return (w.Rule == rule || w.Rule == rule.Family().Rule(anyFault)) &&
-		(w.Version == "" || w.Version == version) &&
-		(w.Path == "" || matches(segments(w.Path), segments(path), selectsAny))
+// CoversAt reports whether the waiver accepts a finding. Its place, if that is known,
+// has map keys and key=value selectors, and * for the index of a list without keys.
+func (w Waiver) CoversAt(rule finding.Rule, version, path, place string) bool {
+	pattern := segments(w.Path)
+	coversPath := matches(pattern, segments(path), selectsAny)
+	if place != "" {
+		coversPath = matches(pattern, segments(place), selectsIndex) || matches(pattern, segments(path), selects)
+	}
+	coversRule := w.Rule == rule || w.Rule == rule.Family().Rule(anyFault)
+	return coversRule && (w.Version == "" || w.Version == version) && (w.Path == "" || coversPath)
 }
 
 func segments(path string) []string {
@@ -54,20 +61,6 @@ func matches(pattern, path []string, selects func(want, segment string) bool) bo
 		matched = next
 	}
 	return matched[len(path)]
-}
-
-func (c *Config) readWaivers(list *yamlfile.Node) error {
-	if list.Kind != yamlfile.Sequence {
-		return list.Errorf("waivers must be a list; start each waiver with a dash")
-	}
-	for _, item := range list.Items {
-		waiver, err := readWaiver(item)
-		if err != nil {
-			return err
-		}
-		c.Waivers = append(c.Waivers, waiver)
-	}
-	return nil
 }
 
 func readWaiver(mapping *yamlfile.Node) (Waiver, error) {
@@ -111,17 +104,6 @@ func checkPath(path string) error {
 		return errors.New("path is empty; write / for the whole save, or leave path out to cover every path")
 	}
 	return pointerCheck("path", "/player/title")(path)
-}
-
-// CoversAt is [Waiver.Covers] for a finding whose place is known. The place
-// has map keys and key=value selectors, and * for the index of a list without keys.
-func (w Waiver) CoversAt(rule finding.Rule, version, path, place string) bool {
-	if place == "" || w.Path == "" {
-		return w.Covers(rule, version, path)
-	}
-	pattern := segments(w.Path)
-	w.Path = ""
-	return w.Covers(rule, version, path) && (matches(pattern, segments(place), selectsIndex) || matches(pattern, segments(path), selects))
 }
 
 // selectsAny lets the * of a finding that has no place stand for any index or map key.
@@ -171,4 +153,79 @@ func glob(pattern, text string) bool {
 		}
 	}
 	return strings.HasSuffix(rest, parts[len(parts)-1])
+}
+
+// Off is the severity of a rule whose findings are left out.
+const Off finding.Severity = "off"
+
+// anyFault makes a rule stand for its whole family.
+const anyFault finding.Fault = "*"
+
+// Severities holds the severity that the user chose for a rule, or for family/*.
+type Severities map[finding.Rule]finding.Severity
+
+// Of returns a finding's severity. Its rule counts before its family.
+func (s Severities) Of(f finding.Finding) finding.Severity {
+	return cmp.Or(s[f.Rule], s[f.Family().Rule(anyFault)], f.Severity)
+}
+
+// Applied gives findings the severity that the user chose, and leaves out those that are off.
+func (s Severities) Applied(findings []finding.Finding) []finding.Finding {
+	for i, f := range findings {
+		findings[i].Severity = s.Of(f)
+	}
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Severity == Off })
+}
+
+// Silences reports whether every rule of a family is off.
+func (s Severities) Silences(family finding.Family) bool {
+	return len(s) > 0 && !slices.ContainsFunc(finding.All(), func(r finding.Description) bool {
+		return r.Name.Family() == family && s.Of(finding.Finding{Rule: r.Name}) != Off
+	})
+}
+
+// Rules returns the name of every rule that a check can report, and family/* for each family.
+func Rules() (names []string) {
+	for _, family := range finding.Families() {
+		names = append(names, string(family.Name.Rule(anyFault)))
+		for _, rule := range family.Rules {
+			if rule.Severity != finding.Note {
+				names = append(names, string(rule.Name))
+			}
+		}
+	}
+	return names
+}
+
+func (c *Config) readSeverity(mapping *yamlfile.Node) error {
+	if mapping.Kind != yamlfile.Mapping {
+		return mapping.Errorf("severity must give each rule its level, as in severity: {forward/default: warning}")
+	}
+	if c.Severity == nil {
+		c.Severity = Severities{}
+	}
+	levels := []string{string(finding.Error), string(finding.Warning), string(Off)}
+	for _, entry := range mapping.Entries {
+		rule, level := entry.Key.Text, entry.Value.Text
+		if known, _ := finding.Find(finding.Rule(rule)); known.Severity == finding.Note {
+			return entry.Key.Errorf("%s is a note that only `diff` lists, so it has no severity to set", rule)
+		}
+		if !slices.Contains(Rules(), rule) {
+			return entry.Key.Errorf("there is no rule %q%s", rule, ruleHint(rule))
+		}
+		if !slices.Contains(levels, level) {
+			return entry.Key.Errorf("the severity of %s cannot be %q%s", rule, level, suggest.Hint(level, levels))
+		}
+		c.Severity[finding.Rule(rule)] = finding.Severity(level)
+	}
+	return nil
+}
+
+func ruleHint(rule string) string {
+	for _, known := range Rules() {
+		if known == rule+"/*" || strings.HasSuffix(known, "/"+rule) {
+			return suggest.Hint(known, []string{known})
+		}
+	}
+	return cmp.Or(suggest.Hint(rule, Rules()), "; `compatcheck explain` lists the rules, and family/* stands for a whole family")
 }

@@ -3,10 +3,12 @@
 package content
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -15,6 +17,8 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/target/home"
+	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -78,17 +82,13 @@ func (s Source) parse(name string, data []byte) (schema.Value, error) {
 		return schema.Value{}, fmt.Errorf("%s: %w", name, err)
 	}
 	lines, extension := linesOf(string(data)), strings.ToLower(filepath.Ext(s.File))
-	first := ""
-	if len(lines) > 0 {
-		first = lines[0].Text()
-	}
 	value, err := json.Parse(data)
 	switch {
-	case err == nil && (value.Kind() == schema.ListValue || value.Kind() == schema.ObjectValue):
+	case err == nil && value.IsContainer():
 		return value, nil
 	case err != nil && extension == ".json":
 		return value, fmt.Errorf("%s: %w", name, err)
-	case extension == ".yaml" || extension == ".yml" || startsYAML(first):
+	case extension == ".yaml" || extension == ".yml" || (len(lines) > 0 && startsYAML(lines[0].Text())):
 		node, err := yamlfile.Parse(name, data)
 		if err != nil {
 			return schema.Value{}, err
@@ -103,8 +103,7 @@ func startsYAML(line string) bool {
 		strings.HasSuffix(line, ":") || strings.Contains(line, ": ")
 }
 
-func linesOf(text string) []schema.Value {
-	var lines []schema.Value
+func linesOf(text string) (lines []schema.Value) {
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		if line != "" && !strings.HasPrefix(line, "#") {
@@ -204,5 +203,36 @@ func ValueOf(node *yamlfile.Node) schema.Value {
 		return schema.String(node.Text)
 	default:
 		return schema.Null()
+	}
+}
+
+// output runs the command, which may well be the game, and returns what it printed.
+func (s Source) output(ctx context.Context, dir string, timeout time.Duration) ([]byte, error) {
+	private, err := home.New(s.RealHome)
+	if err != nil {
+		return nil, err
+	}
+	defer private.Discard()
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	var stdout bytes.Buffer
+	stderr, name := process.NewOutput(), strings.Join(s.Command, " ")
+	cmd := exec.Command(s.Command[0], s.Command[1:]...) //nolint:noctx // the whole tree is ended below
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, stderr
+	cmd.Env = append(cmd.Environ(), private.Variables(nil)...)
+	tree, err := process.Start(cmd)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start %q: %w", name, err)
+	}
+	defer context.AfterFunc(limited, tree.Kill)()
+	switch err := tree.Wait(); {
+	case err == nil:
+		return stdout.Bytes(), nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case limited.Err() != nil:
+		return nil, fmt.Errorf("%q did not finish within %v", name, timeout)
+	default:
+		return nil, fmt.Errorf("%q failed: %w%s", name, err, strings.TrimRight("\n"+private.Hide(stderr.String()), "\r\n"))
 	}
 }

@@ -32,7 +32,7 @@ func OfProject(cfg *config.Config) []Place {
 
 // Check returns an error if the path leads, by any spelling or link, to one of the places or into it.
 func Check(path string, places []Place) error {
-	for _, spelling := range []string{absolute(path), resolved(path)} {
+	for _, spelling := range []string{config.Absolute(path), resolved(path)} {
 		for at := spelling; at != filepath.Dir(at); at = filepath.Dir(at) {
 			if i := slices.IndexFunc(places, func(p Place) bool { return Same(at, p.Path) }); i >= 0 {
 				return fmt.Errorf("%s is %s; name another file", path, places[i].What)
@@ -50,29 +50,22 @@ func Same(a, b string) bool {
 	if errA == nil || errB == nil {
 		return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 	}
-	a, b = absolute(a), absolute(b)
+	a, b = config.Absolute(a), config.Absolute(b)
 	if a == filepath.Dir(a) {
 		return strings.EqualFold(a, b)
 	}
 	return strings.EqualFold(filepath.Base(a), filepath.Base(b)) && Same(filepath.Dir(a), filepath.Dir(b))
 }
 
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		return whole
-	}
-	return path
-}
-
 // resolved follows the links in as much of a path as exists.
 func resolved(path string) string {
 	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		return absolute(linked)
+		return config.Absolute(linked)
 	}
 	// Split, unlike Dir, does not take "link/.." for the folder that holds the link.
 	folder, name := filepath.Split(strings.TrimRight(filepath.ToSlash(path), "/"))
 	if name == "" {
-		return absolute(path)
+		return config.Absolute(path)
 	}
 	return filepath.Join(resolved(folder), name)
 }

@@ -20,10 +20,6 @@ import (
 func (r *Redactor) AddSchema(s *schema.Schema) {
 	r.hasPlayers = r.hasPlayers || s.Inferred
 	types := s.Types()
-	var keys []*schema.Type
-	for _, t := range types {
-		keys = append(keys, t.Key)
-	}
 	for _, t := range types {
 		r.AddPublic(t.Name, t.Tag, t.Const.Text())
 		r.AddPublic(t.SlotNames...)
@@ -45,7 +41,7 @@ func (r *Redactor) AddSchema(s *schema.Schema) {
 			continue
 		}
 		for _, v := range t.Seen {
-			if slices.Contains(keys, t) {
+			if slices.ContainsFunc(types, func(owner *schema.Type) bool { return owner.Key == t }) {
 				r.addKey(v.Text(), t)
 			} else {
 				r.addValue(v, t)

@@ -1,8 +1,9 @@
 package config
 
 import (
+	"math"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 	"github.com/compatcheck/compatcheck/internal/project/content"
@@ -39,7 +40,7 @@ func (c *Config) readCatalogue(entry yamlfile.Entry) (content.Source, error) {
 	what := "the catalogue " + s.Name
 	err := readKeys(entry.Value, what,
 		c.path("file", &s.File),
-		key{"command", s.readCommand},
+		program("command", &s.Command, "[python3, list_items.py]"),
 		word("at", &s.At, pointerCheck("at", "/*/id")),
 		key{"fields", s.readFields},
 		key{"aliases", s.readAliases},
@@ -52,14 +53,6 @@ func (c *Config) readCatalogue(entry yamlfile.Entry) (content.Source, error) {
 }
 
 type catalogueReader struct{ content.Source }
-
-func (s *catalogueReader) readCommand(list *yamlfile.Node) (err error) {
-	s.Command, err = list.Words("command")
-	if err == nil && (len(s.Command) == 0 || strings.TrimSpace(s.Command[0]) == "") {
-		return list.Errorf("command must start with a program, as in [python3, list_items.py]")
-	}
-	return err
-}
 
 func (s *catalogueReader) readFields(list *yamlfile.Node) (err error) {
 	s.Fields, err = list.Words("fields")
@@ -135,4 +128,44 @@ func (s *catalogueReader) id(node *yamlfile.Node) (schema.Value, error) {
 		return id, node.Errorf("%v", err)
 	}
 	return id, nil
+}
+
+func readTidyRule(mapping *yamlfile.Node) (schema.Tidy, error) {
+	t := schema.Tidy{Pos: positionOf(mapping)}
+	for i, entry := range mapping.Entries {
+		// Inside braces, a comma ends the expression and starts a key.
+		if i > 0 && entry.Value.Kind == yamlfile.Null && entry.Key.Line == mapping.Entries[i-1].Value.Line {
+			return t, entry.Key.Errorf("unknown key %q in a tidy rule; put text that has a comma in quotes", entry.Key.Text)
+		}
+	}
+	err := readKeys(mapping, "a tidy rule",
+		word("path", &t.Path, pointerCheck("path", "/player/health")),
+		expression("becomes", &t.Becomes), expression("drop", &t.Drop), expression("holds", &t.Holds),
+		scalar("within", "a number above 0, such as 0.01", func(text string) bool {
+			t.Within, _ = strconv.ParseFloat(text, 64) // 0 or infinite if it is none
+			return t.Within > 0 && !math.IsInf(t.Within, 0)
+		}),
+	)
+	switch {
+	case err != nil:
+		return t, err
+	case t.Path == "":
+		return t, mapping.Errorf("a tidy rule needs a path, such as /player/health")
+	case t.Becomes+t.Drop+t.Holds == "" && t.Within == 0:
+		return t, mapping.Errorf("a tidy rule needs becomes, drop, within or holds, to say what the loader does")
+	}
+	return t, nil
+}
+
+func expression(name string, into *string) key {
+	return key{name, func(node *yamlfile.Node) error {
+		if node.Kind != yamlfile.Scalar {
+			return node.Errorf("%s is an expression; put one that has brackets or braces in quotes", name)
+		}
+		if isBlank(node.Text) {
+			return node.Errorf(`%s is empty; for empty text write '""'`, name)
+		}
+		*into = node.Text
+		return nil
+	}}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -9,7 +10,11 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
 	"github.com/compatcheck/compatcheck/internal/command/inspect"
+	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
 	"github.com/compatcheck/compatcheck/internal/command/savediff"
+	"github.com/compatcheck/compatcheck/internal/demo"
+	"github.com/compatcheck/compatcheck/internal/demo/bugs"
+	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 const (
@@ -111,4 +116,70 @@ func (a *app) inspectCommand() *cobra.Command {
 	cmd.Flags().StringVar(&rewrite, "rewrite", "", "decode the save and encode it again, into this `file`")
 	cmd.Flags().BoolVar(&summary, "summary", false, "leave the value out")
 	return cmd
+}
+
+func (a *app) demoCommand() *cobra.Command {
+	var names []string
+	var list bool
+	cmd := &cobra.Command{
+		Use: "demo", Short: "Check a built-in game, with or without a planted bug", Args: cobra.NoArgs,
+		Example: "  compatcheck demo\n  compatcheck demo --bug old-key-ignored\n  compatcheck demo --list",
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if list && a.output != "text" && a.output != "json" {
+				return fmt.Errorf("--list is printed as text or json, not as %s", a.output)
+			}
+			if list {
+				all := demo.List{Bugs: bugs.All()}
+				return a.print(all, true, withoutStyle(all.WriteText))
+			}
+			planted := make([]bugs.Bug, len(names))
+			for i, name := range names {
+				if planted[i], err = bugs.Named(name); err != nil {
+					return fmt.Errorf("%w\n`compatcheck demo --list` names them all", err)
+				}
+			}
+			report, err := demo.Check(cmd.Context(), a.options, planted...)
+			if err != nil {
+				return err
+			}
+			return a.publish(report.Result, nil, report.WriteText)
+		},
+	}
+	cmd.Flags().StringArrayVar(&names, "bug", nil, "plant the bug with this `name` in the game")
+	cmd.Flags().BoolVar(&list, "list", false, "list the bugs")
+	cmd.MarkFlagsMutuallyExclusive("bug", "list")
+	a.reporting(cmd).MarkFlagsMutuallyExclusive("write", "list")
+	return cmd
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "explain [RULE]", Short: "Say what a rule means, with an example and the usual fix",
+		Example: "  compatcheck explain forward/lost\n  compatcheck explain counts   list one family\n  compatcheck explain          list every rule",
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return errors.New("usage: compatcheck explain [RULE]")
+			}
+			explanation, err := finding.Explain(append(args, "")[0])
+			if err != nil {
+				return err
+			}
+			return a.print(explanation, true, withoutStyle(explanation.WriteText))
+		},
+	}
+}
+
+func jsonSchemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "json-schema config|schema", Short: "Print the JSON Schema of compatcheck.yaml or schema.yaml, for an editor",
+		Args: exactly("config|schema"), ValidArgs: jsonschema.Names,
+		Example: "  compatcheck json-schema config > compatcheck.schema.json",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			data, err := jsonschema.Of(args[0])
+			if err == nil {
+				_, err = cmd.OutOrStdout().Write(data)
+			}
+			return err
+		},
+	}
 }
