@@ -14,9 +14,9 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/harness"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/results"
-	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/savekit"
 )
