@@ -17,7 +17,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/command/scan"
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
-	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/fuzz/search"
 	"github.com/compatcheck/compatcheck/internal/gate"
 	"github.com/compatcheck/compatcheck/internal/project"
@@ -269,7 +268,7 @@ With --cases, which here counts the whole run, the result does not depend on tim
 			case a.options.Cases == 0 && !cmd.Flags().Changed("seed"):
 				a.options.Seed = 1 + time.Now().UnixMilli()%1e9 // or each night would try the same
 			}
-			if options.Shard, err = fuzz.ParseShard(shard); err != nil {
+			if options.Shard, err = results.ParseShard(shard); err != nil {
 				return fmt.Errorf("--shard: %w", err)
 			}
 			return nil

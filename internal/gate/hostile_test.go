@@ -63,7 +63,7 @@ func inPurseProject(t *testing.T, more string) {
 	inProject(t, config.FileName, "format: json\nversions: [1]\n"+more, "compat/1/schema.yaml", withFields("name: string", "coins: {type: int32, min: 0, max: 9}"))
 }
 
-func besieged(t *testing.T, l loader) opened {
+func withLoader(t *testing.T, l loader) opened {
 	t.Helper()
 	s := suite(t, nil)
 	s.projects[0].Game.Target = l
@@ -72,7 +72,7 @@ func besieged(t *testing.T, l loader) opened {
 
 func siegeOf(t *testing.T, l loader, cases int) *reports.Result {
 	t.Helper()
-	result, err := besieged(t, l).Check(t.Context(), run.Options{Seed: 1, Cases: cases, Only: []string{"hostile"}, ReplayCommand: brief.ReplayCommand})
+	result, err := withLoader(t, l).Check(t.Context(), run.Options{Seed: 1, Cases: cases, Only: []string{"hostile"}, ReplayCommand: brief.ReplayCommand})
 	require.NoError(t, err)
 	return result
 }
@@ -151,7 +151,7 @@ func TestAHostileFindingIsSmallAndReplays(t *testing.T) {
 	assert.Equal(t, `{"name":"","coins":10}`, string(input))
 
 	for status, l := range map[string]loader{"still-failing": faulty, "fixed": soundLoader} {
-		replay, err := besieged(t, l).Replay(t.Context(), nil, run.Options{})
+		replay, err := withLoader(t, l).Replay(t.Context(), nil, run.Options{})
 		require.NoError(t, err)
 		assert.EqualValues(t, status, replay.Findings[0].Status)
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
-	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -167,7 +166,7 @@ func (p Part) shards() []string {
 }
 
 func countOf(shard string) int {
-	parsed, _ := fuzz.ParseShard(shard) // one that is damaged holds nothing
+	parsed, _ := ParseShard(shard) // one that is damaged holds nothing
 	return parsed.Count
 }
 
@@ -199,7 +198,7 @@ func missing(held []string) (reasons []string) {
 	}
 	count := countOf(held[0])
 	for index := 1; index <= count; index++ {
-		if shard := (fuzz.Shard{Index: index, Count: count}).String(); !slices.Contains(held, shard) {
+		if shard := (Shard{Index: index, Count: count}).String(); !slices.Contains(held, shard) {
 			reasons = append(reasons, "the result of shard "+shard+" was not given")
 		}
 	}

@@ -14,10 +14,10 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/command/merge"
-	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/fuzz/search"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/reports"
@@ -49,7 +49,7 @@ var leaky = worker.Game{
 }
 
 // fuzzIn runs a shard in a folder of its own, and leaves its result there.
-func fuzzIn(t *testing.T, cfg *config.Config, shard fuzz.Shard, jobs int) (result *reports.Result, path string) {
+func fuzzIn(t *testing.T, cfg *config.Config, shard results.Shard, jobs int) (result *reports.Result, path string) {
 	t.Helper()
 	target, err := gotarget.Self(t.Context(), "TestLeakyWorker", ".", gotarget.Options{})
 	require.NoError(t, err)
@@ -76,13 +76,13 @@ func TestLeakyWorker(t *testing.T) {
 
 func TestFourShardsMergedAreTheWholeRun(t *testing.T) {
 	wholeConfig, mergedConfig := config.Default(t.TempDir()), config.Default(t.TempDir())
-	whole, _ := fuzzIn(t, wholeConfig, fuzz.Shard{}, 3)
+	whole, _ := fuzzIn(t, wholeConfig, results.Shard{}, 3)
 	for _, fault := range []string{"roundtrip/lost", "hostile/empty", "no level"} {
 		require.Contains(t, messagesOf(whole.Findings), fault)
 	}
 	var paths []string
 	for i := range 4 {
-		part, path := fuzzIn(t, config.Default(t.TempDir()), fuzz.Shard{Index: 4 - i, Count: 4}, 1)
+		part, path := fuzzIn(t, config.Default(t.TempDir()), results.Shard{Index: 4 - i, Count: 4}, 1)
 		assert.Less(t, part.Fuzz.Executions, whole.Fuzz.Executions/3)
 		paths = append(paths, path)
 	}

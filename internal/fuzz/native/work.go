@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/compatcheck/compatcheck/internal/command/testlog"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/fuzz/search"
+	"github.com/compatcheck/compatcheck/internal/project/testlog"
 	"github.com/compatcheck/compatcheck/internal/target/home"
 )
 

@@ -15,6 +15,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/reports"
@@ -24,7 +25,7 @@ import (
 type Options struct {
 	run.Options
 	Time  time.Duration
-	Shard fuzz.Shard
+	Shard results.Shard
 	// Corpus is the folder of kept inputs, if it is not the usual one.
 	Corpus string
 }
@@ -37,7 +38,7 @@ const (
 // Run searches each kind of save in turn. Whatever cuts it short, it returns what it has found.
 func Run(ctx context.Context, kinds project.Kinds, options Options) (*reports.Result, error) {
 	options.Time /= time.Duration(len(kinds))
-	options.Shard = cmp.Or(options.Shard, fuzz.Shard{Index: 1, Count: 1})
+	options.Shard = cmp.Or(options.Shard, results.Shard{Index: 1, Count: 1})
 	var each []*reports.Result
 	var undone []string
 	for _, p := range kinds {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/gate/play"
 	"github.com/compatcheck/compatcheck/internal/target"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // A fuzzTest is a test of the game's that calls the harness.
@@ -141,14 +141,14 @@ func (z *Fuzzer) Prepare(ctx context.Context, scope Scope, in fuzz.Input) *Try {
 type InProcess interface {
 	Resave(save formats.Save, mark func()) bool
 	Carry(save formats.Save, mark func()) bool
-	Apply(actions []oracles.Move, id, entry string, mark func()) bool
+	Apply(actions []target.Step, id, entry string, mark func()) bool
 }
 
 // Survives gives the case to the game alone, with no oracle.
 func (t *Try) Survives(game InProcess, mark func()) bool {
 	switch c := t.made; {
 	case c.attempt.Object != "":
-		return game.Apply(c.Moves, c.attempt.Object, c.attempt.Text, mark)
+		return game.Apply(play.Actions(c.Moves), c.attempt.Object, c.attempt.Text, mark)
 	case c.strategy == carriedEntry && !c.given.IsFolder():
 		return game.Carry(c.given, mark)
 	case c.strategy != carriedEntry && c.given != nil:

@@ -15,6 +15,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
+	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/internal/target"
 )
 
@@ -101,9 +102,9 @@ func (c *campaign) searchByStructure(ctx context.Context, limit time.Duration) e
 		return err
 	}
 	if c.options.Cases > 0 {
-		_, err := parallel.Do(ctx, jobs, fuzz.Strands, func(n int) (err error) {
+		_, err := parallel.Do(ctx, jobs, results.Strands, func(n int) (err error) {
 			p, strand := newPopulation(seeds, nil), shard.Nth(n)
-			for number := strand; strand < fuzz.Strands && number < c.options.Cases && err == nil; number += fuzz.Strands {
+			for number := strand; strand < results.Strands && number < c.options.Cases && err == nil; number += results.Strands {
 				err = step(p, number)
 			}
 			return err

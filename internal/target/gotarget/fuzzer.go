@@ -18,7 +18,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/internal/target/home"
 	"github.com/compatcheck/compatcheck/internal/target/process"
-	"github.com/compatcheck/compatcheck/oracles"
 )
 
 // Dir returns the folder of the game's package.
@@ -171,7 +170,7 @@ func (l *Local) Resave(save formats.Save, mark func()) bool {
 }
 
 // Apply gives an entry to an object of a new game, after some actions.
-func (l *Local) Apply(actions []oracles.Move, id, entry string, mark func()) bool {
+func (l *Local) Apply(actions []target.Step, id, entry string, mark func()) bool {
 	return l.survives(nil, func() {
 		live := l.game.Start()
 		for _, a := range actions {
