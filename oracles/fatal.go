@@ -55,7 +55,7 @@ func fatal(rule finding.Rule, version, message, fix string, outcome target.Outco
 	if output := strings.TrimSpace(outcome.Output); strings.Contains(output, "\n") || !strings.Contains(outcome.Reason, output) {
 		f.Output = output
 	}
-	return Failure{Finding: f, Fatal: true, Breakdown: finding.BreakdownOf(outcome.Reason, outcome.Output), CostsRestart: outcome.CostsRestart}
+	return Failure{Finding: f, Fatal: true, Breakdown: finding.BreakdownOf(outcome.Reason, outcome.Output), Saving: outcome.Saving, CostsRestart: outcome.CostsRestart}
 }
 
 // because ends a sentence with the game's own words, if it gave any.

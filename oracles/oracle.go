@@ -130,6 +130,8 @@ type Failure struct {
 	Fatal bool
 	// Breakdown is what the game showed as it failed, or what its reader or a formula said.
 	finding.Breakdown
+	// Saving means that the game failed as it saved.
+	Saving bool
 	// CostsRestart means that the failure ended a process that is slow to start again.
 	CostsRestart bool
 	// Field is the current schema's field that the failure is in, if any.
@@ -149,8 +151,14 @@ func (f Failure) Cause() finding.Cause {
 	fault := f.Rule.Fault()
 	cause := finding.Cause{Rule: f.Rule, Name: f.CauseName, Place: f.Path, Breakdown: f.Breakdown}
 	cause.BrokeDown = f.Fatal || fault == finding.Crash || fault == finding.Hang
-	if cause.BrokeDown && !f.Fatal {
-		cause.Place = "" // the path is where a step or the damage was aimed, and nothing has been blamed
+	switch {
+	case f.Fatal && f.Saving:
+		cause.During = "saving"
+	case f.Fatal || !cause.BrokeDown:
+	case f.CauseName == "":
+		cause.Place, cause.During = "", string(f.Family())+f.Path // the path is a script's step
+	default:
+		cause.Place = "" // the path is where the damage was aimed, and nothing has been blamed
 	}
 	return cause
 }

@@ -54,6 +54,8 @@ type Cause struct {
 	Place string
 	// BrokeDown means that the game failed as a whole.
 	BrokeDown bool
+	// During tells apart what the game was doing, such as saving or one step of a script. It is "" for a load.
+	During string
 	Breakdown
 }
 
@@ -86,10 +88,13 @@ func (c Cause) Key() string {
 		// The game's words may hold the value that is blamed.
 		return fault + " at " + c.Place + " " + c.Exception
 	case c.Rule.Fault() == Hang:
-		return string(c.Rule) // a hang shows nothing of its cause
+		return string(c.Rule) + " " + c.During // a hang shows nothing of its cause
+	case c.Exhausted != "" || c.Site != "":
+		// Where a stack happens to run out says nothing.
+		return fault + " " + cmp.Or(c.Exhausted, c.Site)
 	}
-	// Where a stack happens to run out says nothing.
-	return fault + " " + cmp.Or(c.Exhausted, c.Site, c.Name, c.Wording)
+	// Stock words such as "null reference" are no proof, unless the game was doing the same.
+	return fault + " " + c.During + " " + cmp.Or(WithoutParticulars(c.Name), c.Wording)
 }
 
 // MayBeSame reports whether nothing rules out that two breakdowns are the same. It is for one that has not been looked into yet.

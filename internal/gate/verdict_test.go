@@ -14,6 +14,7 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/fuzz/search"
 	"github.com/compatcheck/compatcheck/internal/gate/run"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
@@ -267,4 +268,39 @@ func TestASearchTakesOnlyAKnownCauseForKnown(t *testing.T) {
 	}
 	assert.Empty(t, errorsIn(search(crashing(""))))
 	assert.Contains(t, errorsIn(search(crashing("SyntaxError"))), "hostile/crash")
+}
+
+// A reloading game does a round trip in one call, and loses gold in any other environment.
+type reloading struct {
+	game
+	reloads *atomic.Int64
+}
+
+func (reloading) Abilities() target.Abilities { return target.Abilities{State: true} }
+
+func (r reloading) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
+	if request.State.Exists() {
+		request.Save = formats.SingleFile(request.State.AppendJSON(nil))
+	}
+	return r.game.Run(ctx, request)
+}
+
+func (r reloading) Reload(_ context.Context, state schema.Value) (saved, loaded target.Outcome, err error) {
+	r.reloads.Add(1)
+	return target.Outcome{Status: target.Loaded, Saved: formats.SingleFile(state.AppendJSON(nil))}, target.Outcome{Status: target.Loaded, State: state}, nil
+}
+
+func (r reloading) With([]string) target.Target {
+	return reloading{zeroing("/gold"), new(atomic.Int64)}
+}
+
+func TestAQuickRoundTripDoesNotStandForAnotherEnvironment(t *testing.T) {
+	inProject(t, yaml, "versions: [1]", first, withFields("gold: int32"))
+	s, quick := suite(t, faithful), reloading{faithful, new(atomic.Int64)}
+	s.projects[0].Game.Target = quick
+	s.projects[0].Config.Target.Environments = []config.Environment{{Name: "abroad"}}
+	result, err := s.Check(t.Context(), run.Options{Seed: 1, Cases: 100})
+	require.NoError(t, err)
+	assert.Positive(t, quick.reloads.Load())
+	assert.Equal(t, []string{"roundtrip/environment /gold"}, named(result.Findings))
 }

@@ -18,6 +18,7 @@ func Redactor(cfg *config.Config, folders ...string) *redact.Redactor {
 	if cfg == nil {
 		return r
 	}
+	r.Reading = cfg.Reading
 	var names [][]string
 	for _, kind := range cfg.Kinds() {
 		for _, environment := range kind.Target.Environments {

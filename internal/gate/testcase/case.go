@@ -31,6 +31,8 @@ type Case struct {
 	BeforeValue schema.Value
 	// Writer, if set, is the old build that writes the case's save.
 	Writer *project.Build
+	// Brief lets a round trip end with the load, where the game can do both in one call.
+	Brief bool
 	// Listener, if set, hears each answer of the game.
 	Listener func(target.Request, target.Outcome)
 	// Minimal means that the case was shrunk by an earlier run.

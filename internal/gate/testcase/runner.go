@@ -176,7 +176,7 @@ func (w *watcher) Run(ctx context.Context, request target.Request) (target.Outco
 func (r *Runner) gameFor(c Case) (*oracles.Game, *watcher) {
 	game := *r.Game
 	w := &watcher{Target: game.Target, listener: c.Listener, times: r.ForReport && (c.Check == RoundTrip || c.Check == Forward)}
-	if !w.times { // a load is timed alone
+	if c.Brief && !w.times { // a load is timed alone
 		game.Reloader, _ = game.Target.(target.Reloader)
 	}
 	game.Target = w

@@ -19,7 +19,8 @@ type cause struct {
 	accepted, known bool
 	// trigger, if there is one, is what a case can do without, so that the cause hides no other fault.
 	trigger *generators.Trigger
-	// A cause that cannot be avoided is known again by how it was first seen. Failures counts how often it has been.
+	// A cause that cannot be avoided is known again by the words that it was first seen with, as many faults can
+	// panic in one helper's line. Failures counts how often it has been.
 	firstSeen finding.Cause
 	failures  int
 	// isTotal means that even the simplest save fails.
@@ -96,7 +97,7 @@ func (q *queue) earlierCause(ctx context.Context, result testcase.Result, again 
 		}
 		if c.trigger == nil {
 			failsAll := c.isTotal && q.tally.loaded == 0 && c.group.Rule.Fault() == fatal.Rule.Fault()
-			if c.failures > 0 && (failsAll || c.firstSeen.Same(seen)) {
+			if c.failures > 0 && (failsAll || c.firstSeen.Same(seen.Lasting())) {
 				return c, nil
 			}
 			continue
@@ -124,7 +125,7 @@ func (q *queue) addCause(found *triage.Group, triggers []generators.Trigger, res
 	for _, t := range triggers {
 		found.Needed = append(found.Needed, t.Pattern)
 	}
-	c := &cause{accepted: q.found.Accepts(found), known: q.found.IsKnown(found), firstSeen: fatal.Cause()}
+	c := &cause{accepted: q.found.Accepts(found), known: q.found.IsKnown(found), firstSeen: fatal.Cause().Lasting()}
 	c.group = q.found.Add(found)
 	repeats := 0
 	for _, other := range q.tally.causes {

@@ -122,6 +122,7 @@ func (s *Saves) generatedJobs(v *project.Version) []testcase.Job {
 			c := testcase.Of(testcase.CheckFor(v), v, value)
 			isChosen := i < thorough || i%thoroughEvery == 0
 			c.Thorough = isChosen && (v.IsCurrent || value.Size() <= testcase.LargeSave)
+			c.Brief = !c.Thorough
 			if i < cases.Planned() {
 				c = s.runner.AsReference(c)
 			}

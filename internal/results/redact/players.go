@@ -73,7 +73,7 @@ func (r *Redactor) AddSave(save formats.Save, format formats.Format, root *schem
 }
 
 func (r *Redactor) addFile(data []byte) {
-	format := formats.Detect(data)
+	format := formats.DetectWithin(data, r.Reading)
 	if value, err := format.Decode(data, nil); err == nil && !formats.IsOpaque(format) {
 		r.addValue(value, nil)
 		return

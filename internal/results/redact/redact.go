@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
@@ -21,6 +22,9 @@ import (
 
 // A Redactor knows what is private. Once it has been told all that, it is safe for concurrent use.
 type Redactor struct {
+	// Reading bounds what is read of a save whose format is not given.
+	Reading limit.Limits
+
 	secrets secrets
 	home    home
 	// files gives players' saves other names, as their own may be the player's.

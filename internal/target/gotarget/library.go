@@ -6,11 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/version"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -116,12 +119,15 @@ func withLibrary(ctx context.Context, dir string, lib library, scratch string) (
 
 // workspaceLines returns the directives of a go.work that has the game's modules and replacements, less the library.
 func (g goTool) workspaceLines(ctx context.Context, env goSettings) (string, error) {
-	if env.GOWORK == "" || env.GOWORK == "off" {
-		return fmt.Sprintf("use %q\n", filepath.Dir(env.GOMOD)), nil
-	}
 	var work struct {
+		godebug
 		Use     []struct{ DiskPath string }
 		Replace []struct{ Old, New library }
+	}
+	if env.GOWORK == "" || env.GOWORK == "off" {
+		var module godebug
+		err := g.runJSON(ctx, &module, "mod", "edit", "-json")
+		return module.lines() + fmt.Sprintf("use %q\n", filepath.Dir(env.GOMOD)), err
 	}
 	if err := g.runJSON(ctx, &work, "work", "edit", "-json"); err != nil {
 		return "", err
@@ -133,6 +139,7 @@ func (g goTool) workspaceLines(ctx context.Context, env goSettings) (string, err
 		return filepath.Join(filepath.Dir(env.GOWORK), path)
 	}
 	var lines strings.Builder
+	lines.WriteString(work.lines())
 	for _, use := range work.Use {
 		// A folder that is missing may be the library's, from outside the repository.
 		if module := gotypes.ModulePath(absolute(use.DiskPath)); module != "" && module != libraryPath {
@@ -146,6 +153,23 @@ func (g goTool) workspaceLines(ctx context.Context, env goSettings) (string, err
 		}
 	}
 	return lines.String(), nil
+}
+
+// godebug is how a go.mod or go.work has the standard library behave. In a workspace, only its own file says that.
+type godebug struct {
+	Go      string
+	Godebug []struct{ Key, Value string }
+}
+
+func (d godebug) lines() (text string) {
+	settings := map[string]string{"default": cmp.Or(version.Lang("go"+d.Go), "go1.16")}
+	for _, setting := range d.Godebug {
+		settings[setting.Key] = setting.Value
+	}
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		text += fmt.Sprintf("godebug %s=%s\n", key, settings[key])
+	}
+	return text
 }
 
 // A goTool is the go command in one folder.

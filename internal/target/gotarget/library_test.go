@@ -59,6 +59,7 @@ func TestAnOldGameGetsTodaysLibrary(t *testing.T) {
 		"pinned/go.mod": "module game\ngo 1.26.0\nrequire LIB v1.0.0\n", "pinned/g.go": gameSource,
 
 		"replaced/go.mod": gameModule + "replace LIB v0.0.0 => ../old\n", "replaced/g.go": gameSource,
+		"seeded/go.mod": gameModule + "godebug randseednop=0\nreplace LIB => ../old\n", "seeded/g.go": "package main\nimport _ \"LIB/harness\"\nfunc main() {}\n",
 		"astray/go.mod": gameModule + "replace LIB => ../gone\n", "astray/g.go": gameSource,
 		"vendored/go.mod": gameModule + "replace LIB => ../old\n", "vendored/g.go": gameSource,
 
@@ -88,6 +89,13 @@ func TestAnOldGameGetsTodaysLibrary(t *testing.T) {
 		require.NoError(t, err, c)
 		assert.Equal(t, c.want, listed, c)
 	}
+	lib, err := libraryOf(t.Context(), filepath.Join(root, "today"))
+	require.NoError(t, err)
+	builder, err := withLibrary(t.Context(), filepath.Join(root, "seeded"), lib, t.TempDir())
+	require.NoError(t, err)
+	settings, err := builder.run(t.Context(), "list", "-f", "{{.DefaultGODEBUG}}")
+	require.NoError(t, err)
+	assert.Equal(t, "randseednop=0", settings, "the old game's standard library behaves as it did")
 }
 
 func TestAWorkerOfAnotherProtocolIsBuiltAgainOrExplained(t *testing.T) {

@@ -63,6 +63,8 @@ type walk struct {
 	cyclic     bool
 	once       bool
 	isSnapshot bool // see [Snapshot]
+	// stateOf, if set, leaves out the fields of the game's structs that hold no state.
+	stateOf *Model
 
 	items   slab.Of[schema.Value]
 	members slab.Of[schema.Member]

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // Equal reports whether two of a game's states are the same under its options, unexported fields included.
@@ -27,7 +29,10 @@ type diff struct {
 // diff compares the parts of two values that fill sets.
 func (m *Model) diff(want, got reflect.Value) diff {
 	var d diff
-	sameSnapshot := cmp.Comparer(func(a, b any) bool { return Snapshot(a).Equal(Snapshot(b)) })
+	sameSnapshot := cmp.Comparer(func(a, b any) bool {
+		state := func(v any) schema.Value { return readAny(reflect.ValueOf(v), &walk{isSnapshot: true, stateOf: m}) }
+		return state(a).Equal(state(b))
+	})
 	cmp.Equal(want.Interface(), got.Interface(), everyField, cmp.Reporter(&d),
 		cmp.FilterPath(m.isUnfilled, cmp.Ignore()), cmp.FilterPath(isLeaf, sameSnapshot))
 	return d

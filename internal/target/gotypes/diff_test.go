@@ -23,7 +23,10 @@ type (
 		badge *badge
 		cache int `compat:"transient"`
 	}
-	badge struct{ id, shine int }
+	badge struct {
+		id, shine int
+		glint     int `compat:"transient"`
+	}
 )
 
 func (b *badge) Equal(other *badge) bool { return b.id == other.id }
@@ -35,12 +38,13 @@ func TestALossNamesThePartsThatDiffer(t *testing.T) {
 		isLost bool
 		parts  []string
 	}{
-		"nothing":             {load: func(*tally) {}},
-		"a transient part":    {load: func(x *tally) { x.cache++ }},
-		"everything":          {load: func(x *tally) { *x = tally{} }, isLost: true},
-		"two parts":           {load: func(x *tally) { x.kills, x.best[0].day = 0, 0 }, isLost: true, parts: []string{".kills", ".best[*].day"}},
-		"what Equal ignores":  {load: func(x *tally) { x.badge.shine = 0 }, isLost: true, parts: []string{".badge"}},
-		"what Equal fails on": {load: func(x *tally) { x.badge = nil }, isLost: true, parts: []string{".badge"}},
+		"nothing":                    {load: func(*tally) {}},
+		"a transient part":           {load: func(x *tally) { x.cache++ }},
+		"a transient part of a leaf": {load: func(x *tally) { x.badge.glint++ }},
+		"everything":                 {load: func(x *tally) { *x = tally{} }, isLost: true},
+		"two parts":                  {load: func(x *tally) { x.kills, x.best[0].day = 0, 0 }, isLost: true, parts: []string{".kills", ".best[*].day"}},
+		"what Equal ignores":         {load: func(x *tally) { x.badge.shine = 0 }, isLost: true, parts: []string{".badge"}},
+		"what Equal fails on":        {load: func(x *tally) { x.badge = nil }, isLost: true, parts: []string{".badge"}},
 	} {
 		losses := model.Losses(schema.Object(), gotypes.Cycle{Reload: func(state reflect.Value) (reflect.Value, error) {
 			c.load(&state.Interface().(*Ranger).tally)

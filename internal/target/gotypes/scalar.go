@@ -245,6 +245,9 @@ func readAnyStruct(src reflect.Value, w *walk) schema.Value {
 		if w.isSnapshot {
 			isRead = f.Name != "_" && f.Type.PkgPath() != "sync"
 		}
+		if m := w.stateOf; m != nil && m.owns(src.Type()) {
+			isRead = slices.Contains(m.fillable(src.Type(), nil), i)
+		}
 		if isRead {
 			members = append(members, schema.Member{Key: f.Name, Value: readAny(fieldOf(src, i), w)})
 		}

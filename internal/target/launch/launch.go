@@ -59,7 +59,7 @@ func Command(ctx context.Context, settings config.Target, dir string, writes Sav
 	case settings.Serve != nil:
 		served, err := serve.Open(ctx, serve.Options{
 			Command: settings.Serve, Dir: dir, Env: settings.Env, RealHome: settings.RealHome,
-			Timeout: settings.Timeout, Startup: settings.Startup, Memory: settings.Memory, Decode: writes.Decode,
+			Timeout: settings.Timeout, Startup: settings.Startup, Memory: settings.Memory, Decode: writes.Decode, Reading: limit.Of(writes.Format),
 		})
 		if err != nil {
 			return nil, err

@@ -88,7 +88,7 @@ func (c *conversation) resultOf(op target.Op, verb string, a answer) (r target.R
 	if isCapture := op == target.OpCapture || op == target.OpCaptureByGUID; isCapture && r.Text == "" {
 		r.Refused = true
 	}
-	if err := readValues(&r, verb, a.message); err != nil || r.Refused {
+	if err := c.readValues(&r, verb, a.message); err != nil || r.Refused {
 		return r, err
 	}
 	switch target.Op(verb) {
@@ -98,19 +98,19 @@ func (c *conversation) resultOf(op target.Op, verb string, a answer) (r target.R
 			r.State, _ = c.Decode(r.Saved) // the round trip reports a save that cannot be read
 		}
 	case target.OpLook:
-		r.State, err = parseJSON(verb, "state", a.text("state"))
+		r.State, err = c.parseJSON(verb, "state", a.text("state"))
 	default:
 	}
 	return r, err
 }
 
 // readValues reads the fields that hold JSON, and may repeat.
-func readValues(r *target.Result, verb string, m *message) error {
+func (c *conversation) readValues(r *target.Result, verb string, m *message) error {
 	for _, f := range m.fields {
 		if f.name != "object" && f.name != "validation" && f.name != "restored" {
 			continue
 		}
-		v, err := parseJSON(verb, f.name, string(f.data))
+		v, err := c.parseJSON(verb, f.name, string(f.data))
 		switch {
 		case err != nil:
 			return err

@@ -35,6 +35,8 @@ type Options struct {
 	Timeout, Startup time.Duration
 	// Memory is the most bytes that the game and its children may hold; for zero see [process.Budget].
 	Memory int64
+	// Reading bounds the JSON in its replies.
+	Reading limit.Limits
 	// Decode reads one of today's saves, for a game that does not show its state. It may return the zero Value.
 	Decode func(formats.Save) (schema.Value, error)
 }
@@ -152,7 +154,7 @@ func (c *conversation) askForSave(request *message) (target.Outcome, error) {
 	}
 	outcome.Saved, err = a.save(request.verb)
 	if err == nil && a.has("state") {
-		outcome.State, err = parseJSON(request.verb, "state", a.text("state"))
+		outcome.State, err = c.parseJSON(request.verb, "state", a.text("state"))
 	}
 	return outcome, err
 }
@@ -185,7 +187,7 @@ func (c *conversation) resave(save formats.Save) (target.Outcome, error) {
 		if err != nil || a.status != target.Loaded {
 			return a.outcome(), err
 		}
-		if state, err = parseJSON("look", "state", a.text("state")); err != nil {
+		if state, err = c.parseJSON("look", "state", a.text("state")); err != nil {
 			return target.Outcome{}, err
 		}
 	}
@@ -222,8 +224,8 @@ func (m *message) save(verb string) (formats.Save, error) {
 	return formats.Folder(files...), nil
 }
 
-func parseJSON(verb, name, text string) (schema.Value, error) {
-	v, err := json.Parse([]byte(text))
+func (c *conversation) parseJSON(verb, name, text string) (schema.Value, error) {
+	v, err := json.ParseWithin([]byte(text), c.Reading)
 	if name == "state" && errors.Is(err, limit.ErrExceeded) {
 		return schema.Value{}, nil // the game may fairly keep all the nesting of a hostile save
 	}
