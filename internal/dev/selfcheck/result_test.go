@@ -39,7 +39,7 @@ func fill(v reflect.Value, path, name string) {
 		member := reflect.New(v.Type().Elem()).Elem()
 		fill(member, path, name)
 		v.Set(reflect.MakeMap(v.Type()))
-		v.SetMapIndex(reflect.ValueOf("key"), member)
+		v.SetMapIndex(reflect.ValueOf("key").Convert(v.Type().Key()), member)
 	case reflect.String:
 		v.SetString(cmp.Or(meaningful[name], path))
 	case reflect.Bool:
