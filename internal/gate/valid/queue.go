@@ -142,7 +142,7 @@ func (q *queue) runTask(ctx context.Context, t task) (f finished, err error) {
 	}
 	f.task = t
 	f.Result, err = q.runner.RunStored(ctx, c)
-	f.saveHash, f.storedValues = q.hashOfGiven(f.Result), q.storedValuesIn(f.Result)
+	f.saveHash, f.storedValues = q.hashOfGiven(f), q.storedValuesIn(f.Result)
 	q.observe(f)
 	f.Verdict.Resaved, f.Verdict.State = nil, schema.Value{}
 	if len(f.Verdict.Failures) == 0 {
@@ -192,10 +192,13 @@ func (q *queue) count(f finished) {
 }
 
 // hashOfGiven names the save that a case gave the game. A game that writes its own may not write a state the same way twice.
-func (q *queue) hashOfGiven(result testcase.Result) uint64 {
-	isToday := result.Version == q.runner.Versions.Current().Label
-	if result.Applied && isToday && result.Value.Exists() && q.runner.Abilities().State {
-		return hashOfValue(result.Value)
+func (q *queue) hashOfGiven(f finished) uint64 {
+	isToday := f.Version == q.runner.Versions.Current().Label
+	switch {
+	case !f.Applied || !isToday || !f.Value.Exists() || !q.runner.Abilities().State:
+		return HashOfSave(f.Verdict.Save)
+	case f.valueHash != 0:
+		return f.valueHash
 	}
-	return HashOfSave(result.Verdict.Save)
+	return hashOfValue(f.Value)
 }
