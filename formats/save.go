@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 )
@@ -44,6 +45,11 @@ func (s Save) Data() []byte {
 		}
 	}
 	return nil
+}
+
+// Equal reports whether two saves have the same files, in the same order, with the same bytes.
+func (s Save) Equal(other Save) bool {
+	return slices.EqualFunc(s, other, func(a, b File) bool { return a.Name == b.Name && bytes.Equal(a.Data, b.Data) })
 }
 
 // Size returns the number of bytes in all files.

@@ -5,11 +5,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
-	"github.com/compatcheck/compatcheck/internal/infer/samples"
 )
 
 // FilesIn lists the files in and below a folder, less those that cannot be saves.
@@ -44,7 +44,7 @@ func IsFolder(path string) bool {
 // ReadSave reads a file or a folder from outside the history.
 func ReadSave(path string, limits limit.Limits) (formats.Save, error) {
 	if IsFolder(path) {
-		return samples.ReadFolder(path)
+		return corpus.ReadFolder(path)
 	}
 	data, err := limits.ReadFile(path)
 	if err != nil {

@@ -1,7 +1,6 @@
 package hostile
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -84,7 +83,7 @@ func (s *BaseSave) With(edits ...Edit) (formats.Save, error) {
 		v = apply(s.Schema.Settle(v))
 	}
 	save, err := s.encode(v)
-	if err != nil || sameSave(save, s.Save) {
+	if err != nil || save.Equal(s.Save) {
 		return nil, ErrDoesNotFit
 	}
 	if slices.ContainsFunc(edits, func(e Edit) bool { return e.isEscaped }) {
@@ -95,10 +94,6 @@ func (s *BaseSave) With(edits ...Edit) (formats.Save, error) {
 
 func (s *BaseSave) encode(v schema.Value) (formats.Save, error) {
 	return formats.EncodeSave(s.Format, v, s.root())
-}
-
-func sameSave(a, b formats.Save) bool {
-	return slices.EqualFunc(a, b, func(x, y formats.File) bool { return x.Name == y.Name && bytes.Equal(x.Data, y.Data) })
 }
 
 func (s *BaseSave) respelt(save formats.Save) (formats.Save, error) {

@@ -78,7 +78,7 @@ func (r *Runner) Calibrate(ctx context.Context, v *project.Version) error {
 	for i, candidate := range candidates {
 		saves[i], _ = formats.EncodeSave(candidate, s.At(Fullest), v.Schema.Root)
 	}
-	if sameSave(saves[0], saves[1]) {
+	if saves[0].Equal(saves[1]) {
 		return nil
 	}
 	for i, save := range saves {

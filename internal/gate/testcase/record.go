@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/corpus"
@@ -19,10 +18,6 @@ const (
 	fromValue = "+value" // that is made from its value
 	fromStart = "+start" // that is stored apart, or there is none
 )
-
-func sameSave(a, b formats.Save) bool {
-	return slices.EqualFunc(a, b, func(a, b formats.File) bool { return a.Name == b.Name && bytes.Equal(a.Data, b.Data) })
-}
 
 // Record returns all that it takes to run a failure's case again, as the history stores it.
 func (r *Runner) Record(f Failure) (stored corpus.Case, err error) {
@@ -39,11 +34,11 @@ func (r *Runner) Record(f Failure) (stored corpus.Case, err error) {
 	switch {
 	case c.Save == nil && c.Value.Exists():
 		stored.Check += fromValue
-	case c.Save == nil || !sameSave(c.Save, f.Input):
+	case c.Save == nil || !c.Save.Equal(f.Input):
 		stored.Check += fromStart
 		stored.Start = c.Save
 	}
-	showsEntry := f.Shown != nil && !f.Shown.IsFolder() && !sameSave(c.Save, f.Shown)
+	showsEntry := f.Shown != nil && !f.Shown.IsFolder() && !c.Save.Equal(f.Shown)
 	switch {
 	case f.Input == nil && c.Value.Exists():
 		// The game could not write this state, so the state itself is the input.

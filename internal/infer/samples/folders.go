@@ -71,11 +71,8 @@ func saveFolders(dir string, options Options) ([]string, error) {
 	return []string{dir}, err
 }
 
-// ReadFolder reads one save that is a folder, and refuses it if any of its files is a Git LFS pointer.
-func ReadFolder(folder string) (formats.Save, error) { return corpus.ReadFolder(folder) }
-
 func (s *Set) addFolderSave(folder string, options Options) error {
-	files, err := ReadFolder(folder)
+	files, err := corpus.ReadFolder(folder)
 	if err != nil {
 		return err
 	}
