@@ -4,10 +4,12 @@
 //
 //	<label>/schema.yaml
 //	<label>/frozen.json
+//	<label>/trace.json
 //	<label>/saves/
 //	<label>/expected/
 //	findings/<id>/
 //	content.json
+//	accepted.json
 //	baseline.json
 //
 // It stores bytes, not seeds, so what it holds means the same in every release.

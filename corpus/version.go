@@ -129,7 +129,7 @@ func (s *Store) addOtherFiles(v *Version) error {
 	}
 	for _, entry := range entries {
 		switch file := path.Join(v.Label, entry.Name()); entry.Name() {
-		case schemaFile, recordFile, markerFile, expectedFolder, scriptsFolder:
+		case schemaFile, recordFile, traceFile, markerFile, expectedFolder, scriptsFolder:
 		case savesFolder:
 			if s.savesAreFolders(v) {
 				err = s.addPlayerFolders(v, file, frozen)

@@ -10,6 +10,9 @@ import (
 
 // Forward checks that a save of any version arrives in today's build as the history says.
 func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
+	if g.isLearned(c.Version) {
+		return g.learned(ctx, finding.Forward, c)
+	}
 	var expected schema.Expectation
 	if c.Value.Exists() {
 		var err error

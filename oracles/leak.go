@@ -1,10 +1,13 @@
 package oracles
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // Leak checks that loading a save after another gives what loading it alone does.
@@ -37,10 +40,7 @@ func Leak(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if len(changes) == 0 {
 		return after, nil
 	}
-	// What differs between two loads alone is not the earlier save's doing.
-	c.Before = nil
-	again, err := g.load(ctx, finding.RoundTrip, c)
-	if unsteady := g.compare(alone.State, again.State); err != nil || len(unsteady) > 0 {
+	if changes, err = g.lessNoise(ctx, c, alone.State, changes); err != nil {
 		return after, err
 	}
 	for _, d := range changes {
@@ -49,4 +49,31 @@ func Leak(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		after = after.with(f)
 	}
 	return after, nil
+}
+
+// lessNoise leaves out the changes that are not the earlier save's doing.
+func (g *Game) lessNoise(ctx context.Context, c Case, alone schema.Value, changes []schema.Difference) ([]schema.Difference, error) {
+	earlier := c.withSave(c.Before)
+	c.Before = nil
+	again, err := g.load(ctx, finding.RoundTrip, c)
+	if err != nil || again.Failures != nil {
+		return nil, err
+	}
+	isNoise := map[string]bool{}
+	for _, d := range g.compare(alone, again.State) {
+		isNoise[d.Pattern] = true
+	}
+	if g.isLearned(c.Version) {
+		// Dice may fall alike in each new process. A leak varies too, but brings the earlier save's own values.
+		traced, err := g.Tracer.Trace(ctx, c.Version)
+		first, errFirst := g.load(ctx, finding.RoundTrip, earlier)
+		if err := cmp.Or(err, errFirst); err != nil {
+			return nil, err
+		}
+		for _, d := range changes {
+			isOfEarlier := d.Actual.IsContainer() || d.Actual.Equal(first.State.At(d.Path))
+			isNoise[d.Pattern] = isNoise[d.Pattern] || (slices.Contains(traced.Varying, d.Pattern) && !isOfEarlier)
+		}
+	}
+	return slices.DeleteFunc(changes, func(d schema.Difference) bool { return isNoise[d.Pattern] }), nil
 }

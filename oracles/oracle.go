@@ -1,8 +1,8 @@
 // Package oracles holds the promises that a game's saves must keep. An [Oracle] judges
 // one [Case] of a [Game], and returns a [Verdict] with a [Failure] for each promise that is broken.
 //
-// An oracle takes the expected value from the schema history or from a frozen file,
-// never from the game. It does not choose, shrink or store cases.
+// An oracle takes the expected value from the schema history, from a file that a person can review,
+// or from a law that every correct loader keeps. It does not choose, shrink or store cases.
 package oracles
 
 import (
@@ -41,6 +41,8 @@ type Game struct {
 	Other func(ctx context.Context, name string) (target.Target, error)
 	// Tolerates, if set, reports whether the user counts two unequal current states as the same.
 	Tolerates func(a, b schema.Value) bool
+	// Tracer, if set, judges the versions whose upgrade is learned from the loader.
+	Tracer Tracer
 	// Excuse, if set, names what keeps a failure from failing the gate, or returns "". One with an excuse never stands for another.
 	Excuse func(Failure) string
 }
@@ -80,6 +82,8 @@ type Case struct {
 	Save formats.Save
 	// Real means that a build of the game wrote Save, so that no schema can excuse what becomes of it.
 	Real bool
+	// Traced means that the version's trace has judged Save already, and Stored that Save is an earlier finding's.
+	Traced, Stored bool
 	// Fixed means that the case is the same on every seed.
 	Fixed bool
 	// Before is the save that [Leak] loads first.
@@ -138,6 +142,10 @@ type Failure struct {
 	Field *schema.Field
 	// CauseName is the same for failures in different places that one fault explains, such as a missing conversion.
 	CauseName string
+	// From is the place in the save that a value comes from, if that may not be its path.
+	From string
+	// IgnoresInput means that nothing in a save had any effect on the game.
+	IgnoresInput bool
 	// Extents are set for a value that differs.
 	Extents []Extent
 	// Case, if set, shows this failure alone. It is confirmed, stored and replayed in place of the one that was judged.

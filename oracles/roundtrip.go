@@ -15,6 +15,9 @@ import (
 // RoundTrip checks that every value of a current save survives saving and loading.
 // A game that takes a state writes the save itself.
 func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error) {
+	if g.isLearned(c.Version) {
+		return g.learned(ctx, finding.RoundTrip, c)
+	}
 	var written, reloaded target.Outcome
 	savesItself := c.Save == nil && g.Target.Abilities().State
 	reloads := savesItself && g.Reloader != nil && !c.Thorough && !c.Fresh

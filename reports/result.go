@@ -56,6 +56,8 @@ type Version struct {
 	Parent string `json:"parent,omitempty"`
 	// Changes says how the version differs from the one that it was made from.
 	Changes []string `json:"changes,omitempty"`
+	// Places is the version's trace.
+	Places []Place `json:"places,omitempty" compat:"default=[]"`
 	// Measured differs between runs of one seed.
 	Measured *Measured `json:"measured,omitempty"`
 }

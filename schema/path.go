@@ -296,3 +296,12 @@ func EachPlace(root *Type, visit func(pattern string, f *Field)) {
 	}
 	enter(root, "", nil)
 }
+
+// IsAt reports whether a pointer may be at a pattern, or below it. Any index may be the item that a selector picks.
+func IsAt(pointer, pattern string) bool {
+	path, wanted := segments(pointer), segments(pattern)
+	return len(path) >= len(wanted) && slices.EqualFunc(path[:len(wanted)], wanted, func(segment, want string) bool {
+		_, err := strconv.Atoi(segment)
+		return segment == want || want == "*" || (err == nil && strings.Contains(want, "="))
+	})
+}

@@ -193,3 +193,25 @@ func slackOf(t *Type) float64 {
 	}
 	return 0
 }
+
+// Covers reports whether a rule speaks of the part of v at a pointer, of one around it, or of the items that it has. A nil normalizer has none.
+func (n *Normalizer) Covers(v Value, pointer string) bool {
+	if n == nil {
+		return false
+	}
+	var at trail
+	isMatched := func(rule tidyRule) bool { return at.matches(rule.pattern) }
+	for _, segment := range segments(pointer) {
+		if i := v.itemIndex(segment); v.Kind() == ListValue {
+			at.itemOf(nil, i, v.child(segment))
+		} else {
+			at.field(segment)
+		}
+		v = v.child(segment)
+		if slices.ContainsFunc(n.rules, isMatched) {
+			return true
+		}
+	}
+	at.entry("*")
+	return v.IsContainer() && slices.ContainsFunc(n.rules, func(rule tidyRule) bool { return rule.Drop != "" && isMatched(rule) })
+}

@@ -139,8 +139,8 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "compatcheck",
 		Short: "Prove that a game's old saves still load",
-		Long: `compatcheck generates saves of every version, puts them through the game's own
-loader, and compares what comes out with what the schema history says.
+		Long: `compatcheck puts saves of every version through the game's own loader, learns
+what becomes of each value, and fails on any that is lost or corrupted.
 
 Exit codes: 0 nothing found, 1 errors found, 2 could not run or finish.`,
 		Example: `  compatcheck demo                     see it work, with no set-up
@@ -158,7 +158,7 @@ Exit codes: 0 nothing found, 1 errors found, 2 could not run or finish.`,
 	flags.StringSliceVar(&a.options.Only, "only", nil, "run only these `families` of rule, such as schema,roundtrip")
 	flags.StringSliceVar(&a.kinds, "kind", nil, "only these `kinds` of save, in a project that has several")
 	addLimitFlags(root, &a.limitFlags)
-	root.AddCommand(a.demoCommand(), a.initCommand(), a.freezeCommand(), a.reporting(a.checkCommand()), a.reporting(a.reportCommand()), a.reporting(a.fuzzCommand()), a.reporting(a.mergeCommand()), a.replayCommand(), a.bisectCommand(), a.doctorCommand(), a.diffCommand(), a.inspectCommand(), a.scanCommand(), a.explainCommand())
+	root.AddCommand(a.demoCommand(), a.initCommand(), a.freezeCommand(), a.reporting(a.checkCommand()), a.reviewCommand(), a.traceCommand(), a.reporting(a.reportCommand()), a.reporting(a.fuzzCommand()), a.reporting(a.mergeCommand()), a.replayCommand(), a.bisectCommand(), a.doctorCommand(), a.diffCommand(), a.inspectCommand(), a.scanCommand(), a.explainCommand())
 	root.AddCommand(jsonSchemaCommand())
 	a.addCompletion(root)
 	return root

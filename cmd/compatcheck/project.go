@@ -14,6 +14,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/command/freeze"
 	"github.com/compatcheck/compatcheck/internal/command/merge"
 	"github.com/compatcheck/compatcheck/internal/command/replay"
+	"github.com/compatcheck/compatcheck/internal/command/review"
 	"github.com/compatcheck/compatcheck/internal/command/scan"
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
@@ -32,6 +33,9 @@ func (a *app) onProject(body func(context.Context, project.Kinds, []string) erro
 		cfg, err := a.findConfig()
 		if err != nil {
 			return err
+		}
+		if cmd.Name() == "freeze" {
+			a.options.NextVersions = freeze.SetAside(cfg)
 		}
 		a.progress.Set("building and starting the game")
 		kinds, err := project.OpenKinds(cmd.Context(), cfg, a.kinds)
@@ -53,7 +57,8 @@ func (a *app) checkCommand() *cobra.Command {
 		Use: "check", Short: "Run the gate: every version's saves through today's loader", Args: cobra.NoArgs,
 		Example: "  compatcheck check\n  compatcheck check --against origin/main --output json",
 		RunE: a.onProject(func(ctx context.Context, kinds project.Kinds, _ []string) error {
-			return a.printResult(gate.CheckKinds(ctx, kinds, a.options))
+			result, _, err := a.check(ctx, kinds)
+			return a.printResult(result, err)
 		}),
 	}
 	cmd.Flags().StringVar(&a.options.Against, "against", "", "also fail if a released version differs from what it was at this git `ref`")
@@ -224,6 +229,9 @@ func (a *app) freeze(ctx context.Context, kinds project.Kinds, _ []string) error
 	frozen, err := freeze.Run(ctx, kinds, a.options)
 	if err != nil {
 		return err
+	}
+	if frozen.OK {
+		a.complain(review.Remember(a.project, nil)) // the last check was of another history
 	}
 	a.redactor().Value(frozen.Check())
 	return a.print(frozen, frozen.OK, frozen.WriteText)

@@ -6,15 +6,21 @@ func init() { declareOfEveryLoad(Forward, "an old version's save") }
 var (
 	ForwardLost = Declare(Description{
 		Name: "forward/lost", Severity: Error,
-		Meaning: "A value in an old save does not arrive as the history says. One that the history says nothing of must come back as it was.",
+		Meaning: "A value in an old save does not arrive. With an inferred schema, it has no effect on the loaded game, or is swapped with another. With a hand-written one, it does not arrive as the history says.",
 		Example: "Version 2 renamed `hp` to `health`, and the loader ignores `hp`.",
-		Fix:     "Convert the value in the loader, for every older version and in every item of a list. If the history is wrong, correct it.",
+		Fix:     "Convert the value in the loader, for every older version and in every item of a list. If the loss is meant, say so with `compatcheck review`, or in a hand-written schema.",
 	})
 	ForwardDefault = Declare(Description{
 		Name: "forward/default", Severity: Error,
 		Meaning: "A field that an old save lacks does not start at its default.",
 		Example: "`mana` has `default: 10`, and loads from a version 1 save as 0.",
 		Fix:     "Set the default when the save is older than the field, also inside lists and maps.",
+	})
+	ForwardShape = Declare(Description{
+		Name: "forward/shape", Severity: Error,
+		Meaning: "A part of an upgraded save is of another kind than in today's real saves. It is a warning for an old field that is still there, while one that today's saves all have is missing.",
+		Example: "The upgrade fails, its error is caught, and `files` stays a list where today's saves have an object.",
+		Fix:     "Convert the part for every older version, and do not let the upgrade pass over its own errors.",
 	})
 	ForwardNotRefused = Declare(Description{
 		Name: "forward/not-refused", Severity: Error,

@@ -70,6 +70,24 @@ func declareOfEveryLoad(family Family, save string) {
 		Fix:     "End the loop, or raise the target's `timeout` if the game is only slow.",
 	})
 	Declare(Description{
+		Name: family.Rule(Corrupted), Severity: Error,
+		Meaning: "The game accepts a value in " + save + ", and it comes back wrong. It wraps round, is garbled, turns from zero into a default, or is a list that is reversed or loses an item. Cutting and rounding count if a real save shows them.",
+		Example: "Text is written as UTF-8 and read as Latin-1.",
+		Fix:     "Keep the value as it was saved, or refuse a save that the game cannot hold.",
+	})
+	Declare(Description{
+		Name: family.Rule(Trimmed), Severity: Warning,
+		Meaning: "The game trims, cuts or rounds a value in " + save + " that is far from any real one, or puts a list in another order.",
+		Example: "A name of 300 characters comes back with 16.",
+		Fix:     "If a player's save can hold such a value, keep it whole. Once the trace is recorded, this is no longer shown.",
+	})
+	Declare(Description{
+		Name: family.Rule(Changed), Severity: Error,
+		Meaning: "The loader does not do with " + save + " what the record says. A fate, a conversion's result, a default or a bound has changed.",
+		Example: "The record has `/minutes is 13` give `/seconds 780`, and it now gives 13.",
+		Fix:     "Undo the change, or record it with `compatcheck review`.",
+	})
+	Declare(Description{
 		Name: family.Rule(Invariant), Severity: Error,
 		Meaning: "After the load of " + save + ", a dependency that the schema states does not hold. It is a warning if the history itself asks for that value.",
 		Example: "`hp` has `max: maxHp`, and loads as 120 beside a `maxHp` of 100.",

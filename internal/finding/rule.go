@@ -28,7 +28,10 @@ type Fault string
 
 // The faults that several families have.
 const (
+	Changed    Fault = "changed"
+	Corrupted  Fault = "corrupted"
 	Crash      Fault = "crash"
+	Trimmed    Fault = "trimmed"
 	Hang       Fault = "hang"
 	Invariant  Fault = "invariant"
 	Lost       Fault = "lost"
@@ -54,7 +57,11 @@ func (r Rule) Fault() Fault {
 }
 
 // ValueRules lists the rules that one wrong value can break at once, the most telling first.
-var ValueRules = []Rule{RoundTripDrift, RoundTripLost, ForwardLost, ForwardDefault, RoundTripLeak, RoundTrip.Rule(Invariant), Forward.Rule(Invariant)}
+var ValueRules = []Rule{
+	RoundTrip.Rule(Corrupted), Forward.Rule(Corrupted), RoundTripDrift, RoundTripLost, ForwardLost, ForwardShape, ForwardDefault,
+	RoundTripLeak, RoundTrip.Rule(Invariant), Forward.Rule(Invariant), RoundTrip.Rule(Trimmed), Forward.Rule(Trimmed),
+	RoundTrip.Rule(Changed), Forward.Rule(Changed),
+}
 
 // IsAboutValue reports whether the rule is one of [ValueRules].
 func (r Rule) IsAboutValue() bool { return slices.Contains(ValueRules, r) }

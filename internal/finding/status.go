@@ -29,7 +29,7 @@ func (s Status) Worse(other Status) Status {
 // Status says what a finding makes of its version's saves, whether or not it is waived.
 func (f Finding) Status() Status {
 	isOfValidSave := f.Family() == RoundTrip || f.Family() == Forward
-	if f.Severity != Error || !isOfValidSave {
+	if f.Severity != Error || !isOfValidSave || f.Rule.Fault() == Changed {
 		return StatusLoads
 	}
 	return f.Rule.Fault().Status()

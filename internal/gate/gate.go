@@ -105,7 +105,7 @@ func (g *Gate) cutShort(ctx context.Context, cause error) {
 
 func (g *Gate) checkStatic(ctx context.Context) (err error) {
 	if r := g.Runner; r.Wants(finding.Schema) {
-		r.Notes.Findings, err = static.Check(ctx, r.Project, r.Options, r.Notes)
+		r.Notes.Findings, err = static.Check(ctx, r.Project, r.Options, r.Notes, r.IsLearned)
 	}
 	return err
 }

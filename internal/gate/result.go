@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/gate/accept"
 	"github.com/compatcheck/compatcheck/internal/gate/static"
@@ -13,6 +14,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/gate/triage"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -63,6 +65,7 @@ func (g *Gate) sortStatic(result *reports.Result) {
 		}
 		if list := r.Policy.Sort(&f).ListIn(result); list != nil {
 			*list = append(*list, r.Project.Finish(f))
+			g.offerForReview(r.Project.Finish(f), accept.Fault{Failure: oracles.Failure{Finding: f}})
 		}
 	}
 }
@@ -93,11 +96,25 @@ func (g *Gate) findings(ctx context.Context, groups []*triage.Group) []finding.F
 		var err error
 		findings[i], err = g.Found.Keep(group)
 		unstored = cmp.Or(unstored, err)
+		if !group.IsBeyondExcuse {
+			g.offerForReview(findings[i], group.Faults()...)
+		}
 	}
 	if unstored != nil {
 		g.Runner.Notes.LeftUndone("a finding could not be stored for replay: %v", unstored)
 	}
 	return findings
+}
+
+func (g *Gate) offerForReview(f finding.Finding, faults ...accept.Fault) {
+	if g.Runner.OnError == nil || !accept.CanBeMeant(f.Rule) {
+		return
+	}
+	entries := make([]corpus.Known, len(faults))
+	for i, fault := range faults {
+		entries[i] = accept.EntryFor(g.Runner.Project, fault)
+	}
+	g.Runner.OnError(f.ID, entries)
 }
 
 // unusedWaivers fails the gate for a waiver that matches nothing in the families that ran.

@@ -190,3 +190,8 @@ func singular(word string) string {
 
 // sortedSet returns each name once, in order.
 func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+var gameID = regexp.MustCompile(`^[a-z][\w/:-]*$`)
+
+// IsGameID reports whether a map's key has the form of one of the game's own, such as iron_sword, and so is no player's text.
+func IsGameID(key string) bool { return gameID.MatchString(key) }

@@ -157,10 +157,11 @@ func canBeTime(v schema.Value) bool {
 	case classOf(v) == text:
 		return v.Text() == "" || strings.ContainsAny(v.Text(), "0123456789")
 	}
-	return classOf(v) == number || isSplitTime(v)
+	return classOf(v) == number || IsSplitTime(v)
 }
 
-func isSplitTime(v schema.Value) bool {
+// IsSplitTime reports whether v is a time that is written as an object of its parts.
+func IsSplitTime(v schema.Value) bool {
 	units := vocabularyOf("year month day weekday hour minute second seconds secs nanos nanoseconds ticks dst secssinceepoch nanossinceepoch")
 	isUnit := func(m schema.Member) bool { return units.has(plain(m.Key)) }
 	return 2*len(slices.DeleteFunc(slices.Clone(v.Members()), isUnit)) < len(v.Members())
@@ -168,22 +169,36 @@ func isSplitTime(v schema.Value) bool {
 
 // IsRestamped reports whether a time of any name came back as the time of the load, give or take a time zone.
 func IsRestamped(saved, loaded schema.Value, now time.Time) bool {
+	return isWallClock(saved) && IsNow(loaded, now)
+}
+
+// IsNow reports whether v is the present time, give or take a time zone.
+func IsNow(v schema.Value, now time.Time) bool {
 	const slack = 48 * time.Hour
-	if !isWallClock(saved) || !isWallClock(loaded) {
-		return false
+	if n, isNumber := v.Float(); isNumber {
+		return isWallClock(v) && (now.Sub(time.Unix(int64(n), 0)).Abs() < slack || now.Sub(time.UnixMilli(int64(n))).Abs() < slack)
 	}
-	if n, isNumber := loaded.Float(); isNumber {
-		return now.Sub(time.Unix(int64(n), 0)).Abs() < slack || now.Sub(time.UnixMilli(int64(n))).Abs() < slack
-	}
-	day, err := time.Parse(time.DateOnly, loaded.Text()[:min(len(loaded.Text()), len(time.DateOnly))])
+	day, err := time.Parse(time.DateOnly, v.Text()[:min(len(v.Text()), len(time.DateOnly))])
 	return err == nil && now.Sub(day).Abs() < slack
+}
+
+// IsStamp reports whether a member seems to say which build wrote its part of a save.
+func IsStamp(name string, v schema.Value) bool { return lastWord(name) == "version" && canBeStamp(v) }
+
+var loadWords = vocabularyOf("load save visit session launch run boot start startup login open revision generation serial")
+
+// CountsLoads reports whether a member's name says that it counts how often the game was loaded or saved.
+func CountsLoads(name string) bool {
+	return slices.ContainsFunc(words(name), func(word string) bool {
+		return loadWords.has(singular(word)) || loadWords.has(strings.TrimSuffix(word, "ed")) || word == "saved"
+	})
 }
 
 var year = regexp.MustCompile(`\b20\d\d\b`)
 
 // hasYear finds a date that is written out, or split into its parts.
 func hasYear(v schema.Value) bool {
-	return (classOf(v) == text || isSplitTime(v)) && year.MatchString(v.String())
+	return (classOf(v) == text || IsSplitTime(v)) && year.MatchString(v.String())
 }
 
 // isWallClock tells a date of this century from a game's own clock.

@@ -236,6 +236,9 @@ func addVersion(v *reports.Version, more reports.Version) {
 	v.Coverage = cmp.Or(v.Coverage, more.Coverage)
 	v.Measured = cmp.Or(v.Measured, more.Measured)
 	v.Parent = cmp.Or(v.Parent, more.Parent)
+	if len(v.Places) == 0 {
+		v.Places = more.Places
+	}
 	if len(v.Changes) == 0 {
 		v.Changes = more.Changes
 	}

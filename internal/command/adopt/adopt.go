@@ -16,7 +16,6 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/command/ci"
-	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
@@ -201,12 +200,10 @@ func (p *project) chooseFormat(versions []*version) {
 }
 
 func (p *project) planVersion(v *version, s *schema.Schema) {
-	const heading = "# Inferred from real saves by compatcheck init. Edit it freely until it is frozen.\n" +
-		"# seen and seenLength list what to generate; other values are valid too.\n"
 	summary := Version{Label: v.label, Saves: len(v.saves) + len(v.unparsed)}
 	if s != nil {
 		summary.Schema = path.Join(historyFolder, v.label, "schema.yaml")
-		p.files = append(p.files, file{summary.Schema, append([]byte(jsonschema.Modeline(jsonschema.Schema)+heading), s.Marshal()...)})
+		p.files = append(p.files, file{summary.Schema, schemaText(s)})
 	}
 	names := uniqueNames{}
 	for _, save := range slices.Concat(v.saves, v.unparsed) {

@@ -7,14 +7,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/adapters"
 	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 
 const exampleTarget = `
@@ -48,10 +47,10 @@ func (p *project) configuration() []byte {
 	var text strings.Builder
 	text.WriteString(jsonschema.Modeline(jsonschema.Config))
 	if p.result.Format != "" {
-		fmt.Fprintf(&text, "format: %s\n", inYAML(p.result.Format))
+		fmt.Fprintf(&text, "format: %s\n", config.InYAML(p.result.Format))
 	}
 	if p.result.Stamp != "" {
-		fmt.Fprintf(&text, "stamp: %s # where a save names its version\n", inYAML(p.result.Stamp))
+		fmt.Fprintf(&text, "stamp: %s # where a save names its version\n", config.InYAML(p.result.Stamp))
 	}
 	if len(p.result.Versions) > 0 {
 		labels := make([]string, len(p.result.Versions))
@@ -62,7 +61,7 @@ func (p *project) configuration() []byte {
 	}
 	switch {
 	case p.Go != "":
-		fmt.Fprintf(&text, "target:\n  go: %s\n", inYAML(p.Go))
+		fmt.Fprintf(&text, "target:\n  go: %s\n", config.InYAML(p.Go))
 	case p.Adapter != "":
 		fmt.Fprintf(&text, "target:\n  serve: %s\n  # build: [make, game] # runs first\n", p.serveCommand())
 	case len(p.Resave) > 0:
@@ -73,21 +72,10 @@ func (p *project) configuration() []byte {
 	return []byte(text.String())
 }
 
-// Labels such as 1.10, 007 and 163e1 are quoted, or YAML would take them for other numbers.
-var bareWord = regexp.MustCompile(`^(0|[1-9]\d{0,8}|(\.{0,2}/|[A-Za-z])[\w./+=$-]*)$`)
-
-func inYAML(word string) string {
-	reserved := []string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
-	if bareWord.MatchString(word) && !slices.Contains(reserved, strings.ToLower(word)) {
-		return word
-	}
-	return strconv.Quote(word)
-}
-
 func listInYAML(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = inYAML(word)
+		quoted[i] = config.InYAML(word)
 	}
 	return "[" + strings.Join(quoted, ", ") + "]"
 }

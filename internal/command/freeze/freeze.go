@@ -23,9 +23,45 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// Run records the current version of each kind. It refuses all if one breaks a
-// static rule or does not round-trip, since that mistake could never be taken back.
+// Run records the current version of each kind. It refuses all if one breaks a static rule or does not round-trip,
+// since that mistake could never be taken back.
 func Run(ctx context.Context, kinds project.Kinds, options run.Options) (*Frozen, error) {
+	byKind := map[*project.Project]*Frozen{}
+	var current project.Kinds
+	for _, p := range kinds {
+		r, err := testcase.NewRunner(p, options)
+		if err == nil {
+			byKind[p], err = freezeNext(ctx, r, options.NextVersions[p.Config.Kind])
+		}
+		if err != nil {
+			return nil, p.Config.InKind(err)
+		}
+		if byKind[p] == nil {
+			current = append(current, p)
+		}
+	}
+	result, err := freezeCurrent(ctx, current, options, byKind)
+	if err != nil || kinds[0].Config.Kind == "" {
+		return byKind[kinds[0]], err
+	}
+	all := &Frozen{ResultFormat: 1, OK: result.OK, Status: alreadyFrozen, Findings: result.Findings, check: result}
+	for _, p := range kinds {
+		frozen := byKind[p]
+		if frozen.Status != alreadyFrozen {
+			all.Status = frozen.Status
+		}
+		all.Kinds = append(all.Kinds, frozen)
+		all.Saves += frozen.Saves
+		all.Content = all.Content || frozen.Content
+	}
+	return all, nil
+}
+
+// freezeCurrent adds the kinds whose version is in the history already, and returns the result of their check.
+func freezeCurrent(ctx context.Context, kinds project.Kinds, options run.Options, byKind map[*project.Project]*Frozen) (*reports.Result, error) {
+	if len(kinds) == 0 {
+		return &reports.Result{OK: true}, nil
+	}
 	var runners []*testcase.Runner
 	var each []*reports.Result
 	for _, p := range kinds {
@@ -40,22 +76,16 @@ func Run(ctx context.Context, kinds project.Kinds, options run.Options) (*Frozen
 		runners, each = append(runners, g.Runner), append(each, result)
 	}
 	result := gate.Combine(kinds, each)
-	all := &Frozen{ResultFormat: 1, OK: result.OK, Status: alreadyFrozen, Findings: result.Findings, check: result}
 	for i, p := range kinds {
 		each[i].OK = result.OK
 		each[i].Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool { return f.Kind != p.Config.Kind })
 		frozen, err := freezeKind(ctx, runners[i], each[i])
-		if err != nil || p.Config.Kind == "" {
-			return frozen, p.Config.InKind(err)
+		if err != nil {
+			return nil, p.Config.InKind(err)
 		}
-		if frozen.Status != alreadyFrozen {
-			all.Status = frozen.Status
-		}
-		all.Kinds = append(all.Kinds, frozen)
-		all.Saves += frozen.Saves
-		all.Content = all.Content || frozen.Content
+		byKind[p] = frozen
 	}
-	return all, nil
+	return result, nil
 }
 
 func freezeKind(ctx context.Context, r *testcase.Runner, result *reports.Result) (frozen *Frozen, err error) {
@@ -75,7 +105,7 @@ func freezeKind(ctx context.Context, r *testcase.Runner, result *reports.Result)
 	if err != nil {
 		return nil, err
 	}
-	frozen.Content, err = freezeContent(p)
+	frozen.Content, err = freezeContent(p, v.Label)
 	return frozen, err
 }
 
@@ -92,11 +122,13 @@ func freezeVersion(ctx context.Context, r *testcase.Runner, v *project.Version) 
 	return len(snapshot.Saves), r.Project.Store.Freeze(snapshot)
 }
 
-// savesToFreeze has the game write the first covering cases, or failing those, each stored save again.
+const mostSaves = 16
+
+// savesToFreeze has the game write the first covering cases of a hand-written schema, and else each stored save again.
 func savesToFreeze(ctx context.Context, r *testcase.Runner, v *project.Version) (saves []corpus.FrozenSave, err error) {
-	const mostSaves, largestSave, alwaysKept = 16, 32 << 10, 3
+	const largestSave, alwaysKept = 32 << 10, 3
 	cases := r.StoredCases(v)
-	if source := r.Source(v); source != nil {
+	if source := r.Source(v); source != nil && !r.IsLearned(v.Label) {
 		cases = nil
 		for i := range source.Cases.Planned() {
 			if value := source.At(i); i < alwaysKept || value.Size() <= largestSave {
@@ -116,7 +148,7 @@ func savesToFreeze(ctx context.Context, r *testcase.Runner, v *project.Version) 
 		frozen := corpus.FrozenSave{Save: verdict.Resaved, Expected: c.Value}
 		if r.Abilities().State && c.Save == nil {
 			frozen.Save = verdict.Save
-		} else if r.Game.Normalizer != nil && verdict.Compared {
+		} else if (r.Game.Normalizer != nil || r.IsLearned(v.Label)) && verdict.Compared {
 			frozen.Expected = verdict.State // the game has tidied it, and the tidy rules may change
 		}
 		if slices.ContainsFunc(verdict.Failures, func(f oracles.Failure) bool { return f.Family() == finding.RoundTrip }) {
@@ -128,7 +160,7 @@ func savesToFreeze(ctx context.Context, r *testcase.Runner, v *project.Version) 
 }
 
 // freezeContent records today's catalogues, and reports whether they differ from the last release's.
-func freezeContent(p *project.Project) (bool, error) {
+func freezeContent(p *project.Project, version string) (bool, error) {
 	if len(p.Catalogues) == 0 {
 		return false, nil
 	}
@@ -136,7 +168,7 @@ func freezeContent(p *project.Project) (bool, error) {
 	for _, c := range p.Catalogues {
 		today[c.Name] = c.Today.List
 	}
-	return p.Store.FreezeContent(p.Versions.Current().Label, today)
+	return p.Store.FreezeContent(version, today)
 }
 
 // freezeIdentities adds what the game's code declares today to its frozen version, and reports whether any of that is new.

@@ -20,6 +20,8 @@ type Frozen struct {
 	Folder       string            `json:"folder"`
 	Saves        int               `json:"saves"`
 	Findings     []finding.Finding `json:"findings"`
+	// IsNew means that the version was started from the saves of the one before.
+	IsNew bool `json:"new,omitempty"`
 	// Content means that today's catalogues were recorded as a new release.
 	Content bool `json:"content,omitempty"`
 	// Identities means that today's GUIDs, save slots and ids were added to the frozen schema.
@@ -65,13 +67,15 @@ func (f *Frozen) summary() string {
 	case f.Kinds != nil:
 		return text
 	case !f.OK:
-		return fmt.Sprintf("Version %s was not frozen: mend or waive the findings first.\n", f.Version)
+		return fmt.Sprintf("Version %s was not frozen: mend the findings first, or accept them with `compatcheck check` and `compatcheck review`.\n", f.Version)
 	case f.Status == amended:
 		return fmt.Sprintf("Amended the schema of version %s in %s. Run `compatcheck check`, then commit that folder.\n", f.Version, f.Folder)
 	case f.Status == alreadyFrozen && !f.Content && !f.Identities:
 		return fmt.Sprintf("Version %s is already frozen, in %s. Nothing was changed.\n", f.Version, f.Folder)
 	case f.Status == alreadyFrozen:
 		text = fmt.Sprintf("Version %s is already frozen, in %s.\n", f.Version, f.Folder)
+	case f.IsNew:
+		text = fmt.Sprintf("Froze the new version %s in %s, with %d saves that the game wrote. Run `compatcheck review`, and commit the result.\n", f.Version, f.Folder, f.Saves)
 	case f.Saves == 0:
 		text = fmt.Sprintf("Froze the schema of version %s in %s, with no saves written by the game. Commit that folder.\n", f.Version, f.Folder)
 	default:

@@ -132,5 +132,5 @@ func One(ctx context.Context, r *testcase.Runner, stored corpus.Case) (*oracles.
 func shows(cfg *config.Config, f oracles.Failure, stored corpus.Case) bool {
 	isError := f.Severity == finding.Error || cfg.Severity.Of(f.Finding) == finding.Error
 	isInLostStruct := stored.Rule.IsAboutValue() && strings.HasPrefix(f.Path, stored.Path+"/")
-	return isError && !accept.WaiversOf(cfg).CoverByKey(f.Finding) && (f.Fatal || f.Path == stored.Path || isInLostStruct)
+	return isError && !accept.WaiversOf(cfg).CoverByKey(f.Finding) && (f.Fatal || f.Rule == finding.HostileCrash || f.Path == stored.Path || isInLostStruct)
 }

@@ -53,7 +53,7 @@ func scanFile(ctx context.Context, r *testcase.Runner, path string) row {
 	}
 	came.Status, came.Detail = finding.StatusLoads, identity.Doubt
 	ofGame := slices.DeleteFunc(slices.Clone(result.Verdict.Failures), func(f oracles.Failure) bool { return f.Family() == finding.Schema })
-	for _, f := range append(ofGame, strandedIn(p, c)...) {
+	for _, f := range append(ofGame, strandedIn(r, c)...) {
 		f.Input, f.InputSize = p.Relative(path), save.Size()
 		came.add(p, f, c.File, identity.Doubt)
 	}
@@ -117,8 +117,9 @@ func unreadIn(save formats.Save, identity project.Identity, limits limit.Limits)
 }
 
 // strandedIn returns the static rules' errors that lose something of this save.
-func strandedIn(p *project.Project, c testcase.Case) (failures []oracles.Failure) {
-	if c.Check != testcase.Forward || !c.Value.Exists() {
+func strandedIn(r *testcase.Runner, c testcase.Case) (failures []oracles.Failure) {
+	p := r.Project
+	if c.Check != testcase.Forward || !c.Value.Exists() || r.IsLearned(c.Version) {
 		return nil
 	}
 	v := p.Versions.Find(c.Version)

@@ -17,7 +17,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/gate/triage"
-	"github.com/compatcheck/compatcheck/internal/gate/valid"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/oracles"
 )
@@ -107,7 +106,7 @@ func (z *Fuzzer) count(result testcase.Result) {
 	if !result.Applied || !result.Check.IsOrdinary() {
 		return
 	}
-	hash := [2]uint64{valid.HashOfSave(result.Verdict.Save), uint64(z.runner.Versions.IndexOf(result.Version))}
+	hash := [2]uint64{testcase.HashOfSave(result.Verdict.Save), uint64(z.runner.Versions.IndexOf(result.Version))}
 	if !z.given[hash] && len(z.given) < mostRemembered {
 		z.given[hash] = true
 		z.tried[result.Version]++

@@ -22,6 +22,8 @@ type Baseline struct {
 	known       []*entry
 	triedBefore map[CaseID]bool
 	renames     renames
+	// meant holds the faults that `review` has accepted.
+	meant []*entry
 
 	isUpdating bool
 	// tried holds this run's reference cases, and recorded its errors, for a new baseline.
@@ -35,6 +37,8 @@ type entry struct {
 	marks Marks
 	// seen means that this run has met it.
 	seen bool
+	// reason is set for a fault that is meant.
+	reason string
 }
 
 // A Fault is a failure, with what a baseline goes by of all the cases that showed it.
@@ -68,6 +72,9 @@ func openBaseline(p *project.Project, update bool, notes *run.Notes) (*Baseline,
 	b := &Baseline{
 		project: p, stored: stored, renames: renamesIn(p.Versions), isUpdating: update,
 		triedBefore: map[CaseID]bool{}, tried: map[finding.Family][]CaseID{},
+	}
+	if b.meant, err = meantIn(p); err != nil {
+		return nil, err
 	}
 	if update {
 		return b, nil
@@ -107,7 +114,7 @@ func (b *Baseline) NoteTried(family finding.Family, id CaseID) {
 
 // Knows reports whether an entry covers a fault.
 func (b *Baseline) Knows(f Fault) bool {
-	return slices.ContainsFunc(b.known, func(e *entry) bool { return b.coversFault(e, f) })
+	return slices.ContainsFunc(b.known, func(e *entry) bool { return b.coversFault(e, f) }) || b.WhyMeant(f) != ""
 }
 
 // HasGrown reports whether a fault is new only in that its case loses more than the baseline has.
@@ -129,10 +136,7 @@ func (b *Baseline) noteSeen(f Fault) {
 // record adds a fault to the new baseline, with the reference cases that could have shown it.
 func (b *Baseline) record(f Fault) {
 	kind := b.project.Config.Kind
-	b.recorded.Findings = append(b.recorded.Findings, corpus.Known{
-		ID: b.project.Finish(f.Finding).ID, Rule: f.Rule, Version: f.Version, Path: f.Path, Kind: kind,
-		Cause: CauseID(f.Failure), Saves: f.Marks.String(), AnySave: f.Unsteady,
-	})
+	b.recorded.Findings = append(b.recorded.Findings, EntryFor(b.project, f))
 	for _, family := range f.CheckedIn {
 		isThere := slices.ContainsFunc(b.recorded.Tried, func(t corpus.Tried) bool { return t.Family == family })
 		if ids := slices.Compact(slices.Sorted(slices.Values(b.tried[family]))); !isThere && len(ids) > 0 {

@@ -16,6 +16,9 @@ import (
 // every run, so a baseline can tell a fault that has spread from one that is as it was.
 type CaseID = string
 
+// OfTrace stands for all the saves of a trace.
+const OfTrace CaseID = "trace"
+
 // IDOf returns a short hash, as a baseline holds it.
 func IDOf(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))

@@ -27,13 +27,14 @@ type Fate int
 const (
 	New Fate = iota
 	Waived
+	Meant // by `review`
 	Known
 	Off
 )
 
 // ListIn returns the result's list for findings of this fate, or nil if they are left out.
 func (f Fate) ListIn(result *reports.Result) *[]finding.Finding {
-	return map[Fate]*[]finding.Finding{New: &result.Findings, Waived: &result.Waived, Known: &result.Known}[f]
+	return map[Fate]*[]finding.Finding{New: &result.Findings, Waived: &result.Waived, Meant: &result.Waived, Known: &result.Known}[f]
 }
 
 // Open reads the baseline. If that is to be written anew, it accepts every error that a baseline can hold.
@@ -65,7 +66,11 @@ func (p *Policy) Sort(f *finding.Finding) Fate {
 		return Waived
 	}
 	f.Severity = p.severity.Of(*f)
-	return p.SortUnwaived(Fault{Failure: oracles.Failure{Finding: *f}})
+	fault := Fault{Failure: oracles.Failure{Finding: *f}}
+	if f.Waiver = p.Baseline.WhyMeant(fault); f.Waiver != "" {
+		return Meant
+	}
+	return p.SortUnwaived(fault)
 }
 
 // SortUnwaived takes a fault that is at the severity which the user chose.

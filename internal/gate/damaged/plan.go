@@ -32,6 +32,7 @@ func (s *search) plan(ctx context.Context) error {
 			}
 		}
 		s.choose(s.mutations[first:])
+		p.addCrashes()
 	}
 	if len(s.firsts) == 0 {
 		return nil
@@ -160,7 +161,7 @@ func (p *planner) add(ctx context.Context, original hostile.BaseSave) (loads boo
 	if len(mutants) == 0 && !isFirst {
 		return true, nil
 	}
-	base, err := NewBase(ctx, p.runner, p.version, original, unsteadyPaths(p.found))
+	base, err := NewBase(ctx, p.runner, p.version, original, slices.Concat(unsteadyPaths(p.found), p.valid.Tally(p.runner.Versions.Current()).Varying()))
 	if base == nil {
 		return false, err
 	}
@@ -172,6 +173,18 @@ func (p *planner) add(ctx context.Context, original hostile.BaseSave) (loads boo
 		p.mutations = append(p.mutations, &mutation{Mutant: a, base: base})
 	}
 	return true, nil
+}
+
+// addCrashes takes over the changed real saves that the game has broken down on, so that they are grouped with the rest.
+func (p *planner) addCrashes() {
+	for _, crash := range p.valid.Tally(p.version).Crashes {
+		base := &Base{BaseSave: Of(p.runner.Game, p.version, schema.Value{}, crash.Real), version: p.version, loads: true, unsteady: []string{""}}
+		mutant := hostile.Mutant{
+			Mutation: hostile.Mutation{Name: "near-real", Pattern: crash.Path, What: crash.What, Demand: hostile.MustSurvive, Large: true, Blind: crash.Path == ""},
+			Make:     func() (formats.Save, error) { return crash.Save, nil },
+		}
+		p.mutations = append(p.mutations, &mutation{Mutant: mutant, base: base, chosen: true})
+	}
 }
 
 // choose picks among one version's mutations, evenly, as many as --cases and the size of the saves allow.

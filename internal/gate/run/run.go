@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/reports"
@@ -26,8 +27,16 @@ type Options struct {
 	Engine string
 	// Saves is the most saves that a freeze keeps; 0 means 16.
 	Saves int
+	// NextVersions holds, by kind, a listed version that has nothing in the history, for a freeze to start.
+	NextVersions map[string]string
 	// UpdateBaseline records the errors that a check finds as known.
 	UpdateBaseline bool
+	// Rerecord traces each version as if it had no record.
+	Rerecord bool
+	// FatesOnly keeps a trace to the fates, and leaves out the changes that only the laws need.
+	FatesOnly bool
+	// OnError, if set, is given each error that can be meant, with the faults that it stands for.
+	OnError func(id string, faults []corpus.Known)
 	// ForReport adds to a result what only a report shows: changes, measurements and the text of small saves.
 	ForReport bool
 	// ReplayCommand returns the command that replays a finding. If it is nil, no finding is stored.

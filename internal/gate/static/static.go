@@ -22,11 +22,14 @@ type reader struct {
 	options  run.Options
 	notes    *run.Notes
 	findings []finding.Finding
+	// isLearned names the versions whose steps are not judged here.
+	isLearned func(version string) bool
 }
 
 // Check returns what the history shows with no game running. With an error, it returns what it found even so.
-func Check(ctx context.Context, p *project.Project, options run.Options, notes *run.Notes) ([]finding.Finding, error) {
-	r := &reader{project: p, options: options, notes: notes}
+// The trace answers for the steps of a version that is learned from the loader.
+func Check(ctx context.Context, p *project.Project, options run.Options, notes *run.Notes, isLearned func(version string) bool) ([]finding.Finding, error) {
+	r := &reader{project: p, options: options, notes: notes, isLearned: isLearned}
 	r.checkSteps()
 	r.checkContent()
 	r.checkIdentities()
@@ -52,7 +55,7 @@ func (r *reader) checkSteps() {
 		isOfSlots := change.Rule == finding.SchemaSlotsMoved || change.Rule == finding.SchemaSlotsRemoved
 		if r.project.HasLiveStep && change.Version == current && !isOfSlots {
 			unbumped = append(unbumped, change)
-		} else {
+		} else if !r.isLearned(change.Version) {
 			others = append(others, change)
 		}
 	}

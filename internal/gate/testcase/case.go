@@ -53,7 +53,7 @@ func (c Case) As(check *Check) Case {
 // WithValue returns the case with a save made from another value.
 func (c Case) WithValue(v schema.Value) Case {
 	c.Value, c.Save = v, nil
-	c.File, c.Real, c.Unread, c.LoadsUnmarked = "", false, nil, false
+	c.File, c.Real, c.Traced, c.Unread, c.LoadsUnmarked = "", false, false, nil, false
 	c.ID, c.Minimal = "", false
 	return c
 }

@@ -61,7 +61,7 @@ func plainSize(v *project.Version, value schema.Value) int {
 // mark and encoding if the game loads them only so.
 func (r *Runner) Calibrate(ctx context.Context, v *project.Version) error {
 	s, traits := r.sources[v], v.Traits()
-	if s == nil || len(v.Saves) == 0 || v.IsOpaque() || traits == registry.Custom || traits.Engine.NeedsRealSave {
+	if (s == nil && !r.IsLearned(v.Label)) || len(v.Saves) == 0 || v.IsOpaque() || traits == registry.Custom || traits.Engine.NeedsRealSave {
 		return nil
 	}
 	firstFrozen := slices.IndexFunc(v.Saves, func(s corpus.StoredSave) bool { return s.Frozen })
@@ -76,7 +76,7 @@ func (r *Runner) Calibrate(ctx context.Context, v *project.Version) error {
 	candidates := []formats.Format{v.SaveFormat, formats.Like(v.SaveFormat, sample.Data())}
 	saves := make([]formats.Save, len(candidates))
 	for i, candidate := range candidates {
-		saves[i], _ = formats.EncodeSave(candidate, s.At(Fullest), v.Schema.Root)
+		saves[i], _ = formats.EncodeSave(candidate, r.anyValueOf(v), r.rootOf(v, nil))
 	}
 	if saves[0].Equal(saves[1]) {
 		return nil
@@ -89,6 +89,13 @@ func (r *Runner) Calibrate(ctx context.Context, v *project.Version) error {
 		}
 	}
 	return nil
+}
+
+func (r *Runner) anyValueOf(v *project.Version) schema.Value {
+	if s := r.sources[v]; s != nil {
+		return s.At(Fullest)
+	}
+	return r.realSavesOf(v).samples[0].Value
 }
 
 // FixForMarks is the advice for a save that loads only without its byte-order mark.

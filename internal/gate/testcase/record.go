@@ -104,7 +104,7 @@ func (r *Runner) StoredFindings() map[string][]Case {
 		c, err := r.Restore(stored)
 		if err != nil {
 			r.Notes.Skip("stored finding", stored.Version, "%s: %v", stored.ID, err)
-		} else if r.Wants(c.Check.Family) {
+		} else if r.Wants(c.Check.Family) && c.Check != Traced { // each run makes the whole trace anyway
 			cases[stored.Version] = append(cases[stored.Version], c)
 		}
 	}

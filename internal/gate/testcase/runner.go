@@ -33,6 +33,8 @@ type Runner struct {
 	Policy *accept.Policy
 
 	sources map[*project.Version]*Source
+	real    map[*project.Version]*realSaves
+	traces  map[*project.Version]*tracing
 	// slowest is the longest that a small case took to pass, in nanoseconds.
 	slowest atomic.Int64
 }
@@ -43,6 +45,10 @@ func NewRunner(p *project.Project, options run.Options) (*Runner, error) {
 	r := &Runner{
 		Options: options, Project: p, Game: p.Game, Versions: p.Versions,
 		Notes: &run.Notes{Kind: p.Config.Kind}, sources: map[*project.Version]*Source{},
+		real: map[*project.Version]*realSaves{}, traces: map[*project.Version]*tracing{},
+	}
+	for _, v := range p.Versions {
+		r.real[v], r.traces[v] = &realSaves{}, &tracing{}
 	}
 	return r, err
 }
@@ -78,7 +84,7 @@ func (r *Runner) Run(ctx context.Context, c Case) (Result, error) {
 	const smallSave = 16 << 10
 	start := time.Now()
 	c, err := r.withSaves(ctx, c)
-	c.Fixed = c.IsReference || c.Minimal
+	c.Fixed, c.Stored = c.IsReference || c.Minimal, c.Minimal
 	game, watcher := r.gameFor(c)
 	var verdict oracles.Verdict
 	if err == nil {
@@ -90,7 +96,7 @@ func (r *Runner) Run(ctx context.Context, c Case) (Result, error) {
 	}
 	verdict.Failures = append(verdict.Failures, game.InputHarmed(c.Check.Family, c.Version, watcher.harm)...)
 	took := time.Since(start)
-	isUsual := err == nil && verdict.Save.Size() < smallSave && !slices.ContainsFunc(verdict.Failures, oracles.Failure.IsHang)
+	isUsual := err == nil && c.Check != Traced && verdict.Save.Size() < smallSave && !slices.ContainsFunc(verdict.Failures, oracles.Failure.IsHang)
 	if isUsual && took > r.Slowest() {
 		r.slowest.Store(int64(took))
 	}
@@ -179,12 +185,13 @@ func (r *Runner) gameFor(c Case) (*oracles.Game, *watcher) {
 	if c.Brief && !w.times { // a load is timed alone
 		game.Reloader, _ = game.Target.(target.Reloader)
 	}
-	game.Target = w
+	game.Target, game.Tracer = w, r
 	if r.Policy != nil {
 		game.Excuse = func(f oracles.Failure) string { return r.Policy.Excuse(f, c.ID) }
 	}
 	if c.Unread != nil {
 		// What the game makes of a save that cannot be read may be as unreadable, through no fault of its own.
+		game.Tracer = nil
 		game.Describe = func(string) (*schema.Schema, formats.Format) { return nil, formats.Detect(nil) }
 	}
 	return &game, w

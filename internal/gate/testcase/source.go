@@ -7,7 +7,6 @@ import (
 	"github.com/leanovate/gopter"
 
 	"github.com/compatcheck/compatcheck/generators"
-	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
@@ -68,9 +67,9 @@ func (r *Runner) OpenSource(v *project.Version) (*Source, error) {
 	limits := r.Project.Config.Limits
 	options := generators.Options{
 		Format: v.SaveFormat, MaxSize: limits.Size, MaxDepth: limits.Depth,
-		Custom: r.customGenerators(v), From: r.realSaves(v), Varies: v.Traits().Engine.Varies,
+		Custom: r.customGenerators(v), From: r.savesToVary(v), Varies: v.Traits().Engine.Varies,
 	}
-	if options.From == nil && needsRealSave(v) {
+	if options.From == nil && (needsRealSave(v) || r.IsLearned(v.Label)) {
 		return nil, nil
 	}
 	if !v.IsOpaque() && (limits.Size > 0 || !holdsAnyValue(v)) {
@@ -95,12 +94,14 @@ func (r *Runner) OpenSource(v *project.Version) (*Source, error) {
 
 // CaseCount is the number of generated cases for a version that has a source.
 func (r *Runner) CaseCount(v *project.Version) int {
-	const ofRealSaves, forLongLived = 200, 500
+	const besideTrace, ofRealSaves, forLongLived = 24, 200, 500
 	s := r.sources[v]
 	planned, pairs := s.Cases.Planned(), s.Cases.Paired()
 	switch {
 	case r.Cases > 0:
 		return r.Cases
+	case r.IsLearned(v.Label):
+		return min(besideTrace, s.affordable())
 	case s.RealSize > 0:
 		return min(ofRealSaves, s.affordable())
 	case r.Abilities().LongLived:
@@ -119,30 +120,21 @@ func (s *Source) affordable() int {
 	return max(fewest, budget/s.RealSize)
 }
 
-// realSaves returns the stored saves to vary, the smallest first, or nothing if
-// the version's saves are better built from its schema alone.
-func (r *Runner) realSaves(v *project.Version) []schema.Value {
+// savesToVary returns a few stored saves, the smallest first, or nothing for a version whose saves are built from its schema.
+func (r *Runner) savesToVary(v *project.Version) (saves []schema.Value) {
 	const mostVaried, largeSize = 4, 1 << 20
-	isEngines := v.Traits().Engine.NeedsRealSave
-	if (!isEngines && !v.Schema.Inferred) || v.Traits() == registry.Custom {
+	if !v.Schema.Inferred && !v.Traits().Engine.NeedsRealSave {
 		return nil
 	}
-	var saves []schema.Value
-	for _, stored := range v.Saves {
-		save, _, err := r.Project.Store.Read(stored)
-		if err != nil {
-			continue // reported when the save has its turn
-		}
-		if value, err := v.Decode(save); err == nil && value.Exists() && v.Schema.Validate(value) == nil {
-			saves = append(saves, value)
-			slices.SortStableFunc(saves, func(a, b schema.Value) int { return a.Size() - b.Size() })
-			saves = saves[:min(len(saves), mostVaried)]
+	for _, sample := range r.realSavesOf(v).samples {
+		if v.Schema.Validate(sample.Value) == nil && len(saves) < mostVaried {
+			saves = append(saves, sample.Value)
 		}
 	}
-	// An inferred schema does not say what a link may point at, nor all that holds a large save together.
-	if len(saves) == 0 || (!isEngines && saves[0].Size() < largeSize && !slices.ContainsFunc(saves, v.Traits().Graph.HasIDs)) {
+	if saves == nil {
 		return nil
 	}
+	slices.SortStableFunc(saves, func(a, b schema.Value) int { return a.Size() - b.Size() })
 	most := max(largeSize, 2*saves[0].Size())
 	return slices.DeleteFunc(saves, func(save schema.Value) bool { return save.Size() > most })
 }

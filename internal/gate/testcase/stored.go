@@ -40,6 +40,7 @@ func (r *Runner) StoredJobs(v *project.Version) (jobs []Job, finish func() (misf
 			if !r.isTried(v, read) {
 				return Case{}, nil
 			}
+			read.Traced = r.IsTraced(v, stored)
 			return r.AsReference(read.Case), nil
 		})
 	}

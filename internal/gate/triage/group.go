@@ -34,6 +34,10 @@ type Group struct {
 
 	// Fate is set once the run's result is made.
 	Fate accept.Fate
+	// IsBeyondExcuse means that the game loads nothing, or ignores what it loads.
+	IsBeyondExcuse bool
+	// absorbed holds the groups that are reported with this one.
+	absorbed []*Group
 	// preface is what the run as a whole adds to the message of any one failure.
 	preface string
 }
@@ -73,6 +77,15 @@ func (g *Group) fault() accept.Fault {
 		f.SameAs = new(g.SameCauseAs.fault())
 	}
 	return f
+}
+
+// Faults returns those of the group, and of all that are reported with it.
+func (g *Group) Faults() []accept.Fault {
+	faults := []accept.Fault{g.fault()}
+	for _, other := range g.absorbed {
+		faults = append(faults, other.Faults()...)
+	}
+	return faults
 }
 
 // NoteCase counts one more case that shows the group.

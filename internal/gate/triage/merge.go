@@ -44,6 +44,7 @@ func (g *Group) absorb(other *Group) {
 		}
 		return list
 	}
+	g.absorbed = append(g.absorbed, other)
 	g.AlsoVersions = add(g.AlsoVersions, g.Version, append([]string{other.Version}, other.AlsoVersions...)...)
 	g.AlsoPaths = add(g.AlsoPaths, g.Path, append([]string{other.Path}, other.AlsoPaths...)...)
 }
@@ -57,7 +58,15 @@ func (t *Triage) nearerTheCause(a, b *Group) int {
 		}
 		return -1
 	}
-	return cmp.Or(t.age(a)-t.age(b), a.rank()-b.rank(), len(b.FoundAt)-len(a.FoundAt), strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
+	return cmp.Or(a.follows()-b.follows(), t.age(a)-t.age(b), a.rank()-b.rank(), len(b.FoundAt)-len(a.FoundAt), strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
+}
+
+// follows is 1 for a change from the record, which any broken law says more of.
+func (g *Group) follows() int {
+	if g.Rule.Fault() == finding.Changed {
+		return 1
+	}
+	return 0
 }
 
 func (t *Triage) age(g *Group) int {
@@ -99,7 +108,7 @@ func (g *Group) isReportedWith(other *Group) bool {
 		return true
 	case g.isAboutValue() && other.isAboutValue():
 		isSameField := a.Field != nil && a.Field == b.Field && a.Field.Type.Kind != schema.KindAny
-		return isSameCause || isSamePath || isSameField || g.turnedUpAt(other) || other.turnedUpAt(g)
+		return isSameCause || isSamePath || isSameField || g.turnedUpAt(other) || other.turnedUpAt(g) || g.holds(other) || other.holds(g)
 	case a.Fatal && b.Fatal:
 		isNamedAlike := g.Rule == other.Rule && a.CauseName != "" && a.CauseName == b.CauseName
 		return isNamedAlike || (isSamePath && g.Rule.Fault() == other.Rule.Fault())
@@ -112,6 +121,15 @@ func (g *Group) isReportedWith(other *Group) bool {
 
 func (g *Group) turnedUpAt(other *Group) bool { return g.FoundAt != "" && g.FoundAt == other.Path }
 
+// holds reports whether the trace has found a fault in a whole part of the save, in which another group's value lies or comes from.
+func (g *Group) holds(other *Group) bool {
+	if g.Best().Test.Check != testcase.Traced || g.follows() > 0 {
+		return false
+	}
+	from := other.Best().From
+	return parts.Within(other.Path, g.Path) || (from != "" && schema.IsAt(from, g.Path))
+}
+
 // mergeWholeStructs turns the loss of every field of a struct into the loss of the struct.
 func (t *Triage) mergeWholeStructs(groups []*Group) []*Group {
 	for i := 0; i < len(groups); i++ {
@@ -121,6 +139,7 @@ func (t *Triage) mergeWholeStructs(groups []*Group) []*Group {
 			continue
 		}
 		own := *g
+		g.absorbed = nil
 		g.Path, g.AlsoPaths = parent, nil
 		for _, sibling := range siblings {
 			if sibling == g {

@@ -29,10 +29,22 @@ func (t *Triage) Sort(result *reports.Result, loads Loads) []*Group {
 	for _, g := range byFate[accept.Waived] {
 		result.Waived = append(result.Waived, t.runner.Project.Finish(g.Finding))
 	}
+	for _, g := range t.mergeByReason(byFate[accept.Meant]) {
+		result.Waived = append(result.Waived, t.runner.Project.Finish(g.Placed()))
+	}
 	for _, g := range t.merge(byFate[accept.Known]) {
 		result.Known = append(result.Known, t.runner.Project.Finish(g.Placed()))
 	}
 	return t.merge(byFate[accept.New])
+}
+
+func (t *Triage) mergeByReason(groups []*Group) (merged []*Group) {
+	for len(groups) > 0 {
+		hasReason := func(g *Group) bool { return g.Waiver == groups[0].Waiver }
+		merged = append(merged, t.merge(slices.DeleteFunc(slices.Clone(groups), func(g *Group) bool { return !hasReason(g) }))...)
+		groups = slices.DeleteFunc(slices.Clone(groups), hasReason)
+	}
+	return merged
 }
 
 func (t *Triage) fateOf(g *Group, loads Loads) accept.Fate {
@@ -42,7 +54,7 @@ func (t *Triage) fateOf(g *Group, loads Loads) accept.Fate {
 		g.Fix = "check that the target handles this version and writes its save where it is asked to, and that `format`, the stamp and the schema match the game's saves; " +
 			"to give the version up, set `oldest`"
 	}
-	isIgnored := g.isAboutValue() && g.Version == t.runner.Versions.Current().Label && loads.IgnoresInput
+	isIgnored := g.isAboutValue() && g.Version == t.runner.Versions.Current().Label && (loads.IgnoresInput || g.Best().IgnoresInput)
 	if isIgnored {
 		g.preface = "No value of a save comes back. "
 		g.Fix = "check that the target loads the file that it is given, and saves that game and not a new one"
@@ -57,10 +69,16 @@ func (t *Triage) fateOf(g *Group, loads Loads) accept.Fate {
 		g.Fix += "; if this cause is accepted too, give it a waiver of its own"
 	}
 	if isIgnored || (isTotal && loads.Nothing) {
-		g.Severity = finding.Error
+		g.Severity, g.IsBeyondExcuse = finding.Error, true
 		return accept.New
 	}
 	g.Severity = t.runner.Project.Config.Severity.Of(g.Finding)
+	if g.Waiver = t.policy.Baseline.WhyMeant(g.fault()); g.Waiver != "" {
+		return accept.Meant
+	}
+	if g.Rule.Fault() == finding.Trimmed && g.Severity == finding.Warning && t.runner.HasRecord(t.runner.Versions.Find(g.Version)) {
+		return accept.Off // the record has it, and any change to it fails
+	}
 	return t.policy.SortUnwaived(g.fault())
 }
 

@@ -52,6 +52,15 @@ func (t *Triage) Record(result testcase.Result) {
 	}
 }
 
+// RecordTraced takes in the failures of a trace, which has confirmed each and keeps to real saves.
+func (t *Triage) RecordTraced(result testcase.Result) {
+	for _, f := range result.Verdict.Failures {
+		g := NewGroup(result.Failure(f))
+		g.Confirmed, g.Shrunk, g.CaseID = true, true, accept.OfTrace
+		t.Add(g)
+	}
+}
+
 // Add returns the group that now stands for the one found.
 func (t *Triage) Add(found *Group) *Group {
 	const mostKept = 3

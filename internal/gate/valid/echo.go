@@ -4,6 +4,7 @@ import (
 	"maps"
 	"sync"
 
+	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -24,7 +25,7 @@ func fieldValuesIn(root *schema.Type, v schema.Value) map[fieldValue]bool {
 	const mostItems = 64
 	values := map[fieldValue]bool{}
 	eachField(root, v, mostItems, func(f *schema.Field, part schema.Value) bool {
-		values[fieldValue{f, hashOfValue(part)}] = true
+		values[fieldValue{f, testcase.HashOfValue(part)}] = true
 		return true
 	})
 	return values

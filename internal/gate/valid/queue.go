@@ -26,6 +26,8 @@ type finished struct {
 	task                task
 	valueHash, saveHash uint64
 	storedValues        storedValues
+	// isDeclined means that the game did not load a changed real save, which it need not.
+	isDeclined bool
 }
 
 // A queue puts some of one version's saves through the game, in order.
@@ -39,7 +41,7 @@ type queue struct {
 
 // Run puts saves of a version through the game. It stops early once the version has failed outright too often.
 func (s *Saves) Run(ctx context.Context, v *project.Version, jobs []testcase.Job) error {
-	return s.runUntil(ctx, v, jobs, func() bool { return s.tallies[v].Stopped })
+	return s.runUntil(ctx, v, jobs, func() bool { return s.tallies[v].Stopped || s.tallies[v].isTooSlow })
 }
 
 // runStored goes on whatever has failed, short of failures that each take long.
@@ -96,6 +98,9 @@ func (q *queue) settle(ctx context.Context, f finished) (again bool, err error) 
 
 func (q *queue) note(f finished) {
 	q.count(f)
+	if q.noteCrash(f) {
+		return
+	}
 	q.tally.storedValues.add(f.storedValues)
 	q.found.Record(f.Result)
 	if f.Applied && !f.FailedOutright() {
@@ -114,7 +119,7 @@ func (q *queue) runBatch(ctx context.Context, batch []task) ([]finished, error) 
 		}
 		all[i] = f
 		q.runner.Progress(fmt.Sprintf("version %s: save %d of %d", q.version.Label, batch[i].index+1, q.total))
-		if f.FailedOutright() {
+		if f.FailedOutright() || slices.ContainsFunc(f.Verdict.Failures, oracles.Failure.TakesLong) {
 			return parallel.ErrEnough
 		}
 		return nil
@@ -135,7 +140,7 @@ func (q *queue) runTask(ctx context.Context, t task) (f finished, err error) {
 	}
 	c = q.avoiding(q.version, c, t.again)
 	if isGenerated := c.Save == nil && c.Writer == nil && !c.Minimal; isGenerated && c.Check.IsOrdinary() && !t.again {
-		f.valueHash = hashOfValue(c.Value)
+		f.valueHash = testcase.HashOfValue(c.Value)
 		if q.claims.isRepeat(f.valueHash, t.index) {
 			return finished{}, nil
 		}
@@ -144,6 +149,7 @@ func (q *queue) runTask(ctx context.Context, t task) (f finished, err error) {
 	f.Result, err = q.runner.RunStored(ctx, c)
 	f.saveHash, f.storedValues = q.hashOfGiven(f), q.storedValuesIn(f.Result)
 	q.observe(f)
+	f.isDeclined = !f.Real && f.Verdict.Resaved == nil && q.runner.IsLearned(c.Version)
 	f.Verdict.Resaved, f.Verdict.State = nil, schema.Value{}
 	if len(f.Verdict.Failures) == 0 {
 		f.Verdict.Save, f.Save, f.Value = nil, nil, schema.Value{}
@@ -174,7 +180,7 @@ func (q *queue) count(f finished) {
 		t.Count(f.Check.Family)
 		return
 	}
-	if !f.FailedOutright() {
+	if !f.FailedOutright() && !f.isDeclined {
 		t.loaded++
 	}
 	if f.Verdict.Compared {
@@ -196,9 +202,9 @@ func (q *queue) hashOfGiven(f finished) uint64 {
 	isToday := f.Version == q.runner.Versions.Current().Label
 	switch {
 	case !f.Applied || !isToday || !f.Value.Exists() || !q.runner.Abilities().State:
-		return HashOfSave(f.Verdict.Save)
+		return testcase.HashOfSave(f.Verdict.Save)
 	case f.valueHash != 0:
 		return f.valueHash
 	}
-	return hashOfValue(f.Value)
+	return testcase.HashOfValue(f.Value)
 }

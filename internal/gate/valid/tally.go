@@ -7,6 +7,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/gate/triage"
 	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/internal/trace"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 )
@@ -30,6 +31,12 @@ type Tally struct {
 	storedValues storedValues
 	causes       []*cause
 	costs        []testcase.Cost
+
+	// trace is nil unless the version was traced.
+	trace *trace.Trace
+	// Crashes holds the changed real saves that the game broke down on. IsTooSlow means that one of them took long.
+	Crashes   []trace.Crash
+	isTooSlow bool
 }
 
 // Count adds a case of a family.
@@ -79,6 +86,9 @@ func (s *Saves) Row(v *project.Version, isStranded func() bool) reports.Version 
 			row.Status = row.Status.Worse(g.Status())
 		}
 	}
+	if t.trace != nil {
+		row.Places = PlacesOf(t.trace)
+	}
 	switch {
 	case t.Judged == 0 && row.Status == finding.StatusLoads:
 		row.Status = finding.StatusUntested
@@ -100,7 +110,9 @@ func (s *Saves) Row(v *project.Version, isStranded func() bool) reports.Version 
 	} else if t.Compared == 0 && row.Status == finding.StatusLoads {
 		row.Note = reports.NoteUncompared
 	}
-	if t.drawn > 0 && !t.Stopped {
+	if t.trace != nil && s.runner.IsLearned(v.Label) {
+		row.Coverage = coverageOfTrace(t.trace)
+	} else if t.drawn > 0 && !t.Stopped {
 		drawn := s.runner.Source(v).Cases.Coverage(t.drawn)
 		fields, missed := t.values.fields()
 		row.Coverage = &reports.Coverage{Fields: fields, Choices: reports.Count(drawn.Choices), Edges: reports.Count(drawn.Edges), Missed: append(missed, drawn.Missed...)}
@@ -126,4 +138,12 @@ func spreadOf(values []int64) reports.Spread {
 	slices.Sort(values)
 	percentile := func(p int) int64 { return values[(len(values)*p+99)/100-1] }
 	return reports.Spread{Median: percentile(50), P99: percentile(99)}
+}
+
+// Varying returns the patterns that the trace has seen to differ from load to load.
+func (t *Tally) Varying() []string {
+	if t.trace == nil {
+		return nil
+	}
+	return t.trace.Varying
 }

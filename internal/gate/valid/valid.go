@@ -64,14 +64,24 @@ func (s *Saves) Check(ctx context.Context) error {
 	}
 	for _, v := range s.runner.Versions {
 		s.noteUncompared(v)
+		if s.runner.IsLearned(v.Label) || !s.wantsTrace(v) {
+			continue
+		}
+		if err := s.checkTrace(ctx, v); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
 func (s *Saves) checkVersion(ctx context.Context, v *project.Version, findings []testcase.Case, stored []testcase.Job) error {
 	tally := s.tallies[v]
-	tally.values = coverageOf(s.runner.Game.Upgrader, v)
 	if err := s.runner.Calibrate(ctx, v); err != nil {
+		return err
+	}
+	if !s.runner.IsLearned(v.Label) {
+		tally.values = coverageOf(s.runner.Game.Upgrader, v)
+	} else if err := s.checkTrace(ctx, v); err != nil {
 		return err
 	}
 	if err := s.Run(ctx, v, testcase.Ready(findings...)); err != nil {
@@ -92,7 +102,7 @@ func (s *Saves) checkVersion(ctx context.Context, v *project.Version, findings [
 
 func (s *Saves) noteLimitsOf(v *project.Version) {
 	family := testcase.CheckFor(v).Family
-	if !s.runner.Wants(family) || v.Retired || s.runner.Source(v) != nil {
+	if !s.runner.Wants(family) || v.Retired || s.runner.Source(v) != nil || s.runner.IsLearned(v.Label) {
 		return
 	}
 	reason := "its saves are varied from real ones, and none that fits its schema is in its saves folder"

@@ -23,7 +23,7 @@ func OfProject(cfg *config.Config) []Place {
 		places = append(places, Place{kind.BaselineFile(), "the baseline"})
 		// Not the history's whole folder, as that may be the project's own.
 		labels, _ := corpus.Open(kind.History).Labels() // the run reports a history that cannot be read
-		for _, name := range slices.Concat(kind.Versions, labels, []string{label.Findings, "content.json"}) {
+		for _, name := range slices.Concat(kind.Versions, labels, []string{label.Findings, "content.json", corpus.AcceptedFile}) {
 			places = append(places, Place{filepath.Join(kind.History, name), "part of the history"})
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -25,7 +26,7 @@ func (r *Redactor) AddSchema(s *schema.Schema) {
 		r.AddPublic(t.SlotNames...)
 		for _, f := range t.Fields {
 			r.AddPublic(f.Default.Text())
-			if s.Inferred && !gameID.MatchString(f.Name) {
+			if s.Inferred && !isGamesOwn(f.Name) {
 				addWords(r.likelyPublic, f.Name)
 			} else {
 				r.AddPublic(f.Name)
@@ -85,13 +86,14 @@ func (r *Redactor) addFile(data []byte) {
 }
 
 var (
-	// gameID is the form of a map's key that is taken for one of the game's, such as iron_sword.
-	gameID = regexp.MustCompile(`^(?:[a-z][\w/:-]*|[-\d.,]{0,10})$`)
+	shortNumber = regexp.MustCompile(`^[-\d.,]{0,10}$`)
 	// memberName is the form of a key that is taken for a field's name, where no schema says which it is.
 	memberName = regexp.MustCompile(`^[\w$<>/:-]*$`)
 	// slotName is the form of a file's name that is taken for the game's or a developer's.
 	slotName = regexp.MustCompile(`^[\w.-]*$`)
 )
+
+func isGamesOwn(key string) bool { return infer.IsGameID(key) || shortNumber.MatchString(key) }
 
 // addValue takes a nil type for a value that no schema describes.
 func (r *Redactor) addValue(v schema.Value, t *schema.Type) {
@@ -141,7 +143,7 @@ func (r *Redactor) addMember(m schema.Member, owner *schema.Type) {
 }
 
 func (r *Redactor) addKey(key string, t *schema.Type) {
-	if !gameID.MatchString(key) {
+	if !isGamesOwn(key) {
 		r.addValue(schema.String(key), t)
 	}
 }

@@ -130,14 +130,21 @@ func replace(text string, spans []span, marker func(hidden string) string) strin
 // Fields are told apart by name, in whichever result they are. One that is not listed is redacted in full.
 var (
 	// identifiers are what scripts and later commands go by.
-	identifiers = strings.Fields("ID Rule Severity Status Outcome Verdict Kind Version Versions AlsoVersions Parent Only Shards Check Key Finding Commit Date")
+	identifiers = strings.Fields("ID Rule Severity Status Fate Outcome Verdict Kind Version Versions AlsoVersions Parent Only Shards Check Key Finding Commit Date")
 	// projectsOwn name the project's files, or are its developers' words or ours.
-	projectsOwn = strings.Fields("Config Baseline Corpus Folder Source Input Replay Fix Waiver Subject Target Name Gives Add Note")
-	patterns    = strings.Fields("Path AlsoPaths FoundAt")
+	projectsOwn = strings.Fields("Config Baseline Corpus Folder Source Input Replay Fix Waiver Subject Target Name Gives Add Note Why")
+	patterns    = strings.Fields("Path AlsoPaths FoundAt To")
 )
 
 // Value redacts in place the result of any command, or a finding, that it is given a pointer to.
 func (r *Redactor) Value(result any) { r.newScope().walk(reflect.ValueOf(result), "") }
+
+// Copy returns a finding, redacted, and leaves that as it is.
+func (r *Redactor) Copy(f finding.Finding) finding.Finding {
+	f.Needs, f.Steps, f.AlsoPaths = slices.Clone(f.Needs), slices.Clone(f.Steps), slices.Clone(f.AlsoPaths)
+	r.Value(&f)
+	return f
+}
 
 // Message returns a finding's message, redacted, and leaves the finding as it is.
 func (r *Redactor) Message(f finding.Finding) string {
@@ -208,7 +215,7 @@ func (s *scope) place(pointer string) string {
 	segments := strings.Split(pointer, "/")
 	for i, segment := range segments {
 		key := segment[strings.Index(segment, "=")+1:] // of a list's item, as in id=sword
-		if !gameID.MatchString(key) && s.text(schema.Unescape(key)) != schema.Unescape(key) {
+		if !isGamesOwn(key) && s.text(schema.Unescape(key)) != schema.Unescape(key) {
 			segments[i] = "*"
 		}
 	}

@@ -1,0 +1,124 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// checkSecondLoad holds the game to loading what it has just written, with no further change.
+func (t *tracer) checkSecondLoad(b *base, e *experiment) {
+	const mostLookedInto = 12
+	if len(t.driftIn(b, e)) == 0 || t.looked == mostLookedInto {
+		return
+	}
+	t.looked++
+	e = t.narrowed(b, e)
+	const repeats = 3
+	for range repeats {
+		t.learnNoiseOf(e.save, b.seen, e.Value)
+		if e.again.Value.Exists() {
+			t.learnNoiseOf(e.Saved, e.Value, e.again.Value)
+		}
+	}
+	drifts := t.driftIn(b, e)
+	for _, v := range drifts {
+		t.drifts[v.Path] = true
+		v.Base, v.Save = b.Name, e.save
+		for _, c := range e.changes[:min(len(e.changes), 4)] {
+			v.Needs = append(v.Needs, c.place+" = "+c.to.Brief())
+		}
+		if len(e.changes) > 0 {
+			v.Cause = "drift after " + e.changes[0].pattern
+		}
+		t.violate(v)
+	}
+}
+
+func (t *tracer) learnNoiseOf(save formats.Save, like, result schema.Value) {
+	if again := t.load(save, like); again.Value.Exists() {
+		t.noise.learn(t.Today.root, result, again.Value)
+	}
+}
+
+// narrowed returns an experiment with as few of the changes as halving finds that still drifts.
+func (t *tracer) narrowed(b *base, e *experiment) *experiment {
+	path := t.driftIn(b, e)[0].Path
+	stillDrifts := func(part *experiment) bool {
+		return slices.ContainsFunc(t.driftIn(b, part), func(v Violation) bool { return v.Path == path })
+	}
+	for len(e.changes) > 1 {
+		part := t.run(b, e.changes[:len(e.changes)/2])
+		if !stillDrifts(part) {
+			part = t.run(b, e.changes[len(e.changes)/2:])
+		}
+		if !stillDrifts(part) {
+			break
+		}
+		e = part
+	}
+	return e
+}
+
+// driftIn returns what an experiment's second load changed, at the patterns that are not known for it.
+func (t *tracer) driftIn(b *base, e *experiment) (drifts []Violation) {
+	add := func(v Violation) {
+		isListed := slices.ContainsFunc(drifts, func(other Violation) bool { return Within(v.Path, other.Path) })
+		if !isListed && !t.isKnownDrift(v.Path) {
+			drifts = append(drifts, v)
+		}
+	}
+	switch {
+	case e.again == nil || t.failure() != nil:
+		return nil
+	case !e.again.Value.Exists():
+		if t.drifts[""] {
+			return nil
+		}
+		return []Violation{{Law: Unloadable, Outcome: e.again.Outcome}}
+	}
+	var d differ
+	d.compare(address{typ: t.Today.root}, e.Value, e.again.Value, 0)
+	for _, p := range d.pairings {
+		isShuffled := p.isReordered() && !t.noise.orders[p.name] && !p.hasFreeOrder()
+		isResized := p.saved.Len() != p.loaded.Len() && !t.noise.memberships[p.name]
+		if (isShuffled || isResized) && !t.IsTidied(e.Value, p.pointer) {
+			add(Violation{Law: Drift, Path: p.pattern, At: p.name, Loaded: p.saved, Again: p.loaded})
+		}
+	}
+	for _, found := range d.found {
+		if t.noise.covers(found) || isLoadCount(found.name, found.before, found.after) || t.isLateDefault(b, found) || t.IsTidied(e.Value, found.pointer) {
+			continue
+		}
+		at := found.address
+		if found.whole != nil {
+			at = *found.whole
+		}
+		add(Violation{Law: Drift, Path: at.pattern, At: at.name, Loaded: e.Value.At(at.pointer), Again: e.again.Value.At(at.pointer)})
+	}
+	return drifts
+}
+
+func (t *tracer) isKnownDrift(path string) bool {
+	for ; path != ""; path = parentOf(path) {
+		if t.drifts[path] {
+			return true
+		}
+	}
+	return false
+}
+
+// isLateDefault reports whether a second load only fills in what no load was given a value for.
+func (t *tracer) isLateDefault(b *base, d difference) bool {
+	if d.before.Exists() && !isEmpty(d.before) && d.before.Kind() != schema.NullValue {
+		return false
+	}
+	return isBlank(d.after) || (!b.seen.At(d.pointer).Exists() && !b.result.At(d.pointer).Exists())
+}
+
+// hasFreeOrder reports whether a list's order means nothing, by its type.
+func (p pairing) hasFreeOrder() bool {
+	t := p.shape(p.saved)
+	return t != nil && (t.Kind == schema.KindSet || len(t.ItemKey) > 0)
+}

@@ -1,0 +1,237 @@
+package trace
+
+import (
+	"math"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// An edged leaf stands for its place among the changes that go past the real values.
+type edged struct {
+	*node
+	base *base
+	// came holds what came back for each value that the game accepted, and isRejected the values that it did not.
+	came       map[string]schema.Value
+	isRejected map[string]bool
+}
+
+// keeps reports whether a value was tried, and came back as it was.
+func (e *edged) keeps(v schema.Value) bool { return hasArrived(v, e.came[v.String()]) }
+
+// An edge returns a value to try in a leaf's place, or the zero Value.
+type edge func(t *tracer, e *edged) schema.Value
+
+// edges are tried in order, each at every place at once. The ordinary ones come first.
+var edges = []edge{
+	knownValue(0), knownValue(1), knownValue(2), knownValue(3),
+	plainEdge(1, ""), plainEdge(-1, "Zoë Ångström"), plainEdge(0, "名前 🎲 x"),
+	further(300, 1, `a "b" \c/ <d>&`), further(70_000, 300, " a b "), further(5_000_000_000, 70_000, strings.Repeat("abcdefghij", 30)),
+	manyDigits, bound(func(t *schema.Type) schema.Value { return t.Min }), bound(func(t *schema.Type) schema.Value { return t.Max }),
+}
+
+func knownValue(nth int) edge {
+	return func(t *tracer, e *edged) schema.Value {
+		known := t.usable(e.node, t.survey.known(e.node))
+		if nth >= len(known) || isNumber(e.value) {
+			return schema.Value{}
+		}
+		return known[nth]
+	}
+}
+
+// plainEdge has a number for the numbers, and a text for the places that take any. With no text it finds out which those are.
+func plainEdge(number int64, text string) edge {
+	return func(t *tracer, e *edged) schema.Value {
+		switch {
+		case isNumber(e.value):
+			return like(e.value, number)
+		case text == "":
+			return t.unusedText(e.node)
+		}
+		return t.freeText(e, text)
+	}
+}
+
+// further tries a larger number only where a smaller one was kept.
+func further(number, after int64, text string) edge {
+	return func(t *tracer, e *edged) schema.Value {
+		x, _ := e.value.Float()
+		switch {
+		case !isNumber(e.value):
+			return t.freeText(e, text)
+		case x < float64(number) && (x >= float64(after) || e.keeps(like(e.value, after))):
+			return like(e.value, number)
+		}
+		return schema.Value{}
+	}
+}
+
+func (t *tracer) freeText(e *edged, text string) schema.Value {
+	if isNumeral(e.value.Text()) || isTime(e.value.Text()) || !e.keeps(t.unusedText(e.node)) {
+		return schema.Value{}
+	}
+	return schema.String(text)
+}
+
+// manyDigits tries more digits than real saves have, where those hold fractions or integers of over 32 bits. It also tries the empty text.
+func manyDigits(t *tracer, e *edged) schema.Value {
+	x, _ := e.value.Float()
+	switch {
+	case !isNumber(e.value):
+		return t.freeText(e, "")
+	case e.value.Kind() == schema.FloatValue && math.Abs(x) < 100:
+		return schema.Float(math.Trunc(x) + 0.12345)
+	case e.value.Kind() == schema.IntValue && x > 1e13:
+		return schema.Int(1<<53 + 1)
+	}
+	return schema.Value{}
+}
+
+func bound(of func(*schema.Type) schema.Value) edge {
+	return func(_ *tracer, e *edged) schema.Value {
+		if t := e.withoutOptional(); t != nil {
+			return of(t)
+		}
+		return schema.Value{}
+	}
+}
+
+// tryEdges gives one leaf of each place that has an effect the values that no real save has there.
+func (t *tracer) tryEdges() {
+	isTaken := map[string]bool{}
+	for _, b := range t.bases {
+		var leaves []*edged
+		for _, n := range b.root.leaves() {
+			if n.probe == nil || isTaken[n.place] || n.value.Kind() == schema.BoolValue || (n.probe.arrival == nil && n.probe.outcomes() == 0) {
+				continue
+			}
+			isTaken[n.place] = true
+			e := &edged{node: n, base: b, came: map[string]schema.Value{n.value.String(): n.landed()}, isRejected: map[string]bool{}}
+			leaves = append(leaves, e)
+		}
+		for _, next := range edges {
+			t.tryEdge(b, leaves, next)
+		}
+	}
+}
+
+func (t *tracer) tryEdge(b *base, leaves []*edged, next edge) {
+	var changes []change
+	byNode := map[*node]*edged{}
+	for _, e := range leaves {
+		to := t.usable(e.node, []schema.Value{next(t, e)})
+		if len(to) == 0 || e.isRejected[to[0].String()] || e.isKey {
+			continue
+		}
+		if _, wasTried := e.came[to[0].String()]; !wasTried {
+			changes, byNode[e.node] = append(changes, change{e.node, to[0]}), e
+		}
+	}
+	if len(changes) == 0 {
+		return
+	}
+	accepted, rejected := t.try(b, t.MostToIsolate, changes)
+	// One value may be changed because of another, so what does not come back is tried alone, and what looks wrong first.
+	var suspect, other [][]change
+	for _, e := range accepted {
+		landings := t.landings(b, e)
+		for i, c := range e.changes {
+			switch leaf := byNode[c.node]; {
+			case len(e.changes) == 1 || c.probe.arrival == nil || hasArrived(c.to, landings[i]):
+				t.noteEdge(leaf, e, c, landings[i])
+			case leaf.harmIn(c.to, landings[i]) != nil:
+				suspect = append(suspect, []change{c})
+			default:
+				other = append(other, []change{c})
+			}
+		}
+	}
+	alone := append(suspect, other...)
+	accepted, rejectedAlone := t.try(b, 0, alone[:min(len(alone), t.MostToIsolate)]...)
+	for _, e := range accepted {
+		t.noteEdge(byNode[e.changes[0].node], e, e.changes[0], t.landings(b, e)[0])
+	}
+	for _, e := range append(rejected, rejectedAlone...) {
+		c := e.changes[0]
+		byNode[c.node].isRejected[c.to.String()] = true
+		if e.save != nil {
+			t.tested = append(t.tested, c.fact(b, string(rejection(e)), false))
+		}
+	}
+}
+
+// landings returns for each change of an experiment what the result has where such changes arrive.
+func (t *tracer) landings(b *base, e *experiment) []schema.Value {
+	byPointer, arrived := map[string]schema.Value{}, map[[2]string]schema.Value{}
+	for _, d := range t.effectsOf(b, e) {
+		byPointer[d.pointer] = d.after
+		arrived[[2]string{d.pattern, plainKey(d.after)}] = d.after
+	}
+	values := make([]schema.Value, len(e.changes))
+	for i, c := range e.changes {
+		to := c.probe.arrival
+		if to == nil {
+			continue
+		}
+		value, hasChanged := byPointer[to.pointer]
+		if !hasChanged {
+			value = to.before
+		}
+		// A list that is sorted by the value has it at another index.
+		if elsewhere := arrived[[2]string{to.pattern, plainKey(c.to)}]; !hasArrived(c.to, value) && hasArrived(c.to, elsewhere) && c.column != nil {
+			value = elsewhere
+		}
+		values[i] = value
+	}
+	return values
+}
+
+func (t *tracer) noteEdge(leaf *edged, e *experiment, c change, came schema.Value) {
+	b := leaf.base
+	if c.probe.arrival == nil {
+		leaf.came[c.to.String()] = c.to // so that larger values are tried too
+		return
+	}
+	leaf.came[c.to.String()] = came
+	if hasArrived(c.to, came) {
+		t.tested = append(t.tested, c.fact(b, string(Kept), true))
+		return
+	}
+	t.tested = append(t.tested, c.fact(b, came.Brief(), false))
+	if h := leaf.harmIn(c.to, came); h != nil && !t.IsTidied(b.result, c.probe.arrival.pointer) {
+		law := Corruption
+		if h.isMild {
+			law = Trim
+		}
+		t.violateWith(b, e, Violation{Law: law, Cause: h.cause, Detail: h.sentence, Loaded: came})
+	}
+}
+
+// harmIn recognises what became of a value that was tried at an edge.
+func (e *edged) harmIn(given, came schema.Value) *harm {
+	h := harmTo(given, came)
+	switch {
+	case isBounded(e.withoutOptional()) && came.Exists() && (h == nil || h.isMild):
+		return &harm{sentence: "The schema allows that value."}
+	case h != nil && h.isMild && isNumber(given) && hasArrived(came, e.value) && !e.keeps(e.probe.responses[0].to):
+		return nil // it is at a bound
+	case h == nil && isBlank(given) && isNumber(given) && e.takesZeroForUnset(came):
+		return &harm{sentence: "Zero is taken for a value that was never set."}
+	}
+	return h
+}
+
+// takesZeroForUnset reports whether the number that came back for zero cannot be a lower bound, as a smaller one is kept.
+func (e *edged) takesZeroForUnset(came schema.Value) bool {
+	y, isNumber := came.Float()
+	return isNumber && (e.keeps(like(e.value, -1)) || (e.keeps(like(e.value, 1)) && (y > 1 || y < 0)))
+}
+
+func (c change) fact(b *base, result string, isUsual bool) Fact {
+	if result == string(target.Crashed) || result == string(target.Hung) {
+		result = string(target.Refused) // the hostile checks report those
+	}
+	return Fact{Path: c.pattern, When: c.name + " is " + c.to.Brief(), Result: result, Save: b.Name, IsUsual: isUsual}
+}

@@ -1,0 +1,219 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/compatcheck/compatcheck/internal/infer"
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A Fate is what a load does with a value.
+type Fate string
+
+// The fates.
+const (
+	Kept       Fate = "kept"
+	Moved      Fate = "moved"
+	Converted  Fate = "converted"
+	Recomputed Fate = "recomputed"
+	Lost       Fate = "lost"
+	Unchecked  Fate = "unchecked"
+)
+
+// Fates lists them in the order of the manual.
+var Fates = []Fate{Kept, Moved, Converted, Recomputed, Lost, Unchecked}
+
+// A verdict is the fate of one leaf.
+type verdict struct {
+	fate Fate
+	// to is where the value goes.
+	to *address
+	// why says more of a leaf that is unchecked or recomputed, or whose loss is declared.
+	why string
+	// isDeclared means that the history gives the value up.
+	isDeclared bool
+}
+
+// A judge gives each leaf of the real saves its verdict, by its own changes or by those of others like it.
+type judge struct {
+	*tracer
+	// byName and byPattern hold the leaves that were changed, and arrivals those of them whose change arrived, by where.
+	byName, byPattern map[class][]*node
+	arrivals          map[string]*node
+	// returned holds the different values that came back at each place, and isEverAway the places where one did not.
+	returned   map[string]map[string]bool
+	isEverAway map[string]bool
+
+	verdicts map[*node]verdict
+}
+
+func (t *tracer) newJudge() *judge {
+	j := &judge{
+		tracer: t, byName: map[class][]*node{}, byPattern: map[class][]*node{}, arrivals: map[string]*node{},
+		returned: map[string]map[string]bool{}, isEverAway: map[string]bool{}, verdicts: map[*node]verdict{},
+	}
+	for _, n := range t.probed {
+		if len(n.probe.responses) == 0 {
+			continue
+		}
+		j.byName[n.ofName()] = append(j.byName[n.ofName()], n)
+		j.byPattern[n.ofPattern()] = append(j.byPattern[n.ofPattern()], n)
+		j.noteReturn(n)
+		for _, d := range n.probe.responses[len(n.probe.responses)-1].effects {
+			if n.probe.arrival != nil && !isSameName(d.name, n.name) && d.after.Equal(n.probe.arrival.after) {
+				j.arrivals[d.name] = n
+			}
+		}
+	}
+	for _, b := range t.bases {
+		for _, n := range b.root.leaves() {
+			j.noteReturn(n)
+		}
+	}
+	return j
+}
+
+func (j *judge) noteReturn(n *node) {
+	switch {
+	case n.holdsNothing():
+	case !n.isBack:
+		j.isEverAway[n.name] = true
+	case j.returned[n.name] == nil:
+		j.returned[n.name] = map[string]bool{plainKey(n.value): true}
+	default:
+		j.returned[n.name][plainKey(n.value)] = true
+	}
+}
+
+func (j *judge) verdictOn(b *base, n *node) verdict {
+	v, isKnown := j.verdicts[n]
+	if !isKnown {
+		v = j.decide(b, n)
+		j.verdicts[n] = v
+	}
+	return v
+}
+
+func (j *judge) decide(b *base, n *node) verdict {
+	switch {
+	case n.isSetAnew():
+		return verdict{fate: Recomputed, why: "each save sets it anew"}
+	case j.noise.has(n.name):
+		return verdict{fate: Unchecked, why: "it varies by itself"}
+	case n.holdsNothing():
+		return verdict{fate: Unchecked, why: "no save has a value here"}
+	case n.probe != nil && len(n.probe.responses) > 0:
+		return j.byEvidence(n, n)
+	}
+	for _, alike := range [][]*node{j.byName[n.ofName()], j.byPattern[n.ofPattern()]} {
+		if len(alike) == 0 || !j.mayChange(b, n) {
+			continue
+		}
+		// It is lost only if all like it are.
+		i := slices.IndexFunc(alike, func(other *node) bool { return j.byEvidence(other, other).fate != Lost })
+		v := j.byEvidence(n, alike[max(0, i)])
+		if v.fate != Lost || !n.isBack || alike[0].name == n.name {
+			return v
+		}
+	}
+	return j.byComparison(b, n)
+}
+
+// byComparison judges a leaf that could not be changed, by whether its value is still there.
+func (j *judge) byComparison(b *base, n *node) verdict {
+	isRenamed := n.returned.Text() != "" && !n.value.HoldsBytes() && j.Own != j.Today
+	switch {
+	case n.isBack && n.isTag:
+		return verdict{fate: Kept, to: &n.address}
+	case n.isBack || isRenamed || (n.isGone && b.has(j.Today.root, anywhere, n.value)):
+		return verdict{fate: Unchecked, why: "it could not be changed"}
+	case j.mayChange(b, n) || (n.isTag && n.isGone && len(n.parent.children) > 1):
+		return verdict{fate: Unchecked, why: "no change to it was tried"}
+	}
+	return verdict{fate: Lost}
+}
+
+// byEvidence judges a leaf by the changes to another, or to itself.
+func (j *judge) byEvidence(n, changed *node) verdict {
+	p := changed.probe
+	answered := slices.IndexFunc(p.responses, func(r response) bool { return len(r.effects) > 0 })
+	switch {
+	case p.isReference:
+		return verdict{fate: Kept, to: &n.address}
+	case p.arrival != nil && (isSameName(p.arrival.name, changed.name) || p.arrival.place == changed.place):
+		return verdict{fate: Kept, to: &n.address}
+	case p.arrival != nil:
+		return verdict{fate: Moved, to: &p.arrival.address}
+	case answered < 0:
+		return j.withoutEffect(n, changed)
+	}
+	effects := p.responses[answered].effects
+	isOwnOrGone := func(d difference) bool { return isSameName(d.name, changed.name) || !d.after.Exists() }
+	if n.isBack && p.outcomes() < 2 && !slices.ContainsFunc(effects, func(d difference) bool { return !isOwnOrGone(d) }) {
+		return verdict{fate: Unchecked, why: "the game takes no other value"}
+	}
+	own := slices.IndexFunc(effects, func(d difference) bool { return isSameName(d.name, changed.name) })
+	return verdict{fate: Converted, to: &effects[max(0, own)].address}
+}
+
+func (j *judge) withoutEffect(n, changed *node) verdict {
+	responses := changed.probe.responses
+	isRejected := func(r response) bool {
+		return r.status == target.Refused || r.status == target.Crashed || r.status == target.Hung
+	}
+	isRealName := func(r response) bool {
+		return r.isIgnored() && slices.ContainsFunc(j.survey.known(changed), r.to.Equal)
+	}
+	if mayBeName(changed.value) && slices.ContainsFunc(responses, isRejected) && n.returned.Text() != "" {
+		return verdict{fate: Converted, to: &n.address} // the game knows the name, and has another for it
+	}
+	if !slices.ContainsFunc(responses, response.isIgnored) {
+		return verdict{fate: Unchecked, why: "the game refused every change"}
+	}
+	if !n.isBack {
+		return verdict{fate: Lost}
+	}
+	// The value may be of no use in this one item.
+	for _, other := range slices.Concat(j.byName[n.ofName()], j.byName[class{n.ofName().path, false}]) {
+		if other.probe.arrival != nil && isSameName(other.probe.arrival.name, other.name) {
+			return verdict{fate: Kept, to: &n.address}
+		}
+	}
+	switch {
+	case j.isEverAway[n.name]:
+		return verdict{fate: Lost}
+	case j.isRecomputed(n):
+		return verdict{fate: Recomputed}
+	case mayBeName(changed.value) && !slices.ContainsFunc(responses, isRealName):
+		return verdict{fate: Unchecked, why: "no save has another name here, and the game takes none that is made up"}
+	case len(changed.probe.waiting) > 0:
+		return verdict{fate: Unchecked, why: "too few changes to it were tried"}
+	}
+	return verdict{fate: Lost}
+}
+
+// isRecomputed judges a leaf that has no effect, and that comes back in every real save.
+func (j *judge) isRecomputed(n *node) bool {
+	// To be a copy of another value proves nothing while both are blank.
+	isBlankCopy := j.arrivals[n.name] != nil && isBlank(n.value)
+	return len(j.returned[n.name]) > 1 || (j.responsive[n.name] && !isBlankCopy)
+}
+
+// landed returns what the loaded save has where a leaf's changes arrive.
+func (n *node) landed() schema.Value {
+	if n.isBack {
+		return n.value
+	}
+	if n.probe == nil || n.probe.arrival == nil || (isSameName(n.probe.arrival.name, n.name) && n.returned.Exists()) {
+		return n.returned
+	}
+	return n.probe.arrival.before
+}
+
+// isLoadCount reports whether a value is one that each load adds one to, by its name.
+func isLoadCount(name string, before, after schema.Value) bool {
+	x, wasNumber := before.Float()
+	y, isNumber := after.Float()
+	return wasNumber && isNumber && y == x+1 && infer.CountsLoads(lastKey(name))
+}

@@ -1,0 +1,173 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/parallel"
+	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A Load is what the game made of a save.
+type Load struct {
+	target.Outcome
+	// Value is what it then held or wrote. It is the zero Value if the save did not load, or the result cannot be read.
+	Value schema.Value
+}
+
+// An experiment is one load of a real save with some changes.
+type experiment struct {
+	changes []change
+	// save is nil if the format cannot hold the changes, and Load is then empty.
+	save formats.Save
+	Load
+	// again is the load of what the game wrote, if that differs from what it was given.
+	again *Load
+}
+
+func (e *experiment) isAccepted() bool { return e.Value.Exists() }
+
+// costOfSlow is how many loads a hang or a restart of the game counts as.
+const costOfSlow = 12
+
+func (e *experiment) cost() int {
+	switch {
+	case e.save == nil:
+		return 0
+	case e.Status == target.Hung || e.CostsRestart || e.Exhausted:
+		return costOfSlow
+	}
+	return 1
+}
+
+// load gives the game a save. After an error every load is empty, and the trace ends with that error.
+func (t *tracer) load(save formats.Save, like schema.Value) Load {
+	if t.failure() != nil {
+		return Load{}
+	}
+	loaded, err := t.game.Load(t.ctx, save, like)
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.Loads++
+	if t.err == nil {
+		t.err = err
+	}
+	return loaded
+}
+
+func (t *tracer) failure() error {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.err == nil {
+		t.err = t.ctx.Err()
+	}
+	return t.err
+}
+
+func (t *tracer) run(b *base, changes []change) *experiment {
+	e := &experiment{changes: changes}
+	value := changed(b.Value, changes)
+	if e.save = t.game.Write(value); e.save == nil {
+		return e
+	}
+	given := t.game.View(value)
+	e.Load = t.load(e.save, given)
+	if e.isAccepted() && !t.FatesOnly && len(t.noise.between(t.Today.root, given, e.Value)) > 0 {
+		e.again = new(t.load(e.Saved, e.Value))
+	}
+	return e
+}
+
+// runEach makes an experiment of each set of changes, and takes in what holds for any of them.
+func (t *tracer) runEach(b *base, sets [][]change) []*experiment {
+	all := make([]*experiment, len(sets))
+	for i := range all {
+		all[i] = &experiment{}
+	}
+	_, _ = parallel.Do(t.ctx, t.Jobs, len(sets), func(i int) error {
+		all[i] = t.run(b, sets[i])
+		return nil
+	})
+	for _, e := range all {
+		t.spent += e.cost()
+		if e.save != nil {
+			t.Tried(e.save)
+		}
+		if e.isAccepted() {
+			t.checkSecondLoad(b, e)
+		}
+	}
+	return all
+}
+
+// try makes each set of changes, and halves a set that the game does not accept until it finds the changes to blame.
+// It returns the experiments that were accepted, and those of one change that was not. It gives up after about so many loads.
+func (t *tracer) try(b *base, budget int, sets ...[]change) (accepted, rejected []*experiment) {
+	const atOnce = 8 // and depth first, so that a small budget still gets down to a few single changes
+	limit := min(t.spent+len(sets)+budget, t.MostLoads)
+	for len(sets) > 0 && t.spent < limit && t.failure() == nil {
+		n := min(len(sets), atOnce, max(1, (limit-t.spent)/atOnce))
+		var halves [][]change
+		for _, e := range t.runEach(b, sets[:n]) {
+			switch half := len(e.changes) / 2; {
+			case e.isAccepted():
+				accepted = append(accepted, e)
+			case half == 0:
+				rejected = append(rejected, e)
+				t.noteRejection(b, e)
+			default:
+				halves = append(halves, e.changes[:half], e.changes[half:])
+			}
+		}
+		sets = append(halves, sets[n:]...)
+	}
+	return accepted, rejected
+}
+
+// A Crash is a changed save that the game broke down on. The change may not have been valid, so it is for the hostile checks.
+type Crash struct {
+	// Path is the place that was changed, and What completes "a save ...".
+	Path, What string
+	Real, Save formats.Save
+}
+
+func (t *tracer) noteRejection(b *base, e *experiment) {
+	if len(e.changes) == 0 || e.save == nil {
+		return
+	}
+	c := e.changes[0]
+	if isBounded(c.withoutOptional()) && !c.to.IsContainer() {
+		t.violate(Violation{Law: Refused, Path: c.pattern, At: c.name, Given: c.to, Base: b.Name, Save: e.save, Outcome: e.Outcome})
+		return
+	}
+	isKnown := slices.ContainsFunc(t.Crashes, func(other Crash) bool { return other.Path == c.pattern })
+	if !isKnown && (e.Status == target.Crashed || e.Status == target.Hung || e.Saving) {
+		t.Crashes = append(t.Crashes, Crash{Path: c.pattern, What: "with " + c.String(), Real: b.Save, Save: e.save})
+	}
+}
+
+func (c change) String() string {
+	if c.to.IsContainer() {
+		return counted(c.to.Len(), "item") + " at " + c.place
+	}
+	return c.to.Brief() + " at " + c.place
+}
+
+// control loads a real save again, so that a clock which has ticked since is not taken for an effect.
+func (t *tracer) control(b *base) {
+	if again := t.load(b.rewritten, b.seen); again.Value.Exists() {
+		t.noise.learn(t.Today.root, b.result, again.Value)
+	}
+}
+
+// effectsOf returns how an experiment's result differs from the real save's.
+func (t *tracer) effectsOf(b *base, e *experiment) []difference {
+	effects := t.noise.between(t.Today.root, b.result, e.Value)
+	for _, d := range effects {
+		if d.whole == nil {
+			t.responsive[d.name] = true
+		}
+	}
+	return effects
+}

@@ -1,0 +1,256 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+func (j *judge) findsAnyLoss() bool {
+	return slices.ContainsFunc(j.bases, func(b *base) bool {
+		return slices.ContainsFunc(b.root.leaves(), func(n *node) bool { return j.verdictOn(b, n).fate == Lost })
+	})
+}
+
+// A tally counts the leaves below a part of a save that are lost, and those that are not.
+type tally struct{ lost, others int }
+
+// A lostPart is a part of a real save that is lost whole.
+type lostPart struct {
+	*node
+	base *base
+}
+
+// checkLosses reports each part that is lost whole, at its pattern unless others of that are kept.
+func (j *judge) checkLosses() {
+	var parts []lostPart
+	isPartlyKept := map[string]bool{}
+	for _, b := range j.bases {
+		tallies := map[*node]tally{}
+		j.count(b, b.root, tallies)
+		for _, n := range lostWhole(b.root, tallies) {
+			parts = append(parts, lostPart{n, b})
+		}
+		b.root.each(func(n *node) { isPartlyKept[n.pattern] = isPartlyKept[n.pattern] || tallies[n].others > 0 })
+	}
+	if len(parts) > 1 && j.ignoresInput() {
+		j.violate(Violation{Law: Loss, Base: j.bases[0].Name, Save: j.bases[0].Save})
+		return
+	}
+	places := map[string][]string{}
+	for _, part := range parts {
+		if !slices.Contains(places[part.pattern], part.place) {
+			places[part.pattern] = append(places[part.pattern], part.place)
+		}
+	}
+	const mostByKey = 3
+	for _, part := range parts {
+		v := j.lossOf(part)
+		if isPartlyKept[part.pattern] {
+			v.Parts = []string{part.name + " " + part.value.String()}
+		}
+		if isPartlyKept[part.pattern] && len(places[part.pattern]) <= mostByKey {
+			v.Path, v.Cause = part.place, "lost "+part.pattern
+		}
+		j.violate(v)
+	}
+}
+
+// ignoresInput reports whether no change to any place had an effect, and no telling value came back.
+func (j *judge) ignoresInput() bool {
+	for n, v := range j.verdicts {
+		if v.fate != Lost && v.fate != Unchecked && !n.isSetAnew() && !n.isTag {
+			return false
+		}
+	}
+	return j.Own == j.Today
+}
+
+func (j *judge) count(b *base, n *node, tallies map[*node]tally) tally {
+	var sum tally
+	for _, child := range n.children {
+		part := j.count(b, child, tallies)
+		sum.lost += part.lost
+		sum.others += part.others
+	}
+	if n.isLeaf() {
+		switch v := j.verdictOn(b, n); {
+		case v.fate == Lost && !v.isDeclared:
+			sum.lost = 1
+		case n.holdsNothing() || (n.isGone && (v.fate == Unchecked || n.isSetAnew() || n.isDropped())):
+		default:
+			sum.others = 1
+		}
+	}
+	tallies[n] = sum
+	return sum
+}
+
+// isDropped reports whether a leaf's other values arrive, and its real one does not: it may be the name of an item that the game drops.
+func (n *node) isDropped() bool {
+	return n.probe != nil && n.probe.arrival != nil && !n.landed().Exists()
+}
+
+// isLikeItsNeighbour reports whether the nearest other value gives the very same result as the real one.
+func (p *probe) isLikeItsNeighbour() bool { return len(p.responses) > 0 && p.responses[0].isIgnored() }
+
+// lostWhole returns the parts in which all is lost: those that are gone, and else the smallest that holds all the loss.
+func lostWhole(n *node, tallies map[*node]tally) (parts []*node) {
+	switch sum := tallies[n]; {
+	case sum.lost == 0:
+		return nil
+	case sum.others == 0 && (n.parent != nil || n.isLeaf()):
+		holder := slices.IndexFunc(n.children, func(child *node) bool { return tallies[child].lost == sum.lost })
+		if holder < 0 || n.isGone || n.value.Kind() == schema.ListValue || n.isMap(n.value) {
+			return []*node{n}
+		}
+	}
+	for _, child := range n.children {
+		parts = append(parts, lostWhole(child, tallies)...)
+	}
+	return parts
+}
+
+// lossOf shows a loss by a real value that does not come back, or failing that by a changed one.
+func (j *judge) lossOf(part lostPart) Violation {
+	b := part.base
+	lost := slices.DeleteFunc(part.leaves(), func(n *node) bool { return j.verdictOn(b, n).fate != Lost })
+	v := Violation{Law: Loss, Path: part.pattern, At: part.name, Given: part.value, Loaded: part.returned, Base: b.Name, Save: b.Save}
+	if !part.isLeaf() && !part.isGone {
+		v.Loaded = b.result.At(part.pointer)
+	}
+	if len(lost) == 0 {
+		return v
+	}
+	if source := j.arrivals[lost[0].name]; source != nil {
+		v.Detail = "Its place gets the value of " + source.place + "."
+	}
+	if slices.ContainsFunc(lost, func(n *node) bool { return !n.isBack && (!isBlank(n.value) || !n.isGone) }) {
+		return v
+	}
+	for _, n := range lost {
+		if n.probe == nil {
+			continue
+		}
+		if i := slices.IndexFunc(n.probe.responses, response.isIgnored); i >= 0 {
+			value := changed(b.Value, []change{{n, n.probe.responses[i].to}})
+			v.At, v.Given, v.Loaded, v.Save = n.name, n.probe.responses[i].to, n.value, j.game.Write(value)
+			v.Detail = strings.TrimSpace("The real saves hold " + n.value.Brief() + " there, which hides it. " + v.Detail)
+			if n.isGone {
+				v.Loaded = schema.Value{}
+			}
+			break
+		}
+	}
+	return v
+}
+
+// excuseDeclared marks the lost leaves that the history gives up.
+func (j *judge) excuseDeclared(b *base) {
+	const mostAsked = 8 // of a pattern, as each costs an upgrade of the whole save
+	asked, answers := map[string]int{}, map[string]bool{}
+	for _, n := range b.root.leaves() {
+		v := j.verdictOn(b, n)
+		if v.fate != Lost {
+			continue
+		}
+		if asked[n.pattern] < mostAsked {
+			asked[n.pattern]++
+			answers[n.pattern] = j.IsGivenUp(b.Value, changed(b.Value, []change{{n, another(n.value)}})) || j.IsTidied(b.seen, n.pointer)
+		}
+		if answers[n.pattern] {
+			v.isDeclared, v.why = true, "the history gives it up"
+			j.verdicts[n] = v
+		}
+	}
+}
+
+func another(v schema.Value) schema.Value {
+	switch {
+	case v.Kind() == schema.BoolValue:
+		return schema.Bool(!v.Bool())
+	case isNumber(v) && stepped(v, 1).Exists():
+		return stepped(v, 1)
+	}
+	return schema.String(steppedText(v.Text(), 1))
+}
+
+// excuseOmitted spares an item that the writer leaves out because it holds nothing, such as a stack of 0.
+func (j *judge) excuseOmitted(b *base) {
+	b.root.each(func(item *node) {
+		if !item.isGone || item.parent == nil || item.parent.isGone || item.isLeaf() {
+			return
+		}
+		leaves := item.leaves()
+		bringsItBack := func(n *node) bool {
+			return isBlank(n.value) && j.verdictOn(b, n).fate == Kept && n.isDropped()
+		}
+		if !slices.ContainsFunc(leaves, bringsItBack) {
+			return
+		}
+		for _, n := range leaves {
+			if j.verdictOn(b, n).fate == Lost {
+				j.verdicts[n] = verdict{fate: Kept, to: &n.address}
+			}
+		}
+	})
+}
+
+// checkRealValues looks at each value of a real save that has an effect, and does not arrive as it was.
+func (j *judge) checkRealValues(b *base) {
+	for _, n := range b.root.leaves() {
+		verdict := j.verdictOn(b, n)
+		isContent := n.typ != nil && n.typ.Content != "" // the catalogue says what becomes of it
+		if n.isBack || verdict.to == nil || isContent || j.IsTidied(b.seen, n.pointer) {
+			continue
+		}
+		v := Violation{Path: n.pattern, At: n.name, Given: n.value, Loaded: n.landed(), Base: b.Name, Save: b.Save}
+		isInPlace := isSameName(verdict.to.name, n.name)
+		isUnconverted := verdict.fate != Converted && n.probe != nil
+		switch harm := harmTo(n.value, v.Loaded); {
+		case isSameValue(n.typ, n.value, v.Loaded) || isLoadCount(n.name, n.value, v.Loaded):
+			continue
+		case harm != nil && (isUnconverted || !harm.isMild) && !j.isRenaming(n, harm):
+			v.Law, v.Cause, v.Detail = Corruption, harm.cause, harm.sentence
+		case n.isDropped() && (isBlank(n.value) || j.isInLostPart(b, n)):
+			continue
+		case isUnconverted && (n.probe.isLikeItsNeighbour() || (n.isDropped() && n.parent.value.Kind() == schema.ListValue)):
+			v.Parts = []string{n.name + " " + n.value.String()}
+		case isInPlace && v.Loaded.Exists() && j.Own == j.Today:
+			v.Parts = []string{n.name + " " + n.value.String()}
+		default:
+			continue
+		}
+		j.violate(v)
+	}
+	j.checkSwaps(b)
+}
+
+func (j *judge) isInLostPart(b *base, n *node) bool {
+	return n.parent.isGone && slices.ContainsFunc(n.parent.leaves(), func(other *node) bool { return j.verdictOn(b, other).fate == Lost })
+}
+
+// isRenaming reports whether an old text that seems to be cut short is rather a name that the game has a shorter one for.
+func (j *judge) isRenaming(n *node, h *harm) bool {
+	if !h.isMild || n.value.Kind() != schema.StringValue || j.Own == j.Today || n.probe == nil {
+		return false
+	}
+	return !n.probe.isLikeItsNeighbour()
+}
+
+func (j *judge) checkSwaps(b *base) {
+	for _, n := range b.root.leaves() {
+		verdict, other := j.verdictOn(b, n), j.arrivals[n.name]
+		if verdict.fate != Moved || other == nil || j.Today.members[n.pattern] == 0 || n.probe == nil {
+			continue
+		}
+		to := n.probe.responses[len(n.probe.responses)-1].to
+		j.violate(Violation{
+			Law: Swap, Path: n.place, At: n.name, Given: to, Loaded: other.value, FoundAt: verdict.to.place,
+			Cause:  "swap " + min(n.place, other.place, verdict.to.place),
+			Detail: "Its own place gets the value of " + other.place + ".",
+			Base:   b.Name, Save: j.game.Write(changed(b.Value, []change{{n, to}})),
+		})
+	}
+}
