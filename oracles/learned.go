@@ -62,7 +62,8 @@ func (g *Game) learned(ctx context.Context, family finding.Family, c Case) (Verd
 		return verdict, nil
 	}
 	verdict.Compared = true
-	if verdict.Failures, err = g.declaredFailures(ctx, family, c, verdict); err != nil || c.Traced {
+	verdict.Failures, err = g.declaredFailures(ctx, family, c, verdict)
+	if err != nil || c.Traced {
 		return verdict, err
 	}
 	violations, err := g.examine(ctx, c, verdict, outcome)
@@ -139,8 +140,18 @@ func (g *Game) isDeclared(c Case, d schema.Difference, upgraded, state schema.Va
 	}
 	// A list or map with more or fewer parts may only have today's content, and the trace finds any part that is lost.
 	isResized := !d.Expected.Exists() || (d.Expected.IsContainer() && d.Actual.Len() > d.Expected.Len())
-	event := g.Upgrader.Origin(c.Version, c.Value, d.Path).Event
-	return event != 0 && (!isResized || event != schema.Renamed)
+	origin := g.Upgrader.Origin(c.Version, c.Value, d.Path)
+	if origin.Event == 0 {
+		return isReplaced(origin.Saved, d.Expected)
+	}
+	return !isResized || origin.Event != schema.Renamed
+}
+
+// isReplaced reports whether the history has another name for a member or an arm that the samples of its version do not show.
+func isReplaced(saved, expected schema.Value) bool {
+	isRenamed := func(a, b schema.Value) bool { return a.Text() != "" && b.Text() != "" && a.Text() != b.Text() }
+	return isRenamed(saved, expected) ||
+		slices.ContainsFunc(saved.Members(), func(m schema.Member) bool { return isRenamed(m.Value, expected.Get(m.Key)) })
 }
 
 // IsGivenUp reports whether, by the history, two saves of a version load alike.

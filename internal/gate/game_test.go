@@ -188,3 +188,9 @@ func textOf(t testing.TB, result *reports.Result) string {
 }
 
 func single(text string) formats.Save { return formats.SingleFile([]byte(text)) }
+
+func read(t testing.TB, file string) string {
+	data, err := os.ReadFile(file)
+	require.NoError(t, err)
+	return string(data)
+}

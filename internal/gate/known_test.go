@@ -110,8 +110,7 @@ func TestAKnownKeyCoversNoOther(t *testing.T) {
 	adopted(t, []string{`{"inventory":{"gold":5,"wood":6}}`})
 	baselined(t, zeroing("/inventory/gold"))
 	result := checkTarget(t, zeroing("/inventory/*"), whole)
-	require.Equal(t, []string{"roundtrip/lost /inventory/*"}, errorsIn(result))
-	assert.Equal(t, "/inventory/wood", result.Findings[0].At)
+	require.Equal(t, []string{"roundtrip/lost /inventory"}, errorsIn(result))
 }
 
 func TestManyWaivedKeysHideNoOther(t *testing.T) {

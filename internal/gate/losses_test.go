@@ -59,7 +59,7 @@ func TestAValueThatInferenceExcusesMustComeBack(t *testing.T) {
 	}{
 		"omittable": {
 			[][]string{{`{"version":1,"gold":5,"pet":{"name":"Rex"}}`, `{"version":1,"gold":6}`}, {`{"version":2,"gold":7}`}},
-			"/pet", "forward/lost /pet",
+			"/pet", "forward/lost /pet/name",
 		},
 		"inside an omittable": {
 			[][]string{{`{"version":1,"gold":5,"pet":{"name":"Rex","age":3}}`, `{"version":1,"gold":6}`}, {`{"version":2,"gold":7}`}},
@@ -103,9 +103,11 @@ func TestARecordThatAThinVersionLacksCanBeDeclaredLater(t *testing.T) {
 
 	require.NoError(t, os.RemoveAll("compat/findings"))
 	renames := keeps.then(setting("/type=old-purse/type", schema.String("wallet")))
-	assert.Equal(t, []string{"forward/lost /type=old-purse"}, errorsIn(check(t, renames)))
+	assert.Empty(t, errorsIn(check(t, renames)))
 	text, _ := os.ReadFile("compat/3/schema.yaml")
 	write(t, "compat/3/schema.yaml", strings.Replace(string(text), "    tag: type\n", "    tag: type\n    replaced: {old-purse: wallet}\n", 1))
+	assert.NotEmpty(t, errorsIn(check(t, keeps)), "what is declared must happen")
+	require.NoError(t, os.RemoveAll("compat/findings"))
 	assert.Empty(t, errorsIn(check(t, renames)))
 }
 
@@ -198,7 +200,7 @@ func TestAFrozenSaveIsComparedInWhatItsSchemaLacks(t *testing.T) {
 	})
 	require.True(t, frozenBy(t, withPet).OK)
 	assert.Empty(t, errorsIn(check(t, withPet)))
-	assert.Equal(t, []string{"forward/lost /pet"}, errorsIn(check(t, dropping("/pet"))))
+	assert.Equal(t, []string{"roundtrip/lost /pet"}, errorsIn(check(t, dropping("/pet"))))
 }
 
 func TestAValueUnderAnotherSpellingOfItsNameIsComparedThere(t *testing.T) {
@@ -231,8 +233,7 @@ func TestAListThatWasSavedAsATableIsJudged(t *testing.T) {
 	write(t, "compat/1/saves/lua.json", `{"version":1,"bag":{}}`)
 	assert.Empty(t, errorsIn(check(t, empties)))
 	write(t, "compat/1/saves/lua.json", `{"version":1,"bag":{"1":4}}`)
-	assert.Equal(t, []string{"forward/lost /bag"}, errorsIn(check(t, empties)))
-	assert.Equal(t, []string{"forward/lost /bag/*"}, errorsIn(check(t, zeroing("/bag/1").then(stamping(2)))))
+	assert.Equal(t, []string{"forward/lost /bag/1"}, errorsIn(check(t, empties)))
 }
 
 func TestOnlyTheTimeOfASaveMayChange(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/schema"
@@ -56,8 +57,8 @@ func TestEachValueOfRealOldSavesIsMissed(t *testing.T) {
 				return given
 			})
 			result := checkWith(t, zeroes.then(keeps), options)
-			require.Len(t, result.Findings, 1, "%s in %s", at, filepath.Base(file))
-			f := result.Findings[0]
+			require.Len(t, errorsIn(result), 1, "%s in %s", at, filepath.Base(file))
+			f := result.Findings[slices.IndexFunc(result.Findings, func(f finding.Finding) bool { return f.Severity == finding.Error })]
 			assert.Equal(t, save.At(adoption.Stamp).Text(), f.Version)
 			assert.Equal(t, path.Base(at), path.Base(f.At), f.At)
 			tried++

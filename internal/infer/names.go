@@ -195,3 +195,6 @@ var gameID = regexp.MustCompile(`^[a-z][\w/:-]*$`)
 
 // IsGameID reports whether a map's key has the form of one of the game's own, such as iron_sword, and so is no player's text.
 func IsGameID(key string) bool { return gameID.MatchString(key) }
+
+// IsSameName reports whether two keys differ only in style, as maxHp and max_hp do.
+func IsSameName(a, b string) bool { return plain(a) == plain(b) }

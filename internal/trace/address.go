@@ -24,6 +24,8 @@ type address struct {
 	// isTag marks a union's tag, and isKey a member that identifies its object.
 	isTag, isKey bool
 	isVolatile   bool
+	// isDependent marks a field that the schema ties to others.
+	isDependent bool
 	// keys are those of the list that the part is an item of.
 	keys []string
 }
@@ -82,6 +84,7 @@ func (a address) member(object schema.Value, key string) address {
 		field := t.Field(key)
 		child.typ = field.Type
 		child.isKey = child.isKey || field.ID
+		child.isDependent = field.AtLeast+field.AtMost+field.Is+field.Check != ""
 		child.isVolatile = child.isVolatile || field.Volatile
 	}
 	return child

@@ -18,23 +18,27 @@ type base struct {
 	// pairings are those of the lists that do not come back as they were, and added the leaves that only the result has as they are.
 	pairings []pairing
 	added    []difference
+	// misread holds what the result lacks, and that of the rewritten save has.
+	misread []difference
+	// isRestored holds the names and values that a result had only once something was changed.
+	isRestored map[[2]string]bool
 	// holds counts the result's leaves by pattern and value.
 	holds map[[2]string]int
 }
 
 // open loads a real save. It returns nil for one that does not load, which the other checks report.
 func (t *tracer) open(sample Sample) *base {
-	b := &base{Sample: sample, seen: t.game.View(sample.Value)}
+	b := &base{Sample: sample, seen: t.game.View(sample.Value), isRestored: map[[2]string]bool{}}
 	first := t.load(sample.Save, b.seen)
 	if !first.Value.Exists() {
 		return nil
 	}
 	b.result = first.Value
 	t.noise.learnClocks(t.Today.root, b.seen, b.result)
+	eachLeaf(address{typ: t.Own.root}, b.seen, 0, func(at address, _ schema.Value) { t.noise.savedKeys[at.entry] = true })
+	t.rewrite(b)
 	b.compare(t.Own.root)
 	b.markStamps(t.Stamps)
-	b.root.each(func(n *node) { t.noise.savedKeys[n.entry] = true })
-	t.rewrite(b)
 	if !t.FatesOnly && len(t.noise.between(t.Today.root, b.seen, b.result)) > 0 {
 		t.checkSecondLoad(b, &experiment{save: sample.Save, Load: first, again: new(t.load(first.Saved, b.result))})
 	}
@@ -63,6 +67,9 @@ func (t *tracer) rewrite(b *base) {
 		t.learnNoiseOf(b.Save, b.seen, b.result)
 	}
 	// What still differs comes of the spelling, and is no effect of a change.
+	b.misread = slices.DeleteFunc(t.noise.between(t.Today.root, again.Value, b.result), func(d difference) bool {
+		return !d.before.Exists() || !b.seen.At(d.pointer).Equal(d.before)
+	})
 	b.result = again.Value
 }
 

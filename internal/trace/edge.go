@@ -213,7 +213,7 @@ func (t *tracer) noteEdge(leaf *edged, e *experiment, c change, came schema.Valu
 func (e *edged) harmIn(given, came schema.Value) *harm {
 	h := harmTo(given, came)
 	switch {
-	case isBounded(e.withoutOptional()) && came.Exists() && (h == nil || h.isMild):
+	case e.isBounded() && came.Exists() && (h == nil || h.isMild):
 		return &harm{sentence: "The schema allows that value."}
 	case h != nil && h.isMild && isNumber(given) && hasArrived(came, e.value) && !e.keeps(e.probe.responses[0].to):
 		return nil // it is at a bound

@@ -2,10 +2,10 @@ package trace
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/target"
-	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A Fate is what a load does with a value.
@@ -104,15 +104,15 @@ func (j *judge) decide(b *base, n *node) verdict {
 	case n.holdsNothing():
 		return verdict{fate: Unchecked, why: "no save has a value here"}
 	case n.probe != nil && len(n.probe.responses) > 0:
-		return j.byEvidence(n, n)
+		return j.byEvidence(b, n, n)
 	}
 	for _, alike := range [][]*node{j.byName[n.ofName()], j.byPattern[n.ofPattern()]} {
 		if len(alike) == 0 || !j.mayChange(b, n) {
 			continue
 		}
 		// It is lost only if all like it are.
-		i := slices.IndexFunc(alike, func(other *node) bool { return j.byEvidence(other, other).fate != Lost })
-		v := j.byEvidence(n, alike[max(0, i)])
+		i := slices.IndexFunc(alike, func(other *node) bool { return j.byEvidence(b, other, other).fate != Lost })
+		v := j.byEvidence(b, n, alike[max(0, i)])
 		if v.fate != Lost || !n.isBack || alike[0].name == n.name {
 			return v
 		}
@@ -135,7 +135,7 @@ func (j *judge) byComparison(b *base, n *node) verdict {
 }
 
 // byEvidence judges a leaf by the changes to another, or to itself.
-func (j *judge) byEvidence(n, changed *node) verdict {
+func (j *judge) byEvidence(b *base, n, changed *node) verdict {
 	p := changed.probe
 	answered := slices.IndexFunc(p.responses, func(r response) bool { return len(r.effects) > 0 })
 	switch {
@@ -146,7 +146,7 @@ func (j *judge) byEvidence(n, changed *node) verdict {
 	case p.arrival != nil:
 		return verdict{fate: Moved, to: &p.arrival.address}
 	case answered < 0:
-		return j.withoutEffect(n, changed)
+		return j.withoutEffect(b, n, changed)
 	}
 	effects := p.responses[answered].effects
 	isOwnOrGone := func(d difference) bool { return isSameName(d.name, changed.name) || !d.after.Exists() }
@@ -157,7 +157,7 @@ func (j *judge) byEvidence(n, changed *node) verdict {
 	return verdict{fate: Converted, to: &effects[max(0, own)].address}
 }
 
-func (j *judge) withoutEffect(n, changed *node) verdict {
+func (j *judge) withoutEffect(b *base, n, changed *node) verdict {
 	responses := changed.probe.responses
 	isRejected := func(r response) bool {
 		return r.status == target.Refused || r.status == target.Crashed || r.status == target.Hung
@@ -172,18 +172,25 @@ func (j *judge) withoutEffect(n, changed *node) verdict {
 		return verdict{fate: Unchecked, why: "the game refused every change"}
 	}
 	if !n.isBack {
+		if heir := b.heirOf(n); heir != "" && j.arrivals[heir] == nil && j.isRecomputed(n, heir) {
+			return verdict{fate: Recomputed}
+		}
 		return verdict{fate: Lost}
 	}
 	// The value may be of no use in this one item.
-	for _, other := range slices.Concat(j.byName[n.ofName()], j.byName[class{n.ofName().path, false}]) {
-		if other.probe.arrival != nil && isSameName(other.probe.arrival.name, other.name) {
-			return verdict{fate: Kept, to: &n.address}
-		}
+	alike := slices.Concat(j.byName[n.ofName()], j.byName[class{n.ofName().path, false}])
+	isKept := func(other *node) bool {
+		return other.probe.arrival != nil && isSameName(other.probe.arrival.name, other.name)
 	}
+	isRead := func(other *node) bool { return !slices.ContainsFunc(other.probe.responses, response.isIgnored) }
 	switch {
+	case slices.ContainsFunc(alike, isKept):
+		return verdict{fate: Kept, to: &n.address}
+	case slices.ContainsFunc(alike, isRead) && !j.isEverAway[n.name]:
+		return verdict{fate: Unchecked, why: "the game reads it only in some items, and takes no other value there"}
 	case j.isEverAway[n.name]:
 		return verdict{fate: Lost}
-	case j.isRecomputed(n):
+	case j.isRecomputed(n, n.name):
 		return verdict{fate: Recomputed}
 	case mayBeName(changed.value) && !slices.ContainsFunc(responses, isRealName):
 		return verdict{fate: Unchecked, why: "no save has another name here, and the game takes none that is made up"}
@@ -193,27 +200,34 @@ func (j *judge) withoutEffect(n, changed *node) verdict {
 	return verdict{fate: Lost}
 }
 
-// isRecomputed judges a leaf that has no effect, and that comes back in every real save.
-func (j *judge) isRecomputed(n *node) bool {
-	// To be a copy of another value proves nothing while both are blank.
-	isBlankCopy := j.arrivals[n.name] != nil && isBlank(n.value)
-	return len(j.returned[n.name]) > 1 || (j.responsive[n.name] && !isBlankCopy)
+// isRecomputed judges a leaf that has no effect, and whose value the result has under a name.
+func (j *judge) isRecomputed(n *node, name string) bool {
+	if source := j.arrivals[name]; source != nil && (isBlank(n.value) || isTwin(source, n)) {
+		return false // it is as likely written under the wrong key, and the real saves would not show that
+	}
+	return len(j.returned[name]) > 1 || j.responsive[name]
 }
 
-// landed returns what the loaded save has where a leaf's changes arrive.
-func (n *node) landed() schema.Value {
-	if n.isBack {
-		return n.value
+// isTwin reports whether two leaves are fields of one object, or the same entry of two tables that lie side by side.
+func isTwin(a, b *node) bool {
+	x, y := strings.Split(a.pattern, "/"), strings.Split(b.pattern, "/")
+	i := 0
+	for i < min(len(x), len(y)) && x[i] == y[i] {
+		i++
 	}
-	if n.probe == nil || n.probe.arrival == nil || (isSameName(n.probe.arrival.name, n.name) && n.returned.Exists()) {
-		return n.returned
+	if i == len(x) || len(x) != len(y) {
+		return len(x) == len(y)
 	}
-	return n.probe.arrival.before
+	return slices.Equal(x[i+1:], y[i+1:]) && (i == len(x)-1 || slices.Contains(x[i+1:], "*"))
 }
 
-// isLoadCount reports whether a value is one that each load adds one to, by its name.
-func isLoadCount(name string, before, after schema.Value) bool {
-	x, wasNumber := before.Float()
-	y, isNumber := after.Float()
-	return wasNumber && isNumber && y == x+1 && infer.CountsLoads(lastKey(name))
+// heirOf returns the name under which a result has a leaf's key and value, where the part around it has moved. It is "" if there is none.
+func (b *base) heirOf(n *node) string {
+	i := slices.IndexFunc(b.added, func(d difference) bool {
+		return d.whole != nil && d.after.Equal(n.value) && infer.IsSameName(lastKey(d.name), lastKey(n.name))
+	})
+	if i < 0 || !n.isGone {
+		return ""
+	}
+	return b.added[i].name
 }

@@ -116,7 +116,8 @@ func (t *tracer) follow(b *base, changes []change) {
 	open := t.followSets(b, changes)
 	if len(open) >= fewestCoded {
 		before := len(open)
-		if open = t.followCodes(b, open); len(open) < before {
+		open = t.followCodes(b, open)
+		if len(open) < before {
 			t.follow(b, open)
 			return
 		}

@@ -68,7 +68,8 @@ func (t *tracer) failure() error {
 func (t *tracer) run(b *base, changes []change) *experiment {
 	e := &experiment{changes: changes}
 	value := changed(b.Value, changes)
-	if e.save = t.game.Write(value); e.save == nil {
+	e.save = t.game.Write(value)
+	if e.save == nil {
 		return e
 	}
 	given := t.game.View(value)
@@ -137,7 +138,7 @@ func (t *tracer) noteRejection(b *base, e *experiment) {
 		return
 	}
 	c := e.changes[0]
-	if isBounded(c.withoutOptional()) && !c.to.IsContainer() {
+	if c.isBounded() && !c.to.IsContainer() {
 		t.violate(Violation{Law: Refused, Path: c.pattern, At: c.name, Given: c.to, Base: b.Name, Save: e.save, Outcome: e.Outcome})
 		return
 	}
@@ -167,6 +168,8 @@ func (t *tracer) effectsOf(b *base, e *experiment) []difference {
 	for _, d := range effects {
 		if d.whole == nil {
 			t.responsive[d.name] = true
+		} else if d.after.Exists() && !e.changes[0].to.IsContainer() {
+			b.isRestored[[2]string{d.name, plainKey(d.after)}] = true
 		}
 	}
 	return effects

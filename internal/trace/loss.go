@@ -95,14 +95,14 @@ func (n *node) isDropped() bool {
 // isLikeItsNeighbour reports whether the nearest other value gives the very same result as the real one.
 func (p *probe) isLikeItsNeighbour() bool { return len(p.responses) > 0 && p.responses[0].isIgnored() }
 
-// lostWhole returns the parts in which all is lost: those that are gone, and else the smallest that holds all the loss.
+// lostWhole returns the smallest parts that hold the loss, and in which all is lost. A list or a map that is counts as one.
 func lostWhole(n *node, tallies map[*node]tally) (parts []*node) {
 	switch sum := tallies[n]; {
 	case sum.lost == 0:
 		return nil
 	case sum.others == 0 && (n.parent != nil || n.isLeaf()):
 		holder := slices.IndexFunc(n.children, func(child *node) bool { return tallies[child].lost == sum.lost })
-		if holder < 0 || n.isGone || n.value.Kind() == schema.ListValue || n.isMap(n.value) {
+		if holder < 0 || slices.ContainsFunc(n.children, (*node).isDropped) || n.value.Kind() == schema.ListValue || n.isMap(n.value) {
 			return []*node{n}
 		}
 	}
@@ -195,62 +195,4 @@ func (j *judge) excuseOmitted(b *base) {
 			}
 		}
 	})
-}
-
-// checkRealValues looks at each value of a real save that has an effect, and does not arrive as it was.
-func (j *judge) checkRealValues(b *base) {
-	for _, n := range b.root.leaves() {
-		verdict := j.verdictOn(b, n)
-		isContent := n.typ != nil && n.typ.Content != "" // the catalogue says what becomes of it
-		if n.isBack || verdict.to == nil || isContent || j.IsTidied(b.seen, n.pointer) {
-			continue
-		}
-		v := Violation{Path: n.pattern, At: n.name, Given: n.value, Loaded: n.landed(), Base: b.Name, Save: b.Save}
-		isInPlace := isSameName(verdict.to.name, n.name)
-		isUnconverted := verdict.fate != Converted && n.probe != nil
-		switch harm := harmTo(n.value, v.Loaded); {
-		case isSameValue(n.typ, n.value, v.Loaded) || isLoadCount(n.name, n.value, v.Loaded):
-			continue
-		case harm != nil && (isUnconverted || !harm.isMild) && !j.isRenaming(n, harm):
-			v.Law, v.Cause, v.Detail = Corruption, harm.cause, harm.sentence
-		case n.isDropped() && (isBlank(n.value) || j.isInLostPart(b, n)):
-			continue
-		case isUnconverted && (n.probe.isLikeItsNeighbour() || (n.isDropped() && n.parent.value.Kind() == schema.ListValue)):
-			v.Parts = []string{n.name + " " + n.value.String()}
-		case isInPlace && v.Loaded.Exists() && j.Own == j.Today:
-			v.Parts = []string{n.name + " " + n.value.String()}
-		default:
-			continue
-		}
-		j.violate(v)
-	}
-	j.checkSwaps(b)
-}
-
-func (j *judge) isInLostPart(b *base, n *node) bool {
-	return n.parent.isGone && slices.ContainsFunc(n.parent.leaves(), func(other *node) bool { return j.verdictOn(b, other).fate == Lost })
-}
-
-// isRenaming reports whether an old text that seems to be cut short is rather a name that the game has a shorter one for.
-func (j *judge) isRenaming(n *node, h *harm) bool {
-	if !h.isMild || n.value.Kind() != schema.StringValue || j.Own == j.Today || n.probe == nil {
-		return false
-	}
-	return !n.probe.isLikeItsNeighbour()
-}
-
-func (j *judge) checkSwaps(b *base) {
-	for _, n := range b.root.leaves() {
-		verdict, other := j.verdictOn(b, n), j.arrivals[n.name]
-		if verdict.fate != Moved || other == nil || j.Today.members[n.pattern] == 0 || n.probe == nil {
-			continue
-		}
-		to := n.probe.responses[len(n.probe.responses)-1].to
-		j.violate(Violation{
-			Law: Swap, Path: n.place, At: n.name, Given: to, Loaded: other.value, FoundAt: verdict.to.place,
-			Cause:  "swap " + min(n.place, other.place, verdict.to.place),
-			Detail: "Its own place gets the value of " + other.place + ".",
-			Base:   b.Name, Save: j.game.Write(changed(b.Value, []change{{n, to}})),
-		})
-	}
 }

@@ -44,14 +44,16 @@ func (t *tracer) usable(n *node, values []schema.Value) (usable []schema.Value) 
 	return usable
 }
 
-// isBounded reports whether the user has said which values a type has. It may be nil.
-func isBounded(t *schema.Type) bool {
+// isBounded reports whether the user has said which values a leaf can have, whatever the rest of the save holds.
+func (n *node) isBounded() bool { return hasBounds(n.withoutOptional()) && !n.isDependent && !n.isKey }
+
+func hasBounds(t *schema.Type) bool {
 	return t != nil && (t.Min.Exists() || t.Max.Exists() || len(t.Values) > 0 || t.Length != nil || t.Content != "" ||
 		(t.Kind == schema.KindEnum && !t.Open))
 }
 
 func isAllowed(t *schema.Type, v schema.Value) bool {
-	return !isBounded(t) || (&schema.Schema{Root: t}).Validate(v) == nil
+	return !hasBounds(t) || (&schema.Schema{Root: t}).Validate(v) == nil
 }
 
 // stepped returns a number some steps away. A small fraction moves by its last digit, as it may have to stay below 1.

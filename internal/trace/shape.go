@@ -3,6 +3,7 @@ package trace
 import (
 	"maps"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,7 +49,8 @@ func (j *judge) isLeftAsItWas(b *base, n *node) bool {
 	if spellsNoNumber(n.value) || slices.ContainsFunc(j.Today.values[n.pattern], spellsNoNumber) {
 		return false
 	}
-	return j.Own.kinds[n.pattern] == kindOf(n.value) && b.seen.At(n.pointer).Equal(n.value)
+	takesBoth := func(s *Survey) bool { return bits.OnesCount8(uint8(s.kinds[n.pattern])) > 1 }
+	return !slices.ContainsFunc(j.survey, takesBoth) && b.seen.At(n.pointer).Equal(n.value)
 }
 
 // checkLeftovers finds a rename that the loader has not made: an object keeps an old field, and lacks one of the same kind that today's all have.

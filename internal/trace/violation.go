@@ -100,6 +100,7 @@ func (t *tracer) judge() {
 	j.checkLosses()
 	for _, b := range t.bases {
 		j.checkRealValues(b)
+		j.checkSwaps(b)
 		j.checkShape(b)
 	}
 }

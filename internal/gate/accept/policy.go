@@ -67,7 +67,8 @@ func (p *Policy) Sort(f *finding.Finding) Fate {
 	}
 	f.Severity = p.severity.Of(*f)
 	fault := Fault{Failure: oracles.Failure{Finding: *f}}
-	if f.Waiver = p.Baseline.WhyMeant(fault); f.Waiver != "" {
+	f.Waiver = p.Baseline.WhyMeant(fault)
+	if f.Waiver != "" {
 		return Meant
 	}
 	return p.SortUnwaived(fault)

@@ -31,7 +31,8 @@ func (r *Runner) realSavesOf(v *project.Version) *realSaves {
 		if !r.Rerecord {
 			real.record, real.err = r.Project.Store.Trace(v.Label)
 		}
-		if real.samples = r.recordedSamples(v, real.record); real.samples == nil {
+		real.samples = r.recordedSamples(v, real.record)
+		if real.samples == nil {
 			real.samples = r.richestSamples(v)
 		}
 		values := make([]schema.Value, len(real.samples))

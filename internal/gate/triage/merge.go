@@ -61,10 +61,13 @@ func (t *Triage) nearerTheCause(a, b *Group) int {
 	return cmp.Or(a.follows()-b.follows(), t.age(a)-t.age(b), a.rank()-b.rank(), len(b.FoundAt)-len(a.FoundAt), strings.Count(a.Path, "/")-strings.Count(b.Path, "/"))
 }
 
-// follows is 1 for a change from the record, which any broken law says more of.
+// follows is 1 for a change from the record, which any broken law says more of, and -1 for what the user has declared of a traced place.
 func (g *Group) follows() int {
-	if g.Rule.Fault() == finding.Changed {
+	switch {
+	case g.Rule.Fault() == finding.Changed:
 		return 1
+	case g.Best().From != "":
+		return -1
 	}
 	return 0
 }

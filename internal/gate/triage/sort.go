@@ -73,7 +73,8 @@ func (t *Triage) fateOf(g *Group, loads Loads) accept.Fate {
 		return accept.New
 	}
 	g.Severity = t.runner.Project.Config.Severity.Of(g.Finding)
-	if g.Waiver = t.policy.Baseline.WhyMeant(g.fault()); g.Waiver != "" {
+	g.Waiver = t.policy.Baseline.WhyMeant(g.fault())
+	if g.Waiver != "" {
 		return accept.Meant
 	}
 	if g.Rule.Fault() == finding.Trimmed && g.Severity == finding.Warning && t.runner.HasRecord(t.runner.Versions.Find(g.Version)) {

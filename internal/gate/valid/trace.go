@@ -25,7 +25,8 @@ func (s *Saves) checkTrace(ctx context.Context, v *project.Version) error {
 		return err
 	}
 	s.found.RecordTraced(result)
-	if tally.trace, err = r.Trace(ctx, v.Label); err != nil || !r.IsLearned(v.Label) {
+	tally.trace, err = r.Trace(ctx, v.Label)
+	if err != nil || !r.IsLearned(v.Label) {
 		return err
 	}
 	for hash := range r.TriedByTrace(v) {
