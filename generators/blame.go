@@ -47,19 +47,23 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 		return search(g.variation.suspects(v))
 	}
 	const otherValuesTried = 4
-	var bulky, plain, needed []Trigger
+	var bulky, plain, changed []Trigger
 	for _, t := range suspects(g.root, v, "", "") {
 		t.harmless = t.site.simplest
 		switch {
 		case t.length() > manyItems:
-			// Shrinking would have cut it down if its length did not matter.
 			bulky = append(bulky, t)
 		case t.Value.Equal(t.site.simplest):
 			plain = append(plain, t)
-		case t.site.shape != leaf || cures([]Trigger{t}):
-			needed = append(needed, t)
+		default:
+			changed = append(changed, t)
 		}
 	}
+	// Shrinking may have run out of tries, so that a value is still there proves nothing.
+	slices.SortStableFunc(bulky, func(a, b Trigger) int { return b.length() - a.length() })
+	isIdle := func(t Trigger) bool { return !cures([]Trigger{t}) }
+	bulky = slices.DeleteFunc(bulky, isIdle)
+	needed := slices.DeleteFunc(changed, isIdle)
 	for turn := 0; turn == 0 || (turn < otherValuesTried && len(needed) == 0); turn++ {
 		for i, t := range plain {
 			plain[i].harmless = t.site.otherThanSimplest(turn)
@@ -74,7 +78,6 @@ func (g *Generator) Blame(v schema.Value, mostCalls int, fails func(schema.Value
 		})
 	})
 	slices.SortStableFunc(triggers, func(a, b Trigger) int { return cmp.Compare(strings.Count(b.Path, "/"), strings.Count(a.Path, "/")) })
-	slices.SortStableFunc(bulky, func(a, b Trigger) int { return b.length() - a.length() })
 	return slices.Concat(bulky, triggers)
 }
 
@@ -92,6 +95,9 @@ func (t Trigger) Widened() Trigger {
 }
 
 const manyItems = 100
+
+// IsLongText reports whether the trigger is a text that is there for its length.
+func (t Trigger) IsLongText() bool { return t.site != nil && len(t.Value.Text()) > manyItems }
 
 // length returns how much longer a text or container is than it need be.
 func (t Trigger) length() int {

@@ -68,55 +68,28 @@ func toleranceOf(g *Game, actual schema.Value) func(schema.Difference) bool {
 	}
 }
 
-// differs starts a failure from a difference. The others are searched for the value that went missing.
-func (g *Game) differs(rule finding.Rule, version string, d schema.Difference, others ...[]schema.Difference) Failure {
+// shortestLimit is the least that is taken for a limit on the length of every text.
+const shortestLimit = 100
+
+// differs starts a failure from a difference.
+func (g *Game) differs(rule finding.Rule, version string, d schema.Difference) Failure {
 	f := Failure{Field: d.Field, Extents: extentsOf(d), Finding: Finding{
 		Rule: rule, Severity: Error, Version: version, Path: d.Pattern, At: d.At, File: formats.FileAt(g.root(), d.Path),
-		Expected: show(d.Path, d.Expected), Loaded: show(d.Path, d.Actual), FoundAt: turnedUp(d, slices.Concat(others...)),
+		Expected: show(d.Path, d.Expected), Loaded: show(d.Path, d.Actual),
 	}}
 	if d.Field != nil {
 		f.Source = d.Field.Pos.String()
 	}
+	if kept := d.Actual.Text(); kept != "" && len(d.Expected.Text()) > len(kept) && len(kept) >= shortestLimit && strings.HasPrefix(d.Expected.Text(), kept) {
+		f.CauseName = fmt.Sprint("cut to ", len(kept))
+	}
 	return f
-}
-
-// turnedUp returns the place that holds d's expected value by mistake, or "".
-func turnedUp(d schema.Difference, others []schema.Difference) string {
-	if !isTelling(d.Expected) {
-		return ""
-	}
-	for _, other := range others {
-		if other.Pattern == d.Pattern {
-			continue
-		}
-		if inner, found := search(other.Actual, d.Expected); found {
-			return other.Pattern + inner
-		}
-	}
-	return ""
 }
 
 // isTelling reports whether finding v elsewhere is unlikely to be chance.
 func isTelling(v schema.Value) bool {
 	n, isNumber := v.Float()
 	return (isNumber && (n > 2 || n < -1)) || v.Text() != "" || len(v.Items())+len(v.Members()) > 0
-}
-
-func search(within, wanted schema.Value) (pointer string, found bool) {
-	if within.Equal(wanted) {
-		return "", true
-	}
-	for _, m := range within.Members() {
-		if inner, found := search(m.Value, wanted); found {
-			return schema.Join("", m.Key) + inner, true
-		}
-	}
-	for _, item := range within.Items() {
-		if inner, found := search(item, wanted); found {
-			return "/*" + inner, true
-		}
-	}
-	return "", false
 }
 
 func show(pointer string, v schema.Value) string { return nameAt(pointer) + ": " + v.Brief() }

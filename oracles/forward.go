@@ -45,10 +45,15 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			return verdict, err
 		}
 		verdict = verdict.with(g.breaches(finding.Forward, c.Version, tidied, verdict.State, lost)...)
+		foundAt, err := g.whereabouts(ctx, c, tidied, verdict.State, lost, added)
+		if err != nil {
+			return verdict, err
+		}
 		for _, d := range lost {
-			f := g.differs(finding.ForwardLost, c.Version, d, lost, added)
+			f := g.differs(finding.ForwardLost, c.Version, d)
+			f.FoundAt = foundAt[d.Path]
 			if d.Undeclared {
-				verdict = verdict.with(outsideSchema(f, d, tidied, verdict.State))
+				verdict = verdict.with(outsideSchema(f, d))
 				continue
 			}
 			if c.Version == g.Current.Label {

@@ -2,6 +2,7 @@ package oracles
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -123,6 +124,7 @@ func (g *Game) declaredFailures(ctx context.Context, family finding.Family, c Ca
 		f := explainLoss(g, g.differs(family.Rule(finding.Lost), c.Version, d), d, origin)
 		f.From = origin.Path
 		if d.Field != nil && d.Field.Type.Const.Exists() {
+			f.Message = fmt.Sprintf("After loading a version %s save, the game does not write the stamp of version %s, which is the newest in the history.", c.Version, g.Current.Label)
 			f.Fix = "if the game has a new save version, run `compatcheck freeze`; else " + f.Fix
 		}
 		failures = append(failures, blameConversion(g, f, d, c, expected.Value, tidied))

@@ -131,26 +131,9 @@ func contentOf(file []byte, limits limit.Limits) schema.Value {
 }
 
 // outsideSchema words the loss of a value that today's schema has no place for.
-func outsideSchema(f Failure, d schema.Difference, expected, state schema.Value) Failure {
-	if f.FoundAt == "" && isTelling(d.Expected) {
-		f.FoundAt = amongNewFields(expected, state, d.Expected)
-	}
+func outsideSchema(f Failure, d schema.Difference) Failure {
 	f.Message = fmt.Sprintf("A version %s save loses %s, for which today's schema has no place.%s", f.Version, subject(d), diagnosis(d, f.FoundAt))
 	f.Saved, f.Expected, f.Declare = show(d.Path, d.Expected), "", ""
 	f.Fix = "keep it in the loader, or waive the loss. If it has moved or is given up, name it in this version's schema, and say so in a later one with `was`, `from`, `replaced` or `dropped`"
 	return f
-}
-
-// amongNewFields returns the place of a field that no old value is meant for and that holds the wanted one, or "".
-func amongNewFields(expected, state, wanted schema.Value) string {
-	for _, m := range expected.Members() {
-		loaded := state.Get(m.Key)
-		if m.Value.Kind() == schema.UnknownValue && loaded.Equal(wanted) {
-			return schema.Join("", m.Key)
-		}
-		if inner := amongNewFields(m.Value, loaded, wanted); inner != "" {
-			return schema.Join("", m.Key) + inner
-		}
-	}
-	return ""
 }

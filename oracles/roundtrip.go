@@ -57,7 +57,11 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error
 		if err != nil {
 			return verdict, err
 		}
-		verdict.Failures = lostInRoundTrip(g, c, expected, verdict.State, lost, added)
+		foundAt, err := g.whereabouts(ctx, c, expected, verdict.State, lost, added)
+		if err != nil {
+			return verdict, err
+		}
+		verdict.Failures = lostInRoundTrip(g, c, expected, verdict.State, lost, added, foundAt)
 	}
 	verdict, err = g.secondCycle(ctx, c, verdict)
 	return verdict.with(neverSaved(c.Version, written.Unsaved)...), err
@@ -79,12 +83,13 @@ func neverSaved(version string, fields []target.Unsaved) []Failure {
 	return failures
 }
 
-func lostInRoundTrip(g *Game, c Case, expected, state schema.Value, declared, undeclared []schema.Difference) []Failure {
+func lostInRoundTrip(g *Game, c Case, expected, state schema.Value, declared, undeclared []schema.Difference, foundAt map[string]string) []Failure {
 	failures := g.breaches(finding.RoundTrip, c.Version, expected, state, declared)
 	for _, d := range declared {
-		f := g.differs(finding.RoundTripLost, c.Version, d, declared, undeclared)
+		f := g.differs(finding.RoundTripLost, c.Version, d)
+		f.FoundAt = foundAt[d.Path]
 		if d.Undeclared {
-			failures = append(failures, outsideSchema(f, d, expected, state))
+			failures = append(failures, outsideSchema(f, d))
 			continue
 		}
 		if saved := c.Value.At(d.Path); saved.Equal(d.Expected) {

@@ -3,6 +3,7 @@ package oracles
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,32 @@ func (g *Game) afterTidying(v schema.Value) (schema.Value, error) {
 		return v, nil
 	}
 	return g.Normalizer.Normalize(v)
+}
+
+// Trying returns a test of whether, with one more tidy rule, nothing would differ at that rule's path in a case that was compared.
+// The state is the zero Value for a case that came back as expected.
+func (g *Game) Trying(rule schema.Tidy) func(c Case, state schema.Value) bool {
+	with := *g
+	normalizer, invalid := g.Current.Schema.Normalizer([]schema.Tidy{rule}, nil)
+	if g.Normalizer != nil {
+		normalizer = g.Normalizer.Then(normalizer)
+	}
+	with.Normalizer = normalizer
+	return func(c Case, state schema.Value) bool {
+		upgraded, err := g.Upgrader.Upgrade(c.Version, c.Value)
+		if invalid != nil || err != nil {
+			return false
+		}
+		if !state.Exists() {
+			state, _ = g.afterTidying(upgraded.Value) // it has been worked out once
+		}
+		expected, err := with.afterTidying(upgraded.Value)
+		differences, _ := with.differences(expected, state)
+		return err == nil && !slices.ContainsFunc(differences, func(d schema.Difference) bool {
+			isAtRule := schema.IsAt(d.Path, rule.Path) || strings.HasPrefix(rule.Path, d.Pattern+"/")
+			return isAtRule && d.Actual.Kind() != schema.UnknownValue
+		})
+	}
 }
 
 // declaration guesses the tidy rule that would make a difference an intended one, or returns "".

@@ -98,10 +98,15 @@ func (g *Game) changed(version string, c trace.Change) Failure {
 	f := Failure{CauseName: "changed " + c.Cause, From: c.Cause, Shown: c.Save, Case: &Case{Version: version, Save: c.Save}}
 	f.Finding = Finding{
 		Rule: g.familyOf(version).Rule(finding.Changed), Severity: Error, Version: version, Path: c.Path,
-		Message:  fmt.Sprintf("Loading a version %s save no longer does with %q what the record says.", version, placeName(c.Path)),
-		Saved:    c.When,
-		Expected: c.Before, Loaded: c.After,
+		Message:  fmt.Sprintf("The loader now treats %q in a version %s save otherwise than was recorded.", placeName(c.Path), version),
+		Expected: placeName(c.Path) + ": " + c.Before, Loaded: placeName(c.Path) + ": " + c.After,
 		Fix: "undo the change; if it is meant, record it with `compatcheck review`",
+	}
+	if c.When != "" {
+		f.Needs = []string{c.When}
+	}
+	if c.Base != "" {
+		f.Message += " The real save is " + c.Base + "."
 	}
 	return f
 }

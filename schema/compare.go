@@ -48,8 +48,9 @@ type comparer struct {
 	// undeclared means that the value in hand lies outside the schema.
 	undeclared bool
 
-	rules []tidyRule
-	scope *rewriter // what the rules' formulas see
+	// rules are those that judge a value, and adding those that may give one to an entry that was not saved.
+	rules, adding []tidyRule
+	scope         *rewriter // what the rules' formulas see
 }
 
 func (c *comparer) report(expected, actual Value) {
@@ -199,7 +200,7 @@ func (c *comparer) compareMaps(t *Type, expected, actual Value) {
 	for i, m := range actual.Members() {
 		if !wanted.find(m.Key, i).Exists() {
 			c.at.entry(m.Key)
-			c.report(Value{}, m.Value)
+			c.compareAdded(t.elemOrAnything(), m.Value)
 			c.at.back()
 		}
 	}

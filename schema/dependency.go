@@ -126,8 +126,11 @@ func (w *rewriter) mend(f *Field, self located) (mended Value, promise string) {
 		return Value{}, ""
 	}
 	v, t := firstThatExists(self.value.Get(f.Name), f.Absent), f.Type.withoutOptional()
-	if isUnknown(v) || (!v.Exists() && f.Omittable) || (v.Kind() == NullValue && t != f.Type && f.Is == "") {
+	if isUnknown(v) || (v.Kind() == NullValue && t != f.Type && f.Is == "") {
 		return Value{}, ""
+	}
+	if !v.Exists() && f.Omittable {
+		return Value{}, w.checkLeftOut(f, self)
 	}
 	for _, rule := range []struct {
 		source, words string
@@ -291,4 +294,16 @@ func (s *Schema) hidesIDs(v Value) (hides bool) {
 		return part
 	})
 	return hides
+}
+
+// checkLeftOut returns the promise that is broken by leaving a field out, or "". Its value is then nil, and
+// a condition that cannot be worked out for that says nothing of it.
+func (w *rewriter) checkLeftOut(f *Field, self located) string {
+	if f.Check == "" {
+		return ""
+	}
+	if holds, err := w.evaluate(f.Check, dependencyVariables, self, located{f.Type, Value{}}, Value{}); err != nil || holds.Kind() != BoolValue || holds.Bool() {
+		return ""
+	}
+	return "such that " + f.Check
 }

@@ -59,6 +59,14 @@ func (s *Schema) Normalizer(tidies []Tidy, aliases []Alias) (*Normalizer, error)
 	return n, nil
 }
 
+// Then returns a normalizer that also has another's rules, after its own. The other may be nil.
+func (n *Normalizer) Then(other *Normalizer) *Normalizer {
+	if other == nil {
+		return n
+	}
+	return &Normalizer{n.schema, slices.Concat(n.rules, other.rules), n.aliases}
+}
+
 // Normalize returns what a load makes of v: aliases first, then each rule in turn.
 // It fails if a rule cannot be worked out, since passing over it would leave the value unchecked.
 func (n *Normalizer) Normalize(v Value) (Value, error) {
@@ -159,9 +167,27 @@ func (n *Normalizer) Compare(expected, actual Value) []Difference {
 		if rule.Holds != "" || rule.Within > 0 {
 			c.rules = append(c.rules, rule)
 		}
+		if rule.Becomes != "" {
+			c.adding = append(c.adding, rule)
+		}
 	}
 	c.compare(n.schema.Root, expected, actual)
 	return c.found
+}
+
+// compareAdded judges an entry of a map that was not saved. To a rule, its value is nil.
+func (c *comparer) compareAdded(t *Type, actual Value) {
+	for _, rule := range c.adding {
+		if !c.at.matches(rule.pattern) {
+			continue
+		}
+		if start, err := c.scope.evaluate(rule.Becomes, dependencyVariables, c.scope.self, located{t, Value{}}, Value{}); err == nil && t.same(t.coerce(start), actual) {
+			return
+		}
+	}
+	if !c.judgedByRule(t, Value{}, actual) {
+		c.report(Value{}, actual)
+	}
 }
 
 // judgedByRule reports whether a rule has had the last word on the value in hand.

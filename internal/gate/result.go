@@ -93,6 +93,9 @@ func (g *Gate) findings(ctx context.Context, groups []*triage.Group) []finding.F
 	findings := make([]finding.Finding, len(groups))
 	var unstored error
 	for i, group := range groups {
+		if group.Declare != "" && !g.valid.Bears(group.Declare) {
+			group.Declare = ""
+		}
 		var err error
 		findings[i], err = g.Found.Keep(group)
 		unstored = cmp.Or(unstored, err)

@@ -41,6 +41,9 @@ func (s *series) firstAbsence(root, p *place, m *member, c census) (int, bool) {
 		if m.count[version] < c.objects[version] {
 			return version, true
 		}
+		if !s.guesses {
+			continue
+		}
 		if i > 0 && m.count[c.versions[i-1]] == 0 && m.was[version] == "" && s.showsLittle(root, c, c.versions[i-1], version) {
 			return version, true
 		}

@@ -45,8 +45,9 @@ func Stamp(d *format.Definition, versions [][]schema.Value, files []*schema.Fiel
 	return cmp.Or(bestStamp(candidates, versions), FindStamp(versions))
 }
 
-// History is [Series], or what the format's engine has in its place.
-func History(d *format.Definition, versions []Version, stamp string) Result {
+// History is [Series], or what the format's engine has in its place. Where a game can show what becomes of
+// each value, it guesses neither at renames nor at why a field is missing.
+func History(d *format.Definition, versions []Version, stamp string, hasGame bool) Result {
 	isFolder := versions[len(versions)-1].Files != nil
 	switch {
 	case !isFolder && d.Engine.NoSchema:
@@ -54,14 +55,17 @@ func History(d *format.Definition, versions []Version, stamp string) Result {
 	case !isFolder && d.Engine.Infer != nil:
 		return d.Engine.Infer(versions, stamp)
 	}
-	return Series(d, versions, stamp)
+	return (&series{stamp: stamp, format: d, guesses: !hasGame}).infer(versions)
 }
 
 // Series infers a schema for each version, oldest first. The stamp is a JSON
 // pointer to where a save names its version, or "".
 func Series(d *format.Definition, versions []Version, stamp string) Result {
-	s := &series{stamp: stamp, format: d, progress: map[[2]int]bool{}}
-	s.versions = s.respelt(versions)
+	return (&series{stamp: stamp, format: d, guesses: true}).infer(versions)
+}
+
+func (s *series) infer(versions []Version) Result {
+	s.versions, s.progress = s.respelt(versions), map[[2]int]bool{}
 	root := &place{name: "Save"}
 	for i, version := range s.versions {
 		for _, save := range version.Saves {
@@ -69,7 +73,7 @@ func Series(d *format.Definition, versions []Version, stamp string) Result {
 		}
 	}
 	s.survey(root)
-	markStamp(root, stamp)
+	markStamp(root, s.stamp)
 	markSaveTimes(root)
 	s.markFiles(root)
 	foldRecursion(root)
@@ -98,6 +102,8 @@ type series struct {
 	versions []Version
 	stamp    string
 	format   *format.Definition
+	// guesses stand in for a game, as diff has none.
+	guesses  bool
 	progress map[[2]int]bool // answers of progressDiffers
 }
 

@@ -32,7 +32,7 @@ type renameStep struct {
 // those that the next has for the first. The result is by new name.
 func (s *series) findRenames(g groups, versions []int, r role) map[string]renameStep {
 	steps := map[string]renameStep{}
-	if len(versions) < 2 {
+	if len(versions) < 2 || !s.guesses {
 		return steps
 	}
 	lastIn, firstIn := map[int][]string{}, map[int][]string{}

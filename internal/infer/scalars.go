@@ -126,7 +126,7 @@ func (b *builder) fillEnum(t *schema.Type, p *place, own observations) {
 	renamed := bestPairs(without(previous, current), without(current, earlier), memberScore)
 	for _, name := range current {
 		choice := schema.Choice{Name: name}
-		if from, ok := renamed[name]; ok {
+		if from, ok := renamed[name]; ok && b.guesses {
 			choice.Note = b.propose(t, from, name)
 		}
 		t.Choices = append(t.Choices, choice)

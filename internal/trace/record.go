@@ -79,8 +79,8 @@ type Change struct {
 	Path string
 	// Cause is the place of the saved value that the change is about, or the same text for changes that go together.
 	Cause string
-	// When is the save or the changed value that shows it, or "" for a fate.
-	When          string
+	// Base names the real save that shows it, and When the change to that. A fate has neither.
+	Base, When    string
 	Before, After string
 	Save          formats.Save
 
@@ -177,7 +177,7 @@ func (c *comparison) compareSave(save corpus.TracedSave, file formats.Save, isWh
 			continue
 		}
 		c.changes = append(c.changes, Change{
-			Path: f.Path, Cause: f.Path, When: f.When, Before: cmp.Or(was, string(Kept)), After: f.Result, Save: file,
+			Path: f.Path, Cause: f.Path, Base: save.Name, When: f.When, Before: cmp.Or(was, string(Kept)), After: f.Result, Save: file,
 			apply: func() { set(save.Changes, f.When, f.Result, f.IsUsual) },
 		})
 	}
@@ -193,7 +193,7 @@ func (c *comparison) compareSave(save corpus.TracedSave, file formats.Save, isWh
 			cause = "what is added"
 		}
 		c.changes = append(c.changes, Change{
-			Path: path, Cause: cause, When: save.Name, Before: cmp.Or(was, nothing), After: cmp.Or(is, nothing), Save: file,
+			Path: path, Cause: cause, Base: save.Name, Before: cmp.Or(was, nothing), After: cmp.Or(is, nothing), Save: file,
 			apply: func() { set(save.Writes, path, is, is == "") },
 		})
 	}

@@ -126,8 +126,10 @@ func (p *project) planHistory() error {
 	for i, v := range versions {
 		series[i] = infer.Version{Label: v.label, Saves: samples.Values(v.saves), Files: samples.Fields(v.saves), Format: p.result.Format}
 	}
-	inferred := infer.History(registry.Of(sets[len(sets)-1].Format()), series, p.result.Stamp)
-	p.result.Renames = inferred.Renames
+	inferred := infer.History(registry.Of(sets[len(sets)-1].Format()), series, p.result.Stamp, p.hasTarget())
+	if !p.hasTarget() {
+		p.result.Renames = inferred.Renames
+	}
 	for i, v := range versions {
 		p.planVersion(v, inferred.History[i].Schema)
 		if err := p.planCompanions(v); err != nil {

@@ -30,7 +30,7 @@ func Describe(dir string, areFolders bool, format formats.Format, stamp string) 
 		return nil, nil, err
 	}
 	version := infer.Version{Saves: samples.Values(set.Saves), Files: samples.Fields(set.Saves), Format: format.Name()}
-	s := infer.History(registry.Of(format), []infer.Version{version}, stamp).History[0].Schema
+	s := infer.History(registry.Of(format), []infer.Version{version}, stamp, true).History[0].Schema
 	if s == nil {
 		return nil, nil, nil
 	}

@@ -44,7 +44,7 @@ func (p *project) nextSteps() []string {
 		return []string{"Call harness.Check from a test in " + p.Go + ".", "Run: compatcheck freeze"}
 	case len(p.Paths) == 0:
 		steps = append(steps, "Describe your save in "+p.result.Versions[0].Schema+".")
-	case slices.ContainsFunc(p.result.Versions, func(v Version) bool { return v.Schema != "" }):
+	case !p.hasTarget() && slices.ContainsFunc(p.result.Versions, func(v Version) bool { return v.Schema != "" }):
 		steps = append(steps, "Read the schemas, and correct what the samples could not show.")
 	}
 	if !p.hasTarget() {
@@ -53,7 +53,11 @@ func (p *project) nextSteps() []string {
 	if p.Adapter != "" {
 		steps = append(steps, p.adapterSteps(len(p.Resave) == 0)...)
 	}
-	return append(steps, "Run: compatcheck check")
+	steps = append(steps, "Run: compatcheck check")
+	if p.hasTarget() && len(p.Paths) > 0 {
+		steps = append(steps, "Then say which losses are meant, and record the rest: compatcheck review")
+	}
+	return steps
 }
 
 // WriteText writes what was made, what was passed over, and what to do next.

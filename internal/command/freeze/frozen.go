@@ -75,7 +75,7 @@ func (f *Frozen) summary() string {
 	case f.Status == alreadyFrozen:
 		text = fmt.Sprintf("Version %s is already frozen, in %s.\n", f.Version, f.Folder)
 	case f.IsNew:
-		text = fmt.Sprintf("Froze the new version %s in %s, with %d saves that the game wrote. Run `compatcheck review`, and commit the result.\n", f.Version, f.Folder, f.Saves)
+		text = fmt.Sprintf("Froze the new version %s in %s, from the saves that the game now writes. Run `compatcheck review`, and commit the result.\n", f.Version, f.Folder)
 	case f.Saves == 0:
 		text = fmt.Sprintf("Froze the schema of version %s in %s, with no saves written by the game. Commit that folder.\n", f.Version, f.Folder)
 	default:

@@ -31,6 +31,8 @@ type Group struct {
 	extents     []oracles.Extent
 	cases       caseNotes
 	isUnsteady  bool
+	// needsLongText means that the failure comes of a text's length, which one limit may make it do at any place.
+	needsLongText bool
 
 	// Fate is set once the run's result is made.
 	Fate accept.Fate

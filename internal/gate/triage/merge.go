@@ -114,7 +114,7 @@ func (g *Group) isReportedWith(other *Group) bool {
 		return isSameCause || isSamePath || isSameField || g.turnedUpAt(other) || other.turnedUpAt(g) || g.holds(other) || other.holds(g)
 	case a.Fatal && b.Fatal:
 		isNamedAlike := g.Rule == other.Rule && a.CauseName != "" && a.CauseName == b.CauseName
-		return isNamedAlike || (isSamePath && g.Rule.Fault() == other.Rule.Fault())
+		return isNamedAlike || (g.needsLongText && other.needsLongText) || (isSamePath && g.Rule.Fault() == other.Rule.Fault())
 	case (a.Fatal && other.isAboutValue()) || (b.Fatal && g.isAboutValue()):
 		return isSamePath && g.Path != ""
 	}

@@ -194,12 +194,12 @@ func (t *Triage) asTodaysOwn(ctx context.Context, result testcase.Result) testca
 	return own
 }
 
-// blame gives a group the path of the value that its failure needs. A large save is blamed without asking the game.
+// blame gives a group the path of the value that its failure needs. A large save gets only a few tries.
 func (t *Triage) blame(ctx context.Context, g *Group) ([]generators.Trigger, error) {
-	const mostShown = 4
+	const mostShown, triesOfLarge = 4, 3
 	seen, budget := g.Best(), t.ShrinkBudget()/2
 	if seen.Size() > testcase.LargeSave {
-		budget, g.NeedsLargeSave = 0, true
+		budget, g.NeedsLargeSave = triesOfLarge, true
 	}
 	// A value is not to blame if the game only fails in another way without it.
 	p := t.newProbe(ctx, seen, false)
@@ -215,6 +215,7 @@ func (t *Triage) blame(ctx context.Context, g *Group) ([]generators.Trigger, err
 	}
 	if len(triggers) > 0 {
 		g.Path = triggers[0].Pattern
+		g.needsLongText = triggers[0].IsLongText()
 		g.File = formats.FileAt(t.runner.Versions.Find(seen.Test.Version).Schema.Root, triggers[0].Path)
 	}
 	return triggers, p.err

@@ -26,6 +26,7 @@ type finished struct {
 	task                task
 	valueHash, saveHash uint64
 	storedValues        storedValues
+	comparison          comparison
 	// isDeclined means that the game did not load a changed real save, which it need not.
 	isDeclined bool
 }
@@ -102,6 +103,9 @@ func (q *queue) note(f finished) {
 		return
 	}
 	q.tally.storedValues.add(f.storedValues)
+	if f.comparison.job != nil {
+		q.comparisons = append(q.comparisons, f.comparison)
+	}
 	q.found.Record(f.Result)
 	if f.Applied && !f.FailedOutright() {
 		q.runner.Policy.Baseline.NoteTried(f.Check.Family, f.ID)
@@ -138,7 +142,10 @@ func (q *queue) runTask(ctx context.Context, t task) (f finished, err error) {
 	if q.smallOnly && c.Save == nil && c.Value.Size() > testcase.LargeSave {
 		return f, nil
 	}
-	c = q.avoiding(q.version, c, t.again)
+	job := t.job
+	if avoided := q.avoiding(q.version, c, t.again); !avoided.Value.Equal(c.Value) {
+		c, job = avoided, testcase.Ready(avoided)[0]
+	}
 	if isGenerated := c.Save == nil && c.Writer == nil && !c.Minimal; isGenerated && c.Check.IsOrdinary() && !t.again {
 		f.valueHash = testcase.HashOfValue(c.Value)
 		if q.claims.isRepeat(f.valueHash, t.index) {
@@ -150,6 +157,13 @@ func (q *queue) runTask(ctx context.Context, t task) (f finished, err error) {
 	f.saveHash, f.storedValues = q.hashOfGiven(f), q.storedValuesIn(f.Result)
 	q.observe(f)
 	f.isDeclined = !f.Real && f.Verdict.Resaved == nil && q.runner.IsLearned(c.Version)
+	switch {
+	case !f.Verdict.Compared || c.Writer != nil:
+	case len(f.Verdict.Failures) == 0:
+		f.comparison.job = job
+	case f.Verdict.State.Size() <= testcase.LargeSave:
+		f.comparison = comparison{job, f.Verdict.State}
+	}
 	f.Verdict.Resaved, f.Verdict.State = nil, schema.Value{}
 	if len(f.Verdict.Failures) == 0 {
 		f.Verdict.Save, f.Save, f.Value = nil, nil, schema.Value{}

@@ -17,8 +17,9 @@ type Saves struct {
 	found   *triage.Triage
 	tallies map[*project.Version]*Tally
 	// given holds a hash of each ordinary save that the game has been given.
-	given map[uint64]bool
-	echo  echo
+	given       map[uint64]bool
+	echo        echo
+	comparisons []comparison
 	// smallOnly means that the game is too slow for large saves.
 	smallOnly bool
 	// failsWhenLarge is a failure that only a large save shows. Finding it again would be slow, and tell nothing new.

@@ -130,6 +130,15 @@ func (s *catalogueReader) id(node *yamlfile.Node) (schema.Value, error) {
 	return id, nil
 }
 
+// ParseTidyRule reads one line of the list "tidy".
+func ParseTidyRule(line string) (schema.Tidy, error) {
+	mapping, err := yamlfile.Parse("tidy", []byte(line))
+	if err != nil {
+		return schema.Tidy{}, err
+	}
+	return readTidyRule(mapping)
+}
+
 func readTidyRule(mapping *yamlfile.Node) (schema.Tidy, error) {
 	t := schema.Tidy{Pos: positionOf(mapping)}
 	for i, entry := range mapping.Entries {
