@@ -185,6 +185,17 @@ func IsNow(v schema.Value, now time.Time) bool {
 // IsStamp reports whether a member seems to say which build wrote its part of a save.
 func IsStamp(name string, v schema.Value) bool { return lastWord(name) == "version" && canBeStamp(v) }
 
+var (
+	buildWords    = vocabularyOf("version engine build ver rev revision format schema patch release")
+	dottedVersion = regexp.MustCompile(`^v?\d+(\.\d+){2,}`)
+)
+
+// MayBeStamp is [IsStamp] for a value that is known to be the same in all of a version's saves, and to be set anew by a load. Outer is the key of its object.
+func MayBeStamp(outer, name string, v schema.Value) bool {
+	isNamed := buildWords.has(singular(lastWord(name))) || stampNames.has(plain(name)) || singular(lastWord(outer)) == "version"
+	return canBeStamp(v) && (isNamed || dottedVersion.MatchString(v.Text()))
+}
+
 var loadWords = vocabularyOf("load save visit session launch run boot start startup login open revision generation serial")
 
 // CountsLoads reports whether a member's name says that it counts how often the game was loaded or saved.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -22,13 +23,15 @@ type base struct {
 	misread []difference
 	// isRestored holds the names and values that a result had only once something was changed.
 	isRestored map[[2]string]bool
+	// lostIDs gives the pattern of the list of each item that is lost, by the item's id.
+	lostIDs map[string]string
 	// holds counts the result's leaves by pattern and value.
 	holds map[[2]string]int
 }
 
 // open loads a real save. It returns nil for one that does not load, which the other checks report.
 func (t *tracer) open(sample Sample) *base {
-	b := &base{Sample: sample, seen: t.game.View(sample.Value), isRestored: map[[2]string]bool{}}
+	b := &base{Sample: sample, seen: t.game.View(sample.Value), isRestored: map[[2]string]bool{}, lostIDs: map[string]string{}}
 	first := t.load(sample.Save, b.seen)
 	if !first.Value.Exists() {
 		return nil
@@ -151,7 +154,7 @@ func (t *tracer) mayChange(b *base, n *node) bool {
 // probe changes the leaves of a save that no earlier one stands for. It takes the first and the last of
 // each pattern, and then the rest, or if those were slow to follow only a few more.
 func (t *tracer) probe(b *base) {
-	const mostOfSlow, mostNamesOfSlow, mostOfPlain = 16, 256, mostEntries
+	const mostOfRejected, mostOfSlow, mostNamesOfSlow, mostOfPlain = 2, 16, 256, mostEntries
 	var order []class
 	byPattern := map[class][]*node{}
 	for _, n := range t.newLeaves(b) {
@@ -171,6 +174,8 @@ func (t *tracer) probe(b *base) {
 		switch {
 		case leaves[0].probe.wasPlain() && leaves[len(leaves)-1].probe.wasPlain():
 			most = mostOfPlain
+		case leaves[0].probe.wasRejected() && leaves[len(leaves)-1].probe.wasRejected() && leaves[0].field() == leaves[len(leaves)-1].field():
+			most = mostOfRejected
 		case leaves[0].place != leaves[len(leaves)-1].place:
 			most = mostNamesOfSlow // its keys may be the game's fields
 		}
@@ -186,6 +191,17 @@ func (t *tracer) probe(b *base) {
 func (p *probe) wasPlain() bool {
 	isAnswered := func(r response) bool { return !r.isIgnored() }
 	return (p.arrival != nil && len(p.responses) == 1) || !slices.ContainsFunc(p.responses, isAnswered)
+}
+
+func (p *probe) wasRejected() bool { return p.rejections() == len(p.responses) }
+
+func (p *probe) rejections() (n int) {
+	for _, r := range p.responses {
+		if r.status != target.Loaded {
+			n++
+		}
+	}
+	return n
 }
 
 // namesFirst returns at most so many leaves, with as many different names and values as can be.
@@ -210,11 +226,12 @@ func namesFirst(leaves []*node, most int) []*node {
 // newLeaves returns those with a name that was not changed yet, and those whose value is not where others of its name arrive.
 func (t *tracer) newLeaves(b *base) []*node {
 	earlier := map[class]*probe{}
-	isMet := map[[2]string]bool{}
+	isMet, isSlow := map[[2]string]bool{}, map[string]bool{}
 	for i, n := range t.probed {
 		if p := earlier[n.ofName()]; len(n.probe.responses) > 0 && (p == nil || p.arrival == nil) {
 			earlier[n.ofName()] = n.probe
 		}
+		isSlow[n.field()] = isSlow[n.field()] || (n.isBack && !n.probe.wasPlain())
 		isMet[[2]string{n.name, n.value.String()}] = !n.isBack && i >= t.inherited
 	}
 	return slices.DeleteFunc(b.root.leaves(), func(n *node) bool {
@@ -223,7 +240,7 @@ func (t *tracer) newLeaves(b *base) []*node {
 		case !t.mayChange(b, n):
 			return true
 		case p == nil:
-			return false
+			return n.isBack && isSlow[n.field()]
 		case n.isBack || p.arrival == nil || isMet[[2]string{n.name, n.value.String()}]:
 			return true
 		}

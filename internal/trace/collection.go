@@ -28,10 +28,10 @@ func (t *tracer) tryCollections() {
 		// A change to a collection replaces those inside it, so each depth has loads of its own.
 		var byDepth [][]*node
 		t.eachCollection(b, b.root, 0, func(n *node, depth int) {
-			if isTaken[n.place] {
+			if isTaken[n.field()] {
 				return
 			}
-			isTaken[n.place] = true
+			isTaken[n.field()] = true
 			for len(byDepth) <= depth {
 				byDepth = append(byDepth, nil)
 			}

@@ -104,10 +104,10 @@ func (t *tracer) tryEdges() {
 	for _, b := range t.bases {
 		var leaves []*edged
 		for _, n := range b.root.leaves() {
-			if n.probe == nil || isTaken[n.place] || n.value.Kind() == schema.BoolValue || (n.probe.arrival == nil && n.probe.outcomes() == 0) {
+			if n.probe == nil || isTaken[n.field()] || n.value.Kind() == schema.BoolValue || (n.probe.arrival == nil && n.probe.outcomes() == 0) {
 				continue
 			}
-			isTaken[n.place] = true
+			isTaken[n.field()] = true
 			e := &edged{node: n, base: b, came: map[string]schema.Value{n.value.String(): n.landed()}, isRejected: map[string]bool{}}
 			leaves = append(leaves, e)
 		}

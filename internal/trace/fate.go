@@ -35,6 +35,8 @@ type verdict struct {
 	isDeclared bool
 }
 
+const setAnew = "each save sets it anew"
+
 // A judge gives each leaf of the real saves its verdict, by its own changes or by those of others like it.
 type judge struct {
 	*tracer
@@ -98,7 +100,7 @@ func (j *judge) verdictOn(b *base, n *node) verdict {
 func (j *judge) decide(b *base, n *node) verdict {
 	switch {
 	case n.isSetAnew():
-		return verdict{fate: Recomputed, why: "each save sets it anew"}
+		return verdict{fate: Recomputed, why: setAnew}
 	case j.noise.has(n.name):
 		return verdict{fate: Unchecked, why: "it varies by itself"}
 	case n.holdsNothing():
@@ -170,6 +172,9 @@ func (j *judge) withoutEffect(b *base, n, changed *node) verdict {
 	}
 	if !slices.ContainsFunc(responses, response.isIgnored) {
 		return verdict{fate: Unchecked, why: "the game refused every change"}
+	}
+	if len(j.Own.values[n.place]) == 1 && !n.isGone && infer.MayBeStamp(lastKey(parentOf(n.name)), lastKey(n.name), n.value) {
+		return verdict{fate: Recomputed, why: setAnew}
 	}
 	if !n.isBack {
 		if heir := b.heirOf(n); heir != "" && j.arrivals[heir] == nil && j.isRecomputed(n, heir) {

@@ -61,7 +61,10 @@ func (c change) arrivalIn(effects []difference) int {
 }
 
 // isSettled reports whether more changes would tell nothing new of a leaf's fate.
-func (p *probe) isSettled() bool { return p.arrival != nil || len(p.waiting) == 0 || p.outcomes() > 1 }
+func (p *probe) isSettled() bool {
+	const mostRejections = 3
+	return p.arrival != nil || len(p.waiting) == 0 || p.outcomes() > 1 || (p.wasRejected() && len(p.responses) == mostRejections)
+}
 
 // outcomes counts the different results that the changes had, but for none and for an item that is gone.
 func (p *probe) outcomes() int {
@@ -93,14 +96,21 @@ func (t *tracer) probeAll(b *base, leaves []*node) {
 		// Keys, names and switches decide how other values are read, so each kind of value has loads of its own.
 		const keys = objects
 		byKind := map[kinds][]change{}
+		var alone [][]change
 		for _, n := range leaves {
 			kind := kindOf(n.value)
 			if n.isKey {
 				kind = keys
 			}
-			byKind[kind] = append(byKind[kind], change{n, n.probe.waiting[0]})
+			c := change{n, n.probe.waiting[0]}
 			n.probe.waiting = n.probe.waiting[1:]
+			if n.probe.rejections() > 1 {
+				alone = append(alone, []change{c}) // to halve a set down to it would only cost more
+			} else {
+				byKind[kind] = append(byKind[kind], c)
+			}
 		}
+		t.followSets(b, alone...)
 		for _, kind := range []kinds{numbers, booleans, texts, keys} {
 			t.follow(b, byKind[kind])
 		}

@@ -106,6 +106,8 @@ func (t *tracer) runEach(b *base, sets [][]change) []*experiment {
 // It returns the experiments that were accepted, and those of one change that was not. It gives up after about so many loads.
 func (t *tracer) try(b *base, budget int, sets ...[]change) (accepted, rejected []*experiment) {
 	const atOnce = 8 // and depth first, so that a small budget still gets down to a few single changes
+	const longStreak = 16
+	streak := 0
 	limit := min(t.spent+len(sets)+budget, t.MostLoads)
 	for len(sets) > 0 && t.spent < limit && t.failure() == nil {
 		n := min(len(sets), atOnce, max(1, (limit-t.spent)/atOnce))
@@ -113,10 +115,14 @@ func (t *tracer) try(b *base, budget int, sets ...[]change) (accepted, rejected 
 		for _, e := range t.runEach(b, sets[:n]) {
 			switch half := len(e.changes) / 2; {
 			case e.isAccepted():
-				accepted = append(accepted, e)
+				accepted, streak = append(accepted, e), 0
 			case half == 0:
-				rejected = append(rejected, e)
+				rejected, streak = append(rejected, e), streak+1
 				t.noteRejection(b, e)
+			case streak >= longStreak && t.rejectsAll(b, e.changes):
+				for _, c := range e.changes {
+					rejected = append(rejected, &experiment{changes: []change{c}})
+				}
 			default:
 				halves = append(halves, e.changes[:half], e.changes[half:])
 			}
@@ -124,6 +130,17 @@ func (t *tracer) try(b *base, budget int, sets ...[]change) (accepted, rejected 
 		sets = append(halves, sets[n:]...)
 	}
 	return accepted, rejected
+}
+
+// rejectsAll tries a few of many changes alone. If none is accepted, as behind a checksum, the rest are not worth a load each.
+func (t *tracer) rejectsAll(b *base, changes []change) bool {
+	const fewest = 12
+	if len(changes) < fewest {
+		return false
+	}
+	last := len(changes) - 1
+	few := t.runEach(b, [][]change{{changes[0]}, {changes[last/3]}, {changes[2*last/3]}, {changes[last]}})
+	return !slices.ContainsFunc(few, (*experiment).isAccepted)
 }
 
 // A Crash is a changed save that the game broke down on. The change may not have been valid, so it is for the hostile checks.

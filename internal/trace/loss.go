@@ -32,29 +32,57 @@ func (j *judge) checkLosses() {
 		for _, n := range lostWhole(b.root, tallies) {
 			parts = append(parts, lostPart{n, b})
 		}
-		b.root.each(func(n *node) { isPartlyKept[n.pattern] = isPartlyKept[n.pattern] || tallies[n].others > 0 })
+		b.root.each(func(n *node) {
+			isPartlyKept[n.pattern] = isPartlyKept[n.pattern] || tallies[n].others > 0
+			isPartlyKept[n.field()] = isPartlyKept[n.field()] || tallies[n].others > 0
+		})
 	}
 	if len(parts) > 1 && j.ignoresInput() {
 		j.violate(Violation{Law: Loss, Base: j.bases[0].Name, Save: j.bases[0].Save})
 		return
 	}
-	places := map[string][]string{}
+	fields := map[string]map[string]bool{}
 	for _, part := range parts {
-		if !slices.Contains(places[part.pattern], part.place) {
-			places[part.pattern] = append(places[part.pattern], part.place)
+		if fields[part.pattern] == nil {
+			fields[part.pattern] = map[string]bool{}
 		}
+		fields[part.pattern][part.field()] = true
+		part.base.noteLostIDs(part.node)
 	}
 	const mostByKey = 3
 	for _, part := range parts {
 		v := j.lossOf(part)
 		if isPartlyKept[part.pattern] {
-			v.Parts = []string{part.name + " " + part.value.String()}
-		}
-		if isPartlyKept[part.pattern] && len(places[part.pattern]) <= mostByKey {
-			v.Path, v.Cause = part.place, "lost "+part.pattern
+			v.Parts, v.Cause = []string{part.name + " " + part.value.String()}, part.base.causeOfPartial(part.node)
+			if !isPartlyKept[part.field()] && len(fields[part.pattern]) <= mostByKey {
+				v.Path, v.Cause = part.field(), "lost "+part.pattern
+			}
 		}
 		j.violate(v)
 	}
+}
+
+func (b *base) noteLostIDs(item *node) {
+	for _, member := range item.children {
+		if member.isKey || lastKey(member.pointer) == "id" {
+			b.lostIDs[member.value.String()] = item.parent.pattern
+		}
+	}
+}
+
+// causeOfPartial names one cause for all that only some items of a list lose, and for the references to such an item.
+func (b *base) causeOfPartial(n *node) string {
+	for _, leaf := range n.leaves() {
+		if list := b.lostIDs[leaf.value.String()]; list != "" && !isBlank(leaf.value) {
+			return "lost in " + list
+		}
+	}
+	for outer := n.parent; outer != nil; outer = outer.parent {
+		if outer.value.Kind() == schema.ListValue && !outer.isRecords() {
+			return "lost in " + outer.pattern
+		}
+	}
+	return ""
 }
 
 // ignoresInput reports whether no change to any place had an effect, and no telling value came back.

@@ -35,6 +35,14 @@ type column struct {
 
 func (n *node) isLeaf() bool { return len(n.children) == 0 }
 
+// field is the pattern, but for the key of a part that is itself an entry of a map, as that may be a field of the game's.
+func (n *node) field() string {
+	if n.parent == nil {
+		return n.pattern
+	}
+	return n.parent.pattern + n.place[len(n.parent.place):]
+}
+
 func (n *node) each(visit func(*node)) {
 	visit(n)
 	for _, child := range n.children {

@@ -24,7 +24,7 @@ func (j *judge) checkRealValues(b *base) {
 			v.Law, v.Cause, v.Detail = Corruption, h.cause, h.sentence
 			j.violate(v)
 		} else if j.losesRealValue(b, n, verdict) {
-			v.Parts = []string{n.name + " " + n.value.String()}
+			v.Parts, v.Cause = []string{n.name + " " + n.value.String()}, b.causeOfPartial(n)
 			j.violate(v)
 		}
 	}
