@@ -25,7 +25,9 @@ type Trace struct {
 
 // A TracedSave is the part of a [Trace] that holds for one real save.
 type TracedSave struct {
-	Name   string            `json:"name"`
+	Name string `json:"name"`
+	// Fails means that the game does not load it.
+	Fails  bool              `json:"fails,omitempty"`
 	Writes map[string]string `json:"writes,omitempty"`
 	// Changes gives the result of each changed value that was not simply kept.
 	Changes map[string]string `json:"changes,omitempty"`

@@ -55,13 +55,18 @@ func Leak(ctx context.Context, g *Game, c Case) (Verdict, error) {
 func (g *Game) lessNoise(ctx context.Context, c Case, alone schema.Value, changes []schema.Difference) ([]schema.Difference, error) {
 	earlier := c.withSave(c.Before)
 	c.Before = nil
-	again, err := g.load(ctx, finding.RoundTrip, c)
-	if err != nil || again.Failures != nil {
-		return nil, err
+	isNoise, repeats := map[string]bool{}, 1
+	if g.isLearned(c.Version) {
+		repeats = 10 // no schema says what is thrown for, and a coin often falls alike
 	}
-	isNoise := map[string]bool{}
-	for _, d := range g.compare(alone, again.State) {
-		isNoise[d.Pattern] = true
+	for ; repeats > 0 && slices.ContainsFunc(changes, func(d schema.Difference) bool { return !isNoise[d.Pattern] }); repeats-- {
+		again, err := g.load(ctx, finding.RoundTrip, c)
+		if err != nil || again.Failures != nil {
+			return nil, err
+		}
+		for _, d := range g.compare(alone, again.State) {
+			isNoise[d.Pattern] = true
+		}
 	}
 	if g.isLearned(c.Version) {
 		// Dice may fall alike in each new process. A leak varies too, but brings the earlier save's own values.

@@ -25,7 +25,7 @@ func (g *Game) familyOf(version string) finding.Family {
 func (g *Game) violated(version string, v trace.Violation) Failure {
 	family, name := g.familyOf(version), strconv.Quote(placeName(v.Path))
 	f := Failure{CauseName: v.Cause, Shown: v.Save, Case: &Case{Version: version, Save: v.Save}}
-	f.Finding = Finding{Severity: Error, Version: version, Path: v.Path, At: v.At, FoundAt: v.FoundAt, Needs: v.Needs, AlsoPaths: v.Also}
+	f.Finding = Finding{Severity: Error, Version: version, Path: v.Path, At: v.At, FoundAt: v.FoundAt, Needs: v.Needs}
 	if s, _ := g.Describe(version); s != nil {
 		f.File = formats.FileAt(s.Root, v.At)
 	}
@@ -95,12 +95,16 @@ func placeName(pattern string) string {
 
 // changed words a difference between the trace and its record.
 func (g *Game) changed(version string, c trace.Change) Failure {
-	f := Failure{CauseName: "changed " + c.Cause, From: c.Cause, Shown: c.Save, Case: &Case{Version: version, Save: c.Save}}
+	f := Failure{CauseName: "changed " + c.Cause, From: c.From, Shown: c.Save, Case: &Case{Version: version, Save: c.Save}}
 	f.Finding = Finding{
 		Rule: g.familyOf(version).Rule(finding.Changed), Severity: Error, Version: version, Path: c.Path,
 		Message:  fmt.Sprintf("The loader now treats %q in a version %s save otherwise than was recorded.", placeName(c.Path), version),
 		Expected: placeName(c.Path) + ": " + c.Before, Loaded: placeName(c.Path) + ": " + c.After,
 		Fix: "undo the change; if it is meant, record it with `compatcheck review`",
+	}
+	if c.IsLoss {
+		f.Rule, f.Fix = g.familyOf(version).Rule(finding.Lost), "keep every item"+ifMeant
+		f.Message = fmt.Sprintf("Loading a version %s save drops items of %q that the record says it kept.", version, placeName(c.Path))
 	}
 	if c.When != "" {
 		f.Needs = []string{c.When}

@@ -205,6 +205,11 @@ func CountsLoads(name string) bool {
 	})
 }
 
+var countWords = vocabularyOf("count num number n size len length total amount")
+
+// CountsItems reports whether a member's name says that it may be the length of a list.
+func CountsItems(name string) bool { return slices.ContainsFunc(words(name), countWords.has) }
+
 var year = regexp.MustCompile(`\b20\d\d\b`)
 
 // hasYear finds a date that is written out, or split into its parts.

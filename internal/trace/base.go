@@ -19,6 +19,8 @@ type base struct {
 	// pairings are those of the lists that do not come back as they were, and added the leaves that only the result has as they are.
 	pairings []pairing
 	added    []difference
+	// present sets each time in the save that a load brings up to now.
+	present []change
 	// misread holds what the result lacks, and that of the rewritten save has.
 	misread []difference
 	// isRestored holds the names and values that a result had only once something was changed.
@@ -42,6 +44,7 @@ func (t *tracer) open(sample Sample) *base {
 	t.rewrite(b)
 	b.compare(t.Own.root)
 	b.markStamps(t.Stamps)
+	t.learnCatchingUp(b)
 	if !t.FatesOnly && len(t.noise.between(t.Today.root, b.seen, b.result)) > 0 {
 		t.checkSecondLoad(b, &experiment{save: sample.Save, Load: first, again: new(t.load(first.Saved, b.result))})
 	}
@@ -184,7 +187,7 @@ func (t *tracer) probe(b *base) {
 		}
 	}
 	t.probeAll(b, rest)
-	t.tryAsReferences(b)
+	t.tryConditions(b)
 }
 
 // wasPlain reports whether a leaf's first change arrived, or none had any effect. Any number of those cost few loads.

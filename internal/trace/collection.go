@@ -7,17 +7,6 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// A growth is a list of a real save with one more item, which a marker tells from the others.
-type growth struct {
-	list *node
-	// item is the new one, and marker the leaf of the item that it is a copy of. Mark is what it has in that leaf's place.
-	item   schema.Value
-	marker *node
-	mark   schema.Value
-	// isValid means that the item is made of values that the game keeps, and repeats nothing that real items never do.
-	isValid bool
-}
-
 // tryCollections gives one list or map of each place an item more, an item fewer, and many more.
 func (t *tracer) tryCollections() {
 	isTaken := map[string]bool{}
@@ -66,7 +55,8 @@ func (n *node) isRecords() bool {
 }
 
 func (t *tracer) tryResizing(b *base, collections []*node) {
-	var fewer, more, many []change
+	var fewer, none, more, many []change
+	var additions, accented []addition
 	growths := map[*node]*growth{}
 	for _, n := range collections {
 		if t.hasFixedLength(n) {
@@ -75,16 +65,17 @@ func (t *tracer) tryResizing(b *base, collections []*node) {
 		if n.value.Kind() == schema.ObjectValue {
 			members := n.value.Members()
 			fewer = append(fewer, change{n, schema.Object(members[:len(members)-1]...)})
-			last := members[len(members)-1]
-			if key := steppedText(last.Key, 1); !n.value.Get(key).Exists() {
-				more = append(more, change{n, n.value.With(key, last.Value)})
-			}
+			alike, named := additionsTo(b, n)
+			additions, accented = append(additions, alike), append(accented, named)
 			continue
 		}
 		items := n.value.Items()
 		fewer = append(fewer, change{n, schema.List(items[:len(items)-1]...)})
 		g := t.grow(b, n)
 		growths[n] = g
+		if g.marker != nil {
+			none = append(none, change{n, schema.List()})
+		}
 		more = append(more, change{n, schema.List(append(slices.Clip(items), g.item)...)})
 		if g.marker != nil && len(items) < manyItems && g.item.Size() < 200 {
 			many = append(many, change{n, schema.List(slices.Concat(items, slices.Repeat(items[len(items)-1:], manyItems-len(items)))...)})
@@ -92,6 +83,9 @@ func (t *tracer) tryResizing(b *base, collections []*node) {
 	}
 	t.tryLengths(b, fewer, nil)
 	t.tryLengths(b, more, func(c change, e *experiment) bool { return t.checkGrowth(b, growths[c.node], c, e) })
+	t.tryLengths(b, none, func(c change, e *experiment) bool { return t.checkEmptied(b, growths[c.node], c, e) })
+	t.tryAdditions(b, additions)
+	t.tryAdditions(b, accented)
 	t.tryLengths(b, many, func(c change, e *experiment) bool { return t.checkLongList(b, growths[c.node], c, e) })
 }
 
@@ -129,144 +123,8 @@ func (t *tracer) tryLengths(b *base, changes []change, check func(change, *exper
 	}
 }
 
-// grow copies the last item of a list, with new values wherever real items all differ.
-func (t *tracer) grow(b *base, list *node) *growth {
-	last := list.children[len(list.children)-1]
-	g := &growth{list: list, isValid: !t.isCounted(list)}
-	var changes []change
-	for _, n := range last.leaves() {
-		if n.column == nil || n.isTag || n.value.Kind() == schema.BoolValue || strings.Count(n.pattern[len(last.pattern):], "*") > 0 {
-			continue
-		}
-		to := t.keptValueFor(n)
-		isNeeded := t.survey.habitAt(n).isDistinct()
-		if to.Exists() && (isNeeded || g.marker == nil) {
-			changes = append(changes, change{n, to})
-		}
-		if to.Exists() && g.marker == nil {
-			g.marker, g.mark = n, to
-		}
-		g.isValid = g.isValid && (to.Exists() || !isNeeded)
-	}
-	g.item = changed(b.Value, changes).At(last.pointer)
-	return g
-}
-
-// keptValueFor returns a value that arrived in a leaf's place and that its column does not have, or the zero Value.
-func (t *tracer) keptValueFor(n *node) schema.Value {
-	if n.probe == nil || n.probe.arrival == nil || !hasArrived(n.value, n.probe.arrival.before) {
-		return schema.Value{}
-	}
-	if to := n.probe.responses[len(n.probe.responses)-1].to; !n.column.has[to.String()] {
-		return to
-	}
-	return schema.Value{}
-}
-
-// isCounted reports whether a value beside a list may say how long it is.
-func (t *tracer) isCounted(list *node) bool {
-	length := schema.Int(int64(list.value.Len()))
-	return list.parent != nil && slices.ContainsFunc(list.parent.children, func(other *node) bool {
-		isParallel := other != list && other.value.Kind() == schema.ListValue && other.value.Len() == list.value.Len() && other.value.Len() > 1
-		isSteady := len(t.Own.values[other.place]) <= t.Own.lengths[list.place].Max-t.Own.lengths[list.place].Min+1
-		return isParallel || (other.value.Equal(length) && isSteady)
-	})
-}
-
-// marksIn returns the values that a result has where a growth's marker arrives, in their order.
-func (t *tracer) marksIn(g *growth, result schema.Value) (marks []string) {
-	to := g.marker.probe.arrival
-	list := to.pointer
-	for range strings.Count(g.marker.pointer[len(g.list.pointer):], "/") {
-		list = parentOf(list)
-	}
-	items := result.At(list)
-	inItem := to.pointer[len(list):]
-	if cut := strings.Index(inItem[min(1, len(inItem)):], "/"); cut >= 0 {
-		inItem = inItem[cut+1:]
-	} else {
-		inItem = ""
-	}
-	for _, item := range items.Items() {
-		marks = append(marks, plainKey(item.At(inItem)))
-	}
-	return marks
-}
-
-func (t *tracer) checkGrowth(b *base, g *growth, c change, e *experiment) bool {
-	if g == nil || g.marker == nil {
-		return true
-	}
-	before, after := t.marksIn(g, b.result), t.marksIn(g, e.Value)
-	at, last := slices.Index(after, plainKey(g.mark)), slices.Index(after, plainKey(g.marker.value))
-	isWhole := len(after) > len(before) && at >= 0
-	switch {
-	case len(before) == 0 || (isWhole && at > last):
-		t.tested = append(t.tested, c.lengthFact(b, string(Kept), true))
-		return true
-	case len(e.changes) > 1:
-		return false
-	case isWhole:
-		t.checkReversal(b, g, c, e)
-		return true
-	}
-	t.tested = append(t.tested, c.lengthFact(b, counted(len(after), "item"), false))
-	// A list may be as long as the game lets it be, or be of a size that the game sets.
-	hasRoom := c.to.Len() <= t.Own.lengths[g.list.place].Max || len(after) == 1
-	if g.isValid && hasRoom && len(before) == g.list.value.Len() && !t.IsTidied(b.seen, g.list.pointer) {
-		t.violateWith(b, e, Violation{Law: Corruption, Detail: "An item vanishes.", Loaded: e.Value.At(g.list.pointer)})
-	}
-	return true
-}
-
-// checkReversal has seen a new last item come back before the one ahead of it. It tells that from sorting by trying the other order.
-func (t *tracer) checkReversal(b *base, g *growth, c change, e *experiment) {
-	items := slices.Clone(c.to.Items())
-	last := len(items) - 1
-	items[last-1], items[last] = items[last], items[last-1]
-	swapped := t.runEach(b, [][]change{{{g.list, schema.List(items...)}}})[0]
-	marks := t.marksIn(g, swapped.Value)
-	isReversed := slices.Index(marks, plainKey(g.mark)) > slices.Index(marks, plainKey(g.marker.value))
-	if !isReversed || t.hasNoisyOrder(b, g, e) {
-		t.tested = append(t.tested, c.lengthFact(b, string(Kept), true))
-		return
-	}
-	t.tested = append(t.tested, c.lengthFact(b, "reversed", false))
-	if list := (pairing{address: g.list.address, saved: g.list.value}); !list.hasFreeOrder() && !t.IsTidied(b.seen, g.list.pointer) {
-		t.violateWith(b, e, Violation{Law: Corruption, Detail: reversal, Loaded: e.Value.At(g.list.pointer)})
-	}
-}
-
-const reversal = "Its items come back in reverse order."
-
-func (t *tracer) hasNoisyOrder(b *base, g *growth, e *experiment) bool {
-	const repeats = 6
-	for range repeats {
-		if again := t.load(e.save, b.seen); !slices.Equal(t.marksIn(g, again.Value), t.marksIn(g, e.Value)) {
-			return true
-		}
-	}
-	return false
-}
-
-func (t *tracer) checkLongList(b *base, g *growth, c change, e *experiment) bool {
-	before, after := len(t.marksIn(g, b.result)), len(t.marksIn(g, e.Value))
-	switch {
-	case before == 0 || after >= manyItems:
-		t.tested = append(t.tested, c.lengthFact(b, string(Kept), true))
-		return true
-	case len(e.changes) > 1:
-		return false
-	}
-	t.tested = append(t.tested, c.lengthFact(b, counted(after, "item"), false))
-	if after == manyItems%256 && after != before {
-		t.violateWith(b, e, Violation{Law: Corruption, Detail: "Its length wraps round, as in an integer of 8 bits.", Loaded: e.Value.At(g.list.pointer)})
-	}
-	return true
-}
-
-func (c change) lengthFact(b *base, result string, isUsual bool) Fact {
-	return Fact{Path: c.pattern, When: c.name + " has " + counted(c.to.Len(), "item"), Result: result, Save: b.Name, IsUsual: isUsual}
+func (c change) lengthFact(b *base, result string) Fact {
+	return Fact{Path: c.pattern, When: c.name + " has " + counted(c.to.Len(), "item"), Result: result, Save: b.Name, IsUsual: result == string(Kept), dropsItems: strings.Contains(result, "item") && c.to.Len() > 0}
 }
 
 // checkRealOrder looks at the lists of a real save that come back in another order.

@@ -17,18 +17,27 @@ type edged struct {
 	isRejected map[string]bool
 }
 
-// keeps reports whether a value was tried, and came back as it was.
-func (e *edged) keeps(v schema.Value) bool { return hasArrived(v, e.came[v.String()]) }
+// keeps reports whether a value was tried, and came back as it was, or was accepted where every value is converted.
+func (e *edged) keeps(v schema.Value) bool {
+	came, isAccepted := e.came[v.String()]
+	return hasArrived(v, came) || (isAccepted && e.probe.arrival == nil)
+}
 
 // An edge returns a value to try in a leaf's place, or the zero Value.
 type edge func(t *tracer, e *edged) schema.Value
 
+const (
+	// negative is not -1, whose size many defaults and bounds have.
+	negative     = -7
+	accentedName = "Zoë Ångström"
+)
+
 // edges are tried in order, each at every place at once. The ordinary ones come first.
 var edges = []edge{
 	knownValue(0), knownValue(1), knownValue(2), knownValue(3),
-	plainEdge(1, ""), plainEdge(-1, "Zoë Ångström"), plainEdge(0, "名前 🎲 x"),
-	further(300, 1, `a "b" \c/ <d>&`), further(70_000, 300, " a b "), further(5_000_000_000, 70_000, strings.Repeat("abcdefghij", 30)),
-	manyDigits, bound(func(t *schema.Type) schema.Value { return t.Min }), bound(func(t *schema.Type) schema.Value { return t.Max }),
+	plainEdge(1, ""), plainEdge(negative, accentedName), plainEdge(0, "名前 🎲 x"),
+	further(300, 1, `a "b" \c/ <d>&`), further(70_000, 300, " a b "), further(5_000_000_000, 70_000, longText),
+	halfMore, manyDigits, asItsLimit, veryLong, bound(func(t *schema.Type) schema.Value { return t.Min }), bound(func(t *schema.Type) schema.Value { return t.Max }),
 }
 
 func knownValue(nth int) edge {
@@ -74,6 +83,37 @@ func (t *tracer) freeText(e *edged, text string) schema.Value {
 	}
 	return schema.String(text)
 }
+
+// halfMore tries a fraction where real saves have a float that happens to be whole.
+func halfMore(_ *tracer, e *edged) schema.Value {
+	if x, _ := e.value.Float(); e.value.Kind() == schema.FloatValue && x == math.Trunc(x) && math.Abs(x) < 1e6 {
+		return schema.Float(x + 0.5)
+	}
+	return schema.Value{}
+}
+
+// asItsLimit tries the value of a number beside it that is named after it, as maxHealth is.
+func asItsLimit(_ *tracer, e *edged) schema.Value {
+	name := strings.ToLower(lastKey(e.name))
+	for i := 0; isNumber(e.value) && e.parent != nil && i < len(e.parent.value.Members()); i++ {
+		m := e.parent.value.Members()[i]
+		if len(m.Key) > len(name) && strings.Contains(strings.ToLower(m.Key), name) && m.Value.Kind() == e.value.Kind() {
+			return m.Value
+		}
+	}
+	return schema.Value{}
+}
+
+// veryLong tries a text that no buffer of 64 KB holds, in one place that takes a long one.
+func veryLong(t *tracer, e *edged) schema.Value {
+	if t.triedVeryLong || !e.keeps(schema.String(longText)) {
+		return schema.Value{}
+	}
+	t.triedVeryLong = true
+	return schema.String(strings.Repeat(longText, 240))
+}
+
+var longText = strings.Repeat("abcdefghij", 30)
 
 // manyDigits tries more digits than real saves have, where those hold fractions or integers of over 32 bits. It also tries the empty text.
 func manyDigits(t *tracer, e *edged) schema.Value {
@@ -139,10 +179,10 @@ func (t *tracer) tryEdge(b *base, leaves []*edged, next edge) {
 		landings := t.landings(b, e)
 		for i, c := range e.changes {
 			switch leaf := byNode[c.node]; {
+			case len(e.changes) > 1 && t.harmIn(leaf, c.to, landings[i]) != nil:
+				suspect = append(suspect, []change{c})
 			case len(e.changes) == 1 || c.probe.arrival == nil || hasArrived(c.to, landings[i]):
 				t.noteEdge(leaf, e, c, landings[i])
-			case leaf.harmIn(c.to, landings[i]) != nil:
-				suspect = append(suspect, []change{c})
 			default:
 				other = append(other, []change{c})
 			}
@@ -157,9 +197,17 @@ func (t *tracer) tryEdge(b *base, leaves []*edged, next edge) {
 		c := e.changes[0]
 		byNode[c.node].isRejected[c.to.String()] = true
 		if e.save != nil {
-			t.tested = append(t.tested, c.fact(b, string(rejection(e)), false))
+			t.tested = append(t.tested, c.fact(b, string(rejection(e))))
 		}
 	}
+}
+
+// destination returns the one value of the result that follows a leaf, or nil.
+func (p *probe) destination() *difference {
+	if p.arrival == nil && len(p.responses) > 0 && len(p.responses[0].effects) == 1 && p.responses[0].effects[0].whole == nil {
+		return &p.responses[0].effects[0]
+	}
+	return p.arrival
 }
 
 // landings returns for each change of an experiment what the result has where such changes arrive.
@@ -171,7 +219,7 @@ func (t *tracer) landings(b *base, e *experiment) []schema.Value {
 	}
 	values := make([]schema.Value, len(e.changes))
 	for i, c := range e.changes {
-		to := c.probe.arrival
+		to := c.probe.destination()
 		if to == nil {
 			continue
 		}
@@ -190,17 +238,15 @@ func (t *tracer) landings(b *base, e *experiment) []schema.Value {
 
 func (t *tracer) noteEdge(leaf *edged, e *experiment, c change, came schema.Value) {
 	b := leaf.base
-	if c.probe.arrival == nil {
-		leaf.came[c.to.String()] = c.to // so that larger values are tried too
-		return
-	}
 	leaf.came[c.to.String()] = came
-	if hasArrived(c.to, came) {
-		t.tested = append(t.tested, c.fact(b, string(Kept), true))
-		return
+	switch {
+	case c.probe.arrival == nil:
+	case hasArrived(c.to, came):
+		t.tested = append(t.tested, c.fact(b, string(Kept)))
+	default:
+		t.tested = append(t.tested, c.fact(b, came.Brief()))
 	}
-	t.tested = append(t.tested, c.fact(b, came.Brief(), false))
-	if h := leaf.harmIn(c.to, came); h != nil && !t.IsTidied(b.result, c.probe.arrival.pointer) {
+	if h := t.harmIn(leaf, c.to, came); h != nil && !t.IsTidied(b.result, c.probe.destination().pointer) {
 		law := Corruption
 		if h.isMild {
 			law = Trim
@@ -210,15 +256,40 @@ func (t *tracer) noteEdge(leaf *edged, e *experiment, c change, came schema.Valu
 }
 
 // harmIn recognises what became of a value that was tried at an edge.
-func (e *edged) harmIn(given, came schema.Value) *harm {
+func (t *tracer) harmIn(e *edged, given, came schema.Value) *harm {
+	isZero := isBlank(given) && isNumber(given)
+	unset := &harm{sentence: "Zero is taken for a value that was never set."}
+	switch {
+	case e.probe.arrival == nil && isZero && e.convertsZeroAsUnset(came):
+		return unset
+	case e.probe.arrival == nil || hasArrived(given, came):
+		return nil
+	}
 	h := harmTo(given, came)
 	switch {
 	case e.isBounded() && came.Exists() && (h == nil || h.isMild):
 		return &harm{sentence: "The schema allows that value."}
-	case h != nil && h.isMild && isNumber(given) && hasArrived(came, e.value) && !e.keeps(e.probe.responses[0].to):
-		return nil // it is at a bound
-	case h == nil && isBlank(given) && isNumber(given) && e.takesZeroForUnset(came):
-		return &harm{sentence: "Zero is taken for a value that was never set."}
+	case h == nil && isZero && e.takesZeroForUnset(came):
+		return unset
+	case h == nil && given.Equal(like(given, negative)) && came.Equal(like(came, -negative)) && !hasArrived(e.value, came):
+		return &harm{cause: "sign", sentence: "It loses its sign."}
+	case h == nil || !h.isMild || !isNumber(given):
+		return h
+	}
+	return t.weighRounding(e, h, came)
+}
+
+// weighRounding makes more of a loss of digits that real saves have, and nothing of a bound that looks like one.
+func (t *tracer) weighRounding(e *edged, h *harm, came schema.Value) *harm {
+	x, _ := e.value.Float()
+	y, _ := came.Float()
+	switch {
+	case e.value.Kind() == schema.IntValue:
+		h.isMild = math.Abs(x) <= 1<<53
+	case hasArrived(came, e.value) && len(e.probe.responses) > 1:
+		return nil // the next value up does not arrive either
+	case y == math.Trunc(y):
+		h.isMild = !t.survey.hasFraction(e.place, e.probe.arrival.place)
 	}
 	return h
 }
@@ -226,12 +297,28 @@ func (e *edged) harmIn(given, came schema.Value) *harm {
 // takesZeroForUnset reports whether the number that came back for zero cannot be a lower bound, as a smaller one is kept.
 func (e *edged) takesZeroForUnset(came schema.Value) bool {
 	y, isNumber := came.Float()
-	return isNumber && (e.keeps(like(e.value, -1)) || (e.keeps(like(e.value, 1)) && (y > 1 || y < 0)))
+	return isNumber && (e.keeps(like(e.value, negative)) || (e.keeps(like(e.value, 1)) && (y > 1 || y < 0)))
 }
 
-func (c change) fact(b *base, result string, isUsual bool) Fact {
+// convertsZeroAsUnset reports whether 1, the real value and the next are all scaled alike, and zero comes out as if it were more than 1.
+func (e *edged) convertsZeroAsUnset(came schema.Value) bool {
+	to := e.probe.destination()
+	if to == nil || !isNumber(came) || !isNumber(to.before) || !isNumber(to.after) || !isNumber(e.came[like(e.value, 1).String()]) {
+		return false
+	}
+	number := func(v schema.Value) float64 {
+		x, _ := v.Float()
+		return x
+	}
+	x, ofOne := number(e.value), number(e.came[like(e.value, 1).String()])
+	slope := (number(to.after) - number(to.before)) / (number(e.probe.responses[0].to) - x)
+	isScaled := x > 2 && math.Abs(number(to.before)-slope*(x-1)-ofOne) < 1e-3*math.Abs(slope)
+	return isScaled && (number(came)-ofOne)/slope > 0.5
+}
+
+func (c change) fact(b *base, result string) Fact {
 	if result == string(target.Crashed) || result == string(target.Hung) {
 		result = string(target.Refused) // the hostile checks report those
 	}
-	return Fact{Path: c.pattern, When: c.name + " is " + c.to.Brief(), Result: result, Save: b.Name, IsUsual: isUsual}
+	return Fact{Path: c.pattern, When: c.name + " is " + c.to.Brief(), Result: result, Save: b.Name, IsUsual: result == string(Kept)}
 }

@@ -18,6 +18,8 @@ type Fact struct {
 	Save string
 	// IsUsual means that the value was kept, which the record leaves unsaid.
 	IsUsual bool
+	// dropsItems means that a list or map came back without some of its items.
+	dropsItems bool
 }
 
 func (j *judge) facts() (facts []Fact) {
@@ -26,18 +28,36 @@ func (j *judge) facts() (facts []Fact) {
 		listed := map[string]int{}
 		for _, n := range b.root.leaves() {
 			const mostOfPattern = 2
+			facts = append(facts, j.slotOf(b, n)...)
 			if n.probe == nil || j.verdictOn(b, n).fate != Converted || listed[n.pattern] == mostOfPattern {
 				continue
 			}
 			listed[n.pattern]++
 			for _, r := range n.probe.responses {
 				if len(r.effects) > 0 {
-					facts = append(facts, change{n, r.to}.fact(b, describe(r.effects), false))
+					facts = append(facts, change{n, r.to}.fact(b, describe(r.effects)))
 				}
 			}
 		}
 	}
 	return facts
+}
+
+// slotOf returns where a slot of a short row arrives, as the index may say what the value is.
+func (j *judge) slotOf(b *base, n *node) []Fact {
+	if n.probe == nil || n.probe.arrival == nil || n.ofName().path == n.name || !isNumber(n.value) {
+		return nil
+	}
+	to := n.probe.arrival
+	index := to.pointer[len(parentOf(to.pointer)):]
+	if j.noise.orders[parentOf(to.name)] || j.noise.memberships[parentOf(to.name)] || !strings.HasSuffix(to.name, "/*") {
+		return nil
+	}
+	f := Fact{Path: n.pattern, When: n.ofName().path + " changes", Result: parentOf(to.name) + index + " does", Save: b.Name}
+	if strings.HasSuffix(n.pointer, index) {
+		f.Result, f.IsUsual = string(Kept), true
+	}
+	return []Fact{f}
 }
 
 func describe(effects []difference) string {

@@ -35,7 +35,10 @@ type verdict struct {
 	isDeclared bool
 }
 
-const setAnew = "each save sets it anew"
+const (
+	setAnew     = "each save sets it anew"
+	noOtherName = "no save has another name here, and the game takes none that is made up"
+)
 
 // A judge gives each leaf of the real saves its verdict, by its own changes or by those of others like it.
 type judge struct {
@@ -63,7 +66,8 @@ func (t *tracer) newJudge() *judge {
 		j.byPattern[n.ofPattern()] = append(j.byPattern[n.ofPattern()], n)
 		j.noteReturn(n)
 		for _, d := range n.probe.responses[len(n.probe.responses)-1].effects {
-			if n.probe.arrival != nil && !isSameName(d.name, n.name) && d.after.Equal(n.probe.arrival.after) {
+			to := n.probe.arrival
+			if to != nil && !isSameName(d.name, n.name) && d.after.Equal(to.after) && (!d.before.Exists() || hasArrived(n.value, d.before)) {
 				j.arrivals[d.name] = n
 			}
 		}
@@ -103,6 +107,8 @@ func (j *judge) decide(b *base, n *node) verdict {
 		return verdict{fate: Recomputed, why: setAnew}
 	case j.noise.has(n.name):
 		return verdict{fate: Unchecked, why: "it varies by itself"}
+	case n.filling != nil:
+		return verdict{fate: n.filling.fate}
 	case n.holdsNothing():
 		return verdict{fate: Unchecked, why: "no save has a value here"}
 	case n.probe != nil && len(n.probe.responses) > 0:
@@ -141,8 +147,10 @@ func (j *judge) byEvidence(b *base, n, changed *node) verdict {
 	p := changed.probe
 	answered := slices.IndexFunc(p.responses, func(r response) bool { return len(r.effects) > 0 })
 	switch {
-	case p.isReference:
+	case p.conditional != nil && isSameName(p.conditional.name, changed.name):
 		return verdict{fate: Kept, to: &n.address}
+	case p.conditional != nil:
+		return verdict{fate: Converted, to: p.conditional}
 	case p.arrival != nil && (isSameName(p.arrival.name, changed.name) || p.arrival.place == changed.place):
 		return verdict{fate: Kept, to: &n.address}
 	case p.arrival != nil:
@@ -176,6 +184,10 @@ func (j *judge) withoutEffect(b *base, n, changed *node) verdict {
 	if len(j.Own.values[n.place]) == 1 && !n.isGone && infer.MayBeStamp(lastKey(parentOf(n.name)), lastKey(n.name), n.value) {
 		return verdict{fate: Recomputed, why: setAnew}
 	}
+	isOrdinal := j.Own != j.Today && mayBeName(changed.value) && isNumber(n.returned) && j.Today.kinds[n.pattern] == numbers
+	if isOrdinal && !slices.ContainsFunc(responses, isRealName) {
+		return verdict{fate: Unchecked, why: noOtherName} // its one name may be the one that an unknown name falls back to
+	}
 	if !n.isBack {
 		if heir := b.heirOf(n); heir != "" && j.arrivals[heir] == nil && j.isRecomputed(n, heir) {
 			return verdict{fate: Recomputed}
@@ -197,8 +209,8 @@ func (j *judge) withoutEffect(b *base, n, changed *node) verdict {
 		return verdict{fate: Lost}
 	case j.isRecomputed(n, n.name):
 		return verdict{fate: Recomputed}
-	case mayBeName(changed.value) && !slices.ContainsFunc(responses, isRealName):
-		return verdict{fate: Unchecked, why: "no save has another name here, and the game takes none that is made up"}
+	case mayBeName(changed.value) && !slices.ContainsFunc(responses, isRealName) && j.arrivals[n.name] == nil:
+		return verdict{fate: Unchecked, why: noOtherName}
 	case len(changed.probe.waiting) > 0:
 		return verdict{fate: Unchecked, why: "too few changes to it were tried"}
 	}
@@ -223,7 +235,8 @@ func isTwin(a, b *node) bool {
 	if i == len(x) || len(x) != len(y) {
 		return len(x) == len(y)
 	}
-	return slices.Equal(x[i+1:], y[i+1:]) && (i == len(x)-1 || slices.Contains(x[i+1:], "*"))
+	isTable := slices.Contains(x[i+1:], "*") || a.parent.value.Equal(b.parent.value)
+	return slices.Equal(x[i+1:], y[i+1:]) && (i == len(x)-1 || isTable)
 }
 
 // heirOf returns the name under which a result has a leaf's key and value, where the part around it has moved. It is "" if there is none.

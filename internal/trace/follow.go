@@ -15,8 +15,8 @@ type probe struct {
 	responses []response
 	// arrival is where a changed value turned up as it was, if one did.
 	arrival *difference
-	// isReference means that the leaf is kept as long as it names an entry of the save.
-	isReference bool
+	// conditional is where one turned up once something else was changed too.
+	conditional *address
 }
 
 // A response is what one change did to the loaded save.

@@ -158,12 +158,8 @@ func (j *judge) lossOf(part lostPart) Violation {
 		return v
 	}
 	for _, n := range lost {
-		if n.probe == nil {
-			continue
-		}
-		if i := slices.IndexFunc(n.probe.responses, response.isIgnored); i >= 0 {
-			value := changed(b.Value, []change{{n, n.probe.responses[i].to}})
-			v.At, v.Given, v.Loaded, v.Save = n.name, n.probe.responses[i].to, n.value, j.game.Write(value)
+		if to := n.ignoredValue(); to.Exists() {
+			v.At, v.Given, v.Loaded, v.Save = n.name, to, n.value, j.game.Write(changed(b.Value, []change{{n, to}}))
 			v.Detail = strings.TrimSpace("The real saves hold " + n.value.Brief() + " there, which hides it. " + v.Detail)
 			if n.isGone {
 				v.Loaded = schema.Value{}
@@ -172,6 +168,19 @@ func (j *judge) lossOf(part lostPart) Violation {
 		}
 	}
 	return v
+}
+
+// ignoredValue returns one that had no effect in a leaf's place, or the zero Value.
+func (n *node) ignoredValue() schema.Value {
+	if n.filling != nil {
+		return n.filling.value
+	}
+	for i := 0; n.probe != nil && i < len(n.probe.responses); i++ {
+		if r := n.probe.responses[i]; r.isIgnored() {
+			return r.to
+		}
+	}
+	return schema.Value{}
 }
 
 // excuseDeclared marks the lost leaves that the history gives up.
@@ -185,7 +194,11 @@ func (j *judge) excuseDeclared(b *base) {
 		}
 		if asked[n.pattern] < mostAsked {
 			asked[n.pattern]++
-			answers[n.pattern] = j.IsGivenUp(b.Value, changed(b.Value, []change{{n, another(n.value)}})) || j.IsTidied(b.seen, n.pointer)
+			to := another(n.value, 1)
+			if n.filling != nil {
+				to = n.filling.value
+			}
+			answers[n.pattern] = j.IsGivenUp(b.Value, changed(b.Value, []change{{n, to}})) || j.IsTidied(b.seen, n.pointer)
 		}
 		if answers[n.pattern] {
 			v.isDeclared, v.why = true, "the history gives it up"
@@ -194,14 +207,15 @@ func (j *judge) excuseDeclared(b *base) {
 	}
 }
 
-func another(v schema.Value) schema.Value {
+// another returns a value of the same kind, some steps away.
+func another(v schema.Value, steps int) schema.Value {
 	switch {
 	case v.Kind() == schema.BoolValue:
 		return schema.Bool(!v.Bool())
-	case isNumber(v) && stepped(v, 1).Exists():
-		return stepped(v, 1)
+	case isNumber(v) && stepped(v, steps).Exists():
+		return stepped(v, steps)
 	}
-	return schema.String(steppedText(v.Text(), 1))
+	return schema.String(steppedText(v.Text(), steps))
 }
 
 // excuseOmitted spares an item that the writer leaves out because it holds nothing, such as a stack of 0.

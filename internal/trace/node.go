@@ -25,6 +25,8 @@ type node struct {
 	// isGone means that the loaded save has nothing in the place of this part.
 	isGone bool
 	probe  *probe
+	// filling is set for a leaf that holds nothing, if something was put there.
+	filling *filling
 }
 
 // A column is the values that the items of one list have for one leaf.

@@ -41,13 +41,17 @@ func (n noise) learn(root *schema.Type, a, b schema.Value) {
 		}
 	}
 	for _, found := range d.found {
-		if found.whole == nil {
-			n.values[found.name] = found.pattern
-			n.entries[found.pattern] = n.entries[found.pattern] || found.entry != ""
-		} else {
-			n.memberships[parentOf(found.whole.name)] = true
-		}
+		n.add(found)
 	}
+}
+
+func (n noise) add(d difference) {
+	if d.whole != nil {
+		n.memberships[parentOf(d.whole.name)] = true
+		return
+	}
+	n.values[d.name] = d.pattern
+	n.entries[d.pattern] = n.entries[d.pattern] || d.entry != ""
 }
 
 // learnClocks finds the values of a result that are the present time, which two quick loads may share.

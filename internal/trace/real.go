@@ -75,7 +75,7 @@ func (j *judge) losesRealValue(b *base, n *node, verdict verdict) bool {
 	case n.probe.isLikeItsNeighbour():
 		return true
 	case !came.Exists():
-		return !j.mayBeLeftOut(b, n)
+		return !j.mayBeLeftOut(b, n) && !j.isMerged(b, n)
 	case mayBeName(n.value) && mayBeName(came):
 		return false // an old name may have a new one
 	}
@@ -92,6 +92,12 @@ func (j *judge) mayBeLeftOut(b *base, n *node) bool {
 	x, _ := n.value.Float()
 	isLikelyDefault := n.value.Bool() || math.Abs(x) == 1 || x == 100 || (len(j.Own.values[n.place]) == 1 && j.Own.members[n.pattern] > 2)
 	return isMember && isLikelyDefault && !isWritten && !isAlwaysThere && !n.parent.isMap(n.parent.value)
+}
+
+// isMerged reports whether a leaf's item has gone into another that has the same value there, as two stacks of one thing do.
+func (j *judge) isMerged(b *base, n *node) bool {
+	isAddedUp := func(other *node) bool { return isNumber(other.value) && j.verdictOn(b, other).fate == Converted }
+	return n.parent.isGone && b.has(j.Today.root, n.probe.arrival.pattern, n.value) && slices.ContainsFunc(n.parent.leaves(), isAddedUp)
 }
 
 func (j *judge) isInLostPart(b *base, n *node) bool {

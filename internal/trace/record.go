@@ -11,7 +11,12 @@ import (
 )
 
 // Record returns the trace as the history keeps it. A loss that is not meant is left out, as only a person can accept that.
-func (t *Trace) Record(isMeant func(Place) bool) corpus.Trace {
+// So is a loss that only the record before it shows. That may be nil.
+func (t *Trace) Record(before *corpus.Trace, isMeant func(Place) bool) corpus.Trace {
+	var losses []Change
+	if before != nil {
+		losses = slices.DeleteFunc(t.Changes(*before), func(c Change) bool { return !c.IsLoss })
+	}
 	record := corpus.Trace{Places: map[string]string{}, Writes: map[string]string{}}
 	for _, p := range t.Places {
 		if p.Fate != Lost || p.Why != "" || isMeant(p) {
@@ -19,10 +24,11 @@ func (t *Trace) Record(isMeant func(Place) bool) corpus.Trace {
 		}
 	}
 	for _, sample := range t.learnt.Samples {
-		save := corpus.TracedSave{Name: sample.Name, Writes: map[string]string{}, Changes: map[string]string{}}
+		save := corpus.TracedSave{Name: sample.Name, Fails: !slices.Contains(t.Traced, sample.Name), Writes: map[string]string{}, Changes: map[string]string{}}
 		for _, f := range t.Facts {
 			switch {
 			case f.Save != sample.Name || f.IsUsual:
+			case slices.ContainsFunc(losses, func(c Change) bool { return c.Base == f.Save && c.When == f.When }):
 			case f.When == "":
 				save.Writes[f.Path] = f.Result
 			default:
@@ -56,7 +62,7 @@ func withOwnWrites(record corpus.Trace) corpus.Trace {
 	own := corpus.Trace{Places: map[string]string{}, Writes: map[string]string{}}
 	maps.Copy(own.Places, record.Places)
 	for _, save := range record.Saves {
-		copied := corpus.TracedSave{Name: save.Name, Writes: map[string]string{}, Changes: map[string]string{}}
+		copied := corpus.TracedSave{Name: save.Name, Fails: save.Fails, Writes: map[string]string{}, Changes: map[string]string{}}
 		maps.Copy(copied.Writes, record.Writes)
 		maps.Copy(copied.Writes, save.Writes)
 		maps.Copy(copied.Changes, save.Changes)
@@ -77,12 +83,14 @@ func (p Place) summary() string {
 // A Change is one thing that the loader does otherwise than its record says.
 type Change struct {
 	Path string
-	// Cause is the place of the saved value that the change is about, or the same text for changes that go together.
-	Cause string
+	// From is the place of the saved value that the change is about, and Cause the same text for changes that go together.
+	From, Cause string
 	// Base names the real save that shows it, and When the change to that. A fate has neither.
 	Base, When    string
 	Before, After string
 	Save          formats.Save
+	// IsLoss means that items which used to come back no longer do.
+	IsLoss bool
 
 	// apply makes the record say what the loader now does.
 	apply func()
@@ -111,10 +119,12 @@ type comparison struct {
 	changes []Change
 	// sources gives the place whose value goes, or went, to a pattern of the result.
 	sources map[string]string
+	// destinations is the reverse, for the places that are moved or converted today.
+	destinations map[string]string
 }
 
 func (t *Trace) compare(record corpus.Trace) []Change {
-	c := &comparison{Trace: t, sources: map[string]string{}}
+	c := &comparison{Trace: t, sources: map[string]string{}, destinations: map[string]string{}}
 	// Without one of its saves the trace tries other values, of which the record says nothing.
 	isWhole := len(t.learnt.Samples) == len(record.Saves) && len(t.Traced) > 0
 	c.comparePlaces(record, isWhole)
@@ -123,7 +133,15 @@ func (t *Trace) compare(record corpus.Trace) []Change {
 			c.compareSave(save, t.learnt.bases[i].Save, isWhole)
 		}
 	}
+	if slices.ContainsFunc(t.learnt.Samples, func(s Sample) bool { return !slices.Contains(t.Traced, s.Name) && wasTraced(record, s) }) {
+		// That a save no longer loads is the finding. The others are changed in its stead, so only their own results can be compared.
+		return slices.DeleteFunc(c.changes, func(change Change) bool { return change.Base == "" || change.When != "" })
+	}
 	return c.changes
+}
+
+func wasTraced(record corpus.Trace, sample Sample) bool {
+	return slices.ContainsFunc(record.Saves, func(save corpus.TracedSave) bool { return save.Name == sample.Name && !save.Fails })
 }
 
 func (c *comparison) comparePlaces(record corpus.Trace, isWhole bool) {
@@ -132,6 +150,7 @@ func (c *comparison) comparePlaces(record corpus.Trace, isWhole bool) {
 		if !isRecorded {
 			was = c.underRecordedPattern(record, p.Path)
 		}
+		c.destinations[p.Path] = cmp.Or(p.To, p.Path)
 		_, wentTo, _ := strings.Cut(was, goesTo)
 		for _, to := range []string{p.To, wentTo} {
 			if c.sources[to] == "" || was != p.summary() {
@@ -143,7 +162,7 @@ func (c *comparison) comparePlaces(record corpus.Trace, isWhole bool) {
 			continue
 		}
 		c.changes = append(c.changes, Change{
-			Path: p.Path, Cause: p.Path, Before: was, After: p.summary(), Save: c.learnt.bases[0].Save,
+			Path: p.Path, From: p.Path, Cause: c.destinations[p.Path], Before: was, After: p.summary(), Save: c.learnt.bases[0].Save,
 			apply: func() { record.Places[p.Path] = p.summary() },
 		})
 	}
@@ -177,8 +196,10 @@ func (c *comparison) compareSave(save corpus.TracedSave, file formats.Save, isWh
 			continue
 		}
 		c.changes = append(c.changes, Change{
-			Path: f.Path, Cause: f.Path, Base: save.Name, When: f.When, Before: cmp.Or(was, string(Kept)), After: f.Result, Save: file,
-			apply: func() { set(save.Changes, f.When, f.Result, f.IsUsual) },
+			Path: f.Path, From: f.Path, Cause: cmp.Or(c.destinations[f.Path], f.Path), Base: save.Name, When: f.When,
+			Before: cmp.Or(was, string(Kept)), After: f.Result, Save: file,
+			IsLoss: f.dropsItems && !isRecorded,
+			apply:  func() { set(save.Changes, f.When, f.Result, f.IsUsual) },
 		})
 	}
 	both := maps.Clone(written)
@@ -188,12 +209,13 @@ func (c *comparison) compareSave(save corpus.TracedSave, file formats.Save, isWh
 		if was == is || was == Varies || is == Varies {
 			continue
 		}
-		cause := cmp.Or(c.sources[path], path)
+		from := cmp.Or(c.sources[path], path)
+		cause := cmp.Or(c.destinations[from], path)
 		if c.sources[path] == "" && (was == "" || is == "") {
 			cause = "what is added"
 		}
 		c.changes = append(c.changes, Change{
-			Path: path, Cause: cause, Base: save.Name, Before: cmp.Or(was, nothing), After: cmp.Or(is, nothing), Save: file,
+			Path: path, From: from, Cause: cause, Base: save.Name, Before: cmp.Or(was, nothing), After: cmp.Or(is, nothing), Save: file,
 			apply: func() { set(save.Writes, path, is, is == "") },
 		})
 	}

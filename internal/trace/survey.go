@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/schema"
@@ -11,10 +12,12 @@ import (
 type Survey struct {
 	root *schema.Type
 	// values holds a few of the scalars at each pattern and at each place.
-	values  map[string][]schema.Value
-	habits  map[string]*habit
-	kinds   map[string]kinds
-	lengths map[string]schema.Range
+	values map[string][]schema.Value
+	// examples holds the first value at each place that is neither null nor empty.
+	examples map[string]schema.Value
+	habits   map[string]*habit
+	kinds    map[string]kinds
+	lengths  map[string]schema.Range
 	// objects counts the objects at each pattern, and members how often each pattern occurs.
 	objects, members map[string]int
 }
@@ -22,7 +25,8 @@ type Survey struct {
 // NewSurvey reads some saves of a version, which the root describes.
 func NewSurvey(root *schema.Type, saves []schema.Value) *Survey {
 	s := &Survey{
-		root: root, values: map[string][]schema.Value{}, habits: map[string]*habit{}, kinds: map[string]kinds{},
+		root: root, values: map[string][]schema.Value{}, examples: map[string]schema.Value{},
+		habits: map[string]*habit{}, kinds: map[string]kinds{},
 		lengths: map[string]schema.Range{}, objects: map[string]int{}, members: map[string]int{},
 	}
 	for _, save := range saves {
@@ -38,6 +42,9 @@ func (s *Survey) note(n *node) {
 	const mostValues = 12
 	s.members[n.pattern]++
 	s.kinds[n.pattern] |= kindOf(n.value)
+	if !s.examples[n.place].Exists() && !n.holdsNothing() {
+		s.examples[n.place] = n.value
+	}
 	if n.value.Kind() == schema.ObjectValue {
 		s.objects[n.pattern]++
 	}
@@ -159,5 +166,16 @@ func (all surveys) known(n *node) (values []schema.Value) {
 	return slices.DeleteFunc(values, func(v schema.Value) bool {
 		isFractionForInteger := v.Kind() == schema.FloatValue && n.value.Kind() == schema.IntValue
 		return kindOf(v) != kindOf(n.value) || isFractionForInteger
+	})
+}
+
+// hasFraction reports whether some real save has a number that is not whole at one of the places.
+func (all surveys) hasFraction(places ...string) bool {
+	isFraction := func(v schema.Value) bool {
+		x, _ := v.Float()
+		return x != math.Trunc(x) && !math.IsNaN(x)
+	}
+	return slices.ContainsFunc(all, func(s *Survey) bool {
+		return slices.ContainsFunc(places, func(place string) bool { return slices.ContainsFunc(s.values[place], isFraction) })
 	})
 }

@@ -102,7 +102,8 @@ type tracer struct {
 	// tested holds the facts of the edges and the collections.
 	tested []Fact
 	// looked counts the drifts that were looked into.
-	looked int
+	looked        int
+	triedVeryLong bool
 }
 
 // Run traces a version.
@@ -120,6 +121,7 @@ func Run(ctx context.Context, game Game, options Options) (*Trace, error) {
 	if !t.FatesOnly {
 		t.tryEdges()
 		t.tryCollections()
+		t.tryOtherShapes()
 	}
 	t.judge()
 	t.learnt = t
@@ -128,7 +130,9 @@ func Run(ctx context.Context, game Game, options Options) (*Trace, error) {
 
 // Repeat loads the real saves several times more, and takes whatever then varies out of the facts.
 func (t *Trace) Repeat(ctx context.Context) error {
-	const repeats, tick = 6, 1100 * time.Millisecond // of a clock that counts seconds
+	const tick = 1100 * time.Millisecond // of a clock that counts seconds
+	const fewest, inAll = 4, 12
+	repeats := max(fewest, inAll/max(1, len(t.learnt.bases)))
 	if slices.ContainsFunc(t.Facts, func(f Fact) bool { return f.When == "" }) {
 		time.Sleep(time.Until(t.learnt.began.Add(tick)))
 	}

@@ -134,7 +134,7 @@ func harmToText(saved, loaded string) *harm {
 			return r
 		}, text)
 	}
-	isAlike := ascii(saved) == ascii(loaded) && !strings.EqualFold(saved, loaded)
+	isAlike := ascii(saved) == ascii(loaded)
 	switch {
 	case saved == loaded || loaded == "":
 		return nil
@@ -143,6 +143,8 @@ func harmToText(saved, loaded string) *harm {
 	case strings.HasPrefix(saved, loaded):
 		length := strconv.Itoa(utf8.RuneCountInString(loaded))
 		return &harm{cause: "cut to " + length, sentence: "It is cut to " + length + " characters.", isMild: true}
+	case strings.EqualFold(saved, loaded):
+		return &harm{cause: "case", sentence: "The case of its letters is changed.", isMild: true}
 	case isAlike && loaded == ascii(saved):
 		return &harm{cause: "accents dropped", sentence: "Its characters beyond ASCII are dropped.", isMild: true}
 	case isAlike:

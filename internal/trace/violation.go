@@ -37,9 +37,8 @@ const (
 // A Violation is one broken law at one place.
 type Violation struct {
 	Law Law
-	// Path is a pattern or a place, At the name of one part that shows it, and Also more patterns with the same cause.
+	// Path is a pattern or a place, and At the name of one part that shows it.
 	Path, At string
-	Also     []string
 	// Cause, if set, is the same for the violations that one mistake explains.
 	Cause string
 	// Detail is a sentence on what was seen, or "".
@@ -101,7 +100,7 @@ func (t *tracer) judge() {
 	for _, b := range t.bases {
 		j.checkRealValues(b)
 		j.checkSwaps(b)
-		j.checkShape(b)
+		t.checkShape(b, b.Save, b.result)
 	}
 }
 

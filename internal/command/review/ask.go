@@ -69,6 +69,10 @@ func (c *Console) key(prompt string) rune {
 			answer = quit
 		}
 	}
+	// An Enter that follows the key out of habit is no answer to the next question.
+	if next, _ := c.in.Peek(min(1, c.in.Buffered())); len(next) == 1 && (next[0] == '\r' || next[0] == '\n') {
+		_, _ = c.in.Discard(1) // it is in the buffer
+	}
 	restore()
 	fmt.Fprintln(c.out, string(answer))
 	return answer

@@ -67,7 +67,8 @@ func (r *Review) recordKind(ctx context.Context, p *project.Project) error {
 			})
 		}
 		if len(traced.Traced) > 0 {
-			records[v.Label] = traced.Record(func(place trace.Place) bool { return !isOpen(place) })
+			before, _ := p.Store.Trace(v.Label) // one that is damaged is replaced
+			records[v.Label] = traced.Record(before, func(place trace.Place) bool { return !isOpen(place) })
 		}
 	}
 	for _, v := range p.Versions {
@@ -100,7 +101,7 @@ func traceOf(ctx context.Context, runner *testcase.Runner, v *project.Version) (
 }
 
 func (r *Review) write(p *project.Project, version string, record corpus.Trace) error {
-	before, _ := p.Store.Trace(version) // one that is damaged is replaced
+	before, _ := p.Store.Trace(version)
 	file, err := p.Store.WriteTrace(version, record)
 	if err != nil {
 		return err

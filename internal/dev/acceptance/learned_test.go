@@ -43,7 +43,7 @@ func errorsIn(result reports.Result) (errors []string) {
 }
 
 // givenUp is what the example's history drops: the retired hat, and the pouches that are spoilt.
-var givenUp = []string{"forward/lost /world/chests/*/items/*", "forward/lost /players/*/pouches/*"}
+var givenUp = []string{"forward/lost /players/*/items/*", "forward/lost /players/*/pouches/*/kind"}
 
 func TestFromSamplesAloneTheWorldLosesOnlyWhatItGivesUp(t *testing.T) {
 	onlyIfLong(t)
