@@ -3,6 +3,7 @@ package oracles
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,10 +88,15 @@ func failedOn(f, outright Failure) Failure {
 
 // placeName returns the last key of a pattern, as a person would say it.
 func placeName(pattern string) string {
-	for strings.HasSuffix(pattern, "/*") {
-		pattern = strings.TrimSuffix(pattern, "/*")
+	keys := slices.DeleteFunc(strings.Split(pattern, "/"), func(key string) bool { return key == "*" })
+	// The value of a typed record goes by the record's name.
+	if last := len(keys) - 1; last > 0 && keys[last] == "value" && strings.Contains(keys[last-1], "=") {
+		keys = keys[:last]
 	}
-	return nameAt(pattern)
+	if _, name, isSelector := strings.Cut(keys[len(keys)-1], "="); isSelector {
+		keys[len(keys)-1], _, _ = strings.Cut(name, ",")
+	}
+	return nameAt(strings.Join(keys, "/"))
 }
 
 // changed words a difference between the trace and its record.

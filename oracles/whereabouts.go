@@ -66,7 +66,8 @@ func (g *Game) stateFor(ctx context.Context, c Case, v schema.Value) (schema.Val
 	var err error
 	if c.Version == g.Current.Label && g.Target.Abilities().State {
 		var written target.Outcome
-		if written, err = g.Target.Run(ctx, target.Request{State: v, Fresh: c.Fresh}); err != nil || written.Status != target.Loaded {
+		written, err = g.Target.Run(ctx, target.Request{State: v, Fresh: c.Fresh})
+		if err != nil || written.Status != target.Loaded {
 			return schema.Value{}, err
 		}
 		probe.Save = written.Saved

@@ -281,14 +281,11 @@ func (t *tracer) harmIn(e *edged, given, came schema.Value) *harm {
 
 // weighRounding makes more of a loss of digits that real saves have, and nothing of a bound that looks like one.
 func (t *tracer) weighRounding(e *edged, h *harm, came schema.Value) *harm {
-	x, _ := e.value.Float()
 	y, _ := came.Float()
 	switch {
-	case e.value.Kind() == schema.IntValue:
-		h.isMild = math.Abs(x) <= 1<<53
 	case hasArrived(came, e.value) && len(e.probe.responses) > 1:
 		return nil // the next value up does not arrive either
-	case y == math.Trunc(y):
+	case y == math.Trunc(y) && e.value.Kind() == schema.FloatValue:
 		h.isMild = !t.survey.hasFraction(e.place, e.probe.arrival.place)
 	}
 	return h

@@ -54,8 +54,12 @@ func (j *judge) checkLosses() {
 		v := j.lossOf(part)
 		if isPartlyKept[part.pattern] {
 			v.Parts, v.Cause = []string{part.name + " " + part.value.String()}, part.base.causeOfPartial(part.node)
-			if !isPartlyKept[part.field()] && len(fields[part.pattern]) <= mostByKey {
-				v.Path, v.Cause = part.field(), "lost "+part.pattern
+			isByKey := !isPartlyKept[part.field()] && len(fields[part.pattern]) <= mostByKey
+			if isByKey {
+				v.Path = part.field()
+			}
+			if isByKey || len(fields[part.pattern]) > 1 {
+				v.Cause = "lost " + part.pattern
 			}
 		}
 		j.violate(v)
@@ -144,7 +148,7 @@ func lostWhole(n *node, tallies map[*node]tally) (parts []*node) {
 func (j *judge) lossOf(part lostPart) Violation {
 	b := part.base
 	lost := slices.DeleteFunc(part.leaves(), func(n *node) bool { return j.verdictOn(b, n).fate != Lost })
-	v := Violation{Law: Loss, Path: part.pattern, At: part.name, Given: part.value, Loaded: part.returned, Base: b.Name, Save: b.Save}
+	v := Violation{Law: Loss, Path: part.pattern, At: part.ofName().path, Given: part.value, Loaded: part.returned, Base: b.Name, Save: b.Save}
 	if !part.isLeaf() && !part.isGone {
 		v.Loaded = b.result.At(part.pointer)
 	}
@@ -159,7 +163,7 @@ func (j *judge) lossOf(part lostPart) Violation {
 	}
 	for _, n := range lost {
 		if to := n.ignoredValue(); to.Exists() {
-			v.At, v.Given, v.Loaded, v.Save = n.name, to, n.value, j.game.Write(changed(b.Value, []change{{n, to}}))
+			v.At, v.Given, v.Loaded, v.Save = n.ofName().path, to, n.value, j.game.Write(changed(b.Value, []change{{n, to}}))
 			v.Detail = strings.TrimSpace("The real saves hold " + n.value.Brief() + " there, which hides it. " + v.Detail)
 			if n.isGone {
 				v.Loaded = schema.Value{}

@@ -88,7 +88,7 @@ func (j *judge) mayBeLeftOut(b *base, n *node) bool {
 	to := n.probe.arrival
 	isWritten := slices.ContainsFunc(j.Today.values[to.place], n.value.Equal) || b.isRestored[[2]string{to.name, plainKey(n.value)}]
 	isMember := to.whole != nil && to.whole.pointer == to.pointer && n.parent.value.Kind() == schema.ObjectValue
-	isAlwaysThere := j.Today.members[to.pattern] > 0 && j.Today.members[to.pattern] == j.Today.objects[parentOf(to.pattern)]
+	isAlwaysThere := j.Today.members[to.pattern] > 2 && j.Today.members[to.pattern] == j.Today.objects[parentOf(to.pattern)]
 	x, _ := n.value.Float()
 	isLikelyDefault := n.value.Bool() || math.Abs(x) == 1 || x == 100 || (len(j.Own.values[n.place]) == 1 && j.Own.members[n.pattern] > 2)
 	return isMember && isLikelyDefault && !isWritten && !isAlwaysThere && !n.parent.isMap(n.parent.value)

@@ -91,7 +91,7 @@ func harmToNumber(saved, loaded schema.Value) *harm {
 		return &harm{cause: "wraps at " + strconv.Itoa(bits), sentence: "It wraps round, as in an integer of " + strconv.Itoa(bits) + " bits."}
 	}
 	switch {
-	case saved.Kind() == schema.IntValue && math.Abs(x) > 1<<53 && math.Abs(x-y) <= 1e-14*math.Abs(x):
+	case saved.Kind() == schema.IntValue && math.Abs(x) >= 1<<53 && math.Abs(x-y) <= 1e-14*math.Abs(x):
 		return &harm{cause: "through a float", sentence: "It has passed through a float, which holds whole numbers only up to 2^53.", isMild: true}
 	case x != math.Trunc(x) && float32(x) == float32(y):
 		return &harm{cause: "through 32 bits", sentence: "It has passed through a float of 32 bits.", isMild: true}

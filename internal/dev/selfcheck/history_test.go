@@ -143,3 +143,31 @@ func (s *Stored) readBaseline(path string) error {
 	s.Tried = baseline.Tried
 	return err
 }
+
+// A Review is a version's trace.json, and an entry of accepted.json.
+type Review struct {
+	Fate, Write, Change, Reason string `compat:"length=0..20"`
+	Fails                       bool
+}
+
+func (r Review) write(store *corpus.Store) error {
+	_, err := store.WriteTrace(label, corpus.Trace{
+		Places: map[string]string{"/hp": r.Fate},
+		Saves: []corpus.TracedSave{{
+			Name: "a.json", Fails: r.Fails, Writes: map[string]string{"/mana": r.Write}, Changes: map[string]string{"/hp is 0": r.Change},
+		}},
+	})
+	known := corpus.Known{ID: "3f9a1c", Rule: finding.ForwardLost, Version: label, Path: "/pet"}
+	return errors.Join(err, store.WriteAccepted([]corpus.Accepted{{Known: known, Reason: r.Reason}}))
+}
+
+func (r *Review) read(store *corpus.Store) error {
+	trace, err := store.Trace(label)
+	if trace == nil {
+		return err
+	}
+	save, err := only(trace.Saves, nil)
+	accepted, acceptedErr := only(store.Accepted())
+	*r = Review{trace.Places["/hp"], save.Writes["/mana"], save.Changes["/hp is 0"], accepted.Reason, save.Fails}
+	return errors.Join(err, acceptedErr)
+}

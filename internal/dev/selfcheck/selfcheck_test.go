@@ -30,6 +30,7 @@ type Stored struct {
 	Finding  Finding
 	Baseline []Known        `compat:"set,length=0..3"`
 	Tried    []corpus.Tried `compat:"length=0..1,default=[]"`
+	Review   Review         `compat:"default={Fate: '', Write: '', Change: '', Reason: '', Fails: false}"`
 	Result   reports.Result
 	Input    fuzz.Input
 	Slot     []byte `compat:"length=0..40"`
@@ -70,7 +71,7 @@ func save(s Stored) (map[string][]byte, error) {
 	return files, inPlace(func(p place) error {
 		var result bytes.Buffer
 		err := errors.Join(
-			s.Frozen.write(p.history()), s.Content.write(p.history()), s.Finding.write(p.history()),
+			s.Frozen.write(p.history()), s.Content.write(p.history()), s.Finding.write(p.history()), s.Review.write(p.history()),
 			s.writeBaseline(p.file("baseline.json")),
 			reports.WriteJSON(&result, s.Result), textfile.Write(p.file("result.json"), result.Bytes()),
 			p.shelf().Keep(fuzz.Kept{Input: s.Input, Name: "input"}), p.slot().Write(s.Slot),
@@ -106,7 +107,7 @@ func (s *Stored) read(p place) error {
 		return err
 	}
 	s.Result, s.Input = *result, input.Input
-	return errors.Join(s.Frozen.read(p.history()), s.Content.read(p.history()), s.Finding.read(p.history()))
+	return errors.Join(s.Frozen.read(p.history()), s.Content.read(p.history()), s.Finding.read(p.history()), s.Review.read(p.history()))
 }
 
 func only[T any](all []T, err error) (one T, _ error) {

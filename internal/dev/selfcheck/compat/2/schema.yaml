@@ -7,6 +7,7 @@ types:
       Finding: Finding
       Baseline: {type: set<Known>, length: [0, 3]}
       Tried: {type: list<Tried>, length: [0, 1], default: []}
+      Review: {type: Review, default: {Fate: "", Write: "", Change: "", Reason: "", Fails: false}}
       Result: Result
       Input: Input
       Slot: {type: bytes, length: [0, 40]}
@@ -55,19 +56,26 @@ types:
       Kind: string
       Family: string
       Saves: string
+  Review:
+    fields:
+      Fate: {type: string, length: [0, 20]}
+      Write: {type: string, length: [0, 20]}
+      Change: {type: string, length: [0, 20]}
+      Reason: {type: string, length: [0, 20]}
+      Fails: bool
   Result:
     fields:
       OK: bool
       Seed: int64
       Versions: list<Version>
-      Findings: list<oracles.Finding>
-      Waived: list<oracles.Finding>
+      Findings: list<finding.Finding>
+      Waived: list<finding.Finding>
       Skipped: list<Skip>
       Incomplete: {type: list<string>, default: []}
       Hostile: list<HostileCoverage>
       Fuzz: optional<Search>
       Builds: list<Build>
-      Known: list<oracles.Finding>
+      Known: list<finding.Finding>
       Gone: list<Gone>
       Baseline: string
       Config: string
@@ -87,6 +95,7 @@ types:
       NoneLoaded: bool
       Parent: string
       Changes: list<string>
+      Places: {type: list<Place>, default: []}
       Measured: optional<Measured>
   Coverage:
     fields:
@@ -98,6 +107,12 @@ types:
     fields:
       Covered: int64
       Total: int64
+  Place:
+    fields:
+      Path: string
+      Fate: string
+      To: string
+      Why: string
   Measured:
     fields:
       Saves: int64
@@ -107,7 +122,7 @@ types:
     fields:
       Median: int64
       P99: int64
-  oracles.Finding:
+  finding.Finding:
     fields:
       ID: string
       Rule: string
