@@ -74,7 +74,7 @@ func (g *Game) violated(version string, v trace.Violation) Failure {
 	}
 	f.Message = strings.TrimSpace(f.Message + " " + v.Detail)
 	if v.Base != "" && f.Severity == Error {
-		f.Message += " The real save is " + v.Base + "."
+		f.Message += " Seen with " + v.Base + "."
 	}
 	return f
 }
@@ -116,7 +116,7 @@ func (g *Game) changed(version string, c trace.Change) Failure {
 		f.Needs = []string{c.When}
 	}
 	if c.Base != "" {
-		f.Message += " The real save is " + c.Base + "."
+		f.Message += " Seen with " + c.Base + "."
 	}
 	return f
 }

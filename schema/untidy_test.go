@@ -238,3 +238,19 @@ func TestAToleranceHoldsInsideASet(t *testing.T) {
 	assert.Empty(t, n.Compare(saved, value(t, "{s: [0, 3.92, 8.22]}")))
 	assert.NotEmpty(t, n.Compare(saved, value(t, "{s: [0, 3.92]}")))
 }
+
+func TestATidyRuleCoversAnEntryThatTheLoaderAdds(t *testing.T) {
+	saved := value(t, "{bag: {a: 1}}")
+	for _, rule := range []schema.Tidy{{Path: "/bag/*", Becomes: "value ?? 0"}, {Path: "/bag/*", Holds: "loaded == (value ?? 0)"}} {
+		n := normalizer(t, []schema.Tidy{rule})
+		assert.Empty(t, n.Compare(saved, value(t, "{bag: {a: 1, b: 0}}")))
+		assert.Len(t, n.Compare(saved, value(t, "{bag: {a: 1, b: 5}}")), 1)
+	}
+}
+
+func TestACheckHoldsWhenItsFieldIsLeftOut(t *testing.T) {
+	s := parse(t, withFields(`hard: bool, lives: {type: int8, omittable: true, check: "!self.hard || value != nil"}`))
+	assert.Empty(t, s.Breaches(value(t, "{hard: false}")))
+	assert.Empty(t, s.Breaches(value(t, "{hard: true, lives: 1}")))
+	assert.Len(t, s.Breaches(value(t, "{hard: true}")), 1)
+}

@@ -124,7 +124,9 @@ func (t *tracer) tryLengths(b *base, changes []change, check func(change, *exper
 }
 
 func (c change) lengthFact(b *base, result string) Fact {
-	return Fact{Path: c.pattern, When: c.name + " has " + counted(c.to.Len(), "item"), Result: result, Save: b.Name, IsUsual: result == string(Kept), dropsItems: strings.Contains(result, "item") && c.to.Len() > 0}
+	f := c.fact(b, result)
+	f.When, f.dropsItems = c.name+" has "+counted(c.to.Len(), "item"), strings.Contains(result, "item") && c.to.Len() > 0
+	return f
 }
 
 // checkRealOrder looks at the lists of a real save that come back in another order.

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/target"
@@ -188,7 +189,7 @@ func (t *tracer) tryEdge(b *base, leaves []*edged, next edge) {
 			}
 		}
 	}
-	alone := append(suspect, other...)
+	alone := slices.Concat(suspect, other)
 	accepted, rejectedAlone := t.try(b, 0, alone[:min(len(alone), t.MostToIsolate)]...)
 	for _, e := range accepted {
 		t.noteEdge(byNode[e.changes[0].node], e, e.changes[0], t.landings(b, e)[0])
@@ -317,5 +318,5 @@ func (c change) fact(b *base, result string) Fact {
 	if result == string(target.Crashed) || result == string(target.Hung) {
 		result = string(target.Refused) // the hostile checks report those
 	}
-	return Fact{Path: c.pattern, When: c.name + " is " + c.to.Brief(), Result: result, Save: b.Name, IsUsual: result == string(Kept)}
+	return Fact{Path: c.pattern, When: c.name + " is " + c.to.Brief(), Result: result, Save: b.Name, IsUsual: result == string(Kept), made: c}
 }

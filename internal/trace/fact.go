@@ -20,6 +20,8 @@ type Fact struct {
 	IsUsual bool
 	// dropsItems means that a list or map came back without some of its items.
 	dropsItems bool
+	// made is the change that When spells, if it is one.
+	made change
 }
 
 func (j *judge) facts() (facts []Fact) {

@@ -174,8 +174,14 @@ func (t *tracer) tryToFollow(b *base, sets [][]change) []*experiment {
 			c.probe.responses = append(c.probe.responses, response{to: c.to, status: rejection(e)})
 		}
 	}
-	hasNewEffect := slices.ContainsFunc(accepted, func(e *experiment) bool { return t.hasUnexplainedEffect(b, e) })
-	if hasNewEffect {
+	needsControl := false
+	for _, e := range accepted {
+		if t.hasUnexplainedEffect(b, e) {
+			needsControl = true
+			t.noise.learnClocks(t.Today.root, t.game.View(changed(b.Value, e.changes)), e.Value)
+		}
+	}
+	if needsControl {
 		t.control(b)
 	}
 	return accepted
@@ -194,12 +200,13 @@ func (c change) hasResponse() bool {
 
 // hasUnexplainedEffect reports whether a result has a value that may be a clock's: one that was not given, at a place that is not known to follow a change.
 func (t *tracer) hasUnexplainedEffect(b *base, e *experiment) bool {
-	given := map[string]bool{}
+	given := map[[2]string]bool{}
 	for _, c := range e.changes {
-		given[plainKey(c.to)] = true
+		given[[2]string{plainKey(c.value), plainKey(c.to)}] = true
+		given[[2]string{plainKey(schema.Value{}), plainKey(c.to)}] = true
 	}
 	return slices.ContainsFunc(t.noise.between(t.Today.root, b.result, e.Value), func(d difference) bool {
-		return !given[plainKey(d.after)] && !t.responsive[d.name]
+		return !given[[2]string{plainKey(d.before), plainKey(d.after)}] && !t.responsive[d.name]
 	})
 }
 

@@ -21,7 +21,7 @@ func (t *tracer) candidates(n *node) []schema.Value {
 	case schema.BoolValue:
 		all = []schema.Value{schema.Bool(!n.value.Bool())}
 	case schema.StringValue:
-		all = append(known, t.unusedText(n))
+		all = slices.Concat(known, []schema.Value{t.unusedText(n)})
 		if !n.isBack {
 			// If an unknown name fares as the real one does, the game no longer knows that.
 			all = append([]schema.Value{t.unusedText(n)}, known...)

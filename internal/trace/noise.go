@@ -50,8 +50,12 @@ func (n noise) add(d difference) {
 		n.memberships[parentOf(d.whole.name)] = true
 		return
 	}
-	n.values[d.name] = d.pattern
-	n.entries[d.pattern] = n.entries[d.pattern] || d.entry != ""
+	n.addValue(d.address)
+}
+
+func (n noise) addValue(at address) {
+	n.values[at.name] = at.pattern
+	n.entries[at.pattern] = n.entries[at.pattern] || at.entry != ""
 }
 
 // learnClocks finds the values of a result that are the present time, which two quick loads may share.
@@ -59,23 +63,34 @@ func (n noise) learnClocks(root *schema.Type, save, result schema.Value) {
 	d := differ{inStep: func(string) bool { return true }}
 	d.compare(address{typ: root}, save, result, 0)
 	now := time.Now()
-	var dates []string
+	hasChanged := map[string]bool{}
 	for _, found := range d.found {
-		isThisYear := strings.EqualFold(lastKey(found.name), "year") && plainKey(found.after) == strconv.Itoa(now.Year())
-		if isThisYear && infer.IsSplitTime(result.At(parentOf(found.pointer))) {
-			dates = append(dates, parentOf(found.pointer))
-		}
+		hasChanged[parentOf(found.name)] = true
 		if infer.IsNow(found.after, now) || infer.IsSaveTime(lastKey(found.name), found.after) {
-			n.values[found.name] = found.pattern
+			n.addValue(found.address)
 		}
 	}
-	if dates != nil {
-		eachLeaf(address{typ: root}, result, 0, func(at address, _ schema.Value) {
-			if slices.Contains(dates, parentOf(at.pointer)) {
-				n.values[at.name] = at.pattern
+	eachLeaf(address{typ: root}, result, 0, func(at address, v schema.Value) {
+		if !hasChanged[parentOf(at.name)] || plainKey(v) != strconv.Itoa(now.Year()) {
+			return
+		}
+		if date := result.At(parentOf(at.pointer)); isSplitNow(date, now) {
+			for _, m := range date.Members() {
+				key := schema.Join("", m.Key)
+				n.addValue(address{name: parentOf(at.name) + key, pattern: parentOf(at.pattern) + key, entry: at.entry})
 			}
-		})
+		}
+	})
+}
+
+// isSplitNow reports whether an object is today's date in its parts, give or take a time zone.
+func isSplitNow(date schema.Value, now time.Time) bool {
+	isToday := func(m schema.Member) bool {
+		day, _ := m.Value.Float()
+		return slices.ContainsFunc([]int{-1, 0, 1}, func(days int) bool { return int(day) == now.AddDate(0, 0, days).Day() })
 	}
+	i := slices.IndexFunc(date.Members(), func(m schema.Member) bool { return strings.EqualFold(m.Key, "day") })
+	return infer.IsSplitTime(date) && (i < 0 || isToday(date.Members()[i]))
 }
 
 func (n noise) has(name string) bool { return n.values[name] != "" }

@@ -94,6 +94,7 @@ type Change struct {
 
 	// apply makes the record say what the loader now does.
 	apply func()
+	made  change
 }
 
 // nothing is what a result has at a place that it lacks.
@@ -198,8 +199,8 @@ func (c *comparison) compareSave(save corpus.TracedSave, file formats.Save, isWh
 		c.changes = append(c.changes, Change{
 			Path: f.Path, From: f.Path, Cause: cmp.Or(c.destinations[f.Path], f.Path), Base: save.Name, When: f.When,
 			Before: cmp.Or(was, string(Kept)), After: f.Result, Save: file,
-			IsLoss: f.dropsItems && !isRecorded,
-			apply:  func() { set(save.Changes, f.When, f.Result, f.IsUsual) },
+			IsLoss: f.dropsItems && !isRecorded, made: f.made,
+			apply: func() { set(save.Changes, f.When, f.Result, f.IsUsual) },
 		})
 	}
 	both := maps.Clone(written)

@@ -1,6 +1,7 @@
 package trace_test
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -110,6 +111,37 @@ func TestASaveThatIsAddedChangesNothingInTheRecord(t *testing.T) {
 	g.record()
 	g.write("compat/1/saves/0 from a player.json", `{"version":1,"hp":8,"minutes":90,"gold":1,"ranks":[0,4],"bag":[],"savedAt":1700000001000}`)
 	assert.Empty(t, g.errors())
+}
+
+func TestWhatTheDiceDecideIsNoChange(t *testing.T) {
+	withoutWaiting(func(t *testing.T) {
+		g := newGame(t, func(s save) {
+			if s.upgrades() {
+				s["weather"] = []string{"sun", "rain"}[rand.IntN(2)]
+				s["seat"] = either(s.number("side") == 3, 0, rand.IntN(1000))
+				delete(s, "side")
+			}
+		}, `{"version":1,"side":3}`, `{"version":2,"seat":1,"weather":"rain"}`)
+		g.record()
+		for range 3 {
+			assert.Empty(t, g.errors())
+		}
+	})(t)
+}
+
+func TestADateInPartsThatTheUpgradeAddsIsNoChange(t *testing.T) {
+	withoutWaiting(func(t *testing.T) {
+		g := newGame(t, func(s save) {
+			now := time.Now()
+			if s.upgrades() {
+				done := save{"year": now.Year(), "month": now.Month(), "day": now.Day(), "hour": now.Hour(), "minute": now.Minute()}
+				s["log"] = append([]any{save{"done": done}}, s.list("log")...)
+			}
+		}, `{"version":1,"log":[],"hp":3}`, `{"version":2,"log":[],"hp":1}`)
+		g.record()
+		time.Sleep(40 * 24 * time.Hour)
+		assert.Empty(t, g.errors())
+	})(t)
 }
 
 func TestASaveThatNoLongerLoadsIsOneError(t *testing.T) {

@@ -128,24 +128,6 @@ func Run(ctx context.Context, game Game, options Options) (*Trace, error) {
 	return &t.Trace, t.failure()
 }
 
-// Repeat loads the real saves several times more, and takes whatever then varies out of the facts.
-func (t *Trace) Repeat(ctx context.Context) error {
-	const tick = 1100 * time.Millisecond // of a clock that counts seconds
-	const fewest, inAll = 4, 12
-	repeats := max(fewest, inAll/max(1, len(t.learnt.bases)))
-	if slices.ContainsFunc(t.Facts, func(f Fact) bool { return f.When == "" }) {
-		time.Sleep(time.Until(t.learnt.began.Add(tick)))
-	}
-	t.learnt.ctx = ctx
-	for _, b := range t.learnt.bases {
-		for i := 0; i < repeats && b.rewritten != nil; i++ {
-			t.learnt.control(b)
-		}
-	}
-	t.learnt.describe(t.learnt.newJudge())
-	return t.learnt.failure()
-}
-
 func (t *Trace) extended(ctx context.Context, game Game) *tracer {
 	from := t.learnt
 	more := &tracer{

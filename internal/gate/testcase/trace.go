@@ -119,12 +119,8 @@ func (r *Runner) generatedSample(v *project.Version) []trace.Sample {
 func (r *Runner) Changes(ctx context.Context, version string) ([]trace.Change, error) {
 	record := r.realSavesOf(r.Versions.Find(version)).record
 	made, err := r.Trace(ctx, version)
-	if record == nil || err != nil || len(made.Changes(*record)) == 0 {
+	if record == nil || err != nil {
 		return nil, err
 	}
-	// What follows the clock or the dice differs from the record too, and may not have shown in a quick trace.
-	if err := made.Repeat(ctx); err != nil {
-		return nil, err
-	}
-	return made.Changes(*record), nil
+	return made.SteadyChanges(ctx, *record)
 }

@@ -1,0 +1,84 @@
+package trace
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/compatcheck/compatcheck/corpus"
+)
+
+// Repeat loads the real saves several times more, and takes whatever then varies out of the facts.
+func (t *Trace) Repeat(ctx context.Context) error {
+	const tick = 1100 * time.Millisecond // of a clock that counts seconds
+	const fewest, inAll = 4, 12
+	repeats := max(fewest, inAll/max(1, len(t.learnt.bases)))
+	if slices.ContainsFunc(t.Facts, func(f Fact) bool { return f.When == "" }) {
+		time.Sleep(time.Until(t.learnt.began.Add(tick)))
+	}
+	t.learnt.ctx = ctx
+	for _, b := range t.learnt.bases {
+		for i := 0; i < repeats && b.rewritten != nil; i++ {
+			t.learnt.control(b)
+		}
+	}
+	t.learnt.describe(t.learnt.newJudge())
+	return t.learnt.failure()
+}
+
+// SteadyChanges is [Trace.Changes] less what follows the clock or the dice, which may not have shown in a quick trace.
+func (t *Trace) SteadyChanges(ctx context.Context, record corpus.Trace) ([]Change, error) {
+	const mostLookedInto = 24
+	if len(t.Changes(record)) == 0 {
+		return nil, nil
+	}
+	if err := t.Repeat(ctx); err != nil {
+		return nil, err
+	}
+	varies := map[string]bool{}
+	changes := slices.DeleteFunc(t.Changes(record), func(c Change) bool {
+		isOfRealSave := c.Base != "" && c.When == ""
+		if _, isKnown := varies[c.Path]; !isKnown && !isOfRealSave && len(varies) < mostLookedInto {
+			varies[c.Path] = t.learnt.throwsDice(c)
+		}
+		return varies[c.Path] && !isOfRealSave
+	})
+	return changes, t.learnt.failure()
+}
+
+// throwsDice reports whether the changed saves behind a difference from the record do not load the same way each time.
+func (t *tracer) throwsDice(c Change) bool {
+	const mostSaves, repeats = 4, 8
+	tried := 0
+	for _, b := range t.bases {
+		for _, made := range b.changesBehind(c) {
+			tried++
+			if tried > mostSaves {
+				return false
+			}
+			first := t.run(b, []change{made})
+			for i := 0; i < repeats && first.isAccepted(); i++ {
+				again := t.load(first.save, b.seen)
+				if again.Value.Exists() && len(t.noise.between(t.Today.root, first.Value, again.Value)) > 0 {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// changesBehind returns the change that a fact is about, or for a fate those that had an effect.
+func (b *base) changesBehind(c Change) (changes []change) {
+	if c.made.node != nil && c.Base == b.Name {
+		return []change{c.made}
+	}
+	for _, n := range b.root.leaves() {
+		for i := 0; c.Base == "" && n.probe != nil && i < len(n.probe.responses); i++ {
+			if r := n.probe.responses[i]; len(r.effects) > 0 && (n.place == c.Path || n.pattern == c.Path) {
+				changes = append(changes, change{n, r.to})
+			}
+		}
+	}
+	return changes
+}
