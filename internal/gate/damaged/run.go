@@ -88,10 +88,10 @@ func (m *mutation) wasCostly() bool {
 }
 
 // runBatches runs the chosen mutations. After a costly failure the rest of its kind are left out, and a second hang ends the search.
-// The first few that are waived or known cost nothing but their time.
+// The first few that are waived or known, or that cost only a restart, leave nothing out: what they hid would show after each review.
 func (s *search) runBatches(ctx context.Context) error {
-	const mostHangs, mostAccepted = 2, 24
-	hangs, accepted := 0, 0
+	const mostHangs, mostAccepted, mostRestarts = 2, 24, 6
+	hangs, passedOver := 0, 0
 	queue := s.batches()
 	total := len(slices.Concat(queue...))
 	var finished atomic.Int64
@@ -115,8 +115,9 @@ func (s *search) runBatches(ctx context.Context) error {
 		costly := queue[n-1][last]
 		failure := costly.outcome.failure.Failure
 		isAccepted := s.runner.Policy.Accepts(failure, costly.id())
-		if isAccepted && failure.Severity == finding.Error && accepted < mostAccepted {
-			accepted++
+		isBearable := (isAccepted && passedOver < mostAccepted) || (!IsCostly(failure) && passedOver < mostRestarts)
+		if isBearable && failure.Severity == finding.Error {
+			passedOver++
 			queue[n-1] = queue[n-1][last+1:]
 			queue = slices.DeleteFunc(queue[n-1:], func(batch []*mutation) bool { return len(batch) == 0 })
 			continue
