@@ -107,19 +107,29 @@ func (t *tracer) tryLengths(b *base, changes []change, check func(change, *exper
 	if len(changes) == 0 {
 		return
 	}
-	accepted, _ := t.try(b, t.MostToIsolate, changes)
+	accepted, rejected := t.try(b, t.MostToIsolate, changes)
 	var alone [][]change
+	isSettled := map[*node]bool{}
 	for _, e := range accepted {
 		t.effectsOf(b, e)
 		for _, c := range e.changes {
-			if check != nil && !check(c, e) && len(e.changes) > 1 {
+			isSettled[c.node] = check == nil || check(c, e) || len(e.changes) == 1
+			if !isSettled[c.node] {
 				alone = append(alone, []change{c})
 			}
 		}
 	}
-	accepted, _ = t.try(b, 0, alone[:min(len(alone), t.MostToIsolate)]...)
+	accepted, rejectedAlone := t.try(b, 0, alone[:min(len(alone), t.MostToIsolate)]...)
 	for _, e := range accepted {
 		check(e.changes[0], e)
+	}
+	for _, e := range slices.Concat(accepted, rejected, rejectedAlone) {
+		isSettled[e.changes[0].node] = true
+	}
+	for _, c := range changes {
+		if check != nil && !isSettled[c.node] {
+			t.tested = append(t.tested, c.leftOut(b))
+		}
 	}
 }
 

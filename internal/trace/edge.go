@@ -201,6 +201,11 @@ func (t *tracer) tryEdge(b *base, leaves []*edged, next edge) {
 			t.tested = append(t.tested, c.fact(b, string(rejection(e))))
 		}
 	}
+	for _, c := range changes {
+		if _, wasTried := byNode[c.node].came[c.to.String()]; !wasTried && !byNode[c.node].isRejected[c.to.String()] {
+			t.tested = append(t.tested, c.leftOut(b))
+		}
+	}
 }
 
 // destination returns the one value of the result that follows a leaf, or nil.

@@ -114,6 +114,13 @@ func (j *judge) written(b *base) (facts []Fact) {
 	return facts
 }
 
+// notTried is the result of the changes to a place that there were no loads left for. The record does not take those for kept.
+const notTried, otherValues = "(not all tried)", " has other values"
+
+func (c change) leftOut(b *base) Fact {
+	return Fact{Path: c.pattern, When: c.name + otherValues, Result: notTried, Save: b.Name}
+}
+
 // Varies is the result at a place that differs from load to load. It agrees with any other.
 const Varies = "(varies)"
 

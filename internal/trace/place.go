@@ -63,7 +63,8 @@ func (j *judge) placeOf(b *base, n *node) Place {
 	p := Place{Path: n.place, Fate: v.fate, Why: v.why}
 	if v.fate == Moved || v.fate == Converted {
 		p.To = v.to.place
-		if (n.place != n.pattern && lastKey(v.to.name) == lastKey(n.name)) || n.probe == nil {
+		keepsItsKey := v.to.entry == n.entry || lastKey(v.to.name) == lastKey(n.name)
+		if (n.place != n.pattern && keepsItsKey) || n.probe == nil {
 			p.To = v.to.pattern
 		}
 	}

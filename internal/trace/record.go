@@ -193,7 +193,8 @@ func (c *comparison) compareSave(save corpus.TracedSave, file formats.Save, isWh
 			continue
 		}
 		was, isRecorded := save.Changes[f.When]
-		if was == f.Result || (!isRecorded && (f.IsUsual || !isWhole)) {
+		mayBeNew := !isWhole || (f.made.node != nil && save.Changes[f.made.name+otherValues] != "")
+		if was == f.Result || f.Result == notTried || (!isRecorded && (f.IsUsual || mayBeNew)) {
 			continue
 		}
 		c.changes = append(c.changes, Change{
