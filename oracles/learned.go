@@ -31,12 +31,12 @@ func Traced(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return Verdict{}, ErrNotApplicable
 	}
 	traced, err := g.Tracer.Trace(ctx, c.Version)
-	if err != nil {
-		return Verdict{}, err
-	}
 	var verdict Verdict
-	for i := 0; g.isLearned(c.Version) && i < len(traced.Violations); i++ {
+	for i := 0; traced != nil && g.isLearned(c.Version) && i < len(traced.Violations); i++ {
 		verdict = verdict.with(g.violated(c.Version, traced.Violations[i]))
+	}
+	if err != nil {
+		return verdict, err
 	}
 	changes, err := g.Tracer.Changes(ctx, c.Version)
 	for _, change := range changes {

@@ -188,6 +188,10 @@ func (j *judge) withoutEffect(b *base, n, changed *node) verdict {
 	if isOrdinal && !slices.ContainsFunc(responses, isRealName) {
 		return verdict{fate: Unchecked, why: noOtherName} // its one name may be the one that an unknown name falls back to
 	}
+	// An old value may be one of many that convert alike.
+	if len(changed.probe.waiting) > 0 && (n.isBack || j.Own != j.Today) {
+		return verdict{fate: Unchecked, why: "too few changes to it were tried"}
+	}
 	if !n.isBack {
 		if heir := b.heirOf(n); heir != "" && j.arrivals[heir] == nil && j.isRecomputed(n, heir) {
 			return verdict{fate: Recomputed}
@@ -211,8 +215,6 @@ func (j *judge) withoutEffect(b *base, n, changed *node) verdict {
 		return verdict{fate: Recomputed}
 	case mayBeName(changed.value) && !slices.ContainsFunc(responses, isRealName) && j.arrivals[n.name] == nil:
 		return verdict{fate: Unchecked, why: noOtherName}
-	case len(changed.probe.waiting) > 0:
-		return verdict{fate: Unchecked, why: "too few changes to it were tried"}
 	}
 	return verdict{fate: Lost}
 }

@@ -60,6 +60,12 @@ func (c change) arrivalIn(effects []difference) int {
 	})
 }
 
+// arrivesByItself reports whether a change arrives where its real value does, and not in a place that another change has made, such as a new key.
+func (c change) arrivesByItself(effects []difference) bool {
+	i := c.arrivalIn(effects)
+	return i >= 0 && (effects[i].before.Exists() || isBlank(c.value))
+}
+
 // isSettled reports whether more changes would tell nothing new of a leaf's fate.
 func (p *probe) isSettled() bool {
 	const mostRejections = 3
@@ -156,7 +162,7 @@ func (t *tracer) followSets(b *base, sets ...[]change) (open []change) {
 			switch {
 			case len(e.changes) == 1 || len(effects) == 0:
 				c.respond(effects)
-			case sharing[plainKey(c.to)] == 1 && c.to.Kind() != schema.BoolValue && c.arrivalIn(own) >= 0:
+			case sharing[plainKey(c.to)] == 1 && c.to.Kind() != schema.BoolValue && c.arrivesByItself(own):
 				c.respond(own)
 			default:
 				open = append(open, c)

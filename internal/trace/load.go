@@ -91,6 +91,9 @@ func (t *tracer) runEach(b *base, sets [][]change) []*experiment {
 		return nil
 	})
 	for _, e := range all {
+		if !e.isAccepted() && t.failure() != nil {
+			e.save = nil // it was cut off, and not refused
+		}
 		t.spent += e.cost()
 		if e.save != nil {
 			t.Tried(e.save)

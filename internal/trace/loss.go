@@ -37,10 +37,6 @@ func (j *judge) checkLosses() {
 			isPartlyKept[n.field()] = isPartlyKept[n.field()] || tallies[n].others > 0
 		})
 	}
-	if len(parts) > 1 && j.ignoresInput() {
-		j.violate(Violation{Law: Loss, Base: j.bases[0].Name, Save: j.bases[0].Save})
-		return
-	}
 	fields := map[string]map[string]bool{}
 	for _, part := range parts {
 		if fields[part.pattern] == nil {
@@ -48,6 +44,10 @@ func (j *judge) checkLosses() {
 		}
 		fields[part.pattern][part.field()] = true
 		part.base.noteLostIDs(part.node)
+	}
+	if len(fields) > 1 && j.ignoresInput() {
+		j.violate(Violation{Law: Loss, Base: j.bases[0].Name, Save: j.bases[0].Save})
+		return
 	}
 	const mostByKey = 3
 	for _, part := range parts {

@@ -106,7 +106,7 @@ type tracer struct {
 	triedVeryLong bool
 }
 
-// Run traces a version.
+// Run traces a version. With an error, the trace holds what was seen until then.
 func Run(ctx context.Context, game Game, options Options) (*Trace, error) {
 	t := &tracer{
 		Options: options, ctx: ctx, game: game, survey: append(surveys{options.Own}, options.Others...),

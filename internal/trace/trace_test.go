@@ -2,6 +2,7 @@ package trace_test
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -16,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -254,6 +256,19 @@ var sound = []struct {
 		},
 	},
 	{
+		"a list becomes a map by its names",
+		[]string{`{"version":1,"files":[{"name":"a.txt","text":"hi"},{"name":"b.txt","text":"ho"}]}`, `{"version":2,"files":{"c.txt":"hm"}}`},
+		func(s save) {
+			if s.upgrades() {
+				files := save{}
+				for _, file := range s.items("files") {
+					files[file.text("name")] = file["text"]
+				}
+				s["files"] = files
+			}
+		},
+	},
+	{
 		"a total is worked out again",
 		[]string{`{"version":1,"wins":3,"losses":2,"games":5}`},
 		func(s save) { s["games"] = s.number("wins") + s.number("losses") },
@@ -371,4 +386,23 @@ func TestAChangedSaveThatIsRefusedIsNoFinding(t *testing.T) {
 		}
 	}, `{"version":1,"hp":5,"class":"mage"}`)
 	assert.Empty(t, g.check().Findings)
+}
+
+func TestAnInterruptedTraceGivesWhatItFoundAndNothingFalse(t *testing.T) {
+	for loads := int64(1); loads < 20; loads++ {
+		ctx, interrupt := context.WithCancel(t.Context())
+		g := newGame(t, nil, `{"version":1,"hp":3,"gold":8,"name":"Ann"}`)
+		g.load = func(s save) {
+			s["hp"] = 0
+			if g.loads.Load() == loads {
+				interrupt()
+			}
+		}
+		result, err := gate.Check(ctx, g.open(), g.options())
+		interrupt()
+		require.NoError(t, err)
+		assert.False(t, result.OK)
+		assert.Subset(t, []string{"roundtrip/lost /hp"}, named(result.Findings), "after %d loads", loads)
+		assert.True(t, loads < 8 || len(result.Findings) == 1, "after %d loads", loads)
+	}
 }

@@ -41,6 +41,7 @@ func (r *Runner) Prepare(ctx context.Context, v *project.Version) error {
 }
 
 // Trace returns what the loader does with a version's saves. It is empty for a version that has none with values.
+// A trace that is cut off comes with the error, and is not kept.
 func (r *Runner) Trace(ctx context.Context, version string) (*trace.Trace, error) {
 	v := r.Versions.Find(version)
 	t := r.traces[v]
@@ -60,7 +61,7 @@ func (r *Runner) Trace(ctx context.Context, version string) (*trace.Trace, error
 	}
 	made, err := trace.Run(ctx, r.Game.Traceable(v.Label), options)
 	if err = cmp.Or(r.Project.ConverterError(), err); err != nil {
-		return nil, err
+		return made, err
 	}
 	t.trace = made
 	return made, nil

@@ -2,7 +2,6 @@ package valid
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
@@ -21,21 +20,24 @@ func (s *Saves) checkTrace(ctx context.Context, v *project.Version) error {
 		return nil
 	}
 	result, err := r.Run(ctx, testcase.Case{Check: testcase.Traced, Case: oracles.Case{Version: v.Label}})
-	if err != nil {
+	if err != nil && ctx.Err() == nil {
 		return err
 	}
-	s.found.RecordTraced(result)
-	tally.trace, err = r.Trace(ctx, v.Label)
-	if err != nil || !r.IsLearned(v.Label) {
-		return err
-	}
+	s.found.RecordTraced(result) // of an interrupted one too
 	for hash := range r.TriedByTrace(v) {
-		if !s.given[hash] {
+		if r.IsLearned(v.Label) && !s.given[hash] {
+			s.given[hash] = true
 			tally.generated++
 			tally.Count(testcase.CheckFor(v).Family)
 		}
 	}
-	maps.Copy(s.given, r.TriedByTrace(v))
+	if err != nil {
+		return err
+	}
+	tally.trace, err = r.Trace(ctx, v.Label)
+	if err != nil || !r.IsLearned(v.Label) {
+		return err
+	}
 	tally.Crashes = append(tally.Crashes, tally.trace.Crashes...)
 	if tally.trace.IsCutShort {
 		r.Notes.Skip("trace", v.Label, "its saves are so large, or so much of them changes, that some places are left unchecked")
