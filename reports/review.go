@@ -44,7 +44,7 @@ func (r Review) finish(w io.Writer, p *page) error {
 		next = append(next, texts("To record all that loses nothing", "compatcheck review --record"))
 	}
 	if len(r.Written) > 0 {
-		next = append(next, texts("To see the gate pass", "compatcheck check"), texts("To keep it so", "commit those files"))
+		next = append(next, texts("To finish", "run compatcheck check, and commit those files"))
 	}
 	p.section("Next", next)
 	summary := joined(", ", labelled(len(r.Accepted), "accepted"), counted(len(r.Open), "open question"), when(len(r.Open) == 0, "no open question"))

@@ -144,4 +144,5 @@ func TestBugsFoundFromSamplesAlone(t *testing.T) {
 	}
 	t.Logf("of %d bugs, %d are found on a first run and %d once the correct game is recorded", all, atFirst, onceRecorded)
 	assert.GreaterOrEqual(t, 100*atFirst, 60*all)
+	assert.GreaterOrEqual(t, 100*onceRecorded, 90*all)
 }
