@@ -173,6 +173,7 @@ func (t *tracer) tryEdge(b *base, leaves []*edged, next edge) {
 	if len(changes) == 0 {
 		return
 	}
+	first := len(t.tested)
 	accepted, rejected := t.try(b, t.MostToIsolate, changes)
 	// One value may be changed because of another, so what does not come back is tried alone, and what looks wrong first.
 	var suspect, other [][]change
@@ -200,6 +201,9 @@ func (t *tracer) tryEdge(b *base, leaves []*edged, next edge) {
 		if e.save != nil {
 			t.tested = append(t.tested, c.fact(b, string(rejection(e))))
 		}
+	}
+	for i := first; i < len(t.tested); i++ {
+		t.tested[i].round = changes
 	}
 	for _, c := range changes {
 		if _, wasTried := byNode[c.node].came[c.to.String()]; !wasTried && !byNode[c.node].isRejected[c.to.String()] {
@@ -245,12 +249,8 @@ func (t *tracer) landings(b *base, e *experiment) []schema.Value {
 func (t *tracer) noteEdge(leaf *edged, e *experiment, c change, came schema.Value) {
 	b := leaf.base
 	leaf.came[c.to.String()] = came
-	switch {
-	case c.probe.arrival == nil:
-	case hasArrived(c.to, came):
-		t.tested = append(t.tested, c.fact(b, string(Kept)))
-	default:
-		t.tested = append(t.tested, c.fact(b, came.Brief()))
+	if c.probe.arrival != nil {
+		t.tested = append(t.tested, c.fact(b, c.resultFor(came)))
 	}
 	if h := t.harmIn(leaf, c.to, came); h != nil && !t.IsTidied(b.result, c.probe.destination().pointer) {
 		law := Corruption
@@ -317,6 +317,13 @@ func (e *edged) convertsZeroAsUnset(came schema.Value) bool {
 	slope := (number(to.after) - number(to.before)) / (number(e.probe.responses[0].to) - x)
 	isScaled := x > 2 && math.Abs(number(to.before)-slope*(x-1)-ofOne) < 1e-3*math.Abs(slope)
 	return isScaled && (number(came)-ofOne)/slope > 0.5
+}
+
+func (c change) resultFor(came schema.Value) string {
+	if hasArrived(c.to, came) {
+		return string(Kept)
+	}
+	return came.Brief()
 }
 
 func (c change) fact(b *base, result string) Fact {

@@ -20,8 +20,9 @@ type Fact struct {
 	IsUsual bool
 	// dropsItems means that a list or map came back without some of its items.
 	dropsItems bool
-	// made is the change that When spells, if it is one.
-	made change
+	// made is the change that When spells, if it is one, and round all that were tried with an edge.
+	made  change
+	round []change
 }
 
 func (j *judge) facts() (facts []Fact) {

@@ -95,6 +95,7 @@ type Change struct {
 	// apply makes the record say what the loader now does.
 	apply func()
 	made  change
+	round []change
 }
 
 // nothing is what a result has at a place that it lacks.
@@ -200,7 +201,7 @@ func (c *comparison) compareSave(save corpus.TracedSave, file formats.Save, isWh
 		c.changes = append(c.changes, Change{
 			Path: f.Path, From: f.Path, Cause: cmp.Or(c.destinations[f.Path], f.Path), Base: save.Name, When: f.When,
 			Before: cmp.Or(was, string(Kept)), After: f.Result, Save: file,
-			IsLoss: f.dropsItems && !isRecorded, made: f.made,
+			IsLoss: f.dropsItems && !isRecorded, made: f.made, round: f.round,
 			apply: func() { set(save.Changes, f.When, f.Result, f.IsUsual) },
 		})
 	}

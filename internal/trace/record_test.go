@@ -144,6 +144,23 @@ func TestADateInPartsThatTheUpgradeAddsIsNoChange(t *testing.T) {
 	})(t)
 }
 
+func TestAChangeToOnePlaceLeavesTheRecordOfTheOthers(t *testing.T) {
+	withoutWaiting(func(t *testing.T) {
+		for _, key := range []string{"a", "b", "c", "d"} {
+			isLost := false
+			g := newGame(t, func(s save) {
+				if s.number("hp") > s.number("most") || s.number("level") < 2 || s.number("level") > 99 {
+					panic("out of range")
+				}
+				s[key] = either(isLost, 0, s[key])
+			}, `{"version":1,"a":11,"b":12,"hp":5,"most":20,"c":13,"level":4,"d":14}`)
+			g.record()
+			isLost = true
+			assert.Equal(t, []string{"roundtrip/lost /" + key}, g.errors())
+		}
+	})(t)
+}
+
 func TestASaveThatNoLongerLoadsIsOneError(t *testing.T) {
 	g, _ := newHero(t)
 	g.record()

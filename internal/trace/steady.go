@@ -35,15 +35,39 @@ func (t *Trace) SteadyChanges(ctx context.Context, record corpus.Trace) ([]Chang
 	if err := t.Repeat(ctx); err != nil {
 		return nil, err
 	}
-	varies := map[string]bool{}
+	varies, lookedInto := map[string]bool{}, 0
 	changes := slices.DeleteFunc(t.Changes(record), func(c Change) bool {
 		isOfRealSave := c.Base != "" && c.When == ""
 		if _, isKnown := varies[c.Path]; !isKnown && !isOfRealSave && len(varies) < mostLookedInto {
 			varies[c.Path] = t.learnt.throwsDice(c)
 		}
+		if c.round != nil && !varies[c.Path] && lookedInto < mostLookedInto {
+			lookedInto++
+			return t.learnt.agreesInOtherCompany(c)
+		}
 		return varies[c.Path] && !isOfRealSave
 	})
 	return changes, t.learnt.failure()
+}
+
+// agreesInOtherCompany reports whether an edge fares as recorded when it is tried alone, or with one value beside it.
+// Health may be kept only if its maximum rises too, and which edges share a save follows from all else that the loader does.
+func (t *tracer) agreesInOtherCompany(c Change) bool {
+	const mostSets = 12
+	b := t.bases[slices.IndexFunc(t.bases, func(b *base) bool { return b.Name == c.Base })]
+	sets := [][]change{{c.made}}
+	for _, other := range c.round {
+		if other.parent == c.made.parent && other.node != c.made.node && kindOf(other.to) == kindOf(c.made.to) && len(sets) < mostSets {
+			sets = append(sets, []change{c.made, other})
+		}
+	}
+	return slices.ContainsFunc(sets, func(set []change) bool {
+		e := t.run(b, set)
+		if e.isAccepted() {
+			return c.made.resultFor(t.landings(b, e)[0]) == c.Before && (len(set) == 1 || c.Before == string(Kept))
+		}
+		return len(set) == 1 && c.made.fact(b, string(rejection(e))).Result == c.Before
+	})
 }
 
 // throwsDice reports whether the changed saves behind a difference from the record do not load the same way each time.
