@@ -172,7 +172,8 @@ func (g *Game) IsGivenUp(version string, a, b schema.Value) bool {
 		}
 		results = append(results, expected.Value)
 		// What has no place in a later version is unknown, which is not to be given up.
-		if slices.ContainsFunc(expected.Stranded, func(s schema.Stranded) bool { return isStrandedIn(s, a, b) }) {
+		isUnknown := func(s schema.Stranded) bool { return isStrandedIn(s, a, b) }
+		if len(expected.Stranded) >= schema.MostStranded || slices.ContainsFunc(expected.Stranded, isUnknown) {
 			return false
 		}
 	}

@@ -114,6 +114,9 @@ type Expectation struct {
 	Stranded []Stranded
 }
 
+// MostStranded is how many stranded values of one step are listed.
+const MostStranded = 16
+
 // Stranded is an old value with nowhere to go.
 type Stranded struct {
 	// Path is a pattern in the version that has no place for the value.

@@ -36,7 +36,9 @@ func (s *step) remainder(f *Field, v Value) Value {
 	case unseen:
 		return v
 	case removed:
-		v.head |= reportedGone
+		if !s.inferred() { // there the loader says what is gone, and a later version may take it up again
+			v.head |= reportedGone
+		}
 		return v
 	case partlyRead:
 		t := f.Type.withoutOptional()

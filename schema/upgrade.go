@@ -44,8 +44,7 @@ func (s *step) apply(old Value, first bool) *stepRun {
 }
 
 func (r *stepRun) strand(cause string, pos Position) Value {
-	const mostKept = 16
-	if len(r.stranded) < mostKept {
+	if len(r.stranded) < MostStranded {
 		r.stranded = append(r.stranded, Stranded{r.from.Label, r.at.pattern(), cause, pos})
 	}
 	return unknown()

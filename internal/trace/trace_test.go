@@ -53,6 +53,25 @@ var bugs = []struct {
 		},
 	},
 	{
+		"a field that one version between lacks", "forward/lost /rescues",
+		[]string{`{"version":1,"rescues":42}`, `{"version":2}`, `{"version":3,"rescues":7}`},
+		func(s save, isBuggy bool) {
+			if s["rescues"] == nil || (isBuggy && s.number("version") < 3) {
+				s["rescues"] = 0
+			}
+			s["version"] = 3
+		},
+	},
+	{
+		"a field that has changed its kind", "forward/lost /pet",
+		[]string{`{"version":1,"pet":5}`, `{"version":2,"pet":{"age":1}}`},
+		func(s save, isBuggy bool) {
+			if s.upgrades() {
+				s["pet"] = save{"age": either(isBuggy, 0, s.number("pet"))}
+			}
+		},
+	},
+	{
 		"a subtree that is not read", "roundtrip/lost /options",
 		[]string{`{"version":1,"gold":4,"options":{"music":true,"volume":5,"speed":2}}`},
 		func(s save, isBuggy bool) {
