@@ -29,6 +29,7 @@ func (t *tracer) tryCollections() {
 		for _, collections := range byDepth[:min(len(byDepth), 4)] {
 			t.tryResizing(b, collections)
 		}
+		t.tryFillings(b)
 		t.checkRealOrder(b)
 	}
 }

@@ -45,7 +45,6 @@ func (t *tracer) tryOtherShapes() {
 	const mostTried = 8
 	for i := 0; i < len(t.bases) && t.Own != t.Today; i++ {
 		b := t.bases[i]
-		t.tryFillings(b)
 		isUnconverted := func(d difference) bool {
 			return d.whole != nil && d.after.Exists() && kindOf(b.seen.At(d.whole.pointer))&^t.Today.kinds[d.whole.pattern] != 0 &&
 				t.Today.kinds[d.whole.pattern] != 0 && d.whole.pointer != "" && b.result.At(d.whole.pointer).Exists()
@@ -92,7 +91,8 @@ func (t *tracer) checkLeftovers(b *base, n *node) {
 		return
 	}
 	for _, child := range n.children {
-		if today.members[child.pattern] > 0 || t.Own.members[child.pattern] < max(1, t.Own.objects[n.pattern]) {
+		isOld := today.members[child.pattern] == 0 && t.Own.members[child.pattern] >= max(1, t.Own.objects[n.pattern])
+		if !isOld || !t.game.MayChange(b.Value, child.leaves()[0].pointer) {
 			continue
 		}
 		for _, pattern := range slices.Sorted(maps.Keys(today.members)) {

@@ -72,6 +72,15 @@ var bugs = []struct {
 		},
 	},
 	{
+		"an empty list that is not written again", "roundtrip/lost /enemies",
+		[]string{`{"version":1,"gold":4,"enemies":[]}`},
+		func(s save, isBuggy bool) {
+			if all, _ := s["enemies"].([]any); isBuggy || len(all) == 0 {
+				delete(s, "enemies")
+			}
+		},
+	},
+	{
 		"a subtree that is not read", "roundtrip/lost /options",
 		[]string{`{"version":1,"gold":4,"options":{"music":true,"volume":5,"speed":2}}`},
 		func(s save, isBuggy bool) {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/compatcheck/compatcheck/schema"
@@ -126,9 +127,15 @@ func wrappedTo(x, y float64) int {
 }
 
 func harmToText(saved, loaded string) *harm {
+	// A writer that knows only ASCII puts one sign, such as ?, for all else.
+	standIn := '?'
+	i := strings.IndexFunc(saved, func(r rune) bool { return r >= utf8.RuneSelf })
+	if i >= 0 && i < len(loaded) && !unicode.IsLetter(rune(loaded[i])) && loaded[i] != ' ' {
+		standIn = rune(loaded[i])
+	}
 	ascii := func(text string) string {
 		return strings.Map(func(r rune) rune {
-			if r >= utf8.RuneSelf || r == '?' {
+			if r >= utf8.RuneSelf || r == standIn {
 				return -1
 			}
 			return r

@@ -14,8 +14,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
 const (
@@ -74,13 +72,9 @@ func TestDaggerfallPassesAfterAFewLines(t *testing.T) {
 	assertClean(t, p.check("--only", "schema,roundtrip", "--cases", "20"), 1)
 }
 
-func TestDaggerfallLoaderRefusesThePlainSchema(t *testing.T) {
+func TestDaggerfallPassesWithNoEdit(t *testing.T) {
 	onlyIfLong(t)
-	result := initDaggerfall(t).check("--only", "roundtrip", "--cases", "4")
-	assert.False(t, result.OK)
-	assert.True(t, slices.ContainsFunc(result.Findings, func(f finding.Finding) bool {
-		return f.Rule == "roundtrip/refused" && strings.Contains(f.Output+f.Message, errNotOwned.Error())
-	}), describe(result))
+	assertClean(t, initDaggerfall(t).check("--only", "roundtrip", "--cases", "4"), 1)
 }
 
 func TestDaggerfallLoaderEnforcesEachDependency(t *testing.T) {

@@ -69,7 +69,7 @@ func TestSatisfactoryEditor(t *testing.T) {
 	for _, c := range []struct{ bug, only, rule, path string }{
 		{"none", "schema,roundtrip,forward,hostile", "", ""},
 		{"drops-a-property", "roundtrip", "roundtrip/lost", "/levels/*/objects/*/properties/*"},
-		{"ascii-names", "roundtrip", "roundtrip/lost", "/header/sessionName"},
+		{"ascii-names", "roundtrip", "roundtrip/corrupted", "/header/sessionName"},
 		{"trusts-the-body", "hostile", "hostile/crash", ""},
 	} {
 		t.Run(c.bug, func(t *testing.T) {
