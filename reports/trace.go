@@ -90,7 +90,7 @@ type subtree struct {
 // Label is the subtree's path.
 func (s subtree) Label() string {
 	if s.isRest {
-		return "the rest" + when(s.Path != "", " of "+s.Path)
+		return "the rest"
 	}
 	return s.Path + when(s.Path == "", "the whole save")
 }

@@ -142,11 +142,6 @@ func isSameName(a, b string) bool {
 	})
 }
 
-// Within reports whether a path is another, or lies below it.
-func Within(path, outer string) bool {
-	return path == outer || strings.HasPrefix(path, outer+"/")
-}
-
 func parentOf(path string) string { return path[:max(0, strings.LastIndex(path, "/"))] }
 
 // lastKey returns the last key of a path that is no index.

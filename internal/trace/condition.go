@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/damage/parts"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -112,7 +113,7 @@ func (t *tracer) ofReferences(b *base, ignored []*node) (conditions []condition)
 		for _, key := range keysOfLast(collection) {
 			var referring []change
 			for _, n := range ignored {
-				if n.isBack && n.value.Key() == key.Key() && !Within(n.pointer, collection.pointer) {
+				if n.isBack && n.value.Key() == key.Key() && !parts.Within(n.pointer, collection.pointer) {
 					referring = append(referring, change{n, another(n.value, 1)})
 				}
 			}

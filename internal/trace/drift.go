@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/damage/parts"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -64,7 +65,7 @@ func (t *tracer) narrowed(b *base, e *experiment) *experiment {
 // driftIn returns what an experiment's second load changed, at the patterns that are not known for it.
 func (t *tracer) driftIn(b *base, e *experiment) (drifts []Violation) {
 	add := func(v Violation) {
-		isListed := slices.ContainsFunc(drifts, func(other Violation) bool { return Within(v.Path, other.Path) })
+		isListed := slices.ContainsFunc(drifts, func(other Violation) bool { return parts.Within(v.Path, other.Path) })
 		if !isListed && !t.isKnownDrift(v.Path) {
 			drifts = append(drifts, v)
 		}

@@ -21,9 +21,6 @@ const (
 	Unchecked  Fate = "unchecked"
 )
 
-// Fates lists them in the order of the manual.
-var Fates = []Fate{Kept, Moved, Converted, Recomputed, Lost, Unchecked}
-
 // A verdict is the fate of one leaf.
 type verdict struct {
 	fate Fate

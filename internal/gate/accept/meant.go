@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/internal/damage/parts"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/project"
-	"github.com/compatcheck/compatcheck/internal/trace"
 )
 
 // EntryFor returns what a baseline, or the list of what is meant, holds of a fault.
@@ -49,7 +49,7 @@ func (b *Baseline) isMeantBy(e *entry, f Fault) bool {
 		return (e.Path == f.Path || slices.Contains(f.Needed, e.Path)) && (e.Cause == "" || e.Cause == CauseID(f.Failure))
 	case len(e.marks[OfTrace]) == 0:
 		// Another save may have only a part of what is lost whole.
-		return e.Path == f.Path || (e.Path != "" && trace.Within(f.Path, e.Path))
+		return e.Path == f.Path || (e.Path != "" && parts.Within(f.Path, e.Path))
 	}
 	return e.Path == f.Path && len(f.Extents) > 0 && e.marks.allow(OfTrace, f.Extents)
 }
