@@ -34,6 +34,7 @@ type Snapshot struct {
 type FrozenSave struct {
 	Save     formats.Save
 	Expected schema.Value // the zero Value if the format is opaque
+	Played   bool         // see [StoredSave]
 }
 
 // Freeze records a version for good, with the git commit if there is one.
@@ -98,6 +99,7 @@ func (s *Store) planFreeze(snapshot Snapshot) (*frozenRecord, batch, error) {
 		record.Saves = append(record.Saves, saveRecord{
 			Files:    files.addSave(path.Join(savesFolder, stem), snapshot.Extension, frozen.Save),
 			Expected: files.addValue(path.Join(expectedFolder, stem+".json"), frozen.Expected),
+			Played:   frozen.Played,
 		})
 	}
 	if err := record.check(snapshot.Label); err != nil {

@@ -32,6 +32,7 @@ type frozenRecord struct {
 type saveRecord struct {
 	Files    []fileRecord `json:"files"`
 	Expected fileRecord   `json:"expected,omitzero"`
+	Played   bool         `json:"played,omitempty"`
 }
 
 func (r *frozenRecord) files() []fileRecord {

@@ -26,8 +26,8 @@ func file(text string) formats.Save { return formats.SingleFile([]byte(text)) }
 
 func snapshot(version string) Snapshot {
 	return Snapshot{Label: version, Format: "json", Extension: ".json", Schema: []byte(shipSchema), Saves: []FrozenSave{
-		{file("{\n\"hull\": 1\n}\n"), awkward},
-		{file("{\r\n\"hull\": 2\r\n}\r\n"), schema.Null()},
+		{Save: file("{\n\"hull\": 1\n}\n"), Expected: awkward},
+		{Save: file("{\r\n\"hull\": 2\r\n}\r\n"), Expected: schema.Null()},
 		{Save: formats.Save{{Name: "world.dat", Data: []byte("\x00\r\n\n")}, {Name: "maps/0.dat", Data: []byte("map")}}},
 	}}
 }
@@ -106,7 +106,7 @@ func TestLabels(t *testing.T) {
 	require.NoError(t, os.CopyFS(s.onDisk("beta - Copy"), os.DirFS(s.onDisk("beta"))))
 	labels, err := s.Labels()
 	require.NoError(t, err)
-	assert.Equal(t, []string{"beta", "alpha", "1.9", "1.10"}, labels)
+	assert.Equal(t, []string{"1.9", "1.10", "beta", "alpha"}, labels)
 	_, err = s.Version("beta - Copy")
 	assert.ErrorContains(t, err, "copy only schema.yaml")
 	assert.Error(t, s.Freeze(snapshot("BETA")))

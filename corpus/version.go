@@ -32,10 +32,14 @@ type Version struct {
 type StoredSave struct {
 	Path   string // a slash path under the history folder
 	Frozen bool
+	// Played means that the frozen save is of a state that the game itself came to, and not a generated one.
+	Played bool
+	// Unwritten, if set, is a save that stands in for a stored one, and has no file.
+	Unwritten *formats.Save
 }
 
-// Labels returns the versions that have a folder: the frozen ones in the order
-// that they were frozen, then the others in natural order.
+// Labels returns the versions that have a folder. The frozen ones are in the order that they were frozen.
+// Each other comes before the first of those that it precedes in natural order.
 func (s *Store) Labels() ([]string, error) {
 	entries, err := s.list(".")
 	if err != nil {
@@ -58,6 +62,13 @@ func (s *Store) Labels() ([]string, error) {
 		}
 	}
 	slices.SortFunc(labels, func(a, b string) int { return cmp.Or(cmp.Compare(order[a], order[b]), label.Compare(a, b)) })
+	for i, name := range labels {
+		later := slices.IndexFunc(labels[:i], func(other string) bool { return label.Compare(name, other) < 0 })
+		if order[name] == math.MaxInt && later >= 0 {
+			copy(labels[later+1:i+1], labels[later:i])
+			labels[later] = name
+		}
+	}
 	return labels, nil
 }
 
@@ -93,7 +104,7 @@ func (s *Store) Version(name string) (*Version, error) {
 		isDeleted := func(f fileRecord) bool { return !s.exists(path.Join(name, f.Path)) } // which Edits reports
 		for _, save := range record.Saves {
 			if !slices.ContainsFunc(save.Files, isDeleted) {
-				v.Saves = append(v.Saves, StoredSave{Path: path.Join(name, save.path()), Frozen: true})
+				v.Saves = append(v.Saves, StoredSave{Path: path.Join(name, save.path()), Frozen: true, Played: save.Played})
 			}
 		}
 	}
@@ -174,6 +185,9 @@ func (s *Store) addPlayerSaves(v *Version, file string, frozen map[string]bool, 
 // the zero Value unless the save was frozen with one and neither has been
 // edited since; [Store.Edits] reports those that have.
 func (s *Store) Read(stored StoredSave) (save formats.Save, expected schema.Value, err error) {
+	if stored.Unwritten != nil {
+		return *stored.Unwritten, expected, nil
+	}
 	if !stored.Frozen {
 		save, err = s.readFileOrFolder(stored.Path)
 		return save, expected, err

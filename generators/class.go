@@ -52,8 +52,8 @@ func listedValues(t *schema.Type) []schema.Value {
 		return []schema.Value{t.Const}
 	case len(t.ContentIDs) > 0:
 		return t.ContentIDs
-	case len(t.Seen) > 0:
-		return t.Seen
+	case len(t.Usual()) > 0:
+		return t.Usual()
 	case len(t.Values) > 0:
 		return t.Values
 	case t.Kind == schema.KindBool:

@@ -25,6 +25,8 @@ type Options struct {
 	Format formats.Format
 	// MaxSize and MaxDepth are the loader's limits, in bytes of JSON and levels of nesting.
 	MaxSize, MaxDepth int
+	// MaxText is the most characters in any string or key.
+	MaxText int
 	// Fits, if set, can turn a value down as too large. A smaller one is made in its place.
 	Fits func(schema.Value) bool
 	// Custom replaces the generator of a named type ("Chest") or of one field

@@ -122,15 +122,25 @@ func (m siteMapper) add(s *site) *site {
 	return s
 }
 
+func (m siteMapper) withTextLimit(t *schema.Type) *schema.Type {
+	allowed, limit := allowedLengths(t), m.options.MaxText
+	if t.Kind != schema.KindString || limit == 0 || allowed.Max <= limit {
+		return t
+	}
+	limited := *t
+	limited.SeenLength = &schema.Range{Min: allowed.Min, Max: max(allowed.Min, limit)}
+	return &limited
+}
+
 func (m siteMapper) siteOf(t *schema.Type, path string, custom gopter.Gen) *site {
 	if s := m.shared[t]; s != nil && custom == nil {
 		return s
 	}
-	s := m.add(&site{typ: t, path: path, custom: custom})
+	s := m.add(&site{typ: m.withTextLimit(t), path: path, custom: custom})
 	if custom == nil && t.Name != "" {
 		s.custom = m.options.Custom[t.Name]
 	}
-	if s.custom != nil || t.Const.Exists() || len(t.Values)+len(t.Seen) > 0 || (len(t.ContentIDs) > 0 && t.Kind != schema.KindStruct) ||
+	if s.custom != nil || t.Const.Exists() || len(t.Values)+len(t.Usual()) > 0 || (len(t.ContentIDs) > 0 && t.Kind != schema.KindStruct) ||
 		(t.Elem == nil && t.Kind != schema.KindStruct && t.Kind != schema.KindUnion) {
 		s.listed, s.id = listedValues(t), t.IDField()
 		s.setClasses(leafClasses(s))
@@ -182,7 +192,7 @@ func (m siteMapper) siteOfField(owner *schema.Type, f *schema.Field, path string
 	}
 	content := m.siteOf(typeToGenerate(f), path, custom)
 	isSet := f.AtLeast+f.AtMost != "" || (len(owner.ContentIDs) > 0 && owner.ContentIDs[0].Get(f.Name).Exists())
-	if (f.ID && len(f.Type.Seen) > 0) || (isSet && content.shape == leaf) {
+	if (f.ID && len(f.Type.Usual()) > 0) || (isSet && content.shape == leaf) {
 		// One id from the samples is as good as another, and a field that others decide cannot reach every edge.
 		for i := range content.classes {
 			content.classes[i].role = filler

@@ -35,6 +35,7 @@ func Check[T any](t testing.TB, game Game[T]) {
 	game.mustBeWhole(t)
 	if worker.IsWorker() {
 		worker.Serve(game.untyped())
+		t.SkipNow()
 	}
 	forbidCaching(t)
 	result, err := check(t)

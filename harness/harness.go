@@ -16,6 +16,7 @@ import (
 	"github.com/leanovate/gopter"
 
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
+	"github.com/compatcheck/compatcheck/internal/target/gotypes"
 	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -45,6 +46,9 @@ type Game[T any] struct {
 	Types map[string]any
 	// Generators replace the built-in generator for named types.
 	Generators map[reflect.Type]gopter.Gen
+	// Examples make states of the game's own, such as a new game or a late one. Each call must return a new state. Save is
+	// given it untouched, and made-up states then get their unexported fields and shared pointers from these.
+	Examples []func() T
 	// Options say which differences between two states do not count.
 	Options []cmp.Option
 
@@ -52,7 +56,7 @@ type Game[T any] struct {
 	// change with no new Version; run "compatcheck freeze" with each release to record them.
 	Identities schema.Identities
 
-	// Start begins a new game, for the checks that play one: the families counts, incremental, world and apply.
+	// Start begins a new game, for the checks that play one: the families play, counts, incremental, world and apply.
 	Start func() Live[T]
 	// Canary switches on the checks for type smuggling.
 	Canary Canary
@@ -63,7 +67,10 @@ func (g Game[T]) untyped() worker.Game {
 		Type: reflect.TypeFor[T](), Version: g.Version, Format: g.Format,
 		Save: untypedSave(g.Save), Load: untypedLoad(g.Load), SaveFiles: untypedSave(g.SaveFiles), LoadFiles: untypedLoad(g.LoadFiles),
 		Decode: g.Decode, Encode: g.Encode, Marshal: g.Marshal, Types: g.Types, Generators: g.Generators, Options: g.Options,
-		Identities: g.Identities, Canary: worker.Canary(g.Canary),
+		Identities: g.Identities, Canary: worker.Canary(g.Canary), Constants: gotypes.ConstantReader().Of,
+	}
+	for _, example := range g.Examples {
+		game.Examples = append(game.Examples, func() any { return example() })
 	}
 	if g.Start != nil {
 		game.Start = func() worker.Live { return g.Start().untyped() }
@@ -89,15 +96,18 @@ func untypedLoad[T, S any](load func(S) (T, error)) func(S) (any, error) {
 // the save and took a backup in its place returns this error, or one that wraps it.
 var ErrRecovered = worker.ErrRecovered
 
-// Live is one running game. State, Save and Load are required, and each other
+// Live is one running game. Save and Load are required, and each other
 // field switches on the checks that need it. A run lists those that it skipped.
 type Live[T any] struct {
-	// State shows the game as it is now, and changes nothing.
+	// State shows the game as it is now, and changes nothing. Without it, the game is known by its saves.
 	State func() T
 	// Save writes a full save.
 	Save func() ([]byte, error)
 	// Load replaces what is being played. It refuses a save by returning an error.
 	Load func([]byte) error
+	// SaveFiles and LoadFiles stand in place of Save and Load if those of the Game do.
+	SaveFiles func() (map[string][]byte, error)
+	LoadFiles func(map[string][]byte) error
 
 	// Actions are the things that change the game, by name. Both numbers are at least 0:
 	// which picks what to act on, modulo how many there are, and amount says by how much.
@@ -179,7 +189,7 @@ type Canary struct {
 
 func (l Live[T]) untyped() worker.Live {
 	live := worker.Live{
-		Save: l.Save, Load: l.Load, Actions: l.Actions, Observe: l.Observe,
+		Save: l.Save, Load: l.Load, SaveFiles: l.SaveFiles, LoadFiles: l.LoadFiles, Actions: l.Actions, Observe: l.Observe,
 		SaveChanges: l.SaveChanges, Mark: l.Mark, BeginSave: l.BeginSave, SaveTo: l.SaveTo, LoadFrom: l.LoadFrom,
 		Prescan: l.Prescan, SetValidator: l.SetValidator, OnRestored: l.OnRestored,
 		DisableMod: l.DisableMod, Losses: l.Losses, RegisterMod: l.RegisterMod, FindItem: l.FindItem, Items: l.Items,

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
@@ -30,7 +29,9 @@ func Validator(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return Verdict{}, ErrNotApplicable
 	}
 	s, load := &script{}, target.Step{Op: target.OpLoad, Save: save}
-	own, accepts := s.add(load), s.loadWith(target.ValidatorAccepts, load)
+	own := s.add(load)
+	s.do(target.OpStart)
+	running, accepts := s.do(target.OpLook), s.loadWith(target.ValidatorAccepts, load)
 	cancels, silent, none := s.loadWith(target.ValidatorCancels, load), s.loadWith(target.ValidatorSilent, load), s.loadWith(target.ValidatorNone, load)
 	results, err := g.playCounts(ctx, c, s)
 	if err != nil {
@@ -50,18 +51,13 @@ func Validator(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	case results[accepts].Refused && !results[own].Refused:
 		return validatorFailure(c, save, "ignored", fmt.Sprintf("The game refuses %s, though the validator accepts%s", what, because(results[accepts].Reason)), onlyIfAccepted), nil
 	case len(shown) > 0:
-		return checkValidation(c, save, short, shown[0]), nil
+		return checkValidation(c, save, short, shown[0], results[running].State), nil
 	}
 	return Verdict{}, nil
 }
 
-var (
-	descriptionKey = regexp.MustCompile(`(?i)^(save_?)?description$`)
-	engineKey      = regexp.MustCompile(`(?i)^engine(_?version)?$`)
-)
-
-// checkValidation checks that what the validator was shown comes from the save.
-func checkValidation(c Case, save formats.Save, short []restoredList, shown target.Validation) Verdict {
+// checkValidation checks that what the validator was shown comes from the save, and not from the state of the running game.
+func checkValidation(c Case, save formats.Save, short []restoredList, shown target.Validation, running schema.Value) Verdict {
 	failure := func(path, saved, seen string) Verdict {
 		verdict := validatorFailure(c, save, path, fmt.Sprintf("The validator is not shown the %s of a version %s save, so it cannot judge it.", path, c.Version),
 			"fill the Validation from the save, and not from the running game")
@@ -81,30 +77,25 @@ func checkValidation(c Case, save formats.Save, short []restoredList, shown targ
 			return failure("counts", fmt.Sprintf("%s: %d", l.savedAt, l.saved), fmt.Sprint("Counts: ", shown.Counts))
 		}
 	}
-	for _, detail := range []struct {
-		name, shown string
-		key         *regexp.Regexp
-	}{{"description", shown.Description, descriptionKey}, {"engine", shown.EngineVersion, engineKey}} {
-		if saved := headerText(c.Value, detail.key); saved.Text() != "" && saved.Text() != detail.shown {
-			return failure(detail.name, detail.name+": "+saved.Brief(), detail.name+": "+schema.String(detail.shown).Brief())
+	for _, detail := range [][2]string{{"description", shown.Description}, {"engine", shown.EngineVersion}} {
+		name, text := detail[0], schema.String(detail[1])
+		at, isOfGame := placeOf(text, running, "")
+		_, isOfSave := placeOf(text, c.Value, "")
+		if saved := c.Value.At(at); detail[1] != "" && isOfGame && !isOfSave && saved.Text() != "" {
+			return failure(name, show(at, saved), name+": "+text.Brief())
 		}
 	}
 	return Verdict{}
 }
 
-var headerKey = regexp.MustCompile(`(?i)^(header|meta|metadata|info)$`)
-
-// headerText returns a member of the save, or of its header.
-func headerText(save schema.Value, key *regexp.Regexp) (found schema.Value) {
-	for _, m := range save.Members() {
-		if key.MatchString(m.Key) {
-			return m.Value
-		}
-		if headerKey.MatchString(m.Key) {
-			found = headerText(m.Value, key)
+// placeOf returns a pointer to the first part of a value that is equal to another.
+func placeOf(wanted, within schema.Value, pointer string) (string, bool) {
+	for _, m := range within.Members() {
+		if at, found := placeOf(wanted, m.Value, schema.Join(pointer, m.Key)); found {
+			return at, true
 		}
 	}
-	return found
+	return pointer, within.Equal(wanted)
 }
 
 // ValidatorLimits checks that the validator has no say over a save with as many slots as the game, or with more.

@@ -10,7 +10,7 @@ import (
 
 // secondCycle checks that what the game wrote after a load loads again to the same state.
 func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict, error) {
-	if !c.Thorough || (g.MaxSize > 0 && first.Resaved.Size() > g.MaxSize) {
+	if !c.Thorough || g.isTooLarge(first.Resaved) {
 		return first, nil
 	}
 	second, err := g.load(ctx, finding.RoundTrip, c.withSave(first.Resaved))

@@ -15,7 +15,7 @@ import (
 // Hostile checks that the game stands up to a damaged save: it does not crash, hang, exhaust memory
 // or build a canary, and what it accepts it can save and load again. The case's Detail, if any, says
 // whether the save must be refused or must load, and its Before is the save as it was before the damage.
-// A thorough case also shows that a refusal leaves a running game as it was.
+// With moves, what it accepts must survive those too. A thorough case also shows that a refusal leaves a running game as it was.
 func Hostile(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	damage, valid := hostile.RecordIn(c.Detail, g.limits())
 	if !valid || c.Save == nil {
@@ -52,7 +52,11 @@ func (h hostileCase) judge(ctx context.Context, outcome target.Outcome) ([]Failu
 	case accepted && h.Demand == hostile.MustRefuse:
 		return h.wronglyAccepted(ctx, outcome)
 	case accepted:
-		return h.unstable(ctx, outcome)
+		failures, err := h.unstable(ctx, outcome)
+		if failures != nil || err != nil || h.Moves == nil || outcome.Status != target.Loaded {
+			return failures, err
+		}
+		return h.played(ctx, outcome)
 	case h.Demand == hostile.MustLoad:
 		return h.fails(finding.Hostile.Rule(finding.Fault(h.Breach)), "within", "The game refuses "+h.subject()+", which is within its limit"+because(outcome.Reason),
 			"refuse only what is above the limit, count brackets only outside strings, or declare the limit that the loader has"), nil

@@ -37,6 +37,8 @@ type Game struct {
 	MaxSize int
 	// MaxDepth is the nesting past which it does, or 0.
 	MaxDepth int
+	// MaxText is the most characters that the game puts in any text, or 0.
+	MaxText int
 	// Other, if set, returns another build of the game by its name.
 	Other func(ctx context.Context, name string) (target.Target, error)
 	// Tolerates, if set, reports whether the user counts two unequal current states as the same.
@@ -64,6 +66,8 @@ func (g *Game) traits(version string) *format.Definition {
 	_, f := g.Describe(version)
 	return registry.Of(f)
 }
+
+func (g *Game) isTooLarge(save formats.Save) bool { return g.MaxSize > 0 && save.Size() > g.MaxSize }
 
 // root returns the root of today's schema, or nil.
 func (g *Game) root() *schema.Type {
@@ -114,6 +118,8 @@ type Verdict struct {
 	Failures []Failure
 	// Save is the file that the game was given, and Resaved the one that it then wrote.
 	Save, Resaved formats.Save
+	// Value, after a round trip, is what the game was given to save.
+	Value schema.Value
 	// State is what the game held after the load, if that could be seen.
 	State schema.Value
 	// Compared means that the state was compared with an expected value.

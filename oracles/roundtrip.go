@@ -31,11 +31,21 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error
 			return Verdict{}, err
 		}
 		written.Saving = true
+		if written.Impossible {
+			return Verdict{}, ErrNotApplicable
+		}
 		if written.Status != target.Loaded {
-			return Verdict{}.with(failedOutright(finding.RoundTrip, c, written)), nil
+			f := failedOutright(finding.RoundTrip, c, written)
+			if advice := g.Target.Abilities().SaveAdvice; advice != "" {
+				f.Message = strings.TrimSuffix(f.Message, ".") + ". " + advice
+			}
+			return Verdict{}.with(f), nil
+		}
+		if written.State.Exists() {
+			c.Value = written.State
 		}
 		c.Save = written.Saved
-		if g.MaxSize > 0 && c.Save.Size() > g.MaxSize {
+		if g.isTooLarge(c.Save) {
 			return Verdict{}, ErrNotApplicable
 		}
 	}
@@ -47,7 +57,7 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error
 	if err != nil || verdict.Failures != nil {
 		return verdict, err
 	}
-	verdict.Compared = c.Value.Exists() && verdict.State.Exists()
+	verdict.Value, verdict.Compared = c.Value, c.Value.Exists() && verdict.State.Exists()
 	if verdict.Compared {
 		expected, err := g.afterTidying(c.Value)
 		if err != nil {
@@ -65,22 +75,6 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error
 	}
 	verdict, err = g.secondCycle(ctx, c, verdict)
 	return verdict.with(neverSaved(c.Version, written.Unsaved)...), err
-}
-
-func neverSaved(version string, fields []target.Unsaved) []Failure {
-	var failures []Failure
-	for _, field := range fields {
-		message := fmt.Sprintf("The live field %q never reaches the save, so a load loses it.", field.Name)
-		if field.Parts != nil {
-			message += " It comes back only in part, without " + strings.Join(field.Parts, ", ") + "."
-		}
-		failures = append(failures, Failure{Finding: Finding{
-			Rule: finding.RoundTripUnsaved, Severity: Error, Version: version, Path: field.Path, Source: field.Source,
-			Message: message, Saved: field.Name + ": " + field.Saved, Loaded: field.Name + ": " + field.Loaded,
-			Fix: "export it, or have the encoder write it; if a load rebuilds it or it need not last, tag it `compat:\"transient\"`",
-		}})
-	}
-	return failures
 }
 
 func lostInRoundTrip(g *Game, c Case, expected, state schema.Value, declared, undeclared []schema.Difference, foundAt map[string]string) []Failure {

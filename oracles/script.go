@@ -102,7 +102,10 @@ func (g *Game) scriptOf(c Case) (*script, error) {
 // A scriptError is a crash or a hang that ended a script early. It is an error so that it ends the check too.
 type scriptError struct {
 	Failure
-	step target.Step
+	step    target.Step
+	outcome target.Outcome
+	// acts counts the actions that had begun.
+	acts int
 }
 
 func (e *scriptError) Error() string { return e.Message }
@@ -125,6 +128,16 @@ func (g *Game) play(ctx context.Context, family finding.Family, c Case, s *scrip
 	if len(outcome.Results) < len(s.steps) {
 		at = s.steps[len(outcome.Results)]
 	}
+	broken := brokeAt(family, c, at, outcome)
+	for _, step := range s.steps[:min(len(s.steps), len(outcome.Results)+1)] {
+		if step.Op == target.OpAct {
+			broken.acts++
+		}
+	}
+	return outcome.Results, broken
+}
+
+func brokeAt(family finding.Family, c Case, at target.Step, outcome target.Outcome) *scriptError {
 	fault, verb, fix := finding.Crash, "crashes", "handle this case"
 	if outcome.Status == target.Hung {
 		fault, verb, fix = finding.Hang, "hangs", hangFix
@@ -135,16 +148,21 @@ func (g *Game) play(ctx context.Context, family finding.Family, c Case, s *scrip
 	if at.Op == target.OpAct {
 		f.Path += "/" + at.Name
 	}
-	return outcome.Results, &scriptError{f, at}
+	return &scriptError{Failure: f, step: at, outcome: outcome}
 }
 
 // describeMoves puts moves into words.
 func describeMoves(moves []Move) []string {
 	var lines []string
 	saves := 0
-	for _, m := range moves {
+	repeats := 0
+	for i, m := range moves {
 		switch {
+		case m.Op == target.OpAct && i > 0 && m == moves[i-1]:
+			repeats++
+			lines[len(lines)-1] = fmt.Sprintf("%s(%d, %d), %d times", m.Name, m.Which, m.Amount, repeats)
 		case m.Op == target.OpAct:
+			repeats = 1
 			lines = append(lines, fmt.Sprintf("%s(%d, %d)", m.Name, m.Which, m.Amount))
 		case m.Op == target.OpSave:
 			saves++

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
@@ -25,6 +26,9 @@ func (g *Game) Traceable(version string) Traceable { return Traceable{g, version
 // Write returns nil for a value that is no sound save in the version's format, or is past the loader's limit.
 func (t Traceable) Write(v schema.Value) formats.Save {
 	s, format := t.game.Describe(t.version)
+	if t.game.MaxText > 0 && hasLongerText(v, t.game.MaxText) {
+		return nil
+	}
 	var root *schema.Type
 	if s != nil {
 		root, v = s.Root, s.Settle(v)
@@ -37,10 +41,16 @@ func (t Traceable) Write(v schema.Value) formats.Save {
 		v = mended
 	}
 	save, err := formats.EncodeSave(format, v, root)
-	if err != nil || (t.game.MaxSize > 0 && save.Size() > t.game.MaxSize) {
+	if err != nil || t.game.isTooLarge(save) {
 		return nil
 	}
 	return save
+}
+
+func hasLongerText(v schema.Value, most int) bool {
+	return utf8.RuneCountInString(v.Text()) > most ||
+		slices.ContainsFunc(v.Items(), func(item schema.Value) bool { return hasLongerText(item, most) }) ||
+		slices.ContainsFunc(v.Members(), func(m schema.Member) bool { return hasLongerText(m.Value, most) })
 }
 
 // View leaves out an engine's framing, and the files of a folder that are no state of the game.

@@ -186,12 +186,17 @@ func companionsOf(t *Type) pairs {
 	all.addIf(isOrdinal(t), "stored", "ordinal")
 	all.flag("open", t.Open)
 	all.addIf(t.Kind == KindSlots, "names", wordList(t.SlotNames))
-	var replaced pairs
-	for _, name := range slices.Sorted(maps.Keys(t.Replaced)) {
-		replaced.add(quote(name), quote(t.Replaced[name]))
+	if t.Constants == nil {
+		all.nested("replaced", t.replacedPairs())
 	}
-	all.nested("replaced", replaced)
 	all.words("dropped", t.Dropped)
+	return all
+}
+
+func (t *Type) replacedPairs() (all pairs) {
+	for _, name := range slices.Sorted(maps.Keys(t.Replaced)) {
+		all.add(quote(name), quote(t.Replaced[name]))
+	}
 	return all
 }
 
@@ -206,6 +211,7 @@ func (t *Type) attributes() pairs {
 	all.word("in", t.In)
 	all.value("none", t.None)
 	all.word("content", t.Content)
+	all = append(all, t.constantPairs()...)
 	all.words("key", t.ItemKey)
 	all.words("always", t.Always)
 	all.value("const", t.Const)

@@ -12,7 +12,16 @@ import (
 
 // attributeKeys are applied in this order, so that values are checked against all the rest.
 var attributeKeys = []string{
-	"min", "max", "nonfinite", "length", "seenLength", "keys", "items", "key", "always", "wire", "in", "none", "content", "values", "const", "seen",
+	"min", "max", "nonfinite", "length", "seenLength", "keys", "items", "key", "always", "wire", "in", "none", "content", "constants", "constantsAre",
+	"values", "const", "seen",
+}
+
+// attributeKeysOf adds the keys that go with those of a mapping.
+func attributeKeysOf(n *yamlfile.Node) []string {
+	if n.Get("constants") == nil {
+		return attributeKeys
+	}
+	return slices.Concat(attributeKeys, []string{"replaced"})
 }
 
 // withAttributes returns t narrowed by the attributes in n. It changes a copy, as t may be shared.
@@ -78,6 +87,10 @@ func (p *parser) setAttribute(t *Type, n *yamlfile.Node, key string) bool {
 		p.valueChecks = append(p.valueChecks, func() { t.None = t.coerce(valueOf(given)) })
 	case key == "content" && (t.Kind == KindString || t.Kind == KindStruct || t.Kind.IsInteger()):
 		t.Content = p.word(n, key)
+	case key == "constants" && (t.Kind == KindString || t.Kind.IsInteger()):
+		p.setConstants(t, n)
+	case key == "constantsAre" && t.Constants != nil:
+		p.setMeaning(t, n)
 	case key == "wire":
 		t.Wire = p.word(n, key)
 	case key == "length" && hasLength:
@@ -85,10 +98,10 @@ func (p *parser) setAttribute(t *Type, n *yamlfile.Node, key string) bool {
 	case key == "seenLength" && hasLength:
 		t.SeenLength = p.lengthRange(given, key)
 	case key == "keys" && t.Kind == KindMap:
-		p.fail(given.Only(key, attributeKeys...))
+		p.fail(given.Only(key, attributeKeysOf(given)...))
 		t.Key = p.withAttributes(t.Key, given)
 	case key == "items" && t.Elem != nil && t.Kind != KindRef:
-		p.fail(given.Only(key, attributeKeys...))
+		p.fail(given.Only(key, attributeKeysOf(given)...))
 		t.Elem = p.withAttributes(t.Elem, given)
 	case key == "key" && t.Kind == KindList:
 		t.ItemKey = p.words(n, key)

@@ -35,7 +35,7 @@ func (p *parser) typeOf(n *yamlfile.Node, what string, extraKeys ...string) *Typ
 		p.failAt(n, "%s needs a type: a name such as int32, or exactly one of type, fields, enum, union and slots", what)
 		return &Type{Kind: KindAny}
 	}
-	p.fail(n.Only(what, slices.Concat(keys, companionKeys[keys[0]], attributeKeys, extraKeys)...))
+	p.fail(n.Only(what, slices.Concat(keys, companionKeys[keys[0]], attributeKeysOf(n), extraKeys)...))
 	t := &Type{Pos: positionOf(n)}
 	switch keys[0] {
 	case "type":

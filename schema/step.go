@@ -45,6 +45,8 @@ type conversion struct {
 	gone      []*Field // of the old struct, which the new one neither keeps nor drops
 	arms      map[string]armPlan
 	newSlot   Value
+	// successors, if any constant has changed, gives the new value for the key of each old one.
+	successors map[string]Value
 }
 
 // A place is where in a save a type is first met, for messages.
@@ -106,6 +108,7 @@ func (s *step) plan(old, new *Type, at place) *conversion {
 		s.planLength(c, at)
 	default:
 		s.planLeaf(c, at)
+		s.planConstants(c, at)
 	}
 	return c
 }
@@ -180,7 +183,7 @@ func (s *step) markKept() {
 func (c *conversion) changesNothingItself() bool {
 	old, new := c.old, c.new
 	switch {
-	case c.broken || c.unchecked || c.newSlot.Exists() || old.Kind != new.Kind || !old.Const.Equal(new.Const) || !old.None.Equal(new.None):
+	case c.broken || c.unchecked || c.newSlot.Exists() || c.successors != nil || old.Kind != new.Kind || !old.Const.Equal(new.Const) || !old.None.Equal(new.None):
 		return false
 	case len(new.Dropped) > 0 || len(new.Replaced) > 0:
 		return false // these may speak of a leftover

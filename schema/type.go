@@ -69,8 +69,12 @@ type Type struct {
 	Choices  []Choice          // an enum's members or a union's arms
 	Numbered bool              // a choice is stored as its Number and not its Name
 	Open     bool              // there may be choices that no sample showed
-	Replaced map[string]string // choices or slots of the version before, and what each becomes
+	Replaced map[string]string // choices, slots or constants of the version before, and what each becomes
 	Tag      string            // the member that names a union's arm
+
+	// Constants are the names that a Go game has for some values of an integer or a string.
+	Constants []Constant
+	Meaning   Meaning
 
 	SlotNames   []string
 	SlotDefault Value // what a slot that an old save lacks starts as, if not its type's defaults

@@ -93,6 +93,8 @@ func (r *stepRun) convertParts(c *conversion, v Value) Value {
 		return r.convertChoice(c, v)
 	case !c.old.hasShape(v):
 		return v // a player's save can hold what its schema does not foresee
+	case c.successors != nil:
+		return c.convertConstant(v)
 	case c.old.Kind == KindStruct:
 		return r.withLeftovers(c, v, r.convertFields(c.fields, located{c.old, v}))
 	case c.old.Kind == KindMap:
@@ -195,7 +197,7 @@ func (r *stepRun) convertEntries(c *conversion, old Value) Value {
 			members = append(members, Member{key.Key(), v})
 		}
 	}
-	if c.key.arms == nil {
+	if c.key.arms == nil && c.key.successors == nil {
 		return Object(members...)
 	}
 	// Two keys became one, and the history does not say which value wins.

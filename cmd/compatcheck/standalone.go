@@ -57,7 +57,7 @@ and --ci write only their own files.`,
 			if cmd.Flags().Changed("ci") {
 				result, err = adopt.InitWithCI(cmd.Context(), options, system, version())
 			} else {
-				result, err = adopt.Init(options)
+				result, err = adopt.Init(cmd.Context(), options)
 			}
 			if err != nil {
 				return err
@@ -65,7 +65,8 @@ and --ci write only their own files.`,
 			return a.print(result, true, withoutStyle(result.WriteText))
 		},
 	}
-	cmd.Flags().StringVar(&options.Go, "go", "", "the Go `package` whose test calls harness.Check")
+	cmd.Flags().StringVar(&options.Go, "go", "", "the Go `package` that saves the game; it is given a test if none calls harness.Check")
+	cmd.Flags().StringSliceVar(&options.Tags, "tags", nil, "with --go, the build `tags` that the package needs")
 	cmd.Flags().StringVar(&options.Adapter, "adapter", "", "write the adapter of this `name`: "+strings.Join(adopt.Adapters(), ", "))
 	cmd.Flags().StringVar(&system, "ci", "", "write the gate, nightly and release jobs of this `system`: github or gitlab")
 	cmd.Flags().StringVar(&options.Format, "format", "", "the saves' format, such as gzip+json (default: detected)")

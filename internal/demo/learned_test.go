@@ -60,7 +60,7 @@ func fromSamples(t *testing.T) (dir string) {
 		}
 		options.Paths = append(options.Paths, folder)
 	}
-	_, err := adopt.Init(options)
+	_, err := adopt.Init(t.Context(), options)
 	require.NoError(t, err)
 	return dir
 }

@@ -21,6 +21,7 @@ var (
 	Apply       = DeclareFamily("apply", "capturing and applying one object")
 	Incremental = DeclareFamily("incremental", "saving only what changed")
 	World       = DeclareFamily("world", "a world of actors")
+	Play        = DeclareFamily("play", "playing on after a load")
 )
 
 // A Fault is a rule's name within its family.

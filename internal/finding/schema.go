@@ -68,6 +68,12 @@ var (
 		Example: "`[warrior, mage]` becomes `[warrior, rogue, mage]`, and saved mages load as rogues.",
 		Fix:     "Add members at the end, or map the old numbers in the loader.",
 	})
+	SchemaConstantRenamed = Declare(Description{
+		Name: "schema/constant-renamed", Severity: Warning,
+		Meaning: "A Go constant is gone, and a new one has its value. That is harmless only if it is the same thing.",
+		Example: "`Sword` is taken out and `Bow` is added in its place, so saved swords load as bows.",
+		Fix:     "If it was only renamed, run `compatcheck freeze`. Otherwise give the new constant a value of its own.",
+	})
 	SchemaAbsenceChanged = Declare(Description{
 		Name: "schema/absence-changed", Severity: Warning,
 		Meaning: "Leaving a key out means another value than it did. Shown only while no target tests it.",

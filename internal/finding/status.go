@@ -28,7 +28,8 @@ func (s Status) Worse(other Status) Status {
 
 // Status says what a finding makes of its version's saves, whether or not it is waived.
 func (f Finding) Status() Status {
-	isOfValidSave := f.Family() == RoundTrip || f.Family() == Forward
+	cannotBePlayed := f.Rule == Play.Rule(Crash) || f.Rule == Play.Rule(Hang)
+	isOfValidSave := f.Family() == RoundTrip || f.Family() == Forward || cannotBePlayed
 	if f.Severity != Error || !isOfValidSave || f.Rule.Fault() == Changed {
 		return StatusLoads
 	}

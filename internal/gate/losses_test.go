@@ -33,7 +33,7 @@ func adopted(t testing.TB, versions ...[]string) {
 		}
 	}
 	inProject(t, files...)
-	_, err := adopt.Init(adopt.Options{Dir: ".", Paths: folders})
+	_, err := adopt.Init(t.Context(), adopt.Options{Dir: ".", Paths: folders})
 	require.NoError(t, err)
 }
 

@@ -27,7 +27,7 @@ func TestEachValueOfRealOldSavesIsMissed(t *testing.T) {
 		t.Skip("the real saves are not beside the repository")
 	}
 	inProject(t)
-	adoption, err := adopt.Init(adopt.Options{Dir: ".", Paths: []string{folder}})
+	adoption, err := adopt.Init(t.Context(), adopt.Options{Dir: ".", Paths: []string{folder}})
 	require.NoError(t, err)
 	labels := load(t).Versions
 	keeps := setting(adoption.Stamp, schema.String(labels[len(labels)-1]))

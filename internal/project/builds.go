@@ -187,7 +187,11 @@ func (p *Project) startCommit(ctx context.Context, ref string, writes *Version) 
 	if isOwn {
 		build.Config = cfg
 	}
-	if build.Target, err = launch.Describer(ctx, cfg, p.Game.Target); err != nil {
+	var label string
+	if writes != nil {
+		label = writes.Label
+	}
+	if build.Target, err = launch.Describer(ctx, cfg, p.Game.Target, label); err != nil {
 		return nil, err
 	}
 	if game, is := build.Target.(target.Describer); is {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/base/label"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -25,6 +26,13 @@ func (p *Project) labels() ([]string, error) {
 			return nil, err
 		}
 	}
+	if stored, err := p.Store.Version(current); err == nil && !stored.Frozen && len(p.Config.Versions) == 0 {
+		// Whatever its name, the version that the game writes comes after those that were frozen.
+		isLater := func(other string) bool { return !p.isFrozen(other) && label.Compare(other, current) > 0 }
+		if !slices.ContainsFunc(labels, isLater) {
+			labels = slices.DeleteFunc(labels, func(other string) bool { return other == current })
+		}
+	}
 	switch i := slices.Index(labels, current); {
 	case i < 0:
 		return append(slices.Clone(labels), current), nil
@@ -32,6 +40,11 @@ func (p *Project) labels() ([]string, error) {
 		return nil, fmt.Errorf("the game's Version is %s, but its history goes on to %s; a version number must never go back", current, labels[len(labels)-1])
 	}
 	return labels, nil
+}
+
+func (p *Project) isFrozen(version string) bool {
+	stored, err := p.Store.Version(version)
+	return err == nil && stored.Frozen
 }
 
 func (p *Project) expectFrozenFormat(ctx context.Context) error {
@@ -49,6 +62,9 @@ func (p *Project) expectFrozenFormat(ctx context.Context) error {
 // frozen, they follow it as one more step, which has to change nothing.
 func (p *Project) adoptOwnTypes(steps schema.History) schema.History {
 	described, current := p.Describer.Describe(), p.Versions.Current()
+	if described.Schema == nil {
+		return steps
+	}
 	if p.Game.Stamps == nil {
 		p.Game.Stamps = described.Stamps
 	}
@@ -68,4 +84,14 @@ func (p *Project) adoptOwnTypes(steps schema.History) schema.History {
 		current.SaveFormat = p.Describer.Format()
 	}
 	return append(steps, schema.Version{Label: current.Label, Schema: described.Schema})
+}
+
+// addOwnSaves gives a version that has nothing stored yet the saves of the game's own states.
+func (p *Project) addOwnSaves(v *Version) {
+	if p.Describer == nil || !v.IsCurrent || len(v.Saves) > 0 {
+		return
+	}
+	for i, save := range p.Describer.Describe().Saves {
+		v.Saves = append(v.Saves, corpus.StoredSave{Path: fmt.Sprintf("%s/saves/(example %d)", v.Label, i+1), Unwritten: &save})
+	}
 }

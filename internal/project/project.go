@@ -71,7 +71,7 @@ func (p *Project) OpenOld(ctx context.Context, cfg *config.Config) (*Project, er
 }
 
 func openBuilt(ctx context.Context, cfg *config.Config, today target.Target) (*Project, error) {
-	game, err := launch.Describer(ctx, cfg, today)
+	game, err := launch.Describer(ctx, cfg, today, "")
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func OpenWith(ctx context.Context, cfg *config.Config, game target.Target) (*Pro
 
 // OpenToAmend lets the game's own types stand in place of their version's frozen schema. It starts no other kind of game.
 func OpenToAmend(ctx context.Context, cfg *config.Config) (*Project, error) {
-	game, err := launch.Describer(ctx, cfg, nil)
+	game, err := launch.Describer(ctx, cfg, nil, "")
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func open(ctx context.Context, p *Project, game target.Target) (*Project, error)
 	p.Repository = p.Config.Dir
 	p.Describer, _ = game.(target.Describer)
 	p.Game = &oracles.Game{
-		Target: game, Stamps: p.Config.Stamps(), MaxSize: p.Config.Limits.Size, MaxDepth: p.Config.Limits.Depth, Other: p.otherTarget,
+		Target: game, Stamps: p.Config.Stamps(), MaxSize: p.Config.Limits.Size, MaxDepth: p.Config.Limits.Depth, MaxText: p.Config.Limits.Text, Other: p.otherTarget,
 		Describe: func(label string) (*schema.Schema, formats.Format) {
 			v := p.Versions.Find(label)
 			return v.Schema, v.SaveFormat
@@ -170,6 +170,7 @@ func (p *Project) readVersions() error {
 			return err
 		}
 		v := &Version{Version: stored, Index: i, Parent: p.Config.Parents[label], IsCurrent: i == len(labels)-1}
+		p.addOwnSaves(v)
 		isDescribed := v.Schema != nil || (v.IsCurrent && p.Describer != nil)
 		if !isDescribed && len(v.Saves) == 0 {
 			folder := shortpath.Of(filepath.Join(p.Config.History, label))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -167,4 +168,9 @@ func (p *Project) EngineSide(v *Version, release string) (side engine.Side, unre
 		side.Saves = append(side.Saves, save)
 	}
 	return side, unread
+}
+
+// HasSharedStructs reports whether a Go game's saves of this version hold a struct once for each pointer to it.
+func (v *Version) HasSharedStructs() bool {
+	return v.Schema != nil && slices.Contains(strings.Fields(v.Schema.Root.Wire), "shared")
 }

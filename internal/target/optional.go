@@ -22,7 +22,9 @@ type Describer interface {
 // A Description is what a [Describer] says of its saves.
 type Description struct {
 	Version string
-	Schema  *schema.Schema
+	// Schema is nil for a game whose types are not what it writes. Saves then holds what it writes for its own states.
+	Schema *schema.Schema
+	Saves  []formats.Save
 	// Format is the name of [Describer.Format].
 	Format string
 	// Stamp points at the field that holds the version, if one does.
@@ -82,7 +84,10 @@ func AdviserFor(t Target) Adviser {
 type CommandAdviser struct{}
 
 // HowToAdd asks for another kind of target, as a command has no hooks.
-func (CommandAdviser) HowToAdd(string, ...Op) string {
+func (CommandAdviser) HowToAdd(hooks string, _ ...Op) string {
+	if hooks == "Live.Actions" {
+		return "it needs {ticks} in the resave command, for how long to play between the load and the save"
+	}
 	return "it needs a running game: a serve target in place of resave"
 }
 

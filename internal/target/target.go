@@ -4,6 +4,7 @@ package target
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/schema"
@@ -29,6 +30,12 @@ type Reloader interface {
 type Abilities struct {
 	// State means that the game takes and shows its live state as a value.
 	State bool
+	// ShowsHidden means that a [Request] can ask for the game's own states, of which it makes OwnStates.
+	ShowsHidden bool
+	OwnStates   int
+	// OwnOnly means that no state is to be made up for it. SaveAdvice, if set, says why it may fail to save any that is.
+	OwnOnly    bool
+	SaveAdvice string
 	// LongLived means that one process serves many requests.
 	LongLived bool
 	// Canary holds the names by which a save or an entry could ask for a harmless type that counts its own construction.
@@ -36,7 +43,7 @@ type Abilities struct {
 
 	// Ops lists what a script may ask for. It is empty for a game that runs no scripts.
 	Ops []Op
-	// Actions names the game's actions, in order.
+	// Actions names the game's actions, in order. A game that runs no scripts can have only [Tick].
 	Actions []string
 	// Objects, Events, RestoreEvent and Losses mean that a [Result] has those, where there are any.
 	Objects, Events, RestoreEvent, Losses bool
@@ -45,6 +52,9 @@ type Abilities struct {
 	// Items holds some ids that [OpFindItem] finds.
 	Items []string
 }
+
+// Tick is the one action of a command, which [Request.Ticks] asks for.
+const Tick = "tick"
 
 // Can reports whether a script may ask for all of these.
 func (a Abilities) Can(ops ...Op) bool {
@@ -56,15 +66,24 @@ type Request struct {
 	Save formats.Save
 	// State, in place of Save, asks the game to save this state and stop there.
 	State schema.Value
+	// Own, counted from 1, asks it to do that with one of its own states.
+	Own int
 	// Before is a save to load and save first, in the same game.
 	Before formats.Save
 	// Script, in place of all those, asks for a new game to be put through these steps.
 	Script []Step
+	// Ticks asks a command to play on between its load and its save.
+	Ticks int
+	// Log asks for Outcome.Output even if all goes well.
+	Log bool
 	// Fresh asks for a process that has served no other request.
 	Fresh bool
 	// Memory, if above 0, lowers the target's cap to this many bytes. A Go worker counts what the request adds.
 	Memory int64
 }
+
+// OwnLoaded, as Request.Own, is the state that Request.Save loads as.
+const OwnLoaded = -1
 
 // Status is how a request ended.
 type Status string
@@ -84,7 +103,10 @@ type Outcome struct {
 	// Saved is what the game wrote.
 	Saved formats.Save
 	// State is the live state after the load, if the target has that ability.
+	// In answer to a state, it is what the game was given, if that is not just what was asked for.
 	State schema.Value
+	// Impossible means that the game has no such state as it was asked to save.
+	Impossible bool
 	// Saving is set if the game is known to have failed while it saved.
 	Saving bool
 	// Reason is one line on why the game refused, crashed or hung.
@@ -109,6 +131,9 @@ type Outcome struct {
 	Results []Result
 }
 
+// LoggedFault is the reason of a request that counts as crashed for a line that the game printed.
+func LoggedFault(line string) string { return "its log has the fault " + strconv.Quote(line) }
+
 // An InputFate is what a load did to the file that it read.
 type InputFate int
 
@@ -125,4 +150,8 @@ type Unsaved struct {
 	Path, Name, Saved, Loaded, Source string
 	// Parts, if only some of the field is lost, says which, as Go would select them: .kills or ["gold"].
 	Parts []string
+	// IsReal means that the value was the game's own.
+	IsReal bool
+	// SharedWith, if set, is the path of a struct that the field points at before a save, and not after it.
+	SharedWith string
 }

@@ -73,7 +73,7 @@ func newGame(t *testing.T, load func(save), versions ...string) *game {
 		}
 		options.Paths = append(options.Paths, folder)
 	}
-	_, err := adopt.Init(options)
+	_, err := adopt.Init(t.Context(), options)
 	require.NoError(t, err)
 	return g
 }

@@ -35,8 +35,9 @@ type Options struct {
 	Resave  []string
 	Adapter string
 	Go      string
-	Format  string // "" detects it
-	Stamp   string // "" looks for it
+	Tags    []string // its build tags
+	Format  string   // "" detects it
+	Stamp   string   // "" looks for it
 	// Folders says that a save is a folder of files. A path is then one save, or holds several.
 	Folders bool
 	Limits  limit.Limits
@@ -44,7 +45,7 @@ type Options struct {
 
 // Init writes compatcheck.yaml and the history. It changes no file that exists,
 // and leaves nothing behind if it fails.
-func Init(options Options) (*Result, error) {
+func Init(ctx context.Context, options Options) (*Result, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
@@ -62,6 +63,9 @@ func Init(options Options) (*Result, error) {
 		}
 	case options.Go == "":
 		p.planStarter()
+	}
+	if err := p.planGoTest(ctx); err != nil {
+		return nil, err
 	}
 	p.planAttributes()
 	p.planAdapter()
@@ -82,6 +86,8 @@ func (o Options) check() error {
 	switch {
 	case o.Go != "" && len(o.Resave) > 0:
 		return errors.New("give a resave command or a Go package, not both")
+	case o.Go == "" && o.Tags != nil:
+		return errors.New("--tags are the build tags of a Go game; give --go too")
 	case o.Go != "" && o.Adapter != "":
 		return errors.New("a Go game needs no adapter; give --go or --adapter, not both")
 	case o.Adapter != "" && adapterKinds[o.Adapter].file == "":
@@ -104,6 +110,8 @@ type project struct {
 	Options
 	result *Result
 	files  []file
+	// goSteps say what to do with the test that is written for a Go game.
+	goSteps []string
 }
 
 func (p *project) notef(format string, args ...any) {
@@ -236,7 +244,7 @@ func InitWithCI(ctx context.Context, options Options, system, release string) (*
 	path, err := config.Find(options.Dir)
 	if errors.Is(err, config.ErrNotFound) || options.describesGame() {
 		path = options.Dir
-		result, err = Init(options)
+		result, err = Init(ctx, options)
 	}
 	if err != nil {
 		return nil, err

@@ -62,7 +62,7 @@ type project struct {
 // initIn runs Init and reads back all that it wrote, as check would.
 func initIn(t *testing.T, options adopt.Options) project {
 	t.Helper()
-	result, err := adopt.Init(options)
+	result, err := adopt.Init(t.Context(), options)
 	require.NoError(t, err)
 	var text strings.Builder
 	require.NoError(t, result.WriteText(&text))
@@ -244,7 +244,7 @@ func TestAFailureChangesNothing(t *testing.T) {
 		within(t, c.files)
 		before := tree(t, ".")
 		c.options.Dir, c.options.Paths = ".", []string{"a"}
-		_, err := adopt.Init(c.options)
+		_, err := adopt.Init(t.Context(), c.options)
 		require.ErrorContains(t, err, want)
 		assert.Equal(t, before, tree(t, "."), want)
 	}

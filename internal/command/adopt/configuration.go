@@ -62,6 +62,9 @@ func (p *project) configuration() []byte {
 	switch {
 	case p.Go != "":
 		fmt.Fprintf(&text, "target:\n  go: %s\n", config.InYAML(p.Go))
+		if p.Tags != nil {
+			fmt.Fprintf(&text, "  tags: %s\n", listInYAML(p.Tags))
+		}
 	case p.Adapter != "":
 		fmt.Fprintf(&text, "target:\n  serve: %s\n  # build: [make, game] # runs first\n", p.serveCommand())
 	case len(p.Resave) > 0:

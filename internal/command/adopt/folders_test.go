@@ -73,6 +73,6 @@ func TestASeriesOfFolders(t *testing.T) {
 
 func TestADamagedFileOfAFolderIsNamed(t *testing.T) {
 	within(t, files{"world.json": world, "players/al.json": `{"name": `})
-	_, err := adopt.Init(adopt.Options{Dir: t.TempDir(), Paths: []string{"."}, Folders: true})
+	_, err := adopt.Init(t.Context(), adopt.Options{Dir: t.TempDir(), Paths: []string{"."}, Folders: true})
 	assert.ErrorContains(t, err, "al.json: cannot be read as json")
 }

@@ -38,10 +38,10 @@ type Version struct {
 }
 
 func (p *project) nextSteps() []string {
-	var steps []string
+	steps := p.goSteps
 	switch {
 	case len(p.Paths) == 0 && p.Go != "":
-		return []string{"Call harness.Check from a test in " + p.Go + ".", "Run: compatcheck freeze"}
+		return append(steps, "Run: compatcheck check", "Before the version ships, run: compatcheck freeze")
 	case len(p.Paths) == 0:
 		steps = append(steps, "Describe your save in "+p.result.Versions[0].Schema+".")
 	case !p.hasTarget() && slices.ContainsFunc(p.result.Versions, func(v Version) bool { return v.Schema != "" }):

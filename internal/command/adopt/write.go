@@ -32,7 +32,7 @@ type file struct {
 func refuseExisting(dir string, files []file) error {
 	for _, f := range files {
 		name := f.name
-		if parts := strings.Split(name, "/"); len(parts) > 2 {
+		if parts := strings.Split(name, "/"); len(parts) > 2 && parts[0] == historyFolder {
 			name = path.Join(parts[:2]...)
 		}
 		target := filepath.Join(dir, filepath.FromSlash(name))

@@ -111,7 +111,7 @@ func freezeKind(ctx context.Context, r *testcase.Runner, result *reports.Result)
 
 func freezeVersion(ctx context.Context, r *testcase.Runner, v *project.Version) (saves int, err error) {
 	snapshot := corpus.Snapshot{Label: v.Label, Format: v.SaveFormat.Name(), Extension: v.SaveFormat.Extension()}
-	if r.Project.Describer != nil {
+	if r.Project.Describer != nil && v.Schema != nil {
 		snapshot.Schema = v.Schema.Marshal()
 	}
 	if r.Game.Target != nil {
@@ -122,10 +122,50 @@ func freezeVersion(ctx context.Context, r *testcase.Runner, v *project.Version) 
 	return len(snapshot.Saves), r.Project.Store.Freeze(snapshot)
 }
 
-const mostSaves = 16
+// These many are frozen of generated or stored saves, and of those that play has reached, unless the user gives a total.
+const mostSaves, mostPlayed = 16, 8
 
-// savesToFreeze has the game write the first covering cases of a hand-written schema, and else each stored save again.
-func savesToFreeze(ctx context.Context, r *testcase.Runner, v *project.Version) (saves []corpus.FrozenSave, err error) {
+func savesToFreeze(ctx context.Context, r *testcase.Runner, v *project.Version) ([]corpus.FrozenSave, error) {
+	played, err := playedSaves(ctx, r, v)
+	if err != nil {
+		return nil, err
+	}
+	most := mostSaves
+	if r.Saves > 0 {
+		most = r.Saves - len(played)
+	}
+	written, err := writtenSaves(ctx, r, v, most)
+	return append(played, written...), err
+}
+
+// playedSaves leaves out a state that does not come back whole, as its frozen value would be wrong for good.
+func playedSaves(ctx context.Context, r *testcase.Runner, v *project.Version) (saves []corpus.FrozenSave, err error) {
+	states, err := reachedByPlay(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	var root *schema.Type
+	if v.Schema != nil {
+		root = v.Schema.Root
+	}
+	err = mostVaried(root, states, playedShare(r), func(at reached) (bool, error) {
+		c := testcase.Of(testcase.RoundTrip, v, at.state)
+		c.Save, c.Real = at.save, true
+		result, err := r.Run(ctx, c)
+		fits := root == nil || !at.state.Exists() || v.Schema.Inferred || v.Schema.Validate(at.state) == nil
+		if !fits || !result.Applied || len(result.Verdict.Failures) > 0 {
+			return false, err
+		}
+		saves = append(saves, corpus.FrozenSave{Save: at.save, Expected: at.state, Played: true})
+		return true, err
+	})
+	return saves, err
+}
+
+func playedShare(r *testcase.Runner) int { return cmp.Or((r.Saves+1)/2, mostPlayed) }
+
+// writtenSaves has the game write the first covering cases of a hand-written schema, and else each stored save again.
+func writtenSaves(ctx context.Context, r *testcase.Runner, v *project.Version, most int) (saves []corpus.FrozenSave, err error) {
 	const largestSave, alwaysKept = 32 << 10, 3
 	cases := r.StoredCases(v)
 	if source := r.Source(v); source != nil && !r.IsLearned(v.Label) {
@@ -136,7 +176,7 @@ func savesToFreeze(ctx context.Context, r *testcase.Runner, v *project.Version) 
 			}
 		}
 	}
-	for _, c := range cases[:min(len(cases), cmp.Or(r.Saves, mostSaves))] {
+	for _, c := range cases[:min(len(cases), most)] {
 		result, err := r.Run(ctx, c)
 		if err != nil {
 			return nil, err
@@ -147,7 +187,7 @@ func savesToFreeze(ctx context.Context, r *testcase.Runner, v *project.Version) 
 		verdict := result.Verdict
 		frozen := corpus.FrozenSave{Save: verdict.Resaved, Expected: c.Value}
 		if r.Abilities().State && c.Save == nil {
-			frozen.Save = verdict.Save
+			frozen.Save, frozen.Expected = verdict.Save, verdict.Value
 		} else if (r.Game.Normalizer != nil || r.IsLearned(v.Label)) && verdict.Compared {
 			frozen.Expected = verdict.State // the game has tidied it, and the tidy rules may change
 		}
@@ -181,9 +221,10 @@ func freezeIdentities(p *project.Project) (bool, error) {
 		return false, err
 	}
 	before := frozen.Schema.Marshal()
+	frozen.Schema.TakeConstants(p.Versions.Current().Schema)
 	frozen.Schema.Identities = frozen.Schema.Identities.Joined(p.Versions.Current().Schema.Identities)
 	if after := frozen.Schema.Marshal(); !bytes.Equal(before, after) {
-		return true, p.Store.Amend(frozen.Label, "a later build of this version declares other identities", after)
+		return true, p.Store.Amend(frozen.Label, "a later build of this version declares other identities or constants", after)
 	}
 	return false, nil
 }
@@ -205,7 +246,7 @@ func Amend(ctx context.Context, cfg *config.Config, label, reason string) (froze
 		return nil, fmt.Errorf("there is no version %q to amend%s", label, suggest.Hint(label, p.Versions.Labels()))
 	}
 	var text []byte
-	if p.Describer != nil && v.IsCurrent {
+	if p.Describer != nil && v.IsCurrent && v.Schema != nil {
 		text = v.Schema.Marshal()
 	}
 	return newFrozen(p, v, amended), p.Store.Amend(v.Label, reason, text)

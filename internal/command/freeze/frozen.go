@@ -24,7 +24,7 @@ type Frozen struct {
 	IsNew bool `json:"new,omitempty"`
 	// Content means that today's catalogues were recorded as a new release.
 	Content bool `json:"content,omitempty"`
-	// Identities means that today's GUIDs, save slots and ids were added to the frozen schema.
+	// Identities means that today's GUIDs, save slots, ids or constants were added to the frozen schema.
 	Identities bool `json:"identities,omitempty"`
 	// Kinds has a result for each kind of save, in a project that has kinds.
 	Kinds []*Frozen `json:"kinds,omitempty"`
@@ -82,7 +82,7 @@ func (f *Frozen) summary() string {
 		text = fmt.Sprintf("Froze version %s in %s, with %d saves that the game wrote. Review that folder and commit it.\n", f.Version, f.Folder, f.Saves)
 	}
 	if f.Identities {
-		text += fmt.Sprintf("Recorded today's identities in %s. Commit that folder.\n", path.Join(f.Folder, "schema.yaml"))
+		text += fmt.Sprintf("Recorded today's identities and constants in %s. Commit that folder.\n", path.Join(f.Folder, "schema.yaml"))
 	}
 	if f.Content {
 		text += fmt.Sprintf("Recorded today's catalogues in %s. Commit that file.\n", path.Join(path.Dir(f.Folder), "content.json"))

@@ -63,6 +63,9 @@ func freezeNext(ctx context.Context, r *testcase.Runner, listed string) (*Frozen
 	if err := label.Check(name); err != nil {
 		return nil, fmt.Errorf("the game has a new stamp, and %w; add a label for it to `versions`", err)
 	}
+	if saves, err = withPlayed(ctx, r, saves); err != nil {
+		return nil, err
+	}
 	snapshot := corpus.Snapshot{Label: name, Format: last.SaveFormat.Name(), Extension: last.SaveFormat.Extension(), Saves: saves}
 	if err := describe(p, &snapshot); err != nil {
 		return nil, err
@@ -96,6 +99,28 @@ func resaved(ctx context.Context, r *testcase.Runner, v *project.Version) (saves
 		}
 	}
 	return saves, nil
+}
+
+// withPlayed adds the saves that play reaches, if they load.
+func withPlayed(ctx context.Context, r *testcase.Runner, saves []corpus.FrozenSave) ([]corpus.FrozenSave, error) {
+	states, err := reachedByPlay(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	most := mostPlayed
+	if r.Saves > 0 {
+		most = r.Saves - len(saves)
+	}
+	err = mostVaried(nil, states, most, func(at reached) (bool, error) {
+		outcome, err := r.Game.Target.Run(ctx, target.Request{Save: at.save})
+		isRepeat := slices.ContainsFunc(saves, func(other corpus.FrozenSave) bool { return other.Save.Equal(at.save) })
+		if outcome.Status != target.Loaded || isRepeat {
+			return false, err
+		}
+		saves = append(saves, corpus.FrozenSave{Save: at.save, Played: true})
+		return true, nil
+	})
+	return saves, err
 }
 
 // newStamp returns the stamp of a save that no version of the history has, or "".

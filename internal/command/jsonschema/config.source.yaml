@@ -90,6 +90,8 @@ definitions:
       memory: {<<: *size, description: "The most that the game may hold, such as 1GB."}
       canary: {$ref: "#/definitions/canary"}
       timeout: {<<: *duration, description: How long one save may take., default: 5s}
+      tags: {type: [string, array], items: {type: string}, description: The build tags of a Go game.}
+      faults: {type: [string, array], items: {type: string}, description: Texts that mean a fault in any line that the game prints.}
       startup: {<<: *duration, description: How long a serve target may take to start.}
   canary:
     <<: *object
@@ -104,6 +106,7 @@ definitions:
     properties:
       size: {<<: *count, description: Bytes.}
       depth: {<<: *count, description: Levels of nesting.}
+      text: {<<: *count, description: The most characters in any text that the game writes.}
   reading:
     <<: *object
     description: The most that compatcheck itself reads.

@@ -20,6 +20,8 @@ anchors:
     content: {<<: *word, description: The catalogue that its ids come from.}
     values: {type: array, description: The only values.}
     const: {description: The only value.}
+    constants: {type: object, description: "The names that a Go game's source has for some values."}
+    constantsAre: {description: "What they stand for, if not for one thing each.", enum: [flags, amounts]}
     seen: {type: array, description: "Generate only these, but accept others."}
   - &definition
     <<: *attributes

@@ -112,7 +112,7 @@ func TestSchemaAgainstSaves(t *testing.T) {
 func TestVersionsThatInitWrote(t *testing.T) {
 	t.Chdir(t.TempDir())
 	paths := []string{write(t, "a", `{"version": 1, "w": {"$type": "A.Bow"}}`), write(t, "b", `{"version": 2, "w": {"$type": "B.Bow"}}`)}
-	_, err := adopt.Init(adopt.Options{Dir: ".", Paths: paths})
+	_, err := adopt.Init(t.Context(), adopt.Options{Dir: ".", Paths: paths})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"warning schema/member-replaced /w"}, diff(t, "compat/1", "compat/2"))
 }

@@ -53,6 +53,7 @@ func Run(f *testing.F, test Test) {
 	f.Helper()
 	if worker.IsWorker() {
 		worker.Serve(test.Game)
+		f.SkipNow()
 	}
 	s := &session{Test: test, f: f, scope: search.LoadScope, inbox: fuzz.Inbox(os.Getenv(fuzz.InboxVariable))}
 	s.must(s.open(f.Context()))

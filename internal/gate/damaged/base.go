@@ -8,8 +8,8 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate/play"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
-	"github.com/compatcheck/compatcheck/internal/gate/triage"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -29,6 +29,8 @@ type Base struct {
 	memory int64
 	// unsteady lists the paths that do not hold steady even in valid saves.
 	unsteady []string
+	// moves are played after each damaged copy that the game accepts. It is nil if the base itself does not survive them.
+	moves []oracles.Move
 }
 
 // Of describes a save of a version to the package that damages it. Its value may be unknown.
@@ -78,7 +80,22 @@ func NewBase(ctx context.Context, r *testcase.Runner, v *project.Version, origin
 		base.unsteady = []string{""}
 		r.Notes.Skip(string(finding.HostileUnstable), v.Label, "valid saves do not yet load again to the same state")
 	}
-	return base, err
+	if err != nil || len(r.Abilities().Actions) == 0 {
+		return base, err
+	}
+	return base, base.tryMoves(ctx, r)
+}
+
+func (b *Base) tryMoves(ctx context.Context, r *testcase.Runner) error {
+	playing := *b
+	playing.moves = play.AFew(r.Abilities())
+	result, err := r.Run(ctx, playing.Case(hostile.Mutant{Mutation: hostile.Mutation{Demand: hostile.MustSurvive}}, b.Save))
+	if len(result.Verdict.Failures) == 0 {
+		b.moves = playing.moves
+	} else {
+		r.Notes.Skip("hostile, in play", b.version.Label, "a valid save cannot be played yet")
+	}
+	return err
 }
 
 // Case returns the case of a save that a mutant made of the base.
@@ -87,26 +104,5 @@ func (b *Base) Case(a hostile.Mutant, save formats.Save) testcase.Case {
 	if !a.Large {
 		record.Memory = b.memory
 	}
-	return testcase.Case{Check: Check, Case: oracles.Case{Version: b.version.Label, Save: save, Before: b.Save, Detail: record.Value(b.Limits)}}
-}
-
-// unsteadyPaths are those at which today's saves lose values, which the valid saves have already shown.
-func unsteadyPaths(found *triage.Triage) []string {
-	var paths []string
-	for _, g := range found.All() {
-		if g.Family() != finding.RoundTrip || g.Severity != finding.Error {
-			continue
-		}
-		path := g.Path
-		switch isFatal := g.Best().Fatal; {
-		case g.Rule == finding.RoundTripLeak || (isFatal && !found.Accepts(g)):
-			path = ""
-		case isFatal || g.Rule == finding.RoundTripFileChanged:
-			continue
-		}
-		if !slices.Contains(paths, path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
+	return testcase.Case{Check: Check, Case: oracles.Case{Version: b.version.Label, Save: save, Before: b.Save, Moves: b.moves, Detail: record.Value(b.Limits)}}
 }

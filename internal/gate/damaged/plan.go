@@ -161,7 +161,7 @@ func (p *planner) add(ctx context.Context, original hostile.BaseSave) (loads boo
 	if len(mutants) == 0 && !isFirst {
 		return true, nil
 	}
-	base, err := NewBase(ctx, p.runner, p.version, original, slices.Concat(unsteadyPaths(p.found), p.valid.Tally(p.runner.Versions.Current()).Varying()))
+	base, err := NewBase(ctx, p.runner, p.version, original, slices.Concat(p.found.UnsteadyPaths(), p.valid.Tally(p.runner.Versions.Current()).Varying()))
 	if base == nil {
 		return false, err
 	}

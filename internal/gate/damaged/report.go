@@ -85,7 +85,7 @@ func (s *search) catchesNothing() bool {
 	crashes, refusals, onEmpty := 0, 0, false
 	for _, m := range s.mutations {
 		switch f := m.outcome.failure; {
-		case f != nil && f.Rule == finding.HostileCrash:
+		case f != nil && isOfLoader(f.Failure):
 			crashes++
 			onEmpty = onEmpty || m.Breach == hostile.Empty
 		case f == nil && m.outcome.fits && !m.outcome.accepted:
@@ -104,8 +104,11 @@ func (s *search) causeOf(f oracles.Failure) finding.Cause {
 }
 
 func (s *search) isUncaught(f oracles.Failure) bool {
-	return s.crashesOnAll && f.Rule == finding.HostileCrash
+	return s.crashesOnAll && isOfLoader(f)
 }
+
+// isOfLoader reports whether a failure is a crash that came before any play.
+func isOfLoader(f oracles.Failure) bool { return f.Rule == finding.HostileCrash && f.Steps == nil }
 
 // byCause leaves out a blind mutation where an aimed one shows the same.
 func (s *search) byCause(failed []*mutation) [][]*mutation {

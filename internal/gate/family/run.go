@@ -35,7 +35,7 @@ func (r *Run) runAll(ctx context.Context, doing string, jobs []testcase.Job) err
 	var finished atomic.Int64
 	n, err := parallel.Do(ctx, r.Jobs, len(jobs), func(i int) error {
 		c, err := jobs[i]()
-		if err != nil {
+		if err != nil || c.Check == nil {
 			return err
 		}
 		result, err := r.Run(ctx, c)
@@ -111,20 +111,34 @@ func (r *Run) failsRoundTrip() bool {
 	})
 }
 
-// dropRepeats leaves out two rules of a family that would only repeat what the round trip has found.
-func (r *Run) dropRepeats(first, second finding.Rule) {
-	r.Found.Drop(func(g *triage.Group) bool { return g.Rule == first || g.Rule == second })
-	r.Notes.Skip(fmt.Sprintf("%s, %s", first, second.Fault()), "", "they would repeat what the round trip found; mend that first")
+// dropRepeats leaves out the rules of a family that would only repeat what has been found.
+func (r *Run) dropRepeats(first finding.Rule, others ...finding.Rule) {
+	r.Found.Drop(func(g *triage.Group) bool { return g.Rule == first || slices.Contains(others, g.Rule) })
+	names := string(first)
+	for _, other := range others {
+		names += ", " + string(other.Fault())
+	}
+	r.Notes.Skip(names, "", "that would repeat what the round trip found; mend that first")
 }
 
 // plays puts a check to the planned sequences, and then to random ones, one for every so many cases.
+// Every action is also played from each stored start, and so is every other random sequence.
 func (r *Run) plays(check *testcase.Check, casesEach int, planned ...play.Moves) (jobs []testcase.Job) {
 	const usualCases = 500
 	for _, sequence := range planned {
 		jobs = append(jobs, testcase.Ready(r.Playing(check, sequence))...)
 	}
+	starts := r.Starts()
+	from := func(start testcase.Case, moves play.Moves) testcase.Case {
+		start.Check, start.Moves = check, moves
+		return start
+	}
+	for _, start := range starts[1:] {
+		jobs = append(jobs, testcase.Ready(from(start, play.EveryAction(r.Abilities())))...)
+	}
 	for i := range cmp.Or(r.Cases, usualCases) / casesEach {
-		jobs = append(jobs, func() (testcase.Case, error) { return r.Playing(check, play.Draw(r.Abilities(), r.Seed, i)), nil })
+		start := starts[i%2*(i/2%len(starts))]
+		jobs = append(jobs, func() (testcase.Case, error) { return from(start, play.Draw(r.Abilities(), r.Seed, i)), nil })
 	}
 	return jobs
 }

@@ -31,10 +31,13 @@ var (
 
 // families run in this order. The valid saves have come first, as their faults would otherwise be found again in each.
 var families = []family{
+	{name: finding.RoundTrip, steps: steps{checkOwnStates}},
+	{name: finding.Forward, steps: steps{checkLogs}},
 	{name: finding.Counts, steps: steps{checkCounts}, onEachVersion: checks{prescan, restoreEvent}},
 	{name: finding.Hostile, steps: steps{checkNewer, checkDamaged}},
 	{name: finding.RoundTrip, steps: steps{checkSlotWrites, checkEnvironments}},
 	{name: finding.World, steps: steps{checkWorld}},
+	{name: finding.Play, steps: steps{checkPlay}},
 	{name: finding.Incremental, steps: steps{checkIncremental}},
 	{name: finding.Apply, steps: steps{checkApply}},
 }

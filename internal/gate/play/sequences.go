@@ -2,6 +2,8 @@
 package play
 
 import (
+	"slices"
+
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/oracles"
 )
@@ -26,6 +28,34 @@ func EveryAction(a target.Abilities, then ...oracles.Move) (sequence Moves) {
 		sequence = append(sequence, act(name, i, i+1))
 	}
 	return append(sequence, then...)
+}
+
+// Rounds does every action in each of some rounds. Each round has a target and an amount of its own.
+func Rounds(a target.Abilities, first, count int) (sequence Moves) {
+	const amounts = 5
+	for round := first; round < first+count; round++ {
+		for _, name := range a.Actions {
+			if a.Can(target.OpAct) {
+				sequence = append(sequence, act(name, round, 1+round%amounts))
+			} else {
+				sequence = append(sequence, act(name, 0, 1)) // a command is told only how many
+			}
+		}
+	}
+	return sequence
+}
+
+// AtLeast returns the fewest rounds that have so many moves.
+func AtLeast(a target.Abilities, moves int) Moves {
+	return Rounds(a, 0, (moves+len(a.Actions)-1)/len(a.Actions))
+}
+
+// AFew is what a save has to survive once it is loaded.
+func AFew(a target.Abilities) Moves { return AtLeast(a, 8) }
+
+// Acts returns a sequence's actions alone.
+func Acts(sequence Moves) Moves {
+	return slices.DeleteFunc(sequence, func(m oracles.Move) bool { return m.Op != target.OpAct })
 }
 
 // ForEachAction makes a sequence of each action on each of its first few targets, up to three. It is given the action with two amounts.

@@ -53,7 +53,8 @@ func (r *reader) checkSteps() {
 	for _, change := range r.project.Game.Upgrader.Changes() {
 		// No bump mends slots that have moved or gone.
 		isOfSlots := change.Rule == finding.SchemaSlotsMoved || change.Rule == finding.SchemaSlotsRemoved
-		if r.project.HasLiveStep && change.Version == current && !isOfSlots {
+		needsBump := !isOfSlots && change.Rule != finding.SchemaConstantRenamed
+		if r.project.HasLiveStep && change.Version == current && needsBump {
 			unbumped = append(unbumped, change)
 		} else if !r.isLearned(change.Version) {
 			others = append(others, change)
@@ -68,6 +69,9 @@ func (r *reader) checkSteps() {
 		Rule: finding.SchemaUnbumped, Severity: finding.Error, Version: current, Path: unbumped[0].Path, Source: unbumped[0].Pos.String(),
 		Message: fmt.Sprintf("The saved types have changed since version %s was frozen, so two different saves would both claim to be version %[1]s.", current),
 		Fix:     "raise the game's Version, or undo the change; if only the frozen schema was wrong, run `compatcheck freeze --amend --reason TEXT`",
+	}
+	if first := unbumped[0]; first.Rule == finding.SchemaOrdinalShift || first.Rule == finding.SchemaMemberRemoved {
+		f.Message += " " + first.Message // no field shows it
 	}
 	for _, change := range unbumped[1:] {
 		if change.Path != f.Path && !slices.Contains(f.AlsoPaths, change.Path) {

@@ -146,11 +146,6 @@ func (r *Runner) AsReference(c Case) Case {
 	return c
 }
 
-// Playing returns the case of some moves in a new game.
-func (r *Runner) Playing(check *Check, moves []oracles.Move) Case {
-	return Case{Check: check, Case: oracles.Case{Version: r.Versions.Current().Label, Moves: moves}}
-}
-
 // A watcher stands between an oracle and the target, and sees what holds for any check at no further run of the game.
 type watcher struct {
 	target.Target

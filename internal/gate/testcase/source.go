@@ -1,6 +1,8 @@
 package testcase
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -60,20 +62,12 @@ func (r *Runner) Source(v *project.Version) *Source { return r.sources[v] }
 
 // OpenSource makes a version's source on its first call. It returns nil for a version whose saves cannot be made.
 func (r *Runner) OpenSource(v *project.Version) (*Source, error) {
-	writesItself := v.IsCurrent && r.Abilities().State
-	if r.sources[v] != nil || v.Schema == nil || (v.IsOpaque() && !writesItself) {
+	if r.sources[v] != nil || v.Schema == nil || !r.canMakeSaves(v) {
 		return r.sources[v], nil
 	}
-	limits := r.Project.Config.Limits
-	options := generators.Options{
-		Format: v.SaveFormat, MaxSize: limits.Size, MaxDepth: limits.Depth,
-		Custom: r.customGenerators(v), From: r.savesToVary(v), Varies: v.Traits().Engine.Varies,
-	}
+	options := r.generatorOptions(v, r.savesToVary(v))
 	if options.From == nil && (needsRealSave(v) || r.IsLearned(v.Label)) {
 		return nil, nil
-	}
-	if !v.IsOpaque() && (limits.Size > 0 || !holdsAnyValue(v)) {
-		options.Fits = func(value schema.Value) bool { return r.Fits(v, value) }
 	}
 	generator := generators.New(v.Schema, options)
 	cases, err := generator.Cases(r.Seed)
@@ -90,6 +84,56 @@ func (r *Runner) OpenSource(v *project.Version) (*Source, error) {
 		r.Notes.Skip("generated saves", v.Label, "only %d are varied from its real saves, as each holds about %d KB; --cases sets the number", count, s.RealSize>>10)
 	}
 	return s, nil
+}
+
+func (r *Runner) canMakeSaves(v *project.Version) bool {
+	if v.IsCurrent && r.Abilities().State {
+		return !r.Abilities().OwnOnly
+	}
+	return !v.IsOpaque() && !v.HasSharedStructs()
+}
+
+func (r *Runner) generatorOptions(v *project.Version, from []schema.Value) generators.Options {
+	limits := r.Project.Config.Limits
+	options := generators.Options{
+		Format: v.SaveFormat, MaxSize: limits.Size, MaxDepth: limits.Depth, MaxText: limits.Text,
+		Custom: r.customGenerators(v), From: from, Varies: v.Traits().Engine.Varies,
+	}
+	if !v.IsOpaque() && (limits.Size > 0 || !holdsAnyValue(v)) {
+		options.Fits = func(value schema.Value) bool { return r.Fits(v, value) }
+	}
+	return options
+}
+
+// Variations returns round trips of changed copies of the first few states that the game shows for some requests.
+func (r *Runner) Variations(ctx context.Context, requests []target.Request) (jobs []Job, err error) {
+	const mostVaried, usualCases, casesEach = 8, 500, 5
+	v := r.Versions.Current()
+	var states []schema.Value
+	for _, request := range requests {
+		outcome, err := r.Game.Target.Run(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		if outcome.Status == target.Loaded && v.Schema.Validate(outcome.State) == nil {
+			states = append(states, outcome.State)
+		}
+		if len(states) == mostVaried {
+			break
+		}
+	}
+	if states == nil || r.Source(v) == nil {
+		return nil, nil
+	}
+	slices.SortStableFunc(states, func(a, b schema.Value) int { return a.Size() - b.Size() })
+	varied := &Source{Generator: generators.New(v.Schema, r.generatorOptions(v, states)), RealSize: states[len(states)-1].Size()}
+	if varied.Cases, err = varied.Generator.Cases(r.Seed); err != nil {
+		return nil, err
+	}
+	for i := range min(cmp.Or(r.Cases, usualCases)/casesEach, varied.affordable()) {
+		jobs = append(jobs, varied.Job(Of(RoundTrip, v, schema.Value{}), len(states)+i))
+	}
+	return jobs, nil
 }
 
 // CaseCount is the number of generated cases for a version that has a source.

@@ -97,7 +97,11 @@ func (t *Triage) sourceOf(c testcase.Case) *testcase.Source {
 // Shrink returns the smallest case found that fails as f does, or f itself.
 func (t *Triage) Shrink(ctx context.Context, f testcase.Failure, budget int) (testcase.Failure, error) {
 	if f.Test.IsScripted() {
-		return t.shrinkMoves(ctx, f, budget)
+		small, err := t.shrinkMoves(ctx, f, budget)
+		if err == nil && small.Test.Check.Plays && !small.Test.Real {
+			small, _, err = t.shrinkValue(t.newProbe(ctx, small, false), small, budget) // of the generated save that play starts from
+		}
+		return small, err
 	}
 	// A warm process is far cheaper. If what it had served misled the search, the result does not repeat.
 	small, repeats, err := t.shrinkValue(t.newProbe(ctx, f, false), f, budget)
@@ -113,6 +117,9 @@ func (t *Triage) shrinkMoves(ctx context.Context, f testcase.Failure, budget int
 	}
 	t.runner.Progress(fmt.Sprintf("shrinking the play for %s %s", f.Rule, f.Path))
 	p := t.newProbe(ctx, f, false)
+	if !p.stillFails(p.seen.Test) {
+		p, budget = t.newProbe(ctx, f, true), budget/16 // only new processes show it, and they are slow to start
+	}
 	p.seen.Test.Moves = play.Shorten(f.Test.Moves, budget, func(sequence play.Moves) bool {
 		c := p.seen.Test
 		c.Moves = sequence

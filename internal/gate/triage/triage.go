@@ -119,3 +119,24 @@ func (t *Triage) FailureOf(f finding.Finding) oracles.Failure {
 	failure.Finding = f
 	return failure
 }
+
+// UnsteadyPaths are those at which today's saves lose values, as the valid saves have shown. "" stands for all.
+func (t *Triage) UnsteadyPaths() []string {
+	var paths []string
+	for _, g := range t.groups {
+		if g.Family() != finding.RoundTrip || g.Severity != finding.Error {
+			continue
+		}
+		path := g.Path
+		switch isFatal := g.Best().Fatal; {
+		case g.Rule == finding.RoundTripLeak || (isFatal && !t.Accepts(g)):
+			path = ""
+		case isFatal || g.Rule == finding.RoundTripFileChanged:
+			continue
+		}
+		if !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}

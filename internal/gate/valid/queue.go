@@ -164,7 +164,7 @@ func (q *queue) runTask(ctx context.Context, t task) (f finished, err error) {
 	case f.Verdict.State.Size() <= testcase.LargeSave:
 		f.comparison = comparison{job, f.Verdict.State}
 	}
-	f.Verdict.Resaved, f.Verdict.State = nil, schema.Value{}
+	f.Verdict.Resaved, f.Verdict.State, f.Verdict.Value = nil, schema.Value{}, schema.Value{}
 	if len(f.Verdict.Failures) == 0 {
 		f.Verdict.Save, f.Save, f.Value = nil, nil, schema.Value{}
 	}

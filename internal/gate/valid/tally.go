@@ -42,6 +42,11 @@ type Tally struct {
 // Count adds a case of a family.
 func (t *Tally) Count(family finding.Family) { t.byFamily[family]++ }
 
+// NoteOwnStates counts the game's own states as the valid saves of a version that has none made up.
+func (t *Tally) NoteOwnStates(count int) {
+	t.Judged, t.Compared, t.loaded, t.written = t.Judged+count, t.Compared+count, t.loaded+count, t.written+count
+}
+
 // HasCases reports whether any family had a case for the version.
 func (t *Tally) HasCases() bool { return len(t.byFamily) > 0 }
 

@@ -71,12 +71,16 @@ type Target struct {
 	// RealHome gives the game the user's home folder, in place of a private one.
 	RealHome bool
 	Go       string
-	Refusal  []int
+	// Tags are the build tags of a Go game.
+	Tags    []string
+	Refusal []int
 	// Recovered lists the exit codes that declare a fall-back to a backup.
 	Recovered []int
-	Memory    int64 // bytes; 0 if not given
-	Canary    Canary
-	Timeout   time.Duration
+	// Faults are texts that mean a fault in any line that the game prints.
+	Faults  []string
+	Memory  int64 // bytes; 0 if not given
+	Canary  Canary
+	Timeout time.Duration
 }
 
 // Exists reports whether the configuration gives a way to run the game.
@@ -105,7 +109,11 @@ func (t Target) String() string {
 }
 
 // Limits are what the loader promises to refuse. Zero makes no promise.
-type Limits struct{ Size, Depth int }
+type Limits struct {
+	Size, Depth int
+	// Text is the most characters that any text of the game's holds. It is only for what is generated.
+	Text int
+}
 
 // Default returns the configuration of a folder that has no file.
 func Default(dir string) *Config {

@@ -98,7 +98,7 @@ func (c *Config) readMapping(mapping *yamlfile.Node, what string, more ...key) e
 		word("oldest", &c.Oldest, c.checkOldest),
 		{"history", c.readHistory},
 		{"target", c.Target.read},
-		section("limits", count("size", "bytes", &c.Limits.Size), count("depth", "levels", &c.Limits.Depth)),
+		section("limits", count("size", "bytes", &c.Limits.Size), count("depth", "levels", &c.Limits.Depth), count("text", "characters", &c.Limits.Text)),
 		section("reading",
 			bound("size", &c.Reading.File, limit.ParseSize),
 			bound("inflated", &c.Reading.Inflated, limit.ParseSize),

@@ -24,6 +24,8 @@ func (t *Target) read(mapping *yamlfile.Node) error {
 		arguments("build", &t.Build, "[make, game]"),
 		exitCodes("refusal", &t.Refusal, defaultRefusal),
 		exitCodes("recovered", &t.Recovered, defaultRefusal+1),
+		texts("tags", &t.Tags, "[headless]"),
+		texts("faults", &t.Faults, `["ERROR:", Traceback]`),
 		key{"environments", t.readEnvironments},
 		scalar("home", "private or real", t.parseHome),
 		scalar("memory", "a size of 16MB or more with its unit, such as 512MB or 4GB", t.parseMemory),
@@ -40,6 +42,8 @@ func (t *Target) read(mapping *yamlfile.Node) error {
 		return mapping.Errorf("target has serve and also resave or go; keep one")
 	case t.Serve != nil && (t.Recovered != nil || t.Canary.Names != nil):
 		return mapping.Errorf("recovered and canary are for a resave command; a serve target declares them through its adapter")
+	case t.Go == "" && t.Tags != nil:
+		return mapping.Errorf("tags are the build tags of a go target; give any other game its flags in build")
 	case t.Serve == nil && t.Startup != 0:
 		return mapping.Errorf("startup is for a serve target; timeout covers the start of a resave command")
 	case t.Go != "" && (t.Recovered != nil || t.Canary.Names != nil):
@@ -103,6 +107,20 @@ func program(name string, into *[]string, example string) key {
 			return list.Errorf("%s must start with a program, as in %s", name, example)
 		}
 		return err
+	}}
+}
+
+// texts returns a key whose value is one text or a list of them, none blank.
+func texts(name string, into *[]string, example string) key {
+	return key{name, func(node *yamlfile.Node) (err error) {
+		*into = []string{node.Text}
+		if node.Kind != yamlfile.Scalar {
+			*into, err = node.Words(name)
+		}
+		if err != nil || slices.ContainsFunc(*into, isBlank) {
+			return node.Errorf("%s must list texts that are not blank, as in %s", name, example)
+		}
+		return nil
 	}}
 }
 

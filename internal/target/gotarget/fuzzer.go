@@ -3,6 +3,7 @@ package gotarget
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,7 +25,12 @@ import (
 func (t *Target) Dir() string { return t.pool.command.dir }
 
 // FuzzTests returns the package's fuzz tests that call this function of the harness.
-func (t *Target) FuzzTests(call string) ([]string, error) { return findCallers(t.Dir(), "Fuzz", call) }
+func (t *Target) FuzzTests(call string) ([]string, error) {
+	if s := t.pool.command.suite; s != nil {
+		return s.callers("Fuzz", call), nil
+	}
+	return nil, errors.New("the game was not built from its source")
+}
 
 // A fuzzEngine is a test binary that counts the game's coverage.
 type fuzzEngine struct{ command command }
@@ -188,7 +194,7 @@ func (l *Local) Carry(save formats.Save, mark func()) bool {
 	return l.survives(save, func() {
 		live := l.game.Start()
 		var entries [][2]string
-		if live.Load(slices.Clone(save.Data())) == nil {
+		if live.Load != nil && live.Load(slices.Clone(save.Data())) == nil {
 			for _, o := range live.Objects() {
 				if entry := live.Capture(o.ID); entry != "" {
 					entries = append(entries, [2]string{o.ID, entry})

@@ -3,22 +3,15 @@ package gotarget
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"go/version"
-	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
+	"runtime"
 	"runtime/debug"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
-	"github.com/compatcheck/compatcheck/internal/target/process"
 )
 
 // libraryPath is the module that a game imports.
@@ -50,14 +43,32 @@ func libraryOf(ctx context.Context, dir string) (library, error) {
 	return lib, err
 }
 
-// ownLibrary returns the release that this program was built from, if it is one that the go command could fetch.
-func ownLibrary() (_ library, known bool) {
-	info, ok := debug.ReadBuildInfo()
-	if !ok || info.Main.Path != libraryPath {
-		return library{}, false
+// libraryFor returns the copy that the game in dir requires, or else this program's own, or nil.
+func libraryFor(ctx context.Context, dir string) (_ *library, isRequired bool) {
+	if lib, err := libraryOf(ctx, dir); err == nil {
+		return &lib, true
 	}
-	release := info.Main.Version
-	return library{Path: libraryPath, Version: release}, strings.HasPrefix(release, "v") && !strings.HasSuffix(release, "+dirty")
+	return ownLibrary(), false
+}
+
+// ownLibrary returns the release that this program was installed as, or else the folder that it was built in, or nil.
+func ownLibrary() *library {
+	var release string
+	info, isKnown := debug.ReadBuildInfo()
+	if isKnown && info.Main.Path == libraryPath && strings.HasPrefix(info.Main.Version, "v") && !strings.HasSuffix(info.Main.Version, "+dirty") {
+		release = info.Main.Version
+	}
+	_, file, _, _ := runtime.Caller(0)
+	dir := filepath.Clean(strings.TrimSuffix(file, "/internal/target/gotarget/library.go"))
+	wasFetched := release != "" && info.Main.Sum != ""
+	switch {
+	case !wasFetched && filepath.IsAbs(dir) && gotypes.ModulePath(dir) == libraryPath:
+		sums, _ := os.ReadFile(filepath.Join(dir, "go.sum")) // the go command looks up what is missing
+		return &library{Path: libraryPath, Dir: dir, sums: sums}
+	case release != "":
+		return &library{Path: libraryPath, Version: release}
+	}
+	return nil
 }
 
 // source spells the library as the right side of a replace directive does.
@@ -74,133 +85,4 @@ func (l library) installCommand() string {
 		return fmt.Sprintf("go install %s/cmd/compatcheck@%s", l.Path, l.Version)
 	}
 	return fmt.Sprintf("go -C %s install ./cmd/compatcheck", l.source())
-}
-
-var toolchainVersion = regexp.MustCompile(`1\.\d+[.\w]*`)
-
-// withLibrary returns the go command that builds the package in dir with lib, whatever its go.mod names.
-//
-// It uses a workspace in the scratch folder. Unlike -modfile, that also serves for a game
-// that has a workspace of its own, and it leaves every file of the game as it is.
-func withLibrary(ctx context.Context, dir string, lib library, scratch string) (goTool, error) {
-	g := goTool{dir: dir}
-	if own, err := libraryOf(ctx, dir); err == nil && own.source() == lib.source() {
-		return g, nil // so a vendor folder is still used
-	}
-	env, err := g.settings(ctx)
-	if err != nil {
-		return g, err
-	}
-	if gotypes.ModulePath(filepath.Dir(env.GOMOD)) == libraryPath {
-		return g, nil // the game is a part of the library
-	}
-	modules, err := g.workspaceLines(ctx, env)
-	if err != nil {
-		return g, err
-	}
-	folder := filepath.Join(scratch, "workspace")
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return g, err
-	}
-	goLine := "go " + toolchainVersion.FindString(env.GOVERSION) + "\n"
-	for name, text := range map[string]string{
-		"go.work":     fmt.Sprintf("%suse .\n%sreplace %s => %s\n", goLine, modules, libraryPath, lib.source()),
-		"go.work.sum": string(lib.sums),
-		// A game that had the library in its own workspace need not require it.
-		"go.mod": fmt.Sprintf("module workspace.invalid\n%srequire %s v0.0.0\n", goLine, libraryPath),
-	} {
-		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
-			return g, err
-		}
-	}
-	g.env = []string{"GOWORK=" + filepath.Join(folder, "go.work"), "GOFLAGS=" + env.GOFLAGS + " -mod=readonly"}
-	return g, nil
-}
-
-// workspaceLines returns the directives of a go.work that has the game's modules and replacements, less the library.
-func (g goTool) workspaceLines(ctx context.Context, env goSettings) (string, error) {
-	var work struct {
-		godebug
-		Use     []struct{ DiskPath string }
-		Replace []struct{ Old, New library }
-	}
-	if env.GOWORK == "" || env.GOWORK == "off" {
-		var module godebug
-		err := g.runJSON(ctx, &module, "mod", "edit", "-json")
-		return module.lines() + fmt.Sprintf("use %q\n", filepath.Dir(env.GOMOD)), err
-	}
-	if err := g.runJSON(ctx, &work, "work", "edit", "-json"); err != nil {
-		return "", err
-	}
-	absolute := func(path string) string {
-		if filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(filepath.Dir(env.GOWORK), path)
-	}
-	var lines strings.Builder
-	lines.WriteString(work.lines())
-	for _, use := range work.Use {
-		// A folder that is missing may be the library's, from outside the repository.
-		if module := gotypes.ModulePath(absolute(use.DiskPath)); module != "" && module != libraryPath {
-			fmt.Fprintf(&lines, "use %q\n", absolute(use.DiskPath))
-		}
-	}
-	for _, r := range work.Replace {
-		r.New.Dir = absolute(r.New.Path)
-		if r.Old.Path != libraryPath {
-			fmt.Fprintf(&lines, "replace %s %s => %s\n", r.Old.Path, r.Old.Version, r.New.source())
-		}
-	}
-	return lines.String(), nil
-}
-
-// godebug is how a go.mod or go.work has the standard library behave. In a workspace, only its own file says that.
-type godebug struct {
-	Go      string
-	Godebug []struct{ Key, Value string }
-}
-
-func (d godebug) lines() (text string) {
-	settings := map[string]string{"default": cmp.Or(version.Lang("go"+d.Go), "go1.16")}
-	for _, setting := range d.Godebug {
-		settings[setting.Key] = setting.Value
-	}
-	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		text += fmt.Sprintf("godebug %s=%s\n", key, settings[key])
-	}
-	return text
-}
-
-// A goTool is the go command in one folder.
-type goTool struct {
-	dir string
-	env []string
-}
-
-func (g goTool) runJSON(ctx context.Context, into any, arguments ...string) error {
-	output, err := g.run(ctx, arguments...)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal([]byte(output), into)
-}
-
-type goSettings struct{ GOMOD, GOWORK, GOFLAGS, GOVERSION string }
-
-func (g goTool) settings(ctx context.Context) (env goSettings, err error) {
-	err = g.runJSON(ctx, &env, "env", "-json", "GOMOD", "GOWORK", "GOFLAGS", "GOVERSION")
-	return env, err
-}
-
-func (g goTool) run(ctx context.Context, arguments ...string) (string, error) {
-	var output, complaint strings.Builder
-	cmd := exec.Command("go", arguments...) //nolint:noctx // the whole tree is killed
-	cmd.Dir, cmd.Stdout, cmd.Stderr = g.dir, &output, &complaint
-	cmd.Env = append(cmd.Environ(), g.env...)
-	err := process.Run(ctx, cmd)
-	if err != nil && ctx.Err() == nil && complaint.Len() > 0 {
-		return "", errors.New(strings.TrimSpace(complaint.String()))
-	}
-	return strings.TrimSpace(output.String()), err
 }

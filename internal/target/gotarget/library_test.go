@@ -83,7 +83,7 @@ func TestAnOldGameGetsTodaysLibrary(t *testing.T) {
 	} {
 		lib, err := libraryOf(t.Context(), filepath.Join(root, c.today))
 		require.NoError(t, err, c)
-		builder, err := withLibrary(t.Context(), filepath.Join(root, c.then), lib, t.TempDir())
+		builder, err := withLibrary(t, filepath.Join(root, c.then), lib)
 		require.NoError(t, err, c)
 		listed, err := builder.run(t.Context(), "list", "-deps", "-f", "{{.Doc}}", "./...", libraryPath+"/harness")
 		require.NoError(t, err, c)
@@ -91,14 +91,20 @@ func TestAnOldGameGetsTodaysLibrary(t *testing.T) {
 	}
 	lib, err := libraryOf(t.Context(), filepath.Join(root, "today"))
 	require.NoError(t, err)
-	builder, err := withLibrary(t.Context(), filepath.Join(root, "seeded"), lib, t.TempDir())
+	builder, err := withLibrary(t, filepath.Join(root, "seeded"), lib)
 	require.NoError(t, err)
 	settings, err := builder.run(t.Context(), "list", "-f", "{{.DefaultGODEBUG}}")
 	require.NoError(t, err)
 	assert.Equal(t, "randseednop=0", settings, "the old game's standard library behaves as it did")
 }
 
-func TestAWorkerOfAnotherProtocolIsBuiltAgainOrExplained(t *testing.T) {
+func withLibrary(t *testing.T, dir string, lib library) (goTool, error) {
+	w, err := goTool{dir: dir}.workspaceWith(t.Context(), lib)
+	require.NoError(t, err)
+	return w.write(t.TempDir(), w.pinnings()[0])
+}
+
+func TestAWorkerOfAnotherProtocolIsBuiltAgain(t *testing.T) {
 	root := writeTree(t, map[string]string{
 		"old/go.mod": libraryModule,
 		// It sends the ready message of protocol 1.
@@ -120,12 +126,9 @@ func TestAWorkerOfAnotherProtocolIsBuiltAgainOrExplained(t *testing.T) {
 				})
 			}`,
 	})
-	_, err := Build(t.Context(), root, "game", Options{Timeout: time.Minute})
-	require.ErrorIs(t, err, errOtherProtocol)
-	require.ErrorContains(t, err, `old" install ./cmd/compatcheck`)
-
-	then, err := Build(t.Context(), root, "game", Options{Timeout: time.Minute, LibraryFrom: "."})
+	game, err := Build(t.Context(), root, "game", Options{Timeout: time.Minute})
 	require.NoError(t, err)
-	defer func() { assert.NoError(t, then.Close()) }()
-	assert.Equal(t, "7", then.Describe().Version)
+	defer func() { assert.NoError(t, game.Close()) }()
+	assert.Equal(t, "7", game.Describe().Version)
+	assert.Contains(t, game.Describe().Notes[0], "the one in its go.mod cannot work with it")
 }

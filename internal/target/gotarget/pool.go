@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,10 +19,11 @@ import (
 // A pool is the workers of one command.
 type pool struct {
 	*process.Pool[*workerProcess]
-	command command
-	timeout time.Duration // for a small save
-	memory  int64         // the configured cap, or 0
-	local   *Local        // if set, it stands in for any worker but a fresh one
+	command     command
+	timeout     time.Duration // for a small save
+	memory      int64         // the configured cap, or 0
+	heedsFaults bool          // in the log, which the study does not
+	local       *Local        // if set, it stands in for any worker but a fresh one
 }
 
 func newPool(c command, timeout time.Duration, memory int64) *pool {
@@ -31,10 +33,12 @@ func newPool(c command, timeout time.Duration, memory int64) *pool {
 // Query makes a request that calls neither Save nor Load, so any failure is an error.
 func (p *pool) Query(ctx context.Context, request *protocol.Message) (*protocol.Message, error) {
 	request.Allowance = max(startAllowance, p.timeout)
-	r, err := p.ask(ctx, request, false)
+	r, err := p.ask(ctx, request, false, false)
 	switch {
 	case err != nil:
 		return nil, err
+	case r.Kind == protocol.Hung:
+		return nil, fmt.Errorf("the game's Generators, Examples or Start, or a function that converts its saves, was %s; if it is only slow, set `target.timeout` above that\n%s", r.Text, r.output)
 	case r.Kind != protocol.Done && r.output != "":
 		return nil, fmt.Errorf("%s\n%s", r.Text, r.output)
 	case r.Kind != protocol.Done:
@@ -48,6 +52,8 @@ func (p *pool) Exchange(ctx context.Context, v *study.View, request target.Reque
 	m := &protocol.Message{Kind: protocol.AskResave, Rules: v.Rules, InJSON: v.InJSON, Save: request.Save, Before: request.Before, Value: request.State}
 	size := m.Size()
 	switch {
+	case request.Own != 0:
+		m.Kind, m.Text = protocol.AskSave, strconv.Itoa(request.Own)
 	case request.State.Exists():
 		m.Kind, size = protocol.AskSave, roughSize(request.State)
 	case request.Before != nil:
@@ -59,6 +65,9 @@ func (p *pool) Exchange(ctx context.Context, v *study.View, request target.Reque
 	}
 	outcome = r.outcome()
 	outcome.State, outcome.Saved = v.Complete(r.state), r.Save
+	if v.SavesOnly {
+		outcome.State = schema.Value{}
+	}
 	outcome.Saving = r.saving && r.Kind != protocol.Done
 	return outcome, r.Value.Bool(), nil
 }
@@ -67,14 +76,14 @@ func (p *pool) Exchange(ctx context.Context, v *study.View, request target.Reque
 func (p *pool) run(ctx context.Context, m *protocol.Message, size int, request target.Request) (response, error) {
 	m.Allowance = process.Allowance(p.timeout, size)
 	m.Memory = min(cmp.Or(request.Memory, p.memory), cmp.Or(p.memory, request.Memory)) // the lower of the caps that are set
-	r, err := p.ask(ctx, m, request.Fresh)
+	r, err := p.ask(ctx, m, request.Fresh, request.Log || p.heedsFaults)
 	if err == nil && r.Kind == protocol.Failed {
 		err = errors.New(r.Text)
 	}
 	return r, err
 }
 
-func (p *pool) ask(ctx context.Context, request *protocol.Message, fresh bool) (r response, err error) {
+func (p *pool) ask(ctx context.Context, request *protocol.Message, fresh, listens bool) (r response, err error) {
 	if p.local != nil && !fresh {
 		return p.local.ask(request)
 	}
@@ -82,7 +91,11 @@ func (p *pool) ask(ctx context.Context, request *protocol.Message, fresh bool) (
 		// The worker's own guard sees neither its children nor what C code takes.
 		budget := process.Budget(p.memory, request.Size())
 		stop := w.Watch(budget)
-		r, err = w.await(ctx, request.Allowance, request)
+		if listens {
+			r, err = w.awaitAndListen(ctx, request)
+		} else {
+			r, err = w.await(ctx, request.Allowance, request)
+		}
 		if stop() > budget && err == nil {
 			r.Message, w.isUsable = protocol.Runaway(budget), false
 		}
@@ -109,7 +122,9 @@ type response struct {
 	state  schema.Value // after the load
 	saved  *protocol.Message
 	steps  []target.Result
-	output string
+	// stepFaults has, for each step, the first line of its log that means a fault.
+	stepFaults []string
+	output     string
 }
 
 // readResponse reads replies up to the last, or up to an error.
@@ -139,11 +154,11 @@ func readResponse(next func() (*protocol.Message, error)) (r response, err error
 
 var statuses = map[protocol.Kind]target.Status{
 	protocol.Done: target.Loaded, protocol.Refused: target.Refused, protocol.Recovered: target.Recovered,
-	protocol.Crashed: target.Crashed, protocol.Hung: target.Hung,
+	protocol.Crashed: target.Crashed, protocol.Hung: target.Hung, protocol.Impossible: target.Refused,
 }
 
 func (r response) outcome() target.Outcome {
-	outcome := target.Outcome{Status: statuses[r.Kind], Reason: protocol.FirstLine(r.Text), Output: r.output}
+	outcome := target.Outcome{Status: statuses[r.Kind], Reason: protocol.FirstLine(r.Text), Output: r.output, Impossible: r.Kind == protocol.Impossible}
 	if r.Kind == protocol.Crashed {
 		outcome.Exhausted = r.Memory > 0 || strings.Contains(r.Text, "out of memory") // the Go runtime's words
 	}

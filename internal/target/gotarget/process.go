@@ -7,15 +7,20 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
 	"github.com/compatcheck/compatcheck/internal/target/home"
 	"github.com/compatcheck/compatcheck/internal/target/process"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 const (
@@ -35,6 +40,10 @@ type command struct {
 	borrowed bool
 	env      []string
 	realHome bool
+	faults   []string
+	suite    *suite // nil unless builder has built the program
+	// coverDir, if set, is where workers leave the counters of a build with -cover.
+	coverDir string
 }
 
 // environment returns the variables of a process that has this home.
@@ -42,6 +51,8 @@ func (c command) environment(h *home.Home) (variables []string) {
 	for _, name := range []string{"TMPDIR", "TMP", "TEMP", "GOTMPDIR"} {
 		variables = append(variables, name+"="+c.scratch)
 	}
+	// Under -race a worker would otherwise report a race only as it ends, to nobody.
+	variables = append(variables, "GORACE="+strings.TrimSpace(os.Getenv("GORACE")+" halt_on_error=1 atexit_sleep_ms=0"))
 	return append(variables, h.Variables(c.env)...)
 }
 
@@ -51,9 +62,15 @@ type workerProcess struct {
 	home     *home.Home
 	replies  *bufio.Reader
 	output   process.Output
+	faults   *process.Faults
+	stdout   io.Writer
+	stderr   *process.Tap
+	closeTap func()
+	rules    string // the last that it has followed
 	marker   string
 	buffer   []byte
 	isUsable bool
+	covers   bool // it writes its coverage as it ends
 }
 
 var errOtherProtocol = errors.New("the game's compatcheck library is of another release than this command, and the two cannot work together")
@@ -64,14 +81,25 @@ func (c command) start(ctx context.Context) (*workerProcess, error) {
 		return nil, err
 	}
 	word := rand.Text()
-	w := &workerProcess{home: private, marker: protocol.Marker(word)}
+	w := &workerProcess{home: private, marker: protocol.Marker(word), faults: process.NewFaults(c.faults), covers: c.coverDir != ""}
+	w.stdout = w.faults.Watching(&w.output)
+	if w.stderr, err = process.NewTap(w.marker, &w.output, w.faults); err != nil {
+		private.Discard()
+		return nil, err
+	}
+	w.closeTap = sync.OnceFunc(w.stderr.Close)
 	cmd := exec.Command(c.program, "-test.run="+runPattern(c.test)) //nolint:noctx // the tree is killed by Stop
-	cmd.Dir, cmd.Stderr = c.dir, &w.output
+	if w.covers {
+		cmd.Args = append(cmd.Args, "-test.gocoverdir="+c.coverDir)
+	}
+	cmd.Dir, cmd.Stderr = c.dir, w.stderr.File
 	cmd.Env = slices.Concat(cmd.Environ(), c.environment(private), []string{protocol.Variable + "=" + word, "GOTRACEBACK=single"})
 	if w.Piped, err = process.StartPiped(cmd); err != nil {
+		w.closeTap()
 		private.Discard()
 		return nil, fmt.Errorf("cannot start %s: %w", c.program, err)
 	}
+	_ = w.ChildOut.Close()
 	w.replies = bufio.NewReaderSize(w.Out, 1<<16)
 	r, err := w.await(ctx, startAllowance, nil)
 	if err == nil && r.Kind != protocol.Ready {
@@ -96,7 +124,16 @@ func (w *workerProcess) Reset() error { return w.home.Reset() }
 
 // Stop ends the worker's whole process tree, and removes its home.
 func (w *workerProcess) Stop() {
+	if w.covers {
+		_ = w.In.Close()
+		select {
+		case <-w.Ended:
+		case <-time.After(grace):
+		}
+	}
 	w.Piped.Stop()
+	w.stderr.Drain()
+	w.closeTap()
 	w.home.Discard()
 }
 
@@ -131,18 +168,63 @@ func (w *workerProcess) await(ctx context.Context, allowance time.Duration, requ
 func (w *workerProcess) exchange(request *protocol.Message, afterStep func()) (r response, err error) {
 	if request != nil {
 		w.output.Reset()
-		w.buffer = request.AppendTo(w.buffer[:0], w.marker)
+		sent := *request
+		if sent.Rules == w.rules {
+			sent.Rules = ""
+		}
+		w.buffer = sent.AppendTo(w.buffer[:0], w.marker)
 		if _, err := w.In.Write(w.buffer); err != nil {
 			return r, err
 		}
 	}
-	return readResponse(func() (*protocol.Message, error) {
-		reply, err := protocol.Read(w.replies, w.marker, &w.output)
+	var stepFaults []string
+	r, err = readResponse(func() (*protocol.Message, error) {
+		reply, err := protocol.Read(w.replies, w.marker, w.stdout)
 		if err == nil && (reply.Kind == protocol.Saved || reply.Kind == protocol.Stepped) {
 			afterStep()
 		}
+		if err == nil && reply.Kind == protocol.Stepped && request.Kind == protocol.AskPlay && request.Value.Bool() {
+			stepFaults = append(stepFaults, w.stderr.AwaitMark())
+		}
 		return reply, err
 	})
+	r.stepFaults = stepFaults
+	if request != nil && err == nil && request.Kind != protocol.AskIntroduction {
+		w.rules = request.Rules
+		if r.Kind == protocol.Failed {
+			w.rules = "" // it may have failed to follow them
+		}
+	}
+	return r, err
+}
+
+// awaitAndListen is [workerProcess.await] for a request whose log is read. A fault in it makes a crash of what went well.
+func (w *workerProcess) awaitAndListen(ctx context.Context, request *protocol.Message) (response, error) {
+	w.stderr.Drain()
+	if request.Kind == protocol.AskPlay {
+		request.Value = schema.Bool(true)
+	}
+	r, err := w.await(ctx, request.Allowance, request)
+	if err != nil || r.Kind != protocol.Done {
+		return r, err
+	}
+	fault := w.stderr.Drain()
+	r.output = w.home.Hide(w.output.String())
+	for i, printed := range r.stepFaults {
+		for _, event := range r.steps[i].Events {
+			if event.Phase == target.PhaseLog {
+				w.faults.Note(event.Subject)
+			}
+		}
+		if inStep := cmp.Or(w.faults.Take(), printed); inStep != "" && !r.steps[i].Refused {
+			fault, r.steps = inStep, r.steps[:i]
+			break
+		}
+	}
+	if fault != "" {
+		r.Message, r.saving = &protocol.Message{Kind: protocol.Crashed, Text: target.LoggedFault(w.home.Hide(fault))}, false
+	}
+	return r, nil
 }
 
 func (w *workerProcess) explainDeath(r *response) {
@@ -151,6 +233,7 @@ func (w *workerProcess) explainDeath(r *response) {
 	case <-time.After(grace):
 		w.Stop()
 	}
+	w.stderr.Drain()
 	printed := w.home.Hide(w.output.String())
 	r.Message = &protocol.Message{Kind: protocol.Crashed, Text: fatalReason(printed, w.Ending())}
 	r.output = cmp.Or(trimTrace(protocol.GoroutineWith(printed, "[running")), printed)
@@ -165,6 +248,9 @@ var (
 
 // fatalReason picks the runtime's own words from what a dead worker printed.
 func fatalReason(output, ending string) string {
+	if strings.Contains(output, "WARNING: DATA RACE") {
+		return "the race detector has found a data race"
+	}
 	if line := fatalLine.FindString(output); line != "" {
 		return protocol.FirstLine(line)
 	}

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -24,6 +25,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/study"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -34,6 +36,7 @@ const defaultTimeout = 5 * time.Second
 type Target struct {
 	pool      *pool
 	view      *study.View
+	given     study.Given
 	reading   limit.Limits
 	abilities target.Abilities
 	// fillingHangs means that made-up values in hidden fields have hung the game, and are not tried again.
@@ -48,9 +51,15 @@ type Options struct {
 	Memory int64
 	// RealHome gives them the user's home folder, in place of a private one each.
 	RealHome bool
+	// Faults are texts that make a request count as crashed if the game prints them, and does not refuse it.
+	Faults []string
+	// Tags, for [Build], are the build tags.
+	Tags []string
 	// LibraryFrom, for [Build], is the [Target.Dir] of today's game. An old
 	// commit is then built with the same copy of compatcheck, whichever it names.
+	// If it has no test, it is lent today's, and only then does Version count.
 	LibraryFrom string
+	study.Given
 	// Reading bounds what [Target.Format] reads.
 	Reading limit.Limits
 }
@@ -65,27 +74,31 @@ func Self(ctx context.Context, testName, dir string, o Options) (*Target, error)
 	if err != nil {
 		return nil, err
 	}
-	return open(ctx, command{program: program, test: testName, dir: dir, scratch: scratch, builder: goTool{dir: dir}}, o)
+	c := command{program: program, test: testName, dir: dir, scratch: scratch, builder: goTool{dir: dir}, coverDir: worker.CoverDir()}
+	return open(ctx, c, o)
 }
 
 func open(ctx context.Context, c command, o Options) (*Target, error) {
-	c.realHome = o.RealHome
-	t := &Target{pool: newPool(c, cmp.Or(o.Timeout, defaultTimeout), 0), reading: o.Reading}
+	c.realHome, c.faults = o.RealHome, o.Faults
+	t := &Target{pool: newPool(c, cmp.Or(o.Timeout, defaultTimeout), 0), given: o.Given, reading: o.Reading}
 	var err error
-	t.view, err = study.Learn(ctx, t.pool)
+	t.view, err = study.Learn(ctx, t.pool, t.given)
 	if err == nil {
 		err = t.learnAbilities(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
-	t.pool.memory = o.Memory // the cap is for saves, and not for the study
+	t.pool.memory, t.pool.heedsFaults = o.Memory, len(o.Faults) > 0 // these are for saves, and not for the study
 	return t, nil
 }
 
 // Describe returns the game's current version, its format and its schema.
 func (t *Target) Describe() target.Description {
 	v := t.view
+	if v.SavesOnly {
+		return target.Description{Version: v.Version, Format: t.Format().Name(), Saves: v.OwnSaves}
+	}
 	return target.Description{Version: v.Version, Format: t.Format().Name(), Stamp: v.Stamp, Stamps: v.Stamps(), Schema: v.Schema, Notes: v.Notes}
 }
 
@@ -103,7 +116,7 @@ func (t *Target) Expect(ctx context.Context, format string) error {
 	if t.Format().Name() != opaque || strings.HasSuffix(format, opaque) || format == "" {
 		return nil
 	}
-	guessed, err := study.Guess(ctx, t.pool)
+	guessed, err := study.Guess(ctx, t.pool, t.given)
 	if err == nil && guessed.Format(t.reading).Name() == format {
 		t.view = guessed
 	}
@@ -113,7 +126,7 @@ func (t *Target) Expect(ctx context.Context, format string) error {
 // Equivalent reports whether Game.Options make two states of the current
 // version equal. It is false at once for a game that has no options.
 func (t *Target) Equivalent(ctx context.Context, a, b schema.Value) (bool, error) {
-	if !t.view.HasOptions {
+	if !t.view.HasOptions || t.view.SavesOnly {
 		return false, nil
 	}
 	reply, err := t.pool.Query(ctx, &protocol.Message{Kind: protocol.AskEquivalent, Rules: t.view.Rules, Value: schema.List(a, b)})
@@ -140,14 +153,19 @@ func (t *Target) learnAbilities(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("starting a game: %w", err)
 	}
-	return json.Unmarshal(reply.Data, &t.abilities)
+	err = json.Unmarshal(reply.Data, &t.abilities)
+	a, v := &t.abilities, t.view
+	a.State, a.OwnStates, a.OwnOnly, a.SaveAdvice = !v.SavesOnly, v.OwnStates, v.OwnOnly || v.SavesOnly, v.SaveAdvice
+	return err
 }
 
 // With returns the same game in workers that have more variables. It must be closed before t.
 func (t *Target) With(env []string) target.Target {
 	c := t.pool.command
 	c.env, c.borrowed = env, true
-	return &Target{pool: newPool(c, t.pool.timeout, t.pool.memory), view: t.view, reading: t.reading, abilities: t.abilities}
+	others := newPool(c, t.pool.timeout, t.pool.memory)
+	others.heedsFaults = t.pool.heedsFaults
+	return &Target{pool: others, view: t.view, reading: t.reading, abilities: t.abilities}
 }
 
 // The optional abilities of a Go game.
@@ -189,8 +207,8 @@ func (t *Target) Run(ctx context.Context, request target.Request) (target.Outcom
 	if err != nil || !hides || outcome.Status != target.Loaded {
 		return outcome, err
 	}
-	if t.view.Mirrors {
-		saved, err := t.view.SaveThroughLoad(ctx, request)
+	if t.view.Mirrors && request.Own == 0 {
+		saved, err := t.view.SaveThroughLoad(ctx, target.Request{State: firstThatExists(outcome.State, request.State), Fresh: request.Fresh})
 		if err != nil {
 			return outcome, err
 		}
@@ -220,12 +238,12 @@ func (t *Target) Reload(ctx context.Context, state schema.Value) (saved, loaded 
 	if r.saved == nil {
 		return r.outcome(), loaded, nil
 	}
-	saved, loaded = target.Outcome{Status: target.Loaded, Saved: r.saved.Save}, r.outcome()
+	saved, loaded = target.Outcome{Status: target.Loaded, Saved: r.saved.Save, State: t.view.Complete(r.state)}, r.outcome()
 	switch {
 	case r.Value.Exists():
 		loaded.State = t.view.Complete(r.Value)
 	case r.Kind == protocol.Done:
-		loaded.State = state
+		loaded.State = firstThatExists(saved.State, state)
 	}
 	if hides := r.saved.Value.Bool(); hides {
 		saved.Unsaved, err = t.unsaved(ctx, request)
@@ -233,14 +251,24 @@ func (t *Target) Reload(ctx context.Context, state schema.Value) (saved, loaded 
 	return saved, loaded, err
 }
 
+func firstThatExists(a, b schema.Value) schema.Value {
+	if a.Exists() {
+		return a
+	}
+	return b
+}
+
 // unsaved is a request of its own, as the game is not to blame for what made-up values do to it.
 func (t *Target) unsaved(ctx context.Context, request target.Request) (fields []target.Unsaved, err error) {
 	if t.fillingHangs.Load() {
 		return nil, nil
 	}
-	m := &protocol.Message{Kind: protocol.AskLosses, Rules: t.view.Rules, Value: request.State}
-	m.Allowance = process.Allowance(t.pool.timeout, roughSize(request.State))
-	r, err := t.pool.ask(ctx, m, request.Fresh)
+	m := &protocol.Message{Kind: protocol.AskLosses, Rules: t.view.Rules, Value: request.State, Save: request.Save}
+	if request.Own != 0 {
+		m.Text = strconv.Itoa(request.Own)
+	}
+	m.Allowance = process.Allowance(t.pool.timeout, roughSize(request.State)+request.Save.Size())
+	r, err := t.pool.ask(ctx, m, request.Fresh, false)
 	switch {
 	case err != nil:
 	case r.Kind == protocol.Done:

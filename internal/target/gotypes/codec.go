@@ -21,6 +21,7 @@ import (
 type codec struct {
 	goType    reflect.Type
 	typ       *schema.Type
+	model     *Model
 	generator gopter.Gen
 	toGo      func(v schema.Value, dst reflect.Value) error
 	fromGo    func(src reflect.Value, w *walk) schema.Value
@@ -33,6 +34,10 @@ type codec struct {
 func (c *codec) set(v schema.Value, dst reflect.Value) error {
 	isNil := v.Kind() == schema.NullValue && !c.byHand
 	if isNil || !v.Exists() || v.Kind() == schema.UnknownValue {
+		return nil
+	}
+	if x, isDrawn := c.model.drawn(c, v); isDrawn {
+		dst.Set(x)
 		return nil
 	}
 	return c.toGo(v, dst)
@@ -62,6 +67,7 @@ type walk struct {
 	entered    map[visit]bool
 	cyclic     bool
 	once       bool
+	shallow    bool // within a struct that is met again
 	isSnapshot bool // see [Snapshot]
 	// stateOf, if set, leaves out the fields of the game's structs that hold no state.
 	stateOf *Model
@@ -79,7 +85,7 @@ const untrackedDepth = 64
 
 // enter reports whether to follow a pointer, map or slice. If so, leave must follow.
 func (w *walk) enter(src reflect.Value) bool {
-	if w.cyclic {
+	if w.cyclic || w.shallow {
 		return false
 	}
 	if w.once || w.depth >= untrackedDepth {
@@ -95,6 +101,21 @@ func (w *walk) enter(src reflect.Value) bool {
 	}
 	w.depth++
 	return true
+}
+
+// through reads what a pointer leads to.
+func (w *walk) through(pointer reflect.Value, read func() schema.Value) schema.Value {
+	switch {
+	case pointer.IsNil() || w.shallow:
+	case w.enter(pointer):
+		defer w.leave(pointer)
+		return read()
+	case w.once:
+		w.shallow = true
+		defer func() { w.shallow = false }()
+		return read()
+	}
+	return schema.Null()
 }
 
 func (w *walk) leave(src reflect.Value) {
@@ -178,7 +199,10 @@ func (b *builder) codecBy(t reflect.Type, m *method) *codec {
 		}
 		return c
 	}
-	c := &codec{goType: t, typ: &schema.Type{}, generator: b.source.Generators[t]}
+	c := &codec{goType: t, typ: &schema.Type{}, model: b.model, generator: b.source.Generators[t]}
+	if t == b.root && c.generator == nil {
+		c.generator = b.source.Generators[reflect.PointerTo(t)]
+	}
 	b.codecs[codecKey{t, m}] = c
 	switch mayBeJSON := b.rules.Encoder == JSON || b.rules.Encoder == Unknown; {
 	case t == timeType:
@@ -214,6 +238,7 @@ func (b *builder) structural(c *codec) {
 		b.choice(c)
 	default:
 		c.asScalar()
+		b.addConstants(c)
 	}
 }
 

@@ -18,6 +18,10 @@ func (b *builder) pointer(c *codec) {
 		c.typ = elem.typ
 	}
 	c.toGo = func(v schema.Value, dst reflect.Value) error {
+		if x, isDrawn := b.model.drawn(elem, v); isDrawn {
+			dst.Set(x.Addr())
+			return nil
+		}
 		dst.Set(reflect.New(elem.goType))
 		return elem.set(v, dst.Elem())
 	}
@@ -25,11 +29,7 @@ func (b *builder) pointer(c *codec) {
 		if src.IsNil() && !nullable {
 			return elem.fromGo(reflect.Zero(elem.goType), w)
 		}
-		if src.IsNil() || !w.enter(src) {
-			return schema.Null()
-		}
-		defer w.leave(src)
-		return elem.fromGo(src.Elem(), w)
+		return w.through(src, func() schema.Value { return elem.fromGo(src.Elem(), w) })
 	}
 }
 
@@ -173,9 +173,7 @@ func (m mapCodec) fromGo(src reflect.Value, w *walk) schema.Value {
 	members := w.members.Take(src.Len())[:0]
 	if src.Len() > 0 && w.enter(src) {
 		k, e := m.newEntry()
-		for entry := src.MapRange(); entry.Next(); {
-			k.SetIterKey(entry)
-			e.SetIterValue(entry)
+		for range entriesOf(src, k, e, w.once) {
 			key, elem := m.key.fromGo(k, w), m.elem.fromGo(e, w)
 			if !asObject {
 				elem = schema.Object(schema.Member{Key: entryKey, Value: key}, schema.Member{Key: entryValue, Value: elem})
@@ -193,6 +191,24 @@ func (m mapCodec) fromGo(src reflect.Value, w *walk) schema.Value {
 		entries[i] = member.Value
 	}
 	return schema.List(entries...)
+}
+
+// entriesOf puts each entry of a map in key and elem. In a graph, the order decides where a shared struct is read whole.
+func entriesOf(src, key, elem reflect.Value, sorted bool) func(func() bool) {
+	return func(yield func() bool) {
+		if sorted {
+			for _, k := range sortedKeys(src) {
+				key.Set(k)
+				elem.Set(src.MapIndex(k))
+				yield()
+			}
+			return
+		}
+		for entry := src.MapRange(); entry.Next(); yield() {
+			key.SetIterKey(entry)
+			elem.SetIterValue(entry)
+		}
+	}
 }
 
 func byKey(a, b schema.Member) int { return cmp.Compare(a.Key, b.Key) }

@@ -94,7 +94,7 @@ func (b *builder) sources(c *codec) []reflect.Value {
 	if c.generator == nil {
 		return probeValues(c.goType)
 	}
-	drawn, err := draw(c.generator, c.goType, draws)
+	drawn, err := draw(c.generator, c.goType, 1, draws)
 	if err != nil {
 		b.fail(err)
 	}

@@ -36,7 +36,7 @@ func (m *Model) owns(t reflect.Type) bool {
 	pkg := strings.TrimSuffix(t.PkgPath(), "_test")
 	module := m.locator.module
 	inModule := module != "" && strings.HasPrefix(pkg+"/", module+"/")
-	return inModule || pkg == "" || pkg == strings.TrimSuffix(m.root.goType.PkgPath(), "_test")
+	return inModule || pkg == "" || pkg == m.rootPackage
 }
 
 // A search goes through the saved parts of a live state to its hidden fields.
@@ -148,7 +148,8 @@ func (s *search) fields(x reflect.Value, pattern string, c *codec, at []int) {
 		switch part := fieldOf(x, i); {
 		case mayBeLost(declared):
 		case saved < 0:
-			if s.model.owns(x.Type()) && s.model.canFill(declared.Type, s.outer) {
+			isLink := s.model.linkAt(origin{x.Type(), declared.Name}.String()) != nil
+			if !isLink && s.model.owns(x.Type()) && s.model.canFill(declared.Type, s.outer) {
 				s.visit(hiddenField{origin{x.Type(), declared.Name}, schema.Join(pattern, declared.Name), c.byHand}, part)
 			}
 		case len(c.fields[saved].member.Index) == len(index):
@@ -211,7 +212,7 @@ func (m *Model) fill(x reflect.Value, n int, outer []reflect.Type) {
 		return part
 	}
 	if generator := m.generators[t]; generator != nil {
-		if drawn, err := draw(generator, t, n); err == nil {
+		if drawn, err := draw(generator, t, 1, n); err == nil {
 			x.Set(drawn[len(drawn)-1])
 			return
 		}

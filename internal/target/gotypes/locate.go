@@ -8,8 +8,10 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"runtime/debug"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/target/gotypes/constants"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -30,6 +32,9 @@ func (o origin) String() string {
 // are declared: under a type's name, and under that name, a space and a field's.
 func (m *Model) Positions() map[string]schema.Position {
 	l, positions := m.locator, map[string]schema.Position{}
+	for _, c := range m.named {
+		positions[c.typ.Name] = c.typ.Pos
+	}
 	for _, c := range m.structs {
 		positions[c.typ.Name] = l.find(origin{owner: c.goType})
 		for _, f := range c.typ.Fields {
@@ -124,5 +129,38 @@ func eachDeclared(file *ast.File, visit func(key string, at token.Pos)) {
 				}
 			}
 		}
+	}
+}
+
+// ConstantReader returns a reader for the source of this test binary, whose package is the working folder.
+func ConstantReader() *constants.Reader {
+	var tags []string
+	if info, known := debug.ReadBuildInfo(); known {
+		for _, setting := range info.Settings {
+			if setting.Key == "-tags" {
+				tags = strings.Split(setting.Value, ",")
+			}
+		}
+	}
+	l := newLocator()
+	dir, _ := os.Getwd()
+	return constants.NewReader(l.dir, l.module, dir, tags)
+}
+
+// addConstants gives a named integer or string the constants that its source has. Those of the standard library never change.
+func (b *builder) addConstants(c *codec) {
+	t := c.goType
+	isPlain := t.PkgPath() == "" || (!b.model.owns(t) && !strings.Contains(strings.Split(t.PkgPath(), "/")[0], "."))
+	if b.source.Constants == nil || isPlain || (!c.typ.Kind.IsInteger() && c.typ.Kind != schema.KindString) {
+		return
+	}
+	set, found := b.source.Constants(t)
+	if !found {
+		b.note("the source of %s cannot be found, so a change to its constants is not seen", t.PkgPath())
+	}
+	if set.Constants != nil {
+		c.typ.Constants, c.typ.Meaning, c.typ.Pos = set.Constants, set.Meaning, set.Pos
+		b.name(c)
+		b.model.named = append(b.model.named, c)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/leanovate/gopter"
 
+	"github.com/compatcheck/compatcheck/internal/target/gotypes/constants"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -19,6 +20,9 @@ type Source struct {
 	Type       reflect.Type
 	Types      map[string]any // an example of each type that an interface may hold, by tag or gob name
 	Generators map[reflect.Type]gopter.Gen
+	Own        Own
+	// Constants is nil for a model that only converts values, as it takes time to read the source.
+	Constants func(reflect.Type) (_ constants.Set, found bool)
 }
 
 // A Model is a Go type's schema with the converters for its values.
@@ -33,11 +37,16 @@ type Model struct {
 	generated []*codec
 	origins   map[*schema.Field]origin
 	structs   []*codec
+	named     []*codec // the types that have constants
 
 	described   map[reflect.Type]*codec // every struct that is known by its fields
 	transparent map[reflect.Type]bool   // what showsAll has found
 	generators  map[reflect.Type]gopter.Gen
 	locator     *locator
+
+	rootPackage string
+	own         Own
+	donors      map[reflect.Type]reflect.Value
 }
 
 // Describe builds the model of a struct, or of a pointer to one.
@@ -52,7 +61,7 @@ func Describe(source Source, rules Rules) (*Model, error) {
 	b := &builder{source: source, rules: rules, root: root, codecs: map[codecKey]*codec{}, names: map[string]bool{}}
 	b.model = &Model{
 		origins: map[*schema.Field]origin{}, described: map[reflect.Type]*codec{}, transparent: map[reflect.Type]bool{},
-		generators: source.Generators, locator: newLocator(),
+		generators: source.Generators, locator: newLocator(), rootPackage: strings.TrimSuffix(root.PkgPath(), "_test"), own: source.Own, donors: map[reflect.Type]reflect.Value{},
 	}
 	b.model.root = b.codec(root)
 	b.model.Schema = &schema.Schema{Root: b.model.root.typ}
@@ -62,66 +71,51 @@ func Describe(source Source, rules Rules) (*Model, error) {
 		}
 	}
 	if t := b.model.root.typ; t.Kind == schema.KindStruct && len(t.Fields) == 0 {
-		b.fail(fmt.Errorf("%s has no saved fields to check: export them, or give each a compat tag and save it by hand", root))
+		b.fail(fmt.Errorf("%s has no saved fields to check", root))
 	}
 	return b.model, errors.Join(b.errs...)
 }
 
 // ToGo returns a pointer to a new value of the saved struct. Members that v lacks stay zero.
+// Where the game's own states have links, those may then hold another value than v gives them.
 func (m *Model) ToGo(v schema.Value) (reflect.Value, error) {
+	if state, isDrawn := m.drawn(m.root, v); isDrawn {
+		return state.Addr(), nil
+	}
 	state := reflect.New(m.root.goType)
-	return state, m.root.set(v, state.Elem())
+	if err := m.root.set(v, state.Elem()); err != nil {
+		return state, err
+	}
+	return state, m.link(state)
 }
 
-// FromGo reads the saved struct, or a pointer to it. A nil pointer is null,
-// and so is a pointer that closes a cycle.
+// HasLinks reports whether a state from [Model.ToGo] may be no tree.
+func (m *Model) HasLinks() bool { return len(m.own.Links) > 0 }
+
+// ShowsLinks reports whether the schema has a field that is a link.
+func (m *Model) ShowsLinks() bool {
+	for _, from := range m.origins {
+		if m.linkAt(from.String()) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// IsPrivate reports whether a type keeps all its state in fields that no encoder sees, and does not write itself.
+func IsPrivate(t reflect.Type) bool {
+	b := &builder{rules: Rules{Encoder: Unknown}, root: pointee(t)}
+	return b.isSealed(b.root) && b.methodOf(b.root) == nil && !reflect.PointerTo(b.root).Implements(jsonMethod.marshaler)
+}
+
+// FromGo reads the saved struct, or a pointer to it. A nil pointer is null.
+// In a graph with a cycle, a struct that is met again is read without its own pointers.
 func (m *Model) FromGo(state reflect.Value) schema.Value {
 	state = reflect.Indirect(state)
 	if !state.IsValid() {
 		return schema.Null()
 	}
 	return m.root.read(state)
-}
-
-// Samples draws from the game's generators, the same values on every run, by schema type name.
-func (m *Model) Samples() (map[string][]schema.Value, error) {
-	const draws = 300
-	samples := map[string][]schema.Value{}
-	for _, c := range m.generated {
-		drawn, err := draw(c.generator, c.goType, draws)
-		if err != nil {
-			return nil, err
-		}
-		for _, x := range drawn {
-			samples[c.typ.Name] = append(samples[c.typ.Name], c.read(x))
-		}
-	}
-	return samples, nil
-}
-
-func draw(generator gopter.Gen, t reflect.Type, count int) ([]reflect.Value, error) {
-	const seed, largest, triesEach = 1, 20, 50
-	parameters := gopter.DefaultGenParameters().CloneWithSeed(seed).WithSize(largest)
-	var drawn []reflect.Value
-	for try := 0; try < count*triesEach && len(drawn) < count; try++ {
-		result, ok := generator(parameters).Retrieve()
-		if !ok || result == nil {
-			continue
-		}
-		x := reflect.Indirect(reflect.ValueOf(result))
-		if reflect.TypeOf(result).AssignableTo(t) {
-			x = reflect.ValueOf(result)
-		}
-		fits := x.IsValid() && (x.Type().AssignableTo(t) || (x.Kind() == t.Kind() && x.CanConvert(t)))
-		if !fits {
-			return nil, fmt.Errorf("the generator for %s makes a %T", t, result)
-		}
-		drawn = append(drawn, addressable(x.Convert(t)))
-	}
-	if len(drawn) == 0 {
-		return nil, fmt.Errorf("the generator for %s makes no values", t)
-	}
-	return drawn, nil
 }
 
 // FieldOfFile returns the field of the root that a file holds, or nil.

@@ -260,7 +260,7 @@ func TestGeneratorsGiveTheSameSamplesOnEveryRun(t *testing.T) {
 			Type: reflect.TypeFor[Box[time.Duration]](), Generators: map[reflect.Type]gopter.Gen{reflect.TypeFor[time.Duration](): generator},
 		}, gotypes.Rules{Encoder: gotypes.Gob})
 		require.NoError(t, err)
-		return model.Samples()
+		return model.Samples(time.Minute, map[reflect.Type][]reflect.Value{})
 	}
 	first, err := samples(gen.Int64Range(5, 500))
 	require.NoError(t, err)

@@ -26,7 +26,7 @@ func (b *builder) narrow(f *field, t *schema.Type, c clause) (*schema.Type, erro
 		case !addressed && c.suits(holder):
 			// A step of an enum or a union holds wherever that type is used.
 			if c.word == "replaced" || c.word == "droppedTypes" {
-				return t, addStep(target, c)
+				return t, b.addStep(target, c)
 			}
 			if c.word == "content" && holder.Kind == schema.KindStruct {
 				return t, fmt.Errorf("content for a struct stands in that struct, as in _ struct{} `compat:\"content=%s\"`", c.text)
@@ -60,7 +60,7 @@ func (c clause) suits(t *schema.Type) bool {
 	case "set", "slots", "key":
 		return is(schema.KindList)
 	case "replaced":
-		return is(schema.KindEnum, schema.KindUnion)
+		return t.Kind.IsInteger() || is(schema.KindEnum, schema.KindUnion, schema.KindString)
 	case "droppedTypes":
 		return is(schema.KindUnion)
 	case "required":
@@ -77,7 +77,20 @@ func (c clause) suits(t *schema.Type) bool {
 	return false
 }
 
-func addStep(t *schema.Type, c clause) error {
+func (b *builder) addStep(t *schema.Type, c clause) error {
+	var names []string
+	for _, choice := range t.Choices {
+		names = append(names, choice.Name)
+	}
+	for _, constant := range t.Constants {
+		names = append(names, constant.Name)
+	}
+	switch {
+	case names == nil && b.source.Constants == nil:
+		return nil // it may be about constants
+	case names == nil:
+		return fmt.Errorf("%s does not apply to %s, which has no enum tag and no constants", c.word, t)
+	}
 	for _, part := range split(c.text, '|') {
 		if c.word == "droppedTypes" {
 			if !slices.Contains(t.Dropped, part) {
@@ -86,8 +99,8 @@ func addStep(t *schema.Type, c clause) error {
 			continue
 		}
 		old, successor, ok := strings.Cut(part, ":")
-		if !ok || t.Choice(successor) == nil {
-			return fmt.Errorf("replaced=%s must give an old name and one that exists, as in replaced=old:%s", part, t.Choices[0].Name)
+		if !ok || !slices.Contains(names, successor) {
+			return fmt.Errorf("replaced=%s must give an old name and one that exists, as in replaced=old:%s", part, names[0])
 		}
 		if t.Replaced == nil {
 			t.Replaced = map[string]string{}

@@ -34,6 +34,9 @@ type Rules struct {
 	// GobNames give the registered name of each key of Source.Types.
 	GobNames map[string]string
 
+	// Private, with an Unknown encoder, counts the unexported fields of the game's own structs as saved.
+	Private bool
+
 	// The rest describes a Generic encoder.
 	TagKeys   []string // the struct tags that it reads, strongest first
 	Lowercase bool     // it lowers the names of untagged fields

@@ -225,7 +225,8 @@ func readAnyMap(src reflect.Value, w *walk) schema.Value {
 	}
 	defer w.leave(src)
 	members := make([]schema.Member, 0, src.Len())
-	for key, elem := range src.Seq2() {
+	key, elem := reflect.New(src.Type().Key()).Elem(), reflect.New(src.Type().Elem()).Elem()
+	for range entriesOf(src, key, elem, w.once) {
 		members = append(members, schema.Member{Key: readAny(key, w).Key(), Value: readAny(elem, w)})
 	}
 	slices.SortFunc(members, byKey)

@@ -99,6 +99,7 @@ func (c *codec) setFields(v schema.Value, dst reflect.Value) error {
 			return fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}
+	c.model.wire(dst)
 	return nil
 }
 
@@ -261,7 +262,7 @@ func (b *builder) isSaved(m member) bool {
 	case m.Anonymous && isStruct:
 		return byHand || m.named
 	}
-	return tagged && byHand
+	return byHand && (tagged || (b.rules.Private && b.model.owns(m.owner)))
 }
 
 // canHoldData is false for functions, channels and locks, and for containers of them.

@@ -167,14 +167,13 @@ func (u *unionCodec) toGo(v schema.Value, dst reflect.Value) error {
 }
 
 func (u *unionCodec) fromGo(src reflect.Value, w *walk) schema.Value {
-	src = src.Elem()
-	if src.Kind() == reflect.Pointer {
-		if src.IsNil() || !w.enter(src) {
-			return schema.Null()
-		}
-		defer w.leave(src)
-		src = src.Elem()
+	if held := src.Elem(); held.Kind() == reflect.Pointer {
+		return w.through(held, func() schema.Value { return u.read(held.Elem(), w) })
 	}
+	return u.read(src.Elem(), w)
+}
+
+func (u *unionCodec) read(src reflect.Value, w *walk) schema.Value {
 	if !src.IsValid() {
 		return schema.Null()
 	}

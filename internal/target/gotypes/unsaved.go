@@ -40,7 +40,7 @@ func byPattern(a, b hiddenField) int {
 // Losses gives values to the fields of a state that the schema does not have, and returns those that the cycle loses.
 func (m *Model) Losses(state schema.Value, cycle Cycle) []target.Unsaved {
 	live, err := m.ToGo(state)
-	if err != nil {
+	if err != nil || !m.Hides(live) {
 		return nil
 	}
 	e, fields := experiment{m, state, cycle}, m.hiddenIn(live)
@@ -85,7 +85,7 @@ func (e experiment) losses(fields []hiddenField) (losses []target.Unsaved, taken
 		holdsOne := func(x reflect.Value) bool { return len(e.model.diff(e.madeUp(x.Type(), 1), x).lost) == 0 }
 		isKept := len(again.after) > 0 && all(again.after, holdsOne) && !slices.ContainsFunc(unfilled.after, holdsOne)
 		isRebuilt := h.sealed && (again.isSet || unfilled.isSet)
-		if !isKept && !isRebuilt && !e.isIgnored(h) {
+		if !isKept && !isRebuilt && !e.isWiring(h, unfilled) && !e.isIgnored(h) {
 			losses = append(losses, loss)
 		}
 	}
@@ -149,6 +149,16 @@ func (e experiment) run(fields []hiddenField, number func(i int) int) (map[origi
 		readings[h.origin] = r
 	})
 	return readings, true
+}
+
+// isWiring reports whether a load points a field at the very struct that the game's own states do, such as its rules.
+func (e experiment) isWiring(h hiddenField, loaded reading) bool {
+	donor := e.model.donors[h.owner]
+	if !donor.IsValid() || len(loaded.after) == 0 {
+		return false
+	}
+	own := donor.FieldByName(h.field)
+	return own.Kind() == reflect.Pointer && !own.IsNil() && all(loaded.after, func(x reflect.Value) bool { return x.Pointer() == own.Pointer() })
 }
 
 func (e experiment) isIgnored(h hiddenField) bool {

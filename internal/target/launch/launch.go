@@ -3,12 +3,15 @@ package launch
 
 import (
 	"context"
+	"slices"
 
+	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/gotarget/study"
 	"github.com/compatcheck/compatcheck/internal/target/resave"
 	"github.com/compatcheck/compatcheck/internal/target/serve"
 	"github.com/compatcheck/compatcheck/schema"
@@ -22,14 +25,14 @@ type Saves struct {
 }
 
 // Describer builds and starts a game that describes its own saves, and so comes before the history is read. It returns nil for any other.
-// For an old commit, today is the game as it is now, whose copy of compatcheck it is built with.
-func Describer(ctx context.Context, cfg *config.Config, today target.Target) (target.Target, error) {
+// For an old commit, today is the game as it is now, whose copy of compatcheck it is built with, and writes is its version or "".
+func Describer(ctx context.Context, cfg *config.Config, today target.Target, writes string) (target.Target, error) {
 	if !cfg.Target.DescribesItself() {
 		return nil, nil
 	}
 	options := goOptions(cfg)
 	if source, has := today.(target.Sourced); has {
-		options.LibraryFrom = source.Dir()
+		options.LibraryFrom, options.Version = source.Dir(), writes
 	}
 	game, err := gotarget.Build(ctx, cfg.Dir, cfg.Target.Go, options)
 	if err != nil {
@@ -44,7 +47,29 @@ func Self(ctx context.Context, cfg *config.Config, test, dir string) (*gotarget.
 }
 
 func goOptions(cfg *config.Config) gotarget.Options {
-	return gotarget.Options{Timeout: cfg.Target.Timeout, Memory: cfg.Target.Memory, RealHome: cfg.Target.RealHome, Reading: cfg.Reading}
+	return gotarget.Options{
+		Timeout: cfg.Target.Timeout, Memory: cfg.Target.Memory, RealHome: cfg.Target.RealHome, Faults: cfg.Target.Faults, Tags: cfg.Target.Tags, Reading: cfg.Reading,
+		Given: study.Given{Stored: playersSaves(cfg)},
+	}
+}
+
+// playersSaves returns a few small ones, of the newest versions. Whatever is wrong with the history is reported when it is read.
+func playersSaves(cfg *config.Config) (saves []formats.Save) {
+	const most, largest = 3, 1 << 20
+	store := corpus.Open(cfg.History)
+	labels, _ := store.Labels()
+	for _, label := range slices.Backward(labels) {
+		v, err := store.Version(label)
+		for i := 0; err == nil && i < len(v.Saves) && len(saves) < most; i++ {
+			if v.Saves[i].Frozen {
+				continue
+			}
+			if save, _, err := store.Read(v.Saves[i]); err == nil && save.Size() <= largest {
+				saves = append(saves, save)
+			}
+		}
+	}
+	return saves
 }
 
 // Command starts a resave or serve target in dir. It returns nil if the settings have neither.
@@ -54,11 +79,11 @@ func Command(ctx context.Context, settings config.Target, dir string, writes Sav
 		return resave.New(resave.Options{
 			Command: settings.Resave, Dir: dir, Env: settings.Env, RealHome: settings.RealHome, Refusal: settings.Refusal, Timeout: settings.Timeout,
 			Recovered: settings.Recovered, Memory: settings.Memory, Canaries: settings.Canary.Names, CanaryMark: settings.Canary.Prints,
-			Extension: writes.Format.Extension(), Layout: writes.Layout, Reading: limit.Of(writes.Format),
+			Faults: settings.Faults, Extension: writes.Format.Extension(), Layout: writes.Layout, Reading: limit.Of(writes.Format),
 		})
 	case settings.Serve != nil:
 		served, err := serve.Open(ctx, serve.Options{
-			Command: settings.Serve, Dir: dir, Env: settings.Env, RealHome: settings.RealHome,
+			Command: settings.Serve, Dir: dir, Env: settings.Env, RealHome: settings.RealHome, Faults: settings.Faults,
 			Timeout: settings.Timeout, Startup: settings.Startup, Memory: settings.Memory, Decode: writes.Decode, Reading: limit.Of(writes.Format),
 		})
 		if err != nil {

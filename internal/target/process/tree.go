@@ -91,22 +91,24 @@ type Piped struct {
 	*Tree
 	In, Out *os.File
 	Ended   chan struct{} // closed once the tree has
+	// ChildOut is the tree's own end of Out, which shows no end of file until this is closed.
+	ChildOut *os.File
 }
 
 // StartPiped makes its own pipes, as those of exec.Cmd close when the process ends, with replies unread.
 func StartPiped(cmd *exec.Cmd) (*Piped, error) {
 	childIn, in, errIn := os.Pipe()
 	out, childOut, errOut := os.Pipe()
-	defer func() { _, _ = childIn.Close(), childOut.Close() }()
+	defer func() { _ = childIn.Close() }()
 	widen(childIn, childOut)
 	cmd.Stdin, cmd.Stdout = childIn, childOut
-	p := &Piped{In: in, Out: out, Ended: make(chan struct{})}
+	p := &Piped{In: in, Out: out, ChildOut: childOut, Ended: make(chan struct{})}
 	err := cmp.Or(errIn, errOut)
 	if err == nil {
 		p.Tree, err = Start(cmd)
 	}
 	if err != nil {
-		_, _ = in.Close(), out.Close()
+		_, _, _ = in.Close(), out.Close(), childOut.Close()
 		return nil, err
 	}
 	go func() {
@@ -131,7 +133,7 @@ func (p *Piped) Ending() string {
 func (p *Piped) Stop() {
 	p.Kill()
 	<-p.Ended
-	_, _ = p.In.Close(), p.Out.Close()
+	_, _, _ = p.In.Close(), p.Out.Close(), p.ChildOut.Close()
 }
 
 func isClosed(signal <-chan struct{}) bool {

@@ -21,7 +21,7 @@ func (o Options) findProgram(role string) (string, error) {
 		return "", fmt.Errorf("the %s command is empty; write it as in %s", role, example)
 	}
 	for _, placeholder := range []string{inPlaceholder, outPlaceholder} {
-		if !slices.ContainsFunc(o.Command[1:], func(arg string) bool { return strings.Contains(arg, placeholder) }) {
+		if !o.hasPlaceholder(placeholder) {
 			return "", fmt.Errorf("the %s command has no argument with %s; write it as in %s", role, placeholder, example)
 		}
 	}
@@ -30,6 +30,10 @@ func (o Options) findProgram(role string) (string, error) {
 		return "", cannotStart(role, o.Command, err)
 	}
 	return program, nil
+}
+
+func (o Options) hasPlaceholder(placeholder string) bool {
+	return slices.ContainsFunc(o.Command[1:], func(arg string) bool { return strings.Contains(arg, placeholder) })
 }
 
 // ErrCannotStart marks a command that never ran, as against one that failed on a file.
@@ -59,6 +63,7 @@ type ending struct {
 	state          *os.ProcessState
 	timedOut       bool
 	stdout, stderr string
+	fault          string // the first line that the user has said means one
 	memory         int64
 	canaries       int
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -26,7 +27,8 @@ const (
 
 // Options describe a resave command.
 type Options struct {
-	// Command is a program and its arguments, in which {in} and {out} stand for the two files or folders.
+	// Command is a program and its arguments, in which {in} and {out} stand for the two files or folders,
+	// and {ticks} for how long to play between them.
 	Command []string
 	// Dir is where the command runs, and what a relative program path starts from.
 	Dir string
@@ -38,6 +40,8 @@ type Options struct {
 	Refusal []int
 	// Recovered lists the exit codes that say that the game fell back on a backup.
 	Recovered []int
+	// Faults are texts that make a load count as crashed if the command prints them.
+	Faults []string
 	// Memory is the most bytes that the command and its children may hold; for zero see [process.Budget].
 	Memory int64
 	// Canaries names a harmless type, and CanaryMark is what the command prints when it builds one.
@@ -103,7 +107,15 @@ func newLoader(role, program string, o Options) *loader {
 	return t
 }
 
-func (t *loader) Abilities() target.Abilities { return target.Abilities{Canary: t.Canaries} }
+const ticksPlaceholder = "{ticks}"
+
+func (t *loader) Abilities() target.Abilities {
+	a := target.Abilities{Canary: t.Canaries}
+	if t.hasPlaceholder(ticksPlaceholder) {
+		a.Actions = []string{target.Tick}
+	}
+	return a
+}
 
 func (t *loader) Close() error {
 	t.shutDown()
@@ -128,7 +140,7 @@ func (t *loader) Run(ctx context.Context, request target.Request) (outcome targe
 			return err
 		}
 		defer process.Discard(files.dir)
-		outcome, err = t.resave(ctx, files, request.Save, request.Memory)
+		outcome, err = t.resave(ctx, files, request)
 		return err
 	})
 	return outcome, err
@@ -141,7 +153,7 @@ func (t *loader) prepare(ctx context.Context, request target.Request, private *h
 	if err != nil || len(request.Before) == 0 {
 		return files, err
 	}
-	outcome, err := t.resave(ctx, files, request.Before, 0)
+	outcome, err := t.resave(ctx, files, target.Request{Save: request.Before})
 	if outcome.Status == target.Loaded && files.keepOnly(outcome.Saved, request.Save) == nil {
 		return files, nil
 	}
@@ -152,14 +164,16 @@ func (t *loader) prepare(ctx context.Context, request target.Request, private *h
 	return newWorkspace(t.Extension, t.Layout, request.Save, private)
 }
 
-func (t *loader) resave(ctx context.Context, files workspace, save formats.Save, memory int64) (target.Outcome, error) {
+func (t *loader) resave(ctx context.Context, files workspace, request target.Request) (target.Outcome, error) {
+	save := request.Save
 	if err := files.put(save); err != nil {
 		return target.Outcome{}, err
 	}
-	allowance := process.Allowance(t.Timeout, save.Size())
+	const ticksInTimeout = 10
+	allowance := process.Allowance(t.Timeout, save.Size()) * time.Duration(1+request.Ticks/ticksInTimeout)
 	budget := process.Budget(t.Memory, save.Size())
-	budget = min(budget, cmp.Or(memory, budget))
-	ended, err := t.execute(ctx, files, allowance, budget)
+	budget = min(budget, cmp.Or(request.Memory, budget))
+	ended, err := t.execute(ctx, files, request.Ticks, allowance, budget)
 	if err != nil {
 		return target.Outcome{}, err
 	}
@@ -169,6 +183,8 @@ func (t *loader) resave(ctx context.Context, files workspace, save formats.Save,
 		outcome.Exhausted, outcome.Reason = true, process.RunawayReason(budget)
 	case ended.timedOut:
 		outcome.Status, outcome.Reason = target.Hung, fmt.Sprintf("still running after %s", allowance)
+	case code == 0 && ended.fault != "":
+		outcome.Reason = target.LoggedFault(ended.fault)
 	case code == 0:
 		if outcome.Saved, err = files.take(save); err != nil {
 			outcome.Reason = process.WithCause("exit status 0, but "+files.anonymize(err.Error()), ended.cause())
@@ -191,13 +207,14 @@ func (t *loader) resave(ctx context.Context, files workspace, save formats.Save,
 	return outcome, nil
 }
 
-func (t *loader) execute(ctx context.Context, files workspace, allowance time.Duration, budget int64) (ending, error) {
+func (t *loader) execute(ctx context.Context, files workspace, ticks int, allowance time.Duration, budget int64) (ending, error) {
 	if err := t.interrupted(ctx); err != nil {
 		return ending{}, err
 	}
 	stdout, stderr := &stream{mark: []byte(t.CanaryMark)}, &stream{mark: []byte(t.CanaryMark)}
-	cmd := exec.Command(t.program, process.FillIn(t.Command[1:], inPlaceholder, files.in, outPlaceholder, files.out)...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, stdout, stderr
+	cmd := exec.Command(t.program, process.FillIn(t.Command[1:], inPlaceholder, files.in, outPlaceholder, files.out, ticksPlaceholder, strconv.Itoa(ticks))...)
+	faults := process.NewFaults(t.Faults)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, faults.Watching(stdout), faults.Watching(stderr)
 	cmd.Env = append(cmd.Environ(), files.home.Variables(t.Env)...)
 	tree, err := process.Start(cmd)
 	if err != nil {
@@ -214,7 +231,7 @@ func (t *loader) execute(ctx context.Context, files workspace, allowance time.Du
 	}
 	return ending{
 		state: cmd.ProcessState, timedOut: timedOut, memory: max(seen, tree.Peak()), canaries: stdout.marks + stderr.marks,
-		stdout: files.anonymize(stdout.kept.String()), stderr: files.anonymize(stderr.kept.String()),
+		stdout: files.anonymize(stdout.kept.String()), stderr: files.anonymize(stderr.kept.String()), fault: files.anonymize(faults.Take()),
 	}, t.interrupted(ctx)
 }
 

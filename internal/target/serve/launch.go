@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/target/home"
@@ -41,6 +42,13 @@ func (t *Target) start(ctx context.Context) (*worker, error) {
 		return nil, t.cannotStart(err)
 	}
 	w := &worker{token: rand.Text(), home: private, log: &log{home: private, fences: make(chan struct{}, 1)}}
+	w.faults = process.NewFaults(t.Faults)
+	w.stdout, w.stdoutDrained = w.faults.Watching(&w.log.output), make(chan struct{}, 1)
+	if w.stderr, err = process.NewTap("\x00"+w.token, w.log, w.faults); err != nil {
+		private.Discard()
+		return nil, t.cannotStart(err)
+	}
+	w.closeTap = sync.OnceFunc(w.stderr.Close)
 	w.connected, w.disconnect = context.WithCancel(context.Background())
 	greetings, port := make(chan greeting, 1), ""
 	// Where there is no loopback, the standard streams may still do.
@@ -50,19 +58,15 @@ func (t *Target) start(ctx context.Context) (*worker, error) {
 		go w.accept(listener, greetings)
 	}
 	cmd := exec.Command(t.program, process.FillIn(t.Command[1:], "{port}", port, "{token}", w.token)...) //nolint:noctx // the tree is killed by Stop
-	cmd.Dir, cmd.Stderr = t.Dir, w.log
+	cmd.Dir, cmd.Stderr = t.Dir, w.stderr.File
 	cmd.Env = append(append(cmd.Environ(), private.Variables(t.Env)...), "COMPATCHECK_TOKEN="+w.token, "COMPATCHECK_PORT="+port)
 	if w.Piped, err = process.StartPiped(cmd); err != nil {
 		w.disconnect()
+		w.closeTap()
 		private.Discard()
 		return nil, t.cannotStart(process.ExplainStart(t.program, err))
 	}
-	go func() {
-		streams := link{bufio.NewReaderSize(w.Out, readBuffer), w.In, "standard streams"}
-		if hello, err := readMessage(streams.from, w.marker(), &w.log.output); !errors.Is(err, io.EOF) {
-			offer(greetings, greeting{hello, err, streams})
-		}
-	}()
+	go w.readStdout(greetings)
 	if err := w.awaitGreeting(ctx, greetings, t.Startup); err != nil {
 		w.Stop()
 		return nil, cmp.Or(ctx.Err(), t.cannotStart(w.withOutput(err)))
@@ -70,6 +74,27 @@ func (t *Target) start(ctx context.Context) (*worker, error) {
 	w.home.Started()
 	w.highWater = w.HighWater()
 	return w, nil
+}
+
+const (
+	overStreams = "standard streams"
+	overTCP     = "loopback TCP"
+)
+
+// readStdout stops at the game's first message. For a game that answers over TCP, there are none but those of [worker.drain].
+func (w *worker) readStdout(greetings chan<- greeting) {
+	streams := link{bufio.NewReaderSize(w.Out, readBuffer), w.In, overStreams}
+	for {
+		first, err := readMessage(streams.from, w.marker(), w.stdout)
+		if err == nil && first.verb == verbDrain {
+			offer(w.stdoutDrained, struct{}{})
+			continue
+		}
+		if !errors.Is(err, io.EOF) {
+			offer(greetings, greeting{first, err, streams})
+		}
+		return
+	}
 }
 
 // offer drops a value that the channel has no room for.
@@ -95,7 +120,7 @@ func (w *worker) accept(listener net.Listener, greetings chan<- greeting) {
 				return
 			}
 			hello, err := readMessage(from, w.marker(), io.Discard)
-			offer(greetings, greeting{hello, err, link{from, conn, "loopback TCP"}})
+			offer(greetings, greeting{hello, err, link{from, conn, overTCP}})
 		}()
 	}
 }
@@ -104,6 +129,9 @@ func (w *worker) awaitGreeting(ctx context.Context, greetings <-chan greeting, a
 	select {
 	case g := <-greetings:
 		w.link = g.link
+		if w.transport == overStreams {
+			_ = w.ChildOut.Close()
+		}
 		if g.err != nil {
 			return g.err
 		}
@@ -113,7 +141,7 @@ func (w *worker) awaitGreeting(ctx context.Context, greetings <-chan greeting, a
 		}
 		return err
 	case <-w.Ended:
-		time.Sleep(lastWords)
+		w.drain()
 		return fmt.Errorf("it ended without saying hello (%s); the adapter's serve function has to be called, and must not return", w.Ending())
 	case <-time.After(allowance):
 		return fmt.Errorf("it did not say hello within %s; if it is only slow, raise target.startup, and otherwise check that it reaches the adapter's serve function and flushes what it writes", allowance)

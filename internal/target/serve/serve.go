@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
@@ -31,6 +32,8 @@ type Options struct {
 	Env []string
 	// RealHome gives the game the user's home folder, in place of a private one for each process.
 	RealHome bool
+	// Faults are texts that make a request count as crashed if the game prints them, and does not refuse it.
+	Faults []string
 	// Timeout is for one small message, and Startup for the hello.
 	Timeout, Startup time.Duration
 	// Memory is the most bytes that the game and its children may hold; for zero see [process.Budget].
@@ -85,7 +88,7 @@ func (t *Target) Close() error {
 // Run carries out a request.
 func (t *Target) Run(ctx context.Context, request target.Request) (outcome target.Outcome, err error) {
 	err = t.pool.With(ctx, request.Fresh, func(w *worker) (err error) {
-		c := &conversation{Target: t, ctx: ctx, worker: w, mayAdd: request.Memory}
+		c := &conversation{Target: t, ctx: ctx, worker: w, mayAdd: request.Memory, wantsLog: request.Log}
 		switch {
 		case request.Script != nil:
 			outcome, err = c.play(request.Script)
@@ -95,6 +98,7 @@ func (t *Target) Run(ctx context.Context, request target.Request) (outcome targe
 			outcome, err = c.resaveAfter(request.Before, request.Save)
 		}
 		outcome.Canaries = c.canaries
+		outcome.Output = cmp.Or(outcome.Output, process.Bounded(c.log))
 		return err
 	})
 	return outcome, err
@@ -107,6 +111,8 @@ type conversation struct {
 	worker   *worker
 	canaries int
 	mayAdd   int64 // bytes of memory for one message, or 0 for any number
+	wantsLog bool
+	log      string
 }
 
 func (c *conversation) ask(request *message) (answer, error) {
@@ -116,7 +122,7 @@ func (c *conversation) ask(request *message) (answer, error) {
 	}
 	budget := process.Budget(c.Memory, request.size())
 	stopWatching := c.worker.Watch(budget)
-	a, err := c.worker.ask(c.ctx, request, c.Timeout)
+	a, err := c.askAndListen(request)
 	switch peak := stopWatching(); {
 	case err != nil:
 		return a, err
@@ -126,6 +132,33 @@ func (c *conversation) ask(request *message) (answer, error) {
 		a = c.exhausted(c.mayAdd)
 	}
 	c.canaries += a.number("canaries")
+	return a, nil
+}
+
+// askAndListen also reads what the game prints or reports to its log meanwhile, if anything asks for that.
+func (c *conversation) askAndListen(request *message) (answer, error) {
+	w := c.worker
+	if !c.wantsLog && !w.faults.AreNamed() {
+		return w.ask(c.ctx, request, c.Timeout)
+	}
+	w.drain()
+	a, err := w.ask(c.ctx, request, c.Timeout)
+	if err != nil || a.status != target.Loaded {
+		return a, err
+	}
+	var reported string
+	for _, event := range a.texts("event") {
+		if line, isLog := strings.CutPrefix(event, string(target.PhaseLog)+" "); isLog {
+			w.faults.Note(line)
+			reported += line + "\n"
+		}
+	}
+	if fault := w.drain(); fault != "" {
+		a.status, a.reason, a.output = target.Crashed, target.LoggedFault(fault), w.log.String()
+	}
+	if c.wantsLog {
+		c.log += reported + w.log.String()
+	}
 	return a, nil
 }
 

@@ -16,12 +16,8 @@ import (
 	"github.com/compatcheck/compatcheck/internal/target/process"
 )
 
-const (
-	// grace is how long a game that has closed its end has to finish dying.
-	grace = 2 * time.Second
-	// lastWords is how long what it printed has to arrive.
-	lastWords = 50 * time.Millisecond
-)
+// grace is how long a game that has closed its end has to finish dying.
+const grace = 2 * time.Second
 
 // A worker is our end of one game process.
 type worker struct {
@@ -33,6 +29,14 @@ type worker struct {
 	log    *log
 	buffer []byte
 	broken bool
+
+	// faults are the user's. The adapter's own are the log's.
+	faults        *process.Faults
+	stderr        *process.Tap
+	closeTap      func()
+	stdout        io.Writer
+	stdoutDrained chan struct{}
+
 	// highWater gauges the memory of the processes that there were at the hello.
 	highWater func() int64
 	// connected ends when the worker is stopped, which closes the game's connections.
@@ -52,8 +56,24 @@ func (w *worker) Reset() error { return w.home.Reset() }
 // Stop ends the game's whole process tree, and removes its home.
 func (w *worker) Stop() {
 	w.Piped.Stop()
+	w.stderr.Drain()
+	w.closeTap()
 	w.disconnect()
 	w.home.Discard()
+}
+
+// verbDrain is a message that compatcheck sends itself, down the game's standard output.
+const verbDrain = "drain"
+
+// drain waits for all that the game has printed, and returns its first line that the user has said means a fault.
+func (w *worker) drain() (fault string) {
+	if _, err := w.ChildOut.WriteString(w.marker() + verbDrain + "\n"); err == nil {
+		select {
+		case <-w.stdoutDrained:
+		case <-time.After(grace):
+		}
+	}
+	return w.home.Hide(w.stderr.Drain())
 }
 
 // An answer is how a game met one message.
@@ -98,7 +118,7 @@ func (w *worker) exchange(request *message) (*message, error) {
 	if _, err := w.to.Write(w.buffer); err != nil {
 		return nil, err
 	}
-	return readMessage(w.from, w.marker(), &w.log.output)
+	return readMessage(w.from, w.marker(), w.stdout)
 }
 
 func (w *worker) interpret(request, reply *message) (answer, error) {
@@ -116,6 +136,7 @@ func (w *worker) interpret(request, reply *message) (answer, error) {
 		}
 	}
 	if a.status != target.Loaded {
+		w.stderr.Drain()
 		a.output = cmp.Or(process.Bounded(w.home.Hide(reply.text("trace"))), w.log.String())
 	}
 	return a, nil
@@ -125,13 +146,13 @@ func (w *worker) death(readError error) answer {
 	how, ended := "the game closed its connection", false
 	select {
 	case <-w.Ended:
-		time.Sleep(lastWords)
 		how, ended = "the process ended: "+w.Ending(), true
 	case <-time.After(grace):
 	}
 	if errors.Is(readError, io.ErrUnexpectedEOF) {
 		how += ", in the middle of its reply"
 	}
+	w.drain()
 	printed := w.log.String()
 	how = process.WithCause(how, process.Cause(printed))
 	return answer{message: &message{}, status: target.Crashed, reason: how, output: printed, ended: ended}

@@ -19,7 +19,7 @@ import (
 
 // Version is the text of a worker's [Ready] message. Any change to what crosses the pipe needs a new one.
 // No other version is spoken, but Ready must stay readable by all, so that they can tell.
-const Version = "2"
+const Version = "3"
 
 // Variable is set in a worker's environment, to the word of its [Marker].
 const Variable = "COMPATCHECK_WORKER"
@@ -34,20 +34,20 @@ type Kind int
 const (
 	AskIntroduction Kind = iota // replied to with an Introduction in data
 	AskDescription              // replied to with a Description in data, and its samples in value
-	AskSave                     // value is the state; the reply's is true if that has hidden fields
+	AskSave                     // value is the state, unless text numbers one of the game's own; the reply's is true if that has hidden fields or links
 	AskSaveAndLoad              // as AskSave, but the reply is a Saved message; the last has the loaded state, unless it is the same
 	AskResave                   // save is the one to load
 	AskResaveAfter              // and before is one to go through first
 	AskMarshal                  // value has the schema in text
 	AskEquivalent               // value is a list of two states
-	AskLosses                   // value is the state; replied to with its unsaved fields in data
+	AskLosses                   // names a state as AskSave does; replied to with its unsaved fields in data
 	AskDecode                   // data is for Game.Decode
 	AskEncode                   // data is for Game.Encode
 	AskAbilities                // replied to with them in data
-	AskPlay                     // data is a script; the last reply's value, if it has one, is the fate of the slot
+	AskPlay                     // data is a script, and a true value has the marker printed after each step's log; the last reply's value, if it has one, is the fate of the slot
 
 	Ready
-	Saving  // not the last reply: the load is over, and value is its state
+	Saving  // not the last reply: value is the state that was loaded, or the one to be saved if that is not the request's
 	Saved   // not the last reply: what AskSave would have ended with
 	Stepped // not the last reply: data is the result of a script's step
 	Done
@@ -56,6 +56,9 @@ const (
 	Recovered
 	Crashed
 	Hung
+	Impossible // the game has no such state
+
+	AskLinks // replied to with those of the usable states in data. It comes last, as Ready must keep its number
 )
 
 // A Message is a request or a reply.
@@ -64,7 +67,7 @@ type Message struct {
 	Allowance    time.Duration
 	Memory       int64  // the most that a request may add, or 0 for the default; in a reply, the limit that was passed
 	InJSON       bool   // saves pass through Game.Decode and Game.Encode
-	Rules        string // gotypes.Rules as JSON
+	Rules        string // a Setup as JSON, or "" for those of the request before
 	Text         string
 	Data         []byte
 	Save, Before formats.Save
@@ -120,13 +123,34 @@ type Introduction struct {
 	Format     string
 	HasOptions bool
 	Folder     bool
-	Converts   bool           // it has Decode and Encode
-	Marshal    *gotypes.Rules // nil if the game has no generic encoder
+	// OwnStates counts the states that the game makes, of which the first are its Examples.
+	OwnStates, Examples int
+	DrawsStates         bool           // it has a generator for the saved type
+	IsPrivate           bool           // see [gotypes.IsPrivate]
+	Converts            bool           // it has Decode and Encode
+	Marshal             *gotypes.Rules // nil if the game has no generic encoder
+}
+
+// A Setup is all that a worker is told of how to see its game.
+type Setup struct {
+	gotypes.Rules
+	Own gotypes.Own
+	// Usable lists the game's own states that it can save.
+	Usable []OwnState
+	// SavesOnly means that no oracle is shown a state, so that the worker has to compare all of one.
+	SavesOnly bool
+}
+
+// An OwnState names one as a [target.Request] does.
+type OwnState struct {
+	Own  int
+	Save formats.Save
 }
 
 // A Description is the game's type as one encoder's rules see it.
 type Description struct {
 	Schema     string
+	ShowsLinks bool
 	Stamps     []string
 	Notes      []string
 	Positions  map[string]schema.Position

@@ -46,8 +46,8 @@ func (m *exampleMaker) value(t *schema.Type) schema.Value {
 		return t.Const
 	case len(m.samples[t.Name]) > 0:
 		return pick(m, m.samples[t.Name])
-	case len(t.Values)+len(t.Seen) > 0:
-		return pick(m, slices.Concat(t.Values, t.Seen))
+	case len(t.Values)+len(t.Usual()) > 0:
+		return pick(m, slices.Concat(t.Values, t.Usual()))
 	case slices.Contains(m.outer, t) || m.budget < 0:
 		return t.Zero()
 	}
@@ -177,6 +177,9 @@ func (v *View) saveExamples(ctx context.Context) ([]exampleSave, error) {
 			return nil, err
 		}
 		reason = outcome.Reason
+		if outcome.State.Exists() {
+			state = outcome.State // with its links
+		}
 		switch {
 		case outcome.Status == target.Hung:
 			examples = 0

@@ -25,21 +25,34 @@ type Workers interface {
 	Exchange(ctx context.Context, v *View, request target.Request) (outcome target.Outcome, hides bool, err error)
 }
 
+// Given is what is known of a game from outside it.
+type Given struct {
+	// Stored holds a few real saves.
+	Stored []formats.Save
+	// IsLent means that the test is a later commit's, whose Version may not be this one's. Version is that, if it is known.
+	IsLent  bool
+	Version string
+}
+
 // A learner is one study in progress.
 type learner struct {
-	workers    Workers
+	workers Workers
+	Given
+	// setup holds what the game's own states have shown, and ownSaves what it wrote for each that is usable.
+	setup      protocol.Setup
+	ownSaves   []formats.Save
 	intro      protocol.Introduction
 	skipsProof bool
 }
 
 // Learn studies a game. Every call of Save and Load is an ordinary request, so a game that crashes here is still run, and reported.
-func Learn(ctx context.Context, workers Workers) (*View, error) {
-	return (&learner{workers: workers}).learn(ctx)
+func Learn(ctx context.Context, workers Workers, given Given) (*View, error) {
+	return (&learner{workers: workers, Given: given}).learn(ctx)
 }
 
 // Guess is [Learn] without the proof that the game loads what the format writes.
-func Guess(ctx context.Context, workers Workers) (*View, error) {
-	return (&learner{workers: workers, skipsProof: true}).learn(ctx)
+func Guess(ctx context.Context, workers Workers, given Given) (*View, error) {
+	return (&learner{workers: workers, Given: given, skipsProof: true}).learn(ctx)
 }
 
 func (l *learner) learn(ctx context.Context) (*View, error) {
@@ -48,6 +61,11 @@ func (l *learner) learn(ctx context.Context) (*View, error) {
 		return nil, err
 	}
 	if err := json.Unmarshal(reply.Data, &l.intro); err != nil {
+		return nil, err
+	}
+	l.intro.Version = cmp.Or(l.Version, l.intro.Version)
+	l.setup.Private = l.intro.IsPrivate
+	if err := l.learnOwnStates(ctx); err != nil {
 		return nil, err
 	}
 	frames, err := l.likelyFrames(ctx)
@@ -63,6 +81,12 @@ func (l *learner) learn(ctx context.Context) (*View, error) {
 	}
 	if err := v.finish(); err != nil {
 		return nil, err
+	}
+	if l.IsLent && l.Version == "" && v.stampField != nil {
+		v.Version = v.stampField.Type.Const.Key() // what Save writes, if it writes any
+	}
+	if v, err = l.settleOwnStates(ctx, v); err != nil || v.SavesOnly {
+		return v, err
 	}
 	return v, v.findMirrors(ctx)
 }
@@ -97,6 +121,9 @@ func (v *View) finish() error {
 
 // likelyFrames saves something and looks at it.
 func (l *learner) likelyFrames(ctx context.Context) ([]frame, error) {
+	if l.setup.Private && l.intro.Format != binaryName {
+		return []frame{{format: opaqueName}}, nil // no encoder sees its fields
+	}
 	if l.intro.Format != "" {
 		format, err := formats.Parse(l.intro.Format)
 		if err != nil {
@@ -125,12 +152,16 @@ func (l *learner) likelyFrames(ctx context.Context) ([]frame, error) {
 	return l.framesFor(saved.Data())
 }
 
+func (l *learner) likelyRules() []gotypes.Rules {
+	own := cmp.Or(l.intro.Marshal, &gotypes.Rules{Encoder: gotypes.Unknown})
+	return []gotypes.Rules{*own, {Encoder: gotypes.JSON}, {Encoder: gotypes.Gob}}
+}
+
 // anySave tries the rules of each encoder in turn, and at last Go's zero value. The save is nil if Save takes nothing.
 func (l *learner) anySave(ctx context.Context) (*View, formats.Save, error) {
 	var described *View
 	var firstErr error
-	own := cmp.Or(l.intro.Marshal, &gotypes.Rules{Encoder: gotypes.Unknown})
-	for _, rules := range []gotypes.Rules{*own, {Encoder: gotypes.JSON}, {Encoder: gotypes.Gob}} {
+	for _, rules := range l.likelyRules() {
 		v, err := l.describeUnder(ctx, rules)
 		if err != nil {
 			firstErr = cmp.Or(firstErr, err)
@@ -145,12 +176,20 @@ func (l *learner) anySave(ctx context.Context) (*View, formats.Save, error) {
 	if described == nil {
 		return nil, nil, firstErr
 	}
+	if l.ownSaves != nil && !l.intro.Converts {
+		return described, l.ownSaves[0], nil
+	}
 	outcome, err := described.run(ctx, target.Request{State: schema.Null()})
 	return described, outcome.Saved, err
 }
 
 func (l *learner) framesFor(saved []byte) ([]frame, error) {
 	frames := framesOf(saved)
+	for i, f := range frames {
+		if encoders[innermostName(cmp.Or(f.payload, f.format))] == "" {
+			frames[i] = frame{format: opaqueName} // an engine's format, which no Go encoder writes from the types
+		}
+	}
 	found, stated := frames[0].format, l.intro.Format
 	if l.intro.Marshal != nil {
 		custom := frame{format: customName}
@@ -227,6 +266,9 @@ func (l *learner) fit(ctx context.Context, f frame, keepAll bool) (*View, error)
 	}
 	switch innermostName(f.format) {
 	case opaqueName:
+		if l.setup.Private {
+			return v, mismatch("the saved type has only unexported fields")
+		}
 		if v.InJSON {
 			return v, mismatch("Game.Decode does not return a JSON object")
 		}

@@ -37,10 +37,19 @@ type View struct {
 	HasOptions bool
 	// Mirrors means that Save fills saved fields from hidden ones.
 	Mirrors bool
+	// OwnStates, OwnOnly and SaveAdvice are those of [target.Abilities].
+	OwnStates  int
+	OwnOnly    bool
+	SaveAdvice string
+	// SavesOnly means that the game is known by its saves, such as OwnSaves, and that Schema is only for its workers.
+	SavesOnly bool
+	OwnSaves  []formats.Save
 
-	workers  Workers
-	gobNames map[string]string
-	frame    frame
+	setup      protocol.Setup
+	showsLinks bool
+	workers    Workers
+	gobNames   map[string]string
+	frame      frame
 
 	stampField  *schema.Field
 	stampTagged bool
@@ -95,11 +104,14 @@ func (v *View) Complete(state schema.Value) schema.Value {
 
 // describeUnder has a worker describe the game's type under the rules.
 func (l *learner) describeUnder(ctx context.Context, rules gotypes.Rules) (*View, error) {
-	encoded, err := json.Marshal(rules)
-	if err != nil {
-		return nil, err
+	v := &View{
+		Version: l.intro.Version, HasOptions: l.intro.HasOptions, InJSON: l.intro.Converts,
+		Samples: map[string][]schema.Value{}, workers: l.workers, setup: l.setup,
 	}
-	reply, err := l.workers.Query(ctx, &protocol.Message{Kind: protocol.AskDescription, Rules: string(encoded)})
+	rules.Private = l.setup.Private
+	v.setup.Rules = rules
+	v.encodeSetup()
+	reply, err := l.workers.Query(ctx, &protocol.Message{Kind: protocol.AskDescription, Rules: v.Rules})
 	if err != nil {
 		return nil, err
 	}
@@ -107,10 +119,7 @@ func (l *learner) describeUnder(ctx context.Context, rules gotypes.Rules) (*View
 	if err := json.Unmarshal(reply.Data, &p); err != nil {
 		return nil, err
 	}
-	v := &View{
-		Version: l.intro.Version, HasOptions: l.intro.HasOptions, InJSON: l.intro.Converts, Rules: string(encoded),
-		Notes: p.Notes, Samples: map[string][]schema.Value{}, workers: l.workers, gobNames: p.GobNames,
-	}
+	v.Notes, v.gobNames, v.showsLinks = p.Notes, p.GobNames, p.ShowsLinks
 	if v.Schema, err = schema.Parse(schemaName, []byte(p.Schema)); err != nil {
 		return nil, atGoField(p, err)
 	}
@@ -121,6 +130,7 @@ func (l *learner) describeUnder(ctx context.Context, rules gotypes.Rules) (*View
 	for _, m := range reply.Value.Members() {
 		v.Samples[m.Key] = m.Value.Items()
 	}
+	v.noteDraws()
 	v.separateRoot()
 	v.findStamps(p.Stamps, l.intro.Version)
 	return v, nil

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/target"
@@ -21,6 +22,8 @@ func (s *server) introduce() (*protocol.Message, error) {
 		return nil, err
 	}
 	intro := protocol.Introduction{Version: labelOf(s.game.Version), Format: s.game.Format, Folder: folder, HasOptions: len(s.game.Options) > 0}
+	intro.OwnStates, intro.Examples, intro.IsPrivate = len(s.game.ownStates()), len(s.game.Examples), gotypes.IsPrivate(s.game.Type)
+	intro.DrawsStates = s.game.Generators[s.game.Type] != nil || (s.game.Type.Kind() == reflect.Pointer && s.game.Generators[s.game.Type.Elem()] != nil)
 	intro.Converts = s.game.Decode != nil
 	if intro.Converts {
 		intro.Format = "" // the study sees only JSON
@@ -50,22 +53,29 @@ func labelOf(version any) string {
 
 // follow makes the model of the game's type under the rules, unless it is already so.
 func (s *server) follow(encodedRules string) error {
-	if encodedRules == s.rules {
+	if encodedRules == "" || encodedRules == s.rules {
 		return nil
 	}
-	var rules gotypes.Rules
-	if err := json.Unmarshal([]byte(encodedRules), &rules); err != nil {
+	var setup protocol.Setup
+	if err := json.Unmarshal([]byte(encodedRules), &setup); err != nil {
 		return err
 	}
-	model, err := gotypes.Describe(gotypes.Source{Type: s.game.Type, Types: s.game.Types, Generators: s.game.Generators}, rules)
-	if err == nil {
-		s.rules, s.model = encodedRules, model
+	model, err := gotypes.Describe(s.game.source(setup.Own), setup.Rules)
+	if err != nil {
+		return err
 	}
-	return err
+	s.rules, s.setup, s.model, s.hasDonors = encodedRules, setup, model, false
+	return nil
 }
 
-func (s *server) describe() (*protocol.Message, error) {
-	samples, err := s.model.Samples()
+func (s *server) describe(allowance time.Duration) (*protocol.Message, error) {
+	source := s.game.source(s.setup.Own)
+	source.Constants = s.game.Constants
+	model, err := gotypes.Describe(source, s.setup.Rules)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := model.Samples(allowance, s.drawn)
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +84,8 @@ func (s *server) describe() (*protocol.Message, error) {
 		byName = append(byName, schema.Member{Key: name, Value: schema.List(values...)})
 	}
 	data, err := json.Marshal(protocol.Description{
-		Schema: string(s.model.Schema.Marshal()), Stamps: s.model.Stamps, Notes: s.model.Notes,
-		Positions: s.model.Positions(), GobNames: gotypes.GobNames(s.game.Types), Identities: s.game.Identities,
+		Schema: string(model.Schema.Marshal()), ShowsLinks: model.ShowsLinks(), Stamps: model.Stamps, Notes: model.Notes,
+		Positions: model.Positions(), GobNames: gotypes.GobNames(s.game.Types), Identities: s.game.Identities,
 	})
 	return &protocol.Message{Kind: protocol.Done, Data: data, Value: schema.Object(byName...)}, err
 }
@@ -108,21 +118,6 @@ func (s *server) same(a, b reflect.Value) bool {
 	return gotypes.Equal(s.asGameType(a), s.asGameType(b), s.game.Options)
 }
 
-func (s *server) losses(state schema.Value) (*protocol.Message, error) {
-	cycle := gotypes.Cycle{Reload: func(live reflect.Value) (reflect.Value, error) {
-		save, err := s.game.Write(s.asGameType(live))
-		if err != nil {
-			return reflect.Value{}, err
-		}
-		loaded, err := s.game.Read(save)
-		return reflect.ValueOf(loaded), err
-	}}
-	if len(s.game.Options) > 0 {
-		cycle.Same = s.same
-	}
-	return done(json.Marshal(s.model.Losses(state, cycle)))
-}
-
 func convertWith(convert func([]byte) ([]byte, error), data []byte) (*protocol.Message, error) {
 	if convert == nil {
 		return nil, errors.New("this version was frozen with it, and the game no longer gives it")
@@ -131,14 +126,21 @@ func convertWith(convert func([]byte) ([]byte, error), data []byte) (*protocol.M
 }
 
 func (s *server) saveState(request *protocol.Message) *protocol.Message {
-	state, err := s.model.ToGo(request.Value)
-	if err != nil {
+	state, err := s.stateFor(request)
+	switch {
+	case errors.Is(err, gotypes.ErrImpossible):
+		return &protocol.Message{Kind: protocol.Impossible, Text: err.Error()}
+	case err != nil:
 		return &protocol.Message{Kind: protocol.Refused, Text: "the game's types cannot read this state: " + err.Error()}
 	}
-	if request.Kind == protocol.AskSave {
+	isOwn := request.Text != ""
+	if s.model.HasLinks() || isOwn {
+		request.Value = s.model.FromGo(state)
+		s.send(&protocol.Message{Kind: protocol.Saving, Value: request.Value})
+	} else if request.Kind == protocol.AskSave {
 		s.send(&protocol.Message{Kind: protocol.Saving})
 	}
-	hides := s.model.Hides(state)
+	hides := isOwn || s.model.HasLinks() || s.model.Hides(state)
 	reply := s.save(request, s.asGameType(state))
 	reply.Value = schema.Bool(hides)
 	return reply

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/google/go-cmp/cmp"
@@ -16,6 +17,8 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/protocol"
+	"github.com/compatcheck/compatcheck/internal/target/gotypes"
+	"github.com/compatcheck/compatcheck/internal/target/gotypes/constants"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -34,6 +37,9 @@ type Game struct {
 	// Types holds an example of each type that an interface may hold, by its tag or gob name.
 	Types      map[string]any
 	Generators map[reflect.Type]gopter.Gen
+	Examples   []func() any
+	// Constants, if set, gives those of a named type.
+	Constants func(reflect.Type) (_ constants.Set, found bool)
 	// Marshal is the generic encoder that Save uses, such as cbor.Marshal, if it is not JSON or gob.
 	Marshal func(any) ([]byte, error)
 	// Decode and Encode turn a save into JSON and back, for a format of the game's own.
@@ -44,6 +50,10 @@ type Game struct {
 	// Start begins a new game. It and Canary may be left out.
 	Start  func() Live
 	Canary Canary
+}
+
+func (g Game) source(own gotypes.Own) gotypes.Source {
+	return gotypes.Source{Type: g.Type, Types: g.Types, Generators: g.Generators, Own: own}
 }
 
 // IsWorker reports whether this process was started to call [Serve].
@@ -74,7 +84,10 @@ func (g Game) Write(state any) (formats.Save, error) {
 		data, err := g.Save(state)
 		return formats.SingleFile(data), err
 	}
-	byName, err := g.SaveFiles(state)
+	return folderOf(g.SaveFiles(state))
+}
+
+func folderOf(byName map[string][]byte, err error) (formats.Save, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +96,7 @@ func (g Game) Write(state any) (formats.Save, error) {
 		if !fs.ValidPath(name) || name == "." || strings.ContainsAny(name, "\\\x00") {
 			return nil, fmt.Errorf("SaveFiles returns %q, which is not a path with slashes inside the save's folder", name)
 		}
-		files = append(files, formats.File{Name: name, Data: data})
+		files = append(files, formats.File{Name: name, Data: slices.Clone(data)})
 	}
 	return formats.Folder(files...), nil
 }
@@ -96,18 +109,39 @@ func (g Game) Read(save formats.Save) (any, error) {
 		}
 		return g.Load(save.Data())
 	}
+	return g.LoadFiles(filesOf(save))
+}
+
+func filesOf(save formats.Save) map[string][]byte {
 	byName := map[string][]byte{}
 	for _, file := range save.Files() {
 		byName[file.Name] = file.Data
 	}
-	return g.LoadFiles(byName)
+	return byName
+}
+
+func (l Live) write() (formats.Save, error) {
+	if l.SaveFiles != nil {
+		return folderOf(l.SaveFiles())
+	}
+	data, err := l.Save()
+	return formats.SingleFile(append([]byte{}, data...)), err // the game may use its buffer again
+}
+
+func (l Live) read(save formats.Save) error {
+	if l.LoadFiles != nil {
+		return l.LoadFiles(filesOf(save))
+	}
+	return l.Load(save.Data())
 }
 
 // Live is one running game, as harness.Live documents it.
 type Live struct {
-	State func() any
-	Save  func() ([]byte, error)
-	Load  func([]byte) error
+	State     func() any
+	Save      func() ([]byte, error)
+	Load      func([]byte) error
+	SaveFiles func() (map[string][]byte, error)
+	LoadFiles func(map[string][]byte) error
 
 	Actions map[string]func(which, amount int)
 	Objects func() []Object

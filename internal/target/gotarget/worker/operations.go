@@ -36,13 +36,17 @@ func (p *player) perform(s target.Step, r *target.Result) error {
 	case target.OpAct:
 		p.live.Actions[s.Name](s.Which, s.Amount)
 	case target.OpLoad:
-		err := p.live.Load(s.Save.Data())
+		err := p.live.read(s.Save)
 		if err == nil && p.live.Losses != nil {
 			r.Losses = p.live.Losses()
 		}
 		return err
 	case target.OpSave:
-		return keepSave(p.live.Save, r)
+		save, err := p.live.write()
+		if err == nil {
+			r.Saved = save
+		}
+		return err
 	case target.OpSaveChanges:
 		return keepSave(p.live.SaveChanges, r)
 	case target.OpMark:
@@ -84,7 +88,7 @@ func (p *player) perform(s target.Step, r *target.Result) error {
 
 // declareAbilities starts a game to see what it can do.
 func (s *server) declareAbilities() (*protocol.Message, error) {
-	a := target.Abilities{State: true, LongLived: true, Canary: s.game.Canary.Names}
+	a := target.Abilities{State: true, ShowsHidden: true, LongLived: true, Canary: s.game.Canary.Names}
 	if canary := s.game.Canary; (canary.Built == nil) != (len(canary.Names) == 0) {
 		return nil, errors.New("the Game's Canary needs both Names and Built")
 	}
@@ -99,10 +103,12 @@ func (s *server) declareAbilities() (*protocol.Message, error) {
 func addLiveAbilities(a *target.Abilities, game Game) error {
 	live := game.Start()
 	switch {
-	case game.SaveFiles != nil:
-		return errors.New("the Game cannot have both Start and SaveFiles: a running game saves to one file")
-	case live.State == nil || live.Save == nil || live.Load == nil:
-		return errors.New("what Game.Start returns needs a State, a Save and a Load function")
+	case game.SaveFiles != nil && (live.SaveFiles == nil || live.LoadFiles == nil):
+		return errors.New("the Game has SaveFiles, so what Game.Start returns needs a SaveFiles and a LoadFiles function")
+	case game.SaveFiles != nil && (live.SaveChanges != nil || live.BeginSave != nil || live.Prescan != nil):
+		return errors.New("SaveChanges, BeginSave and Prescan are for a save of one file, and the Game has SaveFiles")
+	case game.SaveFiles == nil && (live.Save == nil || live.Load == nil || live.SaveFiles != nil || live.LoadFiles != nil):
+		return errors.New("what Game.Start returns needs a Save and a Load function, as the Game has")
 	case (live.SaveTo == nil) != (live.LoadFrom == nil):
 		return errors.New("what Game.Start returns needs both a SaveTo and a LoadFrom function, or neither")
 	}

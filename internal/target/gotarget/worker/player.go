@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"reflect"
 	"regexp"
 	"runtime"
@@ -36,6 +37,9 @@ type player struct {
 	waiting   <-chan struct{}
 }
 
+// standardError is the process's own, whatever the game puts in os.Stderr.
+var standardError = os.Stderr
+
 // play sends each step's result as it comes, so that a crash loses none.
 func (s *server) play(request *protocol.Message) (*protocol.Message, error) {
 	steps, err := protocol.Decode[[]target.Step](request.Data)
@@ -58,6 +62,9 @@ func (s *server) play(request *protocol.Message) (*protocol.Message, error) {
 			return failure, nil
 		}
 		s.guard.begin(request)
+		if request.Value.Bool() {
+			_, _ = standardError.WriteString(s.marker)
+		}
 		s.send(&protocol.Message{Kind: protocol.Stepped, Data: protocol.Encode(*result)})
 	}
 	return &protocol.Message{Kind: protocol.Done, Value: schema.Int(int64(p.input))}, nil
@@ -152,10 +159,21 @@ func (p *player) do(step target.Step, result *target.Result) error {
 	return nil
 }
 
-func (p *player) state() schema.Value { return p.model.FromGo(reflect.ValueOf(p.live.State())) }
+// state is the zero Value for a game that does not show it.
+func (p *player) state() schema.Value {
+	if p.live.State == nil {
+		return schema.Value{}
+	}
+	return p.model.FromGo(reflect.ValueOf(p.live.State()))
+}
 
 func (p *player) look(r *target.Result) {
 	r.State = p.state()
+	if p.live.State == nil {
+		if state, err := p.game.stateOf(p.live); err == nil { // the round trip reports a save that does not load
+			r.State = p.model.FromGo(reflect.ValueOf(state))
+		}
+	}
 	if p.live.Objects == nil {
 		return
 	}

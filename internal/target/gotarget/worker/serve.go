@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"flag"
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -32,18 +34,30 @@ type server struct {
 	buffer  []byte
 
 	rules      string
+	setup      protocol.Setup
 	model      *gotypes.Model
+	hasDonors  bool
+	drawn      map[reflect.Type][]reflect.Value // from the game's generators, for its descriptions
 	rebuilders map[string]*gotypes.Rebuilder
 }
 
 func newServer(game Game, word string, out io.Writer) *server {
-	s := &server{game: game, marker: protocol.Marker(word), out: out, rebuilders: map[string]*gotypes.Rebuilder{}}
+	s := &server{game: game, marker: protocol.Marker(word), out: out, rebuilders: map[string]*gotypes.Rebuilder{}, drawn: map[reflect.Type][]reflect.Value{}}
 	debug.SetMaxStack(maxStack)
 	go s.watch()
 	return s
 }
 
-// Serve answers requests for the game until the parent process goes. It never returns.
+// CoverDir returns where a test binary that was built with -cover writes its counters as it ends, or "".
+func CoverDir() string {
+	if option := flag.Lookup("test.gocoverdir"); option != nil {
+		return option.Value.String()
+	}
+	return ""
+}
+
+// Serve answers requests for the game until the parent process goes.
+// It returns only if there is a [CoverDir], and the test must then end.
 func Serve(game Game) {
 	s := newServer(game, os.Getenv(protocol.Variable), os.Stdout)
 	requests := make(chan *protocol.Message)
@@ -63,7 +77,9 @@ func Serve(game Game) {
 		if request.Memory > 0 && request.Memory < 8*headroom.Size {
 			collectOften() // under so low a cap, uncollected garbage could pass for a runaway
 		}
-		s.serve(request)
+		if survived := s.serve(request); !survived {
+			return
+		}
 	}
 }
 
@@ -71,6 +87,10 @@ func Serve(game Game) {
 func (s *server) listen(in io.Reader, requests chan<- *protocol.Message) {
 	for from := bufio.NewReader(in); ; {
 		request, err := protocol.Read(from, s.marker, io.Discard)
+		if err != nil && CoverDir() != "" {
+			close(requests)
+			time.Sleep(time.Second) // for the test to end, unless the game is stuck
+		}
 		if err != nil {
 			exit()
 		}
@@ -90,8 +110,8 @@ func (s *server) send(m *protocol.Message) {
 	}
 }
 
-// serve ends the process after a panic, which may have left a lock held or a global half written.
-func (s *server) serve(request *protocol.Message) {
+// serve ends the worker after a panic, which may have left a lock held or a global half written.
+func (s *server) serve(request *protocol.Message) (survived bool) {
 	var reply *protocol.Message
 	defer func() {
 		if reply != nil {
@@ -104,12 +124,15 @@ func (s *server) serve(request *protocol.Message) {
 			crash.Text = "the game ended its goroutine, as runtime.Goexit and t.Fatal do"
 		}
 		s.send(crash)
-		exit()
+		if CoverDir() == "" {
+			exit()
+		}
 	}()
 	s.guard.begin(request)
 	answer := s.reply(request)
 	reply = cmp.Or(s.guard.checkMemory(), answer)
 	s.guard.end()
+	return true
 }
 
 // panicked must be called while the stack is still that of the panic.
@@ -134,13 +157,15 @@ func (s *server) answer(request *protocol.Message) (*protocol.Message, error) {
 	}
 	switch request.Kind {
 	case protocol.AskDescription:
-		return s.describe()
+		return s.describe(request.Allowance)
+	case protocol.AskLinks:
+		return s.links()
 	case protocol.AskMarshal:
 		return s.marshal(request)
 	case protocol.AskEquivalent:
 		return s.compare(request.Value.Items())
 	case protocol.AskLosses:
-		return s.losses(request.Value)
+		return s.losses(request)
 	case protocol.AskDecode:
 		return convertWith(s.game.Decode, request.Data)
 	case protocol.AskEncode:
