@@ -163,7 +163,7 @@ func wrappedTo(d schema.Difference) int {
 }
 
 // blameConversion names the cause when a field holds content ids that have an
-// alias, or enum members that a step changed, and so had to be converted.
+// alias, or enum members or constants that a step changed, and so had to be converted.
 func blameConversion(g *Game, f Failure, d schema.Difference, c Case, upgraded, tidied schema.Value) Failure {
 	if d.Field == nil {
 		return f
@@ -174,6 +174,14 @@ func blameConversion(g *Game, f Failure, d schema.Difference, c Case, upgraded, 
 		return f
 	}
 	pointer := d.Path[:end+len(segment)]
+	hasConstants := func(t *schema.Type) bool { return t.Constants != nil }
+	isShift := func(change schema.Change) bool { return change.Rule == finding.SchemaOrdinalShift }
+	if f.Rule == finding.ForwardLost && slices.ContainsFunc(g.Upgrader.Changes(), isShift) &&
+		slices.ContainsFunc((&schema.Schema{Root: d.Field.Type}).Types(), hasConstants) && changesEnum(g, c, pointer, upgraded) {
+		f.CauseName, f.Declare = "constants", ""
+		f.Fix = "put the constants back in their order and add new ones at the end, or convert the old values wherever they occur"
+		return f
+	}
 	for _, t := range idTypesIn(d.Field.Type) {
 		switch {
 		case t.Content != "" && !upgraded.At(pointer).Equal(tidied.At(pointer)) && g.Normalizer.Aliases(t.Content, upgraded.At(pointer)):

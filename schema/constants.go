@@ -65,6 +65,9 @@ func (t *Type) Usual() []Value {
 			add(Uint(mask))
 		}
 	}
+	if len(usual) < 2 {
+		return nil // one value would hide a field that is lost
+	}
 	return usual
 }
 
@@ -140,7 +143,7 @@ func (s *step) planConstants(c *conversion, at place) {
 	}
 	if shifted != nil {
 		s.report(Risky, finding.SchemaOrdinalShift, at,
-			fact("The constants %s have other values than version %s saves hold for them in %s", listed(shifted), s.from.Label, at.name()).then("so the loader must convert those"),
+			fact("Version %s saves hold another value for %s in %s than the source now has", s.from.Label, listed(shifted), at.name()).then("so they load as something else unless the loader converts them"),
 			"add constants at the end, or map the old values in the loader")
 	}
 }

@@ -27,7 +27,8 @@ type Result struct {
 	Notes    []string       `json:"notes"`
 	Next     []string       `json:"next"`
 
-	jobs []string // the CI files among those written
+	goTest string
+	jobs   []string // the CI files among those written
 }
 
 // A Version is one folder of the new history.
@@ -95,6 +96,9 @@ func (r *Result) writtenLines() []string {
 	}
 	if r.Adapter != "" {
 		rows = append(rows, [2]string{r.Adapter, "the adapter"})
+	}
+	if r.goTest != "" {
+		rows = append(rows, [2]string{r.goTest, "the test"})
 	}
 	for _, v := range r.Versions {
 		rows = append(rows, [2]string{path.Join(historyFolder, v.Label) + "/", v.contents(r.Format)})

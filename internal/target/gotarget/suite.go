@@ -1,18 +1,22 @@
 package gotarget
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/version"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 )
 
 // A Package is a game's Go package, as the go command sees it with the game's build tags.
@@ -35,7 +39,7 @@ func FindPackage(ctx context.Context, dir, pkg string, tags []string) (*Package,
 		Error struct{ Err string }
 	}
 	switch {
-	case err != nil && strings.Contains(err.Error(), "go.mod file not found"):
+	case err != nil && shortpath.FolderWith("go.mod", dir) == "":
 		return nil, fmt.Errorf("the package %s is in no Go module; run `go mod init NAME` at the top of the game", pkg)
 	case err != nil:
 		return nil, fmt.Errorf("cannot find the Go package %s: %w", pkg, err)
@@ -63,7 +67,10 @@ type suite struct {
 }
 
 // A detached test is one that go build, go test and go mod tidy all pass over, so that the game's go.mod need not know of it.
-var detachedMark = regexp.MustCompile(`(?m)^//go:build ignore[ \t\r]*$`)
+var (
+	detachedMark    = regexp.MustCompile(`(?m)^\x{FEFF}?//go:build ignore[ \t\r]*$`)
+	buildConstraint = regexp.MustCompile(`(?m)^//(go:build| \+build) .*`)
+)
 
 // suite takes in a detached test only if no other calls the harness.
 func (p *Package) suite() (suite, error) {
@@ -102,11 +109,15 @@ func (p *Package) ignoredTests() map[string][]byte {
 
 func (s suite) attach(path string, text []byte) error {
 	file, err := parser.ParseFile(token.NewFileSet(), path, text, parser.SkipObjectResolution)
-	if err == nil {
-		name := filepath.Base(path)
-		s.files[name], s.detached[name] = file, detachedMark.ReplaceAll(text, []byte("//")) // each line keeps its number
+	if err != nil {
+		return err
 	}
-	return err
+	// The constraint gives this file generics in a module of any age, and the directive keeps its name and lines.
+	head := fmt.Sprintf("//go:build %s\n\n//line %s:1\n", version.Lang("go"+oldestGo), path)
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	name := filepath.Base(path)
+	s.files[name], s.detached[name] = file, append([]byte(head), buildConstraint.ReplaceAll(text, []byte("//"))...)
+	return nil
 }
 
 // lentTo returns the suite of a commit from before the game had a test: only those of today's files that import the harness.
