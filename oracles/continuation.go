@@ -38,7 +38,8 @@ func Continuation(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return Verdict{}, err
 	}
 	rounds := comparison{splitPlay: p, pair: func() (unbroken, loaded playthrough, err error) {
-		if unbroken, err = p.unbroken(ctx); err == nil {
+		unbroken, err = p.unbroken(ctx)
+		if err == nil {
 			loaded, err = p.loaded(ctx, unbroken.saved)
 		}
 		return unbroken, loaded, err
@@ -129,7 +130,8 @@ func Undisturbed(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		return Verdict{}, ErrNotApplicable
 	}
 	rounds := comparison{splitPlay: p, pair: func() (unsaved, saved playthrough, err error) {
-		if unsaved, err = p.unsaved(ctx); err == nil {
+		unsaved, err = p.unsaved(ctx)
+		if err == nil {
 			saved, err = p.unbroken(ctx)
 		}
 		return unsaved, saved, err

@@ -183,7 +183,11 @@ type scenario[G game] struct {
 
 // catches returns the pair that plays the scenario with the mistakes, and without them.
 func (s scenario[G]) catches(rule finding.Rule, path string, mistakes ...mistake[G]) pair {
-	return pair{rule, path, judged(s.oracle, s.build(mistakes...), s.Case), judged(s.oracle, s.build(), s.Case)}
+	return pair{rule, path, s.check(mistakes...), s.check()}
+}
+
+func (s scenario[G]) check(mistakes ...mistake[G]) check {
+	return judged(s.oracle, s.build(mistakes...), s.Case)
 }
 
 // depthOf returns how deep the brackets of some JSON go.

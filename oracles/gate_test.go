@@ -46,6 +46,8 @@ var _ = register(
 	pair{finding.SchemaUnbumped, "/mana", goGameSince(fields("hp: int32")), goGameSince(fields("hp: int32, mana: int32"))},
 )
 
+var _ = register(pair{"roundtrip/unshared", "/Player", ownStatesOf("TestWorkerThatCopies"), ownStatesOf("TestWorkerThatLinks")})
+
 // The rules by which the gate rewords what an oracle saw.
 var _ = register(
 	pair{finding.RoundTripFlaky, "", played(oneVersion, failsUnlessFresh(crash, 0)), played(oneVersion, faithful)},
@@ -109,6 +111,34 @@ func TestWorkerOfAGoGame(t *testing.T) {
 		Load: func(data []byte) (s save, err error) {
 			err = json.Unmarshal(data, &s)
 			return s, err
+		},
+	})
+}
+
+func ownStatesOf(worker string) check {
+	return onDisk{files: files{configuration: "target: {go: .}"}, worker: worker, only: []finding.Family{finding.RoundTrip}}.check
+}
+
+type (
+	fighter struct{ HP int32 }
+	arena   struct{ Champion, Player *fighter }
+)
+
+func TestWorkerThatCopies(t *testing.T) { serveArena(t, func(*arena) {}) }
+func TestWorkerThatLinks(t *testing.T)  { serveArena(t, func(a *arena) { a.Player = a.Champion }) }
+
+func serveArena(t *testing.T, afterLoad func(*arena)) {
+	serveIfWorker(t, harness.Game[*arena]{
+		Version: 1,
+		Examples: []func() *arena{func() *arena {
+			hero := &fighter{HP: 9}
+			return &arena{hero, hero}
+		}},
+		Save: func(a *arena) ([]byte, error) { return json.Marshal(a) },
+		Load: func(data []byte) (*arena, error) {
+			a := &arena{}
+			defer afterLoad(a)
+			return a, json.Unmarshal(data, a)
 		},
 	})
 }

@@ -56,7 +56,11 @@ func neverSaved(version string, fields []target.Unsaved) []Failure {
 		switch {
 		case field.SharedWith != "":
 			f.Rule, f.Saved, f.Loaded = roundTripUnshared, "", ""
-			f.Message = fmt.Sprintf("%s and %s are one object before a save, and not after its load, so a change to one no longer shows in the other.", field.Path, field.SharedWith)
+			both := field.Path + " and " + field.SharedWith
+			if field.Path == field.SharedWith {
+				both = "Two of " + field.Path
+			}
+			f.Message = both + " are one object before a save, and not after its load, so a change to one no longer shows in the other."
 			f.Fix = "save an id or an index in place of the pointer, and link the two again on a load"
 		case field.IsReal:
 			f.Message = fmt.Sprintf("In a state that the game itself made, the live field %q does not come back from a save.", field.Name)

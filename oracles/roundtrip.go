@@ -35,11 +35,7 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error
 			return Verdict{}, ErrNotApplicable
 		}
 		if written.Status != target.Loaded {
-			f := failedOutright(finding.RoundTrip, c, written)
-			if advice := g.Target.Abilities().SaveAdvice; advice != "" {
-				f.Message = strings.TrimSuffix(f.Message, ".") + ". " + advice
-			}
-			return Verdict{}.with(f), nil
+			return Verdict{}.with(failedOutright(finding.RoundTrip, c, written)), nil
 		}
 		if written.State.Exists() {
 			c.Value = written.State

@@ -31,6 +31,9 @@ var _ = register(
 	step(finding.SchemaMemberReplaced, "/metal", metals, "metal: {enum: [iron], replaced: {tin: iron}}", metals),
 	step(finding.SchemaOrdinalShift, "/class", "class: {enum: [warrior, mage], stored: ordinal}",
 		"class: {enum: [warrior, rogue, mage], stored: ordinal}", "class: {enum: [warrior, mage, rogue], stored: ordinal}"),
+	step(finding.SchemaConstantRenamed, "/arm", arms("Axe: 0, Bow: 1"), arms("Axe: 0, Club: 1"), arms("Axe: 0, Bow: 1, Club: 2")),
+	step(finding.SchemaOrdinalShift, "/arm", arms("Axe: 0, Bow: 1"), arms("Axe: 0, Club: 1, Bow: 2"), arms("Bow: 1, Axe: 0")),
+	step(finding.SchemaMemberRemoved, "/arm", arms("Axe: 0, Bow: 1"), arms("Axe: 0"), arms("Axe: 0, Bow: 1")),
 	step(finding.SchemaAbsenceChanged, "/volume", "volume: {type: int8, absent: 100}", "volume: {type: int8, absent: 80}", "volume: {type: int16, absent: 100}"),
 	step(finding.SchemaNameReused, "/map/level", "map: {fields: {level: int8}}",
 		"map: {fields: {level: {type: string, default: cave}}, dropped: level}", "map: {fields: {area: {type: string, default: cave}}, dropped: level}"),
@@ -56,6 +59,8 @@ var _ = register(
 	identities(finding.SchemaSpriteReused, "/ids/sprites/7", "ids: {sprites: {7: key}}", "ids: {sprites: {7: coin}}", "ids: {sprites: {8: coin}}"),
 	identities(finding.SchemaIDRenamed, "/ids/rooms/7", "ids: {rooms: {7: cellar}}", "ids: {rooms: {7: {is: crypt, was: cellar}}}", "ids: {rooms: {7: cellar}}"),
 )
+
+func arms(constants string) string { return "arm: {type: int32, constants: {" + constants + "}}" }
 
 // fields returns the schema of a save with these fields.
 func fields(text string) string { return "root: {fields: {" + text + "}}" }

@@ -81,7 +81,8 @@ func (p *parser) setConstants(t *Type, n *yamlfile.Node) {
 }
 
 func (p *parser) setMeaning(t *Type, n *yamlfile.Node) {
-	switch t.Meaning = Meaning(p.word(n, "constantsAre")); t.Meaning {
+	t.Meaning = Meaning(p.word(n, "constantsAre"))
+	switch t.Meaning {
 	case Members, Flags, Amounts:
 	default:
 		p.failAt(n.Get("constantsAre"), "constantsAre cannot be %q%s", t.Meaning, suggest.Hint(string(t.Meaning), []string{string(Flags), string(Amounts)}))

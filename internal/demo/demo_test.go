@@ -100,7 +100,7 @@ func quickly(bug bugs.Bug) run.Options {
 }
 
 // sample has a bug of each family that the other tests leave out, as a plain run has no time to plant them all.
-var sample = []string{"unbumped-layout", "extra-slots-accepted", "newer-accepted", "nil-list-allows-all", "removed-list-forgotten", "always-skipped"}
+var sample = []string{"unbumped-layout", "extra-slots-accepted", "newer-accepted", "nil-list-allows-all", "removed-list-forgotten", "always-skipped", "dice-restart"}
 
 func TestBugs(t *testing.T) {
 	t.Parallel()

@@ -33,9 +33,8 @@ type Abilities struct {
 	// ShowsHidden means that a [Request] can ask for the game's own states, of which it makes OwnStates.
 	ShowsHidden bool
 	OwnStates   int
-	// OwnOnly means that no state is to be made up for it. SaveAdvice, if set, says why it may fail to save any that is.
-	OwnOnly    bool
-	SaveAdvice string
+	// OwnOnly means that no state is to be made up for it.
+	OwnOnly bool
 	// LongLived means that one process serves many requests.
 	LongLived bool
 	// Canary holds the names by which a save or an entry could ask for a harmless type that counts its own construction.

@@ -88,7 +88,7 @@ types:
   Trades: {enum: [bronze, iron]}
   Door:
     fields:
-      bolts: {type: int32, min: 0, max: 3, default: 2}
+      bolts: {type: int32, min: 0, max: 3, constants: {Open: 0, Latched: 1, Bolted: 2, Barred: 3}, default: 2}
   Panel:
     fields:
       controls: {slots: Control, names: [close, scroll, pin]}

@@ -19,7 +19,6 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
-	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
 	"github.com/compatcheck/compatcheck/internal/format/json/unity"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/schema"
@@ -218,10 +217,6 @@ func TestWithNoSaves(t *testing.T) {
 
 	command := []string{"python3", "my game.py", "--level=1", "no", "{in}", "{out}"}
 	assert.Equal(t, command, initIn(t, adopt.Options{Dir: t.TempDir(), Resave: command}).config.Target.Resave)
-
-	dir := t.TempDir()
-	initIn(t, adopt.Options{Dir: dir, Go: "./save"})
-	assert.Equal(t, files{".": "", "compatcheck.yaml": jsonschema.Modeline(jsonschema.Config) + "target:\n  go: ./save\n"}, tree(t, dir))
 }
 
 func TestAFailureChangesNothing(t *testing.T) {

@@ -53,7 +53,7 @@ func sprint(s *Session, _, amount int) { s.Hero().Winded = 1 + amount%9 }
 func explore(s *Session, which, amount int) {
 	d := s.Dungeon()
 	door := &d.Doors[which%len(d.Doors)]
-	door.Bolts = (door.Bolts + 1) % 4
+	door.Bolts = (door.Bolts + 1) % (Barred + 1)
 	controls := d.Panels[which%len(d.Panels)].Controls
 	controls[amount%len(controls)].Shown = !controls[amount%len(controls)].Shown
 }

@@ -143,7 +143,7 @@ func (s *Session) baseMap(scene *savekit.Scene) {
 	scene.Global("dungeon", &Dungeon{s.actor(), DungeonState{
 		Difficulty: Normal, Biome: "caves", Turn: 1, BestTime: Float(math.Inf(1)), Camps: []int32{0}, NextID: 1,
 		Trades: map[Metal]Metal{}, Notes: map[int32]string{},
-		Doors: []Door{{2}, {2}, {2}}, Panels: []Panel{newPanel(), newPanel()},
+		Doors: []Door{{Bolted}, {Bolted}, {Bolted}}, Panels: []Panel{newPanel(), newPanel()},
 	}})
 	for _, module := range []string{"story", "shop"} {
 		scene.Global(module, &Script{s.actor(), ScriptState{Vars: make([]int32, 3)}})

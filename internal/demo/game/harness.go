@@ -10,6 +10,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/gotarget/worker"
+	"github.com/compatcheck/compatcheck/internal/target/gotypes/constants"
 	"github.com/compatcheck/compatcheck/savekit"
 	"github.com/compatcheck/compatcheck/savekit/guard"
 	"github.com/compatcheck/compatcheck/schema"
@@ -39,9 +40,18 @@ func (b *Build) Describe(start func() worker.Live) (worker.Game, error) {
 			}
 			return s.View(), nil
 		},
-		Start: start, Identities: Identities(Version),
+		Start: start, Identities: Identities(Version), Constants: BoltsAre("Open", "Latched", "Bolted", "Barred"),
 		Canary: worker.Canary{Names: canaryNames, Built: func() int { return int(Canaries.Load()) }},
 	}, err
+}
+
+// BoltsAre stands in for the source, which a built command does not have: it declares these constants in this order.
+func BoltsAre(names ...string) func(reflect.Type) (constants.Set, bool) {
+	var set constants.Set
+	for i, name := range names {
+		set.Constants = append(set.Constants, schema.Constant{Name: name, Value: schema.Int(int64(i))})
+	}
+	return func(t reflect.Type) (constants.Set, bool) { return set, t == reflect.TypeFor[Bolts]() }
 }
 
 // Identities returns the names and numbers that a version of the game declared.

@@ -90,8 +90,19 @@ type DungeonState struct {
 
 // A Door is one of the dungeon's fixed doors.
 type Door struct {
-	Bolts int32 `save:"bolts" json:"bolts" compat:"min=0,max=3,default=2"`
+	Bolts Bolts `save:"bolts" json:"bolts" compat:"min=0,max=3,default=2"`
 }
+
+// Bolts says how fast a door is shut. No tag lists its constants.
+type Bolts int32
+
+// The ways to be shut.
+const (
+	Open Bolts = iota
+	Latched
+	Bolted
+	Barred
+)
 
 // A Panel is a window of the interface.
 type Panel struct {

@@ -101,12 +101,16 @@ func continuationCases(r *Run) (cases []testcase.Case) {
 	}
 	add(continuation, first, nil, play.AFew(a))
 	for _, pair := range play.ForEachAction(a, 2, func(first, second oracles.Move) play.Moves { return play.Moves{first, second} }) {
-		add(continuation, first, pair[:1], play.EveryAction(a, pair[1]))
-		add(undisturbed, first, pair[:1], play.EveryAction(a, pair[1]))
+		add(continuation, first, pair[:1], play.OthersThen(a, pair[1]))
+		add(undisturbed, first, pair[:1], play.OthersThen(a, pair[1]))
 	}
 	const casesEach, usualCases = 16, 500
 	for i := range cmp.Or(r.Cases, usualCases) / casesEach {
-		add(continuation, starts[i%len(starts)], play.Acts(play.Draw(a, r.Seed, 2*i)), play.Acts(play.Draw(a, r.Seed, 2*i+1)))
+		check := continuation
+		if i%4 == 3 {
+			check = undisturbed
+		}
+		add(check, starts[i%len(starts)], play.Acts(play.Draw(a, r.Seed, 2*i)), play.Acts(play.Draw(a, r.Seed, 2*i+1)))
 	}
 	return cases
 }

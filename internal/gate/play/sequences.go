@@ -30,6 +30,11 @@ func EveryAction(a target.Abilities, then ...oracles.Move) (sequence Moves) {
 	return append(sequence, then...)
 }
 
+// OthersThen does every other action before a move, which could hide what an earlier one of its kind has left for them.
+func OthersThen(a target.Abilities, last oracles.Move) Moves {
+	return append(slices.DeleteFunc(EveryAction(a), func(m oracles.Move) bool { return m.Name == last.Name }), last)
+}
+
 // Rounds does every action in each of some rounds. Each round has a target and an amount of its own.
 func Rounds(a target.Abilities, first, count int) (sequence Moves) {
 	const amounts = 5

@@ -54,6 +54,10 @@ func (t *Triage) fateOf(g *Group, loads Loads) accept.Fate {
 		g.Fix = "check that the target handles this version and writes its save where it is asked to, and that `format`, the stamp and the schema match the game's saves; " +
 			"to give the version up, set `oldest`"
 	}
+	if isTotal && t.runner.Abilities().ShowsHidden && g.Version == t.runner.Versions.Current().Label {
+		g.preface = "Save or Load fails on every state that was made up from the game's types. "
+		g.Fix = "if a state needs what the game's own code sets up, list constructors in Game.Examples, or put a real save in this version's saves folder"
+	}
 	isIgnored := g.isAboutValue() && g.Version == t.runner.Versions.Current().Label && (loads.IgnoresInput || g.Best().IgnoresInput)
 	if isIgnored {
 		g.preface = "No value of a save comes back. "

@@ -131,7 +131,8 @@ func (b testBuild) compile(ctx context.Context, lib library, c *command) (upgrad
 		if c.builder, err = w.write(c.scratch, pins); err != nil {
 			return nil, err
 		}
-		if _, err = c.builder.run(ctx, "test", "-c", "-vet=off", "-o", c.program, "."); err == nil {
+		_, err = c.builder.run(ctx, "test", "-c", "-vet=off", "-o", c.program, ".")
+		if err == nil {
 			return w.upgradedBy(ctx, c.builder, pins), nil
 		}
 	}

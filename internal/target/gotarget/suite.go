@@ -129,7 +129,8 @@ func (p *Package) lentTo(old *Package) (suite, error) {
 			continue
 		}
 		var text []byte
-		if text, err = os.ReadFile(filepath.Join(p.Dir, name)); err == nil {
+		text, err = os.ReadFile(filepath.Join(p.Dir, name))
+		if err == nil {
 			err = lent.attach(filepath.Join(p.Dir, name), text)
 		}
 	}

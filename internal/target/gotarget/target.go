@@ -155,7 +155,7 @@ func (t *Target) learnAbilities(ctx context.Context) error {
 	}
 	err = json.Unmarshal(reply.Data, &t.abilities)
 	a, v := &t.abilities, t.view
-	a.State, a.OwnStates, a.OwnOnly, a.SaveAdvice = !v.SavesOnly, v.OwnStates, v.OwnOnly || v.SavesOnly, v.SaveAdvice
+	a.State, a.OwnStates, a.OwnOnly = !v.SavesOnly, v.OwnStates, v.OwnOnly || v.SavesOnly
 	return err
 }
 

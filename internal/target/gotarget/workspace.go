@@ -110,7 +110,8 @@ func (w workspace) upgradedBy(ctx context.Context, builder goTool, pins []librar
 	listed, _ := builder.run(ctx, "list", "-deps", "-f", "{{with .Module}}{{or .Replace .}}{{end}}", ".")
 	for _, m := range w.required {
 		for line := range strings.Lines(listed) {
-			if line = strings.TrimSpace(line); strings.HasPrefix(line, m.Path+" ") && line != m.source() {
+			line = strings.TrimSpace(line)
+			if strings.HasPrefix(line, m.Path+" ") && line != m.source() {
 				upgraded = append(upgraded, line)
 				break
 			}

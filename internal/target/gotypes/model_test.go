@@ -167,7 +167,7 @@ func TestMistakesInTags(t *testing.T) {
 			{Name: "Field", Type: reflect.TypeFor[int](), Tag: reflect.StructTag(fmt.Sprintf("compat:%q", tag))},
 			{Name: "Chest", Type: reflect.TypeFor[Chest]()},
 		})
-		_, err := gotypes.Describe(gotypes.Source{Type: saved}, gotypes.Rules{Encoder: gotypes.Gob})
+		_, err := gotypes.Describe(gotypes.Source{Type: saved, Constants: gotypes.ConstantReader().Of}, gotypes.Rules{Encoder: gotypes.Gob})
 		assert.ErrorContains(t, err, message, tag)
 	}
 }

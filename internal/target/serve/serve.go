@@ -94,6 +94,7 @@ func (t *Target) Run(ctx context.Context, request target.Request) (outcome targe
 			outcome, err = c.play(request.Script)
 		case request.State.Exists():
 			outcome, err = c.askForSave((&message{verb: verbWrite}).add("state", request.State.AppendJSON(nil)))
+			outcome.State = schema.Value{} // the game was given just what was asked for, whatever it then made of it
 		default:
 			outcome, err = c.resaveAfter(request.Before, request.Save)
 		}

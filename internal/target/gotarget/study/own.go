@@ -106,12 +106,10 @@ func (l *learner) settleOwnStates(ctx context.Context, v *View) (*View, error) {
 		return v, nil
 	}
 	_, err := v.saveExamples(ctx)
-	failure, takesNoMadeUp := errors.AsType[mismatch](err)
+	_, takesNoMadeUp := errors.AsType[mismatch](err)
 	switch {
 	case err != nil && !takesNoMadeUp:
 		return nil, err
-	case l.ownSaves == nil && takesNoMadeUp:
-		v.SaveAdvice = string(failure) + " that was made from its types. If it needs what the game's own constructors set up, list those in Game.Examples."
 	case l.ownSaves == nil:
 	case l.intro.Examples > 0 && l.readableFrame().format != opaqueName:
 		return l.bySaves(ctx, v.Version)

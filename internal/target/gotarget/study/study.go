@@ -85,7 +85,8 @@ func (l *learner) learn(ctx context.Context) (*View, error) {
 	if l.IsLent && l.Version == "" && v.stampField != nil {
 		v.Version = v.stampField.Type.Const.Key() // what Save writes, if it writes any
 	}
-	if v, err = l.settleOwnStates(ctx, v); err != nil || v.SavesOnly {
+	v, err = l.settleOwnStates(ctx, v)
+	if err != nil || v.SavesOnly {
 		return v, err
 	}
 	return v, v.findMirrors(ctx)

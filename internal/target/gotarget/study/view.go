@@ -37,10 +37,9 @@ type View struct {
 	HasOptions bool
 	// Mirrors means that Save fills saved fields from hidden ones.
 	Mirrors bool
-	// OwnStates, OwnOnly and SaveAdvice are those of [target.Abilities].
-	OwnStates  int
-	OwnOnly    bool
-	SaveAdvice string
+	// OwnStates and OwnOnly are those of [target.Abilities].
+	OwnStates int
+	OwnOnly   bool
 	// SavesOnly means that the game is known by its saves, such as OwnSaves, and that Schema is only for its workers.
 	SavesOnly bool
 	OwnSaves  []formats.Save
