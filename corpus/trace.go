@@ -55,6 +55,11 @@ func (s *Store) WriteTrace(version string, trace Trace) (string, error) {
 	return path.Join(version, traceFile), s.write(version, newFile{traceFile, encodeRecord(traceRecord{header{storeFormat}, trace})})
 }
 
+// WriteSave gives an Unwritten save its file.
+func (s *Store) WriteSave(stored StoredSave) error {
+	return s.write(path.Dir(stored.Path), newFile{path.Base(stored.Path), stored.Unwritten.Data()})
+}
+
 // Accepted is a finding that the user has said is meant.
 type Accepted struct {
 	Known

@@ -92,6 +92,7 @@ func (p *Project) addOwnSaves(v *Version) {
 		return
 	}
 	for i, save := range p.Describer.Describe().Saves {
-		v.Saves = append(v.Saves, corpus.StoredSave{Path: fmt.Sprintf("%s/saves/(example %d)", v.Label, i+1), Unwritten: &save})
+		path := fmt.Sprintf("%s/saves/example-%d%s", v.Label, i+1, p.Describer.Format().Extension())
+		v.Saves = append(v.Saves, corpus.StoredSave{Path: path, Unwritten: &save})
 	}
 }

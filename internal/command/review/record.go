@@ -101,6 +101,16 @@ func traceOf(ctx context.Context, runner *testcase.Runner, v *project.Version) (
 }
 
 func (r *Review) write(p *project.Project, version string, record corpus.Trace) error {
+	for _, stored := range p.Versions.Find(version).Saves {
+		if stored.Unwritten == nil {
+			continue
+		}
+		// The record is of these very saves, and the game's next examples may have other ids, dates and dice.
+		if err := p.Store.WriteSave(stored); err != nil {
+			return err
+		}
+		r.wrote(p.InHistory(stored.Path))
+	}
 	before, _ := p.Store.Trace(version)
 	file, err := p.Store.WriteTrace(version, record)
 	if err != nil {

@@ -56,7 +56,11 @@ func (c *codec) read(src reflect.Value) schema.Value {
 	if v := c.fromGo(src, w); !w.cyclic {
 		return v
 	}
-	return c.fromGo(src, &walk{once: true})
+	w = &walk{once: true}
+	if src.CanAddr() {
+		w.enter(src.Addr())
+	}
+	return c.fromGo(src, w)
 }
 
 // A walk keeps a cyclic graph from being followed for ever. Most values are
@@ -205,7 +209,7 @@ func (b *builder) codecBy(t reflect.Type, m *method) *codec {
 	}
 	b.codecs[codecKey{t, m}] = c
 	switch mayBeJSON := b.rules.Encoder == JSON || b.rules.Encoder == Unknown; {
-	case t == timeType:
+	case t == timeType, isTime(t) && m == nil && b.rules.Encoder == Unknown:
 		c.asTime()
 	case t == reflect.TypeFor[json.RawMessage]() && mayBeJSON:
 		c.asRawJSON()

@@ -128,6 +128,7 @@ func (s *search) copyOf(x reflect.Value, pattern string, putBack func(reflect.Va
 func (s *search) structure(x reflect.Value, pattern string) {
 	s.outer = append(s.outer, x.Type())
 	switch c := s.model.described[x.Type()]; {
+	case isTime(x.Type()):
 	case c != nil && !c.byHand:
 		s.fields(x, pattern, c, nil)
 	case x.NumField() == 1 && x.Field(0).Kind() == reflect.Interface:
@@ -162,10 +163,20 @@ func (s *search) fields(x reflect.Value, pattern string, c *codec, at []int) {
 
 var timeType = reflect.TypeFor[time.Time]()
 
+// isTime is also true of a type such as "type Stamp time.Time", whose fields are not the game's to keep.
+func isTime(t reflect.Type) bool { return t.Kind() == reflect.Struct && t.ConvertibleTo(timeType) }
+
+func timeIn(x reflect.Value) time.Time {
+	instant, _ := reflect.TypeAssert[time.Time](x.Convert(timeType))
+	return instant
+}
+
+func setTime(x reflect.Value, instant time.Time) { x.Set(reflect.ValueOf(instant).Convert(x.Type())) }
+
 // canFill reports whether a value of t can be made up and compared. A pointer
 // to one of the outer structs is a link back to an owner, and no state.
 func (m *Model) canFill(t reflect.Type, outer []reflect.Type) bool {
-	if t == timeType {
+	if isTime(t) {
 		return true
 	}
 	within := append(slices.Clip(outer), t)
@@ -175,13 +186,13 @@ func (m *Model) canFill(t reflect.Type, outer []reflect.Type) bool {
 	case reflect.Interface:
 		return t.NumMethod() == 0
 	case reflect.Pointer:
-		return (t.Elem() == timeType || m.owns(t.Elem())) && !slices.Contains(within, t.Elem()) && m.canFill(t.Elem(), within)
+		return (isTime(t.Elem()) || m.owns(t.Elem())) && !slices.Contains(within, t.Elem()) && m.canFill(t.Elem(), within)
 	case reflect.Slice, reflect.Array:
 		return !slices.Contains(within, t.Elem()) && m.canFill(t.Elem(), within)
 	case reflect.Map:
 		return !slices.Contains(within, t.Elem()) && m.canFill(t.Key(), within) && (t.Elem().Size() == 0 || m.canFill(t.Elem(), within))
 	case reflect.Struct:
-		return len(m.fillable(t, within)) > 0
+		return !isIncomplete(t) && len(m.fillable(t, within)) > 0
 	default:
 		return true
 	}
@@ -219,8 +230,8 @@ func (m *Model) fill(x reflect.Value, n int, outer []reflect.Type) {
 	}
 	number, text := schema.Int(int64(n)), string(rune('a'+n))
 	switch kind := t.Kind(); {
-	case t == timeType:
-		x.Set(reflect.ValueOf(time.Date(2001, time.February, n, 0, 0, 0, 0, time.UTC)))
+	case isTime(t):
+		setTime(x, time.Date(2001, time.February, n, 0, 0, 0, 0, time.UTC))
 	case kind == reflect.Pointer:
 		x.Set(made(t.Elem()).Addr())
 	case kind == reflect.Slice:

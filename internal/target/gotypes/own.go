@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
@@ -83,19 +84,29 @@ func (m *Model) Compare(state reflect.Value, cycle Cycle, shown bool) []target.U
 	for _, h := range slices.SortedFunc(maps.Keys(held), byPattern) {
 		isRebuilt := h.sealed && slices.ContainsFunc(after[h], isSet)
 		differences := (*schema.Schema)(nil).Compare(schema.List(held[h]...), schema.List(after[h]...))
-		if slices.ContainsFunc(held[h], isSet) && len(held[h]) == len(after[h]) && len(differences) > 0 && !isRebuilt {
-			lost = append(lost, m.unsavedAt(h.pattern, h.origin, differences[0]))
+		if i := slices.IndexFunc(differences, isLoss); i >= 0 && len(held[h]) == len(after[h]) && !isRebuilt {
+			lost = append(lost, m.unsavedAt(h.pattern, h.origin, differences[i]))
 		}
 	}
 	if !shown {
 		return lost
 	}
 	for _, d := range m.Schema.Compare(value, m.FromGo(loaded)) {
-		if from, isField := m.origins[d.Field]; isField && !slices.ContainsFunc(lost, func(u target.Unsaved) bool { return u.Name == from.String() }) {
+		if from, isField := m.origins[d.Field]; isField && isLoss(d) && !slices.ContainsFunc(lost, func(u target.Unsaved) bool { return u.Name == from.String() }) {
 			lost = append(lost, m.unsavedAt(d.Pattern, from, d))
 		}
 	}
 	return lost
+}
+
+// isLoss is false of what only a save or a load fills in, such as a version, and of the part of a second that a clock gave.
+func isLoss(d schema.Difference) bool {
+	before, errBefore := time.Parse(time.RFC3339Nano, d.Expected.Text())
+	after, errAfter := time.Parse(time.RFC3339Nano, d.Actual.Text())
+	if errBefore == nil && errAfter == nil {
+		return !before.IsZero() && before.Sub(after).Abs() >= time.Second
+	}
+	return isSet(d.Expected)
 }
 
 func (m *Model) unsavedAt(pattern string, field origin, d schema.Difference) target.Unsaved {

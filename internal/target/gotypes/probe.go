@@ -67,16 +67,17 @@ func (f *filler) fill(x reflect.Value, depth int) {
 	if depth > deepest {
 		return
 	}
-	if x.Type() == timeType {
+	if isTime(x.Type()) {
 		f.count++
-		x.Set(reflect.ValueOf(time.Date(2001, time.February, f.count, 0, 0, 0, 0, time.UTC)))
+		setTime(x, time.Date(2001, time.February, f.count, 0, 0, 0, 0, time.UTC))
 		return
 	}
 	switch x.Kind() {
 	case reflect.Struct:
 		for i := range x.NumField() {
 			field := x.Type().Field(i)
-			if (field.IsExported() || !isLibraryType(x.Type())) && field.Tag.Get(tagKey) != "-" && field.Name != "_" {
+			isReachable := field.IsExported() || !isLibraryType(x.Type())
+			if isReachable && field.Tag.Get(tagKey) != "-" && field.Name != "_" && canHoldData(field.Type, nil) {
 				f.fill(fieldOf(x, i), depth+1)
 			}
 		}

@@ -98,12 +98,11 @@ func (c *codec) asTime() {
 	c.typ.Kind = schema.KindTime
 	c.toGo = func(v schema.Value, dst reflect.Value) error {
 		instant, err := time.Parse(time.RFC3339Nano, v.Text())
-		dst.Set(reflect.ValueOf(instant))
+		setTime(dst, instant)
 		return c.expect(err == nil, v)
 	}
 	c.fromGo = func(src reflect.Value, _ *walk) schema.Value {
-		instant, _ := reflect.TypeAssert[time.Time](src)
-		return schema.String(instant.Format(time.RFC3339Nano))
+		return schema.String(timeIn(src).Format(time.RFC3339Nano))
 	}
 }
 
@@ -234,9 +233,8 @@ func readAnyMap(src reflect.Value, w *walk) schema.Value {
 }
 
 func readAnyStruct(src reflect.Value, w *walk) schema.Value {
-	if src.Type() == timeType && w.isSnapshot {
-		instant, _ := reflect.TypeAssert[time.Time](src)
-		return schema.String(instant.UTC().Format(time.RFC3339Nano))
+	if w.isSnapshot && isTime(src.Type()) {
+		return schema.String(timeIn(src).UTC().Format(time.RFC3339Nano))
 	}
 	src = addressable(src)
 	members := make([]schema.Member, 0, src.NumField())

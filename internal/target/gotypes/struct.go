@@ -265,7 +265,7 @@ func (b *builder) isSaved(m member) bool {
 	return byHand && (tagged || (b.rules.Private && b.model.owns(m.owner)))
 }
 
-// canHoldData is false for functions, channels and locks, and for containers of them.
+// canHoldData is false for functions, channels, locks and what only C can make, and for containers of them.
 func canHoldData(t reflect.Type, outer []reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
@@ -273,6 +273,12 @@ func canHoldData(t reflect.Type, outer []reflect.Type) bool {
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
 		return slices.Contains(outer, t) || canHoldData(t.Elem(), append(outer, t))
 	default:
-		return t.PkgPath() != "sync"
+		return t.PkgPath() != "sync" && !isIncomplete(t)
 	}
+}
+
+// isIncomplete reports whether cgo knows a type only by its name. Reflection shows that by a panic alone.
+func isIncomplete(t reflect.Type) bool {
+	_, err := guarded(func() (reflect.Value, error) { return reflect.New(t), nil })
+	return err != nil
 }

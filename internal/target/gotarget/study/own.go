@@ -128,7 +128,8 @@ func (l *learner) readableFrame() frame {
 	}
 	f, _ := locate(save.Data())
 	format, err := formats.Parse(f.format)
-	if err != nil || save.IsFolder() || innermostName(l.intro.Format) == opaqueName || innermostName(f.format) == gobName || !formats.SelfDescribing(format) {
+	isBare := f.prefix+f.innerPrefix == "" && !save.IsFolder()
+	if err != nil || !isBare || innermostName(l.intro.Format) == opaqueName || innermostName(f.format) == gobName || !formats.SelfDescribing(format) {
 		return frame{format: opaqueName}
 	}
 	return f

@@ -71,10 +71,15 @@ func (v *View) Note(format string, args ...any) {
 // Format returns what writes a save of any version, given the root of that
 // version's schema. It is opaque if today's saves fit no known format.
 func (v *View) Format(reading limit.Limits) formats.Format {
-	if v.frame.format == opaqueName {
-		return formats.DetectWithin(nil, reading)
+	framed := framedFormat{v, v.frame, reading}
+	switch {
+	case v.SavesOnly && v.frame.converted != "":
+		return formats.Converted(framed.decode, framed.encode, reading)
+	case v.SavesOnly || v.frame.format == opaqueName:
+		plain, _ := formats.ParseWithin(v.frame.format, reading) // the study has parsed it
+		return plain
 	}
-	return framedFormat{v, v.frame, reading}
+	return framed
 }
 
 func (v *View) run(ctx context.Context, request target.Request) (target.Outcome, error) {
