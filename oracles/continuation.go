@@ -2,6 +2,7 @@ package oracles
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -37,13 +38,7 @@ func Continuation(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	rounds := comparison{splitPlay: p, pair: func() (unbroken, loaded playthrough, err error) {
-		unbroken, err = p.unbroken(ctx)
-		if err == nil {
-			loaded, err = p.loaded(ctx, unbroken.saved)
-		}
-		return unbroken, loaded, err
-	}}
+	rounds := comparison{splitPlay: p, pair: func() (unbroken, loaded playthrough, err error) { return p.unbrokenAndLoaded(ctx) }}
 	if g.runsScripts() { // a command's unbroken game is not the one that saved, so it proves nothing unless all such games agree
 		rounds.twin = func(of playthrough) (playthrough, error) { return p.loaded(ctx, of.saved) }
 	}
@@ -53,7 +48,15 @@ func Continuation(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	}
 	verdict := Verdict{Save: unbroken.saved}
 	if changed := p.changedOnPurpose(unbroken.looks[0], loaded.looks[0]); changed != "" {
-		return p.unjudged(verdict, unbroken, loaded, changed), nil
+		rounds.ignored = places(p.gapsBeyondNoise(unbroken.looks[0], loaded.looks[0]))
+		if !p.partsAfterLoad(unbroken, loaded) || changed == inObjects {
+			return verdict, nil
+		}
+		isHarmless, err := p.changesHarmlessly(ctx, unbroken.looks[0], loaded.looks[0])
+		if !isHarmless {
+			verdict.Skipped = []Skip{{string(finding.PlayDiverges), "some plays are not judged, as they may follow from what a load changes at " + changed}}
+			return verdict, err
+		}
 	}
 	parting, err := rounds.parting(unbroken, loaded)
 	if parting == nil || err != nil {
@@ -62,13 +65,15 @@ func Continuation(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	return verdict.with(p.parted(*parting)), nil
 }
 
+const inObjects = "objects that are not saved whole"
+
 // changedOnPurpose names what a load has changed that is declared, or another check's to report. Play may fairly differ after that.
 func (p *splitPlay) changedOnPurpose(saved, loaded target.Result) string {
 	for _, o := range slices.Concat(saved.Objects, loaded.Objects) {
 		a, _ := objectList(saved.Objects).find(o.ID)
 		b, _ := objectList(loaded.Objects).find(o.ID)
 		if a.ID != b.ID || !a.State.Equal(b.State) || !a.Transient.Equal(b.Transient) {
-			return "objects that are not saved whole"
+			return inObjects
 		}
 	}
 	for _, d := range p.Current.Schema.Compare(saved.State, loaded.State) {
@@ -85,15 +90,34 @@ func (p *splitPlay) changedOnPurpose(saved, loaded target.Result) string {
 	return ""
 }
 
-// unjudged says so if the two games part further than the load has made them.
-func (p *splitPlay) unjudged(verdict Verdict, unbroken, loaded playthrough, changed string) Verdict {
+// partsAfterLoad reports whether two games come to differ in more places than the load has made them.
+func (p *splitPlay) partsAfterLoad(unbroken, loaded playthrough) bool {
 	atLoad := places(p.gapsBeyondNoise(unbroken.looks[0], loaded.looks[0]))
-	for place := range p.placesApart(unbroken, loaded) {
-		if !atLoad[place] && unbroken.looks[0].Objects == nil {
-			verdict.Skipped = []Skip{{string(finding.PlayDiverges), "some plays are not judged, as they may follow from what a load changes at " + changed}}
+	return len(p.placesApart(unbroken, loaded)) > len(atLoad)
+}
+
+// changesHarmlessly reports whether a load before the first move makes the very same changes, and play then goes on as it should.
+// Nearly every real loader changes something, and that must not hide all else.
+func (p *splitPlay) changesHarmlessly(ctx context.Context, saved, loaded target.Result) (bool, error) {
+	control := *p
+	control.before = nil
+	unbroken, again, err := control.unbrokenAndLoaded(ctx)
+	if errors.Is(err, ErrNotApplicable) || errors.As(err, new(*scriptError)) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	return slices.Equal(p.changes(saved, loaded), p.changes(unbroken.looks[0], again.looks[0])) && !p.partsAfterLoad(unbroken, again), nil
+}
+
+func (p *splitPlay) changes(saved, loaded target.Result) (all []string) {
+	for _, d := range p.Current.Schema.Compare(saved.State, loaded.State) {
+		if !p.isListed("varying", d.Pattern) {
+			all = append(all, d.Path, d.Expected.String(), d.Actual.String())
 		}
 	}
-	return verdict
+	return all
 }
 
 func (p *splitPlay) parted(at parting) Failure {

@@ -120,3 +120,18 @@ func TestACoinIsNoFault(t *testing.T) {
 		require.Empty(t, tossed(t))
 	}
 }
+
+func TestAKnownChangeHidesOnlyWhatFollowsFromIt(t *testing.T) {
+	c := savedMidway
+	c.Detail = oracles.PlayDetail([]string{"/wind"}, nil)
+	known := raceIn(calm, oracles.Continuation, c)
+	windRises := func(more func(*race)) mistake[*race] {
+		return after(target.OpLoad, func(r *race, _ *target.Result) {
+			r.wind = func() int { return 1 }
+			more(r)
+		})
+	}
+	blown := after(target.OpAct, func(r *race, _ *target.Result) { r.Square += r.wind() })
+	assert.Empty(t, known.check(windRises(func(*race) {}), blown)(t))
+	assert.Equal(t, []string{`error play/diverges at "/square"`}, named(known.check(windRises(func(r *race) { r.Dice = 1 }))(t)))
+}

@@ -71,6 +71,14 @@ func (p *splitPlay) unbroken(ctx context.Context) (playthrough, error) {
 	return p.fromStart(ctx, target.OpSave)
 }
 
+func (p *splitPlay) unbrokenAndLoaded(ctx context.Context) (unbroken, loaded playthrough, err error) {
+	unbroken, err = p.unbroken(ctx)
+	if err == nil {
+		loaded, err = p.loaded(ctx, unbroken.saved)
+	}
+	return unbroken, loaded, err
+}
+
 // unsaved is [splitPlay.unbroken] for a running game that does not save.
 func (p *splitPlay) unsaved(ctx context.Context) (playthrough, error) { return p.fromStart(ctx) }
 

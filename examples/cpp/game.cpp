@@ -1,5 +1,6 @@
 // A space racer with two kinds of save: a profile in JSON, and the ghost of a best run in cereal's binary.
 
+#include <algorithm>
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
@@ -25,6 +26,9 @@ struct Profile {
   std::string pilot = "Ada", ship = "scout";
   int64_t score = 0;
   std::optional<double> accuracy;  // none before the first shot; NaN would be written as null, and not read
+
+  // The prize is worked out from the ship each time, so that a load has nothing to rebuild.
+  void Race() { score += std::min<int64_t>(ship == "fighter" ? 30 : 10, INT64_MAX - score); }
 
   std::string Save() const {
     return json{{"version", kVersion}, {"pilot", pilot}, {"ship", ship}, {"score", score}, {"accuracy", accuracy ? json(*accuracy) : json()}}.dump();
@@ -83,9 +87,7 @@ struct Ghost {
 };
 
 template <class Kind>
-int Serve() {
-  Kind game;
-  compatcheck::Adapter adapter;
+int Serve(Kind& game, compatcheck::Adapter& adapter) {
   adapter.Start = [&] { game = Kind(); };
   adapter.Load = [&](const compatcheck::SaveFile& save) {
     game = Kind::Load(save.Bytes);
@@ -95,4 +97,12 @@ int Serve() {
   return adapter.RefuseOn<BadSave>().RefuseOn<json::exception>().RefuseOn<cereal::Exception>().Serve();
 }
 
-int main(int argc, char** argv) { return argc > 1 && argv[1] == std::string("ghost") ? Serve<Ghost>() : Serve<Profile>(); }
+int main(int argc, char** argv) {
+  compatcheck::Adapter adapter;
+  Ghost ghost;
+  if (argc > 1 && argv[1] == std::string("ghost")) return Serve(ghost, adapter);
+  Profile profile;
+  adapter.Actions["buy"] = [&](int which, int) { profile.ship = which % 2 ? "freighter" : "fighter"; };
+  adapter.Actions["race"] = [&](int, int) { profile.Race(); };
+  return Serve(profile, adapter);
+}

@@ -15,16 +15,30 @@ enum class Ship { Scout, Freighter, Fighter };
 NLOHMANN_JSON_SERIALIZE_ENUM(Ship, {{Ship::Scout, "scout"}, {Ship::Freighter, "freighter"}, {Ship::Fighter, "fighter"}})
 
 struct Profile {
-  std::string pilot;
-  Ship ship;
-  int64_t score;
-  double accuracy;  // NaN before the first shot
+  std::string pilot = "Ada";
+  Ship ship = Ship::Scout;
+  int64_t score = 0;
+  double accuracy = std::nan("");  // before the first race
+  int prize = 10;
+
+  void Buy(Ship bought) {
+    ship = bought;
+    prize = ship == Ship::Fighter ? 30 : 10;
+  }
+
+  void Race() {
+    score += prize;
+    accuracy = 0.5;
+  }
 };
 
-std::string ResaveProfile(const std::string& text) {
-  const json save = json::parse(text);
-  const Profile p{save.at("pilot"), save.at("ship"), save.value("score", 0), save.value("accuracy", std::nan(""))};
+std::string SaveProfile(const Profile& p) {
   return json{{"version", 3}, {"pilot", p.pilot}, {"ship", p.ship}, {"score", p.score}, {"accuracy", p.accuracy}}.dump();
+}
+
+Profile LoadProfile(const std::string& text) {
+  const json save = json::parse(text);
+  return {save.at("pilot"), save.at("ship"), save.value("score", 0), save.value("accuracy", std::nan(""))};
 }
 
 struct Ghost {
@@ -50,8 +64,19 @@ std::string ResaveGhost(const std::string& bytes) {
 }
 
 int main(int argc, char** argv) {
-  const auto resave = argc > 1 && argv[1] == std::string("ghost") ? ResaveGhost : ResaveProfile;
   compatcheck::Adapter adapter;
-  adapter.Resave = [&](const compatcheck::SaveFile& save) { return resave(save.Bytes); };
+  Profile profile;
+  if (argc > 1 && argv[1] == std::string("ghost")) {
+    adapter.Resave = [](const compatcheck::SaveFile& save) { return ResaveGhost(save.Bytes); };
+  } else {
+    adapter.Start = [&] { profile = Profile(); };
+    adapter.Load = [&](const compatcheck::SaveFile& save) {
+      profile = LoadProfile(save.Bytes);
+      return true;
+    };
+    adapter.Save = [&] { return SaveProfile(profile); };
+    adapter.Actions["buy"] = [&](int which, int) { profile.Buy(which % 2 ? Ship::Freighter : Ship::Fighter); };
+    adapter.Actions["race"] = [&](int, int) { profile.Race(); };
+  }
   return adapter.RefuseOn<json::exception>().RefuseOn<cereal::Exception>().Serve();
 }

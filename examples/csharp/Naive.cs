@@ -20,6 +20,21 @@ class SaveData
     public Dictionary<string, Chest> Chests = new Dictionary<string, Chest>();
     public object ModData;
 
+    // The chest in the room that the player has walked into.
+    Chest here = new Chest();
+
+    public void Walk(string room)
+    {
+        if (!Chests.ContainsKey(room)) Chests[room] = new Chest();
+        here = Chests[room];
+    }
+
+    public void Loot()
+    {
+        Gold += here.Gold;
+        here.Gold = 0;
+    }
+
     // From older versions.
     public int Coins { set { Gold = value; } }
     public string Zoom { set { Scale = float.Parse(value); } }
@@ -39,9 +54,17 @@ static class Naive
 
     static void Main()
     {
+        SaveData game = null;
         new CompatCheck.Adapter
         {
-            Resave = save => JsonConvert.SerializeObject(Load(save.Text), Settings),
+            Start = () => game = new SaveData { Trail = new Stack<string>() },
+            Load = save => game = Load(save.Text),
+            Save = () => JsonConvert.SerializeObject(game, Settings),
+            Actions =
+            {
+                { "walk", (which, amount) => game.Walk(which % 2 == 0 ? "hall" : "tower") },
+                { "loot", (which, amount) => game.Loot() },
+            },
         }.RefuseOn<JsonException>().Serve();
     }
 }

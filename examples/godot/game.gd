@@ -36,6 +36,13 @@ func race(which: int, seconds: int) -> void:
 	tyre_wear = min(tyre_wear + 0.125, 1)
 
 
+# The dice are seeded from what is saved, as the engine does not show their state.
+func practise(_which: int, _amount: int) -> void:
+	var dice := RandomNumberGenerator.new()
+	dice.seed = track_seed ^ credits
+	credits = int(min(credits + dice.randi_range(1, 100), MOST_CREDITS))
+
+
 func state() -> Dictionary:
 	return {
 		version = VERSION, driver = driver, track_seed = track_seed, credits = credits, stars = stars, tyre_wear = tyre_wear,

@@ -1,12 +1,28 @@
 # The same saves, as a tutorial would write them. Do not copy this.
 extends SceneTree
 
-var driver = "Ada"
-var track_seed = 0
-var credits = 0
-var stars = {}
-var tyre_wear = 0.0
-var best_lap = INF
+var driver
+var track_seed
+var credits
+var stars
+var tyre_wear
+var best_lap
+var dice = RandomNumberGenerator.new()
+
+
+func new_game():
+	driver = "Ada"
+	track_seed = 7
+	credits = 0
+	stars = {}
+	tyre_wear = 0.0
+	best_lap = INF
+	dice.seed = track_seed
+
+
+func practise(_which, _amount):
+	credits += dice.randi_range(1, 100)
+	best_lap = 90
 
 
 func save_game():
@@ -22,6 +38,7 @@ func load_game(bytes):
 		return false
 	driver = data.driver
 	track_seed = int(data.track_seed)
+	dice.seed = track_seed
 	credits = data.cash if data.version == 1 else data.credits
 	stars = {}
 	for stage in range(1, 6):
@@ -34,6 +51,8 @@ func load_game(bytes):
 
 func _initialize():
 	load("res://build/compatcheck_godot3.gd").new().serve({
+		Start = funcref(self, "new_game"),
+		Actions = {practise = funcref(self, "practise")},
 		Load = funcref(self, "load_game"),
 		Save = funcref(self, "save_game"),
 	})

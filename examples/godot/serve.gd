@@ -8,5 +8,5 @@ func _initialize() -> void:
 		Load = funcref(game, "load_game"),
 		Save = funcref(game, "save_game"),
 		State = funcref(game, "state"),
-		Actions = {race = funcref(game, "race")},
+		Actions = {race = funcref(game, "race"), practise = funcref(game, "practise")},
 	})

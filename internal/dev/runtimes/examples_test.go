@@ -28,6 +28,7 @@ var behaviours = map[string][]behaviour{
 		{"inf is written", "roundtrip/lost /best_lap", "inf"},
 		{"inf is not read", "hostile/unstable", "writes one that it refuses"},
 		{"deep nesting crashes", "hostile/crash", "deep"},
+		{"the dice start again", "play/diverges /credits", "practise"},
 	},
 	"csharp": {
 		{"$type builds any class", "hostile/canary /ModData", "CompatCheck.Bait"},
@@ -36,6 +37,7 @@ var behaviours = map[string][]behaviour{
 		{"an empty file loads as null", "hostile/empty", ""},
 		{"deep nesting kills", "hostile/crash /ModData", "nested very deep"},
 		{"1.5 is 15 in German", "roundtrip/environment /Scale", "german"},
+		{"a private reference is not linked again", "play/diverges", "loot"},
 	},
 	"cpp": {
 		{"NaN becomes null, and is not read", "roundtrip/refused", "must be number, but is null"},
@@ -43,6 +45,7 @@ var behaviours = map[string][]behaviour{
 		{"an unknown name is the first member", "forward/lost /ship", "scout"},
 		{"a short file allocates a huge string", "hostile/memory", ""},
 		{"swapped fields load silently", "forward/lost /fuel", ""},
+		{"a derived value is not rebuilt", "play/diverges /score", "race"},
 	},
 }
 

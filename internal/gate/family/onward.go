@@ -103,6 +103,8 @@ func continuationCases(r *Run) (cases []testcase.Case) {
 	for _, pair := range play.ForEachAction(a, 2, func(first, second oracles.Move) play.Moves { return play.Moves{first, second} }) {
 		add(continuation, first, pair[:1], play.OthersThen(a, pair[1]))
 		add(undisturbed, first, pair[:1], play.OthersThen(a, pair[1]))
+		// Each action also comes first after the load, before another can work out again what it reads.
+		add(continuation, first, play.Rounds(a, pair[0].Which, 1), pair)
 	}
 	const casesEach, usualCases = 16, 500
 	for i := range cmp.Or(r.Cases, usualCases) / casesEach {
