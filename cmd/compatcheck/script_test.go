@@ -20,7 +20,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"compatcheck": main, "game": gameMain, "served": servedMain})
+	testscript.Main(m, map[string]func(){"compatcheck": main, "game": gameMain, "served": servedMain, "ticker": tickerMain})
 }
 
 func TestScripts(t *testing.T) {
@@ -32,6 +32,18 @@ func TestWalkThrough(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it builds a Go module at each stage")
 	}
+	runWithGo(t, "testdata/walkthrough")
+}
+
+func TestGoGamesAsTheyAreWritten(t *testing.T) {
+	if os.Getenv("COMPATCHECK_LONG") == "" {
+		t.Skip("set COMPATCHECK_LONG")
+	}
+	runWithGo(t, "testdata/gogames")
+}
+
+func runWithGo(t *testing.T, dir string) {
+	t.Helper()
 	// Scripts have no home folder, so the go command is told of its caches and settings.
 	out, err := exec.CommandContext(t.Context(), "go", "env", "-json",
 		"GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GOSUMDB", "GONOSUMDB", "GOFLAGS", "GOTOOLCHAIN", "CGO_ENABLED").Output()
@@ -41,7 +53,7 @@ func TestWalkThrough(t *testing.T) {
 	settings["CHECKOUT"], err = filepath.Abs("../..")
 	require.NoError(t, err)
 
-	params := scriptParams(t, "testdata/walkthrough")
+	params := scriptParams(t, dir)
 	params.Setup = func(env *testscript.Env) error {
 		for name, value := range settings {
 			env.Setenv(name, value)

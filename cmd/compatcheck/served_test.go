@@ -86,6 +86,9 @@ func (g servedGame) answer(verb string, data []byte) {
 		send("refused", "reason", "not a save for this build")
 		return
 	}
+	if slices.Contains(g, "complains") && state.Gold > 0 {
+		fmt.Fprintln(os.Stderr, "ERROR: the purse is not there")
+	}
 	if verb == "resave" {
 		state = g.onDisk(state)
 	}

@@ -28,8 +28,12 @@ func (u uses) add(file *ast.File) {
 			u.asBound[nameIn(node.Len)] = true
 		case *ast.RangeStmt:
 			u.asBound[nameIn(node.X)] = true
+		case *ast.ForStmt: // elsewhere, "level < Hard" names a member
+			if condition, is := node.Cond.(*ast.BinaryExpr); is && condition.Op == token.LSS {
+				u.asBound[nameIn(condition.Y)] = true
+			}
 		case *ast.BinaryExpr:
-			if node.Op == token.LSS || node.Op == token.GEQ || node.Op == token.REM {
+			if node.Op == token.REM {
 				u.asBound[nameIn(node.Y)] = true
 			}
 		}
@@ -85,7 +89,7 @@ func (d declared) isAlias() bool {
 
 // Only its name tells some limits from a member, and to take one for a member would fail the gate at each change of balance.
 var (
-	countName = regexp.MustCompile(`(?i)^_*(num|max|last|total|count)|(count|max|last|end|total|len|sentinel)$|^_*[nN][A-Z]`)
+	countName = regexp.MustCompile(`^_*(?i:n|num|max|count|total)([A-Z][a-z]|_)|(^|_)(?i:count|max|last|end|total|len|sentinel)$|[a-z](Count|Max|Last|End|Total|Len|Sentinel)$`)
 	limitName = regexp.MustCompile(`^_*(?i:min|max|default|initial|start|starting|base)([A-Z_]|$)|(Min|Max|Limit|Cap|Default)$`)
 )
 
