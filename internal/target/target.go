@@ -81,7 +81,7 @@ type Request struct {
 	Memory int64
 }
 
-// OwnLoaded, as Request.Own, is the state that Request.Save loads as.
+// OwnLoaded is, as Request.Own, the state that Request.Save loads as.
 const OwnLoaded = -1
 
 // Status is how a request ended.

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/compatcheck/compatcheck/internal/target/gotarget"
+	"github.com/compatcheck/compatcheck/internal/target/launch"
 )
 
 const goTestName = "compatcheck_test.go"
@@ -62,7 +62,7 @@ func (p *project) planGoTest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	pkg, err := gotarget.FindPackage(ctx, dir, p.Go, p.Tags)
+	pkg, err := launch.FindGoPackage(ctx, dir, p.Go, p.Tags)
 	if err != nil || pkg.HasTest() {
 		return err
 	}
@@ -105,7 +105,7 @@ type goSource struct {
 	registered   []string
 }
 
-func guessGoGame(pkg *gotarget.Package) (goGame, error) {
+func guessGoGame(pkg *launch.GoPackage) (goGame, error) {
 	s := goSource{fields: map[string]int{}, saves: map[string]string{}, loads: map[string]string{}}
 	for _, name := range slices.Concat(pkg.GoFiles, pkg.CgoFiles) {
 		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(pkg.Dir, name), nil, parser.SkipObjectResolution)

@@ -107,13 +107,14 @@ func (s *Saves) noteLimitsOf(v *project.Version) {
 		return
 	}
 	reason := "its saves are varied from real ones, and none that fits its schema is in its saves folder"
-	if v.Schema == nil {
+	switch {
+	case v.Schema == nil:
 		reason = "it has no schema, so only its stored saves are tested"
-	} else if v.IsCurrent && s.runner.Abilities().OwnOnly {
+	case v.IsCurrent && s.runner.Abilities().OwnOnly:
 		return // the game's notes say so
-	} else if v.HasSharedStructs() {
+	case v.HasSharedStructs():
 		reason = "its saves repeat structs that were shared, which a generated one would not, so only its stored saves are tested"
-	} else if v.IsOpaque() {
+	case v.IsOpaque():
 		reason = "its format is opaque, so only its stored saves are tested"
 	}
 	s.runner.Notes.Skip(string(family), v.Label, "%s", reason)

@@ -53,6 +53,14 @@ func goOptions(cfg *config.Config) gotarget.Options {
 	}
 }
 
+// A GoPackage is a Go game's source.
+type GoPackage = gotarget.Package
+
+// FindGoPackage takes a package's name as the go command in dir does.
+func FindGoPackage(ctx context.Context, dir, name string, tags []string) (*GoPackage, error) {
+	return gotarget.FindPackage(ctx, dir, name, tags)
+}
+
 // playersSaves returns a few small ones, of the newest versions. Whatever is wrong with the history is reported when it is read.
 func playersSaves(cfg *config.Config) (saves []formats.Save) {
 	const most, largest = 3, 1 << 20
