@@ -67,6 +67,9 @@ func unmarked(d *format.Definition, data []byte) []byte {
 }
 
 func (s *stack) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
+	if s.definition.HasWires {
+		v = format.Wired(v, root)
+	}
 	plain, err := s.codec.Encode(v, root)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/progress"
 	"github.com/compatcheck/compatcheck/internal/demo"
+	_ "github.com/compatcheck/compatcheck/internal/format/all"
 	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/results/redact"

@@ -54,6 +54,11 @@ type Definition struct {
 	// HoldsAnyValue means that Encode takes every valid value. Otherwise each generated value is encoded once, to see that it fits.
 	HoldsAnyValue bool
 
+	// HasWires means that values carry a [Wire].
+	HasWires bool
+	// Unify gives a series of saves one shape where a file alone leaves that open, as it does for a list of one. Decode does the same by a type.
+	Unify func(saves []schema.Value) []schema.Value
+
 	// Guess says what a file of no known format probably is, if it may be an encrypted one of this format, or returns "".
 	Guess func(data []byte) string
 	// RawBytes returns the bytes of a value that stands for a part which the codec could not decode.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -118,7 +119,26 @@ func (b *builder) bareType(p *place) *schema.Type {
 	default:
 		b.fillScalar(t, p, own.only(c))
 	}
+	addWire(t, own.only(own.class()))
 	return t
+}
+
+// addWire says how a format stores the values of a place, if it stores all alike.
+func addWire(t *schema.Type, seen observations) {
+	if full := seen.where(func(s observation) bool { return !isEmptyContainer(s.value) }); len(full) > 0 {
+		seen = full // an empty map has no keys to show their kind
+	}
+	if len(seen) == 0 || t.Kind == schema.KindAny || t.Kind == schema.KindUnion {
+		return
+	}
+	wire := format.WireOf(seen[0].value)
+	switch kind := schema.Kind(wire.String()); {
+	case !seen.every(func(v schema.Value) bool { return format.WireOf(v) == wire }):
+	case (kind.IsInteger() || kind.IsFloat()) && (t.Kind.IsInteger() || t.Kind.IsFloat()), kind == schema.KindBytes && t.Kind == schema.KindString:
+		t.Kind = kind
+	default:
+		t.Wire = wire.String()
+	}
 }
 
 func (b *builder) fillList(t *schema.Type, p *place, lists observations) {

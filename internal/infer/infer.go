@@ -65,7 +65,7 @@ func Series(d *format.Definition, versions []Version, stamp string) Result {
 }
 
 func (s *series) infer(versions []Version) Result {
-	s.versions, s.progress = s.respelt(versions), map[[2]int]bool{}
+	s.versions, s.progress = s.respelt(s.unified(versions)), map[[2]int]bool{}
 	root := &place{name: "Save"}
 	for i, version := range s.versions {
 		for _, save := range version.Saves {
@@ -90,7 +90,7 @@ func (s *series) infer(versions []Version) Result {
 		if len(version.Saves) > 0 {
 			b := builder{series: s, version: i, built: map[*place]*schema.Type{}, dialect: s.dialectOf(version)}
 			entry.Schema = b.schemaOf(root)
-			entry.Schema.Root.Wire = b.dialect
+			entry.Schema.Root.Wire = cmp.Or(entry.Schema.Root.Wire, b.dialect)
 			result.Renames = append(result.Renames, b.renames...)
 		}
 		result.History = append(result.History, entry)
@@ -107,6 +107,18 @@ type series struct {
 	progress map[[2]int]bool // answers of progressDiffers
 }
 
+func (s *series) unified(versions []Version) []Version {
+	if s.format.Unify == nil {
+		return versions
+	}
+	versions = slices.Clone(versions)
+	saves := s.format.Unify(slices.Concat(mapped(versions, func(v Version) []schema.Value { return v.Saves })...))
+	for i, version := range versions {
+		versions[i].Saves, saves = saves[:len(version.Saves)], saves[len(version.Saves):]
+	}
+	return versions
+}
+
 // respelt gives each class the name that the newest saves have for it, which today's loader is sure to know.
 func (s *series) respelt(versions []Version) []Version {
 	versions = slices.Clone(versions)
@@ -119,7 +131,7 @@ func (s *series) respelt(versions []Version) []Version {
 
 // dialectOf returns the dialect that a version's saves are in, if each is one file.
 func (s *series) dialectOf(version Version) string {
-	if version.Files != nil {
+	if version.Files != nil || s.format.HasWires {
 		return ""
 	}
 	return s.format.Dialects.Of(version.Saves)

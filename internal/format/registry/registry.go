@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/format"
@@ -44,6 +45,11 @@ var (
 	// Custom is a game's own format, which its converters turn into the default one. It has no codec without them.
 	Custom = withDefaults(&format.Definition{Name: "custom", Extension: ".sav", ByName: true, HoldsAnyValue: true})[0]
 )
+
+// Add lists a format before another. It is for package all.
+func Add(d *format.Definition, before string) {
+	Formats = slices.Insert(Formats, slices.Index(Formats, Format(before)), withDefaults(d)...)
+}
 
 func withDefaults(definitions ...*format.Definition) []*format.Definition {
 	for _, d := range definitions {
