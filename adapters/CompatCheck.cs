@@ -75,6 +75,8 @@ namespace CompatCheck
     public sealed class Adapter
     {
         public Func<SaveFile, SaveFile> Resave;
+        /// <summary>With format: adapter, these turn a save into JSON and back.</summary>
+        public Func<SaveFile, SaveFile> Decode, Encode;
         public Action Start;
         public Action<SaveFile> Load, Prescan;
         public Func<SaveFile> Save, SaveChanges;
@@ -178,6 +180,8 @@ namespace CompatCheck
         {
             Offer("resave", Resave, m => Give(Resave(m.Save())));
             Offer("write", Write, m => Give(Write(m.Text("state"))));
+            Offer("decode", Decode, m => Give(Decode(m.Save())));
+            Offer("encode", Encode, m => Give(Encode(m.Save())));
             Offer("start", Start, m => StartGame());
             Offer("load", Load, LoadAndListLosses);
             Offer("prescan", Prescan, m => Prescan(m.Save()));

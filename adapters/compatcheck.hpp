@@ -193,6 +193,8 @@ class Adapter {
   using Validator = std::function<void(Validation&)>;
 
   std::function<SaveFile(const SaveFile&)> Resave;
+  // With format: adapter, these turn a save into JSON and back.
+  std::function<SaveFile(const SaveFile&)> Decode, Encode;
   std::function<void()> Start;
   std::function<bool(const SaveFile&)> Load, Prescan;
   std::function<SaveFile()> Save, SaveChanges;
@@ -308,6 +310,8 @@ class Adapter {
   void OfferSaves() {
     if (Resave) verbs_["resave"] = [this](Request m) { Give(Resave(m.Save())); };
     if (Write) verbs_["write"] = [this](Request m) { Give(Write(m.Get("state"))); };
+    if (Decode) verbs_["decode"] = [this](Request m) { Give(Decode(m.Save())); };
+    if (Encode) verbs_["encode"] = [this](Request m) { Give(Encode(m.Save())); };
     if (Start) verbs_["start"] = [this](Request) { StartGame(); };
     if (Load) verbs_["load"] = [this](Request m) { LoadAndListLosses(m); };
     if (Prescan) verbs_["prescan"] = [this](Request m) { RefuseUnless(Prescan(m.Save())); };

@@ -19,6 +19,8 @@ extends Reference
 const VERBS := {
 	"resave": "Resave",  # (save) -> a save, or null to refuse
 	"write": "Write",  # (state: JSON text) -> a save
+	"decode": "Decode",  # (save) -> its JSON, for format: adapter
+	"encode": "Encode",  # (JSON, as a save is given) -> a save
 	"start": "Start",  # ()
 	"load": "Load",  # (save)
 	"prescan": "Prescan",  # (save)
@@ -150,7 +152,7 @@ func _perform(request: Message) -> void:
 	var hook = _hooks[VERBS[request.verb]]
 	var subject := request.text("name")
 	match request.verb:
-		"resave":
+		"resave", "decode", "encode":
 			_give(hook.call_func(request.save()))
 		"write":
 			_give(hook.call_func(request.text("state")))

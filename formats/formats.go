@@ -3,7 +3,7 @@
 package formats
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,57 +35,29 @@ func Parse(name string) (Format, error) { return ParseWithin(name, limit.Limits{
 // ParseWithin is [Parse] for a project that has its own limits.
 func ParseWithin(name string, limits limit.Limits) (Format, error) {
 	var wrappers []format.Wrapper
-	for {
-		first, rest, hasInner := strings.Cut(name, "+")
-		first = strings.ToLower(strings.TrimSpace(first))
-		plain, outer := registry.Format(first), registry.Wrapper(first)
+	words := registry.Words(name)
+	for i, word := range words {
+		plain, isLast := registry.Format(strings.ToLower(word)), i == len(words)-1
+		outer, err := registry.ParseWrapper(word)
 		switch {
-		case plain != nil && !hasInner:
+		case plain != nil && isLast:
 			return newStack(plain, limits, wrappers...), nil
 		case plain != nil:
-			return nil, fmt.Errorf("%s cannot wrap another format; wrappers come first, as in \"%s+%[1]s\"", first, registry.Wrappers[0].Name)
+			return nil, fmt.Errorf("%s cannot wrap another format; wrappers come first, as in \"%s+%[1]s\"", plain.Name, registry.Wrappers[0].Name)
+		case err != nil:
+			return nil, err
 		case outer == nil:
-			known := slices.Concat(slices.Sorted(slices.Values(registry.FormatNames())), slices.Sorted(slices.Values(registry.WrapperNames())))
-			return nil, fmt.Errorf("unknown format %q%s", first, suggest.Hint(first, known))
-		case strings.TrimSpace(rest) == "":
-			return nil, fmt.Errorf("%s wraps another format; say which, as in \"%[1]s+%s\"", first, registry.Default.Name)
+			return nil, unknownFormat(strings.ToLower(word))
 		}
-		wrappers, name = append(wrappers, *outer), rest
+		wrappers = append(wrappers, *outer)
+		if isLast || (i == len(words)-2 && words[i+1] == "") {
+			break
+		}
 	}
+	return nil, fmt.Errorf("%s wraps another format; say which, as in \"%[1]s+%s\"", wrappers[len(wrappers)-1].Name, registry.Default.Name)
 }
 
-// Detect tells a file's format from its content, through any wrappers, and
-// returns the opaque format if none fits. A damaged file is given the format
-// that it starts like, so that Decode can say what is wrong with it.
-func Detect(data []byte) Format { return DetectWithin(data, limit.Limits{}) }
-
-// DetectWithin is [Detect] for a project that has its own limits.
-func DetectWithin(data []byte, limits limit.Limits) Format {
-	const mostWrappers = 4
-	return detect(data, limits, mostWrappers)
-}
-
-func detect(data []byte, limits limit.Limits, wrappersLeft int) *stack {
-	// A binary file may start like text by chance, so the formats that are text come second.
-	for _, isText := range []bool{false, true} {
-		for _, d := range registry.Formats {
-			if d.Text == isText && d.New(limits).Sniff(unmarked(d, data)) {
-				return newStack(d, limits)
-			}
-		}
-	}
-	for _, w := range registry.Wrappers {
-		if wrappersLeft == 0 || !w.Sniff(data) {
-			continue
-		}
-		const enough = 1 << 20 // to tell a format by, however much more there is
-		inside, err := w.Unwrap(data, limit.Limits{Inflated: enough})
-		isSound := err == nil || errors.Is(err, limit.ErrExceeded)
-		isSure := w.HasMagic || (w.HasChecksum && isSound)
-		if inner := detect(inside, limits, wrappersLeft-1); isSure || inner.Name() != registry.Opaque.Name {
-			inner.wrappers = slices.Insert(inner.wrappers, 0, *w)
-			return inner
-		}
-	}
-	return newStack(registry.Opaque, limits)
+func unknownFormat(word string) error {
+	known := slices.Concat(slices.Sorted(slices.Values(registry.FormatNames())), slices.Sorted(slices.Values(registry.WrapperNames())))
+	return fmt.Errorf("unknown format %q%s", word, cmp.Or(suggest.Hint(word, known), "; expected one of "+strings.Join(known, ", ")))
 }

@@ -103,7 +103,7 @@ func TestDamagedFilesKeepTheirFormat(t *testing.T) {
 		`{"a":` + "\x00\x00\x00":     "zero bytes",
 		utf16LE(saveText)[2:]:        "UTF-16",
 		packed[:len(packed)-3]:       "cut off",
-		packed + "junk":              "the gzip data ends at offset",
+		packed + "\x01junk":          "the gzip data ends at offset",
 		packed[:len(packed)-1] + "x": "damaged",
 		encoded(saveText)[:21]:       "cut off",
 	} {

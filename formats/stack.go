@@ -2,7 +2,6 @@ package formats
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
@@ -46,15 +45,39 @@ func (s *stack) Extension() string {
 	return extension
 }
 
-func (s *stack) Decode(data []byte, root *schema.Type) (schema.Value, error) {
-	if len(s.wrappers) == 0 {
-		return s.codec.Decode(unmarked(s.definition, data), root)
+// bodyKey holds what is no object, beside the values of its wrappers.
+const bodyKey = "$body"
+
+func (s *stack) Decode(data []byte, root *schema.Type) (v schema.Value, err error) {
+	var outside []schema.Member
+	if len(s.wrappers) > 0 {
+		data, err = s.unwrap(data, func(w format.Wrapper, data []byte) {
+			outside = append(outside, schema.Member{Key: w.Values.Key, Value: w.Values.Read(data)})
+		})
 	}
-	plain, err := Plain(s, data)
-	if err != nil {
+	if err == nil {
+		v, err = s.codec.Decode(unmarked(s.definition, data), s.typeInside(root))
+	}
+	switch {
+	case err != nil:
 		return schema.Value{}, err
+	case outside != nil && v.Kind() == schema.ObjectValue:
+		v = schema.Object(append(outside, v.Members()...)...).WithStyle(v.Style())
+	case outside != nil:
+		v = schema.Object(append(outside, schema.Member{Key: bodyKey, Value: v})...)
 	}
-	return s.codec.Decode(unmarked(s.definition, plain), root)
+	return UnfoldedBy(v, root, s.limits), nil
+}
+
+func (s *stack) hasValuesOutside() bool {
+	return slices.ContainsFunc(s.wrappers, func(w format.Wrapper) bool { return w.Values != nil })
+}
+
+func (s *stack) typeInside(root *schema.Type) *schema.Type {
+	if root != nil && s.hasValuesOutside() && root.Field(bodyKey) != nil {
+		return root.Field(bodyKey).Type
+	}
+	return root
 }
 
 // unmarked gives a text format plain UTF-8, so that no codec has to know of byte-order marks.
@@ -67,14 +90,32 @@ func unmarked(d *format.Definition, data []byte) []byte {
 }
 
 func (s *stack) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
-	if s.definition.HasWires {
-		v = format.Wired(v, root)
-	}
-	plain, err := s.codec.Encode(v, root)
+	inside, err := Folded(v, root)
 	if err != nil {
 		return nil, err
 	}
-	return Rewrap(s, plain)
+	for _, w := range s.wrappers {
+		if w.Values != nil {
+			inside = inside.With(w.Values.Key, schema.Value{})
+		}
+	}
+	if s.hasValuesOutside() && inside.Get(bodyKey).Exists() {
+		inside = inside.Get(bodyKey)
+	}
+	if s.definition.HasWires {
+		inside = format.Wired(inside, s.typeInside(root))
+	}
+	data, err := s.codec.Encode(inside, s.typeInside(root))
+	for _, w := range slices.Backward(s.wrappers) {
+		switch {
+		case err != nil:
+		case w.Values != nil && v.Get(w.Values.Key).Exists():
+			data, err = w.Values.Wrap(v.Get(w.Values.Key), data)
+		default:
+			data, err = w.Wrap(data)
+		}
+	}
+	return data, err
 }
 
 // IsOpaque reports whether f, inside any wrappers, has no values: its Decode and Encode always fail.
@@ -98,16 +139,23 @@ func wrappersOf(f Format) []format.Wrapper {
 
 // Plain takes f's wrappers off a file, with any text encoding that [Like] added.
 func Plain(f Format, data []byte) ([]byte, error) {
-	limits := limit.Of(f)
-	err := limits.CheckFile(int64(len(data)))
+	return (&stack{wrappers: wrappersOf(f), limits: limit.Of(f)}).unwrap(data, func(format.Wrapper, []byte) {})
+}
+
+// unwrap shows each wrapper that has values its bytes.
+func (s *stack) unwrap(data []byte, withValues func(format.Wrapper, []byte)) ([]byte, error) {
+	err := s.limits.CheckFile(int64(len(data)))
 	if err != nil {
 		return nil, err
 	}
-	for _, w := range wrappersOf(f) {
+	for _, w := range s.wrappers {
 		if len(data) == 0 {
 			return nil, errors.New("the file is empty")
 		}
-		if data, err = w.Unwrap(data, limits); err != nil {
+		if w.Values != nil {
+			withValues(w, data)
+		}
+		if data, err = w.Unwrap(data, s.limits); err != nil {
 			return nil, err
 		}
 	}
@@ -166,46 +214,4 @@ func (s *stack) addTextEncoding(sample []byte) {
 	if w, isMarked := wrapper.TextEncodingOf(sample); isMarked {
 		s.wrappers = append(s.wrappers, w)
 	}
-}
-
-// Converted returns a game's own format, named "custom". Decode turns one of
-// its files into JSON, and encode turns JSON into such a file.
-func Converted(decode, encode func([]byte) ([]byte, error), limits limit.Limits) Format {
-	return &stack{definition: registry.Custom, codec: converted{decode, encode, registry.Default.New(limits)}, limits: limits}
-}
-
-type converted struct {
-	decode, encode func([]byte) ([]byte, error)
-	inner          format.Codec
-}
-
-// Conversions lets hostile damage reach what the game's format is converted to.
-func (c converted) Conversions() (decode, encode func([]byte) ([]byte, error)) {
-	return c.decode, c.encode
-}
-
-func (converted) Sniff([]byte) bool { return false }
-
-func (c converted) Decode(data []byte, root *schema.Type) (schema.Value, error) {
-	text, err := c.decode(data)
-	if err != nil {
-		return schema.Value{}, fmt.Errorf("decode: %w", err)
-	}
-	v, err := c.inner.Decode(text, root)
-	if err != nil {
-		return schema.Value{}, fmt.Errorf("decode did not give %s: %w", registry.Default.Title, err)
-	}
-	return v, nil
-}
-
-func (c converted) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
-	text, err := c.inner.Encode(v, root)
-	if err != nil {
-		return nil, err
-	}
-	data, err := c.encode(text)
-	if err != nil {
-		return nil, fmt.Errorf("encode: %w", err)
-	}
-	return data, nil
 }

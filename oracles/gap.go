@@ -12,6 +12,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -95,7 +96,7 @@ func (g *Game) unwrapped(save formats.Save) map[string][]byte {
 	_, format := g.Describe(g.Current.Label)
 	files := map[string][]byte{}
 	for _, file := range save.Files() {
-		plain, err := formats.Plain(formats.DetectWithin(file.Data, limit.Of(format)), file.Data)
+		plain, err := formats.Plain(formats.DetectAmong(file.Data, limit.Of(format), registry.WrapperNames()...), file.Data)
 		if err != nil {
 			plain = file.Data
 		}

@@ -15,6 +15,8 @@ import (
 	"github.com/compatcheck/compatcheck/internal/demo"
 	"github.com/compatcheck/compatcheck/internal/demo/bugs"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 
 const (
@@ -80,11 +82,20 @@ func (a *app) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "diff OLD NEW", Short: "Compare two saves, folders of saves, schemas or AGS projects; exit 1 if old saves break", Args: exactly("OLD", "NEW"),
 		Example: "  compatcheck diff saves/1.0 saves/1.1\n  compatcheck diff compat/1/schema.yaml compat/2/schema.yaml",
-		RunE: func(_ *cobra.Command, args []string) error {
-			if _, err := a.findConfig(); err != nil && a.config != "" {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			cfg, err := config.Beginning(a.config)
+			if err != nil && a.config != "" {
 				return err // a broken configuration matters only if it was named
 			}
 			options.Limits = a.limits()
+			if err == nil {
+				var done func()
+				options.Format, done, err = project.StatedFormat(cmd.Context(), cfg)
+				defer done()
+				if err != nil {
+					return err
+				}
+			}
 			diff, err := options.Diff(args[0], args[1])
 			if err != nil {
 				return err

@@ -54,6 +54,8 @@ type Definition struct {
 	// HoldsAnyValue means that Encode takes every valid value. Otherwise each generated value is encoded once, to see that it fits.
 	HoldsAnyValue bool
 
+	// StartsClearly means that little else starts as such a file does, so that one is looked for after a prefix and inside a text.
+	StartsClearly bool
 	// HasWires means that values carry a [Wire].
 	HasWires bool
 	// Unify gives a series of saves one shape where a file alone leaves that open, as it does for a list of one. Decode does the same by a type.
@@ -167,7 +169,10 @@ func SharedStart(a, b []byte) int {
 type Wrapper struct {
 	// Name goes before the inner format's name, and Extension after its extension.
 	Name, Extension string
-	// Sniff reports whether data starts like such a file.
+	// With returns the wrapper for some arguments, if it takes any, and Example spells it with some.
+	With    func(arguments []string) (Wrapper, error)
+	Example string
+	// Sniff reports whether data starts like such a file. It is nil if nothing tells.
 	Sniff func(data []byte) bool
 	Wrap  func(plain []byte) ([]byte, error)
 	// Unwrap returns what it could recover even when it fails.
@@ -184,4 +189,13 @@ type Wrapper struct {
 	Like func(sample []byte) func(plain []byte) ([]byte, error)
 	// Bomb, if set, returns a small file that unwraps to start and then that many megabytes.
 	Bomb func(start []byte, megabytes int) []byte
+	// Values is set if the wrapper holds a part of the save.
+	Values *Values
+}
+
+// Values are what a wrapper adds to a save, under one key.
+type Values struct {
+	Key  string
+	Read func(data []byte) schema.Value
+	Wrap func(values schema.Value, plain []byte) ([]byte, error)
 }

@@ -100,3 +100,15 @@ func typeOfMember(t *schema.Type, key string) *schema.Type {
 	}
 	return nil
 }
+
+// The wires of an object that stands for a file inside a text or a byte array. They tell it from one that a game has written so.
+var (
+	InText  = NewWire("in-text")
+	InBytes = NewWire("in-bytes")
+)
+
+// HoldsFile reports whether any part of a value is such an object.
+func HoldsFile(v schema.Value) bool {
+	return WireOf(v) == InText || WireOf(v) == InBytes ||
+		slices.ContainsFunc(v.Items(), HoldsFile) || slices.ContainsFunc(v.Members(), func(m schema.Member) bool { return HoldsFile(m.Value) })
+}

@@ -104,7 +104,7 @@ func (b *builder) bareType(p *place) *schema.Type {
 		if shown := p.seen.in(b.version); len(shown) > 0 {
 			own = shown
 		}
-		t.Kind, t.Seen = schema.KindAny, examples(own, fewValues)
+		t.Kind, t.Seen = schema.KindAny, slices.DeleteFunc(examples(own, fewValues), format.HoldsFile) // no type would say how to write one
 	case c == list:
 		b.fillList(t, p, own.only(list))
 	case c == object && p.form == mapForm:

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
@@ -72,9 +73,11 @@ func playersFiles(v *corpus.Version) (files []string) {
 
 func addSaves(r *redact.Redactor, kind *config.Config, versions []*corpus.Version, folders []string) {
 	store := corpus.Open(kind.History)
-	format, root := readingOf(kind, &corpus.Version{})
+	own, _ := newConverter(context.Background(), kind, false) // the command says why there is none
+	defer own.close()
+	format, root := readingOf(kind, own, &corpus.Version{})
 	for _, v := range versions {
-		format, root = readingOf(kind, v)
+		format, root = readingOf(kind, own, v)
 		// Frozen saves are generated, and so are made of players' text only if the schema is.
 		frozenIsPublic := v.Schema != nil && !v.Schema.Inferred
 		for _, stored := range v.Saves {
@@ -97,12 +100,12 @@ func addSaves(r *redact.Redactor, kind *config.Config, versions []*corpus.Versio
 }
 
 // readingOf returns how a version's saves are decoded. Either part may be nil.
-func readingOf(kind *config.Config, v *corpus.Version) (format formats.Format, root *schema.Type) {
+func readingOf(kind *config.Config, own *converter, v *corpus.Version) (format formats.Format, root *schema.Type) {
 	if v.Schema != nil {
 		root = v.Schema.Root
 	}
-	if custom, _ := OwnFormat(kind); custom != nil {
-		return custom, root
+	if own != nil {
+		return own.Format, root
 	}
 	format, err := formats.ParseWithin(cmp.Or(v.Format, kind.Format, registry.Default.Name), kind.Reading)
 	if err != nil {

@@ -43,6 +43,7 @@ type Project struct {
 	WithAllKinds bool
 
 	// isAmending means that the game's types are to replace the frozen schema of their version.
+	isBuilt    bool
 	isAmending bool
 	converter  *converter // nil unless commands convert the game's format
 	builds     builds
@@ -75,7 +76,7 @@ func openBuilt(ctx context.Context, cfg *config.Config, today target.Target) (*P
 	if err != nil {
 		return nil, err
 	}
-	p, err := OpenWith(ctx, cfg, game)
+	p, err := open(ctx, &Project{Config: cfg, isBuilt: true}, game)
 	if err == nil && game == nil {
 		p.Game.Target, err = launch.Command(ctx, cfg.Target, cfg.Dir, p.Versions.Current().saves())
 	}
@@ -121,7 +122,7 @@ func open(ctx context.Context, p *Project, game target.Target) (*Project, error)
 
 // readHistory works out all that the oracles need to know of the game's saves.
 func (p *Project) readHistory(ctx context.Context) (err error) {
-	if p.converter, err = newConverter(p.Config); err != nil {
+	if p.converter, err = newConverter(ctx, p.Config, p.isBuilt); err != nil {
 		return err
 	}
 	if err := p.expectFrozenFormat(ctx); err != nil {
@@ -149,6 +150,7 @@ func (p *Project) readHistory(ctx context.Context) (err error) {
 
 // Close ends the target's processes.
 func (p *Project) Close() error {
+	p.converter.close()
 	if p.Game.Target == nil {
 		return nil
 	}
@@ -194,10 +196,10 @@ func (p *Project) formatOf(v *corpus.Version) (formats.Format, error) {
 	switch {
 	case p.Describer != nil && p.converter == nil && v.Format != registry.Opaque.Name:
 		return p.Describer.Format(), nil
-	case name != config.CustomFormat:
+	case !registry.IsOwn(name):
 		return formats.ParseWithin(name, p.Config.Reading)
 	case p.converter == nil:
-		return nil, fmt.Errorf("version %s was frozen in the game's own format, so `format` needs its decode and encode commands", v.Label)
+		return nil, fmt.Errorf("version %s was frozen in the game's own format, so `format` needs its commands", v.Label)
 	}
 	return p.converter.Format, nil
 }

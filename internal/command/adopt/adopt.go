@@ -53,7 +53,9 @@ func Init(ctx context.Context, options Options) (*Result, error) {
 	if p.onlyAddsAdapter() {
 		return p.addAdapter()
 	}
-	if err := refuseExisting(options.Dir, []file{{name: configName}}); err != nil {
+	done, err := p.takeBeginning(ctx)
+	defer done()
+	if err != nil {
 		return nil, err
 	}
 	switch {
@@ -69,8 +71,7 @@ func Init(ctx context.Context, options Options) (*Result, error) {
 	}
 	p.planAttributes()
 	p.planAdapter()
-	p.files = append(p.files, file{configName, p.configuration()})
-	if err := writeAll(options.Dir, p.files); err != nil {
+	if err := p.write(); err != nil {
 		return nil, err
 	}
 	for _, f := range p.files {
@@ -112,6 +113,9 @@ type project struct {
 	files  []file
 	// goSteps say what to do with the test that is written for a Go game.
 	goSteps []string
+	// beginning is a configuration that the user has written to give the format, which is stated if detection cannot find it.
+	beginning *config.Config
+	stated    formats.Format
 }
 
 func (p *project) notef(format string, args ...any) {
@@ -128,6 +132,9 @@ func (p *project) planHistory() error {
 	}
 	versions := p.sortIntoVersions(sets)
 	p.labelAll(versions)
+	if err := p.takeListedLabels(versions); err != nil {
+		return err
+	}
 	p.chooseFormat(versions)
 
 	series := make([]infer.Version, len(versions))
@@ -144,15 +151,15 @@ func (p *project) planHistory() error {
 			return err
 		}
 	}
-	if last := sets[len(sets)-1].Saves[0]; formats.IsOpaque(last.Format) && p.Format == "" && registry.Guess(last.Data) != "" {
-		p.notef("%s has no values to read: %s.", last.Path, registry.Guess(last.Data))
+	if last := sets[len(sets)-1].Saves[0]; formats.IsOpaque(last.Format) && p.Format == "" && last.What() != "" {
+		p.notef("%s has no values to read: %s.", last.Path, last.What())
 	}
 	return nil
 }
 
 func (p *project) readSets() ([]*samples.Set, error) {
-	options := samples.Options{Limits: p.Limits, Ignore: []string{filepath.Join(p.Dir, historyFolder)}}
-	if p.Format != "" {
+	options := samples.Options{Limits: p.Limits, Likely: p.stated, Ignore: []string{filepath.Join(p.Dir, historyFolder)}}
+	if p.Format != "" && p.stated == nil {
 		options.Format, _ = formats.ParseWithin(p.Format, p.Limits) // check has passed it
 	}
 	read := samples.Read

@@ -44,15 +44,19 @@ func (p *project) planStarter() {
 }
 
 func (p *project) configuration() []byte {
+	return []byte(jsonschema.Modeline(jsonschema.Config) + p.settings(&config.Config{}))
+}
+
+// settings spells those that are not given already.
+func (p *project) settings(given *config.Config) string {
 	var text strings.Builder
-	text.WriteString(jsonschema.Modeline(jsonschema.Config))
-	if p.result.Format != "" {
+	if p.result.Format != "" && given.Format == "" {
 		fmt.Fprintf(&text, "format: %s\n", config.InYAML(p.result.Format))
 	}
-	if p.result.Stamp != "" {
+	if p.result.Stamp != "" && given.Stamp == "" {
 		fmt.Fprintf(&text, "stamp: %s # where a save names its version\n", config.InYAML(p.result.Stamp))
 	}
-	if len(p.result.Versions) > 0 {
+	if len(p.result.Versions) > 0 && given.Versions == nil {
 		labels := make([]string, len(p.result.Versions))
 		for i, v := range p.result.Versions {
 			labels[i] = v.Label
@@ -69,10 +73,10 @@ func (p *project) configuration() []byte {
 		fmt.Fprintf(&text, "target:\n  serve: %s\n  # build: [make, game] # runs first\n", p.serveCommand())
 	case len(p.Resave) > 0:
 		fmt.Fprintf(&text, "target:\n  resave: %s\n", listInYAML(p.Resave))
-	default:
+	case !given.Target.Exists():
 		text.WriteString(exampleTarget)
 	}
-	return []byte(text.String())
+	return text.String()
 }
 
 func listInYAML(words []string) string {

@@ -18,8 +18,10 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
+	"github.com/compatcheck/compatcheck/internal/format/known"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
+	"github.com/compatcheck/compatcheck/internal/format/wrapper"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/schema"
@@ -32,7 +34,8 @@ type Report struct {
 	traits    *format.Definition
 	root      *schema.Type
 	plain     []byte // the file less its wrappers, in UTF-8 if it is text
-	value     schema.Value
+	whole     schema.Value
+	value     schema.Value // with the files inside it unfolded
 	summary   []schema.Member
 	hideValue bool
 }
@@ -66,7 +69,11 @@ func (r *Report) decode(data []byte) (err error) {
 	if r.plain, err = formats.Plain(r.format, data); err != nil { // now also without a text encoding
 		return err
 	}
-	r.value, err = r.format.Decode(data, r.root)
+	r.whole, err = r.format.Decode(data, r.root)
+	r.value = r.whole
+	if r.root == nil {
+		r.value = formats.Unfolded(r.format, r.whole)
+	}
 	return err
 }
 
@@ -81,10 +88,10 @@ func (r *Report) showsValue() bool { return r.value.Exists() && !r.hideValue }
 
 // Rewrite encodes the decoded value again. It keeps what the format can of the file's layout, and its text encoding.
 func (r *Report) Rewrite() (data []byte, err error) {
-	if r.traits.Rewrite == nil {
-		data, err = r.format.Encode(r.value, r.root)
+	if r.traits.Rewrite == nil || r.whole.Get(wrapper.HeaderKey).Exists() {
+		data, err = r.format.Encode(r.whole, r.root)
 	} else {
-		data, err = formats.Rewrap(r.format, r.traits.Rewrite(r.plain, r.value))
+		data, err = formats.Rewrap(r.format, r.traits.Rewrite(r.plain, r.whole))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: cannot rewrite: %w", r.path, err)
@@ -133,7 +140,7 @@ func holdsOtherThan(path string, data []byte, limits limit.Limits) bool {
 
 // byHistory reads a save that only a schema can explain. It returns nil if the project has none for it.
 func byHistory(ctx context.Context, path, configPath string, kinds []string, limits limit.Limits) (*Report, error) {
-	cfg, err := config.Locate(configPath)
+	cfg, err := config.Beginning(configPath)
 	if err != nil {
 		if configPath == "" {
 			return nil, nil //nolint:nilerr // inspect needs no project
@@ -148,7 +155,7 @@ func byHistory(ctx context.Context, path, configPath string, kinds []string, lim
 	for _, kind := range chosen {
 		if report, kindErr := asKind(ctx, path, kind); report != nil {
 			return report, nil
-		} else if !readsAsItIs(path, kind.Reading) || kind.Format != config.CustomFormat {
+		} else if !readsAsItIs(path, kind.Reading) || !kind.StatesFormat() {
 			err = cmp.Or(err, kindErr)
 		}
 	}
@@ -162,10 +169,13 @@ func readsAsItIs(path string, limits limit.Limits) bool {
 }
 
 func asKind(ctx context.Context, path string, cfg *config.Config) (*Report, error) {
-	if custom, err := project.OwnFormat(cfg); err != nil {
+	stated, done, err := project.StatedFormat(ctx, cfg)
+	defer done()
+	if err != nil {
 		return nil, err
-	} else if custom != nil {
-		return File(path, custom, nil, cfg.Reading)
+	}
+	if stated != nil {
+		return File(path, stated, nil, cfg.Reading)
 	}
 	format, err := formats.Parse(cfg.Format)
 	if err != nil || formats.SelfDescribing(format) || formats.IsOpaque(format) || len(cfg.Versions) == 0 {
@@ -200,8 +210,8 @@ func (r *Report) summarize(data []byte) []schema.Member {
 
 func (r *Report) formatFacts() []schema.Member {
 	switch hooks := r.traits.Engine; {
-	case !r.value.Exists() && registry.Guess(r.plain) != "":
-		return []schema.Member{{Key: "note", Value: schema.String(registry.Guess(r.plain))}}
+	case !r.value.Exists() && known.What(r.plain) != "":
+		return []schema.Member{{Key: "note", Value: schema.String(known.What(r.plain))}}
 	case !r.value.Exists():
 		return nil
 	case hooks.Summary != nil:

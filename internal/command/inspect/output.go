@@ -10,9 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/json"
-	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -54,7 +52,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	text := factsAsText(append([]schema.Member{{Key: "format", Value: schema.String(r.format.Name())}}, r.summary...))
 	switch hooks := r.traits.Engine; {
 	case !r.value.Exists():
-		text += "\n" + whyNoValue() + "\n"
+		text += "\n" + whyNoValue + "\n"
 	case !r.showsValue():
 	case hooks.Text != nil:
 		text += "\n" + printableText(hooks.Text(r.forEngine()))
@@ -65,12 +63,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	return err
 }
 
-func whyNoValue() string {
-	readable := registry.Titles(registry.SelfDescribing)
-	withSchema := registry.Titles(func(d *format.Definition) bool { return d.NeedsSchema })
-	return fmt.Sprintf("No value can be shown: the file is not %s, and a %s save needs its format and schema.",
-		registry.List(readable, "or"), registry.List(withSchema, "or"))
-}
+const whyNoValue = "No value can be shown: the file is of no known format. In compatcheck.yaml, give `format` a dump command, or for a binary save a schema."
 
 // printable makes JSON valid UTF-8, and escapes the characters that JSON allows but a terminal would obey.
 func printable(text []byte) []byte {

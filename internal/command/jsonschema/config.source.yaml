@@ -53,8 +53,9 @@ definitions:
     description: How a save is stored, or the commands that turn it into JSON and back.
     type: [string, object, "null"]
     additionalProperties: false
-    required: [decode, encode]
+    oneOf: [{type: [string, "null"]}, {type: object, required: [decode, encode]}, {type: object, required: [dump]}]
     properties:
+      dump: {<<: *command, description: "Prints the game's file {in} as JSON or text, in place of both."}
       decode: {<<: *converter, description: "Turns the game's file {in} into the JSON file {out}."}
       encode: {<<: *converter, description: "Turns the JSON file {in} into the game's file {out}."}
   version:

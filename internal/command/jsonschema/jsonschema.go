@@ -56,14 +56,14 @@ func Of(name string) ([]byte, error) {
 }
 
 func formatPattern() string {
-	return fmt.Sprintf(`^((%s)\+)*(%s)$`, strings.Join(registry.WrapperNames(), "|"), strings.Join(registry.FormatNames(), "|"))
+	return fmt.Sprintf(`^(((%s)(\(.*\))?\+)*(%s)|adapter)$`, strings.Join(registry.WrapperNames(), "|"), strings.Join(registry.FormatNames(), "|"))
 }
 
 // formatExamples has every format, and the first one also in one wrapper and in two.
 func formatExamples() []string {
 	names, wrappers := registry.FormatNames(), registry.WrapperNames()
 	wrapped := wrappers[0] + "+" + names[0]
-	return slices.Insert(names, 1, wrapped, wrappers[len(wrappers)-1]+"+"+wrapped)
+	return slices.Insert(names, 1, wrapped, "base64+"+wrapped)
 }
 
 // Modeline returns the comment by which a YAML file tells an editor of its JSON Schema.

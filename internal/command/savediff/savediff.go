@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
@@ -25,6 +26,8 @@ type Options struct {
 	// Engine is the release of the engine that loads, where its rules differ between releases.
 	Engine string
 	Limits limit.Limits
+	// Format is tried first, if it is set.
+	Format formats.Format
 }
 
 // Diff lists what changed from the old path to the new. It is OK unless the change breaks old saves.

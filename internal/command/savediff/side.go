@@ -11,7 +11,6 @@ import (
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/lfs"
-	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/internal/format"
@@ -102,7 +101,7 @@ func readSaves(options Options, sides ...*side) error {
 	sets := make([]*samples.Set, len(sides))
 	for i, s := range sides {
 		var err error
-		if sets[i], err = s.readSet(options.Folders || known != nil, options.Limits); err != nil {
+		if sets[i], err = s.readSet(options.Folders || known != nil, samples.Options{Limits: options.Limits, Likely: options.Format}); err != nil {
 			return err
 		}
 	}
@@ -117,6 +116,12 @@ func readSaves(options Options, sides ...*side) error {
 		if s.schema != nil {
 			continue
 		}
+		if other := sides[1-i].schema; other != nil {
+			for j, save := range s.saves {
+				folded, _ := formats.Folded(save, nil) // it was read from those files
+				s.saves[j] = formats.UnfoldedBy(folded, other.Root, options.Limits)
+			}
+		}
 		s.skipped = slices.DeleteFunc(slices.Clone(sets[i].Skipped), func(skip samples.Skip) bool { return strays.IsStray(skip.File) })
 		if len(s.saves) == 0 {
 			return fmt.Errorf("%s: the format is opaque, so there is nothing to compare; %s", s.savesPath, s.set.WhyOpaque())
@@ -125,12 +130,12 @@ func readSaves(options Options, sides ...*side) error {
 	return nil
 }
 
-func (s *side) readSet(folders bool, limits limit.Limits) (*samples.Set, error) {
+func (s *side) readSet(folders bool, options samples.Options) (*samples.Set, error) {
 	read := samples.Read
 	if (s.schema == nil && folders) || (s.schema != nil && formats.IsFolder(s.schema.Root)) {
 		read = samples.ReadFolders
 	}
-	set, err := read(s.savesPath, samples.Options{Limits: limits})
+	set, err := read(s.savesPath, options)
 	if err != nil && s.schema != nil && !errors.Is(err, lfs.ErrPointer) {
 		return &samples.Set{}, nil
 	}

@@ -1,6 +1,7 @@
 package runtimes
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -34,6 +35,10 @@ func TestAdaptersSpeakTheWholeProtocol(t *testing.T) {
 			verbs, transport := target.Offers()
 			assert.ElementsMatch(t, serve.Verbs(), append(verbs, "resave")) // the naive examples give that one
 			assert.Equal(t, game.transport, transport)
+			decoded, errDecode := target.ToJSON(t.Context(), []byte("é"))
+			encoded, errEncode := target.FromJSON(t.Context(), decoded)
+			require.NoError(t, errors.Join(errDecode, errEncode))
+			assert.Equal(t, "edé", string(encoded))
 			e := echo{t, target}
 			e.checkHello()
 			e.checkSaves()

@@ -23,7 +23,7 @@ import (
 
 // Definition is the format "json".
 var Definition = format.Definition{
-	Name: "json", Title: "JSON", Extension: ".json", Text: true, ByName: true, HoldsAnyValue: true,
+	Name: "json", Title: "JSON", Extension: ".json", Text: true, ByName: true, HoldsAnyValue: true, StartsClearly: true,
 	New:   func(limits limit.Limits) format.Codec { return Codec{Limits: limits} },
 	Guess: unity.Guess, Facts: dialectFacts, Rewrite: rewrite,
 	Damage: format.Damage{Flaws: flaws, Pad: pad},

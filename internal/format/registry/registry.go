@@ -17,11 +17,13 @@ import (
 	"github.com/compatcheck/compatcheck/internal/format/opaque"
 	"github.com/compatcheck/compatcheck/internal/format/satisfactory"
 	"github.com/compatcheck/compatcheck/internal/format/wrapper"
+	"github.com/compatcheck/compatcheck/internal/format/zip"
 )
 
 // Formats are listed to the user, and tried by detection, in this order.
 var Formats = withDefaults(
 	&json.Definition,
+	&zip.Definition,
 	&gvas.Definition,
 	&satisfactory.Definition,
 	&ags.Definition,
@@ -34,7 +36,19 @@ var Formats = withDefaults(
 var Wrappers = []*format.Wrapper{
 	&wrapper.Gzip,
 	&wrapper.Zlib,
+	&wrapper.Zstd,
 	&wrapper.Base64,
+	&wrapper.LZString,
+	&wrapper.LZStringUTF16,
+	&wrapper.Latin1,
+	&wrapper.LengthLE,
+	&wrapper.LengthBE,
+	&wrapper.Varint,
+	&wrapper.RawDeflate,
+	&wrapper.Header,
+	&wrapper.Prefix,
+	&wrapper.Suffix,
+	&wrapper.Replace,
 }
 
 var (
@@ -44,6 +58,8 @@ var (
 	Opaque = &opaque.Definition
 	// Custom is a game's own format, which its converters turn into the default one. It has no codec without them.
 	Custom = withDefaults(&format.Definition{Name: "custom", Extension: ".sav", ByName: true, HoldsAnyValue: true})[0]
+	// Dump is one that a command only prints.
+	Dump = withDefaults(&format.Definition{Name: "dump", Extension: ".sav", ByName: true})[0]
 )
 
 // Add lists a format before another. It is for package all.
@@ -60,6 +76,9 @@ func withDefaults(definitions ...*format.Definition) []*format.Definition {
 	return definitions
 }
 
+// IsOwn reports whether a name is that of a format which needs the game's own commands.
+func IsOwn(name string) bool { return name == Custom.Name || name == Dump.Name }
+
 // Of returns the definition of a format inside any wrappers.
 func Of(f interface{ Name() string }) *format.Definition { return Named(f.Name()) }
 
@@ -70,18 +89,10 @@ func Named(name string) *format.Definition {
 		return Default
 	case Custom.Name:
 		return Custom
+	case Dump.Name:
+		return Dump
 	}
 	return cmp.Or(Format(name[strings.LastIndexByte(name, '+')+1:]), Opaque)
-}
-
-// WrappersOf returns the wrappers that a name lists, outermost first.
-func WrappersOf(name string) (wrappers []*format.Wrapper) {
-	for word := range strings.SplitSeq(name, "+") {
-		if w := Wrapper(word); w != nil {
-			wrappers = append(wrappers, w)
-		}
-	}
-	return wrappers
 }
 
 // Format returns the format that one word names, or nil.
@@ -92,26 +103,6 @@ func Format(word string) *format.Definition {
 		}
 	}
 	return nil
-}
-
-// Wrapper returns the wrapper that one word names, or nil.
-func Wrapper(word string) *format.Wrapper {
-	for _, w := range Wrappers {
-		if w.Name == word {
-			return w
-		}
-	}
-	return nil
-}
-
-// Guess says what a file of no known format probably is, or returns "".
-func Guess(data []byte) string {
-	for _, d := range Formats {
-		if d.Guess != nil && d.Guess(data) != "" {
-			return d.Guess(data)
-		}
-	}
-	return ""
 }
 
 // ProjectIn returns the format whose engine has a game's sources in a folder, or nil.

@@ -61,7 +61,7 @@ func plainSize(v *project.Version, value schema.Value) int {
 // mark and encoding if the game loads them only so.
 func (r *Runner) Calibrate(ctx context.Context, v *project.Version) error {
 	s, traits := r.sources[v], v.Traits()
-	if (s == nil && !r.IsLearned(v.Label)) || len(v.Saves) == 0 || v.IsOpaque() || traits == registry.Custom || traits.Engine.NeedsRealSave {
+	if (s == nil && !r.IsLearned(v.Label)) || len(v.Saves) == 0 || v.IsOpaque() || registry.IsOwn(traits.Name) || traits.Engine.NeedsRealSave {
 		return nil
 	}
 	firstFrozen := slices.IndexFunc(v.Saves, func(s corpus.StoredSave) bool { return s.Frozen })

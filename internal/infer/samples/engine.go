@@ -1,13 +1,11 @@
 package samples
 
 import (
-	"fmt"
-
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/internal/format/filefield"
-	"github.com/compatcheck/compatcheck/internal/format/registry"
+	"github.com/compatcheck/compatcheck/internal/format/known"
 	"github.com/compatcheck/compatcheck/internal/format/unread"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -39,14 +37,16 @@ func Side(label string, saves []Save) engine.Side {
 	return side
 }
 
-// WhyOpaque says what saves with no values probably are, or which formats have values.
+// WhyOpaque says what saves with no values probably are, and what to do.
 func (s *Set) WhyOpaque() string {
-	if len(s.Saves) > 0 && registry.Guess(s.Saves[0].Data) != "" {
-		return registry.Guess(s.Saves[0].Data)
+	if len(s.Saves) > 0 && s.Saves[0].What() != "" {
+		return s.Saves[0].What()
 	}
-	return fmt.Sprintf("diff reads schemas, and %s saves, plain or in %s",
-		registry.List(registry.Titles(registry.SelfDescribing), "and"), registry.List(registry.WrapperNames(), "or"))
+	return "give `format` in compatcheck.yaml a dump command that prints a save as JSON or text"
 }
+
+// What says what is inside the wrappers of a save that has no values, and what to do about it, or returns "".
+func (s Save) What() string { return known.What(s.ForEngine().Data) }
 
 // Format returns that of most of the saves, or the opaque one if there are none.
 func (s *Set) Format() formats.Format {

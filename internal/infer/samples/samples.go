@@ -60,6 +60,8 @@ type Set struct {
 // Options say how to read.
 type Options struct {
 	Format formats.Format // nil detects each file's
+	// Likely, in place of Format, is for each file that it reads, or that has no other.
+	Likely formats.Format
 	Limits limit.Limits
 	// Ignore lists files and folders to pass over without a word.
 	Ignore []string
@@ -177,7 +179,7 @@ func (r *reader) addFile(file, name string, info fs.FileInfo) error {
 	}
 	save := Save{Path: file, Name: name, Data: data, Format: r.Format}
 	if save.Format == nil {
-		save.Format = formats.DetectWithin(data, r.Limits)
+		save.Format = r.formatOf(data)
 	}
 	if err := save.decode(); err != nil {
 		r.set.damaged++
@@ -188,6 +190,17 @@ func (r *reader) addFile(file, name string, info fs.FileInfo) error {
 	return nil
 }
 
+func (o Options) formatOf(data []byte) formats.Format {
+	detected := formats.DetectWithin(data, o.Limits)
+	if o.Likely == nil {
+		return detected
+	}
+	if _, err := o.Likely.Decode(data, nil); err == nil || formats.IsOpaque(detected) {
+		return o.Likely
+	}
+	return detected
+}
+
 func (s *Save) decode() (err error) {
 	if !formats.SelfDescribing(s.Format) {
 		return nil
@@ -195,6 +208,7 @@ func (s *Save) decode() (err error) {
 	if s.Value, err = s.Format.Decode(s.Data, nil); err != nil {
 		return fmt.Errorf("%w as %s: %w", ErrUnreadable, s.Format.Name(), err)
 	}
+	s.Value = formats.Unfolded(s.Format, s.Value)
 	return nil
 }
 

@@ -44,7 +44,7 @@ type Config struct {
 	Waivers  []Waiver
 
 	Kind       string              // "" in a project with one kind of save
-	Converters Converters          // set if Format is [CustomFormat]
+	Converters Converters          // see [Config.HasOwnFormat]
 	MoreStamps []string            // those after Stamp
 	Parents    map[string]string   // the version that each hotfix branches from
 	OldBuilds  map[string]OldBuild // by version
@@ -55,6 +55,7 @@ type Config struct {
 
 	kinds []*Config
 	// emptyTarget is the error for a target key with nothing under it.
+	isBeginning bool
 	emptyTarget error
 }
 
@@ -149,7 +150,23 @@ func LoadInGame(path string) (*Config, error) {
 }
 
 // Read is [LoadInGame] for a configuration other than the one in force, such as an old commit's.
-func Read(path string) (*Config, error) {
+func Read(path string) (*Config, error) { return read(path, false) }
+
+// Beginning is [Locate] for a file that need not list versions yet, as one that only gives a format does not.
+func Beginning(path string) (c *Config, err error) {
+	if path == "" {
+		path, err = Find(Absolute("."))
+	}
+	if err == nil {
+		c, err = read(path, true)
+	}
+	if err == nil {
+		c.shareReading()
+	}
+	return c, err
+}
+
+func read(path string, isBeginning bool) (*Config, error) {
 	path = Absolute(path)
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		if path, err = fileIn(path); err != nil {
@@ -166,7 +183,7 @@ func Read(path string) (*Config, error) {
 		return nil, err
 	}
 	c := Default(filepath.Dir(path))
-	c.Path = path
+	c.Path, c.isBeginning = path, isBeginning
 	err = c.readMapping(root, "the configuration", key{"kinds", func(kinds *yamlfile.Node) error { return c.readKinds(root, kinds) }})
 	if err == nil && c.kinds == nil {
 		err = c.checkComplete(root)

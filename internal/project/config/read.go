@@ -13,7 +13,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/label"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
-	"github.com/compatcheck/compatcheck/internal/format/registry"
 )
 
 // A key is one that a mapping may have, and what reads its value.
@@ -82,7 +81,7 @@ func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 // parents holds the keys that end up at the top when their indentation is lost.
 var parents = map[string]string{
 	"resave": "target", "go": "target", "serve": "target", "refusal": "target", "timeout": "target", "home": "target",
-	"size": "limits", "depth": "limits", "inflated": "reading", "nesting": "reading", "decode": "format", "encode": "format",
+	"size": "limits", "depth": "limits", "inflated": "reading", "nesting": "reading", "decode": "format", "encode": "format", "dump": "format",
 }
 
 func (c *Config) readMapping(mapping *yamlfile.Node, what string, more ...key) error {
@@ -118,7 +117,10 @@ func (c *Config) checkComplete(mapping *yamlfile.Node) error {
 			c.emptyTarget = entry.Key.Errorf(noCommand)
 		}
 	}
-	if len(c.Versions) == 0 && c.Target.Go == "" {
+	if c.Converters.ByAdapter && c.Target.Serve == nil {
+		return mapping.Errorf("format is adapter, which needs a serve target")
+	}
+	if len(c.Versions) == 0 && c.Target.Go == "" && !c.isBeginning {
 		return cmp.Or(c.emptyTarget, mapping.Errorf("versions is missing; list the save versions, oldest first, as in versions: [1, 2]"))
 	}
 	for i := range c.Content {
@@ -234,27 +236,4 @@ func (c *Config) OverrideReading(limits limit.Limits) {
 	for _, kind := range c.Kinds() {
 		kind.Reading = limits.Or(kind.Reading)
 	}
-}
-
-// CustomFormat is the name of a format that the game's own commands convert.
-var CustomFormat = registry.Custom.Name
-
-// Converters are the commands that turn a game's own format into JSON and back.
-type Converters struct{ Decode, Encode []string }
-
-func (c *Config) readFormat(node *yamlfile.Node) error {
-	const example = `{decode: [tool, unpack, "{in}", "{out}"], encode: [tool, pack, "{in}", "{out}"]}`
-	if node.Kind != yamlfile.Mapping && node.Text != CustomFormat {
-		return word("format", &c.Format, checkFormat).read(node)
-	}
-	if node.Kind == yamlfile.Mapping {
-		if err := readKeys(node, "format", command("decode", &c.Converters.Decode), command("encode", &c.Converters.Encode)); err != nil {
-			return err
-		}
-	}
-	if c.Converters.Decode == nil || c.Converters.Encode == nil {
-		return node.Errorf("a format of your own needs both decode and encode, as in format: %s", example)
-	}
-	c.Format = CustomFormat
-	return nil
 }

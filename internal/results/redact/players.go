@@ -76,7 +76,7 @@ func (r *Redactor) AddSave(save formats.Save, format formats.Format, root *schem
 func (r *Redactor) addFile(data []byte) {
 	format := formats.DetectWithin(data, r.Reading)
 	if value, err := format.Decode(data, nil); err == nil && !formats.IsOpaque(format) {
-		r.addValue(value, nil)
+		r.addValue(formats.Unfolded(format, value), nil)
 		return
 	}
 	if plain, err := formats.Plain(format, data); err == nil {

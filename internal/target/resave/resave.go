@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -215,6 +216,14 @@ func (t *loader) execute(ctx context.Context, files workspace, ticks int, allowa
 	cmd := exec.Command(t.program, process.FillIn(t.Command[1:], inPlaceholder, files.in, outPlaceholder, files.out, ticksPlaceholder, strconv.Itoa(ticks))...)
 	faults := process.NewFaults(t.Faults)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, faults.Watching(stdout), faults.Watching(stderr)
+	if !t.hasPlaceholder(outPlaceholder) {
+		out, err := os.Create(files.out)
+		if err != nil {
+			return ending{}, err
+		}
+		defer func() { _ = out.Close() }() // only the command writes to it
+		cmd.Stdout = out
+	}
 	cmd.Env = append(cmd.Environ(), files.home.Variables(t.Env)...)
 	tree, err := process.Start(cmd)
 	if err != nil {
@@ -242,7 +251,7 @@ func (t *loader) interrupted(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// Converter returns a function that runs a command which turns the file {in} into the file {out}.
+// Converter returns a function that runs a command which turns the file {in} into the file {out}, or with no {out} prints that.
 // Any number of goroutines may call it at once.
 func Converter(command []string, dir string, timeout time.Duration, realHome bool) (func([]byte) ([]byte, error), error) {
 	o := Options{Command: command, Dir: dir, Timeout: timeout, RealHome: realHome, Refusal: []int{}}

@@ -166,7 +166,7 @@ var scriptOps = []target.Op{
 
 // Verbs returns every verb that a game can offer.
 func Verbs() []string {
-	verbs := []string{verbResave, verbWrite}
+	verbs := []string{verbResave, verbWrite, verbDecode, verbEncode}
 	for _, op := range slices.Concat(basicOps, scriptOps) {
 		verbs = append(verbs, string(op))
 	}

@@ -31,6 +31,8 @@ static class Echo
         adapter.Save = () => held;
         adapter.SaveChanges = () => "changes";
         adapter.BeginSave = () => () => "background";
+        adapter.Decode = save => "d" + save.Text;
+        adapter.Encode = json => "e" + json.Text;
         adapter.Write = state => state;
         adapter.State = () => "{\"last\":\"" + last + "\",\"small\":1.25e-9}";
         adapter.Actions["add"] = (which, amount) => last = "add " + which + " " + amount;

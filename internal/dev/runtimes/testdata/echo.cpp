@@ -34,6 +34,8 @@ int main() {
   adapter.Save = [&] { return held; };
   adapter.SaveChanges = [] { return string("changes"); };
   adapter.BeginSave = [] { return [] { return string("background"); }; };
+  adapter.Decode = [](const compatcheck::SaveFile& save) { return "d" + save.Bytes; };
+  adapter.Encode = [](const compatcheck::SaveFile& json) { return "e" + json.Bytes; };
   adapter.Write = [](Text state) { return state; };
   adapter.State = [&] { return "{\"last\":\"" + last + "\",\"small\":1.25e-9}"; };
   adapter.Actions["add"] = [&](int which, int amount) { last = "add " + std::to_string(which) + " " + std::to_string(amount); };

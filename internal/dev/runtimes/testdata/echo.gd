@@ -44,6 +44,8 @@ func Save(): return held
 func SaveChanges(): return "changes"
 func BeginSave(): return funcref(self, "finish")
 func finish(): return "background"
+func Decode(save): return "d" + save.get_string_from_utf8()
+func Encode(json): return "e" + json.get_string_from_utf8()
 func Write(state): return state
 func State(): return {last = last, small = 5.0 / 4000000000.0}
 func add(which, amount): last = "add %d %d" % [which, amount]

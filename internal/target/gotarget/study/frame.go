@@ -102,7 +102,7 @@ const longestPrefix = 256
 // If there is none, the frame has the wrappers that it found around "opaque".
 func locate(data []byte) (frame, schema.Value) {
 	for start := range min(len(data), longestPrefix) {
-		format := formats.Detect(data[start:])
+		format := formats.DetectAmong(data[start:], limit.Limits{}, jsonName, gobName, "gzip", "zlib", "base64")
 		f := frame{prefix: string(data[:start]), format: format.Name()}
 		if v, err := format.Decode(data[start:], nil); err == nil && v.Kind() == schema.ObjectValue {
 			return f, v

@@ -126,13 +126,12 @@ func (l *learner) readableFrame() frame {
 	if l.intro.Converts {
 		return frame{format: jsonName, converted: "true"}
 	}
-	f, _ := locate(save.Data())
-	format, err := formats.Parse(f.format)
-	isBare := f.prefix+f.innerPrefix == "" && !save.IsFolder()
-	if err != nil || !isBare || innermostName(l.intro.Format) == opaqueName || innermostName(f.format) == gobName || !formats.SelfDescribing(format) {
+	format := formats.Detect(save.Data())
+	_, err := format.Decode(save.Data(), nil)
+	if err != nil || save.IsFolder() || innermostName(l.intro.Format) == opaqueName || innermostName(format.Name()) == gobName {
 		return frame{format: opaqueName}
 	}
-	return f
+	return frame{format: format.Name()}
 }
 
 // bySaves returns the view of a game that is known by its saves, as a command is.

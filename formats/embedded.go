@@ -1,0 +1,187 @@
+package formats
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
+	"github.com/compatcheck/compatcheck/schema"
+)
+
+// A text or a byte array that holds a file is unfolded to an object of one member, which is named for the file's format: {"$json": {"hp": 7}}.
+const embeddedMark = "$"
+
+// Unfolded shows the files that are inside the texts and byte arrays of a value that f has decoded with no type.
+// A schema that is inferred from it says where they are, and Decode then unfolds them there and nowhere else.
+func Unfolded(f Format, v schema.Value) schema.Value {
+	if hooks := registry.Of(f).Engine; hooks.Diff != nil || hooks.NoSchema {
+		return v // an engine's own rules go by its own types
+	}
+	u := unfolder{limit.Of(f).Filled()}
+	return u.all(v)
+}
+
+// An unfolder's limit on inflating is for all that it finds together.
+type unfolder struct{ limits limit.Limits }
+
+func (u *unfolder) all(v schema.Value) schema.Value {
+	v, _ = changeParts(v, func(part schema.Value) (schema.Value, bool) {
+		data, wire := contentOf(part)
+		if data == nil {
+			return part, false
+		}
+		f := detector{limits: u.limits}.detect(data)
+		isSure := f.definition.StartsClearly || f.isSealed() || len(data) >= 64
+		if !SelfDescribing(f) || !isSure || (wire == format.InText && f.wrappers == nil && !f.definition.StartsClearly) {
+			return part, false
+		}
+		plain, _ := Plain(f, data)
+		inside, err := f.Decode(data, nil)
+		if err != nil || !inside.IsContainer() || u.limits.Inflated <= len(plain) {
+			return part, false
+		}
+		u.limits.Inflated -= len(plain)
+		if f.definition.Engine.Diff == nil {
+			inside = u.all(inside)
+		}
+		return wire.On(schema.Object(schema.Member{Key: embeddedMark + f.Name(), Value: inside})), true
+	})
+	return v
+}
+
+// contentOf returns nil for a value that plainly holds no file.
+func contentOf(v schema.Value) ([]byte, format.Wire) {
+	const shortestEncoded = 12
+	if v.HoldsBytes() {
+		data, _ := v.Bytes()
+		return data, format.InBytes
+	}
+	text := strings.TrimSpace(v.Text())
+	isEncoded := len(text) >= shortestEncoded && !strings.Contains(text, " ")
+	if text == "" || (!isEncoded && !strings.ContainsAny(text[:1], "{[<")) {
+		return nil, 0
+	}
+	return []byte(v.Text()), format.InText
+}
+
+// changeParts copies only the containers on the way to a part that changes.
+func changeParts(v schema.Value, change func(schema.Value) (_ schema.Value, isChanged bool)) (schema.Value, bool) {
+	if changed, isChanged := change(v); isChanged {
+		return changed, true
+	}
+	var items []schema.Value
+	for i, item := range v.Items() {
+		if changed, isChanged := changeParts(item, change); isChanged {
+			if items == nil {
+				items = slices.Clone(v.Items())
+			}
+			items[i] = changed
+		}
+	}
+	var members []schema.Member
+	for i, m := range v.Members() {
+		if changed, isChanged := changeParts(m.Value, change); isChanged {
+			if members == nil {
+				members = slices.Clone(v.Members())
+			}
+			members[i].Value = changed
+		}
+	}
+	switch {
+	case items != nil:
+		return schema.List(items...).WithStyle(v.Style()), true
+	case members != nil:
+		return schema.Object(members...).WithStyle(v.Style()), true
+	}
+	return v, false
+}
+
+// Folded is the reverse of [Unfolded]. The type may be nil.
+func Folded(v schema.Value, t *schema.Type) (_ schema.Value, err error) {
+	fold := func(part schema.Value, wire format.Wire, t *schema.Type) (schema.Value, bool) {
+		if (wire != format.InText && wire != format.InBytes) || len(part.Members()) != 1 {
+			return part, false
+		}
+		m := part.Members()[0]
+		f, notAFormat := Parse(strings.TrimPrefix(m.Key, embeddedMark))
+		if notAFormat != nil {
+			return part, false
+		}
+		data, cannotWrite := f.Encode(m.Value, t)
+		if cannotWrite != nil {
+			err = cmp.Or(err, fmt.Errorf("%s: %w", m.Key, cannotWrite))
+		}
+		if wire == format.InBytes {
+			return format.WireNamed(string(schema.KindBytes)).On(schema.Bytes(data)), true
+		}
+		return schema.String(string(data)), true
+	}
+	if hasEmbedded(t) {
+		v = format.Rebuilt(v, t, func(part schema.Value, t *schema.Type) schema.Value {
+			if wire, field := embeddedIn(t); field != nil {
+				part, _ = fold(part, wire, field.Type)
+			}
+			return part
+		})
+	}
+	if t == nil || hasEmbedded(t) {
+		v, _ = changeParts(v, func(part schema.Value) (schema.Value, bool) { return fold(part, format.WireOf(part), nil) })
+	}
+	return v, err
+}
+
+// UnfoldedBy unfolds what a type says holds a file. What does not hold one stays as it is, and so does not fit the type.
+func UnfoldedBy(v schema.Value, t *schema.Type, limits limit.Limits) schema.Value {
+	if !hasEmbedded(t) {
+		return v
+	}
+	return format.Rebuilt(v, t, func(part schema.Value, t *schema.Type) schema.Value {
+		wire, field := embeddedIn(t)
+		if field == nil || part.Kind() != schema.StringValue {
+			return part
+		}
+		data := []byte(part.Text())
+		if wire == format.InBytes {
+			data, _ = part.Bytes()
+		}
+		f, err := ParseWithin(strings.TrimPrefix(field.Name, embeddedMark), limits)
+		if err != nil {
+			return part
+		}
+		inside, err := f.Decode(data, field.Type)
+		if err != nil {
+			return part
+		}
+		return wire.On(schema.Object(schema.Member{Key: field.Name, Value: inside}))
+	})
+}
+
+func embeddedIn(t *schema.Type) (format.Wire, *schema.Field) {
+	if len(t.Fields) == 0 || (t.Wire != format.InText.String() && t.Wire != format.InBytes.String()) {
+		return 0, nil
+	}
+	return format.WireNamed(t.Wire), t.Fields[0]
+}
+
+// embedding spares most saves a walk.
+var embedding sync.Map
+
+func hasEmbedded(t *schema.Type) bool {
+	if t == nil {
+		return false
+	}
+	has, isKnown := embedding.Load(t)
+	if !isKnown {
+		has = slices.ContainsFunc((&schema.Schema{Root: t}).Types(), func(t *schema.Type) bool {
+			_, field := embeddedIn(t)
+			return field != nil
+		})
+		embedding.Store(t, has)
+	}
+	return has.(bool)
+}
