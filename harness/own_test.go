@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -209,4 +210,64 @@ func TestOneLimitHoldsForAllText(t *testing.T) {
 		Load: func(data []byte) (s sign, err error) { return s, json.Unmarshal(data, &s) },
 	}, map[string]string{"compatcheck.yaml": "limits: {text: 20}\n"})
 	assert.NotContains(t, v.text, "FAIL roundtrip")
+}
+
+type branch struct {
+	Twigs  []*branch `compat:"length=0..2"`
+	Parent *branch   `json:"-"`
+}
+
+func (b *branch) adopt() *branch {
+	for _, twig := range b.Twigs {
+		if twig != nil {
+			twig.adopt().Parent = b
+		}
+	}
+	return b
+}
+
+func jsonGame[T any](example func() *T, afterLoad func(*T)) harness.Game[*T] {
+	return harness.Game[*T]{
+		Version: 1, Examples: []func() *T{example},
+		Save: func(state *T) ([]byte, error) { return json.Marshal(state) },
+		Load: func(data []byte) (*T, error) {
+			state := new(T)
+			defer afterLoad(state)
+			return state, json.Unmarshal(data, state)
+		},
+	}
+}
+
+func TestNoNodeIsItsOwnParent(t *testing.T) {
+	tree := func() *branch { return (&branch{Twigs: []*branch{{Twigs: []*branch{{}}}}}).adopt() }
+	assert.NotContains(t, judge(t, jsonGame(tree, func(b *branch) { b.adopt() }), nil).text, "FAIL roundtrip")
+}
+
+func TestALinkMayGoByAnIndex(t *testing.T) {
+	type belt struct {
+		Slots  []*member `compat:"length=0..4"`
+		Held   *member   `json:"-"`
+		HeldAt int
+	}
+	relink := func(b *belt) {
+		if b.HeldAt >= 0 && b.HeldAt < len(b.Slots) {
+			b.Held = b.Slots[b.HeldAt]
+		}
+	}
+	v := judge(t, jsonGame(func() *belt {
+		b := &belt{Slots: []*member{{HP: 1}, {HP: 2}, {HP: 3}}, HeldAt: 2}
+		relink(b)
+		return b
+	}, relink), nil)
+	assert.NotContains(t, v.text, "FAIL roundtrip")
+	assert.NotContains(t, v.text, "no state is made up")
+}
+
+func TestALibrarysStructThatIsSavedEmptyIsFound(t *testing.T) {
+	type table struct {
+		Bet  int32
+		Dice *rand.Rand
+	}
+	game := jsonGame(func() *table { return &table{1, rand.New(rand.NewPCG(1, 2))} }, func(*table) {})
+	assert.Contains(t, judge(t, game, nil).text, "FAIL roundtrip/unsaved  version 1  /Dice")
 }

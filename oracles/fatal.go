@@ -21,6 +21,7 @@ func refusedCleanly(outcome target.Outcome) bool {
 
 // failedOutright describes a valid save that the game did not load, or a state that it did not save.
 func failedOutright(family finding.Family, c Case, outcome target.Outcome) Failure {
+	const shortText = 12
 	version := c.Version
 	doing := fmt.Sprintf("loads a valid version %s save", version)
 	if outcome.Saving {
@@ -40,6 +41,9 @@ func failedOutright(family finding.Family, c Case, outcome target.Outcome) Failu
 	}
 	if !c.Real {
 		fix += "; if the game never writes such a save, say so in the schema with min, max, length or values"
+	}
+	if !c.Real && hasLongerText(c.Value, shortText) {
+		fix += ", or for all text with `limits.text`"
 	}
 	return fatal(family.Rule(fault), version, message+because(outcome.Reason), fix, outcome)
 }

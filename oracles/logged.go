@@ -22,6 +22,8 @@ var forwardLogged = finding.Declare(finding.Description{
 
 var errorLine = regexp.MustCompile(`(?i)error|warn|exception|fail|fatal|invalid|illegal|missing|unknown|unrecogni[sz]ed|unexpected|unsupported|corrupt|not found|no such|cannot|can't|could not|couldn't|unable|skipp|ignor|discard|dropp`)
 
+var noneOf = regexp.MustCompile(`(?i)\b(0|no|without) \w+|\b\w+ ?[:=] ?0\b`)
+
 // Logged checks that an old save makes the game print no error that it does not print for its own save of the same game.
 func Logged(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	const longest = 200
@@ -54,7 +56,7 @@ func Logged(ctx context.Context, g *Game, c Case) (Verdict, error) {
 func (g *Game) errorLines(ctx context.Context, c Case, save formats.Save) (lines []string, resaved formats.Save, err error) {
 	outcome, err := g.Target.Run(ctx, target.Request{Save: save, Log: true, Fresh: c.Fresh})
 	for line := range strings.Lines(outcome.Output) {
-		if outcome.Status == target.Loaded && errorLine.MatchString(line) {
+		if outcome.Status == target.Loaded && errorLine.MatchString(noneOf.ReplaceAllString(line, "")) {
 			lines = append(lines, strings.TrimSpace(line))
 		}
 	}

@@ -27,7 +27,7 @@ type playthrough struct {
 }
 
 func (g *Game) split(c Case) (*splitPlay, error) {
-	const lookedAtInTurn, thenEvery = 16, 8
+	const lookedAtInTurn, thenEvery, forCommandsEvery = 16, 8, 43
 	cut := slices.IndexFunc(c.Moves, func(m Move) bool { return m.Op == target.OpSave })
 	if cut < 0 || !g.canPlay(c) {
 		return nil, ErrNotApplicable
@@ -35,7 +35,7 @@ func (g *Game) split(c Case) (*splitPlay, error) {
 	p := &splitPlay{Game: g, c: c, before: c.Moves[:cut], after: c.Moves[cut+1:]}
 	for n := 0; n <= len(p.after); n++ {
 		isCheap := g.runsScripts() && (n <= lookedAtInTurn || n%thenEvery == 0)
-		if n == 0 || n == len(p.after) || isCheap {
+		if n%forCommandsEvery == 0 || n == len(p.after) || isCheap {
 			p.looksAt = append(p.looksAt, n)
 		}
 	}

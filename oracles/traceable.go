@@ -26,7 +26,7 @@ func (g *Game) Traceable(version string) Traceable { return Traceable{g, version
 // Write returns nil for a value that is no sound save in the version's format, or is past the loader's limit.
 func (t Traceable) Write(v schema.Value) formats.Save {
 	s, format := t.game.Describe(t.version)
-	if t.game.MaxText > 0 && hasLongerText(v, t.game.MaxText) {
+	if t.game.HasTooLongText(v) {
 		return nil
 	}
 	var root *schema.Type
@@ -45,6 +45,11 @@ func (t Traceable) Write(v schema.Value) formats.Save {
 		return nil
 	}
 	return save
+}
+
+// HasTooLongText reports whether a value is past the game's limit on all text.
+func (g *Game) HasTooLongText(v schema.Value) bool {
+	return g.MaxText > 0 && hasLongerText(v, g.MaxText)
 }
 
 func hasLongerText(v schema.Value, most int) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/base/label"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -95,4 +96,22 @@ func (p *Project) addOwnSaves(v *Version) {
 		path := fmt.Sprintf("%s/saves/example-%d%s", v.Label, i+1, p.Describer.Format().Extension())
 		v.Saves = append(v.Saves, corpus.StoredSave{Path: path, Unwritten: &save})
 	}
+}
+
+// describeByOldBuilds gives a version that was never frozen, as one from before the game had a test, the types of its commit.
+func (p *Project) describeByOldBuilds(ctx context.Context) error {
+	for _, v := range p.Versions {
+		ref := p.Config.OldBuilds[v.Label].Ref
+		if p.Describer == nil || v.Schema != nil || v.IsCurrent || v.Retired || ref == "" {
+			continue
+		}
+		build, err := p.Build(ctx, VersionPrefix+v.Label)
+		if err != nil {
+			return fmt.Errorf("version %s has no schema, and its build %s cannot give one: %w", v.Label, ref, err)
+		}
+		if old, is := build.Target.(target.Describer); is {
+			v.Schema = old.Describe().Schema
+		}
+	}
+	return nil
 }

@@ -59,24 +59,20 @@ func Open(ctx context.Context, cfg *config.Config) (*Project, error) {
 			return nil, err
 		}
 	}
-	return openBuilt(ctx, cfg, nil)
+	return openBuilt(ctx, cfg, nil, cfg.Dir)
 }
 
 // OpenOld opens the same game at another commit, which [Project.AtCommit] has built.
 func (p *Project) OpenOld(ctx context.Context, cfg *config.Config) (*Project, error) {
-	old, err := openBuilt(ctx, cfg, p.Game.Target)
-	if err == nil {
-		old.Repository = p.Repository
-	}
-	return old, err
+	return openBuilt(ctx, cfg, p.Game.Target, p.Repository)
 }
 
-func openBuilt(ctx context.Context, cfg *config.Config, today target.Target) (*Project, error) {
+func openBuilt(ctx context.Context, cfg *config.Config, today target.Target, repository string) (*Project, error) {
 	game, err := launch.Describer(ctx, cfg, today, "")
 	if err != nil {
 		return nil, err
 	}
-	p, err := open(ctx, &Project{Config: cfg, isBuilt: true}, game)
+	p, err := open(ctx, &Project{Config: cfg, Repository: repository, isBuilt: true}, game)
 	if err == nil && game == nil {
 		p.Game.Target, err = launch.Command(ctx, cfg.Target, cfg.Dir, p.Versions.Current().saves())
 	}
@@ -99,7 +95,7 @@ func OpenToAmend(ctx context.Context, cfg *config.Config) (*Project, error) {
 
 func open(ctx context.Context, p *Project, game target.Target) (*Project, error) {
 	p.Store = corpus.Open(p.Config.History)
-	p.Repository = p.Config.Dir
+	p.Repository = cmp.Or(p.Repository, p.Config.Dir)
 	p.Describer, _ = game.(target.Describer)
 	p.Game = &oracles.Game{
 		Target: game, Stamps: p.Config.Stamps(), MaxSize: p.Config.Limits.Size, MaxDepth: p.Config.Limits.Depth, MaxText: p.Config.Limits.Text, Other: p.otherTarget,
@@ -129,6 +125,9 @@ func (p *Project) readHistory(ctx context.Context) (err error) {
 		return err
 	}
 	if err := p.readVersions(); err != nil {
+		return err
+	}
+	if err := p.describeByOldBuilds(ctx); err != nil {
 		return err
 	}
 	steps := p.Versions.supported()
@@ -173,7 +172,7 @@ func (p *Project) readVersions() error {
 		}
 		v := &Version{Version: stored, Index: i, Parent: p.Config.Parents[label], IsCurrent: i == len(labels)-1}
 		p.addOwnSaves(v)
-		isDescribed := v.Schema != nil || (v.IsCurrent && p.Describer != nil)
+		isDescribed := v.Schema != nil || (p.Describer != nil && (v.IsCurrent || p.Config.OldBuilds[label].Ref != ""))
 		if !isDescribed && len(v.Saves) == 0 {
 			folder := shortpath.Of(filepath.Join(p.Config.History, label))
 			return fmt.Errorf("version %s has no schema and no saves: write %s, or put its saves in %s",

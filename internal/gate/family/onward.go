@@ -95,7 +95,7 @@ func continuationCases(r *Run) (cases []testcase.Case) {
 	if first.Save.Size() > testcase.LargeSave {
 		return cases
 	}
-	add(continuation, first, play.AtLeast(a, 100), play.AtLeast(a, 200))
+	add(continuation, first, play.OffBeat(a), play.AtLeast(a, 200))
 	if !a.LongLived {
 		return cases
 	}

@@ -55,6 +55,15 @@ func AtLeast(a target.Abilities, moves int) Moves {
 	return Rounds(a, 0, (moves+len(a.Actions)-1)/len(a.Actions))
 }
 
+// OffBeat is a long play that ends within the period of any timer, as its rounds are a prime that is one short of most round numbers.
+func OffBeat(a target.Abilities) Moves {
+	const fewActions = 2
+	if len(a.Actions) <= fewActions {
+		return Rounds(a, 0, 139)
+	}
+	return Rounds(a, 0, 59)
+}
+
 // AFew is what a save has to survive once it is loaded.
 func AFew(a target.Abilities) Moves { return AtLeast(a, 8) }
 

@@ -3,6 +3,7 @@ package testcase
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -79,6 +80,9 @@ func (r *Runner) Restore(stored corpus.Case) (Case, error) {
 		}
 		if err := v.Schema.Validate(stored.Value); err != nil {
 			return c, fmt.Errorf("the schema of version %s no longer allows its save: %w", stored.Version, err)
+		}
+		if r.Game.HasTooLongText(stored.Value) {
+			return c, errors.New("its save has more text than `limits.text` now allows")
 		}
 		// The stored bytes are kept unless the writer is what is under test.
 		keepsBytes := check == Forward || (check == RoundTrip && !r.Abilities().State)

@@ -45,7 +45,7 @@ func (t *Target) read(mapping *yamlfile.Node) error {
 	case t.Go == "" && t.Tags != nil:
 		return mapping.Errorf("tags are the build tags of a go target; give any other game its flags in build")
 	case t.Serve == nil && t.Startup != 0:
-		return mapping.Errorf("startup is for a serve target; timeout covers the start of a resave command")
+		return mapping.Errorf("startup is for a serve target; timeout covers the start of any other")
 	case t.Go != "" && (t.Recovered != nil || t.Canary.Names != nil):
 		return mapping.Errorf("recovered and canary are for a command; a Go game has harness.ErrRecovered and Game.Canary")
 	case slices.ContainsFunc(t.Recovered, func(code int) bool { return slices.Contains(t.Refusal, code) }):

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/target/gotypes"
@@ -28,6 +29,8 @@ type workspace struct {
 	modules    string
 	// required holds the game's dependencies that it does not replace.
 	required []library
+	// vendored holds those of them that the game has a copy of, and the library does not need.
+	vendored []vendoredModule
 }
 
 func (g goTool) workspaceWith(ctx context.Context, lib library) (w workspace, err error) {
@@ -52,6 +55,12 @@ func (g goTool) workspaceWith(ctx context.Context, lib library) (w workspace, er
 	w.required = slices.DeleteFunc(module.Require, func(m library) bool {
 		isReplaced := slices.ContainsFunc(module.Replace, func(r struct{ Old library }) bool { return r.Old.Path == m.Path })
 		return isReplaced || isOwnWorkspace || m.Path == libraryPath
+	})
+	if !isOwnWorkspace {
+		w.vendored = slices.DeleteFunc(vendoredIn(filepath.Dir(w.env.GOMOD)), func(m vendoredModule) bool { return isNeededByLibrary(m.path) || m.path == libraryPath })
+	}
+	w.required = slices.DeleteFunc(w.required, func(m library) bool {
+		return slices.ContainsFunc(w.vendored, func(v vendoredModule) bool { return v.path == m.Path })
 	})
 	return w, err
 }
@@ -88,11 +97,19 @@ func (w workspace) write(scratch string, pins []library) (goTool, error) {
 	for _, m := range pins {
 		work += fmt.Sprintf("replace %s => %s\n", m.Path, m.source())
 	}
+	requires := fmt.Sprintf("require %s v0.0.0\n", libraryPath) // the game need not
+	for i, m := range w.vendored {
+		copied := filepath.Join(folder, "vendored", strconv.Itoa(i))
+		if err := m.copyTo(copied, w.vendored); err != nil {
+			return g, err
+		}
+		work += fmt.Sprintf("replace %s => %q\n", m.path, copied)
+		requires += fmt.Sprintf("require %s %s\n", m.path, m.version)
+	}
 	for name, text := range map[string]string{
 		"go.work":     work,
 		"go.work.sum": string(w.lib.sums),
-		// The game need not require the library.
-		"go.mod": fmt.Sprintf("module workspace.invalid\ngo %s\nrequire %s v0.0.0\n", toolchain, libraryPath),
+		"go.mod":      fmt.Sprintf("module workspace.invalid\ngo %s\n%s", toolchain, requires),
 	} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
 			return g, err

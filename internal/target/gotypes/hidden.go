@@ -53,6 +53,12 @@ func (m *Model) eachHidden(state reflect.Value, changes bool, visit func(hiddenF
 	s.value(state, "")
 }
 
+// writesNothing is true of another module's struct that is saved as an empty one, as a *rand.Rand or a list.List is.
+func (m *Model) writesNothing(t reflect.Type) bool {
+	c := m.described[pointee(t)]
+	return c != nil && !c.byHand && len(c.fields) == 0 && c.goType.Size() > 0 && !m.owns(c.goType)
+}
+
 // showsAll reports whether no value of a type can have a hidden field, which spares looking through each.
 func (m *Model) showsAll(t reflect.Type) bool {
 	shows, known := m.transparent[t]
@@ -64,7 +70,7 @@ func (m *Model) showsAll(t reflect.Type) bool {
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
 		shows = m.showsAll(t.Elem())
 	case reflect.Struct:
-		shows = c != nil && !c.byHand
+		shows = c != nil && !c.byHand && !m.writesNothing(t)
 		for i := 0; shows && i < t.NumField(); i++ {
 			isSaved := func(f *field) bool { return slices.Equal(f.member.Index, []int{i}) }
 			shows = mayBeLost(t.Field(i)) || (slices.ContainsFunc(c.fields, isSaved) && m.showsAll(t.Field(i).Type))
@@ -153,6 +159,8 @@ func (s *search) fields(x reflect.Value, pattern string, c *codec, at []int) {
 			if !isLink && s.model.owns(x.Type()) && s.model.canFill(declared.Type, s.outer) {
 				s.visit(hiddenField{origin{x.Type(), declared.Name}, schema.Join(pattern, declared.Name), c.byHand}, part)
 			}
+		case len(c.fields[saved].member.Index) == len(index) && s.model.writesNothing(declared.Type):
+			s.visit(hiddenField{origin{x.Type(), declared.Name}, schema.Join(pattern, c.fields[saved].Name), true}, part)
 		case len(c.fields[saved].member.Index) == len(index):
 			s.value(part, schema.Join(pattern, c.fields[saved].Name))
 		case reflect.Indirect(part).IsValid():

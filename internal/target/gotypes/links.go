@@ -15,7 +15,7 @@ type Link struct {
 	// Site and Home are Go fields. Home is "" for a link back to an owner.
 	Site, Home string
 	// Within is the innermost struct that has both, and Positions are the places in its Home that are pointed at.
-	// For a link to an owner, Within is that owner.
+	// For a link to an owner, Within is that owner, and Positions count the nearer ones of its type, as a node is nearer than its parent.
 	Within    string
 	Positions []int
 	// Always means that the field never has a struct of its own, and NeverNil that it always has one.
@@ -56,14 +56,14 @@ func (s *spot) pointsAtOwner() bool {
 	return slices.ContainsFunc(s.owners, func(owner reflect.Value) bool { return identityOf(owner) == identityOf(s.object) })
 }
 
-// owner returns the innermost struct of a type around a spot.
-func (s *spot) owner(typeName string) (reflect.Value, bool) {
+// ownersOf returns the structs of a type around a spot, the innermost first.
+func (s *spot) ownersOf(typeName string) (owners []reflect.Value) {
 	for _, owner := range slices.Backward(s.owners) {
 		if owner.Type().String() == typeName {
-			return owner, true
+			owners = append(owners, owner)
 		}
 	}
-	return reflect.Value{}, false
+	return owners
 }
 
 // A neighbourhood is the spots of one field inside one struct.
@@ -114,7 +114,9 @@ func (m *Model) LinksIn(states []reflect.Value) []Link {
 
 func linkOf(s, home *spot, neighbours map[neighbourhood][]*spot) *Link {
 	if s.pointsAtOwner() && (home.site == "" || len(home.owners) < len(s.owners)) {
-		return &Link{Site: s.site, Within: s.object.Type().String()}
+		within := s.object.Type().String()
+		position := slices.IndexFunc(s.ownersOf(within), func(owner reflect.Value) bool { return identityOf(owner) == identityOf(s.object) })
+		return &Link{Site: s.site, Within: within, Positions: []int{position}}
 	}
 	shared := s.owners[0]
 	for i := 0; i < min(len(s.owners), len(home.owners)) && identityOf(s.owners[i]) == identityOf(home.owners[i]); i++ {
@@ -130,7 +132,7 @@ func joined(known, seen *Link) *Link {
 	if known == nil {
 		return seen
 	}
-	isAlike := known.Home == seen.Home && known.Within == seen.Within && seen.Home != ""
+	isAlike := known.Home == seen.Home && known.Within == seen.Within
 	if isAlike && len(known.Positions) < mostPositions && !slices.Contains(known.Positions, seen.Positions[0]) {
 		known.Positions = append(known.Positions, seen.Positions[0])
 	}
@@ -185,23 +187,33 @@ func (m *Model) link(state reflect.Value) error {
 
 // choose returns what a spot is to point at, or the zero Value if there is nothing.
 func (l *Link) choose(s *spot, neighbours map[neighbourhood][]*spot, turn int) reflect.Value {
-	owner, found := s.owner(l.Within)
-	if !found || l.Home == "" {
-		return owner
+	owners := s.ownersOf(l.Within)
+	switch {
+	case len(owners) == 0 || (l.Home == "" && len(owners) <= slices.Min(l.Positions)):
+		return reflect.Value{}
+	case l.Home == "" && len(l.Positions) > 1:
+		return owners[len(owners)-1] // from several depths, it is the root of a tree
+	case l.Home == "":
+		return owners[l.Positions[0]]
 	}
-	homes := neighbours[neighbourhood{l.Home, identityOf(owner)}]
+	homes := neighbours[neighbourhood{l.Home, identityOf(owners[0])}]
 	for i := range l.Positions {
 		if position := l.Positions[(turn+i)%len(l.Positions)]; position < len(homes) {
 			return homes[position].object
 		}
 	}
-	return reflect.Value{}
+	if len(homes) == 0 {
+		return reflect.Value{}
+	}
+	return homes[len(homes)-1].object
 }
 
 // sharing counts, for each field, its pointers to structs that another spot has too. It gives one such pair of paths for each.
 type sharing struct {
 	counts map[string]int
-	pairs  map[string][2]string
+	// alone counts the others that are not nil.
+	alone map[string]int
+	pairs map[string][2]string
 }
 
 func (m *Model) sharingIn(state reflect.Value) sharing {
@@ -211,10 +223,12 @@ func (m *Model) sharingIn(state reflect.Value) sharing {
 	for _, s := range g.spots {
 		holders[identityOf(s.object)]++
 	}
-	found := sharing{map[string]int{}, map[string][2]string{}}
+	found := sharing{map[string]int{}, map[string]int{}, map[string][2]string{}}
 	for _, s := range g.spots {
 		if holders[identityOf(s.object)] > 1 {
 			found.counts[s.site]++
+		} else {
+			found.alone[s.site]++
 		}
 		if home := homes[identityOf(s.object)]; home != s && found.pairs[s.site][0] == "" {
 			found.pairs[s.site] = [2]string{s.path, home.path}
@@ -233,7 +247,8 @@ func (before sharing) splitIn(after sharing) (split []target.Unsaved) {
 	return split
 }
 
-// Splits saves and loads a state, and returns the fields that then no longer share a struct.
+// Splits saves and loads a made-up state, and returns the fields that then point at a copy.
+// One that is then nil is not judged, as the index or id that the game links it by was made up too.
 func (m *Model) Splits(state reflect.Value, cycle Cycle) []target.Unsaved {
 	if !m.HasLinks() {
 		return nil
@@ -243,5 +258,6 @@ func (m *Model) Splits(state reflect.Value, cycle Cycle) []target.Unsaved {
 	if err != nil || loaded.IsNil() {
 		return nil // the round trip reports that
 	}
-	return shared.splitIn(m.sharingIn(loaded))
+	after := m.sharingIn(loaded)
+	return slices.DeleteFunc(shared.splitIn(after), func(field target.Unsaved) bool { return after.alone[field.Name] <= shared.alone[field.Name] })
 }

@@ -2,6 +2,7 @@ package gotypes
 
 import (
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/token"
 	"os"
@@ -19,6 +20,11 @@ import (
 type origin struct {
 	owner reflect.Type
 	field string
+}
+
+func (o origin) goType() reflect.Type {
+	field, _ := o.owner.FieldByName(o.field)
+	return field.Type
 }
 
 func (o origin) String() string {
@@ -150,7 +156,7 @@ func ConstantReader() *constants.Reader {
 // addConstants gives a named integer or string the constants that its source has. Those of the standard library never change.
 func (b *builder) addConstants(c *codec) {
 	t := c.goType
-	isPlain := t.PkgPath() == "" || (!b.model.owns(t) && !strings.Contains(strings.Split(t.PkgPath(), "/")[0], "."))
+	isPlain := t.PkgPath() == "" || (!b.model.owns(t) && isStandard(t.PkgPath()))
 	if b.source.Constants == nil || isPlain || (!c.typ.Kind.IsInteger() && c.typ.Kind != schema.KindString) {
 		return
 	}
@@ -163,4 +169,10 @@ func (b *builder) addConstants(c *codec) {
 		b.name(c)
 		b.model.named = append(b.model.named, c)
 	}
+}
+
+// isStandard looks in Go's own folder, as a module of a workspace need have no dot in its name either.
+func isStandard(importPath string) bool {
+	_, err := os.Stat(filepath.Join(build.Default.GOROOT, "src", importPath))
+	return err == nil || (build.Default.GOROOT == "" && !strings.Contains(importPath, "."))
 }

@@ -117,7 +117,14 @@ func (m *Model) unsavedAt(pattern string, field origin, d schema.Difference) tar
 func (m *Model) heldIn(state reflect.Value) map[hiddenField][]schema.Value {
 	held := map[hiddenField][]schema.Value{}
 	m.eachHidden(state, false, func(h hiddenField, x reflect.Value) {
-		held[h] = append(held[h], readAny(x, &walk{isSnapshot: true, once: true, stateOf: m}))
+		value := readAny(x, &walk{isSnapshot: true, once: true, stateOf: m})
+		if inside := reflect.Indirect(x); m.writesNothing(x.Type()) {
+			value = schema.Null()
+			if inside.IsValid() && !inside.IsZero() {
+				value = schema.String("a " + inside.Type().String() + " in use")
+			}
+		}
+		held[h] = append(held[h], value)
 	})
 	for _, values := range held {
 		slices.SortFunc(values, func(a, b schema.Value) int { return cmp.Compare(a.String(), b.String()) })

@@ -43,7 +43,8 @@ func (m *Model) Losses(state schema.Value, cycle Cycle) []target.Unsaved {
 	if err != nil || !m.Hides(live) {
 		return nil
 	}
-	e, fields := experiment{m, state, cycle}, m.hiddenIn(live)
+	isForeign := func(h hiddenField) bool { return m.writesNothing(h.goType()) } // no value of it can be made up
+	e, fields := experiment{m, state, cycle}, slices.DeleteFunc(m.hiddenIn(live), isForeign)
 	losses, taken := e.losses(fields)
 	// One made-up value that the game rejects must not hide the other fields.
 	for i := 0; !taken && len(fields) > 1 && i < len(fields); i++ {

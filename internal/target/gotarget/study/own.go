@@ -107,13 +107,15 @@ func (l *learner) settleOwnStates(ctx context.Context, v *View) (*View, error) {
 	}
 	_, err := v.saveExamples(ctx)
 	_, takesNoMadeUp := errors.AsType[mismatch](err)
+	// What keeps all its fields private keeps them in relations that only its own code knows.
+	wantsOwn := l.intro.Examples > 0 || (l.setup.Private && l.intro.OwnStates > 0)
 	switch {
 	case err != nil && !takesNoMadeUp:
 		return nil, err
 	case l.ownSaves == nil:
-	case l.intro.Examples > 0 && l.readableFrame().format != opaqueName:
+	case wantsOwn && l.readableFrame().format != opaqueName:
 		return l.bySaves(ctx, v.Version)
-	case takesNoMadeUp || (l.intro.Examples > 0 && l.setup.Private):
+	case takesNoMadeUp || (wantsOwn && l.setup.Private):
 		v.OwnOnly = true
 		v.Note("no state is made up, so only the game's own are tested: give Game.Examples that between them use every field")
 	}

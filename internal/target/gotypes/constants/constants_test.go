@@ -56,10 +56,10 @@ func TestWhatConstantsMean(t *testing.T) {
 
 func TestALastConstantIsACountOnlyByAWholeWord(t *testing.T) {
 	last := func(name string) string { return read(t, "type Kind int\nconst (A Kind = iota; B; "+name+")") }
-	for _, count := range []string{"numKinds", "NKinds", "KindCount", "kindMax", "KIND_END", "_last", "MAX_KINDS", "count"} {
+	for _, count := range []string{"numKinds", "NKinds", "KindCount", "kindMax", "KIND_END", "_last", "MAX_KINDS", "count", "MaxKind"} {
 		assert.Equal(t, "A=0 B=1", last(count))
 	}
-	for _, member := range []string{"Legend", "Ninja", "None", "NPC", "Stolen", "Blast", "Countess", "Maximus", "LastStand", "FIEND"} {
+	for _, member := range []string{"Legend", "Ninja", "None", "NPC", "Stolen", "Blast", "Countess", "Maximus", "LastStand", "FIEND", "MaxHealth"} {
 		assert.Equal(t, "A=0 B=1 "+member+"=2", last(member))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -89,9 +90,15 @@ func (d declared) isAlias() bool {
 
 // Only its name tells some limits from a member, and to take one for a member would fail the gate at each change of balance.
 var (
-	countName = regexp.MustCompile(`^_*(?i:n|num|max|count|total)([A-Z][a-z]|_)|(^|_)(?i:count|max|last|end|total|len|sentinel)$|[a-z](Count|Max|Last|End|Total|Len|Sentinel)$`)
+	countName = regexp.MustCompile(`^_*(?i:n|num|count|total)([A-Z][a-z]|_)|^_*(?i:max)[A-Z_]\w*[sS]$|(^|_)(?i:count|max|last|end|total|len|sentinel)$|[a-z](Count|Max|Last|End|Total|Len|Sentinel)$`)
 	limitName = regexp.MustCompile(`^_*(?i:min|max|default|initial|start|starting|base)([A-Z_]|$)|(Min|Max|Limit|Cap|Default)$`)
 )
+
+// isMaxOfType tells MaxStat from MaxHealth.
+func isMaxOfType(d declared) bool {
+	named, _ := types.Unalias(d.Type()).(*types.Named)
+	return strings.EqualFold(strings.ReplaceAll(d.Name(), "_", ""), "max"+named.Obj().Name())
+}
 
 // isLimit reports whether a constant marks the end of the members before it, or bounds a quantity.
 func (u uses) isLimit(d declared) bool {
@@ -99,7 +106,7 @@ func (u uses) isLimit(d declared) bool {
 	case u.asMember[name] && d.counts():
 		return false
 	case d.counts():
-		return d.isLast && (u.asBound[name] || countName.MatchString(name))
+		return d.isLast && (u.asBound[name] || countName.MatchString(name) || isMaxOfType(d))
 	default:
 		return limitName.MatchString(name)
 	}
