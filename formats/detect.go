@@ -95,10 +95,11 @@ func (d detector) wrapped(data []byte, tries func(*format.Wrapper) bool) (found 
 		inside, err := w.Unwrap(data, limit.Limits{Inflated: enough})
 		isSound := err == nil || errors.Is(err, limit.ErrExceeded)
 		isSure := w.HasMagic || (w.HasChecksum && isSound && 2*len(inside) > min(len(data), enough))
-		inner.findsFrames = d.findsFrames && isSound
+		inner.findsFrames = d.findsFrames && isSound && w != &wrapper.Varint // one byte is the length of the rest too often
 		s := inner.detect(inside)
-		isKnown := s.definition != registry.Opaque && (isSound || s.definition.StartsClearly || len(inside) >= len(data)/2)
-		isKnown = isKnown || (isSound && s.isSealed())
+		// Any bytes unwrap to a few that may start like something.
+		isTelling := isSound || w.HasMagic || (len(inside) >= 12 && s.definition.StartsClearly) || len(inside) >= max(64, len(data)/2)
+		isKnown := isTelling && (s.definition != registry.Opaque || (isSound && s.isSealed()))
 		s.wrappers = slices.Insert(s.wrappers, 0, *w)
 		if isKnown {
 			return s

@@ -29,7 +29,11 @@ func servedMain() {
 		os.Exit(1)
 	}
 	traits := servedGame(strings.Fields(string(built)))
-	send("hello", "protocol", "1", "verb", "resave", "verb", "write")
+	if slices.Contains(traits, "backward") {
+		send("hello", "protocol", "1", "verb", "resave", "verb", "decode", "verb", "encode")
+	} else {
+		send("hello", "protocol", "1", "verb", "resave", "verb", "write")
+	}
 	for in := bufio.NewReader(os.Stdin); ; {
 		line, err := in.ReadString('\n')
 		if err != nil {
@@ -78,6 +82,13 @@ func (g servedGame) answer(verb string, data []byte) {
 	if slices.Contains(g, "v2") {
 		version = 2
 	}
+	if slices.Contains(g, "backward") {
+		slices.Reverse(data)
+	}
+	if verb == "decode" || verb == "encode" {
+		send("ok", "save", string(data))
+		return
+	}
 	var state servedState
 	if err := json.Unmarshal(data, &state); err != nil || (state.Version > version && !slices.Contains(g, "lax")) {
 		if slices.Contains(g, "dies") {
@@ -105,5 +116,8 @@ func (g servedGame) answer(verb string, data []byte) {
 	}
 	live, _ := json.Marshal(state)
 	saved, _ := json.Marshal(g.onDisk(state))
+	if slices.Contains(g, "backward") {
+		slices.Reverse(saved)
+	}
 	send("ok", "save", string(saved), "state", string(live))
 }

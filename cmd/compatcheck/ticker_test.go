@@ -4,22 +4,43 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"strconv"
+	"strings"
 )
 
 // tickerMain is a game that loads a save, plays some ticks and saves. $BUG names its mistake.
+// "ticker print FILE" and "ticker list FILE" dump a save.
 func tickerMain() {
 	var state struct {
 		Version int      `json:"version"`
 		Turn    int      `json:"turn"`
 		Gold    int      `json:"gold"`
 		Quests  []string `json:"quests"`
+		Pet     string   `json:"pet,omitempty"`
 	}
-	data, _ := os.ReadFile(os.Args[1])
-	if json.Unmarshal(data, &state) != nil || state.Version > 2 {
+	path, isDump := os.Args[1], len(os.Args) == 3
+	if isDump {
+		path = os.Args[2]
+	}
+	data, _ := os.ReadFile(path)
+	switch {
+	case json.Unmarshal(data, &state) != nil || state.Version > 2:
 		os.Exit(65)
+	case isDump && os.Args[1] == "print":
+		fmt.Print(string(data))
+		return
+	case isDump:
+		fmt.Printf("A hero of %d turns\nhas the quest %s\n", state.Turn, strings.Join(state.Quests, "\nhas the quest "))
+		return
 	}
 	bug, isOld := os.Getenv("BUG"), state.Version == 1
+	switch bug {
+	case "forgets":
+		state.Quests = []string{}
+	case "forgets-pet":
+		state.Pet = regexp.MustCompile(`"tricks":-?\d+`).ReplaceAllString(state.Pet, `"tricks":0`)
+	}
 	if bug == "complains" && isOld {
 		fmt.Fprintln(os.Stderr, "WARNING: unknown record 17")
 	}

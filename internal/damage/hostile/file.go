@@ -157,7 +157,7 @@ func (f *file) mutant(l *level, m Mutation, save func() (formats.Save, error)) M
 	case l.inside == customLayer:
 		m.What += " before its encoding"
 	case l.outer != nil && l.inside != textEncoding.Name:
-		m.What += " inside its " + l.inside
+		m.What += " " + l.where()
 	}
 	for ; l.outer != nil; l = l.outer {
 		m.Name = l.inside + "/" + m.Name

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
@@ -164,4 +165,13 @@ func (l *level) wrapper() *format.Wrapper {
 
 func (l *level) isCompressed() bool {
 	return l != nil && (l.wrapper().Compresses || l.outer.isCompressed())
+}
+
+// where says which layer the level is in. A frame's arguments would only be in the way.
+func (l *level) where() string {
+	name, _, _ := strings.Cut(l.inside, "(")
+	if name == wrapper.Header.Name {
+		return "after its header"
+	}
+	return "inside its " + name
 }

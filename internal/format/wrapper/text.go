@@ -35,8 +35,9 @@ func TextEncodingOf(text []byte) (w format.Wrapper, isMarked bool) {
 var Latin1 = format.Wrapper{
 	Name: "latin1", Extension: ".txt",
 	Sniff: func(data []byte) bool {
-		head := textfile.Head(data)
-		return bytes.ContainsAny(head, "\x00\x01\x02\x03\x04\x08") && len(bytes.ToValidUTF8(head, nil)) >= len(head)-1
+		head := data[:min(len(data), 512)]
+		isUTF8 := len(bytes.ToValidUTF8(head, nil)) >= len(head)-1
+		return isUTF8 && bytes.ContainsFunc(head, func(r rune) bool { return r >= 0x80 && r < 0xa0 }) // which no text has
 	},
 	Wrap: func(plain []byte) ([]byte, error) { return charmap.ISO8859_1.NewDecoder().Bytes(plain) },
 	Unwrap: func(data []byte, _ limit.Limits) ([]byte, error) {

@@ -9,6 +9,7 @@ import (
 	"github.com/leanovate/gopter"
 
 	"github.com/compatcheck/compatcheck/generators"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
@@ -90,7 +91,7 @@ func (r *Runner) canMakeSaves(v *project.Version) bool {
 	if v.IsCurrent && r.Abilities().State {
 		return !r.Abilities().OwnOnly
 	}
-	return !v.IsOpaque() && !v.HasSharedStructs()
+	return !v.IsOpaque() && !v.HasSharedStructs() && v.Traits() != registry.Dump
 }
 
 func (r *Runner) generatorOptions(v *project.Version, from []schema.Value) generators.Options {

@@ -15,12 +15,12 @@ import (
 )
 
 // findProgram checks the command, and returns the path of its program.
-func (o Options) findProgram(role string) (string, error) {
+func (o Options) findProgram(role string, placeholders ...string) (string, error) {
 	const example = `[python3, game.py, "{in}", "{out}"]`
 	if len(o.Command) == 0 {
 		return "", fmt.Errorf("the %s command is empty; write it as in %s", role, example)
 	}
-	for _, placeholder := range []string{inPlaceholder, outPlaceholder} {
+	for _, placeholder := range placeholders {
 		if !o.hasPlaceholder(placeholder) {
 			return "", fmt.Errorf("the %s command has no argument with %s; write it as in %s", role, placeholder, example)
 		}

@@ -87,7 +87,7 @@ func (h pooledHome) Stop()      { h.Discard() }
 
 // New returns a target that starts the command once for each request.
 func New(o Options) (target.Target, error) {
-	program, err := o.findProgram("resave")
+	program, err := o.findProgram("resave", inPlaceholder, outPlaceholder)
 	if err != nil {
 		return nil, err
 	}
@@ -255,7 +255,7 @@ func (t *loader) interrupted(ctx context.Context) error {
 // Any number of goroutines may call it at once.
 func Converter(command []string, dir string, timeout time.Duration, realHome bool) (func([]byte) ([]byte, error), error) {
 	o := Options{Command: command, Dir: dir, Timeout: timeout, RealHome: realHome, Refusal: []int{}}
-	program, err := o.findProgram("format")
+	program, err := o.findProgram("format", inPlaceholder)
 	if err != nil {
 		return nil, err
 	}
