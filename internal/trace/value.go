@@ -30,6 +30,8 @@ func isSameValue(t *schema.Type, saved, loaded schema.Value) bool {
 	switch {
 	case saved.Equal(loaded):
 		return true
+	case math.IsInf(x, 0):
+		return false // any number is within a share of it
 	case saved.Kind() == schema.FloatValue && isLoadedNumber:
 		isSingle := isSingle(x) || (t != nil && t.Kind == schema.KindFloat32)
 		return math.Abs(x-y) <= 1e-14*math.Abs(x) || (isSingle && float32(x) == float32(y))
@@ -49,7 +51,7 @@ func isSingle(x float64) bool {
 func hasArrived(given, loaded schema.Value) bool {
 	x, _ := given.Float()
 	y, isLoadedNumber := loaded.Float()
-	isNear := given.Kind() == schema.FloatValue && isLoadedNumber && math.Abs(x-y) <= 2e-7*math.Abs(x)
+	isNear := given.Kind() == schema.FloatValue && isLoadedNumber && !math.IsInf(x, 0) && math.Abs(x-y) <= 2e-7*math.Abs(x)
 	return isNear || isSameValue(nil, given, loaded)
 }
 
