@@ -99,6 +99,9 @@ var usualStart = regexp.MustCompile(`^\s*(?:/[/*][^\x00]*?)?(?:` +
 	`\{\s*(?:$|["'}/#]|[\w$-]+\s*:|<{7})|` +
 	`\[\s*(?:$|["'{\[\]/#]|-?\d[\d.eE+-]*\s*(?:,|$|\]\s*$)|(?:true|false|null|NaN|nan|-?Infinity|-?inf)\b|<{7}))`)
 
+// TOML may start with "[[items]]", on a line before others.
+var tableArray = regexp.MustCompile(`^\s*\[\[[A-Za-z_][\w.-]*\]\]\s*\n\s*\S`)
+
 // Sniff reports whether data starts like a JSON object or list, or is a whole one.
 func (f Codec) Sniff(data []byte) bool {
 	head := textfile.Head(data)
@@ -106,7 +109,7 @@ func (f Codec) Sniff(data []byte) bool {
 		head = bytes.ReplaceAll(head, []byte{0}, nil)
 	}
 	isText := !bytes.ContainsFunc(bytes.TrimRight(head, "\x00"), isControl)
-	if isText && usualStart.Match(head) {
+	if isText && usualStart.Match(head) && !tableArray.Match(head) {
 		return true
 	}
 	head = bytes.TrimSpace(head)
