@@ -15,6 +15,7 @@ var needs = map[string][]string{
 	"csharp": {"make", "mcs", "mono", "/usr/lib/cli/Newtonsoft.Json-5.0/Newtonsoft.Json.dll"},
 	"godot":  {"make", "godot3-server"},
 	"cpp":    {"make", "g++", "/usr/include/nlohmann/json.hpp", "/usr/include/cereal/cereal.hpp"},
+	"lua":    {"lua5.4"},
 }
 
 // requireRuntime skips the test, or fails it where every runtime is meant to be there.

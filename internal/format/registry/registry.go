@@ -13,7 +13,10 @@ import (
 	"github.com/compatcheck/compatcheck/internal/format/binary"
 	"github.com/compatcheck/compatcheck/internal/format/gob"
 	"github.com/compatcheck/compatcheck/internal/format/gvas"
+	"github.com/compatcheck/compatcheck/internal/format/ini"
 	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/format/jsonl"
+	"github.com/compatcheck/compatcheck/internal/format/lua"
 	"github.com/compatcheck/compatcheck/internal/format/opaque"
 	"github.com/compatcheck/compatcheck/internal/format/satisfactory"
 	"github.com/compatcheck/compatcheck/internal/format/wrapper"
@@ -21,12 +24,15 @@ import (
 
 // Formats are listed to the user, and tried by detection, in this order.
 var Formats = withDefaults(
+	&jsonl.Definition,
 	&json.Definition,
 	&gvas.Definition,
 	&satisfactory.Definition,
 	&ags.Definition,
 	&binary.Definition,
 	&gob.Definition,
+	&lua.Definition,
+	&ini.Definition,
 	&opaque.Definition,
 )
 
