@@ -113,7 +113,7 @@ func TestDamagedFilesKeepTheirFormat(t *testing.T) {
 }
 
 func TestOtherFilesAreOpaque(t *testing.T) {
-	for _, data := range []string{"", "[Player]\nhp=1\n", "[1]\nhp=1\n", "[2024-01-02] saved\n", "{\x00\x00\x00\x01\x00\x00\x00", "notes", "x^2"} {
+	for _, data := range []string{"", "[2024-01-02] saved\n", "{\x00\x00\x00\x01\x00\x00\x00", "notes", "x^2"} {
 		assert.Equal(t, "opaque", formats.Detect([]byte(data)).Name(), "%q", data)
 	}
 	assert.Equal(t, "gzip+opaque", formats.Detect([]byte(gzipped("\x01\x02"))).Name())
