@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/wrapper"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -72,6 +74,17 @@ func (c stampCandidate) score(groups [][]schema.Value) int {
 	return score
 }
 
+// stampsInContainers looks in a file that is inside the save, and at a header's first line, which often names the format and its version.
+func stampsInContainers(m schema.Member, pointer string, depth int) []stampCandidate {
+	switch wire, first := format.WireOf(m.Value), m.Value.Get(wrapper.FirstLine); {
+	case wire == format.InText || wire == format.InBytes:
+		return stampCandidates(m.Value, pointer, min(depth, deepestStamp-1)+1)
+	case m.Key == wrapper.HeaderKey && first.Exists() && strings.ContainsAny(first.Key(), "0123456789"):
+		return []stampCandidate{{schema.Join(pointer, wrapper.FirstLine), 0}}
+	}
+	return nil
+}
+
 func stampCandidates(v schema.Value, pointer string, depth int) []stampCandidate {
 	var found []stampCandidate
 	consider := func(name, segment string, value schema.Value) {
@@ -91,6 +104,7 @@ func stampCandidates(v schema.Value, pointer string, depth int) []stampCandidate
 	}
 	for _, m := range v.Members() {
 		consider(m.Key, m.Key, m.Value)
+		found = append(found, stampsInContainers(m, schema.Join(pointer, m.Key), depth)...)
 	}
 	for _, record := range v.Items() {
 		for _, m := range record.Members() {

@@ -171,12 +171,12 @@ func (s *Save) assemble(fields []*schema.Field, inVersion map[*schema.Field]bool
 	return nil
 }
 
-// valueIn returns what a file holds: its value, or if it has none and the field allows, its bytes.
+// valueIn returns what a file holds: its value, or its bytes if it has none or the field says so.
 func (s *Save) valueIn(field *schema.Field) (schema.Value, error) {
-	switch {
-	case s.Value.Exists():
+	switch isBytes := field.Type != nil && filefield.Content(field).Kind == schema.KindBytes; {
+	case s.Value.Exists() && !isBytes:
 		return s.Value, nil
-	case field.Type != nil && filefield.Content(field).Kind != schema.KindBytes:
+	case field.Type != nil && !isBytes:
 		return schema.Value{}, fmt.Errorf("%s: the format is opaque, so there is nothing to compare with the field %s", s.Path, field.Name)
 	}
 	return schema.String(base64.StdEncoding.EncodeToString(s.Data)), nil
