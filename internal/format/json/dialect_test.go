@@ -21,6 +21,7 @@ var inDialects = map[string]unity.Dialect{
 	`{"bag":{"__type":"Bag,Game","value":{3:1,-2:{{"x":1}:true}}}}`: unity.EasySave,
 	`{"a":{"hp":1,"$type":"Hero"}}`:                                 unity.FullSerializer,
 	`{"a":{"$content":[1],"$id":"0"},"b":{"$ref":"0"}}`:             unity.FullSerializer,
+	`{"a":{"__type":"string","value":"\“x\”"}}`:                     unity.EasySave,
 	`{"$id":"1","me":{"$ref":"1"}}`:                                 unity.Newtonsoft,
 	`[{"$type":"Hero, Game","hp":1}]`:                               unity.Newtonsoft,
 }
@@ -68,6 +69,46 @@ func TestOnlyADialectMayBreakJSON(t *testing.T) {
 		decode(t, text, relaxed)
 	}
 	assert.Equal(t, `{"a":{"__type":"D","value":{"1":2}}}`, decode(t, `{"a":{"__type":"D","value":{1:2}}}`, plain).String())
+}
+
+func TestOnlyItsOwnSerializerMayWriteAnEscape(t *testing.T) {
+	const curly, controls = `{"a":"\“x\”"}`, `{"a":"\0\a1"}`
+	for text, c := range map[string]struct {
+		want string
+		unity.Dialect
+	}{curly: {"“x”", unity.EasySave}, controls: {"\x00\a1", unity.FullSerializer}} {
+		v := decode(t, text, nil)
+		assert.Equal(t, c.want, v.Get("a").Text())
+		assert.Equal(t, c.Dialect, unity.Detect(v))
+		assert.Equal(t, text, string(json.Definition.Rewrite([]byte(text), v)))
+
+		for _, wire := range []unity.Dialect{unity.Plain, unity.Newtonsoft, unity.EasySave, unity.FullSerializer} {
+			_, err := json.Codec{}.Decode([]byte(text), &schema.Type{Kind: schema.KindAny, Wire: string(wire)})
+			if wire == c.Dialect {
+				require.NoError(t, err)
+			} else {
+				require.ErrorContains(t, err, "line 1, column 7: a backslash before", "%s as %q", text, wire)
+			}
+		}
+		_, err := json.Codec{}.Like([]byte(text)).Decode([]byte(text), &schema.Type{Kind: schema.KindAny})
+		require.NoError(t, err, "a stored save has it")
+		_, err = json.Parse([]byte(text))
+		require.Error(t, err)
+	}
+	decode(t, `{"a":{"__type":"string","value":"\“"}}`, &schema.Type{Kind: schema.KindAny})
+	decode(t, `{"a":"\0","$type":"Hero"}`, &schema.Type{Kind: schema.KindAny})
+}
+
+func TestEasySaveGetsOnlyEscapesThatItReads(t *testing.T) {
+	const inJSON, inEasySave = `"\u0000\u001f\u0008\u000c\n\"“é”\\u"`, "\"\x00\x1f" + `\b\f\n\"\“é\”\\u"`
+	file := func(text string) string {
+		return `{` + text + `:{"__type":"D","value":{{"k":` + text + `}:[` + text + `]}}}`
+	}
+	v := decode(t, file(inJSON), nil)
+	for _, root := range []*schema.Type{nil, {Kind: schema.KindAny}, {Kind: schema.KindAny, Wire: "easysave3"}} {
+		assert.Equal(t, file(inEasySave), encode(t, v, root))
+		assert.True(t, v.Equal(decode(t, file(inEasySave), root)))
+	}
 }
 
 func TestDamageInADialect(t *testing.T) {
@@ -164,6 +205,7 @@ func FuzzDialects(f *testing.F) {
 	for text := range inDialects {
 		f.Add([]byte(text))
 	}
+	f.Add([]byte(`{"a":"\0\a"}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		v, err := json.Codec{}.Decode(data, nil)
 		if strict, strictErr := json.Parse(data); strictErr == nil {

@@ -38,37 +38,43 @@ type Codec struct {
 
 // Like returns the format set to the dialect of a sample file, for types that name none.
 func (f Codec) Like(sample []byte) format.Codec {
-	if v, _, err := parse(sample, true, f.Limits); err == nil {
+	if v, _, err := parse(sample, unity.AnyLiberty, f.Limits); err == nil {
 		f.dialect = unity.Detect(v)
 	}
 	return f
 }
 
-// Decode is [Parse] with comments, unquoted keys and objects as keys. Given a
-// type it takes those only in a dialect, since from any other game they are damage.
+// Decode is [Parse] with comments, unquoted keys, objects as keys and the serializers' own escapes.
+// Given a type it takes those only in a dialect, since from any other game they are damage.
 func (f Codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
-	v, hasMarks, err := parse(data, true, f.Limits)
+	v, hasMarks, err := parse(data, unity.AnyLiberty, f.Limits)
 	dialect := cmp.Or(unity.Declared(root), f.dialect)
-	if err != nil || root == nil || (dialect == unity.Plain && !hasMarks && v.Style()&unity.NotStrict == 0) {
+	if err != nil || root == nil || (dialect == unity.Plain && !hasMarks && v.Style()&unity.AnyLiberty == 0) {
 		return v, err
 	}
 	if dialect == unity.Plain {
 		dialect = unity.Detect(v.WithStyle(0))
 	}
-	if v.Style()&unity.NotStrict != 0 && dialect != unity.Relaxed && dialect != unity.EasySave && f.dialect == unity.Plain {
-		return ParseWithin(data, f.Limits) // for its account of the first such place
+	allowed := dialect.Escapes() | f.dialect.Escapes()
+	if dialect == unity.Relaxed || dialect == unity.EasySave || f.dialect != unity.Plain {
+		allowed |= unity.NotStrict
+	}
+	if v.Style()&unity.AnyLiberty&^allowed != 0 {
+		v, _, err = parse(data, allowed, f.Limits) // for its account of the first such place
+		return v, err
 	}
 	return dialect.Conform(v, root), nil
 }
 
 // Encode writes v with no white space, and given a type, as the type's dialect would.
 func (f Codec) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
-	if root == nil {
-		return appendValue(nil, v), nil
-	}
 	dialect := cmp.Or(unity.Declared(root), f.dialect)
 	if dialect == unity.Plain && unity.IsEasySave(v) {
 		dialect = unity.EasySave
+	}
+	out := layout{isEasySave: dialect == unity.EasySave || (root == nil && isFromEasySave(v))}
+	if root == nil {
+		return out.append(nil, v), nil
 	}
 	if dialect == unity.Plain {
 		text := v.AppendJSON(nil)
@@ -79,7 +85,11 @@ func (f Codec) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 			dialect = unity.Newtonsoft
 		}
 	}
-	return appendValue(nil, dialect.Spell(v, root)), nil
+	return out.append(nil, dialect.Spell(v, root)), nil
+}
+
+func isFromEasySave(v schema.Value) bool {
+	return v.Style()&unity.EasySaveEscapes != 0 || unity.IsEasySave(v)
 }
 
 // dialectFacts says nothing of plain JSON.

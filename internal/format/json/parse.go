@@ -19,12 +19,12 @@ func Parse(data []byte) (schema.Value, error) { return ParseWithin(data, limit.L
 
 // ParseWithin is [Parse] with other limits than the default ones.
 func ParseWithin(data []byte, limits limit.Limits) (schema.Value, error) {
-	v, _, err := parse(data, false, limits)
+	v, _, err := parse(data, 0, limits)
 	return v, err
 }
 
-// parse also reports whether any key is like those that Unity's serializers add.
-func parse(data []byte, relaxed bool, limits limit.Limits) (v schema.Value, hasMarks bool, err error) {
+// parse takes the liberties that are allowed, as styles of package unity. It also reports whether any key is like those that Unity's serializers add.
+func parse(data []byte, allowed uint16, limits limit.Limits) (v schema.Value, hasMarks bool, err error) {
 	text := data
 	if mayHaveMark := len(data) > 0 && data[0] >= utf8.RuneSelf; mayHaveMark {
 		if text, err = textfile.UTF8(data); err != nil {
@@ -33,17 +33,14 @@ func parse(data []byte, relaxed bool, limits limit.Limits) (v schema.Value, hasM
 	}
 	open := spareStacks.Get().(*stacks)
 	defer open.release()
-	p := parser{file: data, text: string(text), relaxed: relaxed, limits: limits.Filled(), stacks: open}
+	p := parser{file: data, text: string(text), allowed: allowed, limits: limits.Filled(), stacks: open}
 	if v, err = p.document(); err != nil {
 		if guess := unity.Guess(data); guess != "" {
 			err = limit.Errorf(0, "the file is not JSON: %s", guess)
 		}
 		return schema.Value{}, false, err
 	}
-	if p.notStrict {
-		v = v.WithStyle(v.Style() | unity.NotStrict)
-	}
-	return v, p.hasMarks, nil
+	return v.WithStyle(v.Style() | p.met), p.hasMarks, nil
 }
 
 type parser struct {
@@ -53,9 +50,12 @@ type parser struct {
 	limits limit.Limits
 	*stacks
 
-	relaxed, inKey      bool
-	notStrict, hasMarks bool
+	allowed, met    uint16 // liberties
+	inKey, hasMarks bool
 }
+
+// isRelaxed reports whether comments and unquoted keys are allowed.
+func (p *parser) isRelaxed() bool { return p.allowed&unity.NotStrict != 0 }
 
 func (p *parser) document() (schema.Value, error) {
 	p.peek()
@@ -146,7 +146,7 @@ func (p *parser) object(depth int) (schema.Value, error) {
 			return schema.Value{}, err
 		}
 	}
-	if !p.relaxed {
+	if p.allowed == 0 {
 		style = 0 // the text may hold a value of any format
 	}
 	return schema.Object(popFrom(&p.members, first)...).WithStyle(style), nil

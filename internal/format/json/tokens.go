@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/compatcheck/compatcheck/internal/format/json/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -69,8 +70,7 @@ func (p *parser) appendEscape(dst []byte) ([]byte, error) {
 	if rest[1] == 'u' {
 		return nil, p.errorf(`\u needs four hexadecimal digits`)
 	}
-	letter, _ := utf8.DecodeRuneInString(rest[1:])
-	return nil, p.errorf(`a backslash before %q is not a JSON escape; a backslash itself is written \\`, letter)
+	return p.appendOwnEscape(dst)
 }
 
 func unicodeEscape(s string) (rune, bool) {
@@ -138,7 +138,7 @@ func (p *parser) takeWhile(wanted func(byte) bool) string {
 func (p *parser) skipComment() bool {
 	rest, size := p.text[p.pos:], 0
 	switch {
-	case !p.relaxed:
+	case !p.isRelaxed():
 	case strings.HasPrefix(rest, "//"):
 		size = strings.IndexAny(rest, "\r\n")
 		if size < 0 {
@@ -149,19 +149,22 @@ func (p *parser) skipComment() bool {
 			size = inside + len("/**/")
 		}
 	}
-	p.pos, p.notStrict = p.pos+size, p.notStrict || size > 0
+	if size > 0 {
+		p.pos += size
+		p.met |= unity.NotStrict
+	}
 	return size > 0
 }
 
 // bareKey reads a word, a number, or a whole object or list, which it returns as compact JSON.
 func (p *parser) bareKey(depth int) (string, error) {
-	if !p.relaxed {
+	if !p.isRelaxed() {
 		if c := p.peek(); isLetter(c) || isDigit(c) {
 			return "", p.errorf("the key %s is unquoted; JSON needs double quotes around keys", p.nextToken())
 		}
 		return "", p.unexpected("a key in double quotes")
 	}
-	p.notStrict = true
+	p.met |= unity.NotStrict
 	// A key inside a key would be quoted once more at each level, and so double in size.
 	if c := p.peek(); (c == '{' || c == '[') && !p.inKey {
 		p.inKey = true
@@ -206,9 +209,9 @@ func (p *parser) unexpected(wanted string) error {
 		return errors.New("the text looks like UTF-16 with no byte-order mark, or UTF-32; save it as UTF-8")
 	case strings.Trim(rest, "\x00") == "":
 		return p.errorf("expected %s, but the rest of the file is zero bytes, as after an interrupted write", wanted)
-	case p.relaxed && strings.HasPrefix(rest, "/*"):
+	case p.isRelaxed() && strings.HasPrefix(rest, "/*"):
 		return p.errorf("the file is cut off: this comment does not end")
-	case p.relaxed && rest[0] == '#':
+	case p.isRelaxed() && rest[0] == '#':
 		return p.errorf("a comment starts with // or /*, not with #")
 	case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*") || rest[0] == '#':
 		return p.errorf("JSON allows no comments")

@@ -3,6 +3,7 @@ package json
 import (
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/json/unity"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -11,7 +12,8 @@ import (
 // token, and the original's spelling of a token that means the same. Games mix
 // styles within one file, which no set of indentation options would reproduce.
 func rewrite(original []byte, v schema.Value) []byte {
-	was, now := parser{text: string(original), relaxed: true}, parser{text: string(appendValue(nil, v))}
+	was := parser{text: string(original), allowed: unity.AnyLiberty}
+	now := parser{text: string(layout{isEasySave: isFromEasySave(v)}.append(nil, v)), allowed: unity.EasySaveEscapes}
 	laidOut := make([]byte, 0, len(original))
 	for {
 		space, spelt := was.token()
@@ -45,53 +47,60 @@ func meanTheSame(a, b string) bool {
 	if a == `"`+b+`"` || b == `"`+a+`"` {
 		return true // a key, with and without its quotes
 	}
-	x, errA := Parse([]byte(a))
-	y, errB := Parse([]byte(b))
+	x, _, errA := parse([]byte(a), unity.AnyLiberty, limit.Limits{})
+	y, _, errB := parse([]byte(b), unity.AnyLiberty, limit.Limits{})
 	return errA == nil && errB == nil && x.Equal(y)
 }
 
 // Indent writes v for people to read: two spaces a level, and a final line break.
-func Indent(v schema.Value) []byte { return append(appendLaidOut(nil, v, "\n"), '\n') }
+func Indent(v schema.Value) []byte { return append(layout{line: "\n"}.append(nil, v), '\n') }
 
-// appendValue is [schema.Value.AppendJSON] with keys unquoted in the objects that are styled so.
-func appendValue(dst []byte, v schema.Value) []byte { return appendLaidOut(dst, v, "") }
+// A layout is a way to write a value. The zero one is [schema.Value.AppendJSON] with keys unquoted in the objects that are styled so.
+type layout struct {
+	// line is the line break and indentation of the value's own level, or "" to write it for a game.
+	line       string
+	isEasySave bool
+}
 
-// appendLaidOut takes the line break and indentation of v's own level, or "" to write it for a game.
-func appendLaidOut(dst []byte, v schema.Value, line string) []byte {
+func (l layout) append(dst []byte, v schema.Value) []byte {
 	// Indenting any deeper would help nobody, and grows with the square of the depth.
 	const deepest = 64
-	if len(v.Items())+len(v.Members()) == 0 || len(line) > 2*deepest {
+	if l.isEasySave && v.Kind() == schema.StringValue {
+		return appendEasySaveText(dst, v.Text())
+	}
+	if v.Len() == 0 || len(l.line) > 2*deepest {
 		return v.AppendJSON(dst)
 	}
 	before, closer := byte('['), byte(']')
 	if v.Kind() == schema.ObjectValue {
 		before, closer = '{', '}'
 	}
-	inner, colon := "", ":"
-	if line != "" {
-		inner, colon = line+"  ", ": "
+	inner, colon := l, ":"
+	if l.line != "" {
+		inner.line, colon = l.line+"  ", ": "
 	}
 	for _, item := range v.Items() {
-		dst = append(append(dst, before), inner...)
-		dst, before = appendLaidOut(dst, item, inner), ','
+		dst = append(append(dst, before), inner.line...)
+		dst, before = inner.append(dst, item), ','
 	}
 	for _, m := range v.Members() {
-		dst = append(append(dst, before), inner...)
-		if line == "" && v.Style()&unity.BareKeys != 0 && isValueAsKey(m.Key) {
-			dst = append(dst, m.Key...)
-		} else {
-			dst = schema.String(m.Key).AppendJSON(dst)
+		dst = append(append(dst, before), inner.line...)
+		key := schema.String(m.Key)
+		if l.line == "" && v.Style()&unity.BareKeys != 0 {
+			key = bareKey(m.Key)
 		}
-		dst, before = appendLaidOut(append(dst, colon...), m.Value, inner), ','
+		dst = append(inner.append(dst, key), colon...)
+		dst, before = inner.append(dst, m.Value), ','
 	}
-	return append(append(dst, line...), closer)
+	return append(append(dst, l.line...), closer)
 }
 
-// isValueAsKey reports whether a key is a number, a bool, an object or a list that would be read back as the same key.
-func isValueAsKey(key string) bool {
-	if key == "" || strings.IndexByte("{[-tf0123456789", key[0]) < 0 {
-		return false
+// bareKey returns the number, bool, object or list that would be read back as the same key, or else the key as text.
+func bareKey(key string) schema.Value {
+	if key != "" && strings.IndexByte("{[-tf0123456789", key[0]) >= 0 {
+		if v, err := Parse([]byte(key)); err == nil && v.String() == key {
+			return v
+		}
 	}
-	v, err := Parse([]byte(key))
-	return err == nil && v.String() == key
+	return schema.String(key)
 }

@@ -47,7 +47,28 @@ const (
 	BareKeys
 	// NotStrict marks the root of a file with comments or such keys.
 	NotStrict
+	// EasySaveEscapes marks the root of a file with a backslash before a curly quote.
+	EasySaveEscapes
+	// FullSerializerEscapes marks the root of a file with \0 or \a.
+	FullSerializerEscapes
+
+	// AnyLiberty is all the ways in which a file may not be JSON.
+	AnyLiberty = NotStrict | EasySaveEscapes | FullSerializerEscapes
 )
+
+// Escapes returns the styles of those escapes that the dialect has and JSON lacks.
+func (d Dialect) Escapes() uint16 {
+	switch d {
+	case EasySave:
+		return EasySaveEscapes
+	case FullSerializer:
+		return FullSerializerEscapes
+	case Relaxed:
+		return EasySaveEscapes | FullSerializerEscapes
+	default:
+		return 0
+	}
+}
 
 // Declared returns the dialect that a root type, which may be nil, names.
 func Declared(root *schema.Type) Dialect {
@@ -63,8 +84,11 @@ func Declared(root *schema.Type) Dialect {
 
 // Detect tells which serializer wrote a save.
 func Detect(save schema.Value) Dialect {
-	if IsEasySave(save) {
+	switch {
+	case IsEasySave(save) || save.Style()&EasySaveEscapes != 0:
 		return EasySave
+	case save.Style()&FullSerializerEscapes != 0:
+		return FullSerializer
 	}
 	dialect := Plain
 	anyObject(save, func(object schema.Value) bool {
