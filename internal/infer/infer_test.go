@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -165,6 +166,17 @@ func TestFindStamp(t *testing.T) {
 	}
 	groups := [][]schema.Value{parse(t, `{"version": 1, "gameVersion": "1.0"}`), parse(t, `{"version": 1, "gameVersion": "1.1"}`)}
 	assert.Equal(t, "/gameVersion", infer.FindStamp(groups), "it tells the versions apart")
+}
+
+func TestAStampMayBeSpeltAsAFloat(t *testing.T) {
+	saves := parse(t, `{"version": 1.0}`, `{"version": 1}`, `{"version": 1.10}`)
+	root := infer.Series(registry.Default, []infer.Version{{Saves: saves[:2]}}, "/version").History[0].Schema.Root
+	assert.True(t, root.Field("version").Type.Const.Equal(schema.Int(1)))
+
+	stamps := infer.StampsAt(saves, "/version")
+	assert.Equal(t, "1", infer.StampLabel(stamps[0], stamps))
+	assert.Equal(t, "1.10", infer.StampLabel(stamps[2], stamps))
+	assert.Equal(t, "1.0", infer.StampLabel(stamps[0], stamps[2:]), "no save has an integer")
 }
 
 func TestSaveTimesAreVolatile(t *testing.T) {

@@ -28,7 +28,7 @@ func (b *builder) fillScalar(t *schema.Type, p *place, own observations) {
 	t.NonFinite = all.some(isNonFinite)
 	values := own.distinct()
 	switch {
-	case p.isStamp && len(values) == 1:
+	case p.isStamp && len(own.distinctStamps()) == 1:
 		t.Const = values[0]
 	case p.isID:
 		t.Seen = examples(own, manyIDs)

@@ -66,10 +66,37 @@ func (c stampCandidate) score(groups [][]schema.Value) int {
 		}
 	}
 	score := 1000 + 200*len(stamps)/saves - 30*strings.Count(c.pointer, "/") - c.rank
-	if len(groups) > 1 && len(stamps.distinct()) == len(groups) {
+	if len(groups) > 1 && len(stamps.distinctStamps()) == len(groups) {
 		score += 100 // it tells the groups apart
 	}
 	return score
+}
+
+// distinctStamps takes 1 and 1.0 for one stamp, since Godot writes either.
+func (all observations) distinctStamps() (stamps []schema.Value) {
+	for _, v := range all.distinct() {
+		if !slices.ContainsFunc(stamps, v.Equal) {
+			stamps = append(stamps, v)
+		}
+	}
+	return stamps
+}
+
+// StampLabel spells a stamp as the name of its version. A whole float such as 2.0 is 2 if the game
+// writes any of its stamps as an integer, so that the name does not depend on which save came first.
+func StampLabel(stamp schema.Value, others []schema.Value) string {
+	number, _ := stamp.Float()
+	whole := schema.Int(int64(number))
+	isInteger := func(v schema.Value) bool { return v.Kind() == schema.IntValue }
+	if stamp.Kind() == schema.FloatValue && whole.Equal(stamp) && slices.ContainsFunc(others, isInteger) {
+		return whole.Key()
+	}
+	return stamp.Key()
+}
+
+// StampsAt returns what each save has at a pointer.
+func StampsAt(saves []schema.Value, pointer string) []schema.Value {
+	return mapped(saves, func(save schema.Value) schema.Value { return save.At(pointer) })
 }
 
 func stampCandidates(v schema.Value, pointer string, depth int) []stampCandidate {

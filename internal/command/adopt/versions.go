@@ -11,6 +11,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/label"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
+	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/infer/samples"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/schema"
@@ -155,10 +156,14 @@ func compareReleases(a, b string) int {
 // labelAll names each version by its stamp, or by its path where the stamp does not tell it from another.
 func (p *project) labelAll(versions []*version) {
 	names := uniqueNames{}
+	var stamps []schema.Value
+	for _, v := range versions {
+		stamps = append(stamps, infer.StampsAt(samples.Values(v.saves), p.result.Stamp)...)
+	}
 	for _, v := range versions {
 		twin := slices.IndexFunc(versions, func(other *version) bool { return other != v && other.hasStamp(v.stamp) })
 		if v.stamp.Exists() && twin < 0 {
-			v.label = names.forVersion(v.stamp.Key())
+			v.label = names.forVersion(infer.StampLabel(v.stamp, stamps))
 			continue
 		}
 		v.label = names.forVersion(v.origin)

@@ -15,6 +15,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
+	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target"
@@ -131,7 +132,9 @@ func newStamp(p *project.Project, frozen corpus.FrozenSave) string {
 	if err != nil || p.Config.Stamp == "" || len(stamps) == 0 || last.Schema == nil || !p.HasOtherStamp(last, value) {
 		return ""
 	}
-	if name := value.At(stamps[0]).Key(); p.Versions.Find(name) == nil && p.Identify(frozen.Save).Version == nil {
+	lastLabel, _ := schema.Number(last.Label)
+	name := infer.StampLabel(value.At(stamps[0]), []schema.Value{lastLabel})
+	if p.Versions.Find(name) == nil && p.Identify(frozen.Save).Version == nil {
 		return name
 	}
 	return ""

@@ -110,11 +110,12 @@ func fieldCount(s *schema.Schema) (count int) {
 
 // nameSides calls each side by its stamp, else by its path, whichever tells them apart.
 func nameSides(old, now *side, stamp string) {
+	stamps := infer.StampsAt(slices.Concat(old.saves, now.saves), stamp)
 	byStamp := func(s *side) string {
 		if s.inHistory() || stamp == "" || len(s.saves) == 0 || !s.saves[0].At(stamp).Exists() {
 			return s.name()
 		}
-		return cmp.Or(s.saves[0].At(stamp).Key(), s.name())
+		return cmp.Or(infer.StampLabel(s.saves[0].At(stamp), stamps), s.name())
 	}
 	for _, pair := range [][2]string{{byStamp(old), byStamp(now)}, {old.name(), now.name()}, {"old", "new"}} {
 		old.label, now.label = pair[0], pair[1]
