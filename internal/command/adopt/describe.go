@@ -16,8 +16,8 @@ func schemaText(s *schema.Schema) []byte {
 }
 
 // Describe returns the schema of the saves in a folder, and its text, as [Init] would write it for one version.
-// Both are nil if the format has no schemas.
-func Describe(dir string, areFolders bool, format formats.Format, stamp string) (*schema.Schema, []byte, error) {
+// Both are nil if the format has no schemas. Previous is the schema of the version before, or nil.
+func Describe(dir string, areFolders bool, format formats.Format, stamp string, previous *schema.Schema) (*schema.Schema, []byte, error) {
 	read, options := samples.Read, samples.Options{Format: format, Limits: limit.Of(format)}
 	if areFolders {
 		read, options.Format = samples.ReadFolders, nil // each file may have its own
@@ -29,7 +29,7 @@ func Describe(dir string, areFolders bool, format formats.Format, stamp string) 
 	if err != nil {
 		return nil, nil, err
 	}
-	version := infer.Version{Saves: samples.Values(set.Saves), Files: samples.Fields(set.Saves), Format: format.Name()}
+	version := infer.Version{Saves: samples.Values(set.Saves), Files: samples.Fields(set.Saves), Format: format.Name(), Previous: previous}
 	s := infer.History(registry.Of(format), []infer.Version{version}, stamp, true).History[0].Schema
 	if s == nil {
 		return nil, nil, nil

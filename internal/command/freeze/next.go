@@ -163,7 +163,7 @@ func describe(p *project.Project, snapshot *corpus.Snapshot) (err error) {
 		}
 	}
 	var inferred *schema.Schema
-	if inferred, snapshot.Schema, err = adopt.Describe(dir, snapshot.Saves[0].Save.IsFolder(), last.SaveFormat, p.Config.Stamp); err != nil {
+	if inferred, snapshot.Schema, err = adopt.Describe(dir, snapshot.Saves[0].Save.IsFolder(), last.SaveFormat, p.Config.Stamp, last.Schema); err != nil {
 		return fmt.Errorf("the game's new saves cannot be described: %w", err)
 	}
 	for i, frozen := range snapshot.Saves {

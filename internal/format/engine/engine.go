@@ -141,6 +141,8 @@ type Samples struct {
 	// folders. Format is the one that a file has unless its field says otherwise.
 	Files  []*schema.Field
 	Format string
+	// Previous is the schema of the version before, if that is in a history and not in this series.
+	Previous *schema.Schema
 }
 
 // An Inference is what a series of versions shows.
