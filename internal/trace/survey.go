@@ -81,7 +81,7 @@ const (
 
 func kindOf(v schema.Value) kinds {
 	switch {
-	case isEmpty(v):
+	case isEmpty(v), v.HoldsBytes() && v.Equal(schema.String("")): // a format may read fuller bytes as an object
 		return 0
 	case isNumber(v):
 		return numbers
