@@ -28,7 +28,7 @@ func requireAdoptable(t *testing.T, files ...[]byte) {
 		v, err := gvas.Codec{}.Decode(data, s.Root)
 		require.NoError(t, err)
 		require.NoError(t, s.Validate(v))
-		again, err := gvas.Codec{}.Encode(v, s.Root)
+		again, err := gvas.Codec{}.Like(data).Encode(v, s.Root)
 		require.NoError(t, err)
 		require.Equal(t, data, again)
 	}

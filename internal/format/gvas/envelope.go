@@ -49,9 +49,7 @@ func unwrap(data []byte, limits limit.Limits) (plain []byte, w envelope, err err
 		plain, w, err = unwrapPalworld(data, limits)
 	case isChunked(data):
 		var inflated bytes.Buffer
-		for d := unreal.NewDecoder(data, unreal.Dialect{}, limits); d.Left() > 0 && err == nil; {
-			err = w.readChunk(d, &inflated, limits)
-		}
+		err = w.readChunks(data, &inflated, limits)
 		plain = inflated.Bytes()
 	default:
 		plain = bytes.Clone(data)
@@ -186,6 +184,13 @@ var chunkTags = map[string]string{chunks: unreal.ChunkTag, oldChunks: unreal.Old
 
 func isChunked(data []byte) bool {
 	return bytes.HasPrefix(data, []byte(unreal.ChunkTag)) || bytes.HasPrefix(data, []byte(unreal.OldChunkTag))
+}
+
+func (w *envelope) readChunks(data []byte, plain *bytes.Buffer, limits limit.Limits) (err error) {
+	for d := unreal.NewDecoder(data, unreal.Dialect{}, limits); d.Left() > 0 && err == nil; {
+		err = w.readChunk(d, plain, limits)
+	}
+	return err
 }
 
 func (w *envelope) readChunk(d *unreal.Decoder, plain *bytes.Buffer, limits limit.Limits) error {

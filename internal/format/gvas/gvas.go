@@ -2,12 +2,14 @@
 //
 // A save's value is an object of its "header", its "properties", and the "types"
 // that the properties' tags give. A game's own bytes are in "prefix" and "tail".
+// A byte array or tail that holds more properties is opened, and "nested" has the types of those.
 package gvas
 
 import (
 	"bytes"
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format"
@@ -21,18 +23,43 @@ var Definition = format.Definition{
 	Name: "gvas", Title: "GVAS", Extension: ".sav",
 	New:   func(limits limit.Limits) format.Codec { return Codec{Limits: limits} },
 	Guess: guess, RawBytes: unreal.RawBytes,
-	Engine: loadrules.Engine(Codec{}.Encode),
+	Engine: loadrules.Engine(loadrules.Codec{PlainSize: plainSize, Open: openBytes}),
 }
 
 // Codec is the codec, with or without Palworld's or the engine's compression.
 type Codec struct {
 	Limits limit.Limits
-	sample *[]byte
+	sample *sample
+}
+
+// A sample is a file whose compressed bytes are kept.
+type sample struct {
+	data   []byte
+	blocks func() blocks // of its arrays
 }
 
 // Like returns the format set to keep the sample's compressed bytes for as long
 // as the content is the same, since compressing again need not give them.
-func (f Codec) Like(sample []byte) format.Codec { return Codec{f.Limits, &sample} }
+func (f Codec) Like(file []byte) format.Codec {
+	return Codec{f.Limits, &sample{file, sync.OnceValue(func() blocks { return f.blocksOf(file) })}}
+}
+
+// blocksOf returns what it finds before any damage.
+func (f Codec) blocksOf(file []byte) blocks {
+	plain, _, _ := unwrap(file, f.Limits)
+	r := newReading(len(plain), f.Limits, nil)
+	r.blocks = blocks{}
+	_, _ = r.readSave(plain)
+	return r.blocks
+}
+
+// openBytes reads an array as a save with that header would have it. What cannot be opened is all tail.
+func openBytes(header schema.Value, data []byte) schema.Value {
+	arrays := newReading(len(data), limit.Limits{}, nil).newOpener(unreal.SaveDialect(header), data)
+	return arrays.openedOr(allTail(data), "", data, 0)
+}
+
+func allTail(data []byte) schema.Value { return schema.Object(member(unreal.TailKey, raw(data))) }
 
 // Sniff reports whether data starts like a GVAS save, even one that cannot be unpacked.
 func (Codec) Sniff(data []byte) bool {
@@ -53,11 +80,12 @@ func (f Codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 	if err != nil {
 		return schema.Value{}, err
 	}
-	v, err := readSave(plain, unreal.HintsIn(root), f.Limits)
+	r := newReading(len(plain), f.Limits, root)
+	v, err := r.readSave(plain)
 	if err != nil {
 		return schema.Value{}, outside.locate(err)
 	}
-	return inTermsOf(root, v.With("wrapper", outside.value())), nil
+	return r.inTermsOf(root, v.With("wrapper", outside.value())), nil
 }
 
 // Encode writes a save. Tags that the value's "types" lack come from the type, or else from the values.
@@ -67,13 +95,17 @@ func (f Codec) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	plain, err := writeSave(v, properties, unreal.HintsIn(root))
+	w := &writing{hints: unreal.HintsIn(root)}
+	if f.sample != nil {
+		w.sampleBlocks, w.turns = f.sample.blocks, map[blockKey]int{}
+	}
+	plain, err := w.writeSave(v, properties)
 	if err != nil {
 		return nil, err
 	}
 	if f.sample != nil && outside.compression != "" {
-		if before, was, err := unwrap(*f.sample, f.Limits); err == nil && was == outside && bytes.Equal(before, plain) {
-			return bytes.Clone(*f.sample), nil
+		if before, was, err := unwrap(f.sample.data, f.Limits); err == nil && was == outside && bytes.Equal(before, plain) {
+			return bytes.Clone(f.sample.data), nil
 		}
 	}
 	return outside.wrap(plain), nil
@@ -84,11 +116,11 @@ func describesWholeSave(root *schema.Type) bool {
 }
 
 // inTermsOf gives a decoded save the shape that a schema expects.
-func inTermsOf(root *schema.Type, save schema.Value) schema.Value {
+func (r *reading) inTermsOf(root *schema.Type, save schema.Value) schema.Value {
 	if !describesWholeSave(root) {
 		save = save.Get("properties").With(unreal.FileKey, save.With("properties", schema.Value{}))
 	}
-	v, _ := fitted(root, save)
+	v, _ := r.fitted(root, save)
 	return v
 }
 
@@ -111,14 +143,26 @@ func classOf(properties *schema.Type) string {
 }
 
 // fitted settles by the schema what the file leaves open: the kind of an empty
-// container, and whether bytes are a list. It copies only what it changes.
-func fitted(t *schema.Type, v schema.Value) (_ schema.Value, changed bool) {
+// container, and whether bytes are a list or are opened. It copies only what it changes.
+func (r *reading) fitted(t *schema.Type, v schema.Value) (_ schema.Value, changed bool) {
 	if t == nil {
 		return v, false
 	}
+	if (t.Kind == schema.KindBytes || t.Kind == schema.KindList) && unreal.IsOpened(v) {
+		if unopened, found := r.unopened[&v.Members()[0]]; found {
+			v, _ = r.fitted(t, unopened)
+			return v, true
+		}
+	}
+	if v.HoldsBytes() && unreal.IsOpenedType(t) {
+		if data, _ := v.Bytes(); len(data) > 0 {
+			return allTail(data), true
+		}
+		return schema.Object(), true
+	}
 	switch t.Kind {
 	case schema.KindOptional:
-		return fitted(t.Elem, v)
+		return r.fitted(t.Elem, v)
 	case schema.KindBytes:
 		if v.Kind() != schema.StringValue && unreal.IsEmpty(v) {
 			return schema.String(""), true
@@ -127,22 +171,22 @@ func fitted(t *schema.Type, v schema.Value) (_ schema.Value, changed bool) {
 		if v.Kind() == schema.ListValue && unreal.IsEmpty(v) {
 			return schema.Object(), true
 		}
-		return fittedMembers(t, v)
+		return r.fittedMembers(t, v)
 	case schema.KindList, schema.KindSet, schema.KindSlots:
-		return fittedItems(t, v)
+		return r.fittedItems(t, v)
 	default:
 	}
 	return v, false
 }
 
-func fittedMembers(t *schema.Type, v schema.Value) (_ schema.Value, changed bool) {
+func (r *reading) fittedMembers(t *schema.Type, v schema.Value) (_ schema.Value, changed bool) {
 	members := v.Members()
 	for i, m := range members {
 		of := t.Elem
 		if f := t.Field(m.Key); f != nil {
 			of = f.Type
 		}
-		if part, differs := fitted(of, m.Value); differs {
+		if part, differs := r.fitted(of, m.Value); differs {
 			if !changed {
 				members, changed = slices.Clone(members), true
 			}
@@ -152,7 +196,7 @@ func fittedMembers(t *schema.Type, v schema.Value) (_ schema.Value, changed bool
 	return v, changed
 }
 
-func fittedItems(t *schema.Type, v schema.Value) (_ schema.Value, changed bool) {
+func (r *reading) fittedItems(t *schema.Type, v schema.Value) (_ schema.Value, changed bool) {
 	items := v.Items()
 	data, isBytes := v.Bytes()
 	holdsItems := isBytes && (t.Elem.Kind == schema.KindUint8 || t.Elem.Numbered)
@@ -163,7 +207,7 @@ func fittedItems(t *schema.Type, v schema.Value) (_ schema.Value, changed bool) 
 		return schema.List(items...), true
 	}
 	for i, item := range items {
-		if part, differs := fitted(t.Elem, item); differs {
+		if part, differs := r.fitted(t.Elem, item); differs {
 			if !changed {
 				items, changed = slices.Clone(items), true
 			}

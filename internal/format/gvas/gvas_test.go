@@ -181,6 +181,10 @@ func FuzzDecode(f *testing.F) {
 	for _, data := range wrapped(ue4.file()) {
 		f.Add(data)
 	}
+	for _, h := range holders {
+		held := h.hold(ue5, ue5.named("Ada"))
+		f.Add(le(ue5.file(ue5.byteArray("Data", held)), held))
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		gvas.Codec{}.Sniff(data)
 		if _, err := (gvas.Codec{}).Decode(data, nil); err == nil {

@@ -145,27 +145,27 @@ func startsAtClass(data []byte) bool {
 // usualTail says that no GUID follows the properties.
 const usualTail = "\x00\x00\x00\x00"
 
-func readSave(data []byte, hints map[string]string, limits limit.Limits) (schema.Value, error) {
-	d := unreal.NewDecoder(data, unreal.Dialect{}, limits)
+func (r *reading) readSave(data []byte) (schema.Value, error) {
+	d := unreal.NewDecoder(data, unreal.Dialect{}, r.limits)
 	if !bytes.HasPrefix(data, []byte(magic)) {
-		return readHeaderless(data, d.Str(), d.Offset(), hints, limits)
+		return r.readHeaderless(data, d.Str(), d.Offset())
 	}
 	header := readHeader(d)
 	if d.Err() != nil {
 		return schema.Value{}, d.Err()
 	}
-	v, _, err := readBody(data, header, d.Offset(), hints, limits)
+	v, _, err := r.readBody(data, header, d.Offset())
 	return v, err
 }
 
 // readHeaderless tries each layout of tags, since nothing says which it is, and keeps the one that leaves least raw.
-func readHeaderless(data []byte, class schema.Value, start int, hints map[string]string, limits limit.Limits) (best schema.Value, err error) {
+func (r *reading) readHeaderless(data []byte, class schema.Value, start int) (best schema.Value, err error) {
 	leastRaw := 0
 	for _, ue4 := range []int64{400, 498, 502, 522} {
 		header := schema.Object(member("saveVersion", schema.Int(withoutHeader)), member("ue4", schema.Int(ue4)), member("class", class))
-		v, raw, failure := readBody(data, header, start, hints, limits)
-		if failure == nil && (!best.Exists() || raw < leastRaw) {
-			best, leastRaw = v, raw
+		v, unread, failure := r.readBody(data, header, start)
+		if failure == nil && (!best.Exists() || unread < leastRaw) {
+			best, leastRaw = v, unread
 		}
 		err = cmp.Or(err, failure)
 	}
@@ -177,9 +177,9 @@ func readHeaderless(data []byte, class schema.Value, start int, hints map[string
 
 func member(key string, v schema.Value) schema.Member { return schema.Member{Key: key, Value: v} }
 
-func readBody(data []byte, header schema.Value, start int, hints map[string]string, limits limit.Limits) (v schema.Value, raw int, err error) {
-	d := unreal.NewDecoder(data, unreal.SaveDialect(header), limits)
-	d.Hints = hints
+func (r *reading) readBody(data []byte, header schema.Value, start int) (v schema.Value, unread int, err error) {
+	arrays, class := r.newOpener(unreal.SaveDialect(header), data), header.Get("class").Text()
+	d := unreal.NewDecoder(data, arrays.dialect, r.limits)
 	d.Seek(start, len(data))
 	members := []schema.Member{member("header", header)}
 	switch body, listAt := data[start:], unreal.FindProperties(data[start:]); {
@@ -192,13 +192,14 @@ func readBody(data []byte, header schema.Value, start int, hints map[string]stri
 	default:
 		d.Take(len(usualControl(d.Dialect))) // and reading on says what is wrong
 	}
-	members = append(members, member("properties", d.Properties(header.Get("class").Text())))
+	members = append(members, member("properties", d.Properties(class)))
 	if tail := data[d.Offset():]; len(tail) > 0 && len(tail) < len(usualTail) && isZero(tail) {
 		d.Fail("the file is cut off: it ends %d bytes after the properties, and not %d", len(tail), len(usualTail))
 	} else if string(tail) != usualTail {
-		members = append(members, member("tail", d.KeepRaw(len(tail))))
+		members = append(members, member("tail", arrays.openedOr(d.KeepRaw(len(tail)), unreal.TailScope(class), tail, 0)))
 	}
-	return schema.Object(append(members, member("types", d.Types()))...), d.Raw(), d.Err()
+	members = append(members, member("types", d.Types()))
+	return schema.Object(members...).With(unreal.NestedKey, arrays.framing()), d.Raw(), d.Err()
 }
 
 func isZero(data []byte) bool { return len(bytes.TrimLeft(data, "\x00")) == 0 }
@@ -237,7 +238,7 @@ func readPrefix(d *unreal.Decoder, body []byte, listAt int) (members []schema.Me
 }
 
 // writeSave writes a save with no wrapper. The type of its properties may be nil.
-func writeSave(v schema.Value, properties *schema.Type, hints map[string]string) ([]byte, error) {
+func (w *writing) writeSave(v schema.Value, properties *schema.Type) ([]byte, error) {
 	if !v.Get("properties").Exists() && !v.Get("tail").Exists() {
 		return nil, fmt.Errorf(`%s is not a GVAS save, which is an object with "properties"`, v.Brief())
 	}
@@ -245,9 +246,9 @@ func writeSave(v schema.Value, properties *schema.Type, hints map[string]string)
 	if !v.Get("types").Exists() && v.Get("properties").Exists() {
 		header = withDefaults(header, classOf(properties))
 	}
-	e := unreal.NewEncoder(unreal.SaveDialect(header), v.Get("types"))
-	e.Hints = hints
-	e.Declare(header.Get("class").Text(), properties)
+	arrays, class := w.newCloser(unreal.SaveDialect(header), v.Get(unreal.NestedKey)), header.Get("class").Text()
+	e := unreal.NewEncoder(arrays.dialect, v.Get("types"))
+	e.Declare(class, properties)
 	e.PutMember("header", unreal.Codec{Write: writeHeader}, header)
 	writeBytes(e, v, "prefix", nil)
 	isSized, start := v.Get("sizeAfterPrefix").Bool(), 0
@@ -256,9 +257,13 @@ func writeSave(v schema.Value, properties *schema.Type, hints map[string]string)
 	}
 	if v.Get("properties").Exists() {
 		writeBytes(e, v, "control", usualControl(e.Dialect))
-		e.PutMember("properties", unreal.Properties(header.Get("class").Text()), v.Get("properties"))
+		e.PutMember("properties", unreal.Properties(class), v.Get("properties"))
 	}
-	writeBytes(e, v, "tail", []byte(usualTail))
+	if tail := v.Get("tail"); tail.Exists() {
+		e.PutMember("tail", arrays.rest(unreal.TailScope(class)), tail)
+	} else {
+		e.Out = append(e.Out, usualTail...)
+	}
 	if isSized {
 		e.End(start)
 	}

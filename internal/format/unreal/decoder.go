@@ -37,11 +37,13 @@ type Decoder struct {
 
 }
 
+const patiencePerByte = 8
+
 // NewDecoder returns a decoder whose span is all of data.
 func NewDecoder(data []byte, dialect Dialect, limits limit.Limits) *Decoder {
 	return &Decoder{
 		Dialect: dialect, data: data, end: len(data), limits: limits.Filled(),
-		patience: 8*len(data) + 1<<16, scopes: map[string]*scope{},
+		patience: patiencePerByte*len(data) + 1<<16, scopes: map[string]*scope{},
 	}
 }
 

@@ -21,6 +21,8 @@ type Dialect struct {
 
 	// Object, if set, replaces the layout of a reference to an object.
 	Object Codec
+	// Bytes, if set, gives the layout of an array of bytes, from the scope of any property lists inside.
+	Bytes func(scope string) Codec
 	// Natives adds to the engine's natively stored structs, or replaces some.
 	Natives map[string]Codec
 	// Hints gives the layout to try first where an old tag names no struct. A key is a
@@ -251,6 +253,8 @@ func (d *Dialect) codecOf(scope string, tag Tag) Codec {
 		return undecodable
 	case d.hasInnerTag(tag.Type):
 		return d.taggedArray(tag.innerTag(), first.Codec)
+	case tag.Type.Name == "Array" && first.Layout == LayoutNumber && d.Bytes != nil:
+		return d.Bytes(BytesScope(scope, tag))
 	case tag.Type.Name == "Array" && first.Layout == LayoutNumber:
 		return ByteList
 	case tag.Type.Name == "Array":

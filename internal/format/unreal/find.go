@@ -14,6 +14,15 @@ func FindProperties(data []byte) int {
 	if ending < 0 || (first >= 0 && first < ending) {
 		return first
 	}
+	return FindTag(data)
+}
+
+// FindTag returns the offset of the first tag in data, or -1.
+func FindTag(data []byte) int {
+	ending := bytes.Index(data, []byte(typeEnding+"\x00"))
+	if ending < 0 {
+		return -1
+	}
 	typeAt := textEndingAt(data, ending+len(typeEnding)+1)
 	next := Decoder{data: data, at: ending + len(typeEnding) + 1, end: len(data)}
 	if typeAt >= 0 && !strings.Contains(next.typeName(), "\x00") && next.err == nil {

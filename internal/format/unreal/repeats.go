@@ -23,9 +23,9 @@ type flatRecord struct{ fields []Field }
 
 // A recentRecord is a value that was read without error.
 type recentRecord struct {
-	layout     *flatRecord
-	start, end int
-	value      schema.Value
+	layout *flatRecord
+	data   []byte
+	value  schema.Value
 }
 
 var recordSeed = maphash.MakeSeed()
@@ -42,13 +42,13 @@ func (r *flatRecord) read(d *Decoder) schema.Value {
 	}
 	data := d.data[start:end]
 	recent := &d.recent[maphash.Bytes(recordSeed, data)&uint64(len(d.recent)-1)]
-	if recent.layout == r && bytes.Equal(d.data[recent.start:recent.end], data) {
+	if recent.layout == r && bytes.Equal(recent.data, data) {
 		d.at = end
 		return recent.value
 	}
 	v := d.Record(r.fields)
 	if d.err == nil {
-		*recent = recentRecord{r, start, end, v}
+		*recent = recentRecord{r, data, v}
 	}
 	return v
 }

@@ -10,11 +10,16 @@ import (
 )
 
 // align leaves the properties and the game's own bytes, and gives the loaded ones the expected spelling.
-func align(root *schema.Type, expected, loaded schema.Value) (schema.Value, schema.Value) {
+func (c Codec) align(root *schema.Type, expected, loaded schema.Value) (schema.Value, schema.Value) {
+	if header := whole(expected).Get("header"); header.Exists() && hasOpened(loaded) && !hasOpened(expected) {
+		expected = openedLike(expected, loaded, func(data []byte) schema.Value { return c.Open(header, data) })
+	}
 	own := slices.DeleteFunc(slices.Clone(ownBytes), func(key string) bool { return !whole(expected).Get(key).Exists() })
 	expected = withoutFraming(root, expected, own)
 	return expected, respelt(root, expected, withoutFraming(root, loaded, own))
 }
+
+func hasOpened(save schema.Value) bool { return whole(save).Get(unreal.NestedKey).Exists() }
 
 // ownBytes is the framing that the game writes, and not the engine.
 var ownBytes = []string{"prefix", "tail"}
@@ -27,6 +32,7 @@ func withoutFraming(root *schema.Type, save schema.Value, kept []string) schema.
 	for _, key := range kept {
 		bare = bare.With(key, whole(save).Get(key))
 	}
+	bare, _ = withoutForms(bare)
 	return bare
 }
 
@@ -71,6 +77,10 @@ func respeltMembers(t *schema.Type, expected, loaded schema.Value) schema.Value 
 		if !found {
 			match, found = byKey[strings.ToLower(m.Key)]
 		}
+		if !found {
+			match, found = byKey[withoutTypeNumber(m.Key)]
+			found = found && !loaded.Get(match.Key).Exists()
+		}
 		if found {
 			members[i] = schema.Member{Key: match.Key, Value: respelt(typeAt(t, match.Key), match.Value, m.Value)}
 		}
@@ -78,11 +88,21 @@ func respeltMembers(t *schema.Type, expected, loaded schema.Value) schema.Value 
 	return schema.Object(members...)
 }
 
-// indexed finds members by their key, and else by its lower case.
+// withoutTypeNumber returns Health for Health#2. Which of a name's types has the number depends on the order of objects.
+func withoutTypeNumber(key string) string {
+	name, number, _ := strings.Cut(key, "#")
+	if number == "" || strings.Trim(number, "0123456789") != "" {
+		return key
+	}
+	return name
+}
+
+// indexed finds members by their key, and else by its lower case or without its number.
 func indexed(members []schema.Member) map[string]schema.Member {
 	byKey := make(map[string]schema.Member, 2*len(members))
 	for _, m := range members {
 		byKey[strings.ToLower(m.Key)] = m
+		byKey[withoutTypeNumber(m.Key)] = m
 	}
 	for _, m := range members {
 		byKey[m.Key] = m

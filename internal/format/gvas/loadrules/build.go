@@ -19,10 +19,12 @@ type builder struct {
 	natives map[string]*schema.Type
 	pooled  map[string][]schema.Value // all values of each native struct
 	names   map[string]bool
+	// opens is false for a history whose arrays are all bytes.
+	opens bool
 }
 
-func newBuilder(s *survey) *builder {
-	b := &builder{survey: s, structs: map[*shape]*schema.Type{}, natives: map[string]*schema.Type{}, pooled: map[string][]schema.Value{}, names: map[string]bool{}}
+func newBuilder(s *survey, opens bool) *builder {
+	b := &builder{survey: s, opens: opens, structs: map[*shape]*schema.Type{}, natives: map[string]*schema.Type{}, pooled: map[string][]schema.Value{}, names: map[string]bool{}}
 	for _, owner := range append(s.order, s.root) {
 		for _, p := range owner.properties {
 			for _, part := range p.parts {
@@ -67,6 +69,10 @@ func (b *builder) structOf(s *shape) *schema.Type {
 		}
 		f := &schema.Field{Name: p.key, Omittable: true}
 		t.Fields = append(t.Fields, f)
+		if s.mayMixClasses && len(s.byFold[p.fold]) > 1 {
+			f.Type = anything() // which type gets the plain key depends on the object that comes first
+			continue
+		}
 		f.Type = b.typeOf(p)
 		if f.Type.Kind == schema.KindList && s.runsInParallel(p) {
 			lengths := p.lengths()
@@ -108,9 +114,12 @@ func (b *builder) typeOf(p *property) *schema.Type {
 	}
 	switch kind := p.tag.Type.Name; {
 	case p.irregular:
-	case kind == "Array" && first.Layout == unreal.LayoutNumber && holds(schema.StringValue) && slices.ContainsFunc(p.values, func(v schema.Value) bool { return !unreal.IsEmpty(v) }):
-		// Bytes often hold more serialised objects, so they are never varied.
-		return &schema.Type{Kind: schema.KindBytes, Seen: []schema.Value{schema.String("")}}
+	case p.content != nil && b.opens:
+		return b.typeOfContent(p.tag.Name, p.content)
+	case p.content != nil:
+		return unvariedBytes()
+	case p.isByteArray() && holds(schema.StringValue) && slices.ContainsFunc(p.values, func(v schema.Value) bool { return !unreal.IsEmpty(v) }):
+		return unvariedBytes()
 	case isOpen || (kind == "Array" && !holds(schema.ListValue)):
 	case kind == "Array":
 		return &schema.Type{Kind: schema.KindList, Elem: b.typeOfPart(first)}

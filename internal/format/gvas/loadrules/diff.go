@@ -76,7 +76,9 @@ func (c *comparison) compare(old, now []schema.Value) {
 				c.recased = append(c.recased, "the class "+bareName(spelt))
 			}
 			c.compareHeaders(saves, successors)
-			c.compareShapes(surveyOf(saves).root, surveyOf(successors).root, propertiesPath)
+			was, is := surveyOf(saves), surveyOf(successors)
+			c.compareShapes(was.root, is.root, propertiesPath)
+			eachShapePair(was.tail, is.tail, tailPath, c.compareShapes)
 		}
 	}
 	c.reportChance()
@@ -122,7 +124,12 @@ func (c *comparison) compareShapes(old, now *shape, path string) {
 		if pair[0].tag.Name != pair[1].tag.Name {
 			c.recased = append(c.recased, pair[1].tag.Name)
 		}
-		c.compareProperties(pair[0], pair[1], schema.Join(path, pair[0].key), &m)
+		at := schema.Join(path, pair[0].key)
+		if fateOf(pair[0], pair[1]) >= narrowed && (old.mayBeOfSomeClass(pair[0]) || now.mayBeOfSomeClass(pair[1])) {
+			c.retypedInSomeClass(pair[0], pair[1], at)
+			continue
+		}
+		c.compareProperties(pair[0], pair[1], at, &m)
 	}
 }
 
@@ -143,6 +150,7 @@ func (c *comparison) compareProperties(old, now *property, path string, around *
 	if fateOf(old, now) == lost {
 		return
 	}
+	eachShapePair(old.content, now.content, path, c.compareShapes)
 	for i, was := range old.parts {
 		is, at := now.parts[i], partPath(old, i, path)
 		if len(was.values) == 0 || len(is.values) == 0 {
@@ -204,7 +212,7 @@ func (c *comparison) compareHeaders(oldSaves, newSaves []schema.Value) {
 		c.report(schema.Harmless, ruleEngineChanged, "/header/customVersions", "", "The custom version is higher for %s.", listed(raised))
 	}
 	if !old.Get("properties").Exists() || !now.Get("properties").Exists() {
-		c.report(schema.Risky, finding.SchemaNotCompared, "/tail", "run the game on the old saves with `check`", "The class writes bytes of its own and no properties, so nothing could be compared.")
+		c.report(schema.Risky, finding.SchemaNotCompared, tailPath, "run the game on the old saves with `check`", "The class writes bytes of its own and no properties, so nothing could be compared.")
 	}
 }
 

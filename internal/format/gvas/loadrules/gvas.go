@@ -17,29 +17,46 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// Engine returns the hooks for GVAS, given its codec's Encode.
-func Engine(encode encoder) engine.Engine {
+// A Codec is what the rules need of the reader and writer.
+type Codec struct {
+	// PlainSize returns the size of a save once nothing in it is compressed, or false if nothing is.
+	PlainSize func(save schema.Value) (int, bool)
+	// Open reads a byte array of a save that has this header.
+	Open func(header schema.Value, data []byte) schema.Value
+}
+
+// Engine returns the hooks for GVAS.
+func Engine(codec Codec) engine.Engine {
 	return engine.Engine{
-		Summary: encode.summary, Unpacked: encode.unpacked, Diff: diff, Scan: scan, History: history,
+		Summary: codec.summary, Unpacked: codec.unpacked, Diff: diff, Scan: scan, History: history,
 		GapRules: []finding.Rule{finding.SchemaClassUnseen},
 		Stamp:    stamp, IgnoresStamp: true, Infer: inferSeries, NeedsRealSave: true,
-		Align: align, OmitsDefaults: true, Varies: varies,
+		Align: codec.align, OmitsDefaults: true, Varies: varies,
 	}
 }
 
-type encoder func(schema.Value, *schema.Type) ([]byte, error)
-
-const propertiesPath = "/properties"
+const (
+	propertiesPath = "/properties"
+	tailPath       = "/tail"
+)
 
 // framing is the members of a save that are not its properties.
-var framing = []string{"header", "prefix", "sizeAfterPrefix", "control", "tail", "types", "wrapper", unreal.FileKey}
+var framing = []string{"header", "prefix", "sizeAfterPrefix", "control", "tail", "types", "wrapper", unreal.NestedKey, unreal.FileKey}
 
 // textLayout is the members of a translatable text that decide which others it has.
 var textLayout = []string{"flags", "kind", "type"}
 
-func varies(path []string, _ schema.Value) bool {
-	return len(path) > 0 && !slices.Contains(framing, path[0]) && !slices.Contains(textLayout, path[len(path)-1]) &&
-		!slices.Contains(path, unreal.RawKey) && !slices.Contains(path, unreal.RemovedKey)
+// fixedKeys hold what is never varied. The raw bytes among an array's parts may have the size or checksum of the others.
+var fixedKeys = []string{unreal.RawKey, unreal.RemovedKey, unreal.FormKey, unreal.PrefixKey, unreal.PartsKey}
+
+func varies(path []string, part schema.Value) bool {
+	if len(path) == 0 || slices.ContainsFunc(path, func(key string) bool { return slices.Contains(fixedKeys, key) }) {
+		return false
+	}
+	isInOpenedTail := path[0] == "tail" && slices.Contains(path, unreal.PropertiesKey)
+	last := path[len(path)-1]
+	return (isInOpenedTail || !slices.Contains(framing, path[0])) && !slices.Contains(textLayout, last) &&
+		!slices.Contains(openedKeys, last) && !unreal.IsOpened(part)
 }
 
 // whole returns a save in the shape that it has with no schema, even if it was read with one of its properties alone.
@@ -113,7 +130,8 @@ func history(versions []engine.Side) ([]schema.Change, error) {
 		c := &comparison{version: old.Label, old: "version " + old.Label, now: "version " + now.Label}
 		c.compare(wholeSaves(old), wholeSaves(now))
 		for _, change := range c.changes {
-			if change.Level != schema.Harmless && !isAccountedFor(now.Schema, change.Path) {
+			isInBytes := isInsideBytes(old.Schema, change.Path) || isInsideBytes(now.Schema, change.Path)
+			if change.Level != schema.Harmless && !isInBytes && !isAccountedFor(now.Schema, change.Path) {
 				changes = append(changes, change)
 			}
 		}
@@ -169,7 +187,7 @@ func changesOfCase(old, now engine.Side) (changes []schema.Change) {
 	return changes
 }
 
-func (encode encoder) summary(save engine.Save) []schema.Member {
+func (c Codec) summary(save engine.Save) []schema.Member {
 	v := whole(save.Value)
 	header := v.Get("header")
 	var facts []schema.Member
@@ -183,8 +201,7 @@ func (encode encoder) summary(save engine.Save) []schema.Member {
 		wrapper += ", after bytes of the game's own that may hold a checksum"
 	}
 	add("wrapper", schema.String(wrapper))
-	if v.At("/wrapper/compression").Exists() {
-		_, size := encode.unpacked(save)
+	if size, isCompressed := c.PlainSize(v); isCompressed {
 		add("decoded_bytes", number(size))
 	}
 	add("save_game_version", header.Get("saveVersion"))
@@ -202,13 +219,12 @@ func (encode encoder) summary(save engine.Save) []schema.Member {
 	return facts
 }
 
-func (encode encoder) unpacked(save engine.Save) (value schema.Value, size int) {
+func (c Codec) unpacked(save engine.Save) (value schema.Value, size int) {
 	v := whole(save.Value)
-	if !v.At("/wrapper/compression").Exists() {
-		return v, len(save.Data)
+	if size, isCompressed := c.PlainSize(v); isCompressed {
+		return v, size
 	}
-	plain, _ := encode(v.With("wrapper", schema.Value{}), nil) // what was decoded can be encoded
-	return v, len(plain)
+	return v, len(save.Data)
 }
 
 func number(n int) schema.Value { return schema.Int(int64(n)) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/format/engine"
+	"github.com/compatcheck/compatcheck/internal/format/unreal"
 	"github.com/compatcheck/compatcheck/internal/infer"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -28,16 +29,22 @@ func stamp(versions [][]schema.Value) string {
 func inferSeries(versions []engine.Samples, stamp string) engine.Inference {
 	var result engine.Inference
 	var before *builder
+	last := versions[0].Previous
+	opens := last == nil || unreal.Opens(last.Root)
 	for _, version := range versions {
 		entry := schema.Version{Label: version.Label}
 		if len(version.Saves) > 0 && !slices.ContainsFunc(version.Saves, cannotBeVaried) {
-			b := newBuilder(surveyOf(version.Saves))
+			b := newBuilder(surveyOf(version.Saves), opens)
 			entry.Schema = b.schemaOf(version.Saves, stamp)
+			if last != nil {
+				followBytes(last.Root, entry.Schema.Root, map[*schema.Type]bool{})
+			}
 			if before != nil {
 				s := step{label: version.Label, now: b, visited: map[*shape]bool{}, renames: &result.Renames}
 				s.link(before.root, b.root, propertiesPath)
+				eachShapePair(before.tail, b.tail, tailPath, s.link)
 			}
-			before = b
+			before, last = b, entry.Schema
 		}
 		result.History = append(result.History, entry)
 	}
@@ -57,6 +64,12 @@ func (b *builder) schemaOf(saves []schema.Value, stamp string) *schema.Schema {
 		f.Volatile = saveTimeName.MatchString(f.Name)
 	}
 	root := &schema.Type{Kind: schema.KindStruct, Name: b.unusedName("Save"), Fields: []*schema.Field{{Name: "properties", Type: properties}}}
+	if b.opens {
+		root.Wire = unreal.OpensWire
+	}
+	if b.opens && b.tail != nil {
+		root.Fields = append(root.Fields, &schema.Field{Name: "tail", Type: b.typeOfContent("Tail", b.tail), Omittable: true})
+	}
 	if f := fieldAt(root, stamp); f != nil {
 		// A game may set its stamp anew or keep the one that it loaded.
 		f.Volatile = true
@@ -121,6 +134,7 @@ func (s step) linkProperty(owner *schema.Type, old, now *property, oldOwner *sha
 	for i, p := range old.parts {
 		s.link(p.shape, now.parts[i].shape, partPath(now, i, path))
 	}
+	eachShapePair(old.content, now.content, path, s.link)
 }
 
 // changesKind reports whether a conversion gives a value of another kind, as from text to a translatable text.

@@ -129,8 +129,15 @@ func misfit(old, now *property) (schema.Value, bool) {
 	return schema.Value{}, false
 }
 
+const keepOld = "keep the old property under its name and type, add the new one under another name, and convert after loading"
+
+func (c *comparison) retypedInSomeClass(old, now *property, path string) {
+	c.report(schema.Risky, finding.SchemaTypeChanged, path, keepOld,
+		"%q is %s in %s and %s in %s, which may lose its value. Possible: only some objects in these bytes have it, and they may be of different classes.",
+		old.key, typeName(old.tag.Type), c.old, typeName(now.tag.Type), c.now)
+}
+
 func (c *comparison) retyped(old, now *property, path string) {
-	const keepOld = "keep the old property under its name and type, add the new one under another name, and convert after loading"
 	change := fmt.Sprintf("%q is %s in %s and %s in %s", old.key, typeName(old.tag.Type), c.old, typeName(now.tag.Type), c.now)
 	switch fateOf(old, now) {
 	case unchanged:

@@ -17,6 +17,10 @@ type shape struct {
 	// The engine has no default to compare a container's items with, so as a rule it writes all their members.
 	listed     int  // instances inside containers
 	listedZero bool // one of those holds a zero, which shows that it does
+
+	instances int
+	// mayMixClasses marks the objects in a byte array, whose tags name no class.
+	mayMixClasses bool
 }
 
 // A property is one name with one type.
@@ -28,6 +32,8 @@ type property struct {
 	listed    int
 	// irregular means that some values are raw, or differ in layout.
 	irregular bool
+	// content is set for a byte array that some save has opened.
+	content *content
 }
 
 // A part is a property's value, or a container's items, keys or values.
@@ -40,29 +46,32 @@ type part struct {
 // A survey gathers the shapes of one version's saves.
 type survey struct {
 	root    *shape
-	shapes  map[string]*shape
+	tail    *content
+	shapes  map[shapeKey]*shape
 	order   []*shape
 	doubles bool
 
-	dialect unreal.Dialect
-	types   map[string]schema.Value // of the save being read, by scope
-	met     map[[2]string]*property // in that save, by scope and key
+	*source // of what is being read
+}
+
+type shapeKey struct {
+	fold     string
+	isNested bool
 }
 
 func surveyOf(saves []schema.Value) *survey {
-	s := &survey{root: &shape{byFold: map[string][]*property{}}, shapes: map[string]*shape{}}
+	s := &survey{root: &shape{byFold: map[string][]*property{}}, shapes: map[shapeKey]*shape{}}
 	for _, save := range saves {
-		s.dialect, s.types, s.met = unreal.SaveDialect(save.Get("header")), map[string]schema.Value{}, map[[2]string]*property{}
-		for _, m := range save.Get("types").Members() {
-			s.types[m.Key] = m.Value
-		}
+		s.source = sourceOf(save, false)
 		s.root.name, s.doubles = bareName(classOf(save)), s.doubles || s.dialect.Doubles
 		s.add(s.root, classOf(save), save.Get("properties"), false)
+		s.addContent(&s.tail, "Tail", unreal.TailScope(classOf(save)), save.Get("tail"))
 	}
 	return s
 }
 
 func (s *survey) add(to *shape, scope string, v schema.Value, listed bool) {
+	to.instances++
 	if listed {
 		to.listed++
 	}
@@ -76,8 +85,16 @@ func (s *survey) add(to *shape, scope string, v schema.Value, listed bool) {
 			p.listed++
 			to.listedZero = to.listedZero || isZero(m.Value)
 		}
-		s.addParts(p, m.Value, listed || p.tag.Type.IsContainer())
+		if p.isByteArray() && unreal.IsOpened(m.Value) {
+			s.addContent(&p.content, p.tag.Name, unreal.BytesScope(scope, p.tag), m.Value)
+		} else {
+			s.addParts(p, m.Value, listed || p.tag.Type.IsContainer())
+		}
 	}
+}
+
+func (p *property) isByteArray() bool {
+	return p.tag.Type.Name == "Array" && p.parts[0].Layout == unreal.LayoutNumber
 }
 
 func isZero(v schema.Value) bool {
@@ -87,7 +104,7 @@ func isZero(v schema.Value) bool {
 
 // propertyOf returns nil for a member that has no tag, which no decoded save holds.
 func (s *survey) propertyOf(owner *shape, scope, key string) *property {
-	if p := s.met[[2]string{scope, key}]; p != nil {
+	if p := s.met[metKey{owner, scope, key}]; p != nil {
 		return p
 	}
 	tag, err := unreal.ParseTag(key, s.types[scope].Get(key).Text())
@@ -103,7 +120,7 @@ func (s *survey) propertyOf(owner *shape, scope, key string) *property {
 		owner.byFold[fold], owner.properties = append(owner.byFold[fold], p), append(owner.properties, p)
 	}
 	s.useLayouts(p, s.dialect.Parts(scope, tag))
-	s.met[[2]string{scope, key}] = p
+	s.met[metKey{owner, scope, key}] = p
 	return p
 }
 
@@ -122,12 +139,17 @@ func (s *survey) useLayouts(p *property, layouts []unreal.Part) {
 }
 
 func (s *survey) shapeOf(scope string) *shape {
-	fold := strings.ToLower(scope)
-	if scope != "" && s.shapes[fold] == nil {
-		s.shapes[fold] = &shape{name: scope, byFold: map[string][]*property{}}
-		s.order = append(s.order, s.shapes[fold])
+	key := shapeKey{strings.ToLower(scope), s.isNested}
+	if scope != "" && s.shapes[key] == nil {
+		s.shapes[key] = s.newShape(scope)
 	}
-	return s.shapes[fold]
+	return s.shapes[key]
+}
+
+func (s *survey) newShape(name string) *shape {
+	made := &shape{name: name, byFold: map[string][]*property{}}
+	s.order = append(s.order, made)
+	return made
 }
 
 func (s *survey) addParts(p *property, v schema.Value, listed bool) {
