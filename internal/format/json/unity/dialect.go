@@ -4,8 +4,6 @@ package unity
 
 import (
 	"cmp"
-	"crypto/aes"
-	"math"
 	"slices"
 	"strings"
 
@@ -47,7 +45,28 @@ const (
 	BareKeys
 	// NotStrict marks the root of a file with comments or such keys.
 	NotStrict
+	// EasySaveEscapes marks the root of a file with a backslash before a curly quote.
+	EasySaveEscapes
+	// FullSerializerEscapes marks the root of a file with \0 or \a.
+	FullSerializerEscapes
+
+	// AnyLiberty is all the ways in which a file may not be JSON.
+	AnyLiberty = NotStrict | EasySaveEscapes | FullSerializerEscapes
 )
+
+// Escapes returns the styles of those escapes that the dialect has and JSON lacks.
+func (d Dialect) Escapes() uint16 {
+	switch d {
+	case EasySave:
+		return EasySaveEscapes
+	case FullSerializer:
+		return FullSerializerEscapes
+	case Relaxed:
+		return EasySaveEscapes | FullSerializerEscapes
+	default:
+		return 0
+	}
+}
 
 // Declared returns the dialect that a root type, which may be nil, names.
 func Declared(root *schema.Type) Dialect {
@@ -63,8 +82,11 @@ func Declared(root *schema.Type) Dialect {
 
 // Detect tells which serializer wrote a save.
 func Detect(save schema.Value) Dialect {
-	if IsEasySave(save) {
+	switch {
+	case IsEasySave(save) || save.Style()&EasySaveEscapes != 0:
 		return EasySave
+	case save.Style()&FullSerializerEscapes != 0:
+		return FullSerializer
 	}
 	dialect := Plain
 	anyObject(save, func(object schema.Value) bool {
@@ -176,28 +198,4 @@ func dialectOf(saves []schema.Value) string {
 func hasTextKeys(dialect string, maps []schema.Value) bool {
 	hasBareKeys := func(v schema.Value) bool { return v.Style()&BareKeys != 0 }
 	return Dialect(dialect) == FullSerializer || (Dialect(dialect) == EasySave && !slices.ContainsFunc(maps, hasBareKeys))
-}
-
-// Guess says what a file that is not JSON probably is, or returns "".
-func Guess(data []byte) string {
-	if !looksEncrypted(data) {
-		return ""
-	}
-	return "it is probably encrypted with AES, as Easy Save 3 and many Unreal games do; save it with encryption off, " +
-		"or give `format` a decode and an encode command that know the password"
-}
-
-// looksEncrypted reports whether data is an initialisation vector and whole AES blocks, with no sign of any structure.
-func looksEncrypted(data []byte) bool {
-	const enough = 512
-	if len(data) < 3*aes.BlockSize || len(data)%aes.BlockSize != 0 {
-		return false
-	}
-	head := data[:min(len(data), enough)]
-	met, high := map[byte]bool{}, 0
-	for _, b := range head {
-		met[b], high = true, high+int(b>>7)
-	}
-	byChance := 256 * (1 - math.Pow(255.0/256, float64(len(head))))
-	return float64(len(met)) > 0.8*byChance && 5*high > len(head)
 }
