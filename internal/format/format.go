@@ -54,6 +54,8 @@ type Definition struct {
 	// HoldsAnyValue means that Encode takes every valid value. Otherwise each generated value is encoded once, to see that it fits.
 	HoldsAnyValue bool
 
+	// KeysAreNames means that an object's keys are a programmer's names, so inference takes it for a map only if it has very many.
+	KeysAreNames bool
 	// HasWires means that values carry a [Wire].
 	HasWires bool
 	// Unify gives a series of saves one shape where a file alone leaves that open, as it does for a list of one. Decode does the same by a type.

@@ -177,6 +177,9 @@ func (s *series) formOf(p *place, objects observations) (form, string) {
 	if tag := findTag(p, objects); tag != "" {
 		return unionForm, tag
 	}
+	if s.format.KeysAreNames && len(objects.byMember().names) <= mostFields {
+		return structForm, ""
+	}
 	if leadsToStamp := strings.HasPrefix(s.stamp, p.path+"/"); !leadsToStamp && looksLikeMap(p, objects) {
 		return mapForm, ""
 	}
