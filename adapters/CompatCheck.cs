@@ -21,6 +21,7 @@ using System.IO;
 using System.Linq;
 using System.Net;
 using System.Net.Sockets;
+using System.Runtime.Serialization;
 using System.Text;
 using System.Threading;
 
@@ -65,10 +66,15 @@ namespace CompatCheck
     }
 
     /// <summary>The canary of a game that names none of its own.</summary>
+    [Serializable]
     public sealed class Bait
     {
         internal static int Count;
         public Bait() { Interlocked.Increment(ref Count); }
+
+        // BinaryFormatter builds an object without its constructor.
+        [OnDeserializing]
+        void OnDeserializing(StreamingContext context) { Interlocked.Increment(ref Count); }
     }
 
     /// <summary>Give Resave, or Load and Save. With Start too, each further hook switches on its checks.</summary>
