@@ -14,9 +14,11 @@ import (
 	"github.com/compatcheck/compatcheck/internal/format/gob"
 	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/format/nrbf"
 	"github.com/compatcheck/compatcheck/internal/format/opaque"
 	"github.com/compatcheck/compatcheck/internal/format/satisfactory"
 	"github.com/compatcheck/compatcheck/internal/format/wrapper"
+	"github.com/compatcheck/compatcheck/internal/format/xml"
 )
 
 // Formats are listed to the user, and tried by detection, in this order.
@@ -25,6 +27,8 @@ var Formats = withDefaults(
 	&gvas.Definition,
 	&satisfactory.Definition,
 	&ags.Definition,
+	&xml.Definition,
+	&nrbf.Definition,
 	&binary.Definition,
 	&gob.Definition,
 	&opaque.Definition,
