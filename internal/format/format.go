@@ -56,6 +56,8 @@ type Definition struct {
 
 	// StartsClearly means that little else starts as such a file does, so that one is looked for after a prefix and inside a text.
 	StartsClearly bool
+	// KeysAreNames means that an object's keys are a programmer's names, so inference takes it for a map only if it has very many.
+	KeysAreNames bool
 	// HasWires means that values carry a [Wire].
 	HasWires bool
 	// Unify gives a series of saves one shape where a file alone leaves that open, as it does for a list of one. Decode does the same by a type.

@@ -17,9 +17,11 @@ import (
 	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/format/jsonl"
 	"github.com/compatcheck/compatcheck/internal/format/lua"
+	"github.com/compatcheck/compatcheck/internal/format/nrbf"
 	"github.com/compatcheck/compatcheck/internal/format/opaque"
 	"github.com/compatcheck/compatcheck/internal/format/satisfactory"
 	"github.com/compatcheck/compatcheck/internal/format/wrapper"
+	"github.com/compatcheck/compatcheck/internal/format/xml"
 	"github.com/compatcheck/compatcheck/internal/format/zip"
 )
 
@@ -31,6 +33,8 @@ var Formats = withDefaults(
 	&gvas.Definition,
 	&satisfactory.Definition,
 	&ags.Definition,
+	&xml.Definition,
+	&nrbf.Definition,
 	&binary.Definition,
 	&gob.Definition,
 	&lua.Definition,
