@@ -36,8 +36,10 @@ func (u *unfolder) all(v schema.Value) schema.Value {
 			return part, false
 		}
 		f := detector{limits: u.limits}.detect(data)
-		isSure := f.definition.StartsClearly || f.isSealed() || len(data) >= 64
-		if !SelfDescribing(f) || !isSure || (wire == format.InText && f.wrappers == nil && !f.definition.StartsClearly) {
+		// A line of dialogue or a short id may happen to be sound in a format that has no clear start.
+		isLongAndEncoded := len(data) >= 64 && (wire == format.InBytes || f.wrappers != nil)
+		isSure := f.definition.StartsClearly || f.isSealed() || isLongAndEncoded || format.WireOf(part) == format.TextFile
+		if !SelfDescribing(f) || !isSure {
 			return part, false
 		}
 		plain, _ := Plain(f, data)
@@ -62,8 +64,8 @@ func contentOf(v schema.Value) ([]byte, format.Wire) {
 		return data, format.InBytes
 	}
 	text := strings.TrimSpace(v.Text())
-	isEncoded := len(text) >= shortestEncoded && !strings.Contains(text, " ")
-	if text == "" || (!isEncoded && !strings.ContainsAny(text[:1], "{[<")) {
+	mayBeAny := (len(text) >= shortestEncoded && !strings.Contains(text, " ")) || format.WireOf(v) == format.TextFile
+	if text == "" || (!mayBeAny && !strings.ContainsAny(text[:1], "{[<")) {
 		return nil, 0
 	}
 	return []byte(v.Text()), format.InText

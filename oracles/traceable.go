@@ -9,6 +9,8 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/trace"
 	"github.com/compatcheck/compatcheck/schema"
@@ -90,10 +92,11 @@ func (t Traceable) MayChange(save schema.Value, pointer string) bool {
 	for i, segment := range path {
 		path[i] = schema.Unescape(segment)
 	}
-	if slices.ContainsFunc(path, traits.Graph.IsReserved) && !slices.ContainsFunc(path[:len(path)-1], traits.Graph.IsReserved) {
+	s, _ := t.game.Describe(t.version)
+	isReserved := innermostFormat(traits, s, path).Graph.IsReserved
+	if slices.ContainsFunc(path, isReserved) && !slices.ContainsFunc(path[:len(path)-1], isReserved) {
 		return false
 	}
-	s, _ := t.game.Describe(t.version)
 	switch {
 	case s != nil && formats.IsFolder(s.Root) && s.Root.Field(path[0]) == nil:
 		return false
@@ -102,6 +105,19 @@ func (t Traceable) MayChange(save schema.Value, pointer string) bool {
 	}
 	part := save.At(pointer)
 	return part.Exists() && traits.Engine.Varies(path, part)
+}
+
+// innermostFormat returns that of the file which a path ends in: the save itself, one of its folder, or one inside a value.
+func innermostFormat(d *format.Definition, s *schema.Schema, path []string) *format.Definition {
+	if s != nil && len(path) > 0 && s.Root.Field(path[0]) != nil && s.Root.Field(path[0]).Format != "" {
+		d = registry.Named(s.Root.Field(path[0]).Format)
+	}
+	for _, key := range path {
+		if name, isMarked := strings.CutPrefix(key, "$"); isMarked && registry.Named(name) != registry.Opaque {
+			d = registry.Named(name)
+		}
+	}
+	return d
 }
 
 // Load gives the game a save.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/lfs"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer"
@@ -54,7 +56,7 @@ func readSide(path string) (*side, error) {
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case exists(filepath.Join(path, schemaFile)) || exists(filepath.Join(path, "frozen.json")):
 		return s, s.readVersion()
-	case extension == ".yaml" || extension == ".yml":
+	case (extension == ".yaml" || extension == ".yml") && isSchema(path):
 		if filepath.Base(path) == schemaFile {
 			s.folder, _ = filepath.Abs(filepath.Dir(path))
 		}
@@ -183,4 +185,13 @@ func listedVersions(history string) []string {
 	}
 	labels, _ := corpus.Open(history).Labels() // without them the two are compared directly
 	return labels
+}
+
+var schemaKey = regexp.MustCompile(`(?m)(^|^\{|, )["']?(root|types)["']?:`)
+
+// isSchema tells one from a save in YAML. A file that cannot be read is left to the schema's reader to explain.
+func isSchema(path string) bool {
+	data, err := os.ReadFile(path)
+	text, _ := textfile.UTF8(data) // what is not text has no such key
+	return err != nil || filepath.Base(path) == schemaFile || schemaKey.Match(text)
 }

@@ -1,4 +1,4 @@
-// Package zip reads an archive as a folder: an object that holds each file's bytes by its path.
+// Package zip reads an archive as a folder: an object that holds each file's text or bytes by its path.
 package zip
 
 import (
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"time"
+	"unicode/utf8"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format"
@@ -42,9 +43,16 @@ func (c codec) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
 		if err != nil {
 			return schema.Value{}, fmt.Errorf("%s in the archive: %w", file.Name, err)
 		}
-		files, total = append(files, schema.Member{Key: file.Name, Value: wireBytes.On(schema.Bytes(content))}), total+len(content)
+		files, total = append(files, schema.Member{Key: file.Name, Value: valueOf(content)}), total+len(content)
 	}
 	return schema.Object(files...), nil
+}
+
+func valueOf(content []byte) schema.Value {
+	if utf8.Valid(content) && !bytes.ContainsFunc(content, func(r rune) bool { return r < '\t' }) {
+		return format.TextFile.On(schema.String(string(content)))
+	}
+	return wireBytes.On(schema.Bytes(content))
 }
 
 func (c codec) read(file *zip.File, total int) ([]byte, error) {
@@ -72,9 +80,12 @@ func (codec) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
 	for _, m := range v.Members() {
-		content, isBytes := m.Value.Bytes()
-		if !isBytes {
-			return nil, fmt.Errorf("the file %s of a zip archive must be bytes", m.Key)
+		content, isFile := []byte(m.Value.Text()), m.Value.Kind() == schema.StringValue
+		if m.Value.HoldsBytes() || format.WireOf(m.Value) == wireBytes {
+			content, isFile = m.Value.Bytes()
+		}
+		if !isFile {
+			return nil, fmt.Errorf("the file %s of a zip archive must be text or bytes", m.Key)
 		}
 		file, err := archive.CreateHeader(&zip.FileHeader{Name: m.Key, Method: zip.Deflate, Modified: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)})
 		if err == nil {
