@@ -104,6 +104,8 @@ type Dialects struct {
 	NewSpeller func() func(save schema.Value) schema.Value
 	// IsPairs reports whether a value is a map that is written as a list.
 	IsPairs func(v schema.Value) bool
+	// IsRecord, if set, reports whether the format itself fixes an object's keys, as it does a vector's.
+	IsRecord func(v schema.Value) bool
 	// HasTextKeys reports whether the keys of some maps are text even if they look like numbers.
 	HasTextKeys func(dialect string, maps []schema.Value) bool
 }
@@ -121,7 +123,8 @@ type Damage struct {
 	Flaws func(file []byte, maxSize, maxDepth int) []Flaw
 	// Pad returns the file with that many more bytes that mean nothing, where no reader can stop before them.
 	Pad func(file []byte, size int) []byte
-	// SetCount overwrites the count in which two files first differ. Nil means a little-endian integer, as the type's wire says.
+	// SetCount overwrites the count in which two files first differ, or returns nil if none does.
+	// With no SetCount, a count is a little-endian integer, as the type's wire says.
 	SetCount func(file, longer []byte, count uint64) []byte
 	// MayEndEarly means that a file may be whole without its last fields, if they are omittable.
 	MayEndEarly bool

@@ -174,6 +174,9 @@ func (s *series) formOf(p *place, objects observations) (form, string) {
 	if fixed := s.folderForm(p); fixed != unknownForm {
 		return fixed, ""
 	}
+	if isRecord := s.format.Dialects.IsRecord; isRecord != nil && objects.every(isRecord) {
+		return structForm, ""
+	}
 	if tag := findTag(p, objects); tag != "" {
 		return unionForm, tag
 	}

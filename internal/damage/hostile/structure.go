@@ -87,7 +87,11 @@ func (s *BaseSave) withCount(longer Edit, count uint64) (formats.Save, error) {
 	}
 	data := f.plain.data
 	if setCount := f.syntax.Damage.SetCount; setCount != nil {
-		return f.with(f.plain, setCount(data, changed.plain.data, count))
+		recounted := setCount(data, changed.plain.data, count)
+		if recounted == nil {
+			return nil, ErrDoesNotFit
+		}
+		return f.with(f.plain, recounted)
 	}
 	at := format.SharedStart(data, changed.plain.data)
 	if at == len(data) {

@@ -113,7 +113,7 @@ func (p *pruner) prune(_ string, v schema.Value) schema.Value {
 		return schema.Value{}
 	}
 	if v.Kind() == schema.ListValue {
-		return schema.List(slices.DeleteFunc(v.Items(), func(item schema.Value) bool { return !item.Exists() })...)
+		return schema.List(slices.DeleteFunc(v.Items(), func(item schema.Value) bool { return !item.Exists() })...).WithStyle(v.Style())
 	}
 	return v
 }

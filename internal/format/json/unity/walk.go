@@ -49,7 +49,7 @@ func mapParts(v schema.Value, change func(key string, part schema.Value) schema.
 		for i, item := range items {
 			items[i] = change("", item)
 		}
-		return schema.List(items...)
+		return schema.List(items...).WithStyle(v.Style())
 	case schema.ObjectValue:
 		members := slices.Clone(v.Members())
 		for i, m := range members {
