@@ -11,9 +11,12 @@ import (
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/ags"
 	"github.com/compatcheck/compatcheck/internal/format/binary"
+	"github.com/compatcheck/compatcheck/internal/format/cbor"
 	"github.com/compatcheck/compatcheck/internal/format/gob"
+	"github.com/compatcheck/compatcheck/internal/format/godot"
 	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/internal/format/json"
+	"github.com/compatcheck/compatcheck/internal/format/nbt"
 	"github.com/compatcheck/compatcheck/internal/format/opaque"
 	"github.com/compatcheck/compatcheck/internal/format/satisfactory"
 	"github.com/compatcheck/compatcheck/internal/format/wrapper"
@@ -21,12 +24,18 @@ import (
 
 // Formats are listed to the user, and tried by detection, in this order.
 var Formats = withDefaults(
+	&godot.Text, // before JSON, which var_to_str starts like
 	&json.Definition,
 	&gvas.Definition,
 	&satisfactory.Definition,
 	&ags.Definition,
 	&binary.Definition,
 	&gob.Definition,
+	&godot.Binary3,
+	&godot.Binary4,
+	&nbt.Java,
+	&nbt.Bedrock,
+	&cbor.Definition,
 	&opaque.Definition,
 )
 

@@ -19,7 +19,7 @@ import (
 
 func TestEveryFormatIsWholeAndIsFoundByItsName(t *testing.T) {
 	for _, d := range registry.Formats {
-		assert.Regexp(t, `^[a-z][a-z0-9]*$`, d.Name)
+		assert.Regexp(t, `^[a-z][a-z0-9-]*$`, d.Name)
 		assert.Regexp(t, `^\.\w+$`, d.Extension, d.Name)
 		assert.Nil(t, registry.Wrapper(d.Name), "%s is also a wrapper", d.Name)
 		require.NotNil(t, d.New, d.Name)

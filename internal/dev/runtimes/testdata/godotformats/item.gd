@@ -1,0 +1,4 @@
+extends Resource
+
+export var label := "stick"
+export var weight := 3

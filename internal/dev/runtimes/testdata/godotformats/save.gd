@@ -1,0 +1,5 @@
+extends Resource
+
+export var state := {}
+export var items := []
+export(Resource) var held
