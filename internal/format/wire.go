@@ -1,6 +1,7 @@
 package format
 
 import (
+	"math"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/schema"
@@ -19,6 +20,9 @@ var wireNames = []string{""}
 func NewWire(name string) Wire {
 	if !slices.Contains(wireNames, name) {
 		wireNames = append(wireNames, name)
+	}
+	if len(wireNames) > math.MaxUint8+1 {
+		panic("a value's style has no room for the wire " + name)
 	}
 	return WireNamed(name)
 }

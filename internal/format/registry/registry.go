@@ -11,12 +11,15 @@ import (
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/ags"
 	"github.com/compatcheck/compatcheck/internal/format/binary"
+	"github.com/compatcheck/compatcheck/internal/format/cbor"
 	"github.com/compatcheck/compatcheck/internal/format/gob"
+	"github.com/compatcheck/compatcheck/internal/format/godot"
 	"github.com/compatcheck/compatcheck/internal/format/gvas"
 	"github.com/compatcheck/compatcheck/internal/format/ini"
 	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/format/jsonl"
 	"github.com/compatcheck/compatcheck/internal/format/lua"
+	"github.com/compatcheck/compatcheck/internal/format/nbt"
 	"github.com/compatcheck/compatcheck/internal/format/nrbf"
 	"github.com/compatcheck/compatcheck/internal/format/opaque"
 	"github.com/compatcheck/compatcheck/internal/format/satisfactory"
@@ -28,6 +31,7 @@ import (
 // Formats are listed to the user, and tried by detection, in this order.
 var Formats = withDefaults(
 	&jsonl.Definition,
+	&godot.Text, // before JSON, which var_to_str starts like
 	&json.Definition,
 	&zip.Definition,
 	&gvas.Definition,
@@ -37,6 +41,11 @@ var Formats = withDefaults(
 	&nrbf.Definition,
 	&binary.Definition,
 	&gob.Definition,
+	&godot.Binary3,
+	&godot.Binary4,
+	&nbt.Java,
+	&nbt.Bedrock,
+	&cbor.Definition,
 	&lua.Definition,
 	&ini.Definition,
 	&opaque.Definition,
