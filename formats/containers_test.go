@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	_ "github.com/compatcheck/compatcheck/internal/format/all"
 	"github.com/compatcheck/compatcheck/internal/format/known"
 	"github.com/compatcheck/compatcheck/schema"
@@ -107,4 +108,20 @@ func TestOnlyWhatNothingExplainsIsCalledEncrypted(t *testing.T) {
 	}
 	assert.Contains(t, known.What([]byte("\x08\x96\x01\x12\x03Ann")), "protobuf")
 	assert.Empty(t, known.What(bytes.Repeat([]byte("notes "), 32)))
+}
+
+// Whatever is detected has a name that a configuration can hold, and breaks no reader or writer.
+func FuzzDetect(f *testing.F) {
+	for _, seed := range []string{"a=1\n\n" + hero, "SAVE" + hero + ";", `{"a":"{\"b\":\"eyJjIjoxMjM0NX0=\"}"}`} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		detected := formats.DetectWithin(data, limit.Limits{Inflated: 1 << 16, Nesting: 50})
+		parsed, err := formats.Parse(detected.Name())
+		require.NoError(t, err)
+		require.Equal(t, detected.Name(), parsed.Name())
+		if v, err := detected.Decode(data, nil); err == nil {
+			_, _ = detected.Encode(formats.Unfolded(detected, v), nil)
+		}
+	})
 }

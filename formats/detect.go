@@ -139,7 +139,7 @@ func (d detector) framed(data []byte) *stack {
 	tried := 0
 	for start := 0; start < min(len(data), longestHeader) && tried < mostTried; start++ {
 		isHeader := start > 0 && data[start-1] == '\n' && isText(data[:start])
-		isPrefix := start <= longestPrefix && !(bytes.Contains(data[:start], []byte{'\n'}) && isText(data[:start]))
+		isPrefix := start <= longestPrefix && (!bytes.Contains(data[:start], []byte{'\n'}) || !isText(data[:start]))
 		if (!isHeader && !isPrefix) || bytes.IndexByte([]byte(bodyStarts), data[start]) < 0 {
 			continue
 		}

@@ -91,11 +91,22 @@ func (v *Version) DecodeAs(s *schema.Schema, save formats.Save) (formats.Format,
 		return v.SaveFormat, schema.Value{}, nil
 	}
 	for _, other := range v.otherFormatsFor(save.Data()) {
-		if value, err := formats.DecodeSave(other, save, root); err == nil {
+		isAlike := registry.Of(other) == v.Traits() && !slices.ContainsFunc(registry.WrappersOf(other.Name()), func(w *format.Wrapper) bool { return w.Values != nil })
+		if value, err := formats.DecodeSave(other, save, root); err == nil && (isAlike || hasMembersOf(root, value)) {
 			return other, value, nil
 		}
 	}
 	return v.SaveFormat, schema.Value{}, err
+}
+
+// hasMembersOf reports whether a save of another format has the shape that a schema is about. Else what becomes of its values is not known.
+func hasMembersOf(root *schema.Type, save schema.Value) bool {
+	if root == nil || root.Kind != schema.KindStruct {
+		return true
+	}
+	isMissing := func(f *schema.Field) bool { return !f.Omittable && !save.Get(f.Name).Exists() }
+	isUnknown := func(m schema.Member) bool { return root.Field(m.Key) == nil }
+	return !slices.ContainsFunc(root.Fields, isMissing) && !slices.ContainsFunc(save.Members(), isUnknown)
 }
 
 // otherFormatsFor returns what a file looks like, in its own dialect: a format that shows itself, or the version's inside other wrappers.

@@ -51,7 +51,12 @@ func BoltsAre(names ...string) func(reflect.Type) (constants.Set, bool) {
 	for i, name := range names {
 		set.Constants = append(set.Constants, schema.Constant{Name: name, Value: schema.Int(int64(i))})
 	}
-	return func(t reflect.Type) (constants.Set, bool) { return set, t == reflect.TypeFor[Bolts]() }
+	return func(t reflect.Type) (constants.Set, bool) {
+		if t != reflect.TypeFor[Bolts]() {
+			return constants.Set{}, true
+		}
+		return set, true
+	}
 }
 
 // Identities returns the names and numbers that a version of the game declared.

@@ -204,7 +204,8 @@ func withParts(parts []schema.Value) []schema.Member {
 
 func (o *opener) list(scope string, data []byte) (v schema.Value, size int, oldTags bool) {
 	for i, d := range o.lists {
-		if v, size = d.ListIn(data, scope, o.limits.Nesting); v.Exists() {
+		v, size = d.ListIn(data, scope, o.limits.Nesting)
+		if v.Exists() {
 			return v, size, i > 0
 		}
 	}

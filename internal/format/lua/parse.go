@@ -31,7 +31,8 @@ func (p *parser) file() (saved node, wire format.Wire) {
 	} else {
 		saved, wire = p.statements()
 	}
-	if p.peek(); p.Left() > 0 {
+	p.peek()
+	if p.Left() > 0 {
 		p.unexpected("the end of the file")
 	}
 	return saved, wire

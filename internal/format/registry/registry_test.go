@@ -36,6 +36,9 @@ func TestEveryFormatIsWholeAndIsFoundByItsName(t *testing.T) {
 func TestEveryWrapperIsReversedAndDetected(t *testing.T) {
 	plain := []byte(`{"gold":5}`)
 	for _, w := range registry.Wrappers {
+		if w.Sniff == nil {
+			continue // a frame, which package formats looks for
+		}
 		data, err := w.Wrap(plain)
 		require.NoError(t, err, w.Name)
 		back, err := w.Unwrap(data, limit.Limits{})

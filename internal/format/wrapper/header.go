@@ -14,8 +14,12 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// HeaderKey is the member of a save that holds its header's values, and FirstLine that of a header whose first line has no name.
-const HeaderKey, FirstLine = "$header", "line 1"
+const (
+	// HeaderKey is the member of a save that holds its header's values.
+	HeaderKey = "$header"
+	// FirstLine is the member of those for a first line that has no name.
+	FirstLine = "line 1"
+)
 
 // Header is lines of text before the data: all up to an empty one, or as many as its argument says.
 var Header = header(0).wrapper()

@@ -43,6 +43,6 @@ func TestConverter(t *testing.T) {
 	require.NotErrorIs(t, err, resave.ErrCannotStart)
 	_, err = convert([]byte("launcher"))
 	require.ErrorIs(t, err, resave.ErrCannotStart)
-	_, err = resave.Converter([]string{self, "{in}"}, ".", 0, false)
-	assert.ErrorContains(t, err, "the format command has no argument with {out}")
+	_, err = resave.Converter([]string{self, "{out}"}, ".", 0, false)
+	assert.ErrorContains(t, err, "the format command has no argument with {in}")
 }
