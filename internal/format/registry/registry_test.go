@@ -34,10 +34,10 @@ func TestEveryFormatIsWholeAndIsFoundByItsName(t *testing.T) {
 }
 
 func TestEveryWrapperIsReversedAndDetected(t *testing.T) {
-	plain := []byte(`{"gold":5}`)
+	plain := []byte(`{"gold":5,"gems":6}`)
 	for _, w := range registry.Wrappers {
-		if w.Sniff == nil {
-			continue // a frame, which package formats looks for
+		if w.Sniff == nil || w.Name == "latin1" {
+			continue // package formats tests the frames, and what leaves ASCII as it is
 		}
 		data, err := w.Wrap(plain)
 		require.NoError(t, err, w.Name)
