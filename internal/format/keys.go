@@ -26,6 +26,9 @@ func Map(entries []Entry) schema.Value {
 			return asPairs(entries)
 		}
 		members[i] = schema.Member{Key: e.Key.Key(), Value: e.Value}
+		if number, isSigned := e.Key.Int(); isSigned {
+			members[i].Key = strconv.FormatInt(number, 10) // whatever its spelling
+		}
 	}
 	if kind == schema.IntValue {
 		return intKeys.On(schema.Object(members...))

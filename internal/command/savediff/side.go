@@ -1,6 +1,7 @@
 package savediff
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/lfs"
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
@@ -115,14 +117,11 @@ func readSaves(options Options, sides ...*side) error {
 	for i, s := range sides {
 		s.set = sets[i]
 		s.saves, s.files = samples.Values(sets[i].Saves), samples.Fields(sets[i].Saves)
+		if guide := cmp.Or(s.schema, sides[1-i].schema); guide != nil {
+			s.unfoldBy(guide, options.Limits)
+		}
 		if s.schema != nil {
 			continue
-		}
-		if other := sides[1-i].schema; other != nil {
-			for j, save := range s.saves {
-				folded, _ := formats.Folded(save, nil) // it was read from those files
-				s.saves[j] = formats.UnfoldedBy(folded, other.Root, options.Limits)
-			}
 		}
 		s.skipped = slices.DeleteFunc(slices.Clone(sets[i].Skipped), func(skip samples.Skip) bool { return strays.IsStray(skip.File) })
 		if len(s.saves) == 0 {
@@ -142,6 +141,14 @@ func (s *side) readSet(folders bool, options samples.Options) (*samples.Set, err
 		return &samples.Set{}, nil
 	}
 	return set, err
+}
+
+// unfoldBy leaves a file inside a text as text, where a schema has it so.
+func (s *side) unfoldBy(guide *schema.Schema, limits limit.Limits) {
+	for i, save := range s.saves {
+		folded, _ := formats.Folded(save, nil) // it was read from those files
+		s.saves[i] = formats.UnfoldedBy(folded, guide.Root, limits)
+	}
 }
 
 func (s *side) samples() infer.Version {

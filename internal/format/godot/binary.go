@@ -120,7 +120,20 @@ func (c binaryCodec) Decode(data []byte, root *schema.Type) (schema.Value, error
 	if r.isBare {
 		v = wires.Marked(v, withoutLength)
 	}
+	if r.isBare && c.wouldPassForLengths(v, len(data)) {
+		return schema.Value{}, errors.New("offset 0: it cannot be told whether the file starts with a length or with a type")
+	}
 	return settled(v, root), nil
+}
+
+// wouldPassForLengths finds the few small values whose type, once they are written again, is also their size.
+func (c binaryCodec) wouldPassForLengths(v schema.Value, size int) bool {
+	const small = 1 << 10
+	if c.isBare || size > small {
+		return false
+	}
+	written, err := c.Encode(v, nil)
+	return err == nil && !c.read(written, false).isBare
 }
 
 func (c binaryCodec) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
