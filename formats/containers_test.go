@@ -111,7 +111,7 @@ func TestOnlyWhatNothingExplainsIsCalledEncrypted(t *testing.T) {
 }
 
 // Whatever is detected has a name that a configuration can hold, and breaks no reader or writer.
-func FuzzDetect(f *testing.F) {
+func FuzzContainers(f *testing.F) {
 	for _, seed := range []string{"a=1\n\n" + hero, "SAVE" + hero + ";", `{"a":"{\"b\":\"eyJjIjoxMjM0NX0=\"}"}`} {
 		f.Add([]byte(seed))
 	}

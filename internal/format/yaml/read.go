@@ -193,14 +193,15 @@ func (r *reader) mapping(n *goyaml.Node, level int) schema.Value {
 			merged = append(merged, r.merged(value, level)...)
 			continue
 		}
-		e := format.Entry{Key: r.value(key, level+1), Value: r.value(value, level+1)}
-		if isAxis(e.Key.Text()) {
-			e.Key = e.Key.WithStyle(0)
-		}
-		own = append(own, e)
+		own = append(own, format.Entry{Key: r.value(key, level+1), Value: r.value(value, level+1)})
 	}
 	if len(merged) > 0 && r.err == nil {
 		own = withMerged(own, merged)
+	}
+	for i, e := range own {
+		if isAxis(e.Key.Text()) {
+			own[i].Key = e.Key.WithStyle(0)
+		}
 	}
 	members, wire := make([]schema.Member, len(own)), format.Wire(0)
 	for i, e := range own {
