@@ -1,7 +1,6 @@
 package ini
 
 import (
-	"bytes"
 	"errors"
 	"regexp"
 	"strings"
@@ -24,13 +23,14 @@ type entry struct {
 
 const blanks = " \t\r\n"
 
+// lineEnds takes a CR alone for one, and keeps every offset.
+var lineEnds = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
+
 var header = regexp.MustCompile(`^\[(.+?)\]\s*(?:[;#].*)?$`)
 
 // parse returns the wire of the file's manner, and with an error what it has read so far.
 func parse(data []byte, isProperties bool) (sections []section, wire format.Wire, err error) {
-	if !bytes.Contains(data, []byte("\n")) {
-		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
-	}
+	data = []byte(lineEnds.Replace(string(data)))
 	if isProperties || hasJavaDate(data) {
 		entries, err := parseProperties(data)
 		return []section{{entries: entries}}, properties, err
