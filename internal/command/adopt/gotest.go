@@ -39,8 +39,8 @@ func TestCompatcheck(t *testing.T) {
 		Save: {{or .Save "nil"}},{{if not .Save}} // TODO: func({{.Type}}) ([]byte, error){{end}}
 		Load: {{or .Load "nil"}},{{if not .Load}} // TODO: func([]byte) ({{.Type}}, error){{end}}
 		{{- if .Registered}}
-		Types: map[string]any{ {{range .Registered}}
-			{{printf "%q" .}}: {{.}},{{end}}
+		Types: map[string]any{ {{range .TypeLines}}
+			{{.}},{{end}}
 		},{{end}}
 	})
 }
@@ -51,6 +51,19 @@ type goGame struct {
 	Package, Type, Version, Save, Load string
 	// Registered holds what the package gives gob.Register.
 	Registered []string
+}
+
+// TypeLines spells the entries of Game.Types, a few to a line.
+func (g goGame) TypeLines() (lines []string) {
+	const toALine = 4
+	for examples := range slices.Chunk(g.Registered, toALine) {
+		var entries []string
+		for _, example := range examples {
+			entries = append(entries, fmt.Sprintf("%q: %[1]s", example))
+		}
+		lines = append(lines, strings.Join(entries, ", "))
+	}
+	return lines
 }
 
 // planGoTest writes the test of a Go game that has none.
