@@ -29,21 +29,18 @@ func TestScripts(t *testing.T) {
 
 // TestWalkThrough follows docs/getting-started.md in a new module, and must arrive at examples/go.
 func TestWalkThrough(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds a Go module at each stage")
-	}
 	runWithGo(t, "testdata/walkthrough")
 }
 
 func TestGoGamesAsTheyAreWritten(t *testing.T) {
-	if os.Getenv("COMPATCHECK_LONG") == "" {
-		t.Skip("set COMPATCHECK_LONG")
-	}
 	runWithGo(t, "testdata/gogames")
 }
 
 func runWithGo(t *testing.T, dir string) {
 	t.Helper()
+	if os.Getenv("COMPATCHECK_LONG") == "" {
+		t.Skip("it builds a Go module at each stage; set COMPATCHECK_LONG")
+	}
 	// Scripts have no home folder, so the go command is told of its caches and settings.
 	out, err := exec.CommandContext(t.Context(), "go", "env", "-json",
 		"GOCACHE", "GOMODCACHE", "GOPATH", "GOPROXY", "GOSUMDB", "GONOSUMDB", "GOFLAGS", "GOTOOLCHAIN", "CGO_ENABLED").Output()
