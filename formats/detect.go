@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/format/wrapper"
@@ -201,5 +202,5 @@ func framesOf(before []byte, isHeader bool, suffix []byte) (frames []format.Wrap
 }
 
 func isText(data []byte) bool {
-	return utf8.Valid(data) && !bytes.ContainsFunc(data, func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' })
+	return utf8.Valid(data) && !bytes.ContainsFunc(data, textfile.IsControl)
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"unicode/utf8"
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
@@ -38,4 +39,12 @@ func Head(data []byte) []byte {
 	const enough = 512
 	head, _ := UTF8(data[:min(len(data), enough)])
 	return head
+}
+
+// IsControl reports whether a character is one that plain text lacks: any below a space but a tab and the ends of lines.
+func IsControl(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }
+
+// IsText reports whether a whole file is UTF-8 with none of the low bytes that binary data is full of.
+func IsText(data []byte) bool {
+	return utf8.Valid(data) && !bytes.ContainsFunc(data, func(r rune) bool { return r < '\t' })
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/unstated"
 	"github.com/compatcheck/compatcheck/schema"
@@ -52,7 +53,7 @@ var (
 func (c codec) Sniff(data []byte) bool {
 	const enough, manyEntries = 64 << 10, 8
 	head := data[:min(len(data), enough)]
-	if bytes.ContainsFunc(head, func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\r\n", r) }) {
+	if bytes.ContainsFunc(head, textfile.IsControl) {
 		return false
 	}
 	sections, wire, err := parse(head, false)

@@ -118,7 +118,7 @@ func (f Codec) Sniff(data []byte) bool {
 	if len(head) >= 8 && bytes.Count(head[:8], []byte{0}) == 4 { // UTF-16 with no mark
 		head = bytes.ReplaceAll(head, []byte{0}, nil)
 	}
-	isText := !bytes.ContainsFunc(bytes.TrimRight(head, "\x00"), isControl)
+	isText := !bytes.ContainsFunc(bytes.TrimRight(head, "\x00"), textfile.IsControl)
 	if isText && usualStart.Match(head) && !tableArray.Match(head) {
 		return true
 	}
@@ -129,5 +129,3 @@ func (f Codec) Sniff(data []byte) bool {
 	_, err := f.Decode(data, nil)
 	return err == nil
 }
-
-func isControl(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }

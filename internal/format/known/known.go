@@ -2,13 +2,13 @@
 package known
 
 import (
-	"bytes"
 	"crypto/aes"
 	"encoding/binary"
 	"math"
 	"regexp"
 	"slices"
-	"unicode/utf8"
+
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 )
 
 const (
@@ -55,7 +55,7 @@ func What(data []byte) string {
 		}
 	}
 	switch {
-	case utf8.Valid(data) && !bytes.ContainsFunc(data, func(r rune) bool { return r < '\t' }):
+	case textfile.IsText(data):
 		return ""
 	case isProtobuf(data):
 		return "it is probably a protobuf message; " + withDump + ", such as protoc with the game's .proto file"

@@ -12,8 +12,8 @@ import (
 	"github.com/compatcheck/compatcheck/internal/format"
 )
 
-// Call spells a wrapper with its arguments, as in prefix("SAVE").
-func Call(name string, arguments ...string) string {
+// call spells a wrapper with its arguments, as in prefix("SAVE").
+func call(name string, arguments ...string) string {
 	quoted := make([]string, len(arguments))
 	for i, argument := range arguments {
 		quoted[i] = strconv.Quote(argument)
@@ -42,7 +42,7 @@ func edge(name string, split func(data []byte, size int) (frame, inside []byte),
 		}
 		size := len(arguments[0])
 		return format.Wrapper{
-			Name: Call(name, arguments...), Extension: ".sav", Wrap: with([]byte(arguments[0])),
+			Name: call(name, arguments...), Extension: ".sav", Wrap: with([]byte(arguments[0])),
 			Unwrap: func(data []byte, _ limit.Limits) ([]byte, error) {
 				if len(data) < size {
 					return nil, limit.Errorf(len(data), "the file is cut off: it is shorter than its %s", name)
@@ -74,7 +74,7 @@ func replacing(pairs []string) (format.Wrapper, error) {
 	}
 	writer, reader := strings.NewReplacer(pairs...), strings.NewReplacer(back...)
 	return format.Wrapper{
-		Name:   Call("replace", pairs...),
+		Name:   call("replace", pairs...),
 		Wrap:   func(plain []byte) ([]byte, error) { return []byte(writer.Replace(string(plain))), nil },
 		Unwrap: func(data []byte, _ limit.Limits) ([]byte, error) { return []byte(reader.Replace(string(data))), nil },
 	}, nil

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"io"
 	"time"
-	"unicode/utf8"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -49,7 +49,7 @@ func (c codec) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
 }
 
 func valueOf(content []byte) schema.Value {
-	if utf8.Valid(content) && !bytes.ContainsFunc(content, func(r rune) bool { return r < '\t' }) {
+	if textfile.IsText(content) {
 		return format.TextFile.On(schema.String(string(content)))
 	}
 	return wireBytes.On(schema.Bytes(content))
