@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -61,10 +60,7 @@ func (t *Target) BuildFuzzer(ctx context.Context) (target.FuzzEngine, error) {
 	return &fuzzEngine{c}, nil
 }
 
-var (
-	executionsSoFar = regexp.MustCompile(`^fuzz: elapsed: .*?(?:execs: |gathering baseline coverage: )(\d+)`)
-	crasherWritten  = regexp.MustCompile(`Failing input written to (testdata\S+)`)
-)
+var executionsSoFar = regexp.MustCompile(`^fuzz: elapsed: .*?(?:execs: |gathering baseline coverage: )(\d+)`)
 
 // Run fuzzes until the time is up, the context ends, or the game takes a fuzzing process down with it.
 func (f *fuzzEngine) Run(ctx context.Context, round target.FuzzRound) (died bool, err error) {
@@ -78,6 +74,7 @@ func (f *fuzzEngine) Run(ctx context.Context, round target.FuzzRound) (died bool
 	defer private.Discard()
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, log, log
 	cmd.Env = slices.Concat(cmd.Environ(), c.environment(private), round.Env)
+	defer seedsOf(c.dir, round.Test).restore()
 	tree, err := process.Start(cmd)
 	if err != nil {
 		return false, err
@@ -86,10 +83,6 @@ func (f *fuzzEngine) Run(ctx context.Context, round target.FuzzRound) (died bool
 	defer cancel()
 	defer context.AfterFunc(overdue, tree.Kill)()
 	ending := tree.Wait()
-	// The input becomes a stored finding. Left among the test's seeds, it would end every later round at once.
-	for path := log.crasher; path != "" && path != "." && os.Remove(filepath.Join(c.dir, path)) == nil; {
-		path = filepath.Dir(path)
-	}
 	if !log.began && ctx.Err() == nil {
 		return false, fmt.Errorf("%s did not start to fuzz:\n%s", round.Test, process.Excerpt(log.String()))
 	}
@@ -102,7 +95,6 @@ type fuzzLog struct {
 	progress func(int64)
 	partial  []byte
 	began    bool
-	crasher  string
 }
 
 func (l *fuzzLog) Write(p []byte) (int, error) {
@@ -114,8 +106,6 @@ func (l *fuzzLog) Write(p []byte) (int, error) {
 			n, _ := strconv.ParseInt(string(match[1]), 10, 64)
 			l.began = true
 			l.progress(n)
-		} else if match := crasherWritten.FindSubmatch(line); match != nil && filepath.IsLocal(string(match[1])) {
-			l.crasher = string(match[1])
 		}
 	}
 	l.partial = last[:min(len(last), longestLine)]
