@@ -17,6 +17,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
+	"github.com/compatcheck/compatcheck/internal/target/conformance"
 )
 
 const (
@@ -128,6 +129,23 @@ func (a *app) inspectCommand() *cobra.Command {
 	cmd.Flags().StringVar(&rewrite, "rewrite", "", "decode the save and encode it again, into this `file`")
 	cmd.Flags().BoolVar(&summary, "summary", false, "leave the value out")
 	return cmd
+}
+
+func (a *app) conformCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "conform -- COMMAND...", Short: "Test an adapter that you wrote, through the protocol's echo game",
+		Example: "  compatcheck conform -- ruby echo.rb",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("usage: compatcheck conform -- COMMAND...; the command starts the echo game of docs/protocol.md")
+			}
+			result, err := conformance.Run(cmd.Context(), args, ".")
+			if err != nil {
+				return err
+			}
+			return a.print(result, result.OK, result.WriteText)
+		},
+	}
 }
 
 func (a *app) demoCommand() *cobra.Command {

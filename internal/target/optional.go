@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target/coverage"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -94,6 +95,12 @@ func (CommandAdviser) HowToAdd(hooks string, _ ...Op) string {
 // HowToRefuse says how a command refuses a save.
 func (CommandAdviser) HowToRefuse() string {
 	return "catch what the loader throws, and exit with a code that `target.refusal` lists"
+}
+
+// A LineCounter can say which lines of its own source run.
+type LineCounter interface {
+	// LinesRun loads each save, whatever comes of it. A file may be given more than once, each time with what a part of the saves ran.
+	LinesRun(ctx context.Context, saves []formats.Save) ([]coverage.File, error)
 }
 
 // A Fuzzable game has fuzz tests that follow the coverage of its code.

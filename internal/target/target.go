@@ -37,6 +37,8 @@ type Abilities struct {
 	OwnOnly bool
 	// LongLived means that one process serves many requests.
 	LongLived bool
+	// Points means that a [Request] can ask for coverage, and Lines that the target is a [LineCounter] that works.
+	Points, Lines bool
 	// Canary holds the names by which a save or an entry could ask for a harmless type that counts its own construction.
 	Canary []string
 
@@ -75,6 +77,8 @@ type Request struct {
 	Ticks int
 	// Log asks for Outcome.Output even if all goes well.
 	Log bool
+	// Cover asks for Outcome.Points.
+	Cover bool
 	// Fresh asks for a process that has served no other request.
 	Fresh bool
 	// Memory, if above 0, lowers the target's cap to this many bytes. A Go worker counts what the request adds.
@@ -124,6 +128,8 @@ type Outcome struct {
 	Input InputFate
 	// Left is what a file that was changed now holds, if the save loaded.
 	Left formats.Save
+	// Points stand for the parts of the game's code that ran. They are the same in each process of one build.
+	Points []uint64
 	// Canaries counts the canaries that were built.
 	Canaries int
 	// Results has one entry for each step of a script that was finished. A script that ran to its end is Loaded.

@@ -36,7 +36,7 @@ type link struct {
 const readBuffer = 1 << 16
 
 // start offers the game both its standard streams and a port, and goes on with the one that it greets by.
-func (t *Target) start(ctx context.Context) (*worker, error) {
+func (t *Target) start(ctx context.Context, coverage string) (*worker, error) {
 	private, err := home.New(t.RealHome)
 	if err != nil {
 		return nil, t.cannotStart(err)
@@ -59,7 +59,7 @@ func (t *Target) start(ctx context.Context) (*worker, error) {
 	}
 	cmd := exec.Command(t.program, process.FillIn(t.Command[1:], "{port}", port, "{token}", w.token)...) //nolint:noctx // the tree is killed by Stop
 	cmd.Dir, cmd.Stderr = t.Dir, w.stderr.File
-	cmd.Env = append(append(cmd.Environ(), private.Variables(t.Env)...), "COMPATCHECK_TOKEN="+w.token, "COMPATCHECK_PORT="+port)
+	cmd.Env = append(append(cmd.Environ(), private.Variables(t.Env)...), "COMPATCHECK_TOKEN="+w.token, "COMPATCHECK_PORT="+port, coverageVariable+"="+coverage)
 	if w.Piped, err = process.StartPiped(cmd); err != nil {
 		w.disconnect()
 		w.closeTap()

@@ -166,7 +166,7 @@ var scriptOps = []target.Op{
 
 // Verbs returns every verb that a game can offer.
 func Verbs() []string {
-	verbs := []string{verbResave, verbWrite, verbDecode, verbEncode}
+	verbs := []string{verbResave, verbWrite, verbDecode, verbEncode, verbCoverage}
 	for _, op := range slices.Concat(basicOps, scriptOps) {
 		verbs = append(verbs, string(op))
 	}
@@ -188,7 +188,7 @@ func readHello(m *message) (*hello, error) {
 	if !h.can(verbResave) && !h.can("load", "save") {
 		return nil, fmt.Errorf("its hello offers %q; a game has to offer resave, or both load and save", h.verbs)
 	}
-	h.abilities = target.Abilities{State: h.can(verbWrite), LongLived: true, Canary: m.texts("canary")}
+	h.abilities = target.Abilities{State: h.can(verbWrite), LongLived: true, Points: h.can(verbCoverage), Lines: h.can(verbCoverage), Canary: m.texts("canary")}
 	if !h.can("start", "load", "save") {
 		return h, nil // it runs no scripts
 	}
@@ -212,6 +212,7 @@ func readHello(m *message) (*hello, error) {
 var _ interface {
 	target.Adviser
 	target.Connection
+	target.LineCounter
 } = (*Target)(nil)
 
 // HowToAdd names the adapter's hooks, which are called as a Go game's fields are.
@@ -234,7 +235,7 @@ func (t *Target) Transport() string { return t.transport }
 
 // Doubts names the verbs that the adapter offers and is never asked for.
 func (t *Target) Doubts() (doubts []string) {
-	standAlone := []string{"resave", "write", string(target.OpStart), string(target.OpLoad), string(target.OpSave)}
+	standAlone := []string{verbResave, verbWrite, verbDecode, verbEncode, verbCoverage, string(target.OpStart), string(target.OpLoad), string(target.OpSave)}
 	for _, verb := range t.hello.verbs {
 		switch {
 		case !slices.Contains(Verbs(), verb):

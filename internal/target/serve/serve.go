@@ -49,6 +49,7 @@ type Target struct {
 	Options
 	program   string
 	pool      *process.Pool[*worker]
+	counting  *process.Pool[*worker] // of games with coverage on
 	hello     *hello
 	transport string
 }
@@ -64,7 +65,8 @@ func Open(ctx context.Context, o Options) (*Target, error) {
 	if t.program, err = process.FindProgram(o.Command[0], o.Dir); err != nil {
 		return nil, t.cannotStart(err)
 	}
-	t.pool = process.NewPool(t.start)
+	t.pool = process.NewPool(func(ctx context.Context) (*worker, error) { return t.start(ctx, "") })
+	t.counting = process.NewPool(func(ctx context.Context) (*worker, error) { return t.start(ctx, "1") })
 	return t, t.pool.With(ctx, false, func(w *worker) error {
 		t.hello, t.transport = w.hello, w.transport
 		return nil
@@ -82,12 +84,17 @@ func (t *Target) Offers() (verbs []string, transport string) {
 // Close ends every process.
 func (t *Target) Close() error {
 	t.pool.Close()
+	t.counting.Close()
 	return nil
 }
 
 // Run carries out a request.
 func (t *Target) Run(ctx context.Context, request target.Request) (outcome target.Outcome, err error) {
-	err = t.pool.With(ctx, request.Fresh, func(w *worker) (err error) {
+	pool := t.pool
+	if request.Cover {
+		pool = t.counting
+	}
+	err = pool.With(ctx, request.Fresh, func(w *worker) (err error) {
 		c := &conversation{Target: t, ctx: ctx, worker: w, mayAdd: request.Memory, wantsLog: request.Log}
 		switch {
 		case request.Script != nil:
@@ -97,6 +104,9 @@ func (t *Target) Run(ctx context.Context, request target.Request) (outcome targe
 			outcome.State = schema.Value{} // the game was given just what was asked for, whatever it then made of it
 		default:
 			outcome, err = c.resaveAfter(request.Before, request.Save)
+		}
+		if err == nil && request.Cover {
+			outcome.Points, err = c.points()
 		}
 		outcome.Canaries = c.canaries
 		outcome.Output = cmp.Or(outcome.Output, process.Bounded(c.log))
@@ -192,11 +202,22 @@ func (c *conversation) askForSave(request *message) (target.Outcome, error) {
 	}
 	return outcome, err
 }
+
+// startGame begins a new game, if the adapter can.
+func (c *conversation) startGame() error {
+	if !c.hello.can("start") {
+		return nil
+	}
+	a, err := c.ask(&message{verb: "start"})
+	if err == nil && a.status != target.Loaded {
+		err = fmt.Errorf("the game cannot start a new game: %s", cmp.Or(a.reason, string(a.status)))
+	}
+	return err
+}
+
 func (c *conversation) resaveAfter(before, save formats.Save) (target.Outcome, error) {
-	if c.hello.can("start") {
-		if a, err := c.ask(&message{verb: "start"}); err != nil || a.status != target.Loaded {
-			return target.Outcome{}, cmp.Or(err, fmt.Errorf("the game cannot start a new game: %s", cmp.Or(a.reason, string(a.status))))
-		}
+	if err := c.startGame(); err != nil {
+		return target.Outcome{}, err
 	}
 	if before != nil {
 		if outcome, err := c.resave(before); err != nil || !c.worker.Usable() {
