@@ -19,6 +19,8 @@ type Result struct {
 	Incomplete []string `json:"incomplete,omitempty" compat:"default=[]"`
 	// Hostile has an entry for each kind of save that was damaged.
 	Hostile []HostileCoverage `json:"hostile,omitempty"`
+	// Unreached is for a game that reports its coverage.
+	Unreached []Unreached `json:"unreached,omitempty" compat:"default=[]"`
 	// Fuzz is set in the result of a fuzzing run.
 	Fuzz *Search `json:"fuzz,omitempty"`
 	// Builds holds the old builds that were heard.
@@ -185,7 +187,7 @@ type Search struct {
 	Causes []Cause `json:"causes"`
 }
 
-// A Fuzzer is one part of a search: a Go fuzz test, or "structure" for compatcheck's own.
+// A Fuzzer is one part of a search: a Go fuzz test, or for compatcheck's own "structure" or "coverage".
 type Fuzzer struct {
 	Kind       string  `json:"kind,omitempty"`
 	Name       string  `json:"name"`

@@ -19,6 +19,7 @@ func (r Result) WriteText(w io.Writer, style Style) error {
 	p.table("", headed(versions, "Kind", "Version", "Status", "Cases", "Stored", "Fields", "Choices", "Edges", "Note"))
 	p.section("Old builds", each(r.Builds, buildRow))
 	p.section("Not covered", each(those(r.Versions, Version.hasMissed), missedRow))
+	p.section(unreachedTitle, unreachedRows(r.Unreached))
 	p.section("Hostile saves", hostileRows(r.Hostile))
 	p.section("Fuzzing", r.Fuzz.rows())
 	p.section("Skipped", skipRows(r.Skipped))

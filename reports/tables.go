@@ -31,7 +31,7 @@ func (t table) compact() table {
 
 // Tables returns the sections after the matrix that have something to say.
 func (d *document) Tables() []table {
-	all := slices.Concat([]table{d.undone(), d.sinceBaseline()}, d.builds(), []table{d.changes(), d.gaps(), d.excused(), d.effort(), d.costs()})
+	all := slices.Concat([]table{d.undone(), d.sinceBaseline()}, d.builds(), []table{d.changes(), d.gaps(), d.unreached(), d.excused(), d.effort(), d.costs()})
 	return each(those(all, func(t table) bool { return len(t.Rows) > 0 }), table.compact)
 }
 

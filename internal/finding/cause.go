@@ -12,7 +12,7 @@ type Breakdown struct {
 	Reason string
 	// Exception is the type of exception or panic that they name, and Exhausted the resource that they say ran out.
 	Exception, Exhausted string
-	// Site is the innermost line of a Go game's stack.
+	// Site is the innermost line of the game's own code in its stack.
 	Site string
 	// Wording is the reason less the values that it quotes.
 	Wording string
@@ -21,25 +21,18 @@ type Breakdown struct {
 var (
 	exception   = regexp.MustCompile(`\b[A-Z]\w*(?:Error|Exception)\b|runtime error: \w+`)
 	exhaustion  = regexp.MustCompile(`(?i)stack ?overflow|out ?of ?memory`)
-	goFrame     = regexp.MustCompile(`(?m)^\t(.*?)([^/\\]+\.go:\d+)`)
 	particulars = regexp.MustCompile(`0x[0-9a-fA-F]+|-?[0-9]+|"[^"]*"|'[^']*'`)
 )
 
 // BreakdownOf reads the reason that a game gave, and what it printed.
 func BreakdownOf(reason, output string) Breakdown {
-	b := Breakdown{
+	return Breakdown{
 		Reason:    reason,
 		Exception: exception.FindString(reason),
 		Exhausted: strings.ToLower(exhaustion.FindString(reason)),
+		Site:      siteIn(output),
 		Wording:   WithoutParticulars(reason),
 	}
-	for _, frame := range goFrame.FindAllStringSubmatch(output, -1) {
-		if !strings.Contains(frame[1], "runtime/") {
-			b.Site = frame[2]
-			break
-		}
-	}
-	return b
 }
 
 // WithoutParticulars takes out of a game's words the names and numbers that differ from save to save.

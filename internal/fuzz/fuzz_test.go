@@ -85,3 +85,13 @@ func TestTheCorpusIsBounded(t *testing.T) {
 	assert.Equal(t, MostInputs, kept.Trim())
 	assert.Len(t, shelf.files(), MostInputs)
 }
+
+func TestWordsAreFoundInAnyLanguage(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "game.js")
+	require.NoError(t, os.WriteFile(path, []byte(`log("hello", 9); if (mode === 'old' || "hat" in bag || n != 0x41 || s.startsWith("v1") || m == 'old') {}`), 0o600))
+	var found []string
+	for _, word := range WordsOfAny([]string{path, path + ".absent"}) {
+		found = append(found, string(word.Bytes))
+	}
+	assert.Equal(t, []string{"old", "hat", "A", "v1"}, found)
+}

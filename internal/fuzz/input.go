@@ -98,7 +98,15 @@ func Digest(data []byte) string {
 	return hex.EncodeToString(sum[:8])
 }
 
-// Mutated returns an input near this one, for a game whose coverage cannot be seen.
+// Nudged changes one byte of the value in focus: one that is changed already, or the next. So coverage can climb through a magic value.
+func (in Input) Nudged(rng *rand.Rand) Input {
+	reach := in.Change(nil).reach
+	lane := reach - rng.IntN(1+rng.IntN(reach+1))
+	in.Lanes[min(lane, len(in.Lanes)-1)] = noise(rng, 2)
+	return in
+}
+
+// Mutated returns an input near this one.
 // With isText, the plan's rest is a file's bytes, and else it is a list of choices.
 func (in Input) Mutated(rng *rand.Rand, isText bool) Input {
 	way, base, rest := in.Parts()

@@ -29,6 +29,7 @@ type Gate struct {
 
 	valid      *valid.Saves
 	families   *family.Run
+	unreached  []reports.Unreached
 	isCutShort bool
 }
 
@@ -56,7 +57,7 @@ func Check(ctx context.Context, p *project.Project, options run.Options) (*repor
 // Check is the function of that name, for a caller that looks at the gate afterwards.
 func (g *Gate) Check(ctx context.Context) (*reports.Result, error) {
 	defer headroom.Keep()()
-	result, err := g.run(ctx, g.checkSomethingRan)
+	result, err := g.run(ctx, g.checkSomethingRan, g.findUnreached)
 	if err == nil && g.Runner.ForReport {
 		Annotate(result, g.Runner.Project, g.Runner.Options)
 	}

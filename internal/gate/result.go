@@ -42,6 +42,7 @@ func (g *Gate) result(ctx context.Context) *reports.Result {
 	}
 	result.Incomplete, result.Skipped = notes.Incomplete, notes.Skipped
 	result.Hostile, result.Builds = g.families.Hostile, g.families.Builds
+	result.Unreached = g.unreached
 	result.Settle()
 	return result
 }

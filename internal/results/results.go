@@ -204,6 +204,7 @@ func add(all, more *reports.Result) {
 	all.Skipped = union(all.Skipped, more.Skipped, itself)
 	all.Incomplete = slices.Compact(append(all.Incomplete, more.Incomplete...))
 	all.Hostile = union(all.Hostile, more.Hostile, func(h reports.HostileCoverage) string { return h.Kind })
+	all.Unreached = union(all.Unreached, more.Unreached, itself)
 	all.Builds = union(all.Builds, more.Builds, func(b reports.Build) [2]string { return [2]string{b.Kind, b.Name} })
 	all.Fuzz = bothSearches(all.Fuzz, more.Fuzz)
 }

@@ -71,6 +71,7 @@ func (z *Fuzzer) try(ctx context.Context, c *fuzzCase, number int) (fresh []orac
 	if err != nil {
 		return nil, err
 	}
+	result.Listener, result.Cover = nil, false // a failure is confirmed and shrunk in the game as it ships
 	z.mutex.Lock()
 	defer z.mutex.Unlock()
 	z.count(result)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/damage/entries"
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
 	"github.com/compatcheck/compatcheck/internal/finding"
@@ -68,6 +69,9 @@ func (s *seeds) gather(ctx context.Context) error {
 			return err
 		}
 	}
+	if r.Abilities().Points {
+		s.words = fuzz.WordsOfAny(s.sourceFiles(ctx))
+	}
 	err := s.gatherEntries(ctx)
 	if r.Cases > 0 {
 		return err // what one shard stores must not change what the next one tries
@@ -80,6 +84,25 @@ func (s *seeds) gather(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// sourceFiles names those that a load runs. A game that cannot say is fuzzed without their constants.
+func (s *seeds) sourceFiles(ctx context.Context) (paths []string) {
+	game, counts := s.runner.Game.Target.(target.LineCounter)
+	if !counts {
+		return nil
+	}
+	var saves []formats.Save
+	for _, v := range s.runner.Versions {
+		if seed := s.firstSaveOf(v); seed != nil && seed.Save != nil {
+			saves = append(saves, seed.Save)
+		}
+	}
+	files, _ := game.LinesRun(ctx, saves)
+	for _, f := range files {
+		paths = append(paths, f.Path)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths)))
 }
 
 func (s *seeds) gatherVersion(ctx context.Context, v *project.Version) error {

@@ -52,6 +52,8 @@ func (s Scope) has(c testcase.Case) bool {
 
 func (s strategy) takesText() bool { return s == innerBytes || s == outerBytes || s == entryBytes }
 
+func (s strategy) takesLanes() bool { return s != mutatedSave && s != playedMoves && s != intactCase }
+
 // Seeds returns inputs that change nothing. Go's fuzzer gives each the same time for as
 // long as it runs, so there are few, and those that it cannot vary are only there if asked for.
 func (s *seeds) Seeds(scope Scope, withIntact bool) (inputs []fuzz.Input) {

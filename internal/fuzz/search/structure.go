@@ -19,13 +19,15 @@ import (
 	"github.com/compatcheck/compatcheck/internal/target"
 )
 
-const byStructure = "structure"
+const byStructure, byCoverage = "structure", "coverage"
 
 // A population is the inputs that a search breeds from: its seeds, and one for each outcome that it has seen.
 type population struct {
 	seeds []fuzz.Input
 	// byStrategy holds the seeds again, so that each strategy has the same share.
 	byStrategy [][]fuzz.Input
+	// guides is nil unless the game reports its coverage.
+	guides *guides
 
 	mutex    sync.Mutex
 	kept     []fuzz.Input
@@ -73,7 +75,24 @@ func (p *population) isRepeat(c *fuzzCase) bool {
 	return repeats
 }
 
+// guideBy has the search follow coverage. The inputs of earlier runs go first, to show what they reach today.
+func (p *population) guideBy(earlier []fuzz.Kept) {
+	p.guides = &guides{reached: map[uint64]bool{}}
+	for _, k := range earlier {
+		p.seeds = append(slices.Clip(p.seeds), k.Input)
+	}
+}
+
 func (p *population) breed(rng *rand.Rand) fuzz.Input {
+	if roll := rng.IntN(4); p.guides != nil && roll > 0 {
+		guide, found := p.guides.next(rng)
+		switch how := fullScope.strategyOf(guide); {
+		case found && roll > 1 && how.takesLanes():
+			return guide.Nudged(rng)
+		case found:
+			return guide.Mutated(rng, how.takesText())
+		}
+	}
 	p.mutex.Lock()
 	parents := p.kept
 	p.mutex.Unlock()
@@ -92,7 +111,12 @@ func (p *population) breed(rng *rand.Rand) fuzz.Input {
 // searchByStructure is for any target. A run of fixed size is made of strands that know nothing
 // of each other or of earlier runs, so that it finds the same however it is shared out.
 func (c *campaign) searchByStructure(ctx context.Context, limit time.Duration) error {
-	seeds, shard, tell, jobs := c.fuzzer.Seeds(fullScope, true), c.options.Shard, c.begin(byStructure), c.runner.Jobs
+	name := byStructure
+	// What a process has run before shows in its coverage, so a run that is to repeat goes without.
+	if c.runner.Abilities().Points && c.options.Cases == 0 {
+		name = byCoverage
+	}
+	seeds, shard, tell, jobs := c.fuzzer.Seeds(fullScope, true), c.options.Shard, c.begin(name), c.runner.Jobs
 	var executions, next atomic.Int64
 	step := func(p *population, number int) error {
 		ran, err := c.step(ctx, p, number)
@@ -111,7 +135,10 @@ func (c *campaign) searchByStructure(ctx context.Context, limit time.Duration) e
 		})
 		return err
 	}
-	p, deadline := newPopulation(seeds, c.shelf().Read()), time.Now().Add(limit)
+	p, deadline := newPopulation(seeds, c.shelf(byStructure).Read()), time.Now().Add(limit)
+	if name == byCoverage {
+		p.guideBy(c.shelf(byCoverage).Read())
+	}
 	var failed atomic.Bool
 	_, err := parallel.Do(ctx, jobs, jobs, func(int) error {
 		for goesOn := true; goesOn; goesOn = time.Now().Before(deadline) && !failed.Load() {
@@ -125,7 +152,7 @@ func (c *campaign) searchByStructure(ctx context.Context, limit time.Duration) e
 	return err
 }
 
-func (c *campaign) shelf() fuzz.Shelf { return fuzz.Shelf(filepath.Join(c.shelves(), byStructure)) }
+func (c *campaign) shelf(name string) fuzz.Shelf { return fuzz.Shelf(filepath.Join(c.shelves(), name)) }
 
 // step runs the case with a number. The first are the seeds.
 func (c *campaign) step(ctx context.Context, p *population, number int) (ran bool, err error) {
@@ -141,7 +168,10 @@ func (c *campaign) step(ctx context.Context, p *population, number int) (ran boo
 			continue
 		}
 		var said string
+		var points []uint64
+		made.Cover = p.guides != nil
 		made.Listener = func(request target.Request, answer target.Outcome) {
+			points = append(points, answer.Points...)
 			if said == "" {
 				said = gistOf(request, answer)
 			}
@@ -154,7 +184,10 @@ func (c *campaign) step(ctx context.Context, p *population, number int) (ran boo
 			outcome = append(outcome, made.edits[len(made.edits)-1].Pattern...)
 		}
 		if k := (fuzz.Kept{Input: in, Name: fuzz.Digest(outcome)}); made.strategy != intactCase && p.keep(k) {
-			c.store(k)
+			c.store(byStructure, k)
+		}
+		if made.Cover && made.strategy != intactCase && p.guides.keep(in, points) {
+			c.store(byCoverage, fuzz.Kept{Input: in, Name: fuzz.Digest(in.Marshal())})
 		}
 		return true, nil
 	}
@@ -162,8 +195,8 @@ func (c *campaign) step(ctx context.Context, p *population, number int) (ran boo
 }
 
 // store lets the search go on if the input cannot be written.
-func (c *campaign) store(k fuzz.Kept) {
-	if err := c.shelf().Keep(k); err != nil {
+func (c *campaign) store(shelf string, k fuzz.Kept) {
+	if err := c.shelf(shelf).Keep(k); err != nil {
 		c.fuzzer.mutex.Lock()
 		defer c.fuzzer.mutex.Unlock()
 		c.runner.Notes.LeftUndone("%s: %v", corpusNotKept, shortpath.Error(c.search.Corpus, err))

@@ -35,6 +35,8 @@ type Case struct {
 	Brief bool
 	// Listener, if set, hears each answer of the game.
 	Listener func(target.Request, target.Outcome)
+	// Cover has those answers say which of the game's code ran.
+	Cover bool
 	// Minimal means that the case was shrunk by an earlier run.
 	Minimal bool
 }

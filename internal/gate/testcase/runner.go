@@ -155,9 +155,11 @@ type watcher struct {
 	// harm is the worst that a load did to its file.
 	harm     target.Outcome
 	listener func(target.Request, target.Outcome)
+	covers   bool
 }
 
 func (w *watcher) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
+	request.Cover = w.covers
 	start := time.Now()
 	outcome, err := w.Target.Run(ctx, request)
 	isPlainLoad := request.Save != nil && request.Before == nil && !request.Fresh
@@ -176,7 +178,7 @@ func (w *watcher) Run(ctx context.Context, request target.Request) (target.Outco
 // gameFor returns the game to judge a case on.
 func (r *Runner) gameFor(c Case) (*oracles.Game, *watcher) {
 	game := *r.Game
-	w := &watcher{Target: game.Target, listener: c.Listener, times: r.ForReport && (c.Check == RoundTrip || c.Check == Forward)}
+	w := &watcher{Target: game.Target, listener: c.Listener, covers: c.Cover, times: r.ForReport && (c.Check == RoundTrip || c.Check == Forward)}
 	if c.Brief && !w.times { // a load is timed alone
 		game.Reloader, _ = game.Target.(target.Reloader)
 	}

@@ -132,7 +132,7 @@ var (
 	// identifiers are what scripts and later commands go by.
 	identifiers = strings.Fields("ID Rule Severity Status Fate Outcome Verdict Kind Version Versions AlsoVersions Parent Only Shards Check Key Finding Commit Date")
 	// projectsOwn name the project's files, or are its developers' words or ours.
-	projectsOwn = strings.Fields("Config Baseline Corpus Folder Source Input Replay Fix Waiver Subject Target Name Gives Add Note Why")
+	projectsOwn = strings.Fields("Config Baseline Corpus Folder Source Input Replay Fix Waiver Subject Target Name Code Gives Add Note Why")
 	patterns    = strings.Fields("Path AlsoPaths FoundAt To")
 )
 
