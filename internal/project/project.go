@@ -42,8 +42,8 @@ type Project struct {
 	// WithAllKinds means that every other kind of save is tested in the same run.
 	WithAllKinds bool
 
+	isBuilt bool
 	// isAmending means that the game's types are to replace the frozen schema of their version.
-	isBuilt    bool
 	isAmending bool
 	converter  *converter // nil unless commands convert the game's format
 	builds     builds

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
@@ -68,4 +69,23 @@ func Recount(file, longer []byte, counts []Span, spell func(old []byte) []byte) 
 		}
 	}
 	return nil
+}
+
+// Blank is a text file with nothing in it to read.
+var Blank = format.Flaw{Name: "blank", What: "that holds only white space", Blank: true, Make: func() []byte { return []byte(" \n") }}
+
+// Brackets nests an unknown part of a text far past any limit, but so that the size is not the reason. With adds the part.
+func Brackets(name, opener, closer string, text []byte, maxSize int, with func(part string) []byte) format.Flaw {
+	levels := format.Deepest / 10
+	if maxSize > 0 {
+		levels = max(1, min(levels, (maxSize-len(text))/2-len(format.UnknownKey)))
+	}
+	return format.Flaw{Name: name, What: fmt.Sprintf("nested %d deep", levels+1), Depth: levels + 1, Large: true, Make: func() []byte {
+		return with(strings.Repeat(opener, levels) + strings.Repeat(closer, levels))
+	}}
+}
+
+// PadWithLines is a [format.Damage]'s Pad for a text that may start with empty lines.
+func PadWithLines(text []byte, size int) []byte {
+	return append(bytes.Repeat([]byte("\n"), max(size, 0)), text...)
 }

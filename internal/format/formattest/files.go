@@ -2,6 +2,7 @@ package formattest
 
 import (
 	"encoding/hex"
+	"errors"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -77,4 +78,23 @@ func FlawsAreRefused(t *testing.T, d *format.Definition, file string) {
 			assert.NoError(t, err, f.Name)
 		}
 	}
+}
+
+// Sniffs checks which files are taken for the format.
+func Sniffs(t *testing.T, d *format.Definition, want bool, files ...string) {
+	t.Helper()
+	for _, file := range files {
+		assert.Equal(t, want, d.New(limit.Limits{}).Sniff([]byte(file)), "%q", file)
+	}
+}
+
+// Pads checks that padding adds just so many bytes, and changes no value.
+func Pads(t *testing.T, d *format.Definition, file string) {
+	t.Helper()
+	codec, padded := d.New(limit.Limits{}), d.Damage.Pad([]byte(file), 50)
+	want, errPlain := codec.Decode([]byte(file), nil)
+	got, errPadded := codec.Decode(padded, nil)
+	require.NoError(t, errors.Join(errPlain, errPadded))
+	assert.Len(t, padded, len(file)+50)
+	assert.Equal(t, Spelt(want), Spelt(got))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/flaw"
 	"github.com/compatcheck/compatcheck/internal/format/unstated"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -22,7 +23,7 @@ var Definition = format.Definition{
 	Name: "ini", Title: "INI", Extension: ".ini", Text: true, ByName: true, HasWires: true,
 	New:    func(limits limit.Limits) format.Codec { return codec{limits: limits} },
 	Unify:  unify,
-	Damage: format.Damage{Flaws: flaws, Pad: pad},
+	Damage: format.Damage{Flaws: flaws, Pad: flaw.PadWithLines},
 }
 
 // The wires of a root whose lines are not "key=value".
@@ -136,15 +137,11 @@ func flaws(text []byte, _, _ int) []format.Flaw {
 		return format.Flaw{Name: name, What: "with " + what, Make: func() []byte { return slices.Concat(text, []byte("\n"+line+"\n")) }}
 	}
 	return []format.Flaw{
-		{Name: "blank", What: "that holds only white space", Blank: true, Make: func() []byte { return []byte(" \n") }},
+		flaw.Blank,
 		with("open-section", "a section's name that is not closed", "["+format.UnknownKey),
 		with("no-value", "a key that has no value", format.UnknownKey),
 		with("open-quote", "a quote that is not closed", format.UnknownKey+`="`),
 		with("long-line", "a line of 100,000 characters", format.UnknownKey+"="+strings.Repeat("a", 100_000)),
 		with("self-reference", "a value that names itself", format.UnknownKey+"=%("+format.UnknownKey+")s${"+format.UnknownKey+"}"),
 	}
-}
-
-func pad(text []byte, size int) []byte {
-	return append(bytes.Repeat([]byte("\n"), max(size, 0)), text...)
 }

@@ -27,15 +27,7 @@ var readable = []struct{ file, value string }{
 
 func TestReadsAndWritesBack(t *testing.T) {
 	for _, c := range readable {
-		v, err := small.Decode([]byte(c.file), nil)
-		require.NoError(t, err, c.file)
-		assert.Equal(t, c.value, formattest.Spelt(v), c.file)
-
-		written, err := small.Encode(v, nil)
-		require.NoError(t, err, c.file)
-		again, err := small.Decode(written, nil)
-		require.NoError(t, err, "%s", written)
-		assert.Equal(t, c.value, formattest.Spelt(again), "%s", written)
+		formattest.Reads(t, &Definition, c.file, c.value)
 	}
 }
 
@@ -52,16 +44,14 @@ func TestRefuses(t *testing.T) {
 }
 
 func TestSniff(t *testing.T) {
-	for _, file := range []string{
+	formattest.Sniffs(t, &Definition, true,
 		"[Game]\n\nHighscore=70\n",
 		"score=70",
 		"a.b=x\nc=y z\n",
 		"[s]\na: 1\n",
 		"#Tue Mar 05 10:00:00 CET 2024\na=b\n",
-	} {
-		assert.True(t, small.Sniff([]byte(file)), file)
-	}
-	for _, file := range []string{
+	)
+	formattest.Sniffs(t, &Definition, false,
 		"",
 		"Dear diary,\ntoday I played.\n",
 		`{"a": 1}`,
@@ -73,9 +63,7 @@ func TestSniff(t *testing.T) {
 		"[INFO] started\n",
 		"So we see that x = 1\n",
 		"version=3\n{\"a\":1}\n",
-	} {
-		assert.False(t, small.Sniff([]byte(file)), file)
-	}
+	)
 }
 
 func TestKeepsWhatOtherReadersMind(t *testing.T) {
@@ -91,16 +79,7 @@ func TestKeepsWhatOtherReadersMind(t *testing.T) {
 	}
 }
 
-func TestPaddingChangesNoValue(t *testing.T) {
-	file := []byte("[s]\na=1\n")
-	want, err := small.Decode(file, nil)
-	require.NoError(t, err)
-	padded := Definition.Damage.Pad(file, 50)
-	got, err := small.Decode(padded, nil)
-	require.NoError(t, err)
-	assert.Len(t, padded, len(file)+50)
-	assert.True(t, want.Equal(got))
-}
+func TestPaddingChangesNoValue(t *testing.T) { formattest.Pads(t, &Definition, "[s]\na=1\n") }
 
 func TestTypeSettlesTextAndLists(t *testing.T) {
 	text := &schema.Type{Kind: schema.KindString}

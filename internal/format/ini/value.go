@@ -24,8 +24,6 @@ var (
 	inQuotes = regexp.MustCompile(`^("(?:[^"\\]|\\.)*"|'[^']*')(?:\s*[;#].*)?$`)
 	// "Player #1" and "a;b" have no comment.
 	comment = regexp.MustCompile(`[ \t]+[;#](?:[ \t].*)?$`)
-	// "007" and "12e34" are more likely ids than numbers.
-	decimal = regexp.MustCompile(`^-?(?:0|[1-9]\d*)(?:(?:\.\d+)?[eE][-+]\d+|\.\d+(?:[eE]\d+)?)?$`)
 )
 
 func membersOf(s section, manner format.Wire) []schema.Member {
@@ -69,14 +67,10 @@ func scalarOf(text string) schema.Value {
 	if text == "true" || text == "false" {
 		return schema.Bool(text == "true")
 	}
-	if !decimal.MatchString(text) {
-		return schema.String(text)
+	if number, isNumber := unstated.Number(text); isNumber {
+		return number
 	}
-	number, _ := schema.Number(text)
-	if number.Kind() == schema.FloatValue && !strings.ContainsAny(text, ".eE") {
-		return schema.String(text) // more digits than an integer holds
-	}
-	return number
+	return schema.String(text)
 }
 
 // gathered makes a list of the values of a name that is repeated.

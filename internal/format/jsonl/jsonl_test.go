@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/formattest"
@@ -25,15 +24,7 @@ var readable = []struct{ file, value string }{
 
 func TestReadsAndWritesBack(t *testing.T) {
 	for _, c := range readable {
-		v, err := small.Decode([]byte(c.file), nil)
-		require.NoError(t, err, c.file)
-		assert.Equal(t, c.value, formattest.Spelt(v), c.file)
-
-		written, err := small.Encode(v, nil)
-		require.NoError(t, err, c.file)
-		again, err := small.Decode(written, nil)
-		require.NoError(t, err, "%s", written)
-		assert.Equal(t, c.value, formattest.Spelt(again), "%s", written)
+		formattest.Reads(t, &Definition, c.file, c.value)
 	}
 }
 
@@ -49,14 +40,12 @@ func TestRefuses(t *testing.T) {
 }
 
 func TestSniff(t *testing.T) {
-	for _, file := range []string{
+	formattest.Sniffs(t, &Definition, true,
 		"{\"a\":1}\n{\"b\":2}\n",
 		"[1]\r\n\r\n2",
 		"{\"a\":1}\n{\"b\":",
-	} {
-		assert.True(t, small.Sniff([]byte(file)), file)
-	}
-	for _, file := range []string{
+	)
+	formattest.Sniffs(t, &Definition, false,
 		"",
 		"Dear diary,\ntoday I played.\n",
 		`{"a": 1}`,
@@ -66,20 +55,11 @@ func TestSniff(t *testing.T) {
 		"[1]\nname=x\n",
 		"{\"a\":1}\n// a note\n",
 		"[\n{\"a\":1}\n]",
-	} {
-		assert.False(t, small.Sniff([]byte(file)), file)
-	}
+	)
 }
 
 func TestPaddingChangesNoValue(t *testing.T) {
-	file := []byte("{\"a\":1}\n{\"b\":2}\n")
-	want, err := small.Decode(file, nil)
-	require.NoError(t, err)
-	padded := Definition.Damage.Pad(file, 50)
-	got, err := small.Decode(padded, nil)
-	require.NoError(t, err)
-	assert.Len(t, padded, len(file)+50)
-	assert.True(t, want.Equal(got))
+	formattest.Pads(t, &Definition, "{\"a\":1}\n{\"b\":2}\n")
 }
 
 var texts = []string{"", "a", "end", "two words", "\"q\" \\ '", "line\r\nbreak\t", "\x00\x7f1", "é😀", "a.b", "# x", " pad "}

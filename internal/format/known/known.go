@@ -7,6 +7,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
 )
@@ -43,14 +44,21 @@ var kinds = []kind{
 	{`\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF(?s:....)WEBP`, "a picture", "if the save is hidden in it, " + withConvert},
 }
 
+var starts = sync.OnceValue(func() (all []*regexp.Regexp) {
+	for _, k := range kinds {
+		all = append(all, regexp.MustCompile(`^(?:`+k.start+`)`))
+	}
+	return all
+})
+
 // What returns a phrase such as "it is an SQLite database; give ...", or "" for a file that nothing explains.
 func What(data []byte) string {
 	head := make([]rune, min(len(data), 300))
 	for i := range head {
 		head[i] = rune(data[i])
 	}
-	for _, k := range kinds {
-		if regexp.MustCompile(`^(?:` + k.start + `)`).MatchString(string(head)) {
+	for i, k := range kinds {
+		if starts()[i].MatchString(string(head)) {
 			return "it is " + k.is + "; " + k.next
 		}
 	}

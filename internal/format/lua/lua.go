@@ -7,13 +7,12 @@ package lua
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/cursor"
+	"github.com/compatcheck/compatcheck/internal/format/flaw"
 	"github.com/compatcheck/compatcheck/internal/format/json/unity"
 	"github.com/compatcheck/compatcheck/internal/format/unstated"
 	"github.com/compatcheck/compatcheck/schema"
@@ -91,19 +90,12 @@ func flaws(text []byte, maxSize, _ int) []format.Flaw {
 	with := func(name, what, value string) format.Flaw {
 		return format.Flaw{Name: name, What: "with " + what, Make: adding(value)}
 	}
-	levels := format.Deepest / 10
-	if maxSize > 0 {
-		levels = max(1, min(levels, (maxSize-len(text))/2-len(format.UnknownKey))) // so that the size is not the reason
-	}
 	return []format.Flaw{
-		{Name: "blank", What: "that holds only white space", Blank: true, Make: func() []byte { return []byte(" \n") }},
+		flaw.Blank,
 		with("bad-escape", "an escape above 255", `"\999"`),
 		with("nan-key", "NaN as a key", "{[0/0]=1}"),
 		with("open-comment", "a comment that does not end", "--[====["),
-		{
-			Name: "deep-tables", What: fmt.Sprintf("nested %d deep", levels+1), Depth: levels + 1, Large: true,
-			Make: adding(strings.Repeat("{", levels) + strings.Repeat("}", levels)),
-		},
+		flaw.Brackets("deep-tables", "{", "}", text, maxSize, func(part string) []byte { return adding(part)() }),
 	}
 }
 

@@ -33,15 +33,7 @@ var readable = []struct{ file, value string }{
 
 func TestReadsAndWritesBack(t *testing.T) {
 	for _, c := range readable {
-		v, err := small.Decode([]byte(c.file), nil)
-		require.NoError(t, err, c.file)
-		assert.Equal(t, c.value, formattest.Spelt(v), c.file)
-
-		written, err := small.Encode(v, nil)
-		require.NoError(t, err, c.file)
-		again, err := small.Decode(written, nil)
-		require.NoError(t, err, "%s", written)
-		assert.Equal(t, c.value, formattest.Spelt(again), "%s", written)
+		formattest.Reads(t, &Definition, c.file, c.value)
 	}
 }
 
@@ -68,7 +60,7 @@ func TestRefuses(t *testing.T) {
 }
 
 func TestSniff(t *testing.T) {
-	for _, file := range []string{
+	formattest.Sniffs(t, &Definition, true,
 		"return {}",
 		`return {a=1,b="cut`,
 		"{a=1}",
@@ -76,10 +68,8 @@ func TestSniff(t *testing.T) {
 		"DB = {\n a = 1,\n}",
 		"-- saved\nvolume = 1",
 		"do local _={};return _;end",
-	} {
-		assert.True(t, small.Sniff([]byte(file)), file)
-	}
-	for _, file := range []string{
+	)
+	formattest.Sniffs(t, &Definition, false,
 		"",
 		"Dear diary,\ntoday I played.\n",
 		`{"a": 1}`,
@@ -90,21 +80,10 @@ func TestSniff(t *testing.T) {
 		"return to the castle",
 		"-- a note\n",
 		"local M = {}\nfunction M.f() end\nreturn M",
-	} {
-		assert.False(t, small.Sniff([]byte(file)), file)
-	}
+	)
 }
 
-func TestPaddingChangesNoValue(t *testing.T) {
-	file := []byte("return {a=1}")
-	want, err := small.Decode(file, nil)
-	require.NoError(t, err)
-	padded := Definition.Damage.Pad(file, 50)
-	got, err := small.Decode(padded, nil)
-	require.NoError(t, err)
-	assert.Len(t, padded, len(file)+50)
-	assert.True(t, want.Equal(got))
-}
+func TestPaddingChangesNoValue(t *testing.T) { formattest.Pads(t, &Definition, "return {a=1}") }
 
 func TestDeepFlawIsPastTheLimit(t *testing.T) {
 	flaws := Definition.Damage.Flaws([]byte("return {a=1}"), 1000, 0)

@@ -7,12 +7,12 @@ package toml
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/flaw"
 	"github.com/compatcheck/compatcheck/internal/format/unstated"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -21,7 +21,7 @@ import (
 var Definition = format.Definition{
 	Name: "toml", Title: "TOML", Extension: ".toml", Text: true, ByName: true, HasWires: true,
 	New:    func(limits limit.Limits) format.Codec { return codec{limits} },
-	Damage: format.Damage{Flaws: flaws, Pad: pad},
+	Damage: format.Damage{Flaws: flaws, Pad: flaw.PadWithLines},
 }
 
 var (
@@ -80,22 +80,11 @@ func flaws(text []byte, maxSize, _ int) []format.Flaw {
 	adding := func(rest string) func() []byte {
 		return func() []byte { return slices.Concat([]byte(format.UnknownKey+rest+"\n"), text) }
 	}
-	levels := format.Deepest / 10
-	if maxSize > 0 {
-		levels = max(1, min(levels, (maxSize-len(text))/2-len(format.UnknownKey))) // so that the size is not the reason
-	}
 	return []format.Flaw{
-		{Name: "blank", What: "that holds only white space", Blank: true, Make: func() []byte { return []byte(" \n") }},
+		flaw.Blank,
 		{Name: "repeated-key", What: "with a key that is defined twice", Make: adding(" = 1\n" + format.UnknownKey + " = 2")},
 		{Name: "bad-date", What: "with the 30th of February", Make: adding(" = 2001-02-30")},
 		{Name: "long-number", What: "with a number of 5,000 digits", Make: adding(" = " + strings.Repeat("9", 5000))},
-		{
-			Name: "deep-lists", What: fmt.Sprintf("nested %d deep", levels+1), Depth: levels + 1, Large: true,
-			Make: adding(" = " + strings.Repeat("[", levels) + strings.Repeat("]", levels)),
-		},
+		flaw.Brackets("deep-lists", "[", "]", text, maxSize, func(part string) []byte { return adding(" = " + part)() }),
 	}
-}
-
-func pad(text []byte, size int) []byte {
-	return append(bytes.Repeat([]byte("\n"), max(size, 0)), text...)
 }

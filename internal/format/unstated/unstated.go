@@ -2,8 +2,11 @@
 package unstated
 
 import (
+	"math"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
@@ -73,4 +76,18 @@ func ByPlace(saves []schema.Value, settle func(values []schema.Value) bool) []sc
 		}
 	}
 	return values
+}
+
+// An exponent needs its sign or a point before it, as 12e45 is more likely an id, and so is 007.
+var decimal = regexp.MustCompile(`^-?(?:0|[1-9]\d*)(?:\.\d+(?:[eE][+-]?\d+)?|[eE][+-]\d+)?$`)
+
+// Number reads text that has no quotes as a number, unless it could be an id or is too large for its kind.
+func Number(text string) (_ schema.Value, isNumber bool) {
+	if !decimal.MatchString(text) {
+		return schema.Value{}, false
+	}
+	number, _ := schema.Number(text)
+	f, _ := number.Float()
+	isTooLong := number.Kind() == schema.FloatValue && !strings.ContainsAny(text, ".eE")
+	return number, !isTooLong && !math.IsInf(f, 0)
 }

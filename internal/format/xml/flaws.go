@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/flaw"
 )
 
 const opening, closing = "<" + format.UnknownKey + ">", "</" + format.UnknownKey + ">"
@@ -25,7 +26,7 @@ func flaws(text []byte, maxSize, maxDepth int) []format.Flaw {
 		levels = max(2, min(levels, (maxSize-len(text))/len(nested(1)))) // so that the size is not the reason
 	}
 	all := []format.Flaw{
-		{Name: "blank", What: "that holds only white space", Blank: true, Make: func() []byte { return []byte(" \n") }},
+		flaw.Blank,
 		{Name: "second-root", What: "with a second root element", Make: func() []byte { return slices.Concat(text, []byte(opening+closing)) }},
 		{Name: "entity-expansion", What: "with an entity that expands to a gigabyte", Make: func() []byte { return withExpansion(text) }},
 		with("wrong-end-tag", "tags that do not match", opening+"<a></b>"+closing),

@@ -2,23 +2,18 @@ package xml
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/unstated"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 // capitalised is a bool as .NET's ToString writes it.
 var capitalised = format.NewWire("capitalised")
 
-var (
-	// An exponent needs its sign or a point before it, as 12e45 is more likely part of an id.
-	numberPattern = regexp.MustCompile(`^-?(?:0|[1-9]\d*)(?:\.\d+(?:[eE][+-]?\d+)?|[eE][+-]\d+)?$`)
-
-	nonFinite = []string{"NaN", "INF", "-INF"}
-)
+var nonFinite = []string{"NaN", "INF", "-INF"}
 
 // scalar reads text as a bool or a number if that is written back the same.
 func scalar(text string) schema.Value {
@@ -28,15 +23,10 @@ func scalar(text string) schema.Value {
 	case "True", "False":
 		return capitalised.On(schema.Bool(text == "True"))
 	}
-	if !numberPattern.MatchString(text) {
-		return schema.String(text)
+	if number, isNumber := unstated.Number(text); isNumber {
+		return number
 	}
-	number, _ := schema.Number(text)
-	f, _ := number.Float()
-	if isTooLong := number.Kind() == schema.FloatValue && !strings.ContainsAny(text, ".eE"); isTooLong || math.IsInf(f, 0) {
-		return schema.String(text)
-	}
-	return number
+	return schema.String(text)
 }
 
 // spelling is the reverse of [scalar].

@@ -6,12 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/format/unstated"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
 var (
-	// A number is one only if it could not be an id, such as 007 or 12e34.
-	decimal     = regexp.MustCompile(`^-?(?:0|[1-9]\d*)(?:(?:\.\d+)?[eE][-+]\d+|\.\d+(?:[eE]\d+)?)?$`)
 	hexadecimal = regexp.MustCompile(`^0x[[:xdigit:]]{1,16}$`)
 	// doubtful is text that a reader of YAML 1.1 or 1.2 may take for a boolean, null, number, date or Ruby symbol.
 	doubtful = regexp.MustCompile(`^(?i:|y|n|yes|no|on|off|true|false|null|~|<<|=|[-+]?\.(?:inf|nan)|` +
@@ -36,11 +35,8 @@ func resolve(text string) schema.Value {
 	case ".nan", ".NaN", ".NAN":
 		return schema.Float(math.NaN())
 	}
-	if decimal.MatchString(text) {
-		number, _ := schema.Number(text)
-		if number.Kind() == schema.IntValue || strings.ContainsAny(text, ".eE") {
-			return number
-		}
+	if number, isNumber := unstated.Number(text); isNumber {
+		return number
 	}
 	if hexadecimal.MatchString(text) {
 		n, _ := strconv.ParseUint(text, 0, 64) // the pattern has checked it

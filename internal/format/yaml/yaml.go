@@ -17,6 +17,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/flaw"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -24,7 +25,7 @@ import (
 var Definition = format.Definition{
 	Name: "yaml", Title: "YAML", Extension: ".yaml", Text: true, ByName: true, HasWires: true,
 	New:    func(limits limit.Limits) format.Codec { return codec{limits} },
-	Damage: format.Damage{Flaws: flaws, Pad: pad},
+	Damage: format.Damage{Flaws: flaws, Pad: flaw.PadWithLines},
 }
 
 var (
@@ -95,10 +96,13 @@ func (c codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 
 // conform reads 12 as text where the type says so, since some writers leave out the quotes there.
 func conform(v schema.Value, t *schema.Type) schema.Value {
-	if t.Kind == schema.KindString && !v.IsContainer() && v.Kind() != schema.StringValue {
-		return plain.On(schema.String(v.String()))
+	switch {
+	case t.Kind != schema.KindString || v.IsContainer() || v.Kind() == schema.StringValue:
+		return v
+	case v.Kind() == schema.NullValue && v.Style()&wasEmpty != 0:
+		return schema.String("") // as Unity writes empty text
 	}
-	return v
+	return plain.On(schema.String(v.String()))
 }
 
 func (codec) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
@@ -144,19 +148,12 @@ func flaws(text []byte, maxSize, _ int) []format.Flaw {
 			return append(whole, start+value+"\n"...)
 		}
 	}
-	levels := format.Deepest / 10
-	if maxSize > 0 {
-		levels = max(1, min(levels, (maxSize-len(text))/2-len(format.UnknownKey))) // so that the size is not the reason
-	}
 	return []format.Flaw{
-		{Name: "blank", What: "that holds only white space", Blank: true, Make: func() []byte { return []byte(" \n") }},
+		flaw.Blank,
 		{Name: "unknown-alias", What: "with an alias that has no anchor", Make: adding("*nowhere")},
 		{Name: "alias-cycle", What: "with a list that holds itself", Make: adding("&self [*self]")},
 		{Name: "alias-expansion", What: "with aliases that stand for a billion values", Make: adding(laughs(9))},
-		{
-			Name: "deep-lists", What: fmt.Sprintf("nested %d deep", levels+1), Depth: levels + 1, Large: true,
-			Make: adding(strings.Repeat("[", levels) + strings.Repeat("]", levels)),
-		},
+		flaw.Brackets("deep-lists", "[", "]", text, maxSize, func(part string) []byte { return adding(part)() }),
 	}
 }
 
@@ -167,8 +164,4 @@ func laughs(levels int) string {
 		text += fmt.Sprintf(", &l%d [%s]", i+1, strings.Repeat(fmt.Sprintf("*l%d, ", i), 10))
 	}
 	return text + "]"
-}
-
-func pad(text []byte, size int) []byte {
-	return append(bytes.Repeat([]byte("\n"), max(size, 0)), text...)
 }

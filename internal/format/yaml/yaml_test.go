@@ -30,15 +30,7 @@ var readable = []struct{ file, value string }{
 
 func TestReadsAndWritesBack(t *testing.T) {
 	for _, c := range readable {
-		v, err := small.Decode([]byte(c.file), nil)
-		require.NoError(t, err, c.file)
-		assert.Equal(t, c.value, formattest.Spelt(v), c.file)
-
-		written, err := small.Encode(v, nil)
-		require.NoError(t, err, c.file)
-		again, err := small.Decode(written, nil)
-		require.NoError(t, err, "%s", written)
-		assert.Equal(t, c.value, formattest.Spelt(again), "%s", written)
+		formattest.Reads(t, &Definition, c.file, c.value)
 	}
 }
 
@@ -56,7 +48,7 @@ func TestRefuses(t *testing.T) {
 }
 
 func TestSniff(t *testing.T) {
-	for _, file := range []string{
+	formattest.Sniffs(t, &Definition, true,
 		"gold: 1\n",
 		"name: Bob\nlevel: 3\n",
 		"- id: 1\n- id: 2\n",
@@ -64,10 +56,8 @@ func TestSniff(t *testing.T) {
 		"--- !ruby/object:Hero\nname: Bob\n",
 		"%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!1 &12\nGameObject:\n  m_Name:\n  at: {x: 0, y: 1.5}\n--- !u!4 &-3 stripped\nTransform:\n  parts:\n  - {fileID: 12}\n",
 		"a: 1\nb: 2\nc: 3\nd: 4\ne: 5\nf: 6\ng: \"cut",
-	} {
-		assert.True(t, small.Sniff([]byte(file)), file)
-	}
-	for _, file := range []string{
+	)
+	formattest.Sniffs(t, &Definition, false,
 		"",
 		"Dear diary,\ntoday I played.\n",
 		`{"a": 1}`,
@@ -78,9 +68,7 @@ func TestSniff(t *testing.T) {
 		"From: Ann\nTo: Bob\nSubject: hello\n",
 		"---\ntitle: A\nweight: 1\n---\nSome text\n",
 		"INFO: started the game server\nINFO: 3\nWARN: the disk is nearly full\n",
-	} {
-		assert.False(t, small.Sniff([]byte(file)), file)
-	}
+	)
 }
 
 func TestKeepsWhatOtherReadersMind(t *testing.T) {
@@ -96,16 +84,7 @@ func TestKeepsWhatOtherReadersMind(t *testing.T) {
 	}
 }
 
-func TestPaddingChangesNoValue(t *testing.T) {
-	file := []byte("a: 1\n")
-	want, err := small.Decode(file, nil)
-	require.NoError(t, err)
-	padded := Definition.Damage.Pad(file, 50)
-	got, err := small.Decode(padded, nil)
-	require.NoError(t, err)
-	assert.Len(t, padded, len(file)+50)
-	assert.True(t, want.Equal(got))
-}
+func TestPaddingChangesNoValue(t *testing.T) { formattest.Pads(t, &Definition, "a: 1\n") }
 
 func TestDeepFlawIsPastTheLimit(t *testing.T) {
 	flaws := Definition.Damage.Flaws([]byte("a: 1\n"), 1000, 0)

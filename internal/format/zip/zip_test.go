@@ -39,3 +39,9 @@ func TestTheLimitIsForAllFilesTogether(t *testing.T) {
 	_, err = zip.Definition.New(limit.Limits{}).Decode(data[:len(data)-9], nil)
 	assert.ErrorContains(t, err, "cut off")
 }
+
+func FuzzDecode(f *testing.F) {
+	seed, err := zip.Definition.New(limit.Limits{}).Encode(schema.Object().With("a/b.json", schema.String("{}")), nil)
+	require.NoError(f, err)
+	formattest.Fuzz(f, &zip.Definition, string(seed))
+}

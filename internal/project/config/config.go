@@ -54,8 +54,9 @@ type Config struct {
 	Baseline   string // absolute; "" if not given
 
 	kinds []*Config
-	// emptyTarget is the error for a target key with nothing under it.
+	// isBeginning means that it need not list versions yet.
 	isBeginning bool
+	// emptyTarget is the error for a target key with nothing under it.
 	emptyTarget error
 }
 
