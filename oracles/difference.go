@@ -9,6 +9,7 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/format"
+	"github.com/compatcheck/compatcheck/internal/format/inner"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -30,9 +31,8 @@ func (g *Game) differences(expected, actual schema.Value) (declared, undeclared 
 		expected, actual = traits.Engine.Align(g.root(), expected, actual)
 	}
 	differences := compare(expected, actual)
-	graph := traits.Graph
-	if len(differences) > 0 && g.root() != nil && (graph.HasMetadata(expected) || graph.HasMetadata(actual)) {
-		actual = graph.Align(expected, actual, g.root())
+	if len(differences) > 0 && g.root() != nil {
+		actual = inner.Aligned(traits, expected, actual, g.root())
 		differences = compare(expected, actual)
 	}
 	if len(differences) == 0 {

@@ -9,8 +9,7 @@ import (
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/strays"
-	"github.com/compatcheck/compatcheck/internal/format"
-	"github.com/compatcheck/compatcheck/internal/format/registry"
+	"github.com/compatcheck/compatcheck/internal/format/inner"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/trace"
 	"github.com/compatcheck/compatcheck/schema"
@@ -93,7 +92,11 @@ func (t Traceable) MayChange(save schema.Value, pointer string) bool {
 		path[i] = schema.Unescape(segment)
 	}
 	s, _ := t.game.Describe(t.version)
-	isReserved := innermostFormat(traits, s, path).Graph.IsReserved
+	var files []*schema.Field
+	if s != nil {
+		files = s.Root.Fields
+	}
+	isReserved := inner.FormatAt(traits, files, path).Graph.IsReserved
 	if slices.ContainsFunc(path, isReserved) && !slices.ContainsFunc(path[:len(path)-1], isReserved) {
 		return false
 	}
@@ -105,19 +108,6 @@ func (t Traceable) MayChange(save schema.Value, pointer string) bool {
 	}
 	part := save.At(pointer)
 	return part.Exists() && traits.Engine.Varies(path, part)
-}
-
-// innermostFormat returns that of the file which a path ends in: the save itself, one of its folder, or one inside a value.
-func innermostFormat(d *format.Definition, s *schema.Schema, path []string) *format.Definition {
-	if s != nil && len(path) > 0 && s.Root.Field(path[0]) != nil && s.Root.Field(path[0]).Format != "" {
-		d = registry.Named(s.Root.Field(path[0]).Format)
-	}
-	for _, key := range path {
-		if name, isMarked := strings.CutPrefix(key, "$"); isMarked && registry.Named(name) != registry.Opaque {
-			d = registry.Named(name)
-		}
-	}
-	return d
 }
 
 // Load gives the game a save.
@@ -143,8 +133,8 @@ func (t Traceable) loadOf(outcome target.Outcome, like schema.Value) trace.Load 
 	if g.root() != nil && traits.Engine.Align != nil {
 		_, loaded.Value = traits.Engine.Align(g.root(), like, loaded.Value)
 	}
-	if g.root() != nil && (traits.Graph.HasMetadata(like) || traits.Graph.HasMetadata(loaded.Value)) {
-		loaded.Value = traits.Graph.Align(like, loaded.Value, g.root())
+	if g.root() != nil {
+		loaded.Value = inner.Aligned(traits, like, loaded.Value, g.root())
 	}
 	return loaded
 }

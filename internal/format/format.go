@@ -54,6 +54,9 @@ type Definition struct {
 	// HoldsAnyValue means that Encode takes every valid value. Otherwise each generated value is encoded once, to see that it fits.
 	HoldsAnyValue bool
 
+	// Named finds any format by its whole name, for a file inside a save of this one. The registry sets it.
+	Named func(name string) *Definition
+
 	// StartsClearly means that little else starts as such a file does, so that one is looked for after a prefix and inside a text.
 	StartsClearly bool
 	// KeysAreNames means that an object's keys are a programmer's names, so inference takes it for a map only if it has very many.

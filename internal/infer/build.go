@@ -191,7 +191,7 @@ func (b *builder) fillStruct(t *schema.Type, p *place, source int) {
 		field := t.Fields[i]
 		field.Type = b.typeAt(schema.Join(b.at, m.name), m.place)
 		field.Note = enumNotes(field.Type)
-		if m.name == b.format.Graph.VersionKey && len(field.Type.Seen) == 1 {
+		if m.name == b.formatAt(p).Graph.VersionKey && len(field.Type.Seen) == 1 {
 			field.Type.Const, field.Type.Seen = field.Type.Seen[0], nil // the label of the class, which a load brings up to date
 		}
 		if m.place.resolved().isSaveTime {

@@ -9,10 +9,12 @@ package infer
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/internal/format/engine"
 	"github.com/compatcheck/compatcheck/internal/format/filefield"
+	"github.com/compatcheck/compatcheck/internal/format/inner"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -65,6 +67,7 @@ func Series(d *format.Definition, versions []Version, stamp string) Result {
 }
 
 func (s *series) infer(versions []Version) Result {
+	s.files = filesOf(versions)
 	s.versions, s.progress = s.respelt(s.unified(versions)), map[[2]int]bool{}
 	root := &place{name: "Save"}
 	for i, version := range s.versions {
@@ -102,21 +105,37 @@ type series struct {
 	versions []Version
 	stamp    string
 	format   *format.Definition
+	files    []*schema.Field
 	// guesses stand in for a game, as diff has none.
 	guesses  bool
 	progress map[[2]int]bool // answers of progressDiffers
 }
 
 func (s *series) unified(versions []Version) []Version {
-	if s.format.Unify == nil {
-		return versions
-	}
 	versions = slices.Clone(versions)
-	saves := s.format.Unify(slices.Concat(mapped(versions, func(v Version) []schema.Value { return v.Saves })...))
+	saves := inner.Unified(s.format, s.files, slices.Concat(mapped(versions, func(v Version) []schema.Value { return v.Saves })...))
 	for i, version := range versions {
 		versions[i].Saves, saves = saves[:len(version.Saves)], saves[len(version.Saves):]
 	}
 	return versions
+}
+
+// filesOf returns a field for each file that any version's folder has, or nil.
+func filesOf(versions []Version) (files []*schema.Field) {
+	for _, version := range slices.Backward(versions) {
+		for _, file := range version.Files {
+			if !slices.ContainsFunc(files, func(f *schema.Field) bool { return f.Name == file.Name }) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// formatAt returns that of the file which a place is in.
+func (s *series) formatAt(p *place) *format.Definition {
+	path := strings.Split(p.path, "/")[1:]
+	return inner.FormatAt(s.format, s.files, mapped(path, schema.Unescape))
 }
 
 // respelt gives each class the name that the newest saves have for it, which today's loader is sure to know.

@@ -174,13 +174,13 @@ func (s *series) formOf(p *place, objects observations) (form, string) {
 	if fixed := s.folderForm(p); fixed != unknownForm {
 		return fixed, ""
 	}
-	if isRecord := s.format.Dialects.IsRecord; isRecord != nil && objects.every(isRecord) {
+	if isRecord := s.formatAt(p).Dialects.IsRecord; isRecord != nil && objects.every(isRecord) {
 		return structForm, ""
 	}
 	if tag := findTag(p, objects); tag != "" {
 		return unionForm, tag
 	}
-	if s.format.KeysAreNames && len(objects.byMember().names) <= mostFields {
+	if s.formatAt(p).KeysAreNames && len(objects.byMember().names) <= mostFields {
 		return structForm, ""
 	}
 	if leadsToStamp := strings.HasPrefix(s.stamp, p.path+"/"); !leadsToStamp && looksLikeMap(p, objects) {

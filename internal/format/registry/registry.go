@@ -81,8 +81,15 @@ var (
 	Dump = withDefaults(&format.Definition{Name: "dump", Extension: ".sav", ByName: true})[0]
 )
 
+func init() {
+	for _, d := range append(slices.Clip(Formats), Custom, Dump) {
+		d.Named = Named
+	}
+}
+
 // Add lists a format before another. It is for package all.
 func Add(d *format.Definition, before string) {
+	d.Named = Named
 	Formats = slices.Insert(Formats, slices.Index(Formats, Format(before)), withDefaults(d)...)
 }
 
