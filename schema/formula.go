@@ -227,12 +227,21 @@ func (arithmeticPatcher) Visit(node *ast.Node) {
 	}
 }
 
-var errOverflow = errors.New("the result does not fit 64 bits")
+// longestText stops a formula that doubles a text in a loop. The language bounds only its own lists.
+const longestText = 16 << 20
+
+var (
+	errOverflow = errors.New("the result does not fit 64 bits")
+	errLongText = errors.New("it makes a text of more than 16 MB")
+)
 
 func exactArithmetic(arguments ...any) (any, error) {
 	operator, left, right := arguments[0], arguments[1], arguments[2]
 	a, aIsText := left.(string)
 	if b, bIsText := right.(string); aIsText && bIsText && operator == "+" {
+		if len(a)+len(b) > longestText {
+			return nil, errLongText
+		}
 		return a + b, nil
 	}
 	x, _ := fromNative(left)

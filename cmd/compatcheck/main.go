@@ -213,6 +213,7 @@ func addLimitFlags(root *cobra.Command, given *limit.Limits) {
 	}
 	add("max-size", "read no save larger than this `size` (default 512MB)", &given.File, limit.ParseSize)
 	add("max-inflated", "read no save that inflates past this `size` (default 512MB)", &given.Inflated, limit.ParseSize)
+	add("max-values", "read no save that holds more than this many `values` (default 16000000)", &given.Values, limit.ParseValues)
 	add("max-nesting", "read no save nested more than this many `levels` (default 10000)", &given.Nesting, limit.ParseNesting)
 }
 

@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"encoding/binary"
+	"hash/fnv"
 	"slices"
 	"strings"
 
@@ -9,13 +11,15 @@ import (
 
 var idNames = vocabularyOf("id uid uuid guid")
 
-// An identity is one id in one save.
-type identity struct {
-	save int
-	id   string
-}
+// An identity is the hash of one id in one save, as there may be millions.
+type identity uint64
 
-func identityOf(s observation) identity { return identity{s.save, s.value.String()} }
+func identityOf(s observation) identity {
+	var room [64]byte
+	hash := fnv.New64a()
+	_, _ = hash.Write(s.value.AppendJSON(binary.LittleEndian.AppendUint32(room[:0], uint32(s.save))))
+	return identity(hash.Sum64())
+}
 
 // linkIdentities finds the fields that identify a struct, and the places that refer to them.
 func linkIdentities(root *place) {
@@ -35,8 +39,8 @@ func linkIdentities(root *place) {
 			continue
 		}
 		matches := slices.DeleteFunc(slices.Clone(targets), func(target *place) bool {
-			dangles := slices.ContainsFunc(values, func(s observation) bool { return !ids[target][identityOf(s)] })
-			return dangles || !isEvidentRef(p, target, values)
+			dangles := func(s observation) bool { return classOf(s.value) != 0 && !ids[target][identityOf(s)] }
+			return slices.ContainsFunc(values, dangles) || !isEvidentRef(p, target, values) || anyOf(p.whole(), dangles)
 		})
 		// A reference that cannot be left out needs a target that cannot either.
 		if len(matches) == 1 && (p.inCollection || p.seen.some(holdsNothing) || isInEverySave(matches[0])) {
@@ -67,14 +71,14 @@ func findID(p *place) (*member, map[identity]bool) {
 		if !idNames.has(plain(m.name)) || !isRequiredID(m, p) {
 			continue
 		}
-		values := m.place.resolved().seen
-		known, perSave, most := map[identity]bool{}, map[int]int{}, 0
-		for _, s := range values {
+		known, perSave, most, count := map[identity]bool{}, map[int]int{}, 0, 0
+		for s := range m.place.resolved().whole() {
+			count++
 			known[identityOf(s)] = true
 			perSave[s.save]++
 			most = max(most, perSave[s.save])
 		}
-		if len(known) == len(values) && (most >= fewest || m.name == "$id") {
+		if len(known) == count && (most >= fewest || m.name == "$id") {
 			return m, known
 		}
 	}
@@ -118,12 +122,16 @@ func isUnguessable(v schema.Value) bool {
 // keyLists finds the lists that stand for a dictionary, whose order means nothing.
 func keyLists(root *place) {
 	for _, p := range root.reachable() {
-		item, lists := p.item.resolved(), p.seen.only(list)
+		item := p.item.resolved()
 		if item == nil || item.shapeless || item.seen.class() != object || item.seen.some(holdsNothing) {
 			continue
 		}
 		key := candidateKey(p, item)
-		if len(key) == 0 || !lists.every(func(v schema.Value) bool { return keysAreUnique(v, key) }) {
+		if len(key) == 0 {
+			continue
+		}
+		lists := observations(slices.Collect(p.whole())).only(list)
+		if !lists.every(func(v schema.Value) bool { return keysAreUnique(v, key) }) {
 			continue
 		}
 		p.itemKey = key

@@ -143,6 +143,9 @@ func merge(into, from *place) {
 	clash := !sameKind(into, from)
 	from.mergedInto, into.shared = into, true
 	into.inCollection = into.inCollection && from.inCollection
+	if into.all != nil || from.all != nil {
+		into.all = joined(into.whole(), from.whole())
+	}
 	into.seen = append(into.seen, from.seen...)
 	if into.form == unknownForm {
 		into.form, into.tag, into.numbered = from.form, from.tag, from.numbered

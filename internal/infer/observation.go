@@ -57,13 +57,11 @@ func holdsNothing(v schema.Value) bool { return classOf(v) == 0 || isEmptyContai
 type observations []observation
 
 func (all observations) where(keep func(observation) bool) observations {
-	var kept observations
-	for _, s := range all {
-		if keep(s) {
-			kept = append(kept, s)
-		}
+	isDropped := func(s observation) bool { return !keep(s) }
+	if !slices.ContainsFunc(all, isDropped) {
+		return slices.Clip(all)
 	}
-	return kept
+	return slices.DeleteFunc(slices.Clone(all), isDropped)
 }
 
 func (all observations) values() []schema.Value {
@@ -107,18 +105,13 @@ func (all observations) classByVersion() map[int]class {
 // versions returns the versions that have a value other than null, in order.
 func (all observations) versions() []int { return slices.Sorted(maps.Keys(all.classByVersion())) }
 
-// contents returns the items of the lists and the members' values of the objects.
+// contents returns the items of the lists and the members' values of the objects, or a sample of them.
 func (all observations) contents() observations {
-	var parts observations
+	count := 0
 	for _, s := range all {
-		for _, item := range s.value.Items() {
-			parts = append(parts, s.of(item))
-		}
-		for _, m := range s.value.Members() {
-			parts = append(parts, s.of(m.Value))
-		}
+		count += s.value.Len()
 	}
-	return parts
+	return sampled(partsOf(slices.Values(all), list|object), count)
 }
 
 // keys returns the keys of the objects, as text values.

@@ -24,7 +24,10 @@ type place struct {
 	path   string
 	parent *place
 	role   role
+	depth  int
 	seen   observations
+	// all is set if seen is only a sample.
+	all stream
 
 	inCollection bool // a list or map lies above it, wherever it is used
 
@@ -129,7 +132,20 @@ func (p *place) child(name string, r role, seen observations) *place {
 	case armRole:
 		path = armPath(p.path, p.tag, name)
 	}
-	return &place{name: name, path: path, parent: p, role: r, seen: seen, inCollection: p.inCollection || r == contentRole}
+	return &place{name: name, path: path, parent: p, role: r, depth: p.depth + 1, seen: seen, inCollection: p.inCollection || r == contentRole}
+}
+
+// content returns the place of what the lists here hold, or the maps.
+func (p *place) content(c class) *place {
+	containers, count := p.seen.only(c), 0
+	for _, s := range containers {
+		count += s.value.Len()
+	}
+	inner := p.child(p.name, contentRole, sampled(partsOf(slices.Values(containers), c), count))
+	if p.all != nil || len(inner.seen) < count {
+		inner.all = partsOf(p.whole(), c)
+	}
+	return inner
 }
 
 // armPath spells an item of a collection by its arm, as findings do.
@@ -142,13 +158,14 @@ func armPath(union, tag, arm string) string {
 
 // survey judges a place, and then every place below it.
 func (s *series) survey(p *place) *place {
+	const deepest = 200 // places are compared with those above them, in time that grows with the square of this
 	p.seen = s.inOneShape(p.seen)
-	p.shapeless = fitsNoType(p.seen) || s.areMapsWithIDs(p.seen)
+	p.shapeless = p.depth > deepest || fitsNoType(p.seen) || s.areMapsWithIDs(p.seen)
 	if p.shapeless {
 		return p
 	}
-	if lists := p.seen.only(list); len(lists) > 0 {
-		p.item = s.survey(p.child(p.name, contentRole, lists.contents()))
+	if p.seen.class()&list != 0 {
+		p.item = s.survey(p.content(list))
 	}
 	objects := p.seen.only(object)
 	if p.role != armRole && objects.every(isEmptyContainer) {
@@ -157,7 +174,7 @@ func (s *series) survey(p *place) *place {
 	p.form, p.tag = s.formOf(p, objects)
 	switch p.form {
 	case mapForm:
-		p.entry = s.survey(p.child(p.name, contentRole, objects.contents()))
+		p.entry = s.survey(p.content(object))
 	case unionForm:
 		p.numbered = p.tag != linkKey && areNumbered(objects.byMember().byName[p.tag])
 		s.surveyMembers(p, armsOf(objects, p.tag), armRole)
@@ -208,6 +225,9 @@ func (s *series) surveyMembers(p *place, g groups, r role) {
 			children = append(children, m.place)
 		}
 		m.place.name = name
+		if p.all != nil {
+			m.place.all = joined(m.place.whole(), membersOf(p.all, r, p.tag, name))
+		}
 		m.place.seen = append(m.place.seen, g.byName[name]...)
 		p.members = append(p.members, m)
 	}

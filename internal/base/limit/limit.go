@@ -21,11 +21,13 @@ type Limits struct {
 	File     int // bytes of a file
 	Inflated int // bytes after decompression
 	Nesting  int // values inside each other
+	Values   int // in one file, at any depth
 }
 
 const (
 	defaultSize    = 512 << 20
 	defaultNesting = 10_000
+	defaultValues  = 16_000_000
 
 	// MostNesting is the highest limit on nesting. It is well within what a goroutine's stack holds.
 	MostNesting = 200_000
@@ -33,11 +35,13 @@ const (
 
 // Or fills the zero fields from other.
 func (l Limits) Or(other Limits) Limits {
-	return Limits{cmp.Or(l.File, other.File), cmp.Or(l.Inflated, other.Inflated), cmp.Or(l.Nesting, other.Nesting)}
+	return Limits{cmp.Or(l.File, other.File), cmp.Or(l.Inflated, other.Inflated), cmp.Or(l.Nesting, other.Nesting), cmp.Or(l.Values, other.Values)}
 }
 
 // Filled returns the limits with a number in every field.
-func (l Limits) Filled() Limits { return l.Or(Limits{defaultSize, defaultSize, defaultNesting}) }
+func (l Limits) Filled() Limits {
+	return l.Or(Limits{defaultSize, defaultSize, defaultNesting, defaultValues})
+}
 
 // Of returns the limits that a format reads within.
 func Of(format interface{ Name() string }) Limits {
@@ -99,6 +103,16 @@ func (l Limits) CheckNesting(offset, depth int) error {
 	return &Error{offset, exceeded{fmt.Sprintf("values are nested more than %d deep", most), "nesting"}}
 }
 
+// CheckValues returns an error if the value at an offset, which is the file's count-th, is one too many.
+// A value takes far more memory than the byte or two that may spell it, so no limit on bytes would do.
+func (l Limits) CheckValues(offset, count int) error {
+	most := cmp.Or(l.Values, defaultValues)
+	if count <= most {
+		return nil
+	}
+	return &Error{offset, exceeded{fmt.Sprintf("the file holds more than %d values", most), "values"}}
+}
+
 // ReadFile is [os.ReadFile] for a save. It refuses one that is too large without reading it, and a Git LFS pointer.
 func (l Limits) ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
@@ -147,6 +161,14 @@ func ParseNesting(text string) (int, error) {
 		return n, nil
 	}
 	return 0, fmt.Errorf("%q is not a whole number of levels from 1 to %d", text, MostNesting)
+}
+
+// ParseValues reads a number of values.
+func ParseValues(text string) (int, error) {
+	if n, err := strconv.ParseInt(strings.ReplaceAll(text, "_", ""), 10, 32); err == nil && n > 0 {
+		return int(n), nil
+	}
+	return 0, fmt.Errorf("%q is not a whole number of values from 1 to %d", text, math.MaxInt32)
 }
 
 // ParseSize reads a [Size]. A value holds its length in 32 bits, so 2 GB is the most.

@@ -114,6 +114,7 @@ definitions:
     properties:
       size: {<<: *size, description: Of one file., default: 512MB}
       inflated: {<<: *size, description: Of what it inflates to., default: 512MB}
+      values: {<<: *size, description: Values in one file., default: 16000000}
       nesting: {<<: *size, description: Levels of nesting., default: 10000}
   waiver:
     type: object

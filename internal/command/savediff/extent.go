@@ -62,26 +62,30 @@ type loose struct {
 	held [2]map[string]bool
 }
 
-type looseness map[string]*loose
+type looseness struct {
+	places map[string]*loose
+	// isStrict spares a walk through the values of a type that has no loose part.
+	isStrict map[*schema.Type]bool
+}
 
 // schemaGaps lists the loose places, less those where the saves of both sides hold the same.
 func schemaGaps(old, now *side) (gaps []reports.Gap) {
 	if old.isEngines() && now.isEngines() {
 		return nil // the engine's rules have judged, and no schema
 	}
-	places := looseness{}
+	found := looseness{map[string]*loose{}, map[*schema.Type]bool{}}
 	for i, s := range []*side{old, now} {
 		for _, save := range s.saves {
-			places.addValue(i, s.schema.Root, "", save)
+			found.addValue(i, s.schema.Root, "", save)
 		}
 		if len(s.saves) == 0 {
-			places.addType(s.schema.Root, "", s.schema.Inferred, map[*schema.Type]bool{})
+			found.addType(s.schema.Root, "", s.schema.Inferred, map[*schema.Type]bool{})
 		}
 	}
 	hasSaves := len(old.saves) > 0 && len(now.saves) > 0
 	isGuess := old.isInferred() || old.schema.Inferred
-	for _, path := range slices.Sorted(maps.Keys(places)) {
-		place := places[path]
+	for _, path := range slices.Sorted(maps.Keys(found.places)) {
+		place := found.places[path]
 		differs := !maps.Equal(place.held[0], place.held[1])
 		switch gap := (reports.Gap{Kind: place.kind, Path: path, Differs: hasSaves && differs}); {
 		case hasSaves && !differs:
@@ -116,14 +120,24 @@ func onlyIn(lead string, keys, others map[string]bool) string {
 }
 
 func (l looseness) at(path, kind string) *loose {
-	if l[path] == nil {
-		l[path] = &loose{kind: kind, held: [2]map[string]bool{{}, {}}}
+	if l.places[path] == nil {
+		l.places[path] = &loose{kind: kind, held: [2]map[string]bool{{}, {}}}
 	}
-	return l[path]
+	return l.places[path]
+}
+
+func (l looseness) mayBeLoose(t *schema.Type) bool {
+	isStrict, isKnown := l.isStrict[t]
+	if !isKnown {
+		isLoose := func(part *schema.Type) bool { return part.Kind == schema.KindAny || part.Kind == schema.KindMap }
+		isStrict = !slices.ContainsFunc((&schema.Schema{Root: t}).Types(), isLoose)
+		l.isStrict[t] = isStrict
+	}
+	return !isStrict
 }
 
 func (l looseness) addValue(side int, t *schema.Type, path string, v schema.Value) {
-	if t == nil || !v.Exists() || v.Kind() == schema.NullValue {
+	if t == nil || !v.Exists() || v.Kind() == schema.NullValue || !l.mayBeLoose(t) {
 		return
 	}
 	switch t.Kind {

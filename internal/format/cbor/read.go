@@ -59,6 +59,7 @@ func (r *reader) hasMore(h head, parts int) bool {
 }
 
 func (r *reader) value() schema.Value {
+	r.CountValue()
 	h := r.head()
 	if h.major == majorArray || h.major == majorMap || h.major == majorTag {
 		return r.container(h)

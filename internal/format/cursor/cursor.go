@@ -22,7 +22,7 @@ type Cursor struct {
 	IsText bool
 	Err    error
 
-	depth int
+	depth, values int
 }
 
 // Left counts the bytes that have not been read.
@@ -79,6 +79,14 @@ func (c *Cursor) Count(count uint64, leastSize int) int {
 		return 0
 	}
 	return int(count)
+}
+
+// CountValue is called before each value that is read.
+func (c *Cursor) CountValue() {
+	c.values++
+	if err := c.Limits.CheckValues(c.Offset, c.values); err != nil {
+		c.stop(err)
+	}
 }
 
 // Enter goes one level deeper, and reports whether reading may go on. Leave must follow.

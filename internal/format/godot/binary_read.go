@@ -80,6 +80,7 @@ func (r *reader) header() (t variant, flags uint32) {
 }
 
 func (r *reader) value() schema.Value {
+	r.CountValue()
 	v := r.content(r.header())
 	if r.Err == nil && v.Kind() != schema.NullValue {
 		r.sound++
@@ -135,6 +136,7 @@ func (r *reader) integer(isWide bool) int64 {
 }
 
 func (r *reader) number(isInteger, isWide bool) schema.Value {
+	r.CountValue()
 	switch {
 	case isInteger && isWide:
 		return wires.Int64.On(schema.Int(r.integer(true)))

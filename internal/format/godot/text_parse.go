@@ -30,6 +30,7 @@ func (p *parser) enter() bool {
 }
 
 func (p *parser) value() schema.Value {
+	p.CountValue()
 	switch next := p.peek(); {
 	case next == '"':
 		return schema.String(p.text())
@@ -153,6 +154,7 @@ func (p *parser) numbers(t variant) schema.Value {
 
 // component keeps all the digits of a float, since a text does not say whether its build had double precision.
 func (p *parser) component(l layout) schema.Value {
+	p.CountValue()
 	v := p.number()
 	f, _ := v.Float()
 	switch {

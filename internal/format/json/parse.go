@@ -50,6 +50,7 @@ type parser struct {
 	pos    int
 	limits limit.Limits
 	*stacks
+	values int // so far
 
 	allowed, met    uint16 // liberties
 	inKey, hasMarks bool
@@ -98,7 +99,10 @@ func (p *parser) take(c byte) bool {
 }
 
 func (p *parser) value(depth int) (schema.Value, error) {
+	p.values++
 	switch c := p.peek(); {
+	case p.values > p.limits.Values:
+		return schema.Value{}, p.limits.CheckValues(p.offset(), p.values)
 	case c == '"':
 		text, err := p.quoted()
 		return schema.String(text), err

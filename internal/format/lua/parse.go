@@ -123,6 +123,7 @@ func (p *parser) member(holder node, key string) node {
 
 // expression reads a value. The only arithmetic is what spells infinity and NaN.
 func (p *parser) expression() node {
+	p.CountValue()
 	left := p.operand()
 	for p.take('/') {
 		left = node{scalar: schema.Float(p.numberOf(left) / p.numberOf(p.operand()))}

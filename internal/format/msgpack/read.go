@@ -46,6 +46,7 @@ func token[T any](r *reader, decode func() (T, error)) T {
 }
 
 func (r *reader) value() schema.Value {
+	r.CountValue()
 	code := token(r, r.decoder.PeekCode)
 	if isMap(code) || isArray(code) {
 		return r.container(code)

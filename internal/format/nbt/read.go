@@ -97,6 +97,7 @@ func (r *reader) integer(t tag) schema.Value {
 }
 
 func (r *reader) value(t tag) schema.Value {
+	r.CountValue()
 	switch t {
 	case tagByte, tagShort, tagInt, tagLong:
 		return r.integer(t)

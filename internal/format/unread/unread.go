@@ -42,8 +42,9 @@ func (c *Count) Add(path string, f formats.Format, file engine.Save) {
 	if !value.Exists() {
 		value = schema.Bytes(file.Data)
 	}
+	const usualDepth = 64 // so that the keys seldom need more room
 	before := c.Bytes
-	c.walk(traits, path, nil, value)
+	c.walk(traits, path, make([]string, 0, usualDepth), value)
 	c.Size += max(size, c.Bytes-before)
 }
 

@@ -41,6 +41,7 @@ func (p *parser) document() schema.Value {
 }
 
 func (p *parser) element() schema.Member {
+	p.CountValue()
 	defer p.Leave()
 	if !p.Enter() {
 		return schema.Member{}
@@ -72,6 +73,7 @@ type attribute struct{ name, text string }
 
 func (p *parser) attributes() (all []attribute) {
 	for p.skipSpace(); p.Left() > 0 && !p.isAt(">") && !p.isAt("/"); p.skipSpace() {
+		p.CountValue()
 		name := p.name()
 		p.skipSpace()
 		p.expect("=")

@@ -101,6 +101,7 @@ func (c *Config) readMapping(mapping *yamlfile.Node, what string, more ...key) e
 		section("reading",
 			bound("size", &c.Reading.File, limit.ParseSize),
 			bound("inflated", &c.Reading.Inflated, limit.ParseSize),
+			bound("values", &c.Reading.Values, limit.ParseValues),
 			bound("nesting", &c.Reading.Nesting, limit.ParseNesting)),
 		listOf("waivers", "waiver", &c.Waivers, readWaiver),
 		{"content", c.readContent},
@@ -225,7 +226,7 @@ func (c *Config) shareReading() {
 	var most limit.Limits
 	for _, kind := range c.Kinds() {
 		own := kind.Reading
-		most = limit.Limits{File: max(most.File, own.File), Inflated: max(most.Inflated, own.Inflated), Nesting: max(most.Nesting, own.Nesting)}
+		most = limit.Limits{File: max(most.File, own.File), Inflated: max(most.Inflated, own.Inflated), Nesting: max(most.Nesting, own.Nesting), Values: max(most.Values, own.Values)}
 	}
 	c.OverrideReading(most)
 }
