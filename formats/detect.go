@@ -3,8 +3,11 @@ package formats
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
@@ -22,6 +25,26 @@ func Detect(data []byte) Format { return DetectWithin(data, limit.Limits{}) }
 // DetectWithin is [Detect] for a project that has its own limits.
 func DetectWithin(data []byte, limits limit.Limits) Format {
 	return detector{limits: limits, findsFrames: true}.detect(data)
+}
+
+// DetectNamed goes by the ending of a file's name, such as .yaml, where its content tells nothing.
+// If the file is not what that says, it is opaque, and the error tells why.
+func DetectNamed(name string, data []byte, limits limit.Limits) (Format, error) {
+	detected := DetectWithin(data, limits)
+	ending := strings.Replace(strings.ToLower(filepath.Ext(name)), ".yml", ".yaml", 1)
+	d := registry.Format(strings.TrimPrefix(ending, "."))
+	if detected.Name() != registry.Opaque.Name || d == nil || d.Extension != ending || !registry.SelfDescribing(d) {
+		return detected, nil
+	}
+	named := newStack(d, limits)
+	v, err := named.Decode(data, nil)
+	if err == nil && !v.IsContainer() {
+		err = errors.New("it holds one value, and no list or object")
+	}
+	if err != nil {
+		return detected, fmt.Errorf("its name says %s, but %w", d.Title, err)
+	}
+	return named, nil
 }
 
 // DetectAmong knows only the formats and wrappers of these names.

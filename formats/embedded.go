@@ -23,50 +23,67 @@ func Unfolded(f Format, v schema.Value) schema.Value {
 		return v // an engine's own rules go by its own types
 	}
 	u := unfolder{limit.Of(f).Filled()}
-	return u.all(v)
+	return u.all(registry.Of(f), v)
 }
 
 // An unfolder's limit on inflating is for all that it finds together.
 type unfolder struct{ limits limit.Limits }
 
-func (u *unfolder) all(v schema.Value) schema.Value {
-	v, _ = changeParts(v, func(part schema.Value) (schema.Value, bool) {
-		data, wire := contentOf(part)
-		if data == nil {
-			return part, false
-		}
-		f := detector{limits: u.limits}.detect(data)
-		// A line of dialogue or a short id may happen to be sound in a format that has no clear start.
-		isLongAndEncoded := len(data) >= 64 && (wire == format.InBytes || f.wrappers != nil)
-		isSure := f.definition.StartsClearly || f.isSealed() || isLongAndEncoded || format.WireOf(part) == format.TextFile
-		if !SelfDescribing(f) || !isSure {
-			return part, false
-		}
-		plain, _ := Plain(f, data)
-		inside, err := f.Decode(data, nil)
-		if err != nil || !inside.IsContainer() || u.limits.Inflated <= len(plain) {
-			return part, false
-		}
-		u.limits.Inflated -= len(plain)
-		if f.definition.Engine.Diff == nil {
-			inside = u.all(inside)
-		}
-		return wire.On(schema.Object(schema.Member{Key: embeddedMark + f.Name(), Value: inside})), true
-	})
-	return v
+// all takes a value that a format has decoded.
+func (u *unfolder) all(d *format.Definition, v schema.Value) schema.Value {
+	if !d.HoldsFiles {
+		v, _ = changeParts(v, u.ifItHoldsFile)
+		return v
+	}
+	files := slices.Clone(v.Members())
+	for i, file := range files {
+		data, wire := contentOf(file.Value)
+		f, _ := DetectNamed(file.Key, data, u.limits) // what is not as its name says stays as it is
+		files[i].Value, _ = u.opened(file.Value, f, data, wire)
+	}
+	return schema.Object(files...).WithStyle(v.Style())
 }
 
-// contentOf returns nil for a value that plainly holds no file.
-func contentOf(v schema.Value) ([]byte, format.Wire) {
+func (u *unfolder) ifItHoldsFile(part schema.Value) (schema.Value, bool) {
 	const shortestEncoded = 12
+	text := ""
+	if !part.HoldsBytes() {
+		text = strings.TrimSpace(part.Text())
+	}
+	mayBeAny := part.HoldsBytes() || (len(text) >= shortestEncoded && !strings.Contains(text, " "))
+	if !mayBeAny && (text == "" || !strings.ContainsAny(text[:1], "{[<")) {
+		return part, false
+	}
+	data, wire := contentOf(part)
+	f := detector{limits: u.limits}.detect(data)
+	// A line of dialogue or a short id may happen to be sound in a format that has no clear start.
+	isLongAndEncoded := len(data) >= 64 && (wire == format.InBytes || f.wrappers != nil)
+	if !f.definition.StartsClearly && !f.isSealed() && !isLongAndEncoded {
+		return part, false
+	}
+	return u.opened(part, f, data, wire)
+}
+
+func (u *unfolder) opened(part schema.Value, f Format, data []byte, wire format.Wire) (schema.Value, bool) {
+	if !SelfDescribing(f) {
+		return part, false
+	}
+	plain, _ := Plain(f, data)
+	inside, err := f.Decode(data, nil)
+	if err != nil || !inside.IsContainer() || u.limits.Inflated <= len(plain) {
+		return part, false
+	}
+	u.limits.Inflated -= len(plain)
+	if d := registry.Of(f); d.Engine.Diff == nil {
+		inside = u.all(d, inside)
+	}
+	return wire.On(schema.Object(schema.Member{Key: embeddedMark + f.Name(), Value: inside})), true
+}
+
+func contentOf(v schema.Value) ([]byte, format.Wire) {
 	if v.HoldsBytes() {
 		data, _ := v.Bytes()
 		return data, format.InBytes
-	}
-	text := strings.TrimSpace(v.Text())
-	mayBeAny := (len(text) >= shortestEncoded && !strings.Contains(text, " ")) || format.WireOf(v) == format.TextFile
-	if text == "" || (!mayBeAny && !strings.ContainsAny(text[:1], "{[<")) {
-		return nil, 0
 	}
 	return []byte(v.Text()), format.InText
 }

@@ -31,7 +31,7 @@ func tickerMain() {
 		fmt.Print(string(data))
 		return
 	case isDump:
-		fmt.Printf("A hero of %d turns\nhas the quest %s\n", state.Turn, strings.Join(state.Quests, "\nhas the quest "))
+		fmt.Printf("A hero of %d turns, in version %d\nhas the quest %s\n", state.Turn, state.Version, strings.Join(state.Quests, "\nhas the quest "))
 		return
 	}
 	bug, isOld := os.Getenv("BUG"), state.Version == 1

@@ -57,6 +57,10 @@ type Definition struct {
 	// Named finds any format by its whole name, for a file inside a save of this one. The registry sets it.
 	Named func(name string) *Definition
 
+	// HoldsFiles means that each member of its value is a whole file, and so may be in any format.
+	HoldsFiles bool
+	// MayPassFor names the format that detection takes some files of this one for.
+	MayPassFor string
 	// StartsClearly means that little else starts as such a file does, so that one is looked for after a prefix and inside a text.
 	StartsClearly bool
 	// KeysAreNames means that an object's keys are a programmer's names, so inference takes it for a map only if it has very many.

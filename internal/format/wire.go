@@ -111,9 +111,6 @@ var (
 	InBytes = NewWire("in-bytes")
 )
 
-// TextFile is the wire of a text that is a whole file, and so may be in any format.
-var TextFile = NewWire("text-file")
-
 // HoldsFile reports whether any part of a value is such an object.
 func HoldsFile(v schema.Value) bool {
 	return WireOf(v) == InText || WireOf(v) == InBytes ||

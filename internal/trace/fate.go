@@ -125,13 +125,18 @@ func (j *judge) decide(b *base, n *node) verdict {
 	return j.byComparison(b, n)
 }
 
+// WhyRewritten is said of an old save's text that may have been renamed as well as spoilt.
+const WhyRewritten = "it comes back as other text, and could not be changed to show why"
+
 // byComparison judges a leaf that could not be changed, by whether its value is still there.
 func (j *judge) byComparison(b *base, n *node) verdict {
 	isRenamed := n.returned.Text() != "" && !n.value.HoldsBytes() && j.Own != j.Today
 	switch {
 	case n.isBack && n.isTag:
 		return verdict{fate: Kept, to: &n.address}
-	case n.isBack || isRenamed || (n.isGone && b.has(j.Today.root, anywhere, n.value)):
+	case !n.isBack && isRenamed:
+		return verdict{fate: Unchecked, why: WhyRewritten}
+	case n.isBack || (n.isGone && b.has(j.Today.root, anywhere, n.value)):
 		return verdict{fate: Unchecked, why: "it could not be changed"}
 	case j.mayChange(b, n) || (n.isTag && n.isGone && len(n.parent.children) > 1):
 		return verdict{fate: Unchecked, why: "no change to it was tried"}

@@ -40,7 +40,7 @@ func (j *judge) places() []Place {
 			if !isKnown {
 				keysOf[n.pattern] = append(keysOf[n.pattern], n.place)
 			}
-			if !isKnown || weight[p.Fate] > weight[earlier.Fate] {
+			if !isKnown || weight[p.Fate] > weight[earlier.Fate] || (earlier.Fate == Unchecked && p.Why == WhyRewritten) {
 				byPlace[n.place] = p
 			}
 		}

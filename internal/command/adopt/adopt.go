@@ -176,6 +176,9 @@ func (p *project) readSets() ([]*samples.Set, error) {
 			return nil, err
 		}
 		sets[i] = set
+		if !p.Folders && set.LooksLikeFolders() {
+			p.notef("The folders in %s hold the same files, of several sorts. If each folder is one save, delete what init wrote and run it again with --folders.", name)
+		}
 		for _, skip := range set.Skipped {
 			if slices.ContainsFunc(set.Unparsed, func(save samples.Save) bool { return save.Path == skip.File }) {
 				p.notef("%s is kept for the game to load, and its values are not compared: %s.", skip.File, skip.Cause)

@@ -38,6 +38,8 @@ type Report struct {
 	value     schema.Value // with the files inside it unfolded
 	summary   []schema.Member
 	hideValue bool
+	// misnamed says why the file is not of the format that its name has.
+	misnamed error
 }
 
 // File reads the save at path. A nil format is detected, and root may be nil for one that describes itself.
@@ -46,10 +48,11 @@ func File(path string, format formats.Format, root *schema.Type, limits limit.Li
 	if err != nil {
 		return nil, shortpath.Error(path, err)
 	}
+	var misnamed error
 	if format == nil {
-		format = formats.DetectWithin(data, limits)
+		format, misnamed = formats.DetectNamed(path, data, limits)
 	}
-	r := &Report{path: path, format: format, traits: registry.Of(format), root: root}
+	r := &Report{path: path, format: format, traits: registry.Of(format), root: root, misnamed: misnamed}
 	if err := r.decode(data); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -212,6 +215,8 @@ func (r *Report) formatFacts() []schema.Member {
 	switch hooks := r.traits.Engine; {
 	case !r.value.Exists() && known.What(r.plain) != "":
 		return []schema.Member{{Key: "note", Value: schema.String(known.What(r.plain))}}
+	case r.misnamed != nil:
+		return []schema.Member{{Key: "note", Value: schema.String(r.misnamed.Error())}}
 	case !r.value.Exists():
 		return nil
 	case hooks.Summary != nil:

@@ -63,7 +63,7 @@ func (r *Report) WriteText(w io.Writer) error {
 	return err
 }
 
-const whyNoValue = "No value can be shown: the file is of no known format. In compatcheck.yaml, give `format` a dump command, or for a binary save a schema."
+const whyNoValue = "No value can be shown: the file is of no known format. In compatcheck.yaml, name its `format`, or give that a dump command, or for a binary save a schema."
 
 // printable makes JSON valid UTF-8, and escapes the characters that JSON allows but a terminal would obey.
 func printable(text []byte) []byte {

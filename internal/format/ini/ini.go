@@ -20,7 +20,7 @@ import (
 
 // Definition is the format "ini".
 var Definition = format.Definition{
-	Name: "ini", Title: "INI", Extension: ".ini", Text: true, ByName: true, HasWires: true,
+	Name: "ini", Title: "INI", Extension: ".ini", Text: true, ByName: true, HasWires: true, MayPassFor: "toml",
 	New:    func(limits limit.Limits) format.Codec { return codec{limits: limits} },
 	Unify:  unify,
 	Damage: format.Damage{Flaws: flaws, Pad: flaw.PadWithLines},

@@ -14,7 +14,7 @@ import (
 
 // Definition is the format "jsonl". JSON's damage lands in one of the lines.
 var Definition = format.Definition{
-	Name: "jsonl", Title: "JSON lines", Extension: ".jsonl", Text: true, ByName: true,
+	Name: "jsonl", Title: "JSON lines", Extension: ".jsonl", Text: true, ByName: true, MayPassFor: "json",
 	New:    func(limits limit.Limits) format.Codec { return codec{limits} },
 	Damage: json.Definition.Damage,
 }

@@ -31,8 +31,8 @@ type reader struct {
 	limits limit.Limits
 
 	// These are for detection.
-	entries, failedAt                                  int
-	isUnspaced, hasOwnSyntax, hasTableArray, hasQuotes bool
+	entries, failedAt                                int
+	isUnspaced, hasOwnSyntax, hasTableArray, hasText bool
 }
 
 func (r *reader) read(data []byte) (top *node, err error) {
@@ -145,6 +145,7 @@ func (r *reader) value(n *unstable.Node, offset, depth int) (schema.Value, error
 		if err != nil {
 			return v, r.errorAt(offset, err)
 		}
+		r.hasText = r.hasText || v.Kind() == schema.StringValue
 		return v, nil
 	}
 	r.hasOwnSyntax = true
@@ -168,7 +169,7 @@ func (r *reader) value(n *unstable.Node, offset, depth int) (schema.Value, error
 
 func (r *reader) text(n *unstable.Node) schema.Value {
 	raw, v := r.parser.Raw(n.Raw), schema.String(string(n.Data))
-	r.hasQuotes = true
+	r.hasText = true
 	switch {
 	case bytes.HasPrefix(raw, []byte(`"""`)), bytes.HasPrefix(raw, []byte("'''")):
 		r.hasOwnSyntax = true

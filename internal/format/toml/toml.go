@@ -37,17 +37,17 @@ var (
 
 type codec struct{ limits limit.Limits }
 
-// Sniff leaves to INI a file of only "key=scalar", which no TOML writer produces, and one that is sound only in part.
+// Sniff leaves to INI a file of only "key=scalar", which no TOML writer produces, one with nothing but numbers and booleans, and one that is sound only in part.
 func (c codec) Sniff(data []byte) bool {
 	const enough = 1 << 20
 	head := data[:min(len(data), enough)]
 	r := reader{limits: c.limits}
 	_, err := r.read(head)
 	if err == nil {
-		return r.entries > 0 && (!r.isUnspaced || r.hasOwnSyntax)
+		return r.entries > 0 && (r.hasOwnSyntax || (!r.isUnspaced && r.hasText))
 	}
 	isInLastLine := !bytes.Contains(head[r.failedAt:], []byte("\n"))
-	isCutOff := r.entries > 0 && isInLastLine && (r.hasOwnSyntax || (r.hasQuotes && !r.isUnspaced))
+	isCutOff := r.entries > 0 && isInLastLine && (r.hasOwnSyntax || (r.hasText && !r.isUnspaced))
 	return isCutOff || (r.hasTableArray && r.entries > 0) || errors.Is(err, limit.ErrExceeded)
 }
 

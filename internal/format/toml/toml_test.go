@@ -48,7 +48,7 @@ func TestRefuses(t *testing.T) {
 
 func TestSniff(t *testing.T) {
 	formattest.Sniffs(t, &Definition, true,
-		"a = 1\n",
+		"a = \"b\"\n",
 		"[[item]]\nid = 1\n",
 		"[s]\na=[1, 2]\n",
 		"name = \"Bob\"\nlevel = \"cu",
@@ -63,6 +63,7 @@ func TestSniff(t *testing.T) {
 		"[s]\na = [1]\nb = True\n",
 		"# Title\n",
 		"[1]\n",
+		"[player]\nname = 1234\n",
 	)
 }
 

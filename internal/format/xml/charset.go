@@ -70,6 +70,9 @@ func asUTF8(data []byte) ([]byte, error) {
 	if charset := charsetOf(declarationOf(data)); charset != nil {
 		return charset.NewDecoder().Bytes(data)
 	}
+	if named := encodingPattern.FindStringSubmatch(declarationOf(data)); named != nil && !strings.HasPrefix(strings.ToLower(named[1]), "utf") {
+		return nil, fmt.Errorf("the encoding %.40q is not read; save the file as UTF-8, or give `format` a dump command that converts it", named[1])
+	}
 	_, offset, _ := encoding.UTF8Validator.Transform(make([]byte, len(data)), data, true)
 	return nil, cursor.InText(data, offset, errors.New("the text is not UTF-8, and declares no encoding such as ISO-8859-1 or windows-1252"))
 }

@@ -96,7 +96,7 @@ func (c codec) Encode(v schema.Value, _ *schema.Type) ([]byte, error) {
 }
 
 // markupTags start web pages, pictures and READMEs.
-var markupTags = strings.Fields("html head body div p a b i br hr img h1 h2 h3 h4 ul ol table span center pre details picture script style svg")
+var markupTags = strings.Fields("HTML html head body div p a b i br hr img h1 h2 h3 h4 ul ol table span center pre details picture script style svg")
 
 // Sniff takes a declaration at its word. A file with none must be sound, or be so for some elements before its root ends.
 func (c codec) Sniff(data []byte) bool {
@@ -108,7 +108,7 @@ func (c codec) Sniff(data []byte) bool {
 	p := newParser(head, limit.Limits{})
 	p.document()
 	switch {
-	case slices.Contains(markupTags, strings.ToLower(p.rootName)):
+	case slices.Contains(markupTags, p.rootName):
 		return false
 	case declarationOf(head) != "" || p.Err == nil:
 		return true

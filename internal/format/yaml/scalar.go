@@ -36,7 +36,7 @@ func resolve(text string) schema.Value {
 		return schema.Float(math.NaN())
 	}
 	if number, isNumber := unstated.Number(text); isNumber {
-		return number
+		return number.WithStyle(wasSpelt)
 	}
 	if hexadecimal.MatchString(text) {
 		n, _ := strconv.ParseUint(text, 0, 64) // the pattern has checked it
@@ -65,7 +65,7 @@ func floatText(v schema.Value) string {
 	case math.IsInf(f, -1):
 		return "-.inf"
 	}
-	if text := v.String(); strings.Contains(text, ".") && !strings.ContainsAny(text, "eE") {
+	if text := v.String(); v.Style()&wasSpelt != 0 || (strings.Contains(text, ".") && !strings.ContainsAny(text, "eE")) {
 		return text
 	}
 	text := schema.Float(f).String()

@@ -33,7 +33,9 @@ func (codec) Sniff(data []byte) bool {
 		}
 		t.count(root)
 	}
-	return t.names > 0 && t.data >= least && t.data+t.names >= 2 && t.data > t.prose && 3*t.data >= t.words
+	const manyNames = 4
+	isTerse := 3*t.data >= t.words || (t.prose == 0 && t.names >= manyNames)
+	return t.names > 0 && t.data >= least && t.data+t.names >= 2 && t.data > t.prose && isTerse
 }
 
 // soundStart parses as much of a damaged file as it can in a few tries.

@@ -44,6 +44,7 @@ const (
 	wasTagged = 1 << iota // $type is a tag, whatever damage has made of its text
 	wasFlow
 	wasEmpty // of a null
+	wasSpelt // of a number, which is written as it was since 1e+3 is text to some readers
 )
 
 const typeKey, idKey, refKey, itemsKey, valueKey = "$type", "$id", "$ref", "$values", "$value"

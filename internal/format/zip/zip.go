@@ -17,7 +17,7 @@ import (
 
 // Definition is the format "zip".
 var Definition = format.Definition{
-	Name: "zip", Extension: ".zip", ByName: true, HasWires: true, StartsClearly: true,
+	Name: "zip", Extension: ".zip", ByName: true, HasWires: true, StartsClearly: true, HoldsFiles: true,
 	New: func(limits limit.Limits) format.Codec { return codec{limits.Filled()} },
 }
 
@@ -50,7 +50,7 @@ func (c codec) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
 
 func valueOf(content []byte) schema.Value {
 	if textfile.IsText(content) {
-		return format.TextFile.On(schema.String(string(content)))
+		return schema.String(string(content))
 	}
 	return wireBytes.On(schema.Bytes(content))
 }
@@ -66,6 +66,9 @@ func (c codec) read(file *zip.File, total int) ([]byte, error) {
 		return nil, err
 	}
 	source, err := file.Open()
+	if errors.Is(err, zip.ErrAlgorithm) {
+		return nil, fmt.Errorf("it is compressed by zip's method %d, and only deflate is read; give `format` a dump command", file.Method)
+	}
 	if err != nil {
 		return nil, err
 	}

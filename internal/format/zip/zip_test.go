@@ -20,7 +20,7 @@ func TestWriteThenRead(t *testing.T) {
 	formattest.WriteThenRead(t, &zip.Definition, func(r *rand.Rand) schema.Value {
 		files := schema.Object()
 		for i := range r.IntN(3) {
-			file := format.TextFile.On(schema.String(strings.Repeat("é\n", r.IntN(9))))
+			file := schema.String(strings.Repeat("é\n", r.IntN(9)))
 			if r.IntN(2) == 0 {
 				file = format.WireNamed("bytes").On(schema.Bytes([]byte{0, byte(r.Uint32())}))
 			}

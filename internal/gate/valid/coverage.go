@@ -9,6 +9,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/internal/trace"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -215,4 +216,10 @@ func (s *Saves) noteUncompared(v *project.Version) {
 		places = append(places[:mostNamed], "more")
 	}
 	s.runner.Notes.Skip("stored values", v.Label, "%d of %d are not compared, being volatile, dropped or of a changed type: %s", count.uncompared, count.total, strings.Join(places, ", "))
+}
+
+// isAllRewritten reports whether a trace, which may be nil, saw values change and could judge none, as with the lines of a dump.
+func isAllRewritten(t *trace.Trace) bool {
+	isRewritten := func(p trace.Place) bool { return p.Why == trace.WhyRewritten }
+	return t != nil && coverageOfTrace(t).Fields.Covered == 0 && slices.ContainsFunc(t.Places, isRewritten)
 }

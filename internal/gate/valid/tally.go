@@ -112,7 +112,7 @@ func (s *Saves) Row(v *project.Version, isStranded func() bool) reports.Version 
 	}
 	if i := slices.IndexFunc(t.causes, func(c *cause) bool { return c.trigger != nil }); i >= 0 {
 		row.Note = "later cases avoided " + t.causes[i].trigger.Pattern
-	} else if t.Compared == 0 && row.Status == finding.StatusLoads {
+	} else if (t.Compared == 0 || isAllRewritten(t.trace)) && row.Status == finding.StatusLoads {
 		row.Note = reports.NoteUncompared
 	}
 	if t.trace != nil && s.runner.IsLearned(v.Label) {

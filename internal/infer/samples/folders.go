@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -180,4 +181,19 @@ func (s *Save) valueIn(field *schema.Field) (schema.Value, error) {
 		return schema.Value{}, fmt.Errorf("%s: the format is opaque, so there is nothing to compare with the field %s", s.Path, field.Name)
 	}
 	return schema.String(base64.StdEncoding.EncodeToString(s.Data)), nil
+}
+
+// LooksLikeFolders reports whether saves that were read as files may be the parts of saves that are folders:
+// several folders have the same names, and those are of more than one sort.
+func (s *Set) LooksLikeFolders() bool {
+	holders, sorts := map[string]int{}, map[string]bool{}
+	for _, save := range s.Saves {
+		if _, inside, isInFolder := strings.Cut(save.Name, "/"); isInFolder {
+			holders[inside]++
+			if holders[inside] == 2 {
+				sorts[path.Ext(inside)] = true
+			}
+		}
+	}
+	return len(sorts) > 1
 }

@@ -76,6 +76,7 @@ func Read(name string, options Options) (*Set, error) {
 	r := reader{Options: options, set: &Set{Path: name, IsFolder: info.IsDir()}}
 	if info.IsDir() {
 		err = r.addFolder(name, "", info)
+		r.set.readAlike()
 		r.set.dropOddOnes()
 	} else {
 		err = r.addFile(name, filepath.Base(name), info)
@@ -179,7 +180,7 @@ func (r *reader) addFile(file, name string, info fs.FileInfo) error {
 	}
 	save := Save{Path: file, Name: name, Data: data, Format: r.Format}
 	if save.Format == nil {
-		save.Format = r.formatOf(data)
+		save.Format = r.formatOf(name, data)
 	}
 	if err := save.decode(); err != nil {
 		r.set.damaged++
@@ -190,8 +191,8 @@ func (r *reader) addFile(file, name string, info fs.FileInfo) error {
 	return nil
 }
 
-func (o Options) formatOf(data []byte) formats.Format {
-	detected := formats.DetectWithin(data, o.Limits)
+func (o Options) formatOf(name string, data []byte) formats.Format {
+	detected, _ := formats.DetectNamed(name, data, o.Limits) // what is not as its name says is opaque
 	if o.Likely == nil {
 		return detected
 	}
@@ -210,6 +211,25 @@ func (s *Save) decode() (err error) {
 	}
 	s.Value = formats.Unfolded(s.Format, s.Value)
 	return nil
+}
+
+// readAlike gives the format of one save to those that only passed for another, as JSON lines of one line do.
+func (s *Set) readAlike() {
+	for _, model := range s.Saves {
+		passesFor := registry.Of(model.Format).MayPassFor
+		if passesFor == "" {
+			continue
+		}
+		for i, save := range s.Saves {
+			if registry.Of(save.Format).Name != passesFor || isSideFile(save) || path.Ext(save.Name) != path.Ext(model.Name) {
+				continue
+			}
+			save.Format = model.Format
+			if save.decode() == nil {
+				s.Saves[i] = save
+			}
+		}
+	}
 }
 
 func (s *Set) emptyError() error {
