@@ -42,6 +42,9 @@ type hostileCase struct {
 func (h hostileCase) judge(ctx context.Context, outcome target.Outcome) ([]Failure, error) {
 	accepted := outcome.Status == target.Loaded || outcome.Saving
 	switch {
+	case outcome.Canaries > 0 && h.IsCall():
+		return h.fails(finding.HostileCanary, "canary", "The game runs code that is in "+h.subject()+".",
+			"parse the save, or run it with an empty table as its environment"), nil
 	case outcome.Canaries > 0:
 		return h.fails(finding.HostileCanary, "canary", "The game builds a type that a save asks for, in "+h.subject()+".",
 			"build only types from a fixed list, and look the name up before anything is constructed"), nil

@@ -60,7 +60,7 @@ var (
 	})
 	HostileCanary = Declare(Description{
 		Name: "hostile/canary", Severity: Error,
-		Meaning: "A save gets the game to build a type of the save's choosing. The canary is harmless, but other types are not.",
+		Meaning: "A save gets the game to build a type, or to call a function, of the save's choosing. The canary is harmless, but others are not.",
 		Example: "A member of type `object` is read with `TypeNameHandling.Auto`, so its `$type` can name any class.",
 		Fix:     "Build only types from a fixed list, and look the name up before anything is constructed.",
 	})

@@ -123,6 +123,8 @@ const (
 type Damage struct {
 	// Flaws returns files that break the format's syntax, or come up to the loader's limits. A limit of 0 is none.
 	Flaws func(file []byte, maxSize, maxDepth int) []Flaw
+	// Calls returns files that call a global function, in a format that games read by running it.
+	Calls func(file []byte, function string) []Flaw
 	// Pad returns the file with that many more bytes that mean nothing, where no reader can stop before them.
 	Pad func(file []byte, size int) []byte
 	// SetCount overwrites the count in which two files first differ, or returns nil if none does.

@@ -117,6 +117,7 @@ func (s *BaseSave) mutantsOf(f *file) []Mutant {
 		}
 	}
 	all = append(all, f.mutants(f.plain, SyntaxDamage(f.syntax, f.plain.data, s.Limits))...)
+	all = append(all, f.mutants(f.plain, callDamage(f.syntax, f.plain.data, s.Canaries))...)
 	if !f.syntax.Text {
 		all = append(all, f.mutants(f.plain, lengthDamage(f.plain.data))...)
 	} else if f.plain.isWithin(customLayer) {

@@ -30,7 +30,7 @@ var Definition = format.Definition{
 		IsPairs:     func(v schema.Value) bool { return v.Kind() == schema.ListValue },
 		HasTextKeys: func(string, []schema.Value) bool { return false },
 	},
-	Damage: format.Damage{Flaws: flaws, Pad: pad},
+	Damage: format.Damage{Flaws: flaws, Calls: calls, Pad: pad},
 }
 
 // The wires of a root that is not written as "return {...}".
@@ -79,17 +79,35 @@ func (codec) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 	return w.text, w.err
 }
 
-func flaws(text []byte, maxSize, _ int) []format.Flaw {
-	adding := func(value string) func() []byte {
-		return func() []byte {
-			if at := rootStart(text); at > 0 {
-				return slices.Concat(text[:at], []byte(format.UnknownKey+"="+value+","), text[at:])
-			}
-			return slices.Concat([]byte(format.UnknownKey+" = "+value+"\n"), text)
+// adding puts an expression in a member that no game knows.
+func adding(text []byte, value string) func() []byte {
+	return func() []byte {
+		if at := rootStart(text); at > 0 {
+			return slices.Concat(text[:at], []byte(format.UnknownKey+"="+value+","), text[at:])
 		}
+		return slices.Concat([]byte(format.UnknownKey+" = "+value+"\n"), text)
 	}
+}
+
+// calls tries a loader with no sandbox, and then the usual gaps in one.
+func calls(text []byte, function string) []format.Flaw {
+	if !isName(function) {
+		return nil
+	}
+	call := func(name, how, value string) format.Flaw {
+		return format.Flaw{Name: name, What: "that calls " + function + how, Make: adding(text, value)}
+	}
+	return []format.Flaw{
+		call("plain", "", function+"()"),
+		call("bare", " with no parentheses", function+"{}"),
+		call("globals", " through _G", "_G."+function+"()"),
+		call("load", " through load", `(loadstring or load)("return `+function+`()")()`),
+	}
+}
+
+func flaws(text []byte, maxSize, _ int) []format.Flaw {
 	with := func(name, what, value string) format.Flaw {
-		return format.Flaw{Name: name, What: "with " + what, Make: adding(value)}
+		return format.Flaw{Name: name, What: "with " + what, Make: adding(text, value)}
 	}
 	levels := format.Deepest / 10
 	if maxSize > 0 {
@@ -102,7 +120,7 @@ func flaws(text []byte, maxSize, _ int) []format.Flaw {
 		with("open-comment", "a comment that does not end", "--[====["),
 		{
 			Name: "deep-tables", What: fmt.Sprintf("nested %d deep", levels+1), Depth: levels + 1, Large: true,
-			Make: adding(strings.Repeat("{", levels) + strings.Repeat("}", levels)),
+			Make: adding(text, strings.Repeat("{", levels)+strings.Repeat("}", levels)),
 		},
 	}
 }

@@ -36,7 +36,7 @@ func (w *writer) globals(v schema.Value) {
 	}
 	for _, m := range v.Members() {
 		name := keyValue(m.Key).Text()
-		if name == "" || isDigit(name[0]) || span([]byte(name), isInWord) < len(name) || keyword.MatchString(name) {
+		if !isName(name) {
 			w.err = fmt.Errorf("%q cannot be the name of a Lua variable", m.Key)
 		}
 		w.add(name + " = ")
@@ -47,6 +47,10 @@ func (w *writer) globals(v schema.Value) {
 		}
 		w.add("\n")
 	}
+}
+
+func isName(text string) bool {
+	return text != "" && !isDigit(text[0]) && span([]byte(text), isInWord) == len(text) && !keyword.MatchString(text)
 }
 
 func (w *writer) value(v schema.Value) {
