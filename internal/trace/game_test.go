@@ -57,6 +57,8 @@ type game struct {
 	dir   string
 	load  func(save)
 	loads atomic.Int64
+	// spoil, if set, is a fault of the game's writer.
+	spoil *strings.Replacer
 	// faults holds the errors of the last check, for review.
 	faults *review.Faults
 }
@@ -94,6 +96,9 @@ func (g *game) Run(_ context.Context, request target.Request) (outcome target.Ou
 	}
 	g.load(s)
 	data, err := json.Marshal(s)
+	if g.spoil != nil {
+		data = []byte(g.spoil.Replace(string(data)))
+	}
 	return target.Outcome{Status: target.Loaded, Saved: formats.SingleFile(data)}, err
 }
 

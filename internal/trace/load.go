@@ -74,8 +74,15 @@ func (t *tracer) run(b *base, changes []change) *experiment {
 	}
 	given := t.game.View(value)
 	e.Load = t.load(e.save, given)
-	if e.isAccepted() && !t.FatesOnly && len(t.noise.between(t.Today.root, given, e.Value)) > 0 {
+	switch {
+	case t.FatesOnly:
+	case e.isAccepted() && len(t.noise.between(t.Today.root, given, e.Value)) > 0:
 		e.again = new(t.load(e.Saved, e.Value))
+	case !e.isAccepted() && e.Status == target.Loaded:
+		// What the game wrote cannot be read here, which is its fault only if it cannot read that either.
+		if again := t.load(e.Saved, given); again.Status != target.Loaded {
+			e.again = &again
+		}
 	}
 	return e
 }
@@ -98,9 +105,7 @@ func (t *tracer) runEach(b *base, sets [][]change) []*experiment {
 		if e.save != nil {
 			t.Tried(e.save)
 		}
-		if e.isAccepted() {
-			t.checkSecondLoad(b, e)
-		}
+		t.checkSecondLoad(b, e)
 	}
 	return all
 }

@@ -434,3 +434,11 @@ func TestAnInterruptedTraceGivesWhatItFoundAndNothingFalse(t *testing.T) {
 		assert.True(t, loads < 8 || len(result.Findings) == 1, "after %d loads", loads)
 	}
 }
+
+func TestWriterThatSpoilsItsSyntaxIsNotTakenForARefusal(t *testing.T) {
+	g := newGame(t, func(save) {}, `{"version":1,"name":"Ada","gold":5}`)
+	g.spoil = strings.NewReplacer(`\"`, `"`)
+	found := g.found(finding.Error)
+	require.Len(t, found, 1)
+	assert.Contains(t, found[0].Message, "the game writes one that it does not load")
+}
