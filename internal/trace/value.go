@@ -96,7 +96,7 @@ func harmToNumber(saved, loaded schema.Value) *harm {
 	switch {
 	case saved.Kind() == schema.IntValue && math.Abs(x) >= 1<<53 && math.Abs(x-y) <= 1e-14*math.Abs(x):
 		return &harm{cause: "through a float", sentence: "It has passed through a float, which holds whole numbers only up to 2^53.", isMild: true}
-	case x != math.Trunc(x) && float32(x) == float32(y):
+	case x != math.Trunc(x) && float32(x) == float32(y) && !isFinelyRounded(x, y):
 		return &harm{cause: "through 32 bits", sentence: "It has passed through a float of 32 bits.", isMild: true}
 	case x != math.Trunc(x) && isRounding(x, y):
 		return &harm{cause: "rounded to " + strconv.Itoa(decimalsOf(y)), sentence: "It is rounded.", isMild: true}
@@ -111,6 +111,11 @@ func decimalsOf(x float64) int {
 
 func isRounding(x, y float64) bool {
 	return decimalsOf(y) < decimalsOf(x) && math.Abs(x-y) < math.Pow10(-decimalsOf(y))
+}
+
+// isFinelyRounded reports whether y keeps more digits of x than 32 bits would, as it does after "%.14g".
+func isFinelyRounded(x, y float64) bool {
+	return isRounding(x, y) && math.Abs(x-y) < 1e-11*math.Abs(x)
 }
 
 // wrappedTo returns the width of the integer that would turn x into y, or 0.
