@@ -111,7 +111,7 @@ func check(t *testing.T, dir, configName string, options run.Options) (found []s
 	result, err := gate.CheckKinds(t.Context(), suite, options)
 	require.NoError(t, err)
 	for _, f := range result.Findings {
-		found = append(found, fmt.Sprintf("%s %s: %s %s", f.Rule, f.Path, f.Message, f.Loaded))
+		found = append(found, fmt.Sprintf("%s %s: %s %s %s", f.Rule, f.Path, f.Message, f.Loaded, strings.Join(f.AlsoPaths, " ")))
 	}
 	return found
 }

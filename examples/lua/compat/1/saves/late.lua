@@ -1,0 +1,1 @@
+return {["coins"]=840,["held"]={["id"]="drill",["wear"]=17},["music"]=false,["name"]="Osk",["oil"]=0.25,["tools"]={[1]={["id"]="pick",["wear"]=61},[2]={["id"]="drill",["wear"]=17},[3]={["id"]="shovel",["wear"]=4}},["version"]=1}

@@ -1,0 +1,1 @@
+return {["belt"]={[1]="rope"},["gold"]=31,["held"]={["id"]="pick",["wear"]=5},["music"]=true,["name"]="Ida",["oil"]=0.5,["tools"]={[1]={["id"]="pick",["wear"]=5},[2]={["id"]="drill",["wear"]=0}},["version"]=2}

@@ -1,0 +1,1 @@
+return {["belt"]={[1]="rope",[2]="torch"},["gold"]=1270,["held"]={["id"]="shovel",["wear"]=9},["music"]=false,["name"]="Brân",["oil"]=0.125,["tools"]={[1]={["id"]="pick",["wear"]=88},[2]={["id"]="drill",["wear"]=40},[3]={["id"]="shovel",["wear"]=9}},["version"]=2}

@@ -1,0 +1,1 @@
+return {["belt"]={[1]="rope"},["best_time"]=1/0,["dice"]=340173680,["gold"]=9,["held"]={["id"]="pick",["wear"]=0},["music"]=true,["name"]="Ida",["oil"]=1,["tools"]={[1]={["id"]="pick",["wear"]=0},[2]={["id"]="drill",["wear"]=0}},["version"]=3}

@@ -1,0 +1,1 @@
+return {["belt"]={[1]="rope",[4]="torch"},["best_time"]=74,["dice"]=1180211403,["gold"]=2206,["held"]={["id"]="drill",["wear"]=12},["music"]=false,["name"]="Wen",["oil"]=0.10941898913151242,["tools"]={[1]={["id"]="pick",["wear"]=21},[2]={["id"]="drill",["wear"]=12},[3]={["id"]="shovel",["wear"]=7}},["version"]=3}
