@@ -104,6 +104,7 @@ var adapterKinds = map[string]adapterKind{
 	"godot3": {"compatcheck_godot3.gd", []string{"godot3-server", "-s", "serve.gd"}, "Write serve.gd"},
 	"godot4": {"compatcheck_godot4.gd", []string{"godot", "--headless", "-s", "serve.gd"}, "Write serve.gd"},
 	"cpp":    {"compatcheck.hpp", []string{"build/game"}, "Include compatcheck.hpp, and call it from main"},
+	"python": {"compatcheck.py", []string{"python3", "game.py"}, "Import compatcheck.py, and call it before the game opens its window"},
 }
 
 // Adapters returns the names that Options.Adapter takes.
