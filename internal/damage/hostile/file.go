@@ -123,7 +123,7 @@ func (s *BaseSave) mutantsOf(f *file) []Mutant {
 		outside := &level{data: f.save[f.index].Data}
 		all = append(all, f.mutants(outside, lengthDamage(outside.data))...)
 	}
-	return append(all, s.sizeMutants(f)...)
+	return slices.Concat(all, s.sizeMutants(f), f.pickleMutants(s.Canaries))
 }
 
 // bomb returns, for a compressed level, a file that starts like the save and then inflates without end.

@@ -14,6 +14,8 @@ import (
 const (
 	withDump    = "give `format` a dump command that prints it as JSON or text"
 	withConvert = "give `format` a decode and an encode command, or a dump command"
+
+	pickleStart = `\x80[\x02-\x05][\x95\]})(c]|\((dp|lp|i\w+\n)|ccopy_reg\n`
 )
 
 // A kind of file is told by its start, in which each byte is taken for the character of that number.
@@ -21,7 +23,7 @@ type kind struct{ start, is, next string }
 
 var kinds = []kind{
 	{`SQLite format 3\x00`, "an SQLite database", withDump + `, such as format: {dump: [sqlite3, "{in}", .dump]}`},
-	{`\x80[\x02-\x05][\x95\]})(c]|\((dp|lp|i\w+\n)|ccopy_reg\n`, "a Python pickle", withDump + "; a pickle runs code when it is loaded, so use only saves that you trust"},
+	{pickleStart, "a Python pickle", withDump + "; a pickle runs code when it is loaded, so use only saves that you trust"},
 	{`\xac\xed\x00\x05`, "a stream of Java objects", withDump},
 	{`\x04\x08[{\[oIUuSC]`, "Ruby's Marshal, as RPG Maker XP and VX write it", withDump},
 	{`bplist0`, "a binary property list", withDump + `, such as format: {dump: [plutil, -convert, xml1, -o, "-", "{in}"]}`},
@@ -43,14 +45,24 @@ var kinds = []kind{
 	{`\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF(?s:....)WEBP`, "a picture", "if the save is hidden in it, " + withConvert},
 }
 
-// What returns a phrase such as "it is an SQLite database; give ...", or "" for a file that nothing explains.
-func What(data []byte) string {
+// IsPickle reports whether a file starts as Python's pickles do.
+func IsPickle(data []byte) bool { return startsAsPickle.MatchString(headOf(data)) }
+
+var startsAsPickle = regexp.MustCompile(`^(?:` + pickleStart + `)`)
+
+func headOf(data []byte) string {
 	head := make([]rune, min(len(data), 300))
 	for i := range head {
 		head[i] = rune(data[i])
 	}
+	return string(head)
+}
+
+// What returns a phrase such as "it is an SQLite database; give ...", or "" for a file that nothing explains.
+func What(data []byte) string {
+	head := headOf(data)
 	for _, k := range kinds {
-		if regexp.MustCompile(`^(?:` + k.start + `)`).MatchString(string(head)) {
+		if regexp.MustCompile(`^(?:` + k.start + `)`).MatchString(head) {
 			return "it is " + k.is + "; " + k.next
 		}
 	}
