@@ -105,6 +105,7 @@ var adapterKinds = map[string]adapterKind{
 	"godot4": {"compatcheck_godot4.gd", []string{"godot", "--headless", "-s", "serve.gd"}, "Write serve.gd"},
 	"cpp":    {"compatcheck.hpp", []string{"build/game"}, "Include compatcheck.hpp, and call it from main"},
 	"lua":    {"compatcheck.lua", []string{"lua", "serve.lua"}, "Write serve.lua, or in LÖVE call the adapter from love.load"},
+	"python": {"compatcheck.py", []string{"python3", "game.py"}, "Import compatcheck.py, and call it before the game opens its window"},
 }
 
 // Adapters returns the names that Options.Adapter takes.

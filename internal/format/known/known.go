@@ -15,6 +15,8 @@ import (
 const (
 	withDump    = "give `format` a dump command that prints it as JSON or text"
 	withConvert = "give `format` a decode and an encode command, or a dump command"
+
+	pickleStart = `\x80[\x02-\x05][\x95\]})(c]|\((dp|lp|i\w+\n)|ccopy_reg\n`
 )
 
 // A kind of file is told by its start, in which each byte is taken for the character of that number.
@@ -22,7 +24,7 @@ type kind struct{ start, is, next string }
 
 var kinds = []kind{
 	{`SQLite format 3\x00`, "an SQLite database", withDump + `, such as format: {dump: [sqlite3, "{in}", .dump]}`},
-	{`\x80[\x02-\x05][\x95\]})(c]|\((dp|lp|i\w+\n)|ccopy_reg\n`, "a Python pickle", withDump + "; a pickle runs code when it is loaded, so use only saves that you trust"},
+	{pickleStart, "a Python pickle", withDump + "; a pickle runs code when it is loaded, so use only saves that you trust"},
 	{`\xac\xed\x00\x05`, "a stream of Java objects", withDump},
 	{`\x04\x08[{\[oIUuSC]`, "Ruby's Marshal, as RPG Maker XP and VX write it", withDump},
 	{`bplist0`, "a binary property list", withDump + `, such as format: {dump: [plutil, -convert, xml1, -o, "-", "{in}"]}`},
@@ -51,14 +53,24 @@ var starts = sync.OnceValue(func() (all []*regexp.Regexp) {
 	return all
 })
 
-// What returns a phrase such as "it is an SQLite database; give ...", or "" for a file that nothing explains.
-func What(data []byte) string {
+// IsPickle reports whether a file starts as Python's pickles do.
+func IsPickle(data []byte) bool { return startsAsPickle.MatchString(headOf(data)) }
+
+var startsAsPickle = regexp.MustCompile(`^(?:` + pickleStart + `)`)
+
+func headOf(data []byte) string {
 	head := make([]rune, min(len(data), 300))
 	for i := range head {
 		head[i] = rune(data[i])
 	}
+	return string(head)
+}
+
+// What returns a phrase such as "it is an SQLite database; give ...", or "" for a file that nothing explains.
+func What(data []byte) string {
+	head := headOf(data)
 	for i, k := range kinds {
-		if starts()[i].MatchString(string(head)) {
+		if starts()[i].MatchString(head) {
 			return "it is " + k.is + "; " + k.next
 		}
 	}
