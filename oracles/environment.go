@@ -8,6 +8,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // Environment checks that a save crosses between this machine and one like a player's, which the case's Detail names.
@@ -55,21 +56,61 @@ type splitTarget struct {
 func (c splitTarget) judge(ctx context.Context, oracle Oracle, g Game, one Case) (Verdict, error) {
 	g.Target = c
 	split, err := oracle(ctx, &g, one)
-	if err != nil || split.Failures == nil {
+	if err != nil {
 		return split, err
 	}
 	g.Target = splitTarget{Target: c.Target, writer: c.Target, reader: c.Target}
-	usual, err := oracle(ctx, &g, one)
-	if err != nil {
+	if split.Failures != nil {
+		usual, err := oracle(ctx, &g, one)
+		if err != nil {
+			return Verdict{}, err
+		}
+		split.Failures = slices.DeleteFunc(split.Failures, func(f Failure) bool {
+			return slices.ContainsFunc(usual.Failures, func(known Failure) bool { return known.Fatal || known.Path == f.Path })
+		})
+	}
+	if len(split.Failures) == 0 && split.Compared && g.isLearned(one.Version) {
+		split.Failures, err = c.unlikeUsual(ctx, &g, one, split)
+	}
+	if err != nil || len(split.Failures) == 0 {
 		return Verdict{}, err
 	}
-	split.Failures = slices.DeleteFunc(split.Failures, func(f Failure) bool {
-		return slices.ContainsFunc(usual.Failures, func(known Failure) bool { return known.Fatal || known.Path == f.Path })
-	})
-	if len(split.Failures) == 0 {
-		return Verdict{}, nil
-	}
 	return split, nil
+}
+
+// unlikeUsual holds a learned version's result against that of g, the usual game, as no schema says what it should be.
+func (c splitTarget) unlikeUsual(ctx context.Context, g *Game, one Case, split Verdict) (failures []Failure, err error) {
+	stateIn := func(t target.Target) (state schema.Value) {
+		var outcome target.Outcome
+		if err == nil {
+			outcome, err = t.Run(ctx, target.Request{Save: split.Save})
+		}
+		return g.afterLoad(finding.RoundTrip, one, split.Save, outcome).State
+	}
+	usual := stateIn(g.Target)
+	if !usual.Exists() {
+		return nil, err
+	}
+	apart := func(a, b schema.Value) []schema.Difference { return slices.Concat(g.differences(a, b)) }
+	suspects := apart(usual, split.State)
+	// Each side has to hold steady at a place. The rounds alternate, so that neither a clock nor a coin passes for a fault.
+	const rounds = 10
+	for round := 1; round < rounds && len(suspects) > 0; round++ {
+		there, here := stateIn(c), stateIn(g.Target)
+		if !there.Exists() || !here.Exists() {
+			return nil, err
+		}
+		varying := slices.Concat(apart(split.State, there), apart(usual, here))
+		suspects = slices.DeleteFunc(suspects, func(d schema.Difference) bool {
+			return slices.ContainsFunc(varying, func(v schema.Difference) bool { return v.Pattern == d.Pattern })
+		})
+	}
+	for _, d := range g.firstFew(finding.RoundTrip, one, suspects) {
+		f := g.differs(finding.RoundTripEnvironment, one.Version, d)
+		f.Message = fmt.Sprintf("A version %s save comes back with another value in %s.", one.Version, subject(d))
+		failures = append(failures, f)
+	}
+	return failures, nil
 }
 
 // Run has the usual game load and save what the reader wrote, if the reader does not show its state.
