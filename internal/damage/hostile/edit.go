@@ -169,7 +169,7 @@ func Smuggling(t *schema.Type, v schema.Value, canaries []string) []Edit {
 	var all []Edit
 	for _, s := range sitesOf(t, v) {
 		for i, name := range canaries {
-			for _, c := range s.smugglingChanges(name) {
+			for _, c := range slices.Concat(s.smugglingChanges(name), s.javaChanges(name)) {
 				if i > 0 {
 					if isPlainest := c.name == "member-tag" || (c.name == "tag" && s.is(schema.KindAny, schema.KindUnion)); !isPlainest {
 						continue
