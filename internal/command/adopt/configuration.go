@@ -104,6 +104,12 @@ var adapterKinds = map[string]adapterKind{
 	"godot3": {"compatcheck_godot3.gd", []string{"godot3-server", "-s", "serve.gd"}, "Write serve.gd"},
 	"godot4": {"compatcheck_godot4.gd", []string{"godot", "--headless", "-s", "serve.gd"}, "Write serve.gd"},
 	"cpp":    {"compatcheck.hpp", []string{"build/game"}, "Include compatcheck.hpp, and call it from main"},
+	"java": {
+		"CompatCheck.java",
+		// Without that flag, an exception that is thrown often loses its message and its trace.
+		[]string{"java", "-XX:-OmitStackTraceInFastThrow", "-jar", "build/libs/game.jar"},
+		"Move CompatCheck.java to a folder compatcheck among the game's sources, and call it from main",
+	},
 }
 
 // Adapters returns the names that Options.Adapter takes.
