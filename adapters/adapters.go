@@ -6,6 +6,5 @@ import "embed"
 
 // Files holds each adapter under its name in this folder.
 //
-//go:embed *.cs *.gd *.hpp
-//go:embed *.lua
+//go:embed *.cs *.gd *.hpp *.java *.lua *.py
 var Files embed.FS

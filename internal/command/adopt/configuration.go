@@ -106,6 +106,12 @@ var adapterKinds = map[string]adapterKind{
 	"cpp":    {"compatcheck.hpp", []string{"build/game"}, "Include compatcheck.hpp, and call it from main"},
 	"lua":    {"compatcheck.lua", []string{"lua", "serve.lua"}, "Write serve.lua, or in LÖVE call the adapter from love.load"},
 	"python": {"compatcheck.py", []string{"python3", "game.py"}, "Import compatcheck.py, and call it before the game opens its window"},
+	"java": {
+		"CompatCheck.java",
+		// Without that flag, an exception that is thrown often loses its message and its trace.
+		[]string{"java", "-XX:-OmitStackTraceInFastThrow", "-jar", "build/libs/game.jar"},
+		"Move CompatCheck.java to a folder compatcheck among the game's sources, and call it from main",
+	},
 }
 
 // Adapters returns the names that Options.Adapter takes.
