@@ -65,8 +65,10 @@ func (s *source) testsVersion(lines []int) bool {
 func (s *source) roleOf(b *body, outer role) role {
 	name, isEntered := words(b.Name), s.entered(b)
 	switch {
-	case outer == migrationCode || migrationWords.MatchString(name) || (isEntered && s.testsVersion(b.lines)):
+	case outer == migrationCode || migrationWords.MatchString(name):
 		return migrationCode
+	case (isEntered || outer == loadCode) && s.testsVersion(b.lines):
+		return loadCode
 	case outer == loadCode && (isEntered || loadWords.MatchString(name) || upgradeWord.MatchString(name)):
 		return loadCode
 	case isEntered && loadWords.MatchString(name):

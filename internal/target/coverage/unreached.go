@@ -16,7 +16,7 @@ type Stretch struct {
 	IsMigration bool
 }
 
-// Unreached returns the stretches, those of migrations first, given what today's saves ran and what older ones did.
+// Unreached returns the stretches, those of migrations first and then the longest, given what today's saves ran and what older ones did.
 func Unreached(today, old []File) (all []Stretch) {
 	for _, s := range gather(today, old) {
 		ofFile := s.role()
@@ -26,7 +26,7 @@ func Unreached(today, old []File) (all []Stretch) {
 	}
 	rank := map[bool]int{true: -1}
 	slices.SortStableFunc(all, func(a, b Stretch) int {
-		return cmp.Or(rank[a.IsMigration]-rank[b.IsMigration], cmp.Compare(a.Path, b.Path), a.First-b.First)
+		return cmp.Or(rank[a.IsMigration]-rank[b.IsMigration], (b.Last-b.First)-(a.Last-a.First), cmp.Compare(a.Path, b.Path), a.First-b.First)
 	})
 	return all
 }
@@ -45,14 +45,16 @@ func (s *source) unreachedIn(b *body, outer role, outerName string) (all []Stret
 		if r == otherCode {
 			return nil
 		}
-		return []Stretch{{s.path, Function{name, b.First, b.Last}, s.line(b.First), r == migrationCode}}
+		return []Stretch{{s.path, Function{name, b.First, b.Last}, s.line(b.First), r == migrationCode || s.testsVersion(b.lines)}}
 	}
 	inner := slices.Clone(b.inner)
 	for _, run := range s.runsNotReached(b) {
 		first, last := run[0], run[len(run)-1]
 		inner = slices.DeleteFunc(inner, func(in *body) bool { return first <= in.First && in.First <= last })
 		if r != otherCode && s.isTelling(run) {
-			all = append(all, Stretch{s.path, Function{name, first, last}, s.guardOf(b, first), r == migrationCode})
+			guard := s.guardOf(b, first)
+			isMigration := r == migrationCode || s.testsVersion(append(run, guard))
+			all = append(all, Stretch{s.path, Function{name, first, last}, s.line(guard), isMigration})
 		}
 	}
 	for _, in := range inner {
@@ -92,10 +94,10 @@ func (s *source) isTelling(run []int) bool {
 }
 
 // guardOf returns the condition before a line, or else that line.
-func (s *source) guardOf(b *body, line int) string {
+func (s *source) guardOf(b *body, line int) int {
 	i, _ := slices.BinarySearch(b.lines, line)
 	if i > 0 && !branches.MatchString(s.line(line)) && branches.MatchString(s.line(b.lines[i-1])) {
-		return s.line(b.lines[i-1])
+		return b.lines[i-1]
 	}
-	return s.line(line)
+	return line
 }

@@ -69,7 +69,7 @@ T   if bought
   def buyUpgrade
 -   bought = true
   end`))
-	assert.Equal(t, []string{"5-7 loadLegacy: def loadLegacy true", "3-3 open: if packed false", "8-10 readBinary: def readBinary false"}, unreached(t, "savegame.js", `
+	assert.Equal(t, []string{"5-7 loadLegacy: def loadLegacy true", "8-10 readBinary: def readBinary false", "3-3 open: if packed false"}, unreached(t, "savegame.js", `
   def open
 T   if packed
 -     unpack
