@@ -7,4 +7,5 @@ import "embed"
 // Files holds each adapter under its name in this folder.
 //
 //go:embed *.cs *.gd *.hpp
+//go:embed *.cjs
 var Files embed.FS

@@ -104,6 +104,7 @@ var adapterKinds = map[string]adapterKind{
 	"godot3": {"compatcheck_godot3.gd", []string{"godot3-server", "-s", "serve.gd"}, "Write serve.gd"},
 	"godot4": {"compatcheck_godot4.gd", []string{"godot", "--headless", "-s", "serve.gd"}, "Write serve.gd"},
 	"cpp":    {"compatcheck.hpp", []string{"build/game"}, "Include compatcheck.hpp, and call it from main"},
+	"node":   {"compatcheck.cjs", []string{"node", "serve.js"}, "Write serve.js"},
 }
 
 // Adapters returns the names that Options.Adapter takes.
