@@ -42,6 +42,9 @@ type hostileCase struct {
 func (h hostileCase) judge(ctx context.Context, outcome target.Outcome) ([]Failure, error) {
 	accepted := outcome.Status == target.Loaded || outcome.Saving
 	switch {
+	case outcome.Canaries > 0 && h.IsPollution():
+		return h.fails(finding.HostileCanary, "prototype", "The game adds a member to Object.prototype, and so to every object, for "+h.subject()+".",
+			"merge by the keys of the game's defaults, or skip __proto__ and constructor"), nil
 	case outcome.Canaries > 0:
 		return h.fails(finding.HostileCanary, "canary", "The game builds a type that a save asks for, in "+h.subject()+".",
 			"build only types from a fixed list, and look the name up before anything is constructed"), nil

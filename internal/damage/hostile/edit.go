@@ -166,6 +166,7 @@ const usualTag = "$type"
 // Smuggling returns edits that ask for a canary type: in every struct, and wherever the save
 // chooses a type in each disguise and by each of its other names. The type may be nil.
 func Smuggling(t *schema.Type, v schema.Value, canaries []string) []Edit {
+	canaries, member := splitCanaries(canaries)
 	var all []Edit
 	for _, s := range sitesOf(t, v) {
 		for i, name := range canaries {
@@ -182,6 +183,7 @@ func Smuggling(t *schema.Type, v schema.Value, canaries []string) []Edit {
 				all = append(all, e)
 			}
 		}
+		all = append(all, s.pollutingEdits(member)...)
 	}
 	return all
 }
