@@ -26,6 +26,13 @@ const { inspect, types } = require("node:util");
  * @typedef {T | PromiseLike<T>} Awaitable
  */
 
+/**
+ * @typedef {object} SaveFile A file, or a folder of files. A hook may return one that it was given.
+ * @property {Buffer} bytes
+ * @property {string} text The bytes, read as UTF-8.
+ * @property {Map<string, Buffer>} [files] For a folder, each file's bytes by its path.
+ */
+
 /** @typedef {string | ArrayBuffer | ArrayBufferView} Content Text is written as UTF-8. */
 
 /** @typedef {Awaitable<Content | SaveFile | Map<string, Content> | false | void>} Saved A Map is a folder, and false a refusal. */
@@ -89,22 +96,22 @@ const { inspect, types } = require("node:util");
 
 const { COMPATCHECK_TOKEN: token, COMPATCHECK_PORT: port, COMPATCHECK_COVERAGE: coverageSwitch } = process.env;
 
+/** @type {Partial<NodeJS.Module>} In a bundle it has only exports. */
+const thisModule = module;
+
 /** Whether compatcheck started this process. */
 const wanted = Boolean(token);
 
-/** A file, or a folder of files. A hook may return one as it is. */
-class SaveFile {
+class GivenSave {
   /**
    * @param {Buffer} bytes
    * @param {Map<string, Buffer>} [files]
    */
   constructor(bytes, files) {
     this.bytes = bytes;
-    /** For a folder, each file's bytes by its path. */
     this.files = files;
   }
 
-  /** The bytes, read as UTF-8. */
   get text() {
     return this.bytes.toString();
   }
@@ -156,8 +163,8 @@ class Message {
 
   save() {
     const contents = this.all("save");
-    if (!this.has("folder")) return new SaveFile(contents[0]);
-    return new SaveFile(Buffer.alloc(0), new Map(this.all("file").map((name, i) => [name.toString(), contents[i]])));
+    if (!this.has("folder")) return new GivenSave(contents[0]);
+    return new GivenSave(Buffer.alloc(0), new Map(this.all("file").map((name, i) => [name.toString(), contents[i]])));
   }
 
   /**
@@ -173,9 +180,11 @@ class Message {
   }
 
   encode() {
-    const contents = this.fields.map((field) => bytesOf(field[1]));
-    const sizes = this.fields.map((field, i) => ` ${field[0]}=${contents[i].length}`);
-    return Buffer.concat([Buffer.from(`@${token} ${this.verb}${sizes.join("")}\n`), ...contents]);
+    const sizes = this.fields.map(([name, data]) => ` ${name}=${Buffer.byteLength(data)}`);
+    const parts = [`@${token} ${this.verb}${sizes.join("")}\n`, ...this.fields.map((field) => field[1])];
+    // Text needs no buffer. Halves of a surrogate pair must not meet, or they would take fewer bytes than was said.
+    const isText = parts.every((part) => typeof part === "string" && !/^[\udc00-\udfff]/.test(part));
+    return isText ? parts.join("") : Buffer.concat(parts.map(bytesOf));
   }
 }
 
@@ -277,7 +286,7 @@ class Reply extends Message {
    */
   give(hook, save) {
     if (!this.refuseIfFalse(save)) return;
-    const content = save instanceof SaveFile ? (save.files ?? save.bytes) : save;
+    const content = save instanceof GivenSave ? (save.files ?? save.bytes) : save;
     if (!types.isMap(content)) return this.add("save", contentOf(hook, content));
     this.add("folder", "");
     for (const [name, file] of content) {
@@ -758,7 +767,7 @@ function ownFile(name, base) {
   try {
     const file = path.isAbsolute(name) ? path.resolve(name) : fileURLToPath(new URL(name, base));
     const isInstalled = path.relative("", file).split(path.sep).includes("node_modules");
-    const isAdapter = file === module.filename || path.basename(file) === "compatcheck.cjs";
+    const isAdapter = file === thisModule.filename || path.basename(file) === "compatcheck.cjs";
     return !isInstalled && !isAdapter && fs.statSync(file).isFile() ? file : undefined;
   } catch {
     return undefined; // it is the runtime's, or was made up by a bundler
@@ -997,6 +1006,9 @@ class Script {
   }
 }
 
+/** After so many requests for points, and none for lines, a process is taken to be a fuzzer's. */
+const pointsOfAFuzzer = 50;
+
 /** V8's block counters. Only code that is compiled after this has started has them. */
 class Coverage {
   #session = new (require("node:inspector").Session)();
@@ -1004,10 +1016,9 @@ class Coverage {
   #parsed = new Map();
   /** @type {Map<string, Script | undefined>} By name and hash, as a game may run one text again for each new game. */
   #scripts = new Map();
+  #pointsInARow = 0;
 
   constructor() {
-    // Optimised code does not count its calls, and V8 leaves out a function that seems not to have been called.
-    require("node:v8").setFlagsFromString("--no-turbofan --no-maglev");
     this.#session.connect();
     this.#session.on("Debugger.scriptParsed", ({ params }) => {
       if (params.url && !params.url.startsWith("node:")) this.#parsed.set(params.scriptId, params);
@@ -1016,7 +1027,19 @@ class Coverage {
     this.#ask("Debugger.enable");
     this.#ask("Debugger.setSkipAllPauses", { skip: true });
     this.#ask("Profiler.enable");
-    this.#ask("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
+    this.#countExactly();
+  }
+
+  /** Optimised code does not count its calls, so V8 leaves out an optimised function whose blocks all ran equally often. */
+  #countExactly() {
+    require("node:v8").setFlagsFromString("--no-turbofan --no-maglev");
+    this.#ask("Profiler.startPreciseCoverage", { callCount: true, detailed: true }); // which also discards optimised code
+  }
+
+  /** A fuzzer gains more from twice the speed than it loses with such functions, which it has long since seen. */
+  #countQuickly() {
+    const canOptimise = "WebAssembly" in globalThis; // --jitless takes both away
+    if (canOptimise) require("node:v8").setFlagsFromString("--turbofan");
   }
 
   /**
@@ -1071,6 +1094,7 @@ class Coverage {
 
   /** A point is a stretch of a function that ran with no gap, so each branch that is newly taken makes a new one. */
   points() {
+    if (++this.#pointsInARow === pointsOfAFuzzer) this.#countQuickly();
     let points = "";
     for (const { script, counted } of this.take()) {
       for (const { ranges } of counted) {
@@ -1085,6 +1109,8 @@ class Coverage {
     /** @type {Map<string, SourceFile>} */
     const files = new Map();
     for (const { script, counted } of this.take()) script.addLines(counted, files);
+    if (this.#pointsInARow >= pointsOfAFuzzer) this.#countExactly();
+    this.#pointsInARow = 0;
     return files;
   }
 }
@@ -1112,10 +1138,11 @@ function coverageReply(request) {
 
 /**
  * Modules that are loaded already have no counters, nor has one that imports this. So the program is run again, with this preloaded.
+ * @param {string} adapter
  * @returns {never}
  */
-function restart() {
-  const command = ["--require", module.filename, ...process.execArgv, ...process.argv.slice(1)];
+function restart(adapter) {
+  const command = ["--require", adapter, ...process.execArgv, ...process.argv.slice(1)];
   const { error, signal, status } = require("node:child_process").spawnSync(process.execPath, command, { stdio: "inherit" });
   if (error) quit(`cannot start the program again for coverage: ${error.message}`);
   if (signal) process.kill(process.pid, signal);
@@ -1125,11 +1152,11 @@ function restart() {
 function startCoverage() {
   if (!wanted || coverageSwitch !== "1" || !require("node:worker_threads").isMainThread) return undefined;
   // In a bundle this is no file of its own, and can only count what is compiled from now on.
-  const isOwnFile = Boolean(module.filename);
-  if (isOwnFile && !module.isPreloading && !process.execArgv.includes(module.filename)) restart();
+  const { filename, isPreloading } = thisModule;
+  if (filename && !isPreloading && !process.execArgv.includes(filename)) restart(filename);
   return new Coverage();
 }
 
 const coverage = startCoverage();
 
-module.exports = { wanted, serve, refuse, recover, saving, SaveFile, CompatCheckCanary };
+module.exports = { wanted, serve, refuse, recover, saving, CompatCheckCanary };

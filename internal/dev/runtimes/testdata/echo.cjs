@@ -7,7 +7,7 @@ console.log("starting");
 
 class Refusal extends Error {}
 
-/** @type {string | InstanceType<typeof import("./compatcheck.cjs").SaveFile>} */
+/** @type {string | import("./compatcheck.cjs").SaveFile} */
 let held = "new";
 let last = "";
 /** @type {((shown: import("./compatcheck.cjs").Validation) => void) | null} */
@@ -17,7 +17,7 @@ let report;
 /** @type {() => void} */
 let restored;
 
-/** @param {InstanceType<typeof import("./compatcheck.cjs").SaveFile>} save */
+/** @param {import("./compatcheck.cjs").SaveFile} save */
 async function load(save) {
   console.log("loading");
   await new Promise(setImmediate);
