@@ -1,0 +1,4 @@
+format: json
+stamp: /version
+versions: [1, 2, 3]
+target: {serve: [node, serve.mjs, ./saves.mjs]}
