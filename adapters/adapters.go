@@ -6,5 +6,5 @@ import "embed"
 
 // Files holds each adapter under its name in this folder.
 //
-//go:embed *.cs *.gd *.hpp *.java *.lua *.py
+//go:embed *.cjs *.cs *.gd *.hpp *.java *.lua *.py
 var Files embed.FS

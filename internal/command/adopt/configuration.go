@@ -112,6 +112,7 @@ var adapterKinds = map[string]adapterKind{
 		[]string{"java", "-XX:-OmitStackTraceInFastThrow", "-jar", "build/libs/game.jar"},
 		"Move CompatCheck.java to a folder compatcheck among the game's sources, and call it from main",
 	},
+	"node": {"compatcheck.cjs", []string{"node", "serve.js"}, "Write serve.js"},
 }
 
 // Adapters returns the names that Options.Adapter takes.
