@@ -9,8 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/conformance"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/internal/target/serve"
@@ -53,21 +51,6 @@ func TestHeaderBuildsAsEnginesDo(t *testing.T) {
 	requireRuntime(t, "cpp")
 	command := "g++ -std=c++20 -fno-exceptions -fno-rtti -Wall -Werror -fsyntax-only -include compatcheck.hpp -x c++ /dev/null"
 	require.NoError(t, process.Build(t.Context(), strings.Fields(command), withAdapters(t)))
-}
-
-// BenchmarkResave starts a game, and has it load and save 100 KB.
-func BenchmarkResave(b *testing.B) {
-	request := target.Request{Save: formats.SingleFile([]byte(strings.Repeat("123456789\n", 10_000)))}
-	for _, game := range echoGames {
-		b.Run(game.name, func(b *testing.B) {
-			requireRuntime(b, game.language)
-			target := open(b, game.built(b), game.serve)
-			for b.Loop() {
-				_, err := target.Run(b.Context(), request)
-				require.NoError(b, err)
-			}
-		})
-	}
 }
 
 // built returns the game's folder.

@@ -99,13 +99,19 @@ func copyOfExample(t *testing.T, language string) string {
 	return dir
 }
 
-// check returns a line for each finding.
-func check(t *testing.T, dir, configName string, options run.Options) (found []string) {
+func opened(t *testing.T, dir, configName string) project.Kinds {
 	t.Helper()
 	cfg, err := config.Load(filepath.Join(dir, configName))
 	require.NoError(t, err)
-	suite, err := project.OpenKinds(t.Context(), cfg, nil)
+	kinds, err := project.OpenKinds(t.Context(), cfg, nil)
 	require.NoError(t, err)
+	return kinds
+}
+
+// check returns a line for each finding.
+func check(t *testing.T, dir, configName string, options run.Options) (found []string) {
+	t.Helper()
+	suite := opened(t, dir, configName)
 	defer func() { require.NoError(t, suite.Close()) }()
 	options.Seed = 1
 	result, err := gate.CheckKinds(t.Context(), suite, options)
