@@ -22,10 +22,10 @@ type echoGame struct{ name, language, build, serve, transport, lacks string }
 const tcp, streams = "loopback TCP", "standard streams"
 
 var echoGames = []echoGame{
-	{"csharp", "csharp", "mcs -langversion:5 -warnaserror Echo.cs CompatCheck.cs", "mono Echo.exe", tcp, "coverage resave"},
-	{"csharp-streams", "csharp", "mcs Echo.cs CompatCheck.cs", "mono Echo.exe streams", streams, "coverage resave"},
+	{"csharp", "csharp", "mcs -langversion:5 -warnaserror Echo.cs CompatCheck.cs", "mono Echo.exe", tcp, "coverage"},
+	{"csharp-streams", "csharp", "mcs Echo.cs CompatCheck.cs", "mono Echo.exe streams", streams, "coverage"},
 
-	{"godot", "godot", "", "godot3-server -s echo.gd", tcp, "coverage resave"},
+	{"godot", "godot", "", "godot3-server -s echo.gd", tcp, "coverage"},
 
 	{"cpp", "cpp", "g++ -std=c++11 -Wall -Wextra -Wshadow -Werror -pedantic -o game echo.cpp", "./game", streams, "coverage resave"},
 }

@@ -67,6 +67,8 @@ func (h *Home) shareTools() {
 	if runtime.GOOS == "windows" {
 		h.lead("PYTHONUSERBASE", roaming.realFile("Python"))
 	}
+	// .NET would leave two pipes and a socket in the temporary folder each time that a game is ended.
+	h.lead("DOTNET_EnableDiagnostics", "0")
 	h.shareGo()
 }
 

@@ -8,12 +8,12 @@ static class Echo
     static void Main(string[] args)
     {
         var adapter = new Adapter();
-        SaveFile held = null;
-        Action<string, string> report = null;
-        Action<Validation> validator = null;
-        Action restored = null;
+        SaveFile held = "";
+        Action<string, string> report = delegate { };
+        Action<Validation> validator = delegate { };
+        Action restored = delegate { };
         string last = "";
-        adapter.Start = () => { held = "new"; last = ""; validator = null; };
+        adapter.Start = () => { held = "new"; last = ""; validator = delegate { }; };
         adapter.Load = save =>
         {
             string text = save.Files == null ? save.Text : "";
@@ -24,9 +24,10 @@ static class Echo
             if (text == "bait") new Bait();
             held = save;
             report("restore", "a");
-            if (validator != null) validator(new Validation { Description = "d\n\"", Counts = { { "/doors", 2 } } });
+            validator(new Validation { Description = "d\n\"", Counts = { { "/doors", 2 } } });
             restored();
         };
+        adapter.Resave = save => { adapter.Load(save); return held; };
         adapter.Prescan = save => { if (save.Text == "refuse") adapter.Refuse("no"); };
         adapter.Save = () => held;
         adapter.SaveChanges = () => "changes";
@@ -39,7 +40,7 @@ static class Echo
         adapter.Objects = () => new[] { new LiveObject { ID = "a", Owner = "o", GUID = "g", Mod = "m", Placed = true, Unsaved = true, State = "1", Transient = "2", Detection = "manual", Revision = 3 } };
         adapter.Observe = f => report = f;
         adapter.OnRestored = f => restored = f;
-        adapter.SetValidator = f => validator = f;
+        adapter.SetValidator = f => validator = f ?? delegate { };
         adapter.Mark = id => last = "mark " + id;
         adapter.DisableMod = id => last = "disable " + id;
         adapter.RegisterMod = id => last = "register " + id;

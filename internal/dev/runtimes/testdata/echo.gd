@@ -39,6 +39,13 @@ func Load(save):
 	listener.call_func()
 
 
+func Resave(save):
+	var refusal = Load(save)
+	if refusal is String:
+		adapter.refuse(refusal)
+	return held
+
+
 func Prescan(save): return ERR_FILE_CORRUPT if save.get_string_from_ascii() == "refuse" else OK
 func Save(): return held
 func SaveChanges(): return "changes"
