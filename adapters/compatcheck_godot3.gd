@@ -54,8 +54,8 @@ var _hooks: Dictionary
 var _marker := "@" + OS.get_environment("COMPATCHECK_TOKEN")
 var _peer := StreamPeerTCP.new()
 var _unread := PoolByteArray()
-var _reply := Message.new("ok")
-var _meanwhile: Message
+var _reply := CompatCheckMessage.new("ok")
+var _meanwhile: CompatCheckMessage
 var _mutex := Mutex.new()  # a background save may report events from another thread
 var _validator := ""
 var _finish_save = null
@@ -117,8 +117,8 @@ func _mistake() -> String:
 	return ""
 
 
-func _hello() -> Message:
-	var hello := Message.new("hello")
+func _hello() -> CompatCheckMessage:
+	var hello := CompatCheckMessage.new("hello")
 	hello.add("protocol", 1)
 	hello.add("fault", "SCRIPT ERROR")
 	for verb in VERBS:
@@ -135,8 +135,8 @@ func _hello() -> Message:
 	return hello
 
 
-func _answer(request: Message) -> void:
-	_reply = Message.new("ok")
+func _answer(request: CompatCheckMessage) -> void:
+	_reply = CompatCheckMessage.new("ok")
 	_meanwhile = request.inner("meanwhile")
 	var before := _canaries()
 	_perform(request)
@@ -148,7 +148,7 @@ func _canaries() -> int:
 	return int(_hooks.Canary.Built.call_func()) if _hooks.has("Canary") else 0
 
 
-func _perform(request: Message) -> void:
+func _perform(request: CompatCheckMessage) -> void:
 	var hook = _hooks[VERBS[request.verb]]
 	var subject := request.text("name")
 	match request.verb:
@@ -254,7 +254,7 @@ func _report(phase: String, subject: String) -> void:
 		var request := _meanwhile
 		var outer := _reply
 		_meanwhile = null
-		_reply = Message.new("ok")
+		_reply = CompatCheckMessage.new("ok")
 		_perform(request)
 		outer.add("meanwhile", "ok" if _reply.verb == "ok" else "refused")
 		outer.add("meanwhile-text", _reply.text("text"))
@@ -316,7 +316,7 @@ func _open() -> bool:
 	return true
 
 
-func _send(message: Message) -> void:
+func _send(message: CompatCheckMessage) -> void:
 	var header := _marker + " " + message.verb
 	var body := PoolByteArray()
 	for field in message.fields:
@@ -329,7 +329,7 @@ func _send(message: Message) -> void:
 
 
 # Returns null when compatcheck has gone.
-func _receive() -> Message:
+func _receive() -> CompatCheckMessage:
 	var end := 0
 	while _fill(end + 1) and _unread[end] != 10:
 		end += 1
@@ -337,7 +337,7 @@ func _receive() -> Message:
 		return null
 	var words := Array(_take(end + 1).get_string_from_utf8().strip_edges().split(" "))
 	words.pop_front()
-	var message := Message.new(words.pop_front())
+	var message := CompatCheckMessage.new(words.pop_front())
 	for word in words:
 		var length: int = word.split("=")[1].to_int()
 		if not _fill(length):
@@ -366,7 +366,8 @@ func _take(count: int) -> PoolByteArray:
 	return taken
 
 
-class Message:
+# An inner class may not have the name of one of the game's global classes or autoloads.
+class CompatCheckMessage:
 	var verb: String
 	var fields := {}  # an Array of bytes for each name
 

@@ -4,6 +4,7 @@
 #   extends SceneTree
 #
 #   func _initialize() -> void:
+#       await process_frame  # no autoload is ready before it
 #       var game = load("res://game.gd").new()
 #       load("res://compatcheck_godot4.gd").new().serve({
 #           Start = game.new_game,
@@ -11,6 +12,7 @@
 #           Save = game.save_game,
 #       })
 #
+# A fresh clone needs `godot --headless --import` first; name that as target.build.
 # Give Resave, or Load and Save. With Start too, each further hook switches on its checks.
 # A hook refuses by returning false, an Error other than OK or a reason, or by calling refuse.
 # A SCRIPT ERROR is a crash, which only a debug build of the engine prints.
@@ -55,8 +57,8 @@ var _hooks := {}
 var _marker := "@" + OS.get_environment("COMPATCHECK_TOKEN")
 var _peer := StreamPeerTCP.new()
 var _unread := PackedByteArray()
-var _reply := Message.new("ok")
-var _meanwhile: Message
+var _reply := CompatCheckMessage.new("ok")
+var _meanwhile: CompatCheckMessage
 var _mutex := Mutex.new()  # a background save may report events from another thread
 var _validator := ""
 var _finish_save = null
@@ -104,6 +106,8 @@ func _converse() -> void:
 func _mistake() -> String:
 	if not wanted():
 		return "this is for compatcheck to start; name it as target.serve"
+	if not (Engine.get_main_loop() as SceneTree).root.is_inside_tree():
+		return "no autoload is ready yet; begin _initialize with: await process_frame"
 	for hook in _hooks:
 		if not hook in VERBS.values() + REPORTS.values() + SETTINGS:
 			return "there is no hook called %s" % hook
@@ -119,8 +123,8 @@ func _mistake() -> String:
 	return ""
 
 
-func _hello() -> Message:
-	var hello := Message.new("hello")
+func _hello() -> CompatCheckMessage:
+	var hello := CompatCheckMessage.new("hello")
 	hello.add("protocol", 1)
 	hello.add("fault", "SCRIPT ERROR")
 	for verb in VERBS:
@@ -137,8 +141,8 @@ func _hello() -> Message:
 	return hello
 
 
-func _answer(request: Message) -> void:
-	_reply = Message.new("ok")
+func _answer(request: CompatCheckMessage) -> void:
+	_reply = CompatCheckMessage.new("ok")
 	_meanwhile = request.inner("meanwhile")
 	var before := _canaries()
 	_perform(request)
@@ -150,7 +154,7 @@ func _canaries() -> int:
 	return int(_hooks.Canary.Built.call()) if _hooks.has("Canary") else 0
 
 
-func _perform(request: Message) -> void:
+func _perform(request: CompatCheckMessage) -> void:
 	var hook = _hooks[VERBS[request.verb]]
 	var subject := request.text("name")
 	match request.verb:
@@ -256,7 +260,7 @@ func _report(phase: String, subject: String) -> void:
 		var request := _meanwhile
 		var outer := _reply
 		_meanwhile = null
-		_reply = Message.new("ok")
+		_reply = CompatCheckMessage.new("ok")
 		_perform(request)
 		outer.add("meanwhile", "ok" if _reply.verb == "ok" else "refused")
 		outer.add("meanwhile-text", _reply.text("text"))
@@ -264,9 +268,47 @@ func _report(phase: String, subject: String) -> void:
 	_mutex.unlock()
 
 
-# With every digit of a float, as rounding here would be blamed on the game.
+# The engine's own JSON rounds floats, which would be blamed on the game. Older releases do so even with full_precision.
 func _json(value) -> String:
-	return JSON.stringify(value, "", false, true)
+	var parts := PackedStringArray()
+	if value is Dictionary:
+		for key in value:
+			parts.append(_json(str(key)) + ":" + _json(value[key]))
+		return "{" + ",".join(parts) + "}"
+	if typeof(value) >= TYPE_ARRAY:
+		for item in value:
+			parts.append(_json(item))
+		return "[" + ",".join(parts) + "]"
+	if value is float and not is_nan(value) and not is_inf(value):
+		return "%d" % value if value == floor(value) and abs(value) < 1e15 else _digits(value)
+	return JSON.stringify(value).replace("\\\\", "\\u005c").replace("\\v", "\\u000b")
+
+
+# Long multiplication, as not every release has a way to print all of a float.
+func _digits(number: float) -> String:
+	var bits := StreamPeerBuffer.new()
+	bits.put_double(abs(number))
+	bits.seek(0)
+	var mantissa := bits.get_64()
+	var power := int(max(mantissa >> 52, 1)) - 1075
+	mantissa = mantissa & ((1 << 52) - 1) | (1 << 52 if mantissa >> 52 > 0 else 0)
+	var groups := [mantissa % 1000000000, mantissa / 1000000000]  # of nine digits, lowest first
+	var left := int(abs(power))
+	while left > 0:
+		var step := int(min(left, 12))
+		var factor := int(round(pow(2 if power > 0 else 5, step)))
+		var carry := 0
+		for i in groups.size():
+			carry += groups[i] * factor
+			groups[i] = carry % 1000000000
+			carry /= 1000000000
+		if carry > 0:
+			groups.append(carry)
+		left -= step
+	var digits := ""
+	for group in groups:
+		digits = "%09d" % group + digits
+	return "%s%se%d" % ["-" if number < 0 else "", digits.lstrip("0"), min(power, 0)]
 
 
 func _open() -> bool:
@@ -281,7 +323,7 @@ func _open() -> bool:
 	return true
 
 
-func _send(message: Message) -> void:
+func _send(message: CompatCheckMessage) -> void:
 	var header := _marker + " " + message.verb
 	var body := PackedByteArray()
 	for field in message.fields:
@@ -294,7 +336,7 @@ func _send(message: Message) -> void:
 
 
 # Returns null when compatcheck has gone.
-func _receive() -> Message:
+func _receive() -> CompatCheckMessage:
 	var end := 0
 	while _fill(end + 1) and _unread[end] != 10:
 		end += 1
@@ -302,7 +344,7 @@ func _receive() -> Message:
 		return null
 	var words := Array(_take(end + 1).get_string_from_utf8().strip_edges().split(" "))
 	words.pop_front()
-	var message := Message.new(words.pop_front())
+	var message := CompatCheckMessage.new(words.pop_front())
 	for word in words:
 		var length: int = word.split("=")[1].to_int()
 		if not _fill(length):
@@ -329,7 +371,8 @@ func _take(count: int) -> PackedByteArray:
 	return taken
 
 
-class Message:
+# An inner class may not have the name of one of the game's global classes or autoloads.
+class CompatCheckMessage:
 	var verb: String
 	var fields := {}  # an Array of bytes for each name
 
@@ -371,7 +414,7 @@ class Message:
 	func inner(field: String):
 		if not fields.has(field):
 			return null
-		var request = Message.new(text(field))
+		var request = CompatCheckMessage.new(text(field))
 		for key in fields:
 			if key.begins_with(field + "-"):
 				request.fields[key.trim_prefix(field + "-")] = fields[key]

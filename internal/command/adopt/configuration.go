@@ -69,6 +69,8 @@ func (p *project) settings(given *config.Config) string {
 		if p.Tags != nil {
 			fmt.Fprintf(&text, "  tags: %s\n", listInYAML(p.Tags))
 		}
+	case p.importCommand() != "":
+		fmt.Fprintf(&text, "target:\n  build: %s # a fresh clone needs it\n  serve: %s\n", p.importCommand(), p.serveCommand())
 	case p.Adapter != "":
 		fmt.Fprintf(&text, "target:\n  serve: %s\n  # build: [make, game] # runs first\n", p.serveCommand())
 	case len(p.Resave) > 0:
@@ -134,7 +136,11 @@ func (p *project) addAdapter() (*Result, error) {
 	}
 	p.result.Written = []string{p.result.Adapter}
 	p.notef("The configuration was there already, and is unchanged.")
-	p.result.Next = slices.Concat([]string{"Give it a target like this, in place of any resave command: target: {serve: " + p.serveCommand() + "}"}, p.adapterSteps(false))
+	settings := "serve: " + p.serveCommand()
+	if build := p.importCommand(); build != "" {
+		settings = "build: " + build + ", " + settings
+	}
+	p.result.Next = slices.Concat([]string{"Give it a target like this, in place of any resave command: target: {" + settings + "}"}, p.adapterSteps(false))
 	return p.result, nil
 }
 
@@ -143,6 +149,20 @@ func (p *project) serveCommand() string {
 		return listInYAML(p.Resave)
 	}
 	return listInYAML(adapterKinds[p.Adapter].command)
+}
+
+// importCommand has Godot 4 find a project's classes and resources, which it keeps out of version control.
+// It is "" for any other game, and for one that is exported and so runs no script by name.
+func (p *project) importCommand() string {
+	command := p.Resave
+	if len(command) == 0 {
+		command = adapterKinds[p.Adapter].command
+	}
+	script := slices.IndexFunc(command, func(word string) bool { return word == "-s" || word == "--script" })
+	if p.Adapter != "godot4" || script < 0 {
+		return ""
+	}
+	return listInYAML(slices.Concat(command[:script], []string{"--import"}, command[min(script+2, len(command)):]))
 }
 
 func (p *project) adapterSteps(commandIsGuessed bool) []string {

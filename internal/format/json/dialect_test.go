@@ -99,6 +99,16 @@ func TestOnlyItsOwnSerializerMayWriteAnEscape(t *testing.T) {
 	decode(t, `{"a":"\0","$type":"Hero"}`, &schema.Type{Kind: schema.KindAny})
 }
 
+func TestGodotsVerticalTabIsReadAndNeverGenerated(t *testing.T) {
+	const text = `{"a":"x\v\\v"}`
+	v, err := json.Parse([]byte(text))
+	require.NoError(t, err)
+	assert.Equal(t, "x\v\\v", v.Get("a").Text())
+	assert.True(t, v.Equal(decode(t, text, &schema.Type{Kind: schema.KindAny})))
+	assert.Equal(t, text, string(json.Definition.Rewrite([]byte(text), v)))
+	assert.Equal(t, `{"a":"x\u000b\\v"}`, encode(t, v, nil))
+}
+
 func TestEasySaveGetsOnlyEscapesThatItReads(t *testing.T) {
 	const inJSON, inEasySave = `"\u0000\u001f\u0008\u000c\n\"“é”\\u"`, "\"\x00\x1f" + `\b\f\n\"\“é\”\\u"`
 	file := func(text string) string {

@@ -28,6 +28,10 @@ func (p *parser) appendOwnEscape(dst []byte) ([]byte, error) {
 	letter, size := utf8.DecodeRuneInString(p.text[p.pos+1:])
 	escape, isKnown := ownEscapes[letter]
 	switch {
+	case letter == 'v':
+		// Godot writes it, and leaves no mark by which to know its files. It cannot read it, which a second load shows.
+		p.pos += 1 + size
+		return append(dst, '\v'), nil
 	case !isKnown:
 		return nil, p.errorf(`a backslash before %q is not a JSON escape; a backslash itself is written \\`, letter)
 	case p.allowed&escape.style == 0:

@@ -4,7 +4,7 @@
 //
 // It also reads what games' writers add to JSON and read back: bare NaN and
 // Infinity, and unescaped control characters other than line breaks in strings.
-// [Codec] adds the dialects of FullSerializer, Newtonsoft and Easy Save 3.
+// Godot's \v is read too. [Codec] adds the dialects of FullSerializer, Newtonsoft and Easy Save 3.
 package json
 
 import (
