@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -79,7 +80,8 @@ func resaveAll(ctx context.Context, r *testcase.Runner, cases []testcase.Case) (
 			return nil, "", err
 		}
 		if f, isFatal := result.Fatal(); isFatal {
-			problem = fmt.Sprintf("%s\nFix: %s.", f.Message, f.Fix)
+			save := cmp.Or(c.File, "one generated from the schema of version "+c.Version)
+			problem = fmt.Sprintf("%s\nSave: %s\nFix: %s.", f.Message, save, f.Fix)
 			if f.Output != "" {
 				problem += "\nIt printed:\n" + process.Excerpt(f.Output)
 			}
