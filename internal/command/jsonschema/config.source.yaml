@@ -88,7 +88,7 @@ definitions:
         description: Whether each process of the game gets a home folder of its own, or the user's.
         enum: [private, real, null]
         default: private
-      memory: {<<: *size, description: "The most that the game may hold, such as 1GB."}
+      memory: {<<: *size, description: "The most that one save may add to what the game holds, such as 1GB."}
       canary: {$ref: "#/definitions/canary"}
       timeout: {<<: *duration, description: How long one save may take., default: 5s}
       tags: {type: [string, array], items: {type: string}, description: The build tags of a Go game.}

@@ -27,7 +27,7 @@ type pool struct {
 }
 
 func newPool(c command, timeout time.Duration, memory int64) *pool {
-	return &pool{Pool: process.NewPool(c.start), command: c, timeout: timeout, memory: memory}
+	return &pool{Pool: process.NewPool(process.Games, c.start), command: c, timeout: timeout, memory: memory}
 }
 
 // Query makes a request that calls neither Save nor Load, so any failure is an error.
@@ -90,13 +90,13 @@ func (p *pool) ask(ctx context.Context, request *protocol.Message, fresh, listen
 	err = p.With(ctx, fresh, func(w *workerProcess) (err error) {
 		// The worker's own guard sees neither its children nor what C code takes.
 		budget := process.Budget(p.memory, request.Size())
-		stop := w.Watch(budget)
+		stop := w.meter.Watch(budget)
 		if listens {
 			r, err = w.awaitAndListen(ctx, request)
 		} else {
 			r, err = w.await(ctx, request.Allowance, request)
 		}
-		if stop() > budget && err == nil {
+		if stop() && err == nil {
 			r.Message, w.isUsable = protocol.Runaway(budget), false
 		}
 		return err

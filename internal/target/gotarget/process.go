@@ -60,6 +60,7 @@ func (c command) environment(h *home.Home) (variables []string) {
 type workerProcess struct {
 	*process.Piped
 	home     *home.Home
+	meter    *process.Meter
 	replies  *bufio.Reader
 	output   process.Output
 	faults   *process.Faults
@@ -113,14 +114,15 @@ func (c command) start(ctx context.Context) (*workerProcess, error) {
 		return nil, err
 	}
 	private.Started()
+	w.meter = w.NewMeter()
 	return w, nil
 }
 
 // Usable reports whether the worker is running, and its last request left it whole.
 func (w *workerProcess) Usable() bool { return w.isUsable && !w.HasEnded() }
 
-// Reset puts the worker's home back as it was when the worker was ready.
-func (w *workerProcess) Reset() error { return w.home.Reset() }
+// Reset puts the worker's home back as it was when the worker was ready. It fails for one that has leaked too much.
+func (w *workerProcess) Reset() error { return errors.Join(w.meter.Settle(), w.home.Reset()) }
 
 // Stop ends the worker's whole process tree, and removes its home.
 func (w *workerProcess) Stop() {

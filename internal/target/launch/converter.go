@@ -32,6 +32,7 @@ func NewConverter(ctx context.Context, cfg *config.Config, isBuilt bool) *Conver
 		if err == nil {
 			c.started, err = serve.Open(ctx, serve.Options{
 				Command: settings.Serve, Dir: cfg.Dir, Env: settings.Env, RealHome: settings.RealHome, Timeout: settings.Timeout, Startup: settings.Startup, Memory: settings.Memory,
+				Group: process.Converters,
 			})
 		}
 		if err == nil && !c.started.Converts() {

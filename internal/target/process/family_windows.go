@@ -53,17 +53,50 @@ func (f *family) awaitExit() bool {
 }
 
 func (f *family) kill() {
-	f.most = f.resident()
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	_ = windows.QueryInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)), nil)
+	f.most = int64(limits.PeakJobMemoryUsed)
 	_ = f.leader.Kill()
 	_ = windows.CloseHandle(f.job)
 }
 
-// resident returns the most memory that the job has had committed at once.
-func (f *family) resident() int64 {
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	_ = windows.QueryInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)), nil)
-	return int64(limits.PeakJobMemoryUsed)
+// A processList is a JOBOBJECT_BASIC_PROCESS_ID_LIST.
+type processList struct {
+	_, count uint32
+	ids      [256]uintptr
+}
+
+// resident returns the memory that the job has committed now. Its own figure is a peak, which may date from the start.
+func (f *family) resident() (total int64) {
+	var list processList
+	_ = windows.QueryInformationJobObject(f.job, windows.JobObjectBasicProcessIdList,
+		uintptr(unsafe.Pointer(&list)), uint32(unsafe.Sizeof(list)), nil) // a list that is too long is cut
+	for _, id := range list.ids[:min(int(list.count), len(list.ids))] {
+		total += committed(uint32(id))
+	}
+	return total
+}
+
+// memoryCounters are PROCESS_MEMORY_COUNTERS.
+type memoryCounters struct {
+	_, _          uint32
+	_             [6]uintptr
+	pagefileUsage uintptr
+	_             uintptr
+}
+
+var getProcessMemoryInfo = windows.NewLazySystemDLL("kernel32.dll").NewProc("K32GetProcessMemoryInfo")
+
+func committed(id uint32) int64 {
+	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, id)
+	if err != nil {
+		return 0
+	}
+	defer func() { _ = windows.CloseHandle(process) }()
+	var counters memoryCounters
+	_, _, _ = getProcessMemoryInfo.Call(uintptr(process), uintptr(unsafe.Pointer(&counters)), unsafe.Sizeof(counters))
+	return int64(counters.pagefileUsage)
 }
 
 func (f *family) peak(*os.ProcessState) int64 { return f.most }

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Budget is how much memory a game may hold over a save: its own cap, or with none a default that grows with the save.
+// Budget is how much memory a save may add to what a game holds anyway: the game's cap, or a default that grows with the save.
 func Budget(limit int64, saveBytes int) int64 {
 	const base, perByte = 2 << 30, 256
 	if limit > 0 {

@@ -15,6 +15,13 @@ import (
 	"github.com/compatcheck/compatcheck/internal/target/resave"
 )
 
+const engineVariable = "RESAVE_TEST_ENGINE"
+
+var (
+	engineSizes = map[string]int{"heavy": 128 << 20}
+	engine      []byte
+)
+
 // misbehave does what a save says, if that is one of these, and returns the exit code.
 func misbehave(save string) (code int, known bool) {
 	const megabytes = 96
@@ -48,6 +55,18 @@ func TestDeclaredEndings(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 1, outcome.Canaries)
 	assert.NotContains(t, outcome.Output, "BUILT", "it is counted though the middle of the output is not kept")
+}
+
+func TestAnEnginesOwnMemoryIsNoRunaway(t *testing.T) {
+	game := newGame(t, resave.Options{Env: []string{engineVariable + "=heavy"}, Memory: 48 << 20, Timeout: time.Minute})
+	outcome, err := game.Run(t.Context(), load("{}"))
+	require.NoError(t, err)
+	assert.Equal(t, target.Loaded, outcome.Status, outcome.Reason)
+
+	outcome, err = game.Run(t.Context(), load("grow"))
+	require.NoError(t, err)
+	assert.True(t, outcome.Exhausted)
+	assert.Contains(t, outcome.Reason, "more than 48 MB")
 }
 
 func TestTheMemoryCapHoldsForChildren(t *testing.T) {

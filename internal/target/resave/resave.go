@@ -43,7 +43,7 @@ type Options struct {
 	Recovered []int
 	// Faults are texts that make a load count as crashed if the command prints them.
 	Faults []string
-	// Memory is the most bytes that the command and its children may hold; for zero see [process.Budget].
+	// Memory is the most bytes that a save may add to what the command and its children take for an empty one; for zero see [process.Budget].
 	Memory int64
 	// Canaries names a harmless type, and CanaryMark is what the command prints when it builds one.
 	Canaries   []string
@@ -73,6 +73,7 @@ type loader struct {
 	role    string // what messages call the command
 	program string
 	homes   *process.Pool[pooledHome]
+	steady  *steadyMemory
 
 	open     context.Context
 	shutDown context.CancelFunc
@@ -99,8 +100,8 @@ func newLoader(role, program string, o Options) *loader {
 		o.Refusal = []int{defaultRefusal}
 	}
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
-	t := &loader{Options: o, role: role, program: program}
-	t.homes = process.NewPool(func(context.Context) (pooledHome, error) {
+	t := &loader{Options: o, role: role, program: program, steady: new(steadyMemory)}
+	t.homes = process.NewPool(new(process.Group), func(context.Context) (pooledHome, error) {
 		private, err := home.New(o.RealHome)
 		return pooledHome{private}, err
 	})
@@ -126,7 +127,7 @@ func (t *loader) Close() error {
 	return nil
 }
 
-func (t *loader) Run(ctx context.Context, request target.Request) (outcome target.Outcome, err error) {
+func (t *loader) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
 	if request.State.Exists() {
 		return target.Outcome{}, errors.New("a resave command takes saves, and cannot be given a live state")
 	}
@@ -135,13 +136,18 @@ func (t *loader) Run(ctx context.Context, request target.Request) (outcome targe
 	if err := t.interrupted(ctx); err != nil {
 		return target.Outcome{}, err
 	}
+	return t.runWithinBudget(ctx, request)
+}
+
+// runAbove does not count so many bytes of the command's memory against its budget.
+func (t *loader) runAbove(ctx context.Context, steady int64, request target.Request) (outcome target.Outcome, err error) {
 	err = t.homes.With(ctx, false, func(private pooledHome) error {
-		files, err := t.prepare(ctx, request, private.Home)
+		files, err := t.prepare(ctx, steady, request, private.Home)
 		if err != nil {
 			return err
 		}
 		defer process.Discard(files.dir)
-		outcome, err = t.resave(ctx, files, request)
+		outcome, err = t.resave(ctx, steady, files, request)
 		return err
 	})
 	return outcome, err
@@ -149,12 +155,12 @@ func (t *loader) Run(ctx context.Context, request target.Request) (outcome targe
 
 // prepare leaves the output of an earlier save in the slot, which shows a writer that merges or does not
 // truncate. If that save does not load, or what it left cannot be cleared away, the workspace is a new one.
-func (t *loader) prepare(ctx context.Context, request target.Request, private *home.Home) (workspace, error) {
+func (t *loader) prepare(ctx context.Context, steady int64, request target.Request, private *home.Home) (workspace, error) {
 	files, err := newWorkspace(t.Extension, t.Layout, request.Save, private)
 	if err != nil || len(request.Before) == 0 {
 		return files, err
 	}
-	outcome, err := t.resave(ctx, files, target.Request{Save: request.Before})
+	outcome, err := t.resave(ctx, steady, files, target.Request{Save: request.Before})
 	if outcome.Status == target.Loaded && files.keepOnly(outcome.Saved, request.Save) == nil {
 		return files, nil
 	}
@@ -165,7 +171,7 @@ func (t *loader) prepare(ctx context.Context, request target.Request, private *h
 	return newWorkspace(t.Extension, t.Layout, request.Save, private)
 }
 
-func (t *loader) resave(ctx context.Context, files workspace, request target.Request) (target.Outcome, error) {
+func (t *loader) resave(ctx context.Context, steady int64, files workspace, request target.Request) (target.Outcome, error) {
 	save := request.Save
 	if err := files.put(save); err != nil {
 		return target.Outcome{}, err
@@ -173,14 +179,17 @@ func (t *loader) resave(ctx context.Context, files workspace, request target.Req
 	const ticksInTimeout = 10
 	allowance := process.Allowance(t.Timeout, save.Size()) * time.Duration(1+request.Ticks/ticksInTimeout)
 	budget := process.Budget(t.Memory, save.Size())
-	budget = min(budget, cmp.Or(request.Memory, budget))
-	ended, err := t.execute(ctx, files, request.Ticks, allowance, budget)
+	most := steady + budget
+	if request.Memory > 0 && request.Memory < most {
+		budget, most = request.Memory, request.Memory
+	}
+	ended, err := t.execute(ctx, files, request.Ticks, allowance, most)
 	if err != nil {
 		return target.Outcome{}, err
 	}
 	outcome := target.Outcome{Status: target.Crashed, Output: ended.output(), Memory: ended.memory, Canaries: ended.canaries}
 	switch code := ended.state.ExitCode(); {
-	case ended.memory > budget:
+	case ended.memory > most:
 		outcome.Exhausted, outcome.Reason = true, process.RunawayReason(budget)
 	case ended.timedOut:
 		outcome.Status, outcome.Reason = target.Hung, fmt.Sprintf("still running after %s", allowance)
@@ -259,8 +268,10 @@ func Converter(command []string, dir string, timeout time.Duration, realHome boo
 	if err != nil {
 		return nil, err
 	}
+	steady := new(steadyMemory)
 	return func(data []byte) ([]byte, error) {
 		tool := newLoader("format", program, o)
+		tool.steady = steady
 		defer tool.homes.Close() // nobody closes a converter
 		outcome, err := tool.Run(context.Background(), target.Request{Save: formats.SingleFile(data)})
 		switch {

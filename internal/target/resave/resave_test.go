@@ -1,6 +1,7 @@
 package resave_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -21,6 +22,7 @@ import (
 
 func TestMain(m *testing.M) {
 	if len(os.Args) == 4 && os.Args[1] == "game" {
+		engine = bytes.Repeat([]byte("x"), engineSizes[os.Getenv(engineVariable)])
 		os.Exit(play(strings.TrimPrefix(os.Args[2], "--load="), os.Args[3]))
 	}
 	os.Exit(m.Run())

@@ -2,12 +2,15 @@ package serve
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
@@ -45,6 +48,11 @@ func runAdapter(mode string) {
 	case "quits":
 		fmt.Fprintln(os.Stderr, "no display")
 		os.Exit(3)
+	case "heavy":
+		hoard = bytes.Repeat([]byte("x"), 96<<20) // with no garbage, whose pages a runaway would use first
+	case "peaks":
+		runtime.KeepAlive(bytes.Repeat([]byte("x"), 96<<20))
+		debug.FreeOSMemory()
 	case "future":
 		hello.fields[0].data = []byte("2")
 	case "tcp":
@@ -80,7 +88,10 @@ func runAdapter(mode string) {
 
 func (g *testGame) send(m *message) { _, _ = g.out.Write(m.appendTo(nil, g.marker)) }
 
-var hoard []byte
+var (
+	hoard  []byte
+	leaked []string
+)
 
 func (g *testGame) answer(request *message) *message {
 	ok := &message{verb: "ok"}
@@ -120,6 +131,15 @@ func (g *testGame) answer(request *message) *message {
 		}
 	case "hoard":
 		hoard = []byte(strings.Repeat("x", 64<<20))
+	case "linger":
+		time.Sleep(300 * time.Millisecond)
+	case "leak":
+		leaked = append(leaked, strings.Repeat("x", 8<<20))
+		time.Sleep(30 * time.Millisecond)
+		return ok.addText("save", strconv.Itoa(len(leaked)))
+	case "run away":
+		leaked = append(leaked, strings.Repeat("x", 96<<20))
+		time.Sleep(time.Hour)
 	case "deep":
 		return ok.addText("save", "{}").addText("state", strings.Repeat("[", 20_000)+strings.Repeat("]", 20_000))
 	case "remember":

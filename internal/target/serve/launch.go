@@ -72,7 +72,7 @@ func (t *Target) start(ctx context.Context, coverage string) (*worker, error) {
 		return nil, cmp.Or(ctx.Err(), t.cannotStart(w.withOutput(err)))
 	}
 	w.home.Started()
-	w.highWater = w.HighWater()
+	w.meter, w.highWater = w.NewMeter(), w.HighWater()
 	return w, nil
 }
 

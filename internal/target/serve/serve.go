@@ -36,8 +36,10 @@ type Options struct {
 	Faults []string
 	// Timeout is for one small message, and Startup for the hello.
 	Timeout, Startup time.Duration
-	// Memory is the most bytes that the game and its children may hold; for zero see [process.Budget].
+	// Memory is the most bytes that a request may add to the game and its children; for zero see [process.Budget].
 	Memory int64
+	// Group bounds the game's processes together with others'. Nil means [process.Games].
+	Group *process.Group
 	// Reading bounds the JSON in its replies.
 	Reading limit.Limits
 	// Decode reads one of today's saves, for a game that does not show its state. It may return the zero Value.
@@ -57,6 +59,7 @@ type Target struct {
 // Open starts the game once, to learn what it can do.
 func Open(ctx context.Context, o Options) (*Target, error) {
 	o.Timeout, o.Startup = cmp.Or(o.Timeout, defaultTimeout), cmp.Or(o.Startup, defaultStartup)
+	o.Group = cmp.Or(o.Group, process.Games)
 	t := &Target{Options: o}
 	if len(o.Command) == 0 {
 		return nil, errors.New("the serve command is empty")
@@ -65,8 +68,8 @@ func Open(ctx context.Context, o Options) (*Target, error) {
 	if t.program, err = process.FindProgram(o.Command[0], o.Dir); err != nil {
 		return nil, t.cannotStart(err)
 	}
-	t.pool = process.NewPool(func(ctx context.Context) (*worker, error) { return t.start(ctx, "") })
-	t.counting = process.NewPool(func(ctx context.Context) (*worker, error) { return t.start(ctx, "1") })
+	t.pool = process.NewPool(o.Group, func(ctx context.Context) (*worker, error) { return t.start(ctx, "") })
+	t.counting = process.NewPool(o.Group, func(ctx context.Context) (*worker, error) { return t.start(ctx, "1") })
 	return t, t.pool.With(ctx, false, func(w *worker) error {
 		t.hello, t.transport = w.hello, w.transport
 		return nil
@@ -132,12 +135,12 @@ func (c *conversation) ask(request *message) (answer, error) {
 		before = c.worker.highWater()
 	}
 	budget := process.Budget(c.Memory, request.size())
-	stopWatching := c.worker.Watch(budget)
+	stopWatching := c.worker.meter.Watch(budget)
 	a, err := c.askAndListen(request)
-	switch peak := stopWatching(); {
+	switch exceeded := stopWatching(); {
 	case err != nil:
 		return a, err
-	case peak > budget:
+	case exceeded:
 		a = c.exhausted(budget)
 	case c.mayAdd > 0 && c.worker.highWater()-before > c.mayAdd:
 		a = c.exhausted(c.mayAdd)

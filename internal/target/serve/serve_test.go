@@ -152,6 +152,31 @@ func TestABriefBlowUpOfMemoryIsSeen(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatARequestAddsIsARunaway(t *testing.T) {
+	for _, engine := range []string{"heavy", "peaks"} {
+		loader := open(t, engine)
+		loader.Memory = 64 << 20
+		assert.Equal(t, target.Loaded, resave(t, loader, "linger").Status, engine)
+		outcome := resave(t, loader, "run away")
+		assert.True(t, outcome.Exhausted, engine)
+		assert.Contains(t, outcome.Reason, "more than 64 MB", engine)
+	}
+}
+
+func TestASlowLeakCostsARestartAndIsBlamedOnNoSave(t *testing.T) {
+	const mostRequests = 60
+	loader := open(t, "streams")
+	loader.Memory = 64 << 20
+	for i := range mostRequests {
+		outcome := resave(t, loader, "leak")
+		require.Equal(t, target.Loaded, outcome.Status, outcome.Reason)
+		if i > 0 && string(outcome.Saved.Data()) == "1" {
+			return
+		}
+	}
+	assert.Fail(t, "one process was left to leak")
+}
+
 func TestAGameThatDoesNotGreetIsExplained(t *testing.T) {
 	for mode, want := range map[string]string{
 		"mute":   "did not say hello within 200ms",

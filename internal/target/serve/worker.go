@@ -37,6 +37,7 @@ type worker struct {
 	stdout        io.Writer
 	stdoutDrained chan struct{}
 
+	meter *process.Meter
 	// highWater gauges the memory of the processes that there were at the hello.
 	highWater func() int64
 	// connected ends when the worker is stopped, which closes the game's connections.
@@ -50,8 +51,8 @@ func (w *worker) marker() string { return "@" + w.token + " " }
 // Usable reports whether the game is running, and in step with its requests.
 func (w *worker) Usable() bool { return !w.broken && !w.HasEnded() }
 
-// Reset puts the game's home back as it was at the hello.
-func (w *worker) Reset() error { return w.home.Reset() }
+// Reset puts the game's home back as it was at the hello. It fails for a game that has leaked too much.
+func (w *worker) Reset() error { return errors.Join(w.meter.Settle(), w.home.Reset()) }
 
 // Stop ends the game's whole process tree, and removes its home.
 func (w *worker) Stop() {
