@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -29,6 +31,7 @@ func servedMain() {
 		os.Exit(1)
 	}
 	traits := servedGame(strings.Fields(string(built)))
+	countIn("alive")
 	if slices.Contains(traits, "backward") {
 		send("hello", "protocol", "1", "verb", "resave", "verb", "decode", "verb", "encode")
 	} else {
@@ -45,6 +48,25 @@ func servedMain() {
 		_, _ = io.ReadFull(in, data)
 		traits.answer(words[1], data)
 	}
+}
+
+// countIn adds this process to a census, if the script has made a folder of that name. NAME.txt gets a line with the number of the living in it.
+func countIn(census string) (leave func()) {
+	own := filepath.Join(census, strconv.Itoa(os.Getpid()))
+	if os.WriteFile(own, nil, 0o600) != nil {
+		return func() {}
+	}
+	entries, _ := os.ReadDir(census)
+	living := slices.DeleteFunc(entries, func(entry os.DirEntry) bool {
+		pid, _ := strconv.Atoi(entry.Name())
+		other, err := os.FindProcess(pid)
+		return err != nil || other.Signal(syscall.Signal(0)) != nil
+	})
+	if log, err := os.OpenFile(census+".txt", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
+		fmt.Fprintln(log, len(living))
+		_ = log.Close()
+	}
+	return func() { _ = os.Remove(own) }
 }
 
 func send(verb string, fields ...string) {
@@ -81,6 +103,11 @@ func (g servedGame) answer(verb string, data []byte) {
 	version := 1
 	if slices.Contains(g, "v2") {
 		version = 2
+	}
+	if slices.Contains(g, "slow") {
+		leave := countIn("busy")
+		time.Sleep(5 * time.Millisecond)
+		leave()
 	}
 	if slices.Contains(g, "backward") {
 		slices.Reverse(data)

@@ -35,6 +35,8 @@ type Runner struct {
 	sources map[*project.Version]*Source
 	real    map[*project.Version]*realSaves
 	traces  map[*project.Version]*tracing
+	// turns holds a token for each request that the game is busy with.
+	turns chan struct{}
 	// slowest is the longest that a small case took to pass, in nanoseconds.
 	slowest atomic.Int64
 }
@@ -46,6 +48,7 @@ func NewRunner(p *project.Project, options run.Options) (*Runner, error) {
 		Options: options, Project: p, Game: p.Game, Versions: p.Versions,
 		Notes: &run.Notes{Kind: p.Config.Kind}, sources: map[*project.Version]*Source{},
 		real: map[*project.Version]*realSaves{}, traces: map[*project.Version]*tracing{},
+		turns: make(chan struct{}, max(1, options.Jobs)),
 	}
 	for _, v := range p.Versions {
 		r.real[v], r.traces[v] = &realSaves{}, &tracing{}
@@ -173,6 +176,18 @@ func (w *watcher) Run(ctx context.Context, request target.Request) (target.Outco
 	return outcome, err
 }
 
+// A takingTurns holds a target to the number of jobs. A trace has jobs of its own, and a case that needs one starts it beside the others.
+type takingTurns struct {
+	target.Target
+	turns chan struct{}
+}
+
+func (t takingTurns) Run(ctx context.Context, request target.Request) (target.Outcome, error) {
+	t.turns <- struct{}{}
+	defer func() { <-t.turns }()
+	return t.Target.Run(ctx, request)
+}
+
 // gameFor returns the game to judge a case on.
 func (r *Runner) gameFor(c Case) (*oracles.Game, *watcher) {
 	game := *r.Game
@@ -180,7 +195,7 @@ func (r *Runner) gameFor(c Case) (*oracles.Game, *watcher) {
 	if c.Brief && !w.times { // a load is timed alone
 		game.Reloader, _ = game.Target.(target.Reloader)
 	}
-	game.Target, game.Tracer = w, r
+	game.Target, game.Tracer = takingTurns{w, r.turns}, r
 	if r.Policy != nil {
 		game.Excuse = func(f oracles.Failure) string { return r.Policy.Excuse(f, c.ID) }
 	}

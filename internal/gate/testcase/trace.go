@@ -59,7 +59,9 @@ func (r *Runner) Trace(ctx context.Context, version string) (*trace.Trace, error
 		t.tried[HashOfSave(save)] = true
 		r.Progress(fmt.Sprintf("version %s: tracing, save %d", v.Label, len(t.tried)))
 	}
-	made, err := trace.Run(ctx, r.Game.Traceable(v.Label), options)
+	game := *r.Game
+	game.Target = takingTurns{game.Target, r.turns}
+	made, err := trace.Run(ctx, game.Traceable(v.Label), options)
 	if err = cmp.Or(r.Project.ConverterError(), err); err != nil {
 		return made, err
 	}
