@@ -101,7 +101,7 @@ func (b testBuild) start(ctx context.Context, lib library) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := command{program: filepath.Join(scratch, "game.test.exe"), test: b.test, dir: b.dir, scratch: scratch, suite: &b.suite}
+	c := command{program: filepath.Join(scratch, "game.test.exe"), test: b.test, dir: b.dir, scratch: scratch, suite: &b.suite, marked: &markedBuild{}}
 	upgraded, err := b.compile(ctx, lib, &c)
 	if err != nil {
 		process.Discard(scratch)
@@ -119,7 +119,7 @@ func (b testBuild) start(ctx context.Context, lib library) (*Target, error) {
 func (b testBuild) compile(ctx context.Context, lib library, c *command) (upgraded []string, err error) {
 	own := goTool{dir: b.dir, tags: b.options.Tags}
 	if len(b.suite.detached) > 0 {
-		if own.overlay, err = b.suite.overlay(b.dir, c.scratch); err != nil {
+		if own.overlay, err = b.suite.overlay(b.dir, c.scratch, nil); err != nil {
 			return nil, err
 		}
 	}

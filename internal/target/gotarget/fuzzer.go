@@ -28,8 +28,10 @@ func (t *Target) FuzzTests(call string) ([]string, error) {
 	if s := t.pool.command.suite; s != nil {
 		return s.callers("Fuzz", call), nil
 	}
-	return nil, errors.New("the game was not built from its source")
+	return nil, errNoSource
 }
+
+var errNoSource = errors.New("the game was not built from its source")
 
 // A fuzzEngine is a test binary that counts the game's coverage.
 type fuzzEngine struct{ command command }

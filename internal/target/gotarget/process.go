@@ -42,6 +42,7 @@ type command struct {
 	realHome bool
 	faults   []string
 	suite    *suite // nil unless builder has built the program
+	marked   *markedBuild
 	// coverDir, if set, is where workers leave the counters of a build with -cover.
 	coverDir string
 }

@@ -137,15 +137,20 @@ func (p *Package) lentTo(old *Package) (suite, error) {
 	return lent, err
 }
 
-// overlay writes what the go command's -overlay takes, and returns its path.
-func (s suite) overlay(dir, scratch string) (string, error) {
+// overlay writes what the go command's -overlay takes, and returns its path. Others holds more files to replace, by path.
+func (s suite) overlay(dir, scratch string, others map[string][]byte) (string, error) {
+	texts := map[string][]byte{}
+	maps.Copy(texts, others)
+	for name, text := range s.detached {
+		texts[filepath.Join(dir, name)] = text
+	}
 	replace := map[string]string{}
 	for _, name := range s.leftOut {
 		replace[filepath.Join(dir, name)] = ""
 	}
-	for name, text := range s.detached {
-		replace[filepath.Join(dir, name)] = filepath.Join(scratch, name)
-		if err := os.WriteFile(filepath.Join(scratch, name), text, 0o600); err != nil {
+	for i, path := range slices.Sorted(maps.Keys(texts)) {
+		replace[path] = filepath.Join(scratch, fmt.Sprint(i, "-", filepath.Base(path)))
+		if err := os.WriteFile(replace[path], texts[path], 0o600); err != nil {
 			return "", err
 		}
 	}

@@ -156,6 +156,7 @@ func (t *Target) learnAbilities(ctx context.Context) error {
 	err = json.Unmarshal(reply.Data, &t.abilities)
 	a, v := &t.abilities, t.view
 	a.State, a.OwnStates, a.OwnOnly = !v.SavesOnly, v.OwnStates, v.OwnOnly || v.SavesOnly
+	a.Lines = t.pool.command.suite != nil
 	return err
 }
 
@@ -174,6 +175,7 @@ var _ interface {
 	target.Comparer
 	target.Describer
 	target.Fuzzable
+	target.LineCounter
 	target.Relauncher
 	target.Sampler
 	target.Sourced

@@ -19,10 +19,14 @@ import (
 
 // Version is the text of a worker's [Ready] message. Any change to what crosses the pipe needs a new one.
 // No other version is spoken, but Ready must stay readable by all, so that they can tell.
-const Version = "3"
+const Version = "4"
 
 // Variable is set in a worker's environment, to the word of its [Marker].
 const Variable = "COMPATCHECK_WORKER"
+
+// MarksFlag is followed by an import path in the name of the flag that holds a package's marks, in a build that has them.
+// Its text is a byte for each statement, and to set it clears them.
+const MarksFlag = "compatcheck.marks."
 
 // Marker returns the bytes that set a worker's messages apart from what the game prints.
 func Marker(word string) string { return "\x00" + word }
@@ -58,7 +62,8 @@ const (
 	Hung
 	Impossible // the game has no such state
 
-	AskLinks // replied to with those of the usable states in data. It comes last, as Ready must keep its number
+	AskLinks // replied to with those of the usable states in data. It and those below come last, as Ready must keep its number
+	AskMarks // save is the one to load; replied to with the marks that the load left in data, in the order of their flags
 )
 
 // A Message is a request or a reply.

@@ -23,7 +23,7 @@ func TestValuesCrossThePipeUnchanged(t *testing.T) {
 }
 
 // If these bytes change, Version has to.
-func TestTheWireIsThatOfVersion3(t *testing.T) {
+func TestTheWireIsThatOfVersion4(t *testing.T) {
 	m := &Message{
 		Kind: AskSaveAndLoad, Allowance: 5, Memory: 6, InJSON: true, Rules: "r", Text: "t", Data: []byte("d"),
 		Save: formats.SingleFile([]byte("s")), Value: schema.Object().With("k", schema.List(schema.Int(1), schema.Float(2), schema.String("x"))),
@@ -32,7 +32,7 @@ func TestTheWireIsThatOfVersion3(t *testing.T) {
 		"\x07\x01\x01k\x06\x03\x03\x01\x04\x00\x00\x00\x00\x00\x00\x00\x40\x05\x01x"
 	assert.Equal(t, want, string(m.AppendTo(nil, "M")))
 	assert.Equal(t, []Kind{12, 13, 15, 22}, []Kind{AskPlay, Ready, Saved, Hung})
-	assert.Equal(t, "3", Version)
+	assert.Equal(t, "4", Version)
 }
 
 // A field of a kind that the codec lacks panics here, and a new field changes the bytes, and so needs a new Version.

@@ -174,6 +174,8 @@ func (s *server) answer(request *protocol.Message) (*protocol.Message, error) {
 		return s.declareAbilities()
 	case protocol.AskPlay:
 		return s.play(request)
+	case protocol.AskMarks:
+		return s.marksOfLoad(request), nil
 	case protocol.AskSave:
 		return s.saveState(request), nil
 	case protocol.AskSaveAndLoad:
