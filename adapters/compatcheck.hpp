@@ -11,6 +11,7 @@
 //
 // Every hook runs on the thread that calls Serve. A hook refuses by returning false, or by calling Refuse.
 // An exception is a crash, unless RefuseOn names it. The header also builds without exceptions and RTTI.
+// For coverage, build on Linux with -g -fsanitize-coverage=trace-pc (GCC 12 or later), or =trace-pc,no-prune (clang 13 or later).
 #pragma once
 
 #include <atomic>
@@ -33,6 +34,13 @@
 
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
 #define COMPATCHECK_EXCEPTIONS
+#endif
+
+// The function that counts must not be counted itself, which older compilers cannot be told. GCC can also keep it quick in a debug build.
+#if defined(__linux__) && defined(__clang__) && __clang_major__ >= 13
+#define COMPATCHECK_UNCOUNTED no_sanitize("coverage")
+#elif defined(__linux__) && !defined(__clang__) && defined(__GNUC__) && __GNUC__ >= 12
+#define COMPATCHECK_UNCOUNTED no_sanitize_coverage, optimize("O2")
 #endif
 
 namespace compatcheck {
@@ -183,6 +191,168 @@ inline std::string Json(const Validation& v) {
                   {"counts", Members(counts)}, {"cancel", Flag(v.Cancel)}});
 }
 
+#ifdef COMPATCHECK_UNCOUNTED
+
+// The blocks that ran, as a hash table whose filled slots are also a list. Any thread may add to it.
+// It has builtins for std::atomic, whose functions would be counted.
+struct Trace {
+  enum { kNeverCalled, kIdle, kCounting };
+  enum : size_t { kSlots = 1 << 20, kProbes = 64 };
+  struct Slot {
+    size_t address;
+    Slot* next;
+  };
+  int state;
+  Slot *slots, *filled;
+};
+
+// These two are weak, so that any number of files and libraries may include the header.
+extern Trace trace;
+__attribute__((weak, visibility("default"))) Trace trace;
+
+// The compiler puts a call of this in each block.
+extern "C" void __sanitizer_cov_trace_pc();
+extern "C" __attribute__((weak, used, visibility("default"), COMPATCHECK_UNCOUNTED)) void __sanitizer_cov_trace_pc() {
+  const int state = __atomic_load_n(&trace.state, __ATOMIC_ACQUIRE);
+  if (__builtin_expect(state == Trace::kIdle, 1)) return;
+  if (state == Trace::kNeverCalled) return __atomic_store_n(&trace.state, Trace::kIdle, __ATOMIC_RELAXED);
+  const size_t address = reinterpret_cast<size_t>(__builtin_return_address(0));
+  for (size_t probe = 0; probe < Trace::kProbes; ++probe) {
+    Trace::Slot* slot = &trace.slots[(address / 4 + probe) % Trace::kSlots];
+    size_t held = __atomic_load_n(&slot->address, __ATOMIC_RELAXED);
+    if (held == 0 && __atomic_compare_exchange_n(&slot->address, &held, address, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) {
+      slot->next = nullptr;
+      while (!__atomic_compare_exchange_n(&trace.filled, &slot->next, slot, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) continue;
+      return;
+    }
+    if (held == address) return;
+  }
+}
+
+class Coverage {
+ public:
+  static bool IsBuiltIn() { return __atomic_load_n(&trace.state, __ATOMIC_RELAXED) != Trace::kNeverCalled; }
+
+  // The table is never freed, as the game's threads may outlive the adapter.
+  void Prepare() {
+    if (!IsBuiltIn() || Variable("COMPATCHECK_COVERAGE") != "1" || trace.slots) return;
+    trace.slots = static_cast<Trace::Slot*>(std::calloc(Trace::kSlots, sizeof(Trace::Slot)));
+#ifdef __clang__
+    const size_t shallow = BlocksOfBranch(0);
+    isPruned_ = shallow > 0 && BlocksOfBranch(2) == shallow;
+#endif
+  }
+
+  void Count(bool on) {
+    if (trace.slots) __atomic_store_n(&trace.state, on ? Trace::kCounting : Trace::kIdle, __ATOMIC_RELEASE);
+  }
+
+  // Tells what ran since the last call, by offsets in files, which are the same wherever those are loaded.
+  Message Take(bool lines) {
+    Message reply;
+    if (lines && isPruned_) {
+      reply.verb = "refused";
+      reply.fields.emplace_back("reason", "clang has left some blocks uncounted; build with -fsanitize-coverage=trace-pc,no-prune");
+      return reply;
+    }
+    Drain([&](size_t address) { Note(address, lines); });
+    std::string points;
+    for (Mapping& mapping : mappings_) {
+      if (!lines) points += mapping.ran;
+      if (lines && !mapping.ran.empty()) {
+        reply.fields.emplace_back("program", mapping.path);
+        reply.fields.emplace_back("offsets", mapping.ran);
+      }
+      mapping.ran.clear();
+    }
+    if (!lines) reply.fields.emplace_back("points", points);
+    return reply;
+  }
+
+ private:
+  // The code of the program, or of a shared library.
+  struct Mapping {
+    size_t start, end, offset;
+    std::string path, name, ran;
+  };
+  std::vector<Mapping> mappings_;
+  Mapping* last_ = nullptr;
+  bool isPruned_ = false;
+
+  template <class Visit>
+  static void Drain(Visit visit) {
+    for (Trace::Slot* slot = __atomic_exchange_n(&trace.filled, nullptr, __ATOMIC_ACQUIRE); slot;) {
+      Trace::Slot* next = slot->next;
+      visit(__atomic_exchange_n(&slot->address, 0, __ATOMIC_RELEASE));
+      slot = next;
+    }
+  }
+
+#ifdef __clang__
+  // The way for 2 has one block more than that for 0, which is of the kind that clang prunes. The empty asm keeps each apart.
+  __attribute__((noinline)) static void Branch(int wanted) {
+    const volatile int depth = wanted;
+    if (depth == 0) {
+      __asm__ volatile("" : : "i"(0));
+    } else if (depth == 1) {
+      __asm__ volatile("" : : "i"(1));
+    } else {
+      __asm__ volatile("" : : "i"(2));
+    }
+  }
+
+  __attribute__((noinline)) size_t BlocksOfBranch(int depth) {
+    Count(true);
+    Branch(depth);
+    Count(false);
+    size_t blocks = 0;
+    Drain([&](size_t) { ++blocks; });
+    return blocks;
+  }
+#endif
+
+  __attribute__((COMPATCHECK_UNCOUNTED)) void Note(size_t address, bool lines) {
+    if (!last_ || address < last_->start || address >= last_->end) last_ = MappingOf(address);
+    if (!last_) return;
+    char text[24];
+    char* const end = text + sizeof text;
+    char* first = end;
+    *--first = '\n';
+    for (size_t rest = address - last_->start + last_->offset; rest > 0; rest /= 10) *--first = static_cast<char>('0' + rest % 10);
+    if (!lines) last_->ran += last_->name;
+    last_->ran.append(first, static_cast<size_t>(end - first));
+  }
+
+  Mapping* MappingOf(size_t address) {
+    for (Mapping& mapping : mappings_)
+      if (address >= mapping.start && address < mapping.end) return &mapping;
+    std::FILE* maps = std::fopen("/proc/self/maps", "r");
+    if (!maps) return nullptr;
+    Mapping found{};
+    char line[8192], path[4096];
+    while (found.path.empty() && std::fgets(line, sizeof line, maps)) {
+      const int read = std::sscanf(line, "%zx-%zx %*s %zx %*s %*s %4095[^\n]", &found.start, &found.end, &found.offset, path);
+      if (read == 4 && address >= found.start && address < found.end) found.path = path;
+    }
+    std::fclose(maps);
+    if (found.path.empty()) return nullptr;
+    found.name = found.path.substr(found.path.rfind('/') + 1) + "+";
+    mappings_.push_back(found);
+    return &mappings_.back();
+  }
+};
+
+#else
+
+struct Coverage {
+  static bool IsBuiltIn() { return false; }
+  void Prepare() {}
+  void Count(bool) {}
+  Message Take(bool) { return {}; }
+};
+
+#endif
+
 }  // namespace detail
 
 // Give Resave, or Load and Save. With Start too, each further hook switches on its checks.
@@ -260,9 +430,10 @@ class Adapter {
     if (!streams.first || !streams.second) return Complain("the game has no standard input and output");
     OfferSaves();
     OfferPlay();
+    coverage_.Prepare();
     Greet();
     Take().Write(streams.second);
-    for (Message request; request.Read(streams.first); Take().Write(streams.second)) Answer(request);
+    for (Message request; request.Read(streams.first);) Answer(request).Write(streams.second);
     return 0;
   }
 
@@ -277,6 +448,7 @@ class Adapter {
   std::atomic<int> games_{0};
   std::recursive_mutex mutex_;  // a background save may report events from another thread
   Message reply_, meanwhile_;
+  detail::Coverage coverage_;
 
   static int Complain(const char* problem) {
     std::fprintf(stderr, "compatcheck adapter: %s\n", problem);
@@ -343,6 +515,7 @@ class Adapter {
     reply_.verb = "hello";
     Add("protocol", "1");
     for (const auto& verb : verbs_) Add("verb", verb.first);
+    if (detail::Coverage::IsBuiltIn()) Add("verb", "coverage");
     for (const auto& action : Actions) Add("action", action.first);
     for (Text item : Items) Add("item", item);
     for (Text name : Canary.Names) Add("canary", name);
@@ -354,14 +527,18 @@ class Adapter {
     if (Losses) Add("reports", "losses");
   }
 
-  void Answer(Request request) {
+  Message Answer(Request request) {
+    if (request.verb == "coverage") return coverage_.Take(request.Has("lines"));
     {
       Lock lock(mutex_);
       meanwhile_ = request.Inner("meanwhile");
     }
     const int before = Canary.Built ? Canary.Built() : 0;
+    coverage_.Count(true);
     Attempt(request);
+    coverage_.Count(false);
     if (Canary.Built) Add("canaries", std::to_string(Canary.Built() - before));
+    return Take();
   }
 
   void Attempt(Request request) {

@@ -27,7 +27,7 @@ var echoGames = []echoGame{
 
 	{"godot", "godot", "", "godot3-server -s echo.gd", tcp, "coverage resave"},
 
-	{"cpp", "cpp", "g++ -std=c++11 -Wall -Wextra -Wshadow -Werror -pedantic -o game echo.cpp", "./game", streams, "coverage resave"},
+	{"cpp", "cpp", "g++ -std=c++11 -Wall -Wextra -Wshadow -Werror -pedantic -o game echo.cpp", "./game", streams, "coverage"},
 }
 
 func TestAdaptersConform(t *testing.T) {

@@ -79,7 +79,34 @@ func (c *conversation) linesOfLoad(save formats.Save) ([]coverage.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if reply.has("program") {
+		return c.compiledFiles(reply)
+	}
 	return reply.sourceFiles()
+}
+
+// compiledFiles reads the reply of an adapter that leaves it to us to find the lines.
+func (t *Target) compiledFiles(reply *message) (files []coverage.File, err error) {
+	programs, lists := reply.texts("program"), reply.texts("offsets")
+	if len(programs) != len(lists) {
+		return nil, fmt.Errorf("the reply to coverage has %d program fields and %d offsets fields; it needs one of each for a program", len(programs), len(lists))
+	}
+	for i, program := range programs {
+		var offsets []uint64
+		for word := range strings.FieldsSeq(lists[i]) {
+			offset, err := strconv.ParseUint(word, 10, 64)
+			if err != nil {
+				return nil, fmt.Errorf("in the field offsets of the reply to coverage, %.40q is not an offset", word)
+			}
+			offsets = append(offsets, offset)
+		}
+		ran, err := t.programs.Lines(program, t.Dir, offsets)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, ran...)
+	}
+	return files, nil
 }
 
 // sourceFiles reads each file field, with the fields that follow it.

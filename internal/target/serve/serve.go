@@ -14,6 +14,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/internal/target/coverage/compiled"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -50,6 +51,7 @@ type Target struct {
 	program   string
 	pool      *process.Pool[*worker]
 	counting  *process.Pool[*worker] // of games with coverage on
+	programs  compiled.Programs
 	hello     *hello
 	transport string
 }

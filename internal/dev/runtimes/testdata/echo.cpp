@@ -19,7 +19,9 @@ int main() {
   adapter.Load = [&](const SaveFile& save) {
     std::puts("loading");
     if (save.Bytes == "refuse") throw std::invalid_argument("no");
-    if (save.Bytes == "recover") adapter.Recover("backup");
+    if (save.Bytes == "recover") {
+      adapter.Recover("backup");
+    }
     if (save.Bytes == "crash") throw std::runtime_error("boom");
     canaries += save.Bytes == "bait";
     held = save;
@@ -29,6 +31,10 @@ int main() {
     if (validator) validator(shown);
     restored();
     return true;
+  };
+  adapter.Resave = [&](const SaveFile& save) {
+    adapter.Load(save);
+    return held;
   };
   adapter.Prescan = [](const SaveFile& save) { return save.Bytes != "refuse"; };
   adapter.Save = [&] { return held; };
