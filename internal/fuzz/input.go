@@ -100,10 +100,24 @@ func Digest(data []byte) string {
 
 // Nudged changes one byte of the value in focus: one that is changed already, or the next. So coverage can climb through a magic value.
 func (in Input) Nudged(rng *rand.Rand) Input {
-	reach := in.Change(nil).reach
+	reach := in.Reach()
 	lane := reach - rng.IntN(1+rng.IntN(reach+1))
 	in.Lanes[min(lane, len(in.Lanes)-1)] = noise(rng, 2)
 	return in
+}
+
+// Reach counts the lanes up to the last that is set.
+func (in Input) Reach() int { return in.Change(nil).reach }
+
+// IsNudged reports whether the input is another with just one lane changed.
+func (in Input) IsNudged(from Input) bool {
+	changed := 0
+	for i, lane := range in.Lanes {
+		if lane != from.Lanes[i] {
+			changed++
+		}
+	}
+	return changed == 1 && in.Plan == from.Plan && in.Focus == from.Focus
 }
 
 // Mutated returns an input near this one.

@@ -22,10 +22,23 @@ const tcp, streams = "loopback TCP", "standard streams"
 var echoGames = []echoGame{
 	{"csharp", "csharp", "mcs -langversion:5 -warnaserror Echo.cs CompatCheck.cs", "mono Echo.exe", tcp, "coverage"},
 	{"csharp-streams", "csharp", "mcs Echo.cs CompatCheck.cs", "mono Echo.exe streams", streams, "coverage"},
-
+	{"dotnet", "dotnet", dotnetBuild + "Echo", "dotnet out/Game.dll", tcp, "coverage"},
 	{"godot", "godot", "", "godot3-server -s echo.gd", tcp, "coverage"},
-
 	{"cpp", "cpp", "g++ -std=c++11 -Wall -Wextra -Wshadow -Werror -pedantic -o game echo.cpp", "./game", streams, "coverage"},
+	{"cpp-coverage", "cpp", "g++ -g" + tracePC + strictCpp + " -o game echo.cpp", "./game", streams, ""},
+	{"clang-coverage", "clang", "clang++-14 -g" + tracePC + ",no-prune" + strictCpp + " -o game echo.cpp", "./game", streams, ""},
+	{"node", "node", "", "node echo.cjs", tcp, ""},
+	{"python", "python", "", "python3 echo.py", streams, ""},
+	{"python-oldest", "python-oldest", "", pythons["python-oldest"] + " echo.py", streams, ""},
+	{"python-newest", "python-newest", "", pythons["python-newest"] + " echo.py", streams, ""},
+	{"lua5.1", "lua5.1", "", "lua5.1 echo.lua", streams, ""},
+	{"lua5.2", "lua5.2", "", "lua5.2 echo.lua", streams, ""},
+	{"lua5.3", "lua5.3", "", "lua5.3 echo.lua", streams, ""},
+	{"lua5.4", "lua5.4", "", "lua5.4 echo.lua", streams, ""},
+	{"luajit", "luajit", "", "luajit echo.lua", streams, ""},
+	{"luasocket", "luasocket", "", "luajit echo.lua port", tcp, ""},
+	{"java", "java", javac + "Echo.java", java + "-cp . Echo", tcp, "coverage"},
+	{"java-streams", "java", javac + "Echo.java", java + "-cp . Echo streams", streams, "coverage"},
 }
 
 func TestAdaptersConform(t *testing.T) {

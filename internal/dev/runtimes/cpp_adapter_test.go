@@ -20,14 +20,6 @@ const (
 	strictCpp = " -std=c++11 -Wall -Wextra -Wshadow -Werror -pedantic"
 )
 
-func init() {
-	needs["clang"] = []string{"clang++-14"}
-	echoGames = append(echoGames,
-		echoGame{"cpp-coverage", "cpp", "g++ -g" + tracePC + strictCpp + " -o game echo.cpp", "./game", streams, ""},
-		echoGame{"clang-coverage", "clang", "clang++-14 -g" + tracePC + ",no-prune" + strictCpp + " -o game echo.cpp", "./game", streams, ""},
-	)
-}
-
 // cppLines builds testdata/cpplines, and returns what a save of version 2 runs.
 func cppLines(t *testing.T, language string, commands ...string) ([]coverage.File, error) {
 	t.Helper()

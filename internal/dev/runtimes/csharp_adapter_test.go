@@ -21,11 +21,6 @@ import (
 const dotnetBuild = "env DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=0 " +
 	"dotnet build Game.csproj --disable-build-servers -o out -p:Program="
 
-func init() {
-	needs["dotnet"] = []string{"dotnet"}
-	echoGames = append(echoGames, echoGame{"dotnet", "dotnet", dotnetBuild + "Echo", "dotnet out/Game.dll", tcp, "coverage"})
-}
-
 func TestCSharpAdapterCompilesBesideAGlobalClassOfEachNameThatItUses(t *testing.T) {
 	for language, build := range map[string]string{"csharp": "mcs -langversion:5 -warnaserror Names.cs CompatCheck.cs", "dotnet": dotnetBuild + "Names"} {
 		t.Run(language, func(t *testing.T) {

@@ -25,6 +25,7 @@ func TestCoverageClimbsThroughAMagicValue(t *testing.T) {
 	for _, game := range []struct{ language, build, serve, save string }{
 		{"node", "", "node sealed.cjs", sealedJSON},
 		{"python", "", "python3 sealed.py", sealedJSON},
+		{"cpp", "g++ -g" + tracePC + " -o game sealed.cpp", "./game", sealedJSON},
 		{"lua", "", "lua5.4 sealed.lua", sealedLua},
 	} {
 		t.Run(game.language, func(t *testing.T) {

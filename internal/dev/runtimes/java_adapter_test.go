@@ -30,26 +30,6 @@ var javaSerializers = []string{
 	"/usr/share/java/xstream.jar", "/usr/share/java/snakeyaml.jar",
 }
 
-func init() {
-	needs["java"] = append([]string{"make", "java", "javac", "/usr/share/java/gson.jar"}, javaSerializers...)
-	echoGames = append(echoGames,
-		echoGame{"java", "java", javac + "Echo.java", java + "-cp . Echo", tcp, "coverage"},
-		echoGame{"java-streams", "java", javac + "Echo.java", java + "-cp . Echo streams", streams, "coverage"},
-	)
-	behaviours["java"] = []behaviour{
-		{"a skipped constructor leaves a default null", "forward/changed /tools/*", ""},
-		{"that null crashes play", "play/crash /act/buy", "NullPointerException"},
-		{"a number in an Object becomes a double", "roundtrip/lost /quests/mazeSeed", "E18"},
-		{"a subclass is lost", "roundtrip/lost /animals/kind=hen/eggs", "(absent)"},
-		{"an unknown enum name becomes null", "forward/lost /season", "(absent)"},
-		{"an empty file loads as null", "hostile/empty", ""},
-		{"infinity is read, and not written", "hostile/crash", "is not a valid double value"},
-		{"a transient field is not worked out again", "play/diverges /gold", "harvest"},
-		{"2.5 is 25 in German", "roundtrip/environment /acres", "german"},
-		{"the default charset garbles a name", "roundtrip/environment /farmer", "ascii"},
-	}
-}
-
 func TestJavaBlamesTheRightParty(t *testing.T) {
 	requireRuntime(t, "java")
 	t.Parallel()

@@ -21,25 +21,6 @@ import (
 
 var luas = []string{"lua5.1", "lua5.2", "lua5.3", "lua5.4", "luajit"}
 
-func init() {
-	for _, lua := range luas {
-		needs[lua] = []string{lua}
-		echoGames = append(echoGames, echoGame{lua, lua, "", lua + " echo.lua", streams, ""})
-	}
-	needs["luasocket"] = []string{"luajit", "/usr/share/lua/5.1/socket.lua"}
-	echoGames = append(echoGames, echoGame{"luasocket", "luasocket", "", "luajit echo.lua port", tcp, ""})
-	behaviours["lua"] = []behaviour{
-		{"numbers keep 14 digits", "roundtrip/corrupted /oil", "rounded"},
-		{"inf is read as nil", "roundtrip/drift /best_time", "(absent)"},
-		{"# stops at a hole", "roundtrip/lost /belt/*", "(absent)"},
-		{"or turns false into the default", "roundtrip/lost /music", "true"},
-		{"a quote ends the text", "roundtrip/refused", "writes one that it does not load"},
-		{"a save runs code", "hostile/canary", "calls compatcheck_canary"},
-		{"the dice start again", "play/diverges /gold", "pan"},
-		{"a shared table becomes two", "play/diverges", "/tools/*/wear"},
-	}
-}
-
 // onEachLua runs a test on testdata/corners.lua.
 func onEachLua(t *testing.T, test func(*testing.T, *serve.Target)) {
 	for _, lua := range luas {

@@ -21,23 +21,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/target/serve"
 )
 
-func init() {
-	needs["node"] = []string{"node"}
-	echoGames = append(echoGames, echoGame{"node", "node", "", "node echo.cjs", tcp, ""})
-	behaviours["node"] = []behaviour{
-		{"a Map becomes {}", "roundtrip/lost /hold", "{}"},
-		{"a Set becomes {}", "roundtrip/lost /charts", ""},
-		{"a Date comes back as text", "play/crash /act/sleep", "getUTCDate is not a function"},
-		{"Infinity becomes null", "roundtrip/lost /fastestTrip", "null"},
-		{"a number holds 53 bits", "roundtrip/lost /seed", "15485907386658062000"},
-		{"|| takes 0 for missing", "roundtrip/corrupted /coins", "Zero is taken"},
-		{"a shallow merge drops new defaults", "play/crash /act/auction", "reading 'level'"},
-		{"an object loses its class", "play/crash /act/repair", "repair is not a function"},
-		{"a deep merge follows __proto__", "hostile/canary /settings", "Object.prototype"},
-		{"deep nesting overflows the writer", "hostile/crash", "Maximum call stack size"},
-	}
-}
-
 // nodeFolder returns a copy of testdata/node, with more files by their paths.
 func nodeFolder(t *testing.T, files map[string]string) string {
 	t.Helper()

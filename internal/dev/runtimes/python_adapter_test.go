@@ -31,22 +31,6 @@ var pythons = map[string]string{
 	"python":        "python3",
 }
 
-func init() {
-	for language, program := range pythons {
-		needs[language] = []string{program}
-		echoGames = append(echoGames, echoGame{language, language, "", program + " echo.py", streams, ""})
-	}
-	needs["python-serializers"] = []string{debianPython, "/usr/lib/python3/dist-packages/jsonpickle", "/usr/lib/python3/dist-packages/yaml"}
-	behaviours["python"] = []behaviour{
-		{"a set comes back as a list", "play/crash /act/prune", "no attribute 'add'"},
-		{"the dice start again", "play/diverges /moisture", "sleep"},
-		{"or takes 0 for a missing value", "roundtrip/corrupted /twine", "Zero"},
-		{"a class's dict is shared by every game", "roundtrip/leak /options/music", ""},
-		{"1e999 is read as infinity", "hostile/crash", "OverflowError"},
-		{"deep nesting overflows the stack", "hostile/crash", "RecursionError"},
-	}
-}
-
 func onEachPython(t *testing.T, test func(t *testing.T, python, dir string)) {
 	t.Helper()
 	for language, program := range pythons {

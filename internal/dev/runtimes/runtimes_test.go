@@ -10,12 +10,19 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// needs lists each example's programs, and its libraries by the paths that Debian gives them.
+// needs lists each example's programs, and its libraries by the paths that Debian gives them. Any other runtime is one program of its own name.
 var needs = map[string][]string{
-	"csharp": {"make", "mcs", "mono", "/usr/lib/cli/Newtonsoft.Json-5.0/Newtonsoft.Json.dll"},
-	"godot":  {"make", "godot3-server"},
-	"cpp":    {"make", "g++", "/usr/include/nlohmann/json.hpp", "/usr/include/cereal/cereal.hpp"},
-	"lua":    {"lua5.4"},
+	"csharp":             {"make", "mcs", "mono", "/usr/lib/cli/Newtonsoft.Json-5.0/Newtonsoft.Json.dll"},
+	"godot":              {"make", "godot3-server"},
+	"cpp":                {"make", "g++", "/usr/include/nlohmann/json.hpp", "/usr/include/cereal/cereal.hpp"},
+	"lua":                {"lua5.4"},
+	"clang":              {"clang++-14"},
+	"java":               append([]string{"make", "java", "javac", "/usr/share/java/gson.jar"}, javaSerializers...),
+	"luasocket":          {"luajit", "/usr/share/lua/5.1/socket.lua"},
+	"python":             {"python3"},
+	"python-oldest":      {pythons["python-oldest"]},
+	"python-newest":      {pythons["python-newest"]},
+	"python-serializers": {debianPython, "/usr/lib/python3/dist-packages/jsonpickle", "/usr/lib/python3/dist-packages/yaml"},
 }
 
 // requireRuntime skips the test, or fails it where every runtime is meant to be there.
@@ -25,10 +32,14 @@ func requireRuntime(tb testing.TB, language string) {
 	if os.Getenv("COMPATCHECK_REQUIRE_RUNTIMES") != "" {
 		stop = tb.Fatalf
 	}
-	for _, need := range needs[language] {
+	wanted, isListed := needs[language]
+	if !isListed {
+		wanted = []string{language}
+	}
+	for _, need := range wanted {
 		_, notAFile := os.Stat(need)
 		if _, notAProgram := exec.LookPath(need); notAFile != nil && notAProgram != nil {
-			stop("%s is not installed; docs/adapters.md lists the packages", need)
+			stop("%s is not installed; .ci/install lists the packages", need)
 		}
 	}
 	if os.Getenv("COMPATCHECK_LONG") == "" {

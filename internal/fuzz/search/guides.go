@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"github.com/compatcheck/compatcheck/internal/fuzz"
@@ -16,7 +17,22 @@ type guides struct {
 
 type guide struct {
 	input fuzz.Input
-	turns int
+	// turns counts those that it has had. One that is further up a magic value has more for each that another has.
+	turns, share int
+}
+
+// add is called with the mutex held, or before the search.
+func (g *guides) add(in fuzz.Input) {
+	const usual, climbing = 1, 8
+	added := guide{input: in, share: usual}
+	if in.Reach() == 0 && fullScope.strategyOf(in) == editedSave {
+		added.share = climbing // every value is tried at once from here
+	}
+	// One that differs from an earlier guide by a single byte owes its new code to that byte.
+	if slices.ContainsFunc(g.all, func(earlier guide) bool { return in.IsNudged(earlier.input) }) {
+		added.share = climbing * max(1, in.Reach())
+	}
+	g.all = append(g.all, added)
 }
 
 // keep reports whether the input reached a new point, and there was room for it.
@@ -27,14 +43,14 @@ func (g *guides) keep(in fuzz.Input, points []uint64) bool {
 	for _, point := range points {
 		g.reached[point] = true
 	}
-	if len(g.reached) == before || len(g.all) == fuzz.MostInputs {
+	if len(g.reached) == before || len(g.all) >= fuzz.MostInputs {
 		return false
 	}
-	g.all = append(g.all, guide{input: in})
+	g.add(in)
 	return true
 }
 
-// next returns the one that has had the fewest turns, so that a new one is followed up at once.
+// next returns the one that has had the least of its share, so that a new one is followed up at once.
 func (g *guides) next(rng *rand.Rand) (in fuzz.Input, found bool) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
@@ -42,8 +58,8 @@ func (g *guides) next(rng *rand.Rand) (in fuzz.Input, found bool) {
 		return in, false
 	}
 	least := &g.all[rng.IntN(len(g.all))]
-	for i := range g.all {
-		if g.all[i].turns < least.turns {
+	for i, other := range g.all {
+		if other.turns*least.share < least.turns*other.share {
 			least = &g.all[i]
 		}
 	}

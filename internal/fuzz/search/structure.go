@@ -78,6 +78,13 @@ func (p *population) isRepeat(c *fuzzCase) bool {
 // guideBy has the search follow coverage. The inputs of earlier runs go first, to show what they reach today.
 func (p *population) guideBy(earlier []fuzz.Kept) {
 	p.guides = &guides{reached: map[uint64]bool{}}
+	for _, seed := range p.seeds {
+		// These change nothing yet, and so would never be kept.
+		if how := fullScope.strategyOf(seed); how == editedSave || how == editedEntry {
+			p.guides.add(seed)
+		}
+	}
+	slices.SortStableFunc(earlier, func(a, b fuzz.Kept) int { return a.Reach() - b.Reach() })
 	for _, k := range earlier {
 		p.seeds = append(slices.Clip(p.seeds), k.Input)
 	}
