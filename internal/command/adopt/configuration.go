@@ -69,6 +69,8 @@ func (p *project) settings(given *config.Config) string {
 		if p.Tags != nil {
 			fmt.Fprintf(&text, "  tags: %s\n", listInYAML(p.Tags))
 		}
+	case p.importCommand() != "":
+		fmt.Fprintf(&text, "target:\n  build: %s # a fresh clone needs it\n  serve: %s\n", p.importCommand(), p.serveCommand())
 	case p.Adapter != "":
 		fmt.Fprintf(&text, "target:\n  serve: %s\n  # build: [make, game] # runs first\n", p.serveCommand())
 	case len(p.Resave) > 0:
@@ -104,6 +106,15 @@ var adapterKinds = map[string]adapterKind{
 	"godot3": {"compatcheck_godot3.gd", []string{"godot3-server", "-s", "serve.gd"}, "Write serve.gd"},
 	"godot4": {"compatcheck_godot4.gd", []string{"godot", "--headless", "-s", "serve.gd"}, "Write serve.gd"},
 	"cpp":    {"compatcheck.hpp", []string{"build/game"}, "Include compatcheck.hpp, and call it from main"},
+	"lua":    {"compatcheck.lua", []string{"lua", "serve.lua"}, "Write serve.lua, or in LÖVE call the adapter from love.load"},
+	"python": {"compatcheck.py", []string{"python3", "game.py"}, "Import compatcheck.py, and call it before the game opens its window"},
+	"java": {
+		"CompatCheck.java",
+		// Without that flag, an exception that is thrown often loses its message and its trace.
+		[]string{"java", "-XX:-OmitStackTraceInFastThrow", "-jar", "build/libs/game.jar"},
+		"Move CompatCheck.java to a folder compatcheck among the game's sources, and call it from main",
+	},
+	"node": {"compatcheck.cjs", []string{"node", "serve.js"}, "Write serve.js"},
 }
 
 // Adapters returns the names that Options.Adapter takes.
@@ -134,7 +145,11 @@ func (p *project) addAdapter() (*Result, error) {
 	}
 	p.result.Written = []string{p.result.Adapter}
 	p.notef("The configuration was there already, and is unchanged.")
-	p.result.Next = slices.Concat([]string{"Give it a target like this, in place of any resave command: target: {serve: " + p.serveCommand() + "}"}, p.adapterSteps(false))
+	settings := "serve: " + p.serveCommand()
+	if build := p.importCommand(); build != "" {
+		settings = "build: " + build + ", " + settings
+	}
+	p.result.Next = slices.Concat([]string{"Give it a target like this, in place of any resave command: target: {" + settings + "}"}, p.adapterSteps(false))
 	return p.result, nil
 }
 
@@ -143,6 +158,20 @@ func (p *project) serveCommand() string {
 		return listInYAML(p.Resave)
 	}
 	return listInYAML(adapterKinds[p.Adapter].command)
+}
+
+// importCommand has Godot 4 find a project's classes and resources, which it keeps out of version control.
+// It is "" for any other game, and for one that is exported and so runs no script by name.
+func (p *project) importCommand() string {
+	command := p.Resave
+	if len(command) == 0 {
+		command = adapterKinds[p.Adapter].command
+	}
+	script := slices.IndexFunc(command, func(word string) bool { return word == "-s" || word == "--script" })
+	if p.Adapter != "godot4" || script < 0 {
+		return ""
+	}
+	return listInYAML(slices.Concat(command[:script], []string{"--import"}, command[min(script+2, len(command)):]))
 }
 
 func (p *project) adapterSteps(commandIsGuessed bool) []string {

@@ -117,13 +117,14 @@ func (s *BaseSave) mutantsOf(f *file) []Mutant {
 		}
 	}
 	all = append(all, f.mutants(f.plain, SyntaxDamage(f.syntax, f.plain.data, s.Limits))...)
+	all = append(all, f.mutants(f.plain, callDamage(f.syntax, f.plain.data, s.Canaries))...)
 	if !f.syntax.Text {
 		all = append(all, f.mutants(f.plain, lengthDamage(f.plain.data))...)
 	} else if f.plain.isWithin(customLayer) {
 		outside := &level{data: f.save[f.index].Data}
 		all = append(all, f.mutants(outside, lengthDamage(outside.data))...)
 	}
-	return append(all, s.sizeMutants(f)...)
+	return slices.Concat(all, s.sizeMutants(f), f.pickleMutants(s.Canaries))
 }
 
 // bomb returns, for a compressed level, a file that starts like the save and then inflates without end.

@@ -9,8 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/compatcheck/compatcheck/formats"
-	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/conformance"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/internal/target/serve"
@@ -22,12 +20,25 @@ type echoGame struct{ name, language, build, serve, transport, lacks string }
 const tcp, streams = "loopback TCP", "standard streams"
 
 var echoGames = []echoGame{
-	{"csharp", "csharp", "mcs -langversion:5 -warnaserror Echo.cs CompatCheck.cs", "mono Echo.exe", tcp, "coverage resave"},
-	{"csharp-streams", "csharp", "mcs Echo.cs CompatCheck.cs", "mono Echo.exe streams", streams, "coverage resave"},
-
-	{"godot", "godot", "", "godot3-server -s echo.gd", tcp, "coverage resave"},
-
-	{"cpp", "cpp", "g++ -std=c++11 -Wall -Wextra -Wshadow -Werror -pedantic -o game echo.cpp", "./game", streams, "coverage resave"},
+	{"csharp", "csharp", "mcs -langversion:5 -warnaserror Echo.cs CompatCheck.cs", "mono Echo.exe", tcp, "coverage"},
+	{"csharp-streams", "csharp", "mcs Echo.cs CompatCheck.cs", "mono Echo.exe streams", streams, "coverage"},
+	{"dotnet", "dotnet", dotnetBuild + "Echo", "dotnet out/Game.dll", tcp, "coverage"},
+	{"godot", "godot", "", "godot3-server -s echo.gd", tcp, "coverage"},
+	{"cpp", "cpp", "g++ -std=c++11 -Wall -Wextra -Wshadow -Werror -pedantic -o game echo.cpp", "./game", streams, "coverage"},
+	{"cpp-coverage", "cpp", "g++ -g" + tracePC + strictCpp + " -o game echo.cpp", "./game", streams, ""},
+	{"clang-coverage", "clang", "clang++-14 -g" + tracePC + ",no-prune" + strictCpp + " -o game echo.cpp", "./game", streams, ""},
+	{"node", "node", "", "node echo.cjs", tcp, ""},
+	{"python", "python", "", "python3 echo.py", streams, ""},
+	{"python-oldest", "python-oldest", "", pythons["python-oldest"] + " echo.py", streams, ""},
+	{"python-newest", "python-newest", "", pythons["python-newest"] + " echo.py", streams, ""},
+	{"lua5.1", "lua5.1", "", "lua5.1 echo.lua", streams, ""},
+	{"lua5.2", "lua5.2", "", "lua5.2 echo.lua", streams, ""},
+	{"lua5.3", "lua5.3", "", "lua5.3 echo.lua", streams, ""},
+	{"lua5.4", "lua5.4", "", "lua5.4 echo.lua", streams, ""},
+	{"luajit", "luajit", "", "luajit echo.lua", streams, ""},
+	{"luasocket", "luasocket", "", "luajit echo.lua port", tcp, ""},
+	{"java", "java", javac + "Echo.java", java + "-cp . Echo", tcp, "coverage"},
+	{"java-streams", "java", javac + "Echo.java", java + "-cp . Echo streams", streams, "coverage"},
 }
 
 func TestAdaptersConform(t *testing.T) {
@@ -53,21 +64,6 @@ func TestHeaderBuildsAsEnginesDo(t *testing.T) {
 	requireRuntime(t, "cpp")
 	command := "g++ -std=c++20 -fno-exceptions -fno-rtti -Wall -Werror -fsyntax-only -include compatcheck.hpp -x c++ /dev/null"
 	require.NoError(t, process.Build(t.Context(), strings.Fields(command), withAdapters(t)))
-}
-
-// BenchmarkResave starts a game, and has it load and save 100 KB.
-func BenchmarkResave(b *testing.B) {
-	request := target.Request{Save: formats.SingleFile([]byte(strings.Repeat("123456789\n", 10_000)))}
-	for _, game := range echoGames {
-		b.Run(game.name, func(b *testing.B) {
-			requireRuntime(b, game.language)
-			target := open(b, game.built(b), game.serve)
-			for b.Loop() {
-				_, err := target.Run(b.Context(), request)
-				require.NoError(b, err)
-			}
-		})
-	}
 }
 
 // built returns the game's folder.

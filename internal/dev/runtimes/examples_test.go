@@ -47,6 +47,48 @@ var behaviours = map[string][]behaviour{
 		{"swapped fields load silently", "forward/lost /fuel", ""},
 		{"a derived value is not rebuilt", "play/diverges /score", "race"},
 	},
+	"python": {
+		{"a set comes back as a list", "play/crash /act/prune", "no attribute 'add'"},
+		{"the dice start again", "play/diverges /moisture", "sleep"},
+		{"or takes 0 for a missing value", "roundtrip/corrupted /twine", "Zero"},
+		{"a class's dict is shared by every game", "roundtrip/leak /options/music", ""},
+		{"1e999 is read as infinity", "hostile/crash", "OverflowError"},
+		{"deep nesting overflows the stack", "hostile/crash", "RecursionError"},
+	},
+	"lua": {
+		{"numbers keep 14 digits", "roundtrip/corrupted /oil", "rounded"},
+		{"inf is read as nil", "roundtrip/drift /best_time", "(absent)"},
+		{"# stops at a hole", "roundtrip/lost /belt/*", "(absent)"},
+		{"or turns false into the default", "roundtrip/lost /music", "true"},
+		{"a quote ends the text", "roundtrip/refused", "writes one that it does not load"},
+		{"a save runs code", "hostile/canary", "calls compatcheck_canary"},
+		{"the dice start again", "play/diverges /gold", "pan"},
+		{"a shared table becomes two", "play/diverges", "/tools/*/wear"},
+	},
+	"java": {
+		{"a skipped constructor leaves a default null", "forward/changed /tools/*", ""},
+		{"that null crashes play", "play/crash /act/buy", "NullPointerException"},
+		{"a number in an Object becomes a double", "roundtrip/lost /quests/mazeSeed", "E18"},
+		{"a subclass is lost", "roundtrip/lost /animals/kind=hen/eggs", "(absent)"},
+		{"an unknown enum name becomes null", "forward/lost /season", "(absent)"},
+		{"an empty file loads as null", "hostile/empty", ""},
+		{"infinity is read, and not written", "hostile/crash", "is not a valid double value"},
+		{"a transient field is not worked out again", "play/diverges /gold", "harvest"},
+		{"2.5 is 25 in German", "roundtrip/environment /acres", "german"},
+		{"the default charset garbles a name", "roundtrip/environment /farmer", "ascii"},
+	},
+	"node": {
+		{"a Map becomes {}", "roundtrip/lost /hold", "{}"},
+		{"a Set becomes {}", "roundtrip/lost /charts", ""},
+		{"a Date comes back as text", "play/crash /act/sleep", "getUTCDate is not a function"},
+		{"Infinity becomes null", "roundtrip/lost /fastestTrip", "null"},
+		{"a number holds 53 bits", "roundtrip/lost /seed", "15485907386658062000"},
+		{"|| takes 0 for missing", "roundtrip/corrupted /coins", "Zero is taken"},
+		{"a shallow merge drops new defaults", "play/crash /act/auction", "reading 'level'"},
+		{"an object loses its class", "play/crash /act/repair", "repair is not a function"},
+		{"a deep merge follows __proto__", "hostile/canary /settings", "Object.prototype"},
+		{"deep nesting overflows the writer", "hostile/crash", "Maximum call stack size"},
+	},
 }
 
 func TestExamples(t *testing.T) {
@@ -99,19 +141,25 @@ func copyOfExample(t *testing.T, language string) string {
 	return dir
 }
 
-// check returns a line for each finding.
-func check(t *testing.T, dir, configName string, options run.Options) (found []string) {
+func opened(t *testing.T, dir, configName string) project.Kinds {
 	t.Helper()
 	cfg, err := config.Load(filepath.Join(dir, configName))
 	require.NoError(t, err)
-	suite, err := project.OpenKinds(t.Context(), cfg, nil)
+	kinds, err := project.OpenKinds(t.Context(), cfg, nil)
 	require.NoError(t, err)
+	return kinds
+}
+
+// check returns a line for each finding.
+func check(t *testing.T, dir, configName string, options run.Options) (found []string) {
+	t.Helper()
+	suite := opened(t, dir, configName)
 	defer func() { require.NoError(t, suite.Close()) }()
 	options.Seed = 1
 	result, err := gate.CheckKinds(t.Context(), suite, options)
 	require.NoError(t, err)
 	for _, f := range result.Findings {
-		found = append(found, fmt.Sprintf("%s %s: %s %s", f.Rule, f.Path, f.Message, f.Loaded))
+		found = append(found, fmt.Sprintf("%s %s: %s %s %s", f.Rule, f.Path, f.Message, f.Loaded, strings.Join(f.AlsoPaths, " ")))
 	}
 	return found
 }
