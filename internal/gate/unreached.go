@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"slices"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/termtext"
@@ -23,7 +24,8 @@ func (g *Gate) findUnreached(ctx context.Context) error {
 	}
 	r.Progress("looking for load code that no save reaches")
 	var today, old []coverage.File
-	for _, v := range r.Versions {
+	// The newest go first, or what a game does only at its first load would pass for a migration.
+	for _, v := range slices.Backward(r.Versions) {
 		files, err := game.LinesRun(ctx, g.savesToCount(ctx, v))
 		switch {
 		case err != nil:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -14,6 +15,7 @@ import (
 // BenchmarkAdapter resaves 10 KB through a language's parser: in the least code that answers a request, on the adapter, and with coverage.
 func BenchmarkAdapter(b *testing.B) {
 	const warmUp = 5000 // for a compiler at run time
+	const turn = 20
 	const gson = " -cp .:/usr/share/java/gson.jar "
 	var inJSON, inLua []string
 	for i := range 200 {
@@ -27,28 +29,39 @@ func BenchmarkAdapter(b *testing.B) {
 		{"lua", "", "lua5.4 bare.lua", "lua5.4 adapted.lua", lua},
 		{"java", javac + gson + "bare.java adapted.java", java + gson + "Bare", java + gson + "Adapted", json},
 	} {
-		row := func(name, command string, cover bool) {
-			b.Run(game.language+"/"+name, func(b *testing.B) {
-				requireRuntime(b, game.language)
-				served := open(b, echoGame{build: game.build}.built(b), command)
-				if cover && !served.Abilities().Points {
-					b.Skip("it has no coverage")
-				}
-				resave := func() {
+		b.Run(game.language, func(b *testing.B) {
+			requireRuntime(b, game.language)
+			dir := echoGame{build: game.build}.built(b)
+			bare, adapted := open(b, dir, game.bare), open(b, dir, game.adapted)
+			timed := func(served target.Target, cover bool, count int) time.Duration {
+				start := time.Now()
+				for range count {
 					outcome, err := served.Run(b.Context(), target.Request{Save: formats.SingleFile([]byte(game.save)), Cover: cover})
 					require.NoError(b, err)
 					require.Equal(b, target.Loaded, outcome.Status, outcome.Reason)
 				}
-				for range warmUp {
-					resave()
-				}
-				for b.Loop() {
-					resave()
-				}
-			})
-		}
-		row("bare", game.bare, false)
-		row("adapter", game.adapted, false)
-		row("coverage", game.adapted, true)
+				return time.Since(start)
+			}
+			timed(bare, false, warmUp)
+			timed(adapted, false, warmUp)
+			// They take turns, so that the machine's load slows each alike.
+			var ofBare, ofAdapter time.Duration
+			for b.Loop() {
+				ofBare += timed(bare, false, turn)
+				ofAdapter += timed(adapted, false, turn)
+			}
+			b.ReportMetric(100*ofBare.Seconds()/ofAdapter.Seconds(), "%-of-bare-rate")
+			if !adapted.Abilities().Points {
+				return
+			}
+			covered := open(b, dir, game.adapted)
+			timed(covered, true, 10*turn)
+			var with, without time.Duration
+			for range 20 {
+				with += timed(covered, true, turn)
+				without += timed(adapted, false, turn)
+			}
+			b.ReportMetric(with.Seconds()/without.Seconds(), "times-with-coverage")
+		})
 	}
 }
