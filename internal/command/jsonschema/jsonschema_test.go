@@ -52,7 +52,8 @@ func editor(t *testing.T, name string) func(text string) error {
 	compiled, err := compiler.Compile(address(name))
 	require.NoError(t, err)
 	return func(text string) error {
-		data, err := yaml.YAMLToJSON([]byte(text))
+		finite := strings.ReplaceAll(text, ".inf", "1.5") // to an editor it is a number, but JSON cannot spell it
+		data, err := yaml.YAMLToJSON([]byte(finite))
 		require.NoError(t, err, text)
 		value, err := validator.UnmarshalJSON(bytes.NewReader(data))
 		require.NoError(t, err, text)

@@ -37,10 +37,11 @@ types:
       Moves: {type: list<Move>, length: [0, 3]}
   Move:
     fields:
-      Op: string
+      Op: Op
       Name: string
       Which: int64
       Amount: int64
+  Op: {type: string, constants: {OpStart: start, OpLoad: load, OpSave: save, OpLook: look, OpAct: act, OpSaveChanges: save-changes, OpMark: mark, OpPrescan: prescan, OpValidator: validator, OpBeginSave: begin-save, OpFinishSave: finish-save, OpSaveToDisk: save-to-disk, OpLoadFromDisk: load-from-disk, OpDisableMod: disable-mod, OpRegisterMod: register-mod, OpFindItem: find-item, OpCapture: capture, OpApply: apply, OpCaptureByGUID: capture-by-guid, OpApplyByGUID: apply-by-guid, OpSelfCheck: self-check}}
   Known:
     fields:
       ID: string
@@ -54,8 +55,9 @@ types:
   Tried:
     fields:
       Kind: string
-      Family: string
+      Family: Family
       Saves: string
+  Family: {type: string, constants: {reports.fuzzFamily: fuzz}, constantsAre: amounts}
   Review:
     fields:
       Fate: {type: string, length: [0, 20]}
@@ -73,30 +75,32 @@ types:
       Skipped: list<Skip>
       Incomplete: {type: list<string>, default: []}
       Hostile: list<HostileCoverage>
+      Unreached: {type: list<Unreached>, default: []}
       Fuzz: optional<Search>
       Builds: list<Build>
       Known: list<finding.Finding>
       Gone: list<Gone>
       Baseline: string
       Config: string
-      Only: list<string>
+      Only: list<Family>
       Saves: map<string,string>
       Redacted: {type: bool, default: false}
   Version:
     fields:
       Kind: string
       Version: string
-      Status: string
+      Status: Status
       Cases: int64
       StoredSaves: int64
       Coverage: optional<Coverage>
       Note: string
-      Checks: map<string,int64>
+      Checks: map<Family,int64>
       NoneLoaded: bool
       Parent: string
       Changes: list<string>
       Places: {type: list<Place>, default: []}
       Measured: optional<Measured>
+  Status: {type: string, constants: {StatusLoads: loads, StatusLosesData: loses-data, StatusRefused: refused, StatusCrashes: crashes, StatusUntested: untested, StatusUnsupported: unsupported}}
   Coverage:
     fields:
       Fields: Count
@@ -110,9 +114,10 @@ types:
   Place:
     fields:
       Path: string
-      Fate: string
+      Fate: Fate
       To: string
       Why: string
+  Fate: {type: string, constants: {kept: kept, moved: moved, lost: lost}}
   Measured:
     fields:
       Saves: int64
@@ -126,7 +131,7 @@ types:
     fields:
       ID: string
       Rule: string
-      Severity: string
+      Severity: Severity
       Version: string
       Path: string
       At: string
@@ -149,6 +154,7 @@ types:
       InputSize: int64
       Replay: string
       Waiver: string
+  Severity: {type: string, constants: {Error: error, Warning: warning, Note: note, config.Off: "off"}}
   Skip:
     fields:
       Kind: string
@@ -162,6 +168,15 @@ types:
       Refused: int64
       Fields: Count
       Missed: list<string>
+  Unreached:
+    fields:
+      Kind: string
+      Source: string
+      First: int64
+      Last: int64
+      Name: string
+      Code: string
+      Migration: bool
   Search:
     fields:
       Executions: int64
@@ -197,7 +212,7 @@ types:
   BuildVerdict:
     fields:
       Version: string
-      Status: string
+      Status: Status
   Gone:
     fields:
       ID: string
