@@ -27,6 +27,13 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, scriptParams(t, "testdata/script"))
 }
 
+func TestLongScripts(t *testing.T) {
+	if os.Getenv("COMPATCHECK_LONG") == "" {
+		t.Skip("they start the game thousands of times; set COMPATCHECK_LONG")
+	}
+	testscript.Run(t, scriptParams(t, "testdata/long"))
+}
+
 // TestWalkThrough follows docs/getting-started.md in a new module, and must arrive at examples/go.
 func TestWalkThrough(t *testing.T) {
 	runWithGo(t, "testdata/walkthrough")

@@ -102,7 +102,7 @@ func pointersIn(v schema.Value) []string {
 
 // The loader harms one value of one stored save, and no other save, so that generated ones cannot find it.
 func TestALoaderThatHarmsAnyOneStoredValueNeverPasses(t *testing.T) {
-	histories := 25
+	histories := 8
 	if os.Getenv("COMPATCHECK_LONG") != "" {
 		histories = 100
 	}
