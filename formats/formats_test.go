@@ -6,6 +6,7 @@ import (
 	"compress/zlib"
 	"encoding/base64"
 	"encoding/gob"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"slices"
@@ -137,6 +138,33 @@ func TestLimitsHoldInsideEveryWrapper(t *testing.T) {
 	require.NoError(t, err)
 	_, err = f.Decode([]byte(gzipped("[[[]]]"+large[7:4096]+" ")), nil)
 	assert.NoError(t, err, "a save may be at each limit")
+}
+
+func TestASaveOfTooManyValuesIsRefused(t *testing.T) {
+	many := schema.Object()
+	for i := range 50 {
+		many = many.With(fmt.Sprint("key", i), schema.Int(int64(i)))
+	}
+	for _, name := range []string{"json", "gzip+json", "jsonl", "yaml", "toml", "ini", "lua", "xml", "msgpack", "cbor", "nbt", "godot3", "godot-text"} {
+		save := many
+		switch name {
+		case "jsonl":
+			save = schema.List(many)
+		case "xml":
+			save = many.With("#tag", schema.String("Save"))
+		}
+		data, err := named(t, name).Encode(save, nil)
+		require.NoError(t, err, name)
+		for most, fits := range map[int]bool{40: false, 120: true} {
+			f, err := formats.ParseWithin(name, limit.Limits{Values: most})
+			require.NoError(t, err)
+			if _, err = f.Decode(data, nil); fits {
+				assert.NoError(t, err, name)
+			} else {
+				assert.ErrorContains(t, err, "more than 40 values; if the save is sound, raise --max-values", name)
+			}
+		}
+	}
 }
 
 func TestWrappersAreReversibleAndRepeatable(t *testing.T) {

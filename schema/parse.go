@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -102,8 +103,11 @@ func (p *parser) resolve(t *Type) {
 	t.Name, t.Pos = name, pos
 	p.valueChecks = append(p.valueChecks, func() { copyValues(t, defined) })
 	p.finiteChecks = append(p.finiteChecks, func() {
-		if _, finite := t.zero(nil); !finite {
+		switch simplest := t.simplest(); {
+		case !simplest.value.Exists():
 			p.failAt(d.node, "type %s always contains itself, so no save can hold one; make the inner one optional or a list", name)
+		case simplest.size > math.MaxInt32:
+			p.failAt(d.node, "even the simplest %s has more values than a save can hold; make some of its parts optional, or its lists shorter", name)
 		}
 	})
 }

@@ -8,54 +8,91 @@ import (
 
 // Zero returns the type's simplest value: zero, empty, null or the first
 // choice, as far as its attributes allow.
-func (t *Type) Zero() Value {
-	v, _ := t.zero(nil)
-	return v
+func (t *Type) Zero() Value { return t.simplest().value }
+
+// A zero is a type's simplest value, which does not exist if the type always contains itself.
+type zero struct {
+	value Value
+	// size counts the values in it. Parts are shared, so it may be far more than memory holds.
+	size float64
 }
 
-// zero fails for a type that always contains itself.
-func (t *Type) zero(outer []*Type) (Value, bool) {
-	if slices.Contains(outer, t) {
-		return Value{}, false
+// zeroing makes each type's zero once, as a few types that each hold the next one thrice would otherwise take for ever.
+type zeroing struct {
+	outer []*Type
+	made  map[*Type]zero
+	// cycles counts the types that were met inside themselves. A zero that met one depends on what is around it.
+	cycles int
+}
+
+func (t *Type) simplest() zero { return (&zeroing{}).of(t) }
+
+func (z *zeroing) of(t *Type) zero {
+	if made, isMade := z.made[t]; isMade {
+		return made
 	}
-	outer = append(outer, t)
+	if slices.Contains(z.outer, t) {
+		z.cycles++
+		return zero{}
+	}
+	before := z.cycles
+	z.outer = append(z.outer, t)
+	made := z.build(t)
+	z.outer = z.outer[:len(z.outer)-1]
+	if z.cycles == before && made.size > 1 {
+		if z.made == nil {
+			z.made = map[*Type]zero{}
+		}
+		z.made[t] = made
+	}
+	return made
+}
+
+func (z *zeroing) build(t *Type) zero {
 	switch {
 	case t.Const.Exists():
-		return t.Const, true
+		return zero{t.Const, 1}
 	case len(t.Values) > 0:
-		return t.Values[0], true
+		return zero{t.Values[0], 1}
 	case t.Kind == KindStruct:
-		return t.zeroStruct(outer)
+		return z.ofStruct(t)
 	case t.Kind == KindUnion:
 		for i := range t.Choices {
-			if content, ok := t.Choices[i].Type.zero(outer); ok {
-				return t.Wrap(&t.Choices[i], content), true
+			if content := z.of(t.Choices[i].Type); content.value.Exists() {
+				return zero{t.Wrap(&t.Choices[i], content.value), content.size}
 			}
 		}
-		return Value{}, false
+		return zero{}
 	case (t.Kind == KindSlots || t.Kind == KindList) && t.lengthRange().Min > 0:
-		item, ok := t.Elem.zero(outer)
-		return List(slices.Repeat([]Value{item}, t.lengthRange().Min)...), ok
+		return z.ofList(t.Elem, t.lengthRange().Min)
 	case t.None.Exists():
-		return t.None, true
+		return zero{t.None, 1}
 	case t.Kind == KindRef:
-		return t.Elem.IDField().Type.zero(nil)
+		return t.Elem.IDField().Type.simplest()
 	}
-	return t.zeroLeaf(), true
+	return zero{t.zeroLeaf(), 1}
 }
 
-func (t *Type) zeroStruct(outer []*Type) (Value, bool) {
+func (z *zeroing) ofList(elem *Type, length int) zero {
+	item := z.of(elem)
+	if !item.value.Exists() {
+		return zero{}
+	}
+	return zero{List(slices.Repeat([]Value{item.value}, length)...), 1 + float64(length)*item.size}
+}
+
+func (z *zeroing) ofStruct(t *Type) zero {
 	var members []Member
+	size := 1.0
 	for _, f := range t.Fields {
-		v, ok := f.Type.zero(outer)
-		if !ok && !f.Omittable {
-			return Value{}, false
-		}
-		if ok {
-			members = append(members, Member{f.Name, v})
+		switch field := z.of(f.Type); {
+		case field.value.Exists():
+			members, size = append(members, Member{f.Name, field.value}), size+field.size
+		case !f.Omittable:
+			return zero{}
 		}
 	}
-	return Object(members...), true
+	return zero{Object(members...), size}
 }
 
 func (t *Type) zeroLeaf() Value {

@@ -113,6 +113,15 @@ func (l Limits) CheckValues(offset, count int) error {
 	return &Error{offset, exceeded{fmt.Sprintf("the file holds more than %d values", most), "values"}}
 }
 
+// CheckPieces is CheckValues for a parser that cannot be stopped part way. Each of the separators counts as a value.
+func (l Limits) CheckPieces(text []byte, separators string) error {
+	count := 0
+	for _, separator := range []byte(separators) {
+		count += bytes.Count(text, []byte{separator})
+	}
+	return l.CheckValues(0, count)
+}
+
 // ReadFile is [os.ReadFile] for a save. It refuses one that is too large without reading it, and a Git LFS pointer.
 func (l Limits) ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)

@@ -96,6 +96,9 @@ func areSettings(entries []entry) bool {
 }
 
 func (c codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+	if err := c.limits.CheckPieces(data, "\n"); err != nil {
+		return schema.Value{}, err
+	}
 	sections, wire, err := parse(data, root != nil && root.Wire == properties.String())
 	if err != nil {
 		return schema.Value{}, err

@@ -61,6 +61,9 @@ func (c codec) isValue(line []byte) bool {
 }
 
 func (c codec) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
+	if err := c.limits.CheckPieces(data, "\n,"); err != nil {
+		return schema.Value{}, err
+	}
 	var items []schema.Value
 	for start, line := range records(data) {
 		item, err := json.ParseWithin(line, c.limits)

@@ -52,6 +52,9 @@ func (c codec) Sniff(data []byte) bool {
 }
 
 func (c codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+	if err := c.limits.CheckPieces(data, "\n,"); err != nil {
+		return schema.Value{}, err
+	}
 	r := reader{limits: c.limits}
 	top, err := r.read(data)
 	if err != nil {

@@ -73,6 +73,9 @@ func parse(data []byte) (roots []*goyaml.Node, err error) {
 }
 
 func (c codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+	if err := c.limits.CheckPieces(data, "\n,"); err != nil {
+		return schema.Value{}, err
+	}
 	nodes, err := parse(data)
 	if err != nil {
 		return schema.Value{}, err
