@@ -167,6 +167,13 @@ func TestASaveOfTooManyValuesIsRefused(t *testing.T) {
 	}
 }
 
+func TestCommasInJSONTextAreNoValues(t *testing.T) {
+	f, err := formats.ParseWithin("json", limit.Limits{Values: 3})
+	require.NoError(t, err)
+	_, err = f.Decode([]byte(`["\",,,,,,\\",",,,,"]`), nil)
+	assert.NoError(t, err)
+}
+
 func TestWrappersAreReversibleAndRepeatable(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, name := range slices.Repeat([]string{"gzip+opaque", "zlib+opaque", "base64+opaque", "base64+zlib+gzip+opaque"}, 25) {

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"strings"
@@ -24,6 +25,28 @@ func ParseWithin(data []byte, limits limit.Limits) (schema.Value, error) {
 	return v, err
 }
 
+// checkCommas refuses a text that plainly has too many values, before any memory is spent on them.
+func checkCommas(text []byte, limits limit.Limits) error {
+	if len(text) <= limits.Values || bytes.Count(text, []byte(",")) <= limits.Values {
+		return nil
+	}
+	commas, isInString := 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			isInString = !isInString
+		case c == ',' && !isInString:
+			commas++
+			if commas > limits.Values {
+				return limits.CheckValues(i, commas)
+			}
+		}
+	}
+	return nil
+}
+
 // parse takes the liberties that are allowed, as styles of package unity. It also reports whether any key is like those that Unity's serializers add.
 func parse(data []byte, allowed uint16, limits limit.Limits) (v schema.Value, hasMarks bool, err error) {
 	text := data
@@ -31,6 +54,9 @@ func parse(data []byte, allowed uint16, limits limit.Limits) (v schema.Value, ha
 		if text, err = textfile.UTF8(data); err != nil {
 			return v, false, err
 		}
+	}
+	if err := checkCommas(text, limits.Filled()); err != nil {
+		return v, false, err
 	}
 	open := spareStacks.Get().(*stacks)
 	defer open.release()
