@@ -12,7 +12,7 @@ type Breakdown struct {
 	Reason string
 	// Exception is the type of exception or panic that they name, and Exhausted the resource that they say ran out.
 	Exception, Exhausted string
-	// Site is the innermost line of the game's own code in its stack.
+	// Site is the innermost place of the game's own code in its stack.
 	Site string
 	// Wording is the reason less the values that it quotes.
 	Wording string
@@ -30,7 +30,7 @@ func BreakdownOf(reason, output string) Breakdown {
 		Reason:    reason,
 		Exception: exception.FindString(reason),
 		Exhausted: strings.ToLower(exhaustion.FindString(reason)),
-		Site:      siteIn(output),
+		Site:      siteIn(output, exception.FindString(reason)),
 		Wording:   WithoutParticulars(reason),
 	}
 }

@@ -10,11 +10,14 @@ import (
 type traceStyle struct {
 	frame           *regexp.Regexp
 	isInnermostLast bool
+	// isByFunction means that the place is a function, in which each type of exception is one fault.
+	isByFunction bool
 }
 
 var traceStyles = []traceStyle{
 	{frame: regexp.MustCompile(`(?m)^\t(.*\.go):(\d+)`)},
-	{frame: regexp.MustCompile(`(?m)^\s*File "(.+)", line (\d+)`), isInnermostLast: true}, // Python
+	// In Python every line that reads a key can raise, so one missing handler would be a finding for each.
+	{frame: regexp.MustCompile(`(?m)^\s*File "(.+)", line \d+, in (\S+)`), isInnermostLast: true, isByFunction: true},
 	// JavaScript has the column too, as a bundle may be one line.
 	{frame: regexp.MustCompile(`(?m)^\s+at (?:.* \()?(.+?):(\d+:\d+)\)?\r?$`)},
 	{frame: regexp.MustCompile(`(?m)^\t(.+\.lua):(\d+): in `)},
@@ -25,17 +28,23 @@ var traceStyles = []traceStyle{
 
 var notTheGames = regexp.MustCompile(`(?i)runtime/.*\.go$|^node:|^<|/(node_modules|site-packages|dist-packages)/|/lib/python\d|/python\d+/lib/|^/usr/(include|lib|share)/|libsanitizer|(^|/)compatcheck(_godot\d)?\.\w+$`)
 
-// siteIn returns the innermost line of the game's own code in a stack, or "".
-func siteIn(output string) string {
+// siteIn returns the innermost place of the game's own code in a stack, or "".
+func siteIn(output, exception string) string {
 	for _, style := range traceStyles {
 		frames := style.frame.FindAllStringSubmatch(output, -1)
 		if style.isInnermostLast {
 			slices.Reverse(frames)
 		}
 		for _, frame := range frames {
-			if path := strings.ReplaceAll(frame[1], `\`, "/"); !notTheGames.MatchString(path) {
-				return path[strings.LastIndex(path, "/")+1:] + ":" + frame[2]
+			path := strings.ReplaceAll(frame[1], `\`, "/")
+			if notTheGames.MatchString(path) {
+				continue
 			}
+			site := path[strings.LastIndex(path, "/")+1:] + ":" + frame[2]
+			if style.isByFunction {
+				return site + " " + exception
+			}
+			return site
 		}
 	}
 	return ""

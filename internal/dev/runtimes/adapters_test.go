@@ -70,8 +70,8 @@ func TestHeaderBuildsAsEnginesDo(t *testing.T) {
 func (g echoGame) built(tb testing.TB) string {
 	tb.Helper()
 	dir := withAdapters(tb)
-	if g.build != "" {
-		require.NoError(tb, process.Build(tb.Context(), strings.Fields(g.build), dir))
+	for command := range strings.Lines(g.build) {
+		require.NoError(tb, process.Build(tb.Context(), strings.Fields(command), dir))
 	}
 	return dir
 }

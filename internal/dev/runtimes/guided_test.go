@@ -25,7 +25,7 @@ func TestCoverageClimbsThroughAMagicValue(t *testing.T) {
 	for _, game := range []struct{ language, build, serve, save string }{
 		{"node", "", "node sealed.cjs", sealedJSON},
 		{"python", "", "python3 sealed.py", sealedJSON},
-		{"cpp", "g++ -g" + tracePC + " -o game sealed.cpp", "./game", sealedJSON},
+		{"cpp", "g++ -c sealed_json.cpp\ng++ -g" + tracePC + " -o game sealed.cpp sealed_json.o", "./game", sealedJSON},
 		{"lua", "", "lua5.4 sealed.lua", sealedLua},
 	} {
 		t.Run(game.language, func(t *testing.T) {
@@ -42,14 +42,18 @@ func TestCoverageClimbsThroughAMagicValue(t *testing.T) {
 			require.NoError(t, os.WriteFile(filepath.Join(dir, "compatcheck.yaml"), []byte(settings), 0o600))
 
 			assert.False(t, breaksTheSeal(fuzzed(t, dir, search.Options{Options: run.Options{Cases: 2000}})), "a run of fixed size is not guided")
-			// Each run goes on from the corpus of those before it.
-			for seed := range int64(30) {
-				if breaksTheSeal(fuzzed(t, dir, search.Options{Options: run.Options{Seed: seed}, Time: 10 * time.Second})) {
-					t.Logf("found in run %d", seed+1)
+			// Each run goes on from the corpus of those before it. The limit is on inputs, so that a busy machine only takes longer.
+			const mostInputs = 1_000_000
+			inputs := 0
+			for seed := int64(0); inputs < mostInputs; seed++ {
+				result := fuzzed(t, dir, search.Options{Options: run.Options{Seed: seed}, Time: time.Duration(5+5*seed) * time.Second})
+				inputs += int(result.Fuzz.Executions)
+				if breaksTheSeal(result) {
+					t.Logf("found within %d inputs", inputs)
 					return
 				}
 			}
-			t.Error("the crash was not found in five minutes")
+			t.Errorf("the crash was not found in %d inputs", inputs)
 		})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,7 @@ func unreached(t *testing.T, name, marked string) (found []string) {
 	}
 	require.NoError(t, os.WriteFile(today.Path, []byte(strings.Join(text, "\r\n")), 0o600))
 	old := today
-	old.Ran = append(oldLines, today.Ran...)
+	old.Ran = slices.Concat(oldLines, today.Ran)
 	for _, s := range Unreached([]File{today}, []File{old}) {
 		found = append(found, fmt.Sprintf("%d-%d %s: %s %t", s.First, s.Last, s.Name, s.Text, s.IsMigration))
 	}
