@@ -23,7 +23,7 @@ type Change struct {
 func (in Input) Change(words []Word) Change {
 	focus := Dial(in.Focus)
 	c := Change{place: int(focus >> 33), everywhere: focus&1 == 0}
-	if focus&2 != 0 && len(words) > 0 {
+	if in.HasWord() && len(words) > 0 {
 		c.word = &words[int(focus>>8&0xffff)%len(words)]
 	}
 	for i, lane := range in.Lanes {
@@ -34,6 +34,9 @@ func (in Input) Change(words []Word) Change {
 	}
 	return c
 }
+
+// HasWord reports whether the focus asks for one of the game's constants.
+func (in Input) HasWord() bool { return Dial(in.Focus)&2 != 0 }
 
 func (c Change) isEmpty() bool { return c.word == nil && c.reach == 0 }
 

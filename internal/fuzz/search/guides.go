@@ -11,8 +11,14 @@ import (
 // guides are the inputs that first reached some part of a served game's code.
 type guides struct {
 	mutex   sync.Mutex
-	reached map[uint64]bool
+	reached map[arrival]bool
 	all     []guide
+}
+
+// An arrival tells apart the inputs that can be nudged on from a point, so that one which cannot does not use the point up.
+type arrival struct {
+	point    uint64
+	canClimb bool
 }
 
 type guide struct {
@@ -25,12 +31,15 @@ type guide struct {
 func (g *guides) add(in fuzz.Input) {
 	const usual, climbing = 1, 8
 	added := guide{input: in, share: usual}
-	if in.Reach() == 0 && fullScope.strategyOf(in) == editedSave {
-		added.share = climbing // every value is tried at once from here
-	}
 	// One that differs from an earlier guide by a single byte owes its new code to that byte.
-	if slices.ContainsFunc(g.all, func(earlier guide) bool { return in.IsNudged(earlier.input) }) {
-		added.share = climbing * max(1, in.Reach())
+	from := slices.IndexFunc(g.all, func(earlier guide) bool { return in.IsNudged(earlier.input) })
+	switch how := fullScope.strategyOf(in); {
+	case how.takesText():
+		// Bytes climb through a parser without end, which would leave no turns for the values behind it.
+	case from >= 0:
+		added.share = g.all[from].share + climbing
+	case in.Reach() == 0 && how == editedSave:
+		added.share = climbing // every value is tried at once from here
 	}
 	g.all = append(g.all, added)
 }
@@ -40,8 +49,9 @@ func (g *guides) keep(in fuzz.Input, points []uint64) bool {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	before := len(g.reached)
+	canClimb := fullScope.strategyOf(in) == editedSave && !in.HasWord()
 	for _, point := range points {
-		g.reached[point] = true
+		g.reached[arrival{point, canClimb}] = true
 	}
 	if len(g.reached) == before || len(g.all) >= fuzz.MostInputs {
 		return false

@@ -77,7 +77,7 @@ func (p *population) isRepeat(c *fuzzCase) bool {
 
 // guideBy has the search follow coverage. The inputs of earlier runs go first, to show what they reach today.
 func (p *population) guideBy(earlier []fuzz.Kept) {
-	p.guides = &guides{reached: map[uint64]bool{}}
+	p.guides = &guides{reached: map[arrival]bool{}}
 	for _, seed := range p.seeds {
 		// These change nothing yet, and so would never be kept.
 		if how := fullScope.strategyOf(seed); how == editedSave || how == editedEntry {
