@@ -120,10 +120,7 @@ func TestRunningGameOverTheProtocol(t *testing.T) {
 			requireRuntime(t, "csharp")
 			t.Parallel()
 			dir := copyOfExample(t, "csharp")
-			source, err := os.ReadFile(filepath.Join(dir, "Game.cs"))
-			require.NoError(t, err)
-			require.Contains(t, string(source), bug.sound)
-			require.NoError(t, os.WriteFile(filepath.Join(dir, "Game.cs"), []byte(strings.Replace(string(source), bug.sound, bug.broken, 1)), 0o644))
+			replaceIn(t, filepath.Join(dir, "Game.cs"), bug.sound, bug.broken)
 
 			found := check(t, dir, "compatcheck.yaml", run.Options{Cases: 20, Only: []string{bug.family}})
 			require.Len(t, found, 1)
@@ -139,6 +136,15 @@ func copyOfExample(t *testing.T, language string) string {
 	copyInto(t, filepath.Join(root, "adapters"), "../../../adapters")
 	copyInto(t, dir, "../../../examples/"+language)
 	return dir
+}
+
+// replaceIn changes the first place where a file has some text, which it must have.
+func replaceIn(t *testing.T, path, old, with string) {
+	t.Helper()
+	source, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.Contains(t, string(source), old)
+	require.NoError(t, os.WriteFile(path, []byte(strings.Replace(string(source), old, with, 1)), 0o644))
 }
 
 func opened(t *testing.T, dir, configName string) project.Kinds {

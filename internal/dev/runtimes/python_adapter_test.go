@@ -132,10 +132,7 @@ func TestPythonExampleWithOneFault(t *testing.T) {
 			requireRuntime(t, "python")
 			t.Parallel()
 			dir := copyOfExample(t, "python")
-			source, err := os.ReadFile(filepath.Join(dir, "saves.py"))
-			require.NoError(t, err)
-			require.Contains(t, string(source), fault.sound)
-			require.NoError(t, os.WriteFile(filepath.Join(dir, "saves.py"), []byte(strings.Replace(string(source), fault.sound, fault.broken, 1)), 0o644))
+			replaceIn(t, filepath.Join(dir, "saves.py"), fault.sound, fault.broken)
 
 			found := check(t, dir, "compatcheck.yaml", run.Options{Only: []string{fault.family}})
 			assert.Contains(t, strings.Join(found, "\n"), fault.finding)
