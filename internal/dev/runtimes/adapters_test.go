@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/formats"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/conformance"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/internal/target/serve"
@@ -90,4 +92,8 @@ func withAdapters(tb testing.TB) string {
 	copyInto(tb, dir, "../../../adapters")
 	copyInto(tb, dir, "testdata")
 	return dir
+}
+
+func resaveOf(save string) target.Request {
+	return target.Request{Save: formats.SingleFile([]byte(save))}
 }

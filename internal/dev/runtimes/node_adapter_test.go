@@ -35,10 +35,6 @@ func nodeFolder(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-func nodeRequest(save string) target.Request {
-	return target.Request{Save: formats.SingleFile([]byte(save))}
-}
-
 func TestNodeEndings(t *testing.T) {
 	game := open(t, nodeFolder(t, nil), "node unruly.cjs")
 	for _, want := range []struct {
@@ -63,7 +59,7 @@ func TestNodeEndings(t *testing.T) {
 		{save: "polluted", status: target.Loaded, canaries: 1},
 		{save: "fine", status: target.Loaded, saved: "fine"},
 	} {
-		got, err := game.Run(t.Context(), nodeRequest(want.save))
+		got, err := game.Run(t.Context(), resaveOf(want.save))
 		require.NoError(t, err, want.save)
 		assert.Equal(t, want.status, got.Status, want.save)
 		assert.Equal(t, want.reason, got.Reason, want.save)
@@ -75,7 +71,7 @@ func TestNodeEndings(t *testing.T) {
 			assert.Equal(t, want.saved, string(got.Saved.Data()))
 		}
 	}
-	_, err := game.Run(t.Context(), nodeRequest("object"))
+	_, err := game.Run(t.Context(), resaveOf("object"))
 	require.ErrorContains(t, err, "the hook resave has to return text or bytes, and not { hp: 1 }")
 }
 
@@ -118,23 +114,23 @@ func TestNodeExitsThoughATimerIsLeft(t *testing.T) {
 
 func TestNodeStateLosesNothing(t *testing.T) {
 	game := open(t, nodeFolder(t, nil), "node state.cjs")
-	rich, err := game.Run(t.Context(), nodeRequest("rich"))
+	rich, err := game.Run(t.Context(), resaveOf("rich"))
 	require.NoError(t, err)
 	want := `{"map":{"7":"a"},"set":["b"],"bytes":[1,2],"big":9007199254740993,"far":-Infinity,"date":"1970-01-01T00:00:00.000Z","twice":[{"hp":1},{"hp":1}]}`
 	assert.Equal(t, want, string(rich.State.AppendJSON(nil))) //nolint:testifylint // -Infinity is not strict JSON
 
-	deep, err := game.Run(t.Context(), nodeRequest("deep"))
+	deep, err := game.Run(t.Context(), resaveOf("deep"))
 	require.NoError(t, err)
 	assert.Equal(t, target.Loaded, deep.Status, deep.Reason)
 
-	_, err = game.Run(t.Context(), nodeRequest("loop"))
+	_, err = game.Run(t.Context(), resaveOf("loop"))
 	require.ErrorContains(t, err, "the hook state returned a value that holds itself")
 }
 
 // nodeLines returns the files that a save runs, by their paths in dir.
 func nodeLines(t *testing.T, game *serve.Target, dir, save string) map[string]coverage.File {
 	t.Helper()
-	files, err := game.LinesRun(t.Context(), []formats.Save{nodeRequest(save).Save})
+	files, err := game.LinesRun(t.Context(), []formats.Save{resaveOf(save).Save})
 	require.NoError(t, err)
 	byName := map[string]coverage.File{}
 	for _, file := range files {
@@ -148,7 +144,7 @@ func nodeLines(t *testing.T, game *serve.Target, dir, save string) map[string]co
 
 func nodePoints(t *testing.T, game *serve.Target, save string) []uint64 {
 	t.Helper()
-	request := nodeRequest(save)
+	request := resaveOf(save)
 	request.Cover = true
 	outcome, err := game.Run(t.Context(), request)
 	require.NoError(t, err)

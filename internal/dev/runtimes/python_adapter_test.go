@@ -42,15 +42,11 @@ func onEachPython(t *testing.T, test func(t *testing.T, python, dir string)) {
 	}
 }
 
-func pythonRequest(save string) target.Request {
-	return target.Request{Save: formats.SingleFile([]byte(save))}
-}
-
 func TestPythonMishaps(t *testing.T) {
 	onEachPython(t, func(t *testing.T, python, dir string) {
 		game := open(t, dir, python+" mishaps.py")
 		for save, reason := range map[string]string{"exit": "SystemExit: 0", "overflow": "RecursionError: ", "surrogate": "UnicodeEncodeError: "} {
-			outcome, err := game.Run(t.Context(), pythonRequest(save))
+			outcome, err := game.Run(t.Context(), resaveOf(save))
 			require.NoError(t, err)
 			assert.Equal(t, target.Crashed, outcome.Status, save)
 			assert.Contains(t, outcome.Reason, reason)
@@ -59,7 +55,7 @@ func TestPythonMishaps(t *testing.T) {
 			assert.False(t, outcome.CostsRestart, save)
 		}
 
-		outcome, err := game.Run(t.Context(), pythonRequest("shout"))
+		outcome, err := game.Run(t.Context(), resaveOf("shout"))
 		require.NoError(t, err)
 		assert.Equal(t, "quiet", string(outcome.Saved.Data()))
 	})
@@ -69,7 +65,7 @@ func TestPythonHookUpIsNotBlamedOnTheGame(t *testing.T) {
 	onEachPython(t, func(t *testing.T, python, dir string) {
 		game := open(t, dir, python+" mishaps.py")
 		for save, problem := range map[string]string{"number": "the hook resave gave int", "coroutine": "which has not run"} {
-			_, err := game.Run(t.Context(), pythonRequest(save))
+			_, err := game.Run(t.Context(), resaveOf(save))
 			require.ErrorContains(t, err, problem)
 		}
 		for mistake, problem := range map[string]string{"name": "'laod'", "parameters": "load must be a function of (save)"} {
@@ -93,7 +89,7 @@ func TestPythonCoverage(t *testing.T) {
 	onEachPython(t, func(t *testing.T, python, dir string) {
 		game := open(t, dir, python+" mishaps.py")
 		pointsOf := func(save string) []uint64 {
-			request := pythonRequest(save)
+			request := resaveOf(save)
 			request.Cover = true
 			outcome, err := game.Run(t.Context(), request)
 			require.NoError(t, err)
@@ -105,7 +101,7 @@ func TestPythonCoverage(t *testing.T) {
 		pointsOf("overflow")
 		assert.Equal(t, one, pointsOf("axx"), "after a stack overflow")
 
-		files, err := game.LinesRun(t.Context(), []formats.Save{pythonRequest("abc").Save})
+		files, err := game.LinesRun(t.Context(), []formats.Save{resaveOf("abc").Save})
 		require.NoError(t, err)
 		require.Len(t, files, 1)
 		for name, isRun := range map[string]bool{"Gate.opens": true, "letters": true, "Gate.unused": false, "Gate.unused.inner": false} {
