@@ -78,7 +78,7 @@ func TestCppBuildWithNoLinesSaysWhy(t *testing.T) {
 func TestEachCharacterOfTheCppSealHasAPoint(t *testing.T) {
 	requireRuntime(t, "cpp")
 	t.Parallel()
-	game := open(t, echoGame{build: "g++ -o game sealed.cpp" + tracePC}.built(t), "./game")
+	game := open(t, echoGame{build: buildSealedCpp}.built(t), "./game")
 	var seen []uint64
 	for i, name := range []string{"aaaa", "~aaa", "~^aa", "~^|a", "~^|`"} {
 		save := formats.SingleFile([]byte(`{"version":1,"name":"` + name + `","gold":5}`))

@@ -20,12 +20,15 @@ import (
 
 const sealedJSON, sealedLua = `{"version":1,"name":"Annabel","gold":5}`, `return {version=1,name="Annabel",gold=5}`
 
+// The parser is built without coverage, as the other games' parsers are their runtimes' own.
+const buildSealedCpp = "g++ -c sealed_json.cpp\ng++ -g" + tracePC + " -o game sealed.cpp sealed_json.o"
+
 // Each of these games crashes only on a name that starts with four characters, which it compares one at a time.
 func TestCoverageClimbsThroughAMagicValue(t *testing.T) {
 	for _, game := range []struct{ language, build, serve, save string }{
 		{"node", "", "node sealed.cjs", sealedJSON},
 		{"python", "", "python3 sealed.py", sealedJSON},
-		{"cpp", "g++ -c sealed_json.cpp\ng++ -g" + tracePC + " -o game sealed.cpp sealed_json.o", "./game", sealedJSON},
+		{"cpp", buildSealedCpp, "./game", sealedJSON},
 		{"lua", "", "lua5.4 sealed.lua", sealedLua},
 	} {
 		t.Run(game.language, func(t *testing.T) {
