@@ -23,6 +23,10 @@ type Result struct {
 	Unreached []Unreached `json:"unreached,omitempty" compat:"default=[]"`
 	// Fuzz is set in the result of a fuzzing run.
 	Fuzz *Search `json:"fuzz,omitempty"`
+	// Shard is set in the result of part of a gate.
+	Shard *Shard `json:"shard,omitempty" compat:"default=null"`
+	// OutOfTime means that the time that was given ran out. Skipped then says what was left out.
+	OutOfTime bool `json:"outOfTime,omitempty" compat:"default=false"`
 	// Builds holds the old builds that were heard.
 	Builds []Build `json:"builds,omitempty"`
 	// Known holds the errors that the baseline lists, which do not fail the gate.

@@ -50,6 +50,17 @@ func (r Result) work() string {
 	if r.Fuzz != nil {
 		return r.Fuzz.work()
 	}
+	work := r.savesTested()
+	if r.Shard != nil {
+		work += ", in shard " + r.Shard.Part + " alone"
+	}
+	if r.OutOfTime {
+		work += ", until the time ran out"
+	}
+	return work
+}
+
+func (r Result) savesTested() string {
 	var cases, stored, untested, judged int
 	for _, v := range r.Versions {
 		for _, n := range v.Checks {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -121,9 +122,10 @@ type app struct {
 	progress   *progress.Line
 
 	// These say what is private. The project is nil if there is none, or it cannot be read.
-	project *config.Config
-	scanned []string
-	private *redact.Redactor
+	project     *config.Config
+	scanned     []string
+	private     *redact.Redactor
+	readPrivate sync.Once
 	// showsValues means that what saves hold is what the command was asked for.
 	showsValues bool
 }

@@ -28,9 +28,7 @@ import (
 
 // redactor knows what is private in all that this command has read.
 func (a *app) redactor() *redact.Redactor {
-	if a.private == nil {
-		a.private = project.Redactor(a.project, a.scanned...)
-	}
+	a.readPrivate.Do(func() { a.private = project.Redactor(a.project, a.scanned...) })
 	return a.private
 }
 

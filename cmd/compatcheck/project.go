@@ -53,9 +53,25 @@ func (a *app) onProject(body func(context.Context, project.Kinds, []string) erro
 }
 
 func (a *app) checkCommand() *cobra.Command {
+	var shard string
+	var budget time.Duration
 	cmd := &cobra.Command{
 		Use: "check", Short: "Run the gate: every version's saves through today's loader", Args: cobra.NoArgs,
-		Example: "  compatcheck check\n  compatcheck check --against origin/main --output json",
+		Example: "  compatcheck check\n  compatcheck check --against origin/main --output json\n" +
+			"  compatcheck check --time 30s\n  compatcheck check --shard 1/4 --write json=shard1.json",
+		PreRunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if cmd.Flags().Changed("time") {
+				if budget <= 0 {
+					return fmt.Errorf("--time must be above 0, not %s", budget)
+				}
+				a.options.Deadline = time.Now().Add(budget)
+			}
+			if cmd.Flags().Changed("shard") {
+				a.options.Shard, err = parseShard(shard)
+			}
+			a.options.Preview = a.previewer()
+			return err
+		},
 		RunE: a.onProject(func(ctx context.Context, kinds project.Kinds, _ []string) error {
 			result, _, err := a.check(ctx, kinds)
 			return a.printResult(result, err)
@@ -64,7 +80,19 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd.Flags().StringVar(&a.options.Against, "against", "", "also fail if a released version differs from what it was at this git `ref`")
 	cmd.Flags().StringVar(&a.options.Engine, "engine", "", engineUsage)
 	cmd.Flags().BoolVar(&a.options.UpdateBaseline, "update-baseline", false, "record today's errors as known, so that only new ones fail")
+	cmd.Flags().DurationVar(&budget, "time", 0, "start no more work after this `long`, such as 30s; stored saves and findings always run")
+	cmd.Flags().StringVar(&shard, "shard", "", shardUsage)
 	return cmd
+}
+
+const shardUsage = "do only part I of N (`I/N`); merge joins the results"
+
+func parseShard(text string) (results.Shard, error) {
+	shard, err := results.ParseShard(text)
+	if err != nil {
+		return shard, fmt.Errorf("--shard: %w", err)
+	}
+	return shard, nil
 }
 
 func (a *app) replayCommand() *cobra.Command {
@@ -276,10 +304,8 @@ With --cases, which here counts the whole run, the result does not depend on tim
 			case a.options.Cases == 0 && !cmd.Flags().Changed("seed"):
 				a.options.Seed = 1 + time.Now().UnixMilli()%1e9 // or each night would try the same
 			}
-			if options.Shard, err = results.ParseShard(shard); err != nil {
-				return fmt.Errorf("--shard: %w", err)
-			}
-			return nil
+			options.Shard, err = parseShard(shard)
+			return err
 		},
 		RunE: a.onProject(func(ctx context.Context, kinds project.Kinds, _ []string) error {
 			options.Options = a.options
@@ -287,7 +313,7 @@ With --cases, which here counts the whole run, the result does not depend on tim
 		}),
 	}
 	cmd.Flags().DurationVar(&options.Time, "time", time.Minute, "how long to search, such as 90s or 8h")
-	cmd.Flags().StringVar(&shard, "shard", "", "do only part I of N (`I/N`); merge joins the results")
+	cmd.Flags().StringVar(&shard, "shard", "", shardUsage)
 	cmd.Flags().StringVar(&options.Corpus, "corpus", "", corpusUsage)
 	return cmd
 }
@@ -295,11 +321,11 @@ With --cases, which here counts the whole run, the result does not depend on tim
 func (a *app) mergeCommand() *cobra.Command {
 	var corpusFolder string
 	cmd := &cobra.Command{
-		Use: "merge RESULT...", Short: "Join the results, stored findings and corpora of fuzzing runs",
+		Use: "merge RESULT...", Short: "Join the results and stored findings of shards, and the corpora of fuzzing runs",
 		Example: "  compatcheck merge shard*/result.json",
 		RunE: func(_ *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
-				return errors.New("merge needs the files that `compatcheck fuzz --output json` printed")
+				return errors.New("merge needs the files that `compatcheck check --shard I/N` or `compatcheck fuzz` printed with --output json")
 			}
 			cfg, err := a.findConfig()
 			if err != nil && (a.config != "" || !errors.Is(err, config.ErrNotFound)) {

@@ -53,17 +53,44 @@ type Cause struct {
 }
 
 // Same reports whether one fault explains both, by the best evidence that both have.
-func (c Cause) Same(other Cause) bool { return c.sharedWith(other).Key() == other.sharedWith(c).Key() }
+func (c Cause) Same(other Cause) bool {
+	return c.Without(other.Lack()).Key() == other.Without(c.Lack()).Key()
+}
 
-// sharedWith leaves out the evidence that the other cause lacks.
-func (c Cause) sharedWith(other Cause) Cause {
-	if other.Name == "" {
+// A Lack is the set of evidence that a cause does not have.
+type Lack uint8
+
+const (
+	noName Lack = 1 << iota
+	noSite
+	noPlace
+	// Lacks is how many such sets there are.
+	Lacks
+)
+
+// Lack returns what a comparison with the cause must do without.
+func (c Cause) Lack() (lack Lack) {
+	if c.Name == "" {
+		lack |= noName
+	}
+	if c.Site == "" {
+		lack |= noSite
+	}
+	if c.BrokeDown && c.Place == "" {
+		lack |= noPlace
+	}
+	return lack
+}
+
+// Without leaves out the evidence that another cause lacks.
+func (c Cause) Without(lack Lack) Cause {
+	if lack&noName != 0 {
 		c.Name = ""
 	}
-	if other.Site == "" {
+	if lack&noSite != 0 {
 		c.Site = ""
 	}
-	if other.BrokeDown && other.Place == "" {
+	if lack&noPlace != 0 {
 		c.Place = ""
 	}
 	return c

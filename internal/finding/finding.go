@@ -85,3 +85,17 @@ func HasError(findings []Finding) bool {
 func HasID(findings []Finding, id string) bool {
 	return slices.ContainsFunc(findings, func(f Finding) bool { return f.ID == id })
 }
+
+// Absorb notes that the finding's cause also shows wherever another finding does.
+func (f *Finding) Absorb(other Finding) {
+	add := func(list []string, own string, more ...string) []string {
+		for _, item := range more {
+			if item != own && item != "" && !slices.Contains(list, item) {
+				list = append(list, item)
+			}
+		}
+		return list
+	}
+	f.AlsoVersions = add(f.AlsoVersions, f.Version, append([]string{other.Version}, other.AlsoVersions...)...)
+	f.AlsoPaths = add(f.AlsoPaths, f.Path, append([]string{other.Path}, other.AlsoPaths...)...)
+}

@@ -31,6 +31,8 @@ type Gate struct {
 	families   *family.Run
 	unreached  []reports.Unreached
 	isCutShort bool
+	// shard is nil in a whole run.
+	shard *reports.Shard
 }
 
 // New reads the baseline, and runs nothing yet.
@@ -71,6 +73,9 @@ type step = func(context.Context) error
 
 func (g *Gate) run(ctx context.Context, further ...step) (*reports.Result, error) {
 	steps := append([]step{g.checkStatic, g.checkSaves, g.Found.Confirm}, further...)
+	if g.Runner.IsSharded() {
+		g.shard = shardOf(ctx, g.Runner)
+	}
 	if g.Runner.UpdateBaseline {
 		steps = append(steps, g.Found.MarkUnsteady)
 	}
@@ -119,7 +124,10 @@ func (g *Gate) checkSaves(ctx context.Context) error {
 	if err := g.valid.Check(ctx); err != nil {
 		return err
 	}
-	return g.families.CheckAll(ctx)
+	if err := g.families.CheckAll(ctx); err != nil {
+		return err
+	}
+	return g.valid.CheckRest(ctx)
 }
 
 func (g *Gate) noteWhatCannotRun() {
@@ -152,12 +160,27 @@ func (g *Gate) checkSomethingRan(context.Context) error {
 	})
 	switch {
 	case r.Game.Target == nil || !needsGame || wasTested:
+	case r.Notes.OutOfTime:
+		g.noteIdle("no save was tested before the time ran out; give a longer --time")
 	case len(r.Only) > 0:
-		r.Notes.LeftUndone("no save was tested, as none of the checks in --only %s has one for this game", strings.Join(r.Only, ","))
+		g.noteIdle(fmt.Sprintf("no save was tested, as none of the checks in --only %s has one for this game", strings.Join(r.Only, ",")))
+	case r.IsSharded():
+		g.noteIdle(errNoSave.Error())
 	case len(r.Notes.Incomplete) == 0: // else that says why
-		return errors.New("there is no save to give the game: put some in a version's saves folder, or give a schema and a format that can be written")
+		return errNoSave
 	}
 	return nil
+}
+
+var errNoSave = errors.New("there is no save to give the game: put some in a version's saves folder, or give a schema and a format that can be written")
+
+// noteIdle keeps a run from passing, unless another shard has had work.
+func (g *Gate) noteIdle(reason string) {
+	if g.shard == nil {
+		g.Runner.Notes.LeftUndone("%s", reason)
+		return
+	}
+	g.shard.Idle = append(g.shard.Idle, reason)
 }
 
 // condemnUselessFormulas makes an error of a formula that works for no save, since its field is then never tested.

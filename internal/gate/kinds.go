@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/gate/run"
@@ -16,8 +17,8 @@ import (
 func CheckKinds(ctx context.Context, kinds project.Kinds, options run.Options) (*reports.Result, error) {
 	var each []*reports.Result
 	var failures []error
-	for _, p := range kinds {
-		if result, err := Check(ctx, p, options); err != nil {
+	for i, p := range kinds {
+		if result, err := Check(ctx, p, withTimeFor(options, len(kinds)-i)); err != nil {
 			failures = append(failures, p.Config.InKind(err))
 		} else {
 			each = append(each, result)
@@ -34,10 +35,19 @@ func CheckKinds(ctx context.Context, kinds project.Kinds, options run.Options) (
 	return all, nil
 }
 
+// withTimeFor gives the first of so many kinds its part of the time that is left.
+func withTimeFor(options run.Options, kinds int) run.Options {
+	if !options.Deadline.IsZero() {
+		options.Deadline = time.Now().Add(time.Until(options.Deadline) / time.Duration(kinds))
+	}
+	return options
+}
+
 // Combine makes one result of those of several kinds.
 func Combine(kinds project.Kinds, each []*reports.Result) *reports.Result {
 	all := results.Join(each...)
-	all.Findings = settleSharedWaivers(kinds, all.Findings)
+	list := unlessAnyShardSettles(all)
+	*list = settleSharedWaivers(kinds, *list)
 	all.Settle()
 	return all
 }

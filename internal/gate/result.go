@@ -21,12 +21,12 @@ import (
 
 func (g *Gate) result(ctx context.Context) *reports.Result {
 	r, notes := g.Runner, g.Runner.Notes
-	result := &reports.Result{Seed: r.Seed}
+	result := &reports.Result{Seed: r.Seed, Shard: g.shard}
 	for _, v := range r.Versions {
 		result.Versions = append(result.Versions, g.valid.Row(v, func() bool { return g.isStranded(v) }))
 	}
 	g.sortStatic(result)
-	found := g.findings(ctx, g.Found.Sort(result, g.valid.Loads()))
+	found := g.findings(ctx, result, g.Found.Sort(result, g.valid.Loads()))
 	result.Findings = append(result.Findings, found...)
 	if !finding.HasError(result.Findings) {
 		for _, reason := range notes.CutOff {
@@ -34,14 +34,16 @@ func (g *Gate) result(ctx context.Context) *reports.Result {
 		}
 	}
 	// Only a whole run shows that a fault is gone.
-	if len(notes.Incomplete) == 0 {
-		result.Findings = append(result.Findings, g.unusedWaivers()...)
+	if len(notes.Incomplete) == 0 && !notes.OutOfTime {
+		list := unlessAnyShardSettles(result)
+		*list = append(*list, g.unusedWaivers()...)
 		g.closeBaseline(result)
 	} else if r.UpdateBaseline {
 		notes.LeftUndone("the baseline was left as it is")
 	}
-	result.Incomplete, result.Skipped = notes.Incomplete, notes.Skipped
-	result.Hostile, result.Builds = g.families.Hostile, g.families.Builds
+	result.Incomplete, result.Skipped, result.OutOfTime = notes.Incomplete, notes.Skipped, notes.OutOfTime
+	result.Hostile, result.Builds = g.families.Hostile.Coverage, g.families.Builds
+	g.noteDamage()
 	result.Unreached = g.unreached
 	result.Settle()
 	return result
@@ -64,7 +66,11 @@ func (g *Gate) sortStatic(result *reports.Result) {
 		if g.isSettledByOracles(f) && !r.Policy.Waivers.Cover(f) {
 			continue
 		}
-		if list := r.Policy.Sort(&f).ListIn(result); list != nil {
+		list := r.Policy.Sort(&f).ListIn(result)
+		if list == &result.Findings && slices.Contains(leftToLoader, f.Rule) {
+			list = unlessAnyShardSettles(result)
+		}
+		if list != nil {
 			*list = append(*list, r.Project.Finish(f))
 			g.offerForReview(r.Project.Finish(f), accept.Fault{Failure: oracles.Failure{Finding: f}})
 		}
@@ -85,7 +91,7 @@ func (g *Gate) isSettledByOracles(f finding.Finding) bool {
 }
 
 // findings shrinks and stores each group.
-func (g *Gate) findings(ctx context.Context, groups []*triage.Group) []finding.Finding {
+func (g *Gate) findings(ctx context.Context, result *reports.Result, groups []*triage.Group) []finding.Finding {
 	if !g.isCutShort {
 		if err := g.Found.ShrinkAll(ctx, groups); err != nil {
 			g.cutShort(ctx, err)
@@ -100,6 +106,7 @@ func (g *Gate) findings(ctx context.Context, groups []*triage.Group) []finding.F
 		var err error
 		findings[i], err = g.Found.Keep(group)
 		unstored = cmp.Or(unstored, err)
+		g.Found.Listed(result, group, findings[i])
 		if !group.IsBeyondExcuse {
 			g.offerForReview(findings[i], group.Faults()...)
 		}

@@ -17,7 +17,7 @@ func TestStoredSavesAreReportedInOrderWhetherOrNotTheyHadTheirTurn(t *testing.T)
 	}
 	r, err := testcase.NewRunner(suite(t, faithful).projects[0], brief)
 	require.NoError(t, err)
-	jobs, report := r.StoredJobs(r.Versions.Current())
+	jobs, report := r.StoredJobs(r.Versions.Current(), r.Versions.Current().Saves)
 	for _, i := range []int{5, 1} {
 		tried, err := jobs[i]()
 		require.NoError(t, err)

@@ -19,7 +19,11 @@ func (g *Gate) findUnreached(ctx context.Context) error {
 	const longestText = 100
 	r := g.Runner
 	game, counts := r.Game.Target.(target.LineCounter)
-	if !counts || !r.Abilities().Lines || !r.ForReport || !r.Wants(finding.Forward) {
+	if !counts || !r.Abilities().Lines || !r.ForReport || !r.Wants(finding.Forward) || !r.ShareOf(r.Versions.Current()).Leads() {
+		return nil
+	}
+	if r.IsLate() {
+		r.Notes.HadNoTime("unreached load code", "", "it")
 		return nil
 	}
 	r.Progress("looking for load code that no save reaches")

@@ -123,6 +123,9 @@ func checkFindings(result *reports.Result) error {
 // ReadAll joins stored results of one build, such as its gate's and its nightly search's, for publishing.
 func ReadAll(paths []string) (*reports.Result, error) {
 	parts, err := readParts(paths)
+	if err == nil {
+		parts, err = withGateMerged(parts)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -207,6 +210,8 @@ func add(all, more *reports.Result) {
 	all.Unreached = union(all.Unreached, more.Unreached, itself)
 	all.Builds = union(all.Builds, more.Builds, func(b reports.Build) [2]string { return [2]string{b.Kind, b.Name} })
 	all.Fuzz = bothSearches(all.Fuzz, more.Fuzz)
+	all.Shard = bothKinds(all.Shard, more.Shard)
+	all.OutOfTime = all.OutOfTime || more.OutOfTime
 }
 
 func versionKey(v reports.Version) [2]string { return [2]string{v.Kind, v.Version} }

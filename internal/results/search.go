@@ -9,28 +9,41 @@ import (
 	"github.com/compatcheck/compatcheck/reports"
 )
 
-// A Search is the stored results of fuzzing runs, joined into what one whole run would have given.
-type Search struct {
+// A Merged is the stored results of several runs, joined into what one whole run would have given.
+type Merged struct {
 	*reports.Result
 	Parts []Part
 	// Origins gives, by its id, the part that each finding was taken from.
 	Origins map[string]Part
 }
 
-// ReadSearch reads and joins the shards of one fuzzing run, or several runs of no fixed size.
-func ReadSearch(paths []string) (*Search, error) {
+// Merge reads and joins the shards of one gate or of one fuzzing run, or several fuzzing runs of no fixed size.
+func Merge(paths []string) (*Merged, error) {
 	parts, err := readParts(paths)
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(parts, func(p Part) bool { return p.Fuzz == nil }); i >= 0 {
-		return nil, fmt.Errorf("%s is not the result of a fuzzing run that finished: write one with `compatcheck fuzz --output json`", parts[i].Path)
+	for _, part := range parts {
+		switch {
+		case part.Fuzz == nil && part.Shard == nil:
+			return nil, fmt.Errorf("%s is not the result of a shard, or of a fuzzing run that finished: "+
+				"write one with `compatcheck check --shard I/N --output json` or `compatcheck fuzz --output json`", part.Path)
+		case (part.Shard == nil) != (parts[0].Shard == nil):
+			return nil, fmt.Errorf("%s and %s are of a gate and a fuzzing run: merge each apart, or join them with `compatcheck report`", parts[0].Path, part.Path)
+		}
 	}
+	if parts[0].Shard != nil {
+		return mergeGate(parts)
+	}
+	return mergeSearch(parts)
+}
+
+func mergeSearch(parts []Part) (*Merged, error) {
 	all, err := joinParts(parts)
 	if err != nil {
 		return nil, err
 	}
-	s := &Search{Result: all, Parts: parts, Origins: map[string]Part{}}
+	s := &Merged{Result: all, Parts: parts, Origins: map[string]Part{}}
 	if s.Fuzz.Shards, err = distinctShards(parts); err != nil {
 		return nil, err
 	}
@@ -63,7 +76,7 @@ func distinctShards(parts []Part) (shards []string, err error) {
 }
 
 // chooseFindings takes each cause's finding from the part that met it first, as a whole run would.
-func (s *Search) chooseFindings() {
+func (s *Merged) chooseFindings() {
 	type met struct {
 		reports.Cause
 		by Part
@@ -86,12 +99,16 @@ func (s *Search) chooseFindings() {
 	NoteOtherVersions(s.Findings, s.Fuzz.Causes)
 }
 
-func (s *Search) takeFinding(id string, from Part) {
+func (s *Merged) takeFinding(id string, from Part) {
 	i := slices.IndexFunc(from.Findings, func(f finding.Finding) bool { return f.ID == id })
 	if i < 0 || finding.HasID(s.Findings, id) {
 		return
 	}
 	s.Findings = append(s.Findings, from.Findings[i])
+	s.noteOrigin(id, from)
+}
+
+func (s *Merged) noteOrigin(id string, from Part) {
 	s.Origins[id] = from
 	if text, kept := from.Saves[id]; kept {
 		s.Saves[id] = text
@@ -159,10 +176,20 @@ func (p Part) reasons() []string {
 
 // shards leaves out a run that was not split.
 func (p Part) shards() []string {
-	if p.Fuzz == nil {
+	switch {
+	case p.Shard != nil:
+		return []string{p.Shard.Part}
+	case p.Fuzz == nil:
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(p.Fuzz.Shards), func(shard string) bool { return countOf(shard) < 2 })
+}
+
+func (p Part) commit() string {
+	if p.Shard != nil {
+		return p.Shard.Commit
+	}
+	return p.Fuzz.Commit
 }
 
 func countOf(shard string) int {
@@ -172,8 +199,10 @@ func countOf(shard string) int {
 
 func (p Part) differsFrom(other Part) string {
 	isSameVersion := func(a, b reports.Version) bool { return versionKey(a) == versionKey(b) }
-	switch a, b := p.Fuzz, other.Fuzz; {
-	case p.sizeOrSeedDiffers(other):
+	switch a, b := p.commit(), other.commit(); {
+	case p.Shard != nil && (p.Shard.Settings != other.Shard.Settings || p.Seed != other.Seed):
+		return "its --cases, --seed, --against or --engine differs"
+	case p.Shard == nil && p.sizeOrSeedDiffers(other):
 		return "its --cases or --seed differs"
 	case countOf(p.shards()[0]) != countOf(other.shards()[0]):
 		return "its number of shards differs"
@@ -181,7 +210,7 @@ func (p Part) differsFrom(other Part) string {
 		return "its --only differs"
 	case !slices.EqualFunc(p.Versions, other.Versions, isSameVersion):
 		return "it has other kinds or versions of save"
-	case a.Commit != "" && b.Commit != "" && a.Commit != b.Commit:
+	case a != "" && b != "" && a != b:
 		return "it is of another commit"
 	}
 	return ""

@@ -27,9 +27,13 @@ func (t *tracer) tryCollections() {
 			byDepth[depth] = append(byDepth[depth], n)
 		})
 		for _, collections := range byDepth[:min(len(byDepth), 4)] {
-			t.tryResizing(b, collections)
+			if !t.isLate() {
+				t.tryResizing(b, collections)
+			}
 		}
-		t.tryFillings(b)
+		if !t.isLate() {
+			t.tryFillings(b)
+		}
 		t.checkRealOrder(b)
 	}
 }

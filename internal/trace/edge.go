@@ -170,7 +170,7 @@ func (t *tracer) tryEdge(b *base, leaves []*edged, next edge) {
 			changes, byNode[e.node] = append(changes, change{e.node, to[0]}), e
 		}
 	}
-	if len(changes) == 0 {
+	if len(changes) == 0 || t.isLate() {
 		return
 	}
 	first := len(t.tested)

@@ -95,7 +95,7 @@ func (t *tracer) probeAll(b *base, leaves []*node) {
 		t.probed = append(t.probed, n)
 	}
 	for t.spent < t.MostLoads && t.failure() == nil {
-		leaves = slices.DeleteFunc(slices.Clone(leaves), func(n *node) bool { return n.probe.isSettled() })
+		leaves = slices.DeleteFunc(slices.Clone(leaves), func(n *node) bool { return n.probe.isSettled() || t.givesUp(n) })
 		if len(leaves) == 0 {
 			return
 		}
@@ -121,6 +121,15 @@ func (t *tracer) probeAll(b *base, leaves []*node) {
 			t.follow(b, byKind[kind])
 		}
 	}
+}
+
+// givesUp forgets the changes so far to a leaf that there is no time to settle, as they could pass for a loss.
+func (t *tracer) givesUp(n *node) bool {
+	if !n.isBack || !t.isLate() {
+		return false
+	}
+	*n.probe = probe{}
+	return true
 }
 
 // follow finds the effects of each change. It makes them all at once, and then tells apart those that are not yet plain.

@@ -135,8 +135,10 @@ func (t *Trace) compare(record corpus.Trace) []Change {
 			c.compareSave(save, t.learnt.bases[i].Save, isWhole)
 		}
 	}
-	if slices.ContainsFunc(t.learnt.Samples, func(s Sample) bool { return !slices.Contains(t.Traced, s.Name) && wasTraced(record, s) }) {
-		// That a save no longer loads is the finding. The others are changed in its stead, so only their own results can be compared.
+	hasFailed := func(s Sample) bool { return !slices.Contains(t.Traced, s.Name) && wasTraced(record, s) }
+	if t.WasLate || slices.ContainsFunc(t.learnt.Samples, hasFailed) {
+		// Other changes were made than for the record, for lack of time or in the stead of a save that no longer loads.
+		// So only the real saves' own results can be compared.
 		return slices.DeleteFunc(c.changes, func(change Change) bool { return change.Base == "" || change.When != "" })
 	}
 	return c.changes

@@ -49,6 +49,8 @@ type Options struct {
 	// MostLoads bounds the experiments, and MostToIsolate those that are spent on one kind of edge.
 	MostLoads, MostToIsolate int
 	Jobs                     int
+	// IsLate, if set, says when to change no more than the values that a real save does not get back.
+	IsLate func() bool
 	// Tried is told of each changed save that the game is given.
 	Tried func(formats.Save)
 	// IsGivenUp reports whether the history says that it makes no difference which of two saves is loaded.
@@ -69,6 +71,8 @@ type Trace struct {
 	// Loads counts every save that the game was given. IsCutShort means that more were needed than allowed.
 	Loads      int
 	IsCutShort bool
+	// WasLate means that some changes were left out for lack of time.
+	WasLate bool
 	// Varying holds the patterns of the result that differ from load to load.
 	Varying []string
 
@@ -157,6 +161,12 @@ func (t *Trace) ExamineChanged(ctx context.Context, game Game, sample Sample, fi
 		more.checkSecondLoad(b, &experiment{save: sample.Save, Load: first, again: new(more.load(first.Saved, first.Value))})
 	}
 	return more.Violations, more.failure()
+}
+
+// isLate is asked only where there is work to leave out.
+func (t *tracer) isLate() bool {
+	t.WasLate = t.WasLate || (t.IsLate != nil && t.IsLate())
+	return t.WasLate
 }
 
 func counted(n int, noun string) string {

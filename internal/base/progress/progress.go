@@ -29,7 +29,10 @@ type Line struct {
 	shown string
 	pause *time.Timer // runs for an interval after each drawing
 
-	logging *time.Timer // runs from Begin to Clear, off a terminal
+	logging *time.Timer // is set from Begin to Clear
+	started time.Time
+	isLong  bool
+	held    []func() string
 }
 
 // New returns a line that shows nothing yet.

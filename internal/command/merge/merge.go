@@ -1,4 +1,4 @@
-// Package merge joins the results, stored findings and corpora of fuzzing runs.
+// Package merge joins the results, stored findings and corpora of shards and fuzzing runs.
 package merge
 
 import (
@@ -13,24 +13,24 @@ import (
 	"github.com/compatcheck/compatcheck/reports"
 )
 
-// Merge joins the results of fuzzing runs. With a configuration, it also copies
+// Merge joins the results of a gate's shards, or of fuzzing runs. With a configuration, it also copies
 // into that project the stored findings and the corpus that lie beside each result.
 func Merge(cfg *config.Config, paths []string, corpusFolder string) (*reports.Result, error) {
-	search, err := results.ReadSearch(paths)
+	merged, err := results.Merge(paths)
 	if err != nil {
 		return nil, err
 	}
 	if cfg == nil {
-		return search.Result, nil
+		return merged.Result, nil
 	}
-	if err := copyFindings(cfg, search); err != nil {
-		search.Incomplete = append(search.Incomplete, fmt.Sprintf("the findings were not all stored: %v", err))
+	if err := copyFindings(cfg, merged); err != nil {
+		merged.Incomplete = append(merged.Incomplete, fmt.Sprintf("the findings were not all stored: %v", err))
 	}
-	if err := copyCorpora(cfg, search, corpusFolder); err != nil {
-		search.Incomplete = append(search.Incomplete, fmt.Sprintf("the fuzz corpus cannot be kept: %v", err))
+	if err := copyCorpora(cfg, merged, corpusFolder); err != nil {
+		merged.Incomplete = append(merged.Incomplete, fmt.Sprintf("the fuzz corpus cannot be kept: %v", err))
 	}
-	search.Settle()
-	return search.Result, nil
+	merged.Settle()
+	return merged.Result, nil
 }
 
 // beside finds a path that a result names, from the result's own folder.
@@ -42,14 +42,14 @@ func beside(part results.Part, slashPath string) string {
 	return filepath.Join(filepath.Dir(part.Path), path)
 }
 
-func copyFindings(cfg *config.Config, search *results.Search) error {
-	for _, f := range search.Findings {
+func copyFindings(cfg *config.Config, merged *results.Merged) error {
+	for _, f := range merged.Findings {
 		kind := slices.IndexFunc(cfg.Kinds(), func(kind *config.Config) bool { return kind.Kind == f.Kind })
 		if f.Input == "" || kind < 0 {
 			continue
 		}
 		own := corpus.Open(cfg.Kinds()[kind].History)
-		origin := search.Origins[f.ID]
+		origin := merged.Origins[f.ID]
 		history := filepath.Dir(filepath.Dir(filepath.Dir(beside(origin, f.Input)))) // the input is HISTORY/findings/ID/FILE
 		if found, stored := storedIn(corpus.Open(history), f.ID); stored {
 			found.Message = f.Message // an earlier release did not redact the stored one
@@ -58,7 +58,7 @@ func copyFindings(cfg *config.Config, search *results.Search) error {
 			}
 		} else if _, stored := storedIn(own, f.ID); !stored {
 			reason := fmt.Sprintf("%s cannot be replayed: %s is not beside %s", f.ID, f.Input, origin.Path)
-			search.Skipped = append(search.Skipped, reports.Skip{Kind: f.Kind, Check: "stored finding", Reason: reason})
+			merged.Skipped = append(merged.Skipped, reports.Skip{Kind: f.Kind, Check: "stored finding", Reason: reason})
 		}
 	}
 	return nil
@@ -72,14 +72,17 @@ func storedIn(store *corpus.Store, id string) (corpus.Case, bool) {
 	return corpus.Case{}, false
 }
 
-func copyCorpora(cfg *config.Config, search *results.Search, folder string) error {
+func copyCorpora(cfg *config.Config, merged *results.Merged, folder string) error {
+	if merged.Fuzz == nil {
+		return nil
+	}
 	own, err := fuzz.CorpusIn(cfg.Dir, folder)
-	for _, part := range search.Parts {
+	for _, part := range merged.Parts {
 		if err == nil {
 			err = own.Absorb(fuzz.Corpus(beside(part, part.Fuzz.Corpus)))
 		}
 	}
-	search.Fuzz.Corpus = cfg.Relative(string(own))
-	search.Fuzz.Kept = own.Trim()
+	merged.Fuzz.Corpus = cfg.Relative(string(own))
+	merged.Fuzz.Kept = own.Trim()
 	return err
 }

@@ -36,14 +36,13 @@ func (s *search) coverage() []reports.HostileCoverage {
 			c.Refused++
 		}
 	}
-	unreached := s.unreachedFields()
-	c.Fields.Total = len(metAll) + len(unreached)
+	c.Fields.Total = len(metAll) + len(s.unreached)
 	for _, met := range metAll {
 		if met {
 			c.Fields.Covered++
 		}
 	}
-	c.Missed = slices.Concat(unreached, c.Missed)
+	c.Missed = slices.Concat(s.unreached, c.Missed)
 	c.Missed = c.Missed[:min(len(c.Missed), mostListed)]
 	return []reports.HostileCoverage{c}
 }

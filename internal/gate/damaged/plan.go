@@ -34,6 +34,7 @@ func (s *search) plan(ctx context.Context) error {
 		s.choose(s.mutations[first:])
 		p.addCrashes()
 	}
+	s.keepOwnShare()
 	if len(s.firsts) == 0 {
 		return nil
 	}
@@ -42,6 +43,20 @@ func (s *search) plan(ctx context.Context) error {
 		s.runner.Notes.CutOff = append(s.runner.Notes.CutOff, "the game loads no valid save, so to refuse a damaged one proves nothing")
 	}
 	return nil
+}
+
+// keepOwnShare keeps all the damage to one place in one shard, where its failures are then grouped as in a whole run.
+// The other versions were planned only to know what is new in each.
+func (s *search) keepOwnShare() {
+	if s.runner.ShareOf(s.runner.Versions.Current()).Leads() {
+		s.unreached = s.unreachedFields()
+	}
+	for i, m := range s.mutations {
+		m.turn = i
+	}
+	s.mutations = slices.DeleteFunc(s.mutations, func(m *mutation) bool {
+		return m.Name != nearReal && !s.runner.ShareOf(m.base.version).HasNamed(m.Pattern)
+	})
 }
 
 func (s *search) noteUndeclaredLimits() {
@@ -175,12 +190,15 @@ func (p *planner) add(ctx context.Context, original hostile.BaseSave) (loads boo
 	return true, nil
 }
 
+// nearReal names the changed real saves that the game has broken down on. Only one shard has each.
+const nearReal = "near-real"
+
 // addCrashes takes over the changed real saves that the game has broken down on, so that they are grouped with the rest.
 func (p *planner) addCrashes() {
 	for _, crash := range p.valid.Tally(p.version).Crashes {
 		base := &Base{BaseSave: Of(p.runner.Game, p.version, schema.Value{}, crash.Real), version: p.version, loads: true, unsteady: []string{""}}
 		mutant := hostile.Mutant{
-			Mutation: hostile.Mutation{Name: "near-real", Pattern: crash.Path, What: crash.What, Demand: hostile.MustSurvive, Large: true, Blind: crash.Path == ""},
+			Mutation: hostile.Mutation{Name: nearReal, Pattern: crash.Path, What: crash.What, Demand: hostile.MustSurvive, Large: true, Blind: crash.Path == ""},
 			Make:     func() (formats.Save, error) { return crash.Save, nil },
 		}
 		p.mutations = append(p.mutations, &mutation{Mutant: mutant, base: base, chosen: true})

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/base/parallel"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
@@ -21,6 +22,10 @@ func (s *search) checkRefusals(ctx context.Context) error {
 	// The game holds other values than the damaged saves do, so that half a load shows.
 	held := Written(ctx, r.Game, current, r.Source(current).At(testcase.Other)).Save
 	refused := slices.DeleteFunc(slices.Clone(s.mutations), func(m *mutation) bool { return m.outcome.refused == nil })
+	if r.IsLate() {
+		r.Notes.LeftOut(string(finding.HostileHalfLoaded), "", len(refused), len(refused), "refused saves")
+		return nil
+	}
 	batches := slices.Collect(slices.Chunk(refused, together))
 	found := make([]*mutation, len(batches))
 	n, err := parallel.Do(ctx, r.Jobs, len(batches), func(i int) error {
@@ -62,7 +67,7 @@ func (s *search) firstToDisturb(ctx context.Context, batch []*mutation) (*mutati
 			return nil, err
 		}
 		if len(result.Verdict.Failures) > 0 {
-			return &mutation{Mutant: m.Mutant, base: m.base, outcome: outcome{failure: new(result.Failure(result.Verdict.Failures[0]))}}, nil
+			return &mutation{Mutant: m.Mutant, base: m.base, turn: m.turn, outcome: outcome{failure: new(result.Failure(result.Verdict.Failures[0]))}}, nil
 		}
 	}
 	return nil, nil

@@ -12,6 +12,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/parallel"
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/finding/related"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/gate/triage"
 	"github.com/compatcheck/compatcheck/internal/target"
@@ -28,7 +29,7 @@ func (s *search) report(ctx context.Context) error {
 	slices.SortStableFunc(failed, func(a, b *mutation) int {
 		return cmp.Or(b.base.version.Index-a.base.version.Index, strings.Count(a.Pattern, "/")-strings.Count(b.Pattern, "/"))
 	})
-	s.crashesOnAll = s.catchesNothing()
+	s.crashesOnAll = !s.runner.IsSharded() && s.answers().CatchesNothing()
 	causes := s.byCause(failed)
 	firsts := make([]*triage.Group, len(causes))
 	for i, alike := range causes {
@@ -79,26 +80,22 @@ func (s *search) validSaveShowed(f oracles.Failure) bool {
 	})
 }
 
-// catchesNothing reports whether a crash is the game's usual answer to damage, which one handler would mend.
-func (s *search) catchesNothing() bool {
-	const fewest = 4
-	crashes, refusals, onEmpty := 0, 0, false
+func (s *search) answers() (a related.Answers) {
 	for _, m := range s.mutations {
 		switch f := m.outcome.failure; {
 		case f != nil && isOfLoader(f.Failure):
-			crashes++
-			onEmpty = onEmpty || m.Breach == hostile.Empty
+			a.Add(related.Answers{Crashes: 1, CrashesOnEmpty: m.Breach == hostile.Empty})
 		case f == nil && m.outcome.fits && !m.outcome.accepted:
-			refusals++
+			a.Refusals++
 		}
 	}
-	return crashes >= fewest && (crashes > 3*refusals || (onEmpty && 2*crashes > refusals))
+	return a
 }
 
 // causeOf makes one cause of all the crashes of a game that catches nothing.
 func (s *search) causeOf(f oracles.Failure) finding.Cause {
 	if s.isUncaught(f) {
-		return finding.Cause{Rule: f.Rule, Name: "crashes on all"}
+		return related.Uncaught
 	}
 	return f.Cause()
 }
@@ -134,8 +131,7 @@ func (s *search) byCause(failed []*mutation) [][]*mutation {
 func (s *search) add(first *triage.Group, alike []*mutation) {
 	seen := alike[0].outcome.failure.Failure
 	if s.isUncaught(seen) {
-		first.Message = fmt.Sprintf("The game crashes on %d damaged saves of many kinds, where it should refuse them. %s", len(alike), first.Message)
-		first.Fix = target.AdviserFor(s.runner.Game.Target).HowToRefuse()
+		s.answers().SayUncaught(&first.Finding, target.AdviserFor(s.runner.Game.Target).HowToRefuse())
 	}
 	first.CaseID = alike[0].id()
 	groups := []*triage.Group{first}
@@ -148,6 +144,7 @@ func (s *search) add(first *triage.Group, alike []*mutation) {
 	known := slices.IndexFunc(groups, s.found.IsKnown)
 	for i, g := range groups {
 		g.Cause = new(s.causeOf(seen))
+		g.Turn, g.IsBlind, g.IsOfLoader = alike[i].turn, alike[i].Blind, isOfLoader(seen)
 		if known >= 0 && !s.found.IsKnown(g) && !s.runner.Policy.Baseline.WasTried(g.CaseID) {
 			g.SameCauseAs = groups[known]
 		}
@@ -161,7 +158,7 @@ func (s *search) add(first *triage.Group, alike []*mutation) {
 func (s *search) shrink(ctx context.Context, m *mutation) (testcase.Failure, error) {
 	const mostValues, costOfSlow = 400, 8
 	best, source := *m.outcome.failure, s.runner.Source(m.base.version)
-	if source == nil || !m.base.Value.Exists() || best.Case != nil || m.base.Save.Size() > testcase.LargeSave {
+	if source == nil || !m.base.Value.Exists() || best.Case != nil || m.base.Save.Size() > testcase.LargeSave || s.runner.IsLate() {
 		return best, nil
 	}
 	budget := s.found.ShrinkBudget() / 4

@@ -12,6 +12,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/parallel"
 	"github.com/compatcheck/compatcheck/internal/damage/hostile"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/finding/related"
 	"github.com/compatcheck/compatcheck/internal/gate/accept"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/gate/triage"
@@ -30,7 +31,9 @@ type search struct {
 	mutations []*mutation
 	// firsts holds the first base of each version that has one.
 	firsts []*Base
-	// crashesOnAll means that the game catches no error of its loader.
+	// unreached names the fields that no mutation is planned for.
+	unreached []string
+	// crashesOnAll means that the game catches no error of its loader. A shard leaves that to the merge.
 	crashesOnAll bool
 }
 
@@ -39,12 +42,14 @@ type mutation struct {
 	hostile.Mutant
 	base *Base
 	// chosen is false for one that --cases leaves out.
-	chosen  bool
+	chosen bool
+	// turn is its place in its version's plan.
+	turn    int
 	outcome outcome
 }
 
 type outcome struct {
-	done, fits, accepted bool
+	done, fits, accepted, wasLate bool
 	// refused holds the save, if it is small and was refused.
 	refused formats.Save
 	failure *testcase.Failure
@@ -58,13 +63,24 @@ func (m *mutation) id() accept.CaseID {
 	return accept.IDOf(m.base.version.Label, m.Name, m.Pattern)
 }
 
+// A Summary is how far a search got, and what the game answered.
+type Summary struct {
+	Coverage []reports.HostileCoverage
+	Answers  related.Answers
+}
+
 // Run damages the saves of every supported version, and says how much of that it got to.
 // What has failed is added to found even if the search cannot go on.
-func Run(ctx context.Context, r *testcase.Runner, found *triage.Triage, saves *valid.Saves) ([]reports.HostileCoverage, error) {
+func Run(ctx context.Context, r *testcase.Runner, found *triage.Triage, saves *valid.Saves) (Summary, error) {
 	s := &search{runner: r, found: found, valid: saves}
+	if r.IsLate() {
+		r.Notes.HadNoTime("hostile", "", "any damaged save")
+		return Summary{}, nil
+	}
 	err := s.plan(ctx)
 	if err == nil {
 		err = s.runBatches(ctx)
+		s.noteLate()
 	}
 	if err == nil {
 		err = s.checkRefusals(ctx)
@@ -75,7 +91,23 @@ func Run(ctx context.Context, r *testcase.Runner, found *triage.Triage, saves *v
 			r.Policy.Baseline.NoteTried(finding.Hostile, m.id())
 		}
 	}
-	return s.coverage(), cmp.Or(err, s.report(ctx))
+	return Summary{s.coverage(), s.answers()}, cmp.Or(err, s.report(ctx))
+}
+
+func (s *search) noteLate() {
+	for _, v := range slices.Backward(s.runner.Versions) {
+		late, total := 0, 0
+		for _, m := range s.mutations {
+			if m.base.version != v || !m.chosen {
+				continue
+			}
+			total++
+			if m.outcome.wasLate {
+				late++
+			}
+		}
+		s.runner.Notes.LeftOut("hostile", v.Label, late, total, "mutations")
+	}
 }
 
 // IsCostly reports whether a failure used up the game's time or memory.
@@ -172,6 +204,9 @@ func apart(batch []*mutation, most int) []*mutation {
 
 // try gives the game one save with all these mutations.
 func (s *search) try(ctx context.Context, together []*mutation) (outcome, error) {
+	if s.runner.IsLate() {
+		return outcome{wasLate: true}, nil
+	}
 	first := together[0]
 	write := first.Make
 	if len(together) > 1 {

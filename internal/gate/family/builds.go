@@ -30,7 +30,11 @@ func checkOldBuilds(ctx context.Context, r *Run) error {
 		return nil
 	}
 	for _, v := range r.Versions {
-		if _, listed := r.Project.Config.OldBuilds[v.Label]; !listed {
+		if _, listed := r.Project.Config.OldBuilds[v.Label]; !listed || !r.ShareOf(v).Leads() {
+			continue
+		}
+		if r.IsLate() {
+			r.Notes.HadNoTime("old build", v.Label, "it")
 			continue
 		}
 		err := checkListedBuild(ctx, r, v)
@@ -41,7 +45,11 @@ func checkOldBuilds(ctx context.Context, r *Run) error {
 			r.Notes.LeftUndone("the old build of version %s was not tested: %v", v.Label, err)
 		}
 	}
-	if r.Against != "" {
+	switch {
+	case r.Against == "" || !r.ShareOf(r.Versions.Current()).Leads():
+	case r.IsLate():
+		r.Notes.HadNoTime("the build at "+r.Against, "", "it")
+	default:
 		checkBase(ctx, r)
 	}
 	return ctx.Err()
@@ -67,7 +75,7 @@ func checkOldBuild(ctx context.Context, r *Run, old *project.Build) error {
 		}
 	}
 	if r.Wants(finding.Hostile) {
-		if err := r.runAll(ctx, "today's saves in "+old.Name, inOtherBuild(r, r.Versions.Current(), oldBuild, "build", old.Name)); err != nil {
+		if err := r.runOwed(ctx, "today's saves in "+old.Name, inOtherBuild(r, r.Versions.Current(), oldBuild, "build", old.Name)); err != nil {
 			return err
 		}
 	}
@@ -102,12 +110,12 @@ func loadWrittenBy(ctx context.Context, r *Run, old *project.Build, v *project.V
 		plays = append(plays, target.Request{Script: append(actions, target.Step{Op: target.OpSave})})
 	}
 	before, wasStopped := tally.Judged, tally.Stopped
-	err := r.Valid.Run(ctx, v, append(jobs, written(plays)...))
+	err := r.Valid.Run(ctx, "saves that "+old.Name+" writes", v, append(jobs, written(plays)...))
 	// A game may refuse every save that was generated from a guessed schema.
 	if err == nil && (source == nil || tally.Judged == before) {
-		err = r.Valid.Run(ctx, v, written(r.StoredUpTo(v, count)))
+		err = r.Valid.Run(ctx, "stored saves that "+old.Name+" writes again", v, written(r.StoredUpTo(v, count)))
 	}
-	if err == nil && tally.Judged == before && !wasStopped {
+	if err == nil && tally.Judged == before && !wasStopped && !r.IsLate() {
 		err = errors.New("it wrote no save that it loads itself; it has to run, and its version needs a schema or stored saves that it loads")
 	}
 	return cmp.Or(ctx.Err(), err)
@@ -189,7 +197,7 @@ func checkEnvironments(ctx context.Context, r *Run) error {
 		}
 		var jobs []testcase.Job
 		for _, v := range slices.Backward(r.Versions) {
-			if !v.Retired && !r.Valid.Tally(v).Stopped {
+			if !v.Retired && !r.Valid.Tally(v).Stopped && r.ShareOf(v).HasAny() {
 				jobs = append(jobs, inOtherBuild(r, v, environment, "environment", e.Name)...)
 			}
 		}

@@ -38,16 +38,20 @@ func checkOwnStates(ctx context.Context, r *Run) error {
 			}
 		}
 	}
-	if err := r.runAll(ctx, "the game's own states", testcase.Ready(cases...)); err != nil {
+	// The later checks build on these, as on the valid saves that they may stand in for.
+	err := r.Valid.InEveryShard(current, func() error {
+		err := r.runOwed(ctx, "the game's own states", testcase.Ready(cases...))
+		if err == nil && a.OwnOnly {
+			r.Valid.Tally(current).NoteOwnStates(len(cases))
+		}
 		return err
-	}
-	if a.OwnOnly {
-		r.Valid.Tally(current).NoteOwnStates(len(cases))
-		return nil
+	})
+	if err != nil || a.OwnOnly || !r.ShareOf(current).Leads() {
+		return err
 	}
 	variations, err := r.Variations(ctx, requests)
 	if err != nil {
 		return err
 	}
-	return r.Valid.Run(ctx, current, variations)
+	return r.Valid.Run(ctx, "changed copies of the game's own states", current, variations)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/base/parallel"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate/damaged"
 	"github.com/compatcheck/compatcheck/internal/gate/play"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/gate/triage"
@@ -25,19 +26,41 @@ type Run struct {
 	Found *triage.Triage
 	Valid *valid.Saves
 
-	Hostile []reports.HostileCoverage
+	Hostile damaged.Summary
 	Builds  []reports.Build
 }
 
-// runAll runs cases in parallel, and records what fails. It is for checks that name their own failures' paths.
+// runAll runs this shard's cases in parallel, and records what fails. It is for checks that name their own failures' paths.
 func (r *Run) runAll(ctx context.Context, doing string, jobs []testcase.Job) error {
+	var taken, late atomic.Int64
+	defer func() { r.Notes.LeftOut(doing, "", int(late.Load()), int(taken.Load()), "cases") }()
+	return r.runThose(ctx, doing, jobs, func(c testcase.Case) bool {
+		if !r.Takes(c) {
+			return false
+		}
+		taken.Add(1)
+		if r.IsLate() {
+			late.Add(1)
+			return false
+		}
+		return true
+	})
+}
+
+// runOwed is [Run.runAll] for cases that neither a shard nor a deadline leaves out.
+func (r *Run) runOwed(ctx context.Context, doing string, jobs []testcase.Job) error {
+	return r.runThose(ctx, doing, jobs, func(testcase.Case) bool { return true })
+}
+
+func (r *Run) runThose(ctx context.Context, doing string, jobs []testcase.Job, takes func(testcase.Case) bool) error {
 	results := make([]testcase.Result, len(jobs))
 	var finished atomic.Int64
 	n, err := parallel.Do(ctx, r.Jobs, len(jobs), func(i int) error {
 		c, err := jobs[i]()
-		if err != nil || c.Check == nil {
+		if err != nil || c.Check == nil || !takes(c) {
 			return err
 		}
+		c.Turn = i
 		result, err := r.Run(ctx, c)
 		if err != nil || ctx.Err() != nil {
 			return err
@@ -97,7 +120,7 @@ func (r *Run) planned(v *project.Version, index int) testcase.Case {
 func (r *Run) responsiveVersions() (versions []*project.Version) {
 	for _, v := range slices.Backward(r.Versions) {
 		isSlow := func(g *triage.Group) bool { return g.Version == v.Label && g.Best().TakesLong() }
-		if !r.Valid.Tally(v).Stopped || !r.Found.Any(isSlow) {
+		if r.ShareOf(v).HasAny() && (!r.Valid.Tally(v).Stopped || !r.Found.Any(isSlow)) {
 			versions = append(versions, v)
 		}
 	}

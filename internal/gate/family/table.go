@@ -34,12 +34,14 @@ var families = []family{
 	{name: finding.RoundTrip, steps: steps{checkOwnStates}},
 	{name: finding.Forward, steps: steps{checkLogs}},
 	{name: finding.Counts, steps: steps{checkCounts}, onEachVersion: checks{prescan, restoreEvent}},
-	{name: finding.Hostile, steps: steps{checkNewer, checkDamaged}},
+	{name: finding.Hostile, steps: steps{checkNewer}},
 	{name: finding.RoundTrip, steps: steps{checkSlotWrites, checkEnvironments}},
 	{name: finding.World, steps: steps{checkWorld}},
 	{name: finding.Play, steps: steps{checkPlay}},
 	{name: finding.Incremental, steps: steps{checkIncremental}},
 	{name: finding.Apply, steps: steps{checkApply}},
+	// Damaged saves are the most by far, so under a deadline they must not keep the others from their turn.
+	{name: finding.Hostile, steps: steps{checkDamaged}},
 }
 
 // CheckAll tries the old builds, which serve two families, and then each family that is wanted.

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/compatcheck/compatcheck/corpus"
 	"github.com/compatcheck/compatcheck/internal/base/suggest"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/results"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -31,6 +33,10 @@ type Options struct {
 	NextVersions map[string]string
 	// UpdateBaseline records the errors that a check finds as known.
 	UpdateBaseline bool
+	// Shard is the part of a check to run. The zero value is all of it.
+	Shard results.Shard
+	// Deadline, if set, is when a check starts no more work, but for stored saves and findings.
+	Deadline time.Time
 	// Rerecord traces each version as if it had no record.
 	Rerecord bool
 	// FatesOnly keeps a trace to the fates, and leaves out the changes that only the laws need.
@@ -42,6 +48,8 @@ type Options struct {
 	// ReplayCommand returns the command that replays a finding. If it is nil, no finding is stored.
 	ReplayCommand func(id string) string
 	Progress      func(string)
+	// Preview, if set, is given each new error when it is first seen. It may yet turn out not to repeat, or to be one with another.
+	Preview func(finding.Finding)
 }
 
 // Checked returns the options with their defaults, or what is wrong with them.
@@ -58,6 +66,9 @@ func (o Options) Checked() (Options, error) {
 	if o.Saves < 0 {
 		return o, errors.New("--saves cannot be negative")
 	}
+	if o.UpdateBaseline && (o.IsSharded() || !o.Deadline.IsZero()) {
+		return o, errors.New("--update-baseline needs the whole gate, so it cannot go with --shard or --time")
+	}
 	if o.Jobs == 0 {
 		o.Jobs = runtime.GOMAXPROCS(0)
 	}
@@ -66,6 +77,12 @@ func (o Options) Checked() (Options, error) {
 	}
 	return o, nil
 }
+
+// IsSharded reports whether the result is for a merge.
+func (o Options) IsSharded() bool { return o.Shard.Count > 0 }
+
+// IsLate reports whether the deadline has passed.
+func (o Options) IsLate() bool { return !o.Deadline.IsZero() && time.Now().After(o.Deadline) }
 
 // WithOnly returns the options for some families alone.
 func (o Options) WithOnly(families ...finding.Family) Options {
@@ -86,6 +103,8 @@ type Notes struct {
 	Incomplete []string
 	// CutOff holds the searches that gave up early. That is in order only if the gate fails anyway.
 	CutOff []string
+	// OutOfTime means that the deadline kept some work from being done.
+	OutOfTime bool
 
 	isListed map[reports.Skip]bool
 }
@@ -114,4 +133,17 @@ func (n *Notes) LeftUndone(format string, args ...any) {
 func (n *Notes) StoppedEarly(check, version, format string, args ...any) {
 	n.Skip(check, version, format, args...)
 	n.CutOff = append(n.CutOff, fmt.Sprintf(format, args...))
+}
+
+// LeftOut lists the part of a check, if any, that there was no time for.
+func (n *Notes) LeftOut(check, version string, count, total int, things string) {
+	if count > 0 {
+		n.HadNoTime(check, version, "%d of %d %s", count, total, things)
+	}
+}
+
+// HadNoTime lists work that the deadline kept from being done.
+func (n *Notes) HadNoTime(check, version, format string, args ...any) {
+	n.OutOfTime = true
+	n.Skip(check, version, "there was no time for "+format, args...)
 }

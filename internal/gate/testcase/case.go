@@ -39,6 +39,8 @@ type Case struct {
 	Cover bool
 	// Minimal means that the case was shrunk by an earlier run.
 	Minimal bool
+	// Turn is its place among the cases that were listed with it.
+	Turn int
 }
 
 // Of returns the case of a value.

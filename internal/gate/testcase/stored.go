@@ -23,13 +23,13 @@ type reading struct {
 	isSideFile bool
 }
 
-// StoredJobs reads each frozen or player's save when its turn comes, so that few are held at once.
+// StoredJobs reads each of some frozen or players' saves when its turn comes, so that few are held at once.
 // Finish then notes what is amiss with them, in order, also for those whose turn never came.
 // It returns those whose stamp is another version's.
-func (r *Runner) StoredJobs(v *project.Version) (jobs []Job, finish func() (misfiled []Case)) {
+func (r *Runner) StoredJobs(v *project.Version, saves []corpus.StoredSave) (jobs []Job, finish func() (misfiled []Case)) {
 	reader := &project.Version{Version: v.Version, SaveFormat: v.SaveFormat} // before it is calibrated to one save
-	readings := make([]*reading, len(v.Saves))
-	for i, stored := range v.Saves {
+	readings := make([]*reading, len(saves))
+	for i, stored := range saves {
 		jobs = append(jobs, func() (Case, error) {
 			read := r.readStored(v, stored, reader)
 			readings[i] = new(read)

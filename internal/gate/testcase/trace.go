@@ -77,7 +77,7 @@ func (r *Runner) traceOptions(v *project.Version) (trace.Options, error) {
 	own := r.realSavesOf(v)
 	options := trace.Options{
 		Samples: own.samples, Own: own.survey, Today: r.realSavesOf(r.Versions.Current()).survey, Stamps: r.Game.Stamps,
-		FatesOnly: r.FatesOnly || !isInferred(v), MostLoads: mostLoads, MostToIsolate: 24, Jobs: r.Jobs,
+		FatesOnly: r.FatesOnly || !isInferred(v), MostLoads: mostLoads, MostToIsolate: 24, Jobs: r.Jobs, IsLate: r.IsLate,
 		IsGivenUp: func(a, b schema.Value) bool { return r.Game.IsGivenUp(v.Label, a, b) },
 		IsTidied:  r.Game.Normalizer.Covers,
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/finding/related"
 	"github.com/compatcheck/compatcheck/internal/gate/accept"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -28,9 +29,12 @@ type Group struct {
 	Cause *finding.Cause
 	// SameCauseAs, if set, is a group that stands for this one in the baseline.
 	SameCauseAs *Group
-	extents     []oracles.Extent
-	cases       caseNotes
-	isUnsteady  bool
+	// Turn, IsOfLoader and IsBlind are as in [related.Evidence].
+	Turn                int
+	IsOfLoader, IsBlind bool
+	extents             []oracles.Extent
+	cases               caseNotes
+	isUnsteady          bool
 	// needsLongText means that the failure comes of a text's length, which one limit may make it do at any place.
 	needsLongText bool
 
@@ -38,6 +42,8 @@ type Group struct {
 	Fate accept.Fate
 	// IsBeyondExcuse means that the game loads nothing, or ignores what it loads.
 	IsBeyondExcuse bool
+	// evidence is what it was merged by.
+	evidence related.Evidence
 	// absorbed holds the groups that are reported with this one.
 	absorbed []*Group
 	// preface is what the run as a whole adds to the message of any one failure.
@@ -53,7 +59,7 @@ type caseNotes struct {
 
 // NewGroup starts a group of one failure.
 func NewGroup(f testcase.Failure) *Group {
-	return &Group{Finding: f.Finding, failures: []testcase.Failure{f}, cases: caseNotes{marks: accept.Marks{}}}
+	return &Group{Finding: f.Finding, Turn: f.Test.Turn, failures: []testcase.Failure{f}, cases: caseNotes{marks: accept.Marks{}}}
 }
 
 // Best returns the failure that shows the group best.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/compatcheck/compatcheck/internal/base/parallel"
 	"github.com/compatcheck/compatcheck/internal/finding"
@@ -14,6 +15,7 @@ import (
 // ShrinkAll shrinks the groups that are to be reported. Past the first few it is brief, as so many mean a larger fault.
 func (t *Triage) ShrinkAll(ctx context.Context, groups []*Group) error {
 	const shrunkInFull, shrunkAtAll, briefBudget = 12, 48, 16
+	var unshrunk atomic.Int64
 	_, err := parallel.Do(ctx, t.runner.Jobs, len(groups), func(i int) error {
 		g, budget := groups[i], t.ShrinkBudget()
 		if t.policy.Baseline.HasGrown(g.fault()) {
@@ -22,6 +24,10 @@ func (t *Triage) ShrinkAll(ctx context.Context, groups []*Group) error {
 		}
 		isWorthIt := g.Severity == finding.Error || g.Best().Test.Moves != nil
 		if g.Shrunk || !isWorthIt || i >= shrunkAtAll {
+			return nil
+		}
+		if t.runner.IsLate() {
+			unshrunk.Add(1)
 			return nil
 		}
 		if i >= shrunkInFull {
@@ -33,6 +39,7 @@ func (t *Triage) ShrinkAll(ctx context.Context, groups []*Group) error {
 		}
 		return err
 	})
+	t.runner.Notes.LeftOut("shrinking", "", int(unshrunk.Load()), len(groups), "findings")
 	return err
 }
 

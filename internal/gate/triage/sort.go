@@ -30,10 +30,10 @@ func (t *Triage) Sort(result *reports.Result, loads Loads) []*Group {
 		result.Waived = append(result.Waived, t.runner.Project.Finish(g.Finding))
 	}
 	for _, g := range t.mergeByReason(byFate[accept.Meant]) {
-		result.Waived = append(result.Waived, t.runner.Project.Finish(g.Placed()))
+		result.Waived = append(result.Waived, t.Listed(result, g, t.runner.Project.Finish(g.Placed())))
 	}
 	for _, g := range t.merge(byFate[accept.Known]) {
-		result.Known = append(result.Known, t.runner.Project.Finish(g.Placed()))
+		result.Known = append(result.Known, t.Listed(result, g, t.runner.Project.Finish(g.Placed())))
 	}
 	return t.merge(byFate[accept.New])
 }

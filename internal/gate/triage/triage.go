@@ -9,6 +9,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/results/redact"
 	"github.com/compatcheck/compatcheck/oracles"
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A Triage holds the groups of one run. Its runner has a policy.
@@ -16,12 +17,16 @@ type Triage struct {
 	runner *testcase.Runner
 	policy *accept.Policy
 	groups []*Group
+	// fields numbers those that failures are about.
+	fields map[*schema.Field]int
 	// redactor is made when the first finding is stored, as it reads every save.
 	redactor *redact.Redactor
 }
 
 // New starts with no group.
-func New(r *testcase.Runner) *Triage { return &Triage{runner: r, policy: r.Policy} }
+func New(r *testcase.Runner) *Triage {
+	return &Triage{runner: r, policy: r.Policy, fields: map[*schema.Field]int{}}
+}
 
 // All returns the groups so far, in the order that they were found.
 func (t *Triage) All() []*Group { return slices.Clone(t.groups) }
@@ -55,9 +60,26 @@ func (t *Triage) Record(result testcase.Result) {
 // RecordTraced takes in the failures of a trace, which has confirmed each and keeps to real saves.
 func (t *Triage) RecordTraced(result testcase.Result) {
 	for _, f := range result.Verdict.Failures {
-		g := NewGroup(result.Failure(f))
-		g.Confirmed, g.Shrunk, g.CaseID = true, true, accept.OfTrace
-		t.Add(g)
+		t.Add(tracedGroup(result.Failure(f)))
+	}
+}
+
+func tracedGroup(f testcase.Failure) *Group {
+	g := NewGroup(f)
+	g.Confirmed, g.Shrunk, g.CaseID = true, true, accept.OfTrace
+	return g
+}
+
+// Preview shows the errors of a trace before they are taken in. It is safe for concurrent use.
+func (t *Triage) Preview(result testcase.Result) {
+	for _, f := range result.Verdict.Failures {
+		t.preview(tracedGroup(result.Failure(f)))
+	}
+}
+
+func (t *Triage) preview(g *Group) {
+	if t.runner.Preview != nil && g.Severity == finding.Error && !t.Accepts(g) {
+		t.runner.Preview(g.Finding)
 	}
 }
 
@@ -70,6 +92,7 @@ func (t *Triage) Add(found *Group) *Group {
 	if i < 0 {
 		found.noteCaseOf(found)
 		t.groups = append(t.groups, found)
+		t.preview(found)
 		return found
 	}
 	g := t.groups[i]
@@ -77,7 +100,7 @@ func (t *Triage) Add(found *Group) *Group {
 	switch {
 	case g.Confirmed:
 	case found.Confirmed:
-		found.cases = g.cases
+		found.cases, found.Turn = g.cases, g.Turn
 		*g = *found
 	case found.FoundAt == g.FoundAt:
 		// Only the first case, whose values all differ, is trusted on where a value went.

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/compatcheck/compatcheck/internal/base/parallel"
+	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/oracles"
@@ -37,27 +39,55 @@ type queue struct {
 	version *project.Version
 	tally   *Tally
 	total   int
-	claims  claims
+	claims  *claims
+	// timed is nil for saves that run whatever the time.
+	timed     *lateness
+	isStopped func() bool
 }
 
-// Run puts saves of a version through the game. It stops early once the version has failed outright too often.
-func (s *Saves) Run(ctx context.Context, v *project.Version, jobs []testcase.Job) error {
-	return s.runUntil(ctx, v, jobs, func() bool { return s.tallies[v].Stopped || s.tallies[v].isTooSlow })
+// A lateness counts the saves whose turn came, and those of them for which there was no time.
+type lateness struct{ due, late atomic.Int64 }
+
+func (l *lateness) note(notes *run.Notes, check string, v *project.Version) {
+	notes.LeftOut(check, v.Label, int(l.late.Load()), int(l.due.Load()), "saves")
 }
 
-// runStored goes on whatever has failed, short of failures that each take long.
-func (s *Saves) runStored(ctx context.Context, v *project.Version, jobs []testcase.Job) error {
-	return s.runUntil(ctx, v, jobs, s.tallies[v].StoppedAtSlowFailure)
-}
-
-func (s *Saves) runUntil(ctx context.Context, v *project.Version, jobs []testcase.Job, isStopped func() bool) error {
-	const batchSize = 256
-	q := &queue{Saves: s, version: v, tally: s.tallies[v], total: len(jobs), claims: claims{first: map[uint64]int{}}}
-	waiting := make([]task, len(jobs))
-	for i, job := range jobs {
-		waiting[i] = task{job: job, index: i}
+func (q *queue) isTooLate() bool {
+	if q.timed == nil {
+		return false
 	}
-	for len(waiting) > 0 && !isStopped() {
+	q.timed.due.Add(1)
+	isLate := q.runner.IsLate()
+	if isLate {
+		q.timed.late.Add(1)
+	}
+	return isLate
+}
+
+// queueOf returns one that stops early once the version has failed outright too often.
+func (s *Saves) queueOf(v *project.Version, total int, timed *lateness) *queue {
+	t := s.tallies[v]
+	return &queue{Saves: s, version: v, tally: t, total: total, claims: &claims{}, timed: timed, isStopped: func() bool { return t.Stopped || t.isTooSlow }}
+}
+
+func tasksOf(jobs []testcase.Job) []task {
+	tasks := make([]task, len(jobs))
+	for i, job := range jobs {
+		tasks[i] = task{job: job, index: i}
+	}
+	return tasks
+}
+
+// Run puts some more saves of a version through the game, as far as there is time. Check names them, if there is not.
+func (s *Saves) Run(ctx context.Context, check string, v *project.Version, jobs []testcase.Job) error {
+	var timed lateness
+	defer timed.note(s.runner.Notes, check, v)
+	return s.queueOf(v, len(jobs), &timed).run(ctx, tasksOf(jobs))
+}
+
+func (q *queue) run(ctx context.Context, waiting []task) error {
+	const batchSize = 256
+	for len(waiting) > 0 && !q.isStopped() {
 		batch, err := q.runBatch(ctx, waiting[:min(len(waiting), batchSize)])
 		waiting = waiting[len(batch):]
 		for _, f := range batch {
@@ -135,10 +165,14 @@ func (q *queue) runBatch(ctx context.Context, batch []task) ([]finished, error) 
 }
 
 func (q *queue) runTask(ctx context.Context, t task) (f finished, err error) {
+	if !t.again && q.isTooLate() {
+		return f, nil
+	}
 	c, err := t.job()
 	if err != nil {
 		return f, fmt.Errorf("version %s: %w", q.version.Label, err)
 	}
+	c.Turn = t.index
 	if q.smallOnly && c.Save == nil && c.Value.Size() > testcase.LargeSave {
 		return f, nil
 	}

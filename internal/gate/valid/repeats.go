@@ -15,6 +15,9 @@ func (c *claims) isRepeat(hash uint64, index int) bool {
 	if first, claimed := c.first[hash]; claimed && first < index {
 		return true
 	}
+	if c.first == nil {
+		c.first = map[uint64]int{}
+	}
 	c.first[hash] = index
 	return false
 }

@@ -20,11 +20,12 @@ type Tally struct {
 	Stopped    bool
 	isFinished bool
 
-	// generated counts the cases that the game had not been given before, and written those that an old build wrote.
-	generated, written, stored int
+	counts
+	// ofLeader is the part of the counts that another shard reports.
+	ofLeader counts
+	waiting  backlog
 	// drawn is how many cases were taken from the generator.
-	drawn    int
-	byFamily map[finding.Family]int
+	drawn int
 	// unconverted counts the generated saves for which a formula had no result.
 	unconverted  int
 	values       *valueCoverage
@@ -37,6 +38,22 @@ type Tally struct {
 	// Crashes holds the changed real saves that the game broke down on. IsTooSlow means that one of them took long.
 	Crashes   []trace.Crash
 	isTooSlow bool
+}
+
+type counts struct {
+	// generated counts the cases that the game had not been given before, and written those that an old build wrote.
+	generated, written, stored int
+	byFamily                   map[finding.Family]int
+}
+
+func (c counts) less(other counts) counts {
+	rest := counts{c.generated - other.generated, c.written - other.written, c.stored - other.stored, map[finding.Family]int{}}
+	for family, n := range c.byFamily {
+		if n > other.byFamily[family] {
+			rest.byFamily[family] = n - other.byFamily[family]
+		}
+	}
+	return rest
 }
 
 // Count adds a case of a family.
@@ -82,9 +99,10 @@ func (t *Tally) countNew(result testcase.Result) {
 // Row returns a version's line of the result. IsStranded means that a static rule has shown that its saves lose something.
 func (s *Saves) Row(v *project.Version, isStranded func() bool) reports.Version {
 	t := s.tallies[v]
+	own := t.less(t.ofLeader)
 	row := reports.Version{
 		Kind: s.runner.Project.Config.Kind, Version: v.Label, Status: finding.StatusLoads,
-		Cases: t.generated + t.written, StoredSaves: t.stored, Checks: t.byFamily, Measured: t.measured(),
+		Cases: own.generated + own.written, StoredSaves: own.stored, Checks: own.byFamily, Measured: t.measured(),
 	}
 	for _, g := range s.found.All() {
 		if g.Version == v.Label {

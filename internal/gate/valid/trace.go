@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/base/parallel"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/gate/triage"
@@ -13,16 +14,48 @@ import (
 	"github.com/compatcheck/compatcheck/reports"
 )
 
-// checkTrace traces a version, and takes in what that shows.
-func (s *Saves) checkTrace(ctx context.Context, v *project.Version) error {
-	r, tally := s.runner, s.tallies[v]
-	if v.Retired || !r.Wants(testcase.CheckFor(v).Family) {
-		return nil
+// checkLearned traces the versions that no hand-written schema describes.
+func (s *Saves) checkLearned(ctx context.Context) error {
+	return s.checkTraces(ctx, slices.DeleteFunc(s.tested(), func(v *project.Version) bool { return !s.runner.IsLearned(v.Label) }))
+}
+
+// checkDeclared says how far the stored saves were compared, and traces the other versions where that is wanted.
+func (s *Saves) checkDeclared(ctx context.Context) error {
+	var wanted []*project.Version
+	for _, v := range slices.Backward(s.tested()) {
+		s.noteUncompared(v)
+		if !s.runner.IsLearned(v.Label) && s.wantsTrace(v) && s.runner.ShareOf(v).Leads() {
+			wanted = append(wanted, v)
+		}
 	}
-	result, err := r.Run(ctx, testcase.Case{Check: testcase.Traced, Case: oracles.Case{Version: v.Label}})
-	if err != nil && ctx.Err() == nil {
+	return s.checkTraces(ctx, wanted)
+}
+
+// checkTraces runs several at once, as a trace mostly waits for one load before it chooses the next.
+func (s *Saves) checkTraces(ctx context.Context, versions []*project.Version) error {
+	r := s.runner
+	versions = slices.DeleteFunc(versions, func(v *project.Version) bool { return v.Retired || !r.Wants(testcase.CheckFor(v).Family) })
+	results, isWhole := make([]testcase.Result, len(versions)), make([]bool, len(versions))
+	_, stopped := parallel.Do(ctx, r.Jobs, len(versions), func(i int) (err error) {
+		results[i], err = r.Run(ctx, testcase.Case{Check: testcase.Traced, Case: oracles.Case{Version: versions[i].Label}})
+		isWhole[i] = err == nil
+		s.found.Preview(results[i])
 		return err
+	})
+	for i, v := range versions {
+		if !isWhole[i] && ctx.Err() == nil {
+			break
+		}
+		if err := s.InEveryShard(v, func() error { return s.takeTrace(ctx, v, results[i], isWhole[i]) }); err != nil {
+			return err
+		}
 	}
+	return stopped
+}
+
+// takeTrace takes in what a version's trace shows.
+func (s *Saves) takeTrace(ctx context.Context, v *project.Version, result testcase.Result, isWhole bool) (err error) {
+	r, tally := s.runner, s.tallies[v]
 	s.found.RecordTraced(result) // of an interrupted one too
 	for hash := range r.TriedByTrace(v) {
 		if r.IsLearned(v.Label) && !s.given[hash] {
@@ -31,14 +64,19 @@ func (s *Saves) checkTrace(ctx context.Context, v *project.Version) error {
 			tally.Count(testcase.CheckFor(v).Family)
 		}
 	}
-	if err != nil {
-		return err
+	if !isWhole {
+		return nil
 	}
 	tally.trace, err = r.Trace(ctx, v.Label)
+	if err == nil && tally.trace.WasLate {
+		r.Notes.HadNoTime("trace", v.Label, "all of it; each value of a stored save that does not come back was still looked into")
+	}
 	if err != nil || !r.IsLearned(v.Label) {
 		return err
 	}
-	tally.Crashes = append(tally.Crashes, tally.trace.Crashes...)
+	if r.ShareOf(v).Leads() {
+		tally.Crashes = append(tally.Crashes, tally.trace.Crashes...)
+	}
 	if tally.trace.IsCutShort {
 		r.Notes.Skip("trace", v.Label, "its saves are so large, or so much of them changes, that some places are left unchecked")
 	}

@@ -3,6 +3,7 @@ package valid
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
@@ -20,6 +21,7 @@ type Saves struct {
 	given       map[uint64]bool
 	echo        echo
 	comparisons []comparison
+	misfiled    []testcase.Case
 	// smallOnly means that the game is too slow for large saves.
 	smallOnly bool
 	// failsWhenLarge is a failure that only a large save shows. Finding it again would be slow, and tell nothing new.
@@ -30,7 +32,7 @@ type Saves struct {
 func New(r *testcase.Runner, found *triage.Triage) *Saves {
 	s := &Saves{runner: r, found: found, tallies: map[*project.Version]*Tally{}, given: map[uint64]bool{}}
 	for _, v := range r.Versions {
-		s.tallies[v] = &Tally{byFamily: map[finding.Family]int{}}
+		s.tallies[v] = &Tally{counts: counts{byFamily: map[finding.Family]int{}}}
 	}
 	return s
 }
@@ -38,67 +40,133 @@ func New(r *testcase.Runner, found *triage.Triage) *Saves {
 // Tally returns what a version has been put through so far.
 func (s *Saves) Tally(v *project.Version) *Tally { return s.tallies[v] }
 
-// Check tests every version. The current one goes first: what it loses, every older one loses too.
+// Check tests every version, a stage at a time, so that the saves which tell most come first.
+// In each stage the current version goes first: what it loses, every older one loses too.
 func (s *Saves) Check(ctx context.Context) error {
-	findings := s.runner.StoredFindings()
-	var misfiled []testcase.Case
-	for _, v := range slices.Backward(s.runner.Versions) {
-		if _, err := s.runner.OpenSource(v); err != nil {
-			return err
-		}
-		s.noteLimitsOf(v)
-		stored, finish := s.runner.StoredJobs(v)
-		err := s.checkVersion(ctx, v, findings[v.Label], stored)
-		if ctx.Err() == nil {
-			misfiled = append(misfiled, finish()...)
-		}
-		if err != nil {
-			return err
-		}
-		s.tallies[v].isFinished = true
+	stages := []func(context.Context) error{
+		s.open, s.onEach(s.checkStoredFirst), s.onEach(s.checkFirstCases), s.checkLearned, s.onEach(s.checkStoredLast), s.onEach(s.checkPlanned),
 	}
-	// A save that lies in another version's folder is judged as its stamp says.
-	for _, c := range misfiled {
-		if err := s.runStored(ctx, s.runner.Versions.Find(c.Version), testcase.Ready(c)); err != nil {
-			return err
-		}
+	if s.runner.Deadline.IsZero() {
+		stages = append(stages, s.CheckRest)
 	}
-	for _, v := range s.runner.Versions {
-		s.noteUncompared(v)
-		if s.runner.IsLearned(v.Label) || !s.wantsTrace(v) {
-			continue
-		}
-		if err := s.checkTrace(ctx, v); err != nil {
+	for _, stage := range append(stages, s.checkMisfiled, s.checkDeclared) {
+		if err := stage(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Saves) checkVersion(ctx context.Context, v *project.Version, findings []testcase.Case, stored []testcase.Job) error {
-	tally := s.tallies[v]
-	if err := s.runner.Calibrate(ctx, v); err != nil {
+// CheckRest runs the generated saves that no plan asks for, unless they have run. Under a deadline they wait for all other checks.
+func (s *Saves) CheckRest(ctx context.Context) error {
+	return s.onEach(func(ctx context.Context, v *project.Version) error {
+		err := s.runGenerated(ctx, v, math.MaxInt)
+		s.tallies[v].isFinished = err == nil
+		s.tallies[v].waiting.timed.note(s.runner.Notes, "generated saves", v)
 		return err
+	})(ctx)
+}
+
+// tested returns this shard's versions, the newest first.
+func (s *Saves) tested() (versions []*project.Version) {
+	for _, v := range slices.Backward(s.runner.Versions) {
+		if s.runner.ShareOf(v).HasAny() {
+			versions = append(versions, v)
+		}
 	}
-	if !s.runner.IsLearned(v.Label) {
-		tally.values = coverageOf(s.runner.Game.Upgrader, v)
-	} else if err := s.checkTrace(ctx, v); err != nil {
-		return err
+	return versions
+}
+
+func (s *Saves) onEach(check func(context.Context, *project.Version) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		for _, v := range s.tested() {
+			if err := check(ctx, v); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	if err := s.Run(ctx, v, testcase.Ready(findings...)); err != nil {
-		return err
+}
+
+// InEveryShard does work that each of a version's shards needs, and that only one of them counts.
+func (s *Saves) InEveryShard(v *project.Version, work func() error) error {
+	t := s.tallies[v]
+	before := t.counts.less(t.ofLeader)
+	err := work()
+	if !s.runner.ShareOf(v).Leads() {
+		t.ofLeader = t.counts.less(before)
 	}
-	if err := s.runStored(ctx, v, stored); err != nil || s.runner.Source(v) == nil {
-		return err
-	}
-	if s.runner.Wants(testcase.CheckFor(v).Family) {
-		generated := s.generatedJobs(v)
-		if err := s.Run(ctx, v, generated); err != nil {
+	return err
+}
+
+// open prepares the other shards' versions too, as some checks look at a save of each.
+func (s *Saves) open(ctx context.Context) error {
+	findings := s.runner.StoredFindings()
+	for _, v := range slices.Backward(s.runner.Versions) {
+		if _, err := s.runner.OpenSource(v); err != nil {
 			return err
 		}
-		tally.drawn = len(generated)
+		s.noteLimitsOf(v)
+		t := s.tallies[v]
+		t.waiting.findings = findings[v.Label]
+		s.listStored(v)
+		if err := s.runner.Calibrate(ctx, v); err != nil {
+			return err
+		}
+		if !s.runner.IsLearned(v.Label) {
+			t.values = coverageOf(s.runner.Game.Upgrader, v)
+		}
+		if s.runner.Source(v) != nil && s.runner.Wants(testcase.CheckFor(v).Family) {
+			t.waiting.generated = s.generatedJobs(v)
+		}
 	}
-	return s.Run(ctx, v, testcase.Ready(s.leakCases(v)...))
+	return nil
+}
+
+// checkFirstCases gives the game the few generated saves that show most faults. A learned version's are judged by its trace.
+func (s *Saves) checkFirstCases(ctx context.Context, v *project.Version) error {
+	if s.runner.IsLearned(v.Label) {
+		return nil
+	}
+	return s.runGenerated(ctx, v, testcase.Other+1)
+}
+
+func (s *Saves) checkPlanned(ctx context.Context, v *project.Version) error {
+	if s.runner.Source(v) == nil {
+		return nil
+	}
+	if err := s.runGenerated(ctx, v, s.runner.Source(v).Cases.Planned()); err != nil {
+		return err
+	}
+	return s.InEveryShard(v, func() error { return s.Run(ctx, "loads after another save", v, testcase.Ready(s.leakCases(v)...)) })
+}
+
+// runGenerated runs the version's generated saves that have not run, up to an index.
+func (s *Saves) runGenerated(ctx context.Context, v *project.Version, end int) error {
+	t, share := s.tallies[v], s.runner.ShareOf(v)
+	all := t.waiting.generated
+	// Later checks do without what makes the planned saves fail, so every shard has to know it.
+	planned := 0
+	if len(all) > 0 && !s.runner.IsLearned(v.Label) {
+		planned = s.runner.Source(v).Cases.Planned()
+	}
+	var shared, own []task
+	for ; t.waiting.next < min(end, len(all)); t.waiting.next++ {
+		switch i := t.waiting.next; {
+		case i < planned:
+			shared = append(shared, task{job: all[i], index: i})
+		case share.Has(i):
+			own = append(own, task{job: all[i], index: i})
+		}
+	}
+	q := s.queueOf(v, len(all), &t.waiting.timed)
+	q.claims = &t.waiting.claims
+	if err := s.InEveryShard(v, func() error { return q.run(ctx, shared) }); err != nil {
+		return err
+	}
+	err := q.run(ctx, own)
+	t.drawn = t.waiting.next - int(t.waiting.timed.late.Load())
+	return err
 }
 
 func (s *Saves) noteLimitsOf(v *project.Version) {
