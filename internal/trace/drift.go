@@ -11,7 +11,11 @@ import (
 // checkSecondLoad holds the game to loading what it has just written, with no further change.
 func (t *tracer) checkSecondLoad(b *base, e *experiment) {
 	const mostLookedInto = 12
-	if len(t.driftIn(b, e)) == 0 || t.looked == mostLookedInto {
+	isSteady := len(t.driftIn(b, e)) == 0
+	for i := 0; isSteady && e.again != nil && i < len(e.changes); i++ {
+		e.changes[i].steadyAs = e.changes[i].to
+	}
+	if isSteady || t.looked == mostLookedInto {
 		return
 	}
 	t.looked++
@@ -122,4 +126,11 @@ func (t *tracer) isLateDefault(b *base, d difference) bool {
 func (p pairing) hasFreeOrder() bool {
 	t := p.shape(p.saved)
 	return t != nil && (t.Kind == schema.KindSet || len(t.ItemKey) > 0)
+}
+
+// areSteady reports whether each of many changes has been in a save that a second load left as it was.
+// To tell their effects apart they are made again and again, which then takes one load and not two.
+func areSteady(changes []change) bool {
+	const many = 16 // a few may drift for lack of one that went with them, and cost little
+	return len(changes) >= many && !slices.ContainsFunc(changes, func(c change) bool { return !c.steadyAs.Equal(c.to) })
 }

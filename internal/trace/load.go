@@ -76,6 +76,7 @@ func (t *tracer) run(b *base, changes []change) *experiment {
 	e.Load = t.load(e.save, given)
 	switch {
 	case t.FatesOnly:
+	case e.isAccepted() && areSteady(changes):
 	case e.isAccepted() && len(t.noise.between(t.Today.root, given, e.Value)) > 0:
 		e.again = new(t.load(e.Saved, e.Value))
 	case !e.isAccepted() && e.Status == target.Loaded:
@@ -121,34 +122,74 @@ func (t *tracer) try(b *base, budget int, sets ...[]change) (accepted, rejected 
 		n := min(len(sets), atOnce, max(1, (limit-t.spent)/atOnce))
 		var halves [][]change
 		for _, e := range t.runEach(b, sets[:n]) {
-			switch half := len(e.changes) / 2; {
-			case e.isAccepted():
+			if e.isAccepted() {
 				accepted, streak = append(accepted, e), 0
-			case half == 0:
+				continue
+			}
+			if len(e.changes) < 2 {
 				rejected, streak = append(rejected, e), streak+1
 				t.noteRejection(b, e)
-			case streak >= longStreak && t.rejectsAll(b, e.changes):
-				for _, c := range e.changes {
-					rejected = append(rejected, &experiment{changes: []change{c}})
-				}
-			default:
-				halves = append(halves, e.changes[:half], e.changes[half:])
+				continue
 			}
+			alike := byLikeness(e.changes)
+			if all := t.rejectsAll(b, e.changes, len(alike) == 1, streak >= longStreak); all != nil {
+				rejected = append(rejected, all...)
+				continue
+			}
+			if len(alike) == 1 {
+				alike = slices.Collect(slices.Chunk(e.changes, 1))
+			}
+			halves = append(halves, slices.Concat(alike[:len(alike)/2]...), slices.Concat(alike[len(alike)/2:]...))
 		}
 		sets = append(halves, sets[n:]...)
 	}
 	return accepted, rejected
 }
 
-// rejectsAll tries a few of many changes alone. If none is accepted, as behind a checksum, the rest are not worth a load each.
-func (t *tracer) rejectsAll(b *base, changes []change) bool {
-	const fewest = 12
-	if len(changes) < fewest {
-		return false
+// byLikeness puts together the changes that make the same difference to the same field of different items. They mostly fare alike.
+func byLikeness(changes []change) (alike [][]change) {
+	indexes := map[[3]string]int{}
+	for _, c := range changes {
+		key := [3]string{c.ofName().path, c.value.Brief(), c.to.Brief()}
+		if _, isThere := indexes[key]; !isThere {
+			indexes[key] = len(alike)
+			alike = append(alike, nil)
+		}
+		alike[indexes[key]] = append(alike[indexes[key]], c)
 	}
+	return alike
+}
+
+// rejectsAll tries a few of many changes alone, if they are alike or if nothing has been accepted for long, as behind a checksum.
+// If none is accepted, the rest are not worth a load each, and it returns a rejection for each. Else it returns nil.
+func (t *tracer) rejectsAll(b *base, changes []change, areAlike, seemsHopeless bool) (rejected []*experiment) {
+	const fewestAlike, fewest = 4, 12
 	last := len(changes) - 1
-	few := t.runEach(b, [][]change{{changes[0]}, {changes[last/3]}, {changes[2*last/3]}, {changes[last]}})
-	return !slices.ContainsFunc(few, (*experiment).isAccepted)
+	var few []int
+	switch {
+	case areAlike && len(changes) >= fewestAlike:
+		few = []int{0, last}
+	case seemsHopeless && len(changes) >= fewest:
+		few = []int{0, last / 3, 2 * last / 3, last}
+	default:
+		return nil
+	}
+	var sets [][]change
+	for _, i := range few {
+		sets = append(sets, []change{changes[i]})
+	}
+	tried := t.runEach(b, sets)
+	if slices.ContainsFunc(tried, (*experiment).isAccepted) {
+		return nil
+	}
+	for _, c := range changes {
+		rejected = append(rejected, &experiment{changes: []change{c}})
+	}
+	for k, i := range few {
+		rejected[i] = tried[k]
+		t.noteRejection(b, tried[k])
+	}
+	return rejected
 }
 
 // A Crash is a changed save that the game broke down on. The change may not have been valid, so it is for the hostile checks.

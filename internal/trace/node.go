@@ -24,7 +24,9 @@ type node struct {
 	returned schema.Value
 	// isGone means that the loaded save has nothing in the place of this part.
 	isGone bool
-	probe  *probe
+	// steadyAs is the last value that it was changed to in a save that did not drift.
+	steadyAs schema.Value
+	probe    *probe
 	// filling is set for a leaf that holds nothing, if something was put there.
 	filling *filling
 }

@@ -158,6 +158,9 @@ func (s *search) add(first *triage.Group, alike []*mutation) {
 func (s *search) shrink(ctx context.Context, m *mutation) (testcase.Failure, error) {
 	const mostValues, costOfSlow = 400, 8
 	best, source := *m.outcome.failure, s.runner.Source(m.base.version)
+	if IsCostly(best.Failure) && m.Edit == nil {
+		return best, nil // what makes it costly is no part of its value
+	}
 	if source == nil || !m.base.Value.Exists() || best.Case != nil || m.base.Save.Size() > testcase.LargeSave || s.runner.IsLate() {
 		return best, nil
 	}
@@ -179,7 +182,7 @@ func (s *search) shrink(ctx context.Context, m *mutation) (testcase.Failure, err
 		if fails {
 			best = seen
 		}
-		if m.Large || (fails && IsCostly(best.Failure)) {
+		if m.Large || IsCostly(best.Failure) {
 			budget -= s.found.ShrinkBudget() / 2 / costOfSlow
 		}
 		return fails

@@ -165,22 +165,29 @@ func (s *search) runBatches(ctx context.Context) error {
 	return nil
 }
 
-// runBatch puts twice as many mutations into each save while the game accepts what it is given.
-// A refusal could hide what comes after it, so those of a save that is not accepted are run alone.
+// runBatch puts more mutations into each save, the more of them the game accepts.
+// A refusal could hide what comes after it, so those of a save that is not accepted are run again in smaller sets, and at last alone.
 func (s *search) runBatch(ctx context.Context, batch []*mutation) error {
+	const growth, shrinkage = 8, 4
+	settled, setbacks := 0, 0
 	for size := 1; len(batch) > 0; {
 		together := apart(batch, size)
 		came, err := s.try(ctx, together)
 		if err != nil {
 			return err
 		}
-		passed := came.accepted && came.failure == nil
-		size *= 2
-		if !passed {
-			size = 1
+		if !came.accepted || came.failure != nil {
+			size = max(1, len(together)/shrinkage)
+			setbacks++
+			if len(together) > 1 {
+				continue
+			}
+		} else {
+			size *= growth
 		}
-		if !passed && len(together) > 1 {
-			continue
+		settled += len(together)
+		if setbacks > 0 {
+			size = max(1, min(size, settled/setbacks/2))
 		}
 		for _, m := range together {
 			m.outcome = came

@@ -224,7 +224,10 @@ func (s *Saves) leakCases(v *project.Version) (cases []testcase.Case) {
 		return nil
 	}
 	pairs := [][2]int{{fullest, emptiest}, {other, fullest}}
-	if s.runner.Abilities().LongLived && v.IsCurrent {
+	switch {
+	case !v.IsCurrent && s.runner.IsLearned(v.Label):
+		pairs = pairs[1:] // its saves are all much like the real ones
+	case v.IsCurrent && s.runner.Abilities().LongLived:
 		pairs = append(pairs, [][2]int{{fullest, other}, {emptiest, fullest}, {fullest, fullest}, {other, emptiest}}...)
 	}
 	for _, pair := range pairs {
