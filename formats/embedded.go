@@ -22,12 +22,35 @@ func Unfolded(f Format, v schema.Value) schema.Value {
 	if hooks := registry.Of(f).Engine; hooks.Diff != nil || hooks.NoSchema {
 		return v // an engine's own rules go by its own types
 	}
-	u := unfolder{limit.Of(f).Filled()}
+	u := unfolder{limits: limit.Of(f), plainTexts: map[string]bool{}}
 	return u.all(registry.Of(f), v)
 }
 
-// An unfolder's limit on inflating is for all that it finds together.
-type unfolder struct{ limits limit.Limits }
+// An unfolder's limits on inflating and on values are for all that it finds together.
+type unfolder struct {
+	limits           limit.Limits
+	inflated, values int // so far
+	// plainTexts are some that hold no file. Names repeat, and detection is slow.
+	plainTexts map[string]bool
+}
+
+// read decodes a file inside a save, if that keeps within the limits. The files inside it stay as they are.
+func (u *unfolder) read(name string, data []byte, t *schema.Type) (_ schema.Value, isRead bool) {
+	left := registry.Named(name).Within(u.limits).Filled()
+	left.Inflated -= u.inflated
+	left.Values -= u.values
+	f, err := ParseWithin(name, left)
+	if err != nil || left.Inflated <= 0 || left.Values <= 0 {
+		return schema.Value{}, false
+	}
+	v, plain, err := f.(*stack).read(data, t)
+	if err != nil || len(plain) >= left.Inflated {
+		return schema.Value{}, false
+	}
+	u.inflated += len(plain)
+	u.values += v.Count()
+	return v, true
+}
 
 // all takes a value that a format has decoded.
 func (u *unfolder) all(d *format.Definition, v schema.Value) schema.Value {
@@ -45,15 +68,65 @@ func (u *unfolder) all(d *format.Definition, v schema.Value) schema.Value {
 }
 
 func (u *unfolder) ifItHoldsFile(part schema.Value) (schema.Value, bool) {
-	const shortestEncoded = 12
-	text := ""
-	if !part.HoldsBytes() {
-		text = strings.TrimSpace(part.Text())
+	const mostRemembered = 4096
+	if part.HoldsBytes() {
+		return u.detected(part)
 	}
-	mayBeAny := part.HoldsBytes() || (len(text) >= shortestEncoded && !strings.Contains(text, " "))
-	if !mayBeAny && (text == "" || !strings.ContainsAny(text[:1], "{[<")) {
+	text := part.Text()
+	if !mayHoldFile(text) || u.plainTexts[text] {
 		return part, false
 	}
+	opened, isFile := u.detected(part)
+	if !isFile && len(u.plainTexts) < mostRemembered {
+		u.plainTexts[text] = true
+	}
+	return opened, isFile
+}
+
+// mayHoldFile passes over prose, and over the ids and paths that cannot be base64, which has letters of both cases and few signs.
+func mayHoldFile(text string) bool {
+	const shortestEncoded = 12
+	text = strings.TrimSpace(text)
+	if text != "" && strings.IndexByte("{[<", text[0]) >= 0 {
+		return true
+	}
+	if len(text) < shortestEncoded || strings.Contains(text, " ") {
+		return false
+	}
+	var has characters
+	for i := range len(text) {
+		has |= characterOf[text[i]]
+	}
+	return has&unprintable != 0 || has == upperCase|lowerCase
+}
+
+// characters is a set of the sorts of byte in a text. Digits and the signs of base64 are of none.
+type characters uint8
+
+const (
+	upperCase characters = 1 << iota
+	lowerCase
+	otherSign
+	unprintable
+)
+
+var characterOf = func() (sorts [256]characters) {
+	for c := range sorts {
+		switch {
+		case c < ' ' || c > '~':
+			sorts[c] = unprintable
+		case 'A' <= c && c <= 'Z':
+			sorts[c] = upperCase
+		case 'a' <= c && c <= 'z':
+			sorts[c] = lowerCase
+		case !strings.ContainsRune("0123456789+/=-_$", rune(c)):
+			sorts[c] = otherSign
+		}
+	}
+	return sorts
+}()
+
+func (u *unfolder) detected(part schema.Value) (schema.Value, bool) {
 	data, wire := contentOf(part)
 	f := detector{limits: u.limits}.detect(data)
 	// A line of dialogue or a short id may happen to be sound in a format that has no clear start.
@@ -68,12 +141,10 @@ func (u *unfolder) opened(part schema.Value, f Format, data []byte, wire format.
 	if !SelfDescribing(f) {
 		return part, false
 	}
-	plain, _ := Plain(f, data)
-	inside, err := f.Decode(data, nil)
-	if err != nil || !inside.IsContainer() || u.limits.Inflated <= len(plain) {
+	inside, isRead := u.read(f.Name(), data, nil)
+	if !isRead || !inside.IsContainer() {
 		return part, false
 	}
-	u.limits.Inflated -= len(plain)
 	if d := registry.Of(f); d.Engine.Diff == nil {
 		inside = u.all(d, inside)
 	}
@@ -88,6 +159,9 @@ func contentOf(v schema.Value) ([]byte, format.Wire) {
 	return []byte(v.Text()), format.InText
 }
 
+// mayBeFile reports whether a value is of a kind that can be a file, folded or not, or have one inside.
+func mayBeFile(v schema.Value) bool { return v.Kind() == schema.StringValue || v.IsContainer() }
+
 // changeParts copies only the containers on the way to a part that changes.
 func changeParts(v schema.Value, change func(schema.Value) (_ schema.Value, isChanged bool)) (schema.Value, bool) {
 	if changed, isChanged := change(v); isChanged {
@@ -95,6 +169,9 @@ func changeParts(v schema.Value, change func(schema.Value) (_ schema.Value, isCh
 	}
 	var items []schema.Value
 	for i, item := range v.Items() {
+		if !mayBeFile(item) {
+			continue
+		}
 		if changed, isChanged := changeParts(item, change); isChanged {
 			if items == nil {
 				items = slices.Clone(v.Items())
@@ -104,6 +181,9 @@ func changeParts(v schema.Value, change func(schema.Value) (_ schema.Value, isCh
 	}
 	var members []schema.Member
 	for i, m := range v.Members() {
+		if !mayBeFile(m.Value) {
+			continue
+		}
 		if changed, isChanged := changeParts(m.Value, change); isChanged {
 			if members == nil {
 				members = slices.Clone(v.Members())
@@ -159,6 +239,7 @@ func UnfoldedBy(v schema.Value, t *schema.Type, limits limit.Limits) schema.Valu
 	if !hasEmbedded(t) {
 		return v
 	}
+	u := unfolder{limits: limits}
 	return format.Rebuilt(v, t, func(part schema.Value, t *schema.Type) schema.Value {
 		wire, field := embeddedIn(t)
 		if field == nil || part.Kind() != schema.StringValue {
@@ -168,12 +249,8 @@ func UnfoldedBy(v schema.Value, t *schema.Type, limits limit.Limits) schema.Valu
 		if wire == format.InBytes {
 			data, _ = part.Bytes()
 		}
-		f, err := ParseWithin(strings.TrimPrefix(field.Name, embeddedMark), limits)
-		if err != nil {
-			return part
-		}
-		inside, err := f.Decode(data, field.Type)
-		if err != nil {
+		inside, isRead := u.read(strings.TrimPrefix(field.Name, embeddedMark), data, field.Type)
+		if !isRead {
 			return part
 		}
 		return wire.On(schema.Object(schema.Member{Key: field.Name, Value: inside}))

@@ -23,6 +23,7 @@ type Format interface {
 	Extension() string
 	// Decode reads a file as a value of the type, without checking that it is
 	// a valid one. A format that describes itself also takes a nil type.
+	// The value may point into data, which must not change afterwards.
 	Decode(data []byte, root *schema.Type) (schema.Value, error)
 	// Encode writes a value of the type. The same value gives the same bytes.
 	Encode(v schema.Value, root *schema.Type) ([]byte, error)

@@ -18,6 +18,8 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/format/ags/agstest"
+	"github.com/compatcheck/compatcheck/internal/format/satisfactory/testworld"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -165,6 +167,50 @@ func TestASaveOfTooManyValuesIsRefused(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTooManyValuesAreRefusedWhereASchemaOrAnEngineGivesTheLayout(t *testing.T) {
+	s, err := schema.Parse("schema.yaml", []byte("root: Save\ntypes: {Save: {fields: {tiles: list<int32>}}}"))
+	require.NoError(t, err)
+	tiles := schema.Object().With("tiles", schema.List(slices.Repeat([]schema.Value{schema.Int(7)}, 50)...))
+	files := map[string][]byte{"ags": agstest.New().Save(agstest.Engines[7]), "satisfactory": testworld.Random(46, 1).File()}
+	for _, name := range []string{"gob", "binary", "gvas"} {
+		files[name], err = named(t, name).Encode(tiles, s.Root)
+		require.NoError(t, err, name)
+	}
+	for name, data := range files {
+		_, err = named(t, name).Decode(data, s.Root)
+		require.NoError(t, err, name)
+		f, err := formats.ParseWithin(name, limit.Limits{Values: 40})
+		require.NoError(t, err)
+		_, err = f.Decode(data, s.Root)
+		assert.ErrorContains(t, err, "more than 40 values; if the save is sound, raise --max-values", name)
+	}
+}
+
+func TestAFormatsLowerLimitOnValuesIsOnlyItsDefault(t *testing.T) {
+	data := []byte("a = 1" + strings.Repeat("\n", 2_000_001))
+	_, err := named(t, "toml").Decode(data, nil)
+	assert.ErrorContains(t, err, "more than 2000000 values")
+	f, err := formats.ParseWithin("toml", limit.Limits{Values: 3_000_000})
+	require.NoError(t, err)
+	_, err = f.Decode(data, nil)
+	assert.NoError(t, err)
+}
+
+func TestTheFilesInsideASaveShareItsLimits(t *testing.T) {
+	f, err := formats.ParseWithin("json", limit.Limits{Values: 10})
+	require.NoError(t, err)
+	save, err := f.Decode([]byte(`["[1,2,3,4,5]", "[1,2,3,4,5]"]`), nil)
+	require.NoError(t, err)
+	assert.JSONEq(t, `[{"$json":[1,2,3,4,5]}, "[1,2,3,4,5]"]`, formats.Unfolded(f, save).String())
+}
+
+func TestTheLinesOfAFileShareItsLimitOnValues(t *testing.T) {
+	f, err := formats.ParseWithin("jsonl", limit.Limits{Values: 5})
+	require.NoError(t, err)
+	_, err = f.Decode([]byte("[[1]]\n[[2]]\n"), nil)
+	assert.ErrorContains(t, err, "offset 8: the file holds more than 5 values")
 }
 
 func TestCommasInJSONTextAreNoValues(t *testing.T) {

@@ -21,7 +21,7 @@ type stack struct {
 }
 
 func newStack(d *format.Definition, limits limit.Limits, wrappers ...format.Wrapper) *stack {
-	return &stack{definition: d, codec: d.New(limits), wrappers: wrappers, limits: limits}
+	return &stack{definition: d, codec: d.New(d.Within(limits)), wrappers: wrappers, limits: limits}
 }
 
 func (s *stack) Codec() format.Codec  { return s.codec }
@@ -48,7 +48,24 @@ func (s *stack) Extension() string {
 // bodyKey holds what is no object, beside the values of its wrappers.
 const bodyKey = "$body"
 
-func (s *stack) Decode(data []byte, root *schema.Type) (v schema.Value, err error) {
+func (s *stack) Decode(data []byte, root *schema.Type) (schema.Value, error) {
+	v, _, err := Read(s, data, root)
+	return v, err
+}
+
+// Read is f's Decode and [Plain] together, which takes the wrappers off only once.
+func Read(f Format, data []byte, root *schema.Type) (v schema.Value, plain []byte, err error) {
+	s, ok := f.(*stack)
+	if !ok {
+		v, err = f.Decode(data, root)
+		return v, data, err
+	}
+	v, plain, err = s.read(data, root)
+	return UnfoldedBy(v, root, s.limits), plain, err
+}
+
+// read leaves the files inside the value as they are.
+func (s *stack) read(data []byte, root *schema.Type) (v schema.Value, plain []byte, err error) {
 	var outside []schema.Member
 	if len(s.wrappers) > 0 {
 		data, err = s.unwrap(data, func(w format.Wrapper, data []byte) {
@@ -60,13 +77,13 @@ func (s *stack) Decode(data []byte, root *schema.Type) (v schema.Value, err erro
 	}
 	switch {
 	case err != nil:
-		return schema.Value{}, err
+		return schema.Value{}, nil, err
 	case outside != nil && v.Kind() == schema.ObjectValue:
 		v = schema.Object(append(outside, v.Members()...)...).WithStyle(v.Style())
 	case outside != nil:
 		v = schema.Object(append(outside, schema.Member{Key: bodyKey, Value: v})...)
 	}
-	return UnfoldedBy(v, root, s.limits), nil
+	return v, data, nil
 }
 
 func (s *stack) hasValuesOutside() bool {
@@ -82,7 +99,7 @@ func (s *stack) typeInside(root *schema.Type) *schema.Type {
 
 // unmarked gives a text format plain UTF-8, so that no codec has to know of byte-order marks.
 func unmarked(d *format.Definition, data []byte) []byte {
-	if _, isMarked := wrapper.TextEncodingOf(data); !d.Text || !isMarked {
+	if !d.Text {
 		return data
 	}
 	text, _ := textfile.UTF8(data) // what is not UTF-16 is replaced, and is no error

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"math"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
@@ -143,7 +144,39 @@ func (v Value) Exists() bool { return v.Kind() != AbsentValue }
 func (v Value) IsContainer() bool { return v.Kind() == ListValue || v.Kind() == ObjectValue }
 
 // Len returns the number of v's items or members.
-func (v Value) Len() int { return len(v.Items()) + len(v.Members()) }
+func (v Value) Len() int {
+	if !v.IsContainer() {
+		return 0
+	}
+	return v.length()
+}
+
+// Count returns the number of values in v at any depth, with v itself.
+func (v Value) Count() int {
+	count := 1
+	for _, item := range v.Items() {
+		count += item.Count()
+	}
+	for _, m := range v.Members() {
+		count += m.Value.Count()
+	}
+	return count
+}
+
+// Detached returns a copy of v that shares no memory with it, and so does not keep alive the file that it was read from.
+func (v Value) Detached() Value {
+	switch {
+	case v.Kind() == ListValue:
+		v.data = List(mapped(v.Items(), Value.Detached)...).data
+	case v.Kind() == ObjectValue:
+		v.data = Object(mapped(v.Members(), func(m Member) Member { return Member{strings.Clone(m.Key), m.Value.Detached()} })...).data
+	case v.has(rawBytes):
+		v.data = Bytes(append([]byte{}, v.heldBytes()...)).data
+	default:
+		v = v.withText(strings.Clone(v.rawText()))
+	}
+	return v
+}
 
 // Bool reports whether v is true.
 func (v Value) Bool() bool { return v.Kind() == BoolValue && v.bits == 1 }

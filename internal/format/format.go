@@ -15,7 +15,7 @@ type Codec interface {
 	// Sniff reports whether data starts like such a file, even a damaged one. It is always false for a format that cannot be told.
 	Sniff(data []byte) bool
 	// Decode reads a file as a value of the type, without checking that it is a valid one.
-	// The type may be nil, unless the format has [Definition.NeedsSchema].
+	// The type may be nil, unless the format has [Definition.NeedsSchema]. The value may point into data.
 	Decode(data []byte, root *schema.Type) (schema.Value, error)
 	// Encode writes a value of the type. The same value gives the same bytes.
 	Encode(v schema.Value, root *schema.Type) ([]byte, error)
@@ -43,6 +43,8 @@ type Definition struct {
 	Extension string
 	// New returns a codec that reads within the limits.
 	New func(limit.Limits) Codec
+	// MostValues lowers the default limit on values, for a reader that takes more than about 64 bytes for each.
+	MostValues int
 
 	// NeedsSchema means that a file cannot be decoded without its type.
 	NeedsSchema bool
@@ -85,6 +87,11 @@ type Definition struct {
 	Dialects *Dialects
 	// Engine is set for a format that a game engine defines and loads by rules of its own.
 	Engine engine.Engine
+}
+
+// Within returns the limits that the format's codec gets, given the user's.
+func (d *Definition) Within(given limit.Limits) limit.Limits {
+	return given.Or(limit.Limits{Values: d.MostValues})
 }
 
 // A Graph is how serializers write objects that are shared, or whose class the file names.

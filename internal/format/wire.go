@@ -113,6 +113,15 @@ var (
 
 // HoldsFile reports whether any part of a value is such an object.
 func HoldsFile(v schema.Value) bool {
-	return WireOf(v) == InText || WireOf(v) == InBytes ||
-		slices.ContainsFunc(v.Items(), HoldsFile) || slices.ContainsFunc(v.Members(), func(m schema.Member) bool { return HoldsFile(m.Value) })
+	for _, item := range v.Items() {
+		if item.IsContainer() && HoldsFile(item) {
+			return true
+		}
+	}
+	for _, m := range v.Members() {
+		if m.Value.IsContainer() && HoldsFile(m.Value) {
+			return true
+		}
+	}
+	return WireOf(v) == InText || WireOf(v) == InBytes
 }

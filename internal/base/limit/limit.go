@@ -113,11 +113,11 @@ func (l Limits) CheckValues(offset, count int) error {
 	return &Error{offset, exceeded{fmt.Sprintf("the file holds more than %d values", most), "values"}}
 }
 
-// CheckPieces is CheckValues for a parser that cannot be stopped part way. Each of the separators counts as a value.
-func (l Limits) CheckPieces(text []byte, separators string) error {
+// CheckPieces is CheckValues for a parser that cannot be stopped part way. Each of the marks that may start a value counts as one.
+func (l Limits) CheckPieces(text []byte, marks ...string) error {
 	count := 0
-	for _, separator := range []byte(separators) {
-		count += bytes.Count(text, []byte{separator})
+	for _, mark := range marks {
+		count += bytes.Count(text, []byte(mark))
 	}
 	return l.CheckValues(0, count)
 }

@@ -12,6 +12,9 @@ type Of[T any] struct {
 // Take returns n items that are zero. Appending to them touches no other slice.
 func (s *Of[T]) Take(n int) []T {
 	const mostSpare = 512
+	if n > len(s.free) && n > mostSpare/8 {
+		return make([]T, n) // and what is free is not given up for it
+	}
 	if n > len(s.free) {
 		s.free = make([]T, max(n, min(s.taken, mostSpare)))
 	}

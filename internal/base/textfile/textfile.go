@@ -13,8 +13,11 @@ import (
 )
 
 // UTF8 drops a byte-order mark, and converts the UTF-16 that one announces.
-// Other bytes come back as they are.
+// Other bytes come back as they are, with no copy.
 func UTF8(data []byte) ([]byte, error) {
+	if !bytes.HasPrefix(data, []byte("\xff\xfe")) && !bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		return bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), nil
+	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return text, err
 }

@@ -24,9 +24,10 @@ import (
 // Definition is the format "ags".
 var Definition = format.Definition{
 	Name: "ags", Title: "AGS",
-	Extension: ".001", // of the first save slot, as in agssave.001
-	New:       func(limits limit.Limits) format.Codec { return Codec{Limits: limits} },
-	Engine:    loadrules.Engine,
+	Extension:  ".001", // of the first save slot, as in agssave.001
+	New:        func(limits limit.Limits) format.Codec { return Codec{Limits: limits} },
+	MostValues: 8_000_000,
+	Engine:     loadrules.Engine,
 }
 
 // Codec is the codec.

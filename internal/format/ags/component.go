@@ -31,7 +31,6 @@ func (w *walk) components(format int) {
 		}
 		seen := map[string]int{}
 		for !w.writing && w.err == nil && !w.ahead(listEnd) {
-			w.countItem("components")
 			name := w.componentName()
 			key := name
 			seen[name]++
@@ -90,15 +89,15 @@ func (w *walk) readComponent(name string, format int) {
 	if w.err != nil {
 		return
 	}
-	inner := &walk{data: payload, items: w.items, limits: w.limits}
+	inner := &walk{data: payload, values: w.values, limits: w.limits}
 	inner.payload(name, f.version)
-	w.keep("data", schema.Object(inner.members...))
-	w.items = inner.items
+	w.values = inner.values
 	if damage := (*limit.Error)(nil); errors.As(inner.err, &damage) && compressed {
 		w.failAt(start, "in the component %s, %d bytes into its inflated data: %w", name, damage.Offset, damage.Cause)
 	} else if damage != nil {
 		w.failAt(start+damage.Offset, "in the component %s: %w", name, damage.Cause)
 	}
+	w.keep("data", schema.Object(inner.members...))
 }
 
 func (w *walk) inflate(name string, offset int, stream []byte, size int) []byte {

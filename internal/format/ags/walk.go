@@ -2,6 +2,7 @@ package ags
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 
@@ -19,7 +20,7 @@ type walk struct {
 
 	pos      int
 	members  []schema.Member // of the object being read
-	items    int             // list items read so far
+	values   int             // read so far
 	inflated int64
 	limits   limit.Limits
 
@@ -47,6 +48,7 @@ func (w *walk) failAt(offset int, format string, args ...any) {
 }
 
 func (w *walk) keep(key string, v schema.Value) {
+	w.countValue()
 	w.members = append(w.members, schema.Member{Key: key, Value: v})
 }
 
@@ -181,9 +183,6 @@ func (w *walk) literal(text string) {
 	}
 }
 
-// mostItems bounds the memory that small list items can take. A large game has some tens of thousands.
-const mostItems = 1 << 21
-
 // within walks a layout as an object of its own. It writes v, or returns what it read.
 func (w *walk) within(v schema.Value, layout func()) schema.Value {
 	members, object := w.members, w.object
@@ -219,16 +218,16 @@ func (w *walk) repeat(key string, n int, item func()) {
 			w.within(given[i], item)
 			continue
 		}
-		w.countItem(key)
+		w.countValue()
 		read = append(read, w.within(schema.Value{}, item))
 	}
 	w.keep(key, schema.List(read...))
 }
 
-func (w *walk) countItem(what string) {
-	w.items++
-	if w.items > mostItems {
-		w.failAt(w.pos, "the %s bring the save to more than %d items, which no game has", what, mostItems)
+func (w *walk) countValue() {
+	w.values++
+	if w.err == nil && !w.writing {
+		w.err = w.limits.CheckValues(w.pos, w.values)
 	}
 }
 
@@ -240,10 +239,10 @@ func (w *walk) orRaw(layout func()) {
 		w.rest(key)
 		return
 	}
-	pos, kept := w.pos, len(w.members)
+	pos, kept, values := w.pos, len(w.members), w.values
 	layout()
-	if !w.writing && (w.err != nil || w.left() > 0) {
-		w.pos, w.members, w.err = pos, w.members[:kept], nil
+	if !w.writing && !errors.Is(w.err, limit.ErrExceeded) && (w.err != nil || w.left() > 0) {
+		w.pos, w.members, w.values, w.err = pos, w.members[:kept], values, nil
 		w.keep(key, schema.Bytes(w.take(key, w.left())))
 	}
 }

@@ -53,7 +53,7 @@ func (f Codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
 	case err != nil && len(data) == 0:
 		return schema.Value{}, errors.New("the file is empty")
 	case errors.Is(err, limit.ErrExceeded):
-		return schema.Value{}, d.limits.CheckNesting(d.lastRead, d.limits.Nesting+1) // without a path as long as that
+		return schema.Value{}, d.err // without its path, which may be as long as the limit
 	case err != nil:
 		return schema.Value{}, fmt.Errorf("offset %d: %w", d.lastRead, err)
 	case d.left() > 0:

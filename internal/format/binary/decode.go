@@ -1,6 +1,7 @@
 package binary
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -21,7 +22,7 @@ type decoder struct {
 	data            []byte
 	pos             int
 	lastRead        int // where the latest read began, which is the place that an error names
-	depth           int
+	depth, values   int
 	limits          limit.Limits
 	weightlessItems int
 }
@@ -31,8 +32,11 @@ func (d *decoder) left() int { return len(d.data) - d.pos }
 func (d *decoder) value(t *schema.Type) schema.Value {
 	d.depth++
 	defer func() { d.depth-- }()
-	if d.depth > d.limits.Nesting {
-		d.fail("%w", limit.ErrExceeded)
+	if t.Kind != schema.KindOptional && t.Kind != schema.KindRef { // their content is the value
+		d.values++
+	}
+	if d.err == nil {
+		d.err = cmp.Or(d.limits.CheckNesting(d.lastRead, d.depth), d.limits.CheckValues(d.lastRead, d.values))
 	}
 	if d.err != nil {
 		return schema.Value{}
@@ -51,6 +55,7 @@ func (d *decoder) value(t *schema.Type) schema.Value {
 		return d.choice(t)
 	case schema.KindOptional:
 		if !d.flag(t) {
+			d.values++
 			return schema.Null()
 		}
 		return d.value(t.Elem)
@@ -139,7 +144,7 @@ func (d *decoder) text(t *schema.Type) (v schema.Value) {
 	case t.Kind == schema.KindBytes:
 		v = schema.Bytes(slices.Clone(stored))
 	case t.Kind == schema.KindAny:
-		v, d.err = json.ParseWithin(stored, d.limits)
+		v, d.err = json.ParsePart(stored, d.limits, &d.values)
 	default:
 		v = schema.String(string(stored))
 	}

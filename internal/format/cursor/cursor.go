@@ -82,11 +82,15 @@ func (c *Cursor) Count(count uint64, leastSize int) int {
 }
 
 // CountValue is called before each value that is read.
-func (c *Cursor) CountValue() {
-	c.values++
+func (c *Cursor) CountValue() { c.CountValues(1) }
+
+// CountValues is for a run of values that the file states as one, and reports whether reading may go on.
+func (c *Cursor) CountValues(count int) bool {
+	c.values += count
 	if err := c.Limits.CheckValues(c.Offset, c.values); err != nil {
 		c.stop(err)
 	}
+	return c.Err == nil
 }
 
 // Enter goes one level deeper, and reports whether reading may go on. Leave must follow.

@@ -137,6 +137,8 @@ func Listed(names []string, most int) string {
 type Samples struct {
 	Label string
 	Saves []schema.Value
+	// Excerpts counts the last of the saves that are only excerpts. An engine's own files never are.
+	Excerpts int
 	// Files has the Name, File and Format of each member, if the saves are
 	// folders. Format is the one that a file has unless its field says otherwise.
 	Files  []*schema.Field

@@ -21,6 +21,7 @@ type decoder struct {
 	size   int // of the whole stream
 	// zerosLeft bounds the values made for fields that were left out, which cost the stream nothing.
 	zerosLeft int
+	values    int
 }
 
 func newDecoder(data []byte, limits limit.Limits) *decoder {
@@ -81,7 +82,19 @@ func (d *decoder) whole(id typeID, t *schema.Type) schema.Value {
 	return d.value(id, t)
 }
 
+func (d *decoder) offset() int { return d.size - len(d.rest) - len(d.message) }
+
+// count adds to the values that have been made, and reports whether reading may go on.
+func (d *decoder) count(values int) bool {
+	d.values += values
+	if d.values > d.limits.Values {
+		d.fail(d.limits.CheckValues(d.offset(), d.values))
+	}
+	return d.err == nil
+}
+
 func (d *decoder) value(id typeID, t *schema.Type) schema.Value {
+	d.count(1)
 	t = stored(t)
 	switch id {
 	case boolID:
@@ -97,12 +110,12 @@ func (d *decoder) value(id typeID, t *schema.Type) schema.Value {
 	case stringID:
 		return schema.String(string(d.bytes()))
 	case bytesID:
-		return bytesValue(d.bytes(), t)
+		return d.bytesValue(d.bytes(), t)
 	}
 	defer func() { d.depth-- }()
 	d.depth++
 	if d.depth > d.limits.Nesting {
-		d.fail(d.limits.CheckNesting(d.size-len(d.rest)-len(d.message), d.depth))
+		d.fail(d.limits.CheckNesting(d.offset(), d.depth))
 		return schema.Value{}
 	}
 	if id == interfaceID {
@@ -131,8 +144,8 @@ func (d *decoder) defined(id typeID, t *schema.Type) schema.Value {
 	}
 }
 
-func bytesValue(data []byte, t *schema.Type) schema.Value {
-	if elemOf(t) == nil {
+func (d *decoder) bytesValue(data []byte, t *schema.Type) schema.Value {
+	if elemOf(t) == nil || !d.count(len(data)) {
 		return schema.Bytes(slices.Clone(data))
 	}
 	items := make([]schema.Value, len(data))
@@ -160,9 +173,9 @@ func (d *decoder) marshaled(def *definition, t *schema.Type) schema.Value {
 	data := d.bytes()
 	if has(t, wordStream) {
 		inner := newDecoder(data, d.limits)
-		inner.depth, inner.zerosLeft = d.depth, d.zerosLeft
+		inner.depth, inner.zerosLeft, inner.values = d.depth, d.zerosLeft, d.values
 		v := inner.stream(streamed(t))
-		d.zerosLeft = inner.zerosLeft
+		d.zerosLeft, d.values = inner.zerosLeft, inner.values
 		if inner.err != nil {
 			d.fail(inner.err)
 		}
@@ -173,7 +186,7 @@ func (d *decoder) marshaled(def *definition, t *schema.Type) schema.Value {
 	if isTime && instant.GobDecode(data) == nil {
 		return schema.String(instant.Format(time.RFC3339Nano))
 	}
-	return bytesValue(data, nil)
+	return d.bytesValue(data, nil)
 }
 
 func (d *decoder) structure(def *definition, t *schema.Type) schema.Value {
@@ -193,6 +206,7 @@ func (d *decoder) structure(def *definition, t *schema.Type) schema.Value {
 		if members[i].Value.Exists() {
 			continue
 		}
+		d.count(1)
 		members[i].Value = d.omitted(f.id)
 		if fieldType(t, f.name) != nil {
 			members[i].Value = leftOut(t.Field(f.name), members[i].Value)
@@ -252,6 +266,7 @@ func (d *decoder) entries(def *definition, t *schema.Type) schema.Value {
 	d.each(func() {
 		key, elem := d.value(def.key, keyType), d.value(def.elem, elemType)
 		if asList {
+			d.count(1)
 			elem = schema.Object(schema.Member{Key: "key", Value: key}, schema.Member{Key: "value", Value: elem})
 		}
 		members = append(members, schema.Member{Key: key.Key(), Value: elem})

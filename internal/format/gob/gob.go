@@ -17,6 +17,7 @@
 package gob
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
@@ -65,7 +66,7 @@ func (Codec) Encode(v schema.Value, root *schema.Type) ([]byte, error) {
 func (f Codec) Sniff(data []byte) bool {
 	d := newDecoder(data, f.Limits)
 	d.stream(nil)
-	return d.err == nil && len(d.types) > 0
+	return (d.err == nil || errors.Is(d.err, limit.ErrExceeded)) && len(d.types) > 0
 }
 
 // TypeOf returns the type that a stream gives itself. Numbers are 64 bits

@@ -55,7 +55,7 @@ func (f Codec) blocksOf(file []byte) blocks {
 
 // openBytes reads an array as a save with that header would have it. What cannot be opened is all tail.
 func openBytes(header schema.Value, data []byte) schema.Value {
-	arrays := newReading(len(data), limit.Limits{}, nil).newOpener(unreal.SaveDialect(header), data)
+	arrays := newReading(len(data), limit.Limits{}, nil).newOpener(unreal.SaveDialect(header), unreal.NewDecoder(data, unreal.Dialect{}, limit.Limits{}))
 	return arrays.openedOr(allTail(data), "", data, 0)
 }
 

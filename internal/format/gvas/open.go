@@ -47,17 +47,17 @@ type opener struct {
 	isUsed, isCompressed bool
 }
 
-// newOpener takes the save's bytes for their size.
-func (r *reading) newOpener(dialect unreal.Dialect, save []byte) *opener {
+// newOpener shares the limits of the save's own decoder.
+func (r *reading) newOpener(dialect unreal.Dialect, save *unreal.Decoder) *opener {
 	o := &opener{reading: r, dialect: dialect}
 	o.dialect.Hints = r.hints
 	if !r.opens {
 		return o
 	}
 	o.dialect.Bytes = o.byteArray
-	o.lists = append(o.lists, unreal.NewDecoder(save, o.dialect, r.limits))
+	o.lists = append(o.lists, save.Beside(o.dialect))
 	if o.hasControl() {
-		o.lists = append(o.lists, unreal.NewDecoder(save, o.dialect.WithOldTags(), r.limits))
+		o.lists = append(o.lists, save.Beside(o.dialect.WithOldTags()))
 	}
 	return o
 }

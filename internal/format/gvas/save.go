@@ -178,8 +178,9 @@ func (r *reading) readHeaderless(data []byte, class schema.Value, start int) (be
 func member(key string, v schema.Value) schema.Member { return schema.Member{Key: key, Value: v} }
 
 func (r *reading) readBody(data []byte, header schema.Value, start int) (v schema.Value, unread int, err error) {
-	arrays, class := r.newOpener(unreal.SaveDialect(header), data), header.Get("class").Text()
-	d := unreal.NewDecoder(data, arrays.dialect, r.limits)
+	d := unreal.NewDecoder(data, unreal.Dialect{}, r.limits)
+	arrays, class := r.newOpener(unreal.SaveDialect(header), d), header.Get("class").Text()
+	d.Dialect = arrays.dialect
 	d.Seek(start, len(data))
 	members := []schema.Member{member("header", header)}
 	switch body, listAt := data[start:], unreal.FindProperties(data[start:]); {

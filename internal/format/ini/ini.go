@@ -21,9 +21,10 @@ import (
 // Definition is the format "ini".
 var Definition = format.Definition{
 	Name: "ini", Title: "INI", Extension: ".ini", Text: true, ByName: true, HasWires: true, MayPassFor: "toml",
-	New:    func(limits limit.Limits) format.Codec { return codec{limits: limits} },
-	Unify:  unify,
-	Damage: format.Damage{Flaws: flaws, Pad: flaw.PadWithLines},
+	New:        func(limits limit.Limits) format.Codec { return codec{limits: limits} },
+	MostValues: 2_000_000,
+	Unify:      unify,
+	Damage:     format.Damage{Flaws: flaws, Pad: flaw.PadWithLines},
 }
 
 // The wires of a root whose lines are not "key=value".

@@ -4,6 +4,7 @@ import (
 	stdjson "encoding/json"
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -156,5 +157,28 @@ func BenchmarkParse(b *testing.B) {
 	for b.Loop() {
 		_, err := json.Parse(data)
 		require.NoError(b, err)
+	}
+}
+
+// Looking ahead for a long list's length knows nothing of comments.
+func TestALongListIsReadWholeWhateverItsLengthSeems(t *testing.T) {
+	items := strings.Repeat(`[1,"a,\"]"],`, 3000)
+	for _, comment := range []string{"", "/*]*/", "/*[*/", `/*"*/`, "/*,,,*/"} {
+		v, err := json.Codec{}.Decode([]byte(`{"a":[`+items+comment+items+`7],"b":[`+items+`8]}`), nil)
+		require.NoError(t, err, comment)
+		assert.Equal(t, `{"a":[`+items+items+`7],"b":[`+items+`8]}`, v.String(), comment)
+	}
+}
+
+func TestNumbersAreReadAsStrconvReadsThem(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 20000 {
+		literal := strconv.FormatFloat(r.NormFloat64()*math.Pow10(r.IntN(16)-4), 'f', 1+r.IntN(14), 64)
+		want, err := strconv.ParseFloat(literal, 64)
+		require.NoError(t, err)
+		v, err := json.Parse([]byte(literal))
+		require.NoError(t, err)
+		got, _ := v.Float()
+		require.Equal(t, math.Float64bits(want), math.Float64bits(got), literal)
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"math"
 	"strings"
-	"sync"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
@@ -21,53 +21,41 @@ func Parse(data []byte) (schema.Value, error) { return ParseWithin(data, limit.L
 
 // ParseWithin is [Parse] with other limits than the default ones.
 func ParseWithin(data []byte, limits limit.Limits) (schema.Value, error) {
-	v, _, err := parse(data, 0, limits)
-	return v, err
+	return ParsePart(bytes.Clone(data), limits, new(0))
 }
 
-// checkCommas refuses a text that plainly has too many values, before any memory is spent on them.
-func checkCommas(text []byte, limits limit.Limits) error {
-	if len(text) <= limits.Values || bytes.Count(text, []byte(",")) <= limits.Values {
-		return nil
-	}
-	commas, isInString := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			isInString = !isInString
-		case c == ',' && !isInString:
-			commas++
-			if commas > limits.Values {
-				return limits.CheckValues(i, commas)
-			}
-		}
-	}
-	return nil
+// ParsePart is [ParseWithin] for a part of a file, and adds to the count of that file's values. The value points into data.
+func ParsePart(data []byte, limits limit.Limits, values *int) (schema.Value, error) {
+	p := parser{limits: limits, values: *values}
+	v, err := p.read(data)
+	*values = p.values
+	return v, err
 }
 
 // parse takes the liberties that are allowed, as styles of package unity. It also reports whether any key is like those that Unity's serializers add.
 func parse(data []byte, allowed uint16, limits limit.Limits) (v schema.Value, hasMarks bool, err error) {
+	p := parser{allowed: allowed, limits: limits}
+	v, err = p.read(data)
+	return v, p.hasMarks, err
+}
+
+func (p *parser) read(data []byte) (v schema.Value, err error) {
 	text := data
 	if mayHaveMark := len(data) > 0 && data[0] >= utf8.RuneSelf; mayHaveMark {
 		if text, err = textfile.UTF8(data); err != nil {
-			return v, false, err
+			return v, err
 		}
 	}
-	if err := checkCommas(text, limits.Filled()); err != nil {
-		return v, false, err
-	}
-	open := spareStacks.Get().(*stacks)
-	defer open.release()
-	p := parser{file: data, text: string(text), allowed: allowed, limits: limits.Filled(), stacks: open}
+	p.file, p.text = data, unsafe.String(unsafe.SliceData(text), len(text)) // a save's bytes never change
+	p.limits, p.piles = p.limits.Filled(), sparePiles.Get().(*piles)
+	defer p.release()
 	if v, err = p.document(); err != nil {
 		if guess := known.What(data); guess != "" {
 			err = limit.Errorf(0, "the file is not JSON: %s", guess)
 		}
-		return schema.Value{}, false, err
+		return schema.Value{}, err
 	}
-	return v.WithStyle(v.Style() | p.met), p.hasMarks, nil
+	return v.WithStyle(v.Style() | p.met), nil
 }
 
 type parser struct {
@@ -75,7 +63,8 @@ type parser struct {
 	text   string
 	pos    int
 	limits limit.Limits
-	*stacks
+	*piles
+	ahead  measures
 	values int // so far
 
 	allowed, met    uint16 // liberties
@@ -146,24 +135,24 @@ func (p *parser) value(depth int) (schema.Value, error) {
 }
 
 func (p *parser) list(depth int) (schema.Value, error) {
+	items := p.items.open(p.pos)
 	p.pos++
-	first := len(p.items)
 	for more := !p.take(']'); more; {
 		item, err := p.value(depth)
 		if err == nil {
-			p.items = append(p.items, item)
+			items.add(p, item)
 			more, err = p.separator(']')
 		}
 		if err != nil {
 			return schema.Value{}, err
 		}
 	}
-	return schema.List(popFrom(&p.items, first)...), nil
+	return schema.List(items.all()...), nil
 }
 
 func (p *parser) object(depth int) (schema.Value, error) {
+	members, style := p.members.open(p.pos), unity.AsRead
 	p.pos++
-	first, style := len(p.members), unity.AsRead
 	for more := !p.take('}'); more; {
 		if p.peek() != '"' {
 			style |= unity.BareKeys
@@ -172,7 +161,7 @@ func (p *parser) object(depth int) (schema.Value, error) {
 		if err != nil {
 			return schema.Value{}, err
 		}
-		p.members = append(p.members, member)
+		members.add(p, member)
 		if more, err = p.separator('}'); err != nil {
 			return schema.Value{}, err
 		}
@@ -180,7 +169,7 @@ func (p *parser) object(depth int) (schema.Value, error) {
 	if p.allowed == 0 {
 		style = 0 // the text may hold a value of any format
 	}
-	return schema.Object(popFrom(&p.members, first)...).WithStyle(style), nil
+	return schema.Object(members.all()...).WithStyle(style), nil
 }
 
 func (p *parser) member(depth int) (m schema.Member, err error) {
@@ -256,31 +245,3 @@ func (p *parser) word() (schema.Value, error) {
 
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return ('a' <= c|0x20 && c|0x20 <= 'z') || c == '_' }
-
-// stacks hold the children of all open containers, so that each container is allocated once, at its exact size.
-type stacks struct {
-	items   []schema.Value
-	members []schema.Member
-}
-
-// Growing new stacks would take as much memory as the value.
-var spareStacks = sync.Pool{New: func() any { return new(stacks) }}
-
-// release keeps nothing of the text alive.
-func (s *stacks) release() {
-	dropFrom(&s.items, 0)
-	dropFrom(&s.members, 0)
-	spareStacks.Put(s)
-}
-
-func popFrom[T any](stack *[]T, first int) []T {
-	top := make([]T, len(*stack)-first)
-	copy(top, (*stack)[first:])
-	dropFrom(stack, first)
-	return top
-}
-
-func dropFrom[T any](stack *[]T, first int) {
-	clear((*stack)[first:])
-	*stack = (*stack)[:first]
-}

@@ -98,16 +98,16 @@ func (p *parser) appendCodeUnit(dst []byte, r rune) []byte {
 func (p *parser) number() (schema.Value, error) {
 	start := p.pos
 	p.skipEither('-', '-')
-	if digits := p.takeWhile(isDigit); len(digits) > 1 && digits[0] == '0' {
+	if digits := p.digits(); len(digits) > 1 && digits[0] == '0' {
 		p.pos = start
 		return schema.Value{}, p.errorf("JSON allows no leading zero in a number")
 	}
-	if p.skipEither('.', '.') && p.takeWhile(isDigit) == "" {
+	if p.skipEither('.', '.') && p.digits() == "" {
 		return schema.Value{}, p.unexpected("a digit after the decimal point")
 	}
 	if p.skipEither('e', 'E') {
 		p.skipEither('+', '-')
-		if p.takeWhile(isDigit) == "" {
+		if p.digits() == "" {
 			return schema.Value{}, p.unexpected("a digit in the exponent")
 		}
 	}
@@ -126,12 +126,14 @@ func (p *parser) skipEither(a, b byte) bool {
 	return true
 }
 
-func (p *parser) takeWhile(wanted func(byte) bool) string {
-	start := p.pos
-	for !p.atEnd() && wanted(p.text[p.pos]) {
-		p.pos++
+func (p *parser) digits() string {
+	rest := p.text[p.pos:]
+	n := 0
+	for n < len(rest) && isDigit(rest[n]) {
+		n++
 	}
-	return p.text[start:p.pos]
+	p.pos += n
+	return rest[:n]
 }
 
 // skipComment passes over a whole comment, if one comes next and is allowed.
@@ -172,10 +174,14 @@ func (p *parser) bareKey(depth int) (string, error) {
 		p.inKey = false
 		return key.String(), err
 	}
-	if key := p.takeWhile(isInBareKey); key != "" {
-		return key, nil
+	start := p.pos
+	for !p.atEnd() && isInBareKey(p.text[p.pos]) {
+		p.pos++
 	}
-	return "", p.unexpected("a key")
+	if p.pos == start {
+		return "", p.unexpected("a key")
+	}
+	return p.text[start:p.pos], nil
 }
 
 func isInBareKey(c byte) bool { return isLetter(c) || isDigit(c) || strings.IndexByte("$.+-", c) >= 0 }

@@ -52,6 +52,9 @@ func meanTheSame(a, b string) bool {
 	return errA == nil && errB == nil && x.Equal(y)
 }
 
+// DeepestIndent is the last level that [Indent] lays out. Any deeper would help nobody, and grows with the square of the depth.
+const DeepestIndent = 64
+
 // Indent writes v for people to read: two spaces a level, and a final line break.
 func Indent(v schema.Value) []byte { return append(layout{line: "\n"}.append(nil, v), '\n') }
 
@@ -63,12 +66,10 @@ type layout struct {
 }
 
 func (l layout) append(dst []byte, v schema.Value) []byte {
-	// Indenting any deeper would help nobody, and grows with the square of the depth.
-	const deepest = 64
 	if l.isEasySave && v.Kind() == schema.StringValue {
 		return appendEasySaveText(dst, v.Text())
 	}
-	if v.Len() == 0 || len(l.line) > 2*deepest {
+	if v.Len() == 0 || len(l.line) > 2*DeepestIndent {
 		return v.AppendJSON(dst)
 	}
 	before, closer := byte('['), byte(']')

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"iter"
+	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format"
@@ -25,10 +26,7 @@ type codec struct{ limits limit.Limits }
 func records(data []byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		for start := 0; start < len(data); {
-			line := data[start:]
-			if end := bytes.IndexAny(line, "\r\n"); end >= 0 {
-				line = line[:end]
-			}
+			line := firstLine(data[start:])
 			text := bytes.TrimSpace(line)
 			isRecord := len(text) > 0 && text[0] != '#' && !bytes.HasPrefix(text, []byte("//"))
 			if isRecord && !yield(start, line) {
@@ -37,6 +35,20 @@ func records(data []byte) iter.Seq2[int, []byte] {
 			start += len(line) + 1
 		}
 	}
+}
+
+// firstLine looks a piece at a time, as bytes.IndexAny is slow and a file may lack either of the two line ends.
+func firstLine(text []byte) []byte {
+	length := 0
+	for piece := range slices.Chunk(text, 1024) {
+		line, _, _ := bytes.Cut(piece, []byte("\n"))
+		line, _, _ = bytes.Cut(line, []byte("\r"))
+		length += len(line)
+		if len(line) < len(piece) {
+			break
+		}
+	}
+	return text[:length]
 }
 
 // Sniff wants a whole object or list on the first line, and a value or the start of an object on the next.
@@ -56,17 +68,15 @@ func (c codec) Sniff(data []byte) bool {
 }
 
 func (c codec) isValue(line []byte) bool {
-	_, err := json.ParseWithin(line, c.limits)
+	_, err := json.ParsePart(line, c.limits, new(0))
 	return err == nil
 }
 
 func (c codec) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
-	if err := c.limits.CheckPieces(data, "\n,"); err != nil {
-		return schema.Value{}, err
-	}
 	var items []schema.Value
+	values := 0
 	for start, line := range records(data) {
-		item, err := json.ParseWithin(line, c.limits)
+		item, err := json.ParsePart(line, c.limits, &values)
 		if err != nil {
 			return schema.Value{}, c.errorIn(data[:start], line, err)
 		}
@@ -77,6 +87,9 @@ func (c codec) Decode(data []byte, _ *schema.Type) (schema.Value, error) {
 
 // errorIn reads a bad line again behind as much white space as there is text before it, to count the place from the file's start.
 func (c codec) errorIn(before, line []byte, inLine error) error {
+	if exceeded, is := errors.AsType[*limit.Error](inLine); is && errors.Is(inLine, limit.ErrExceeded) {
+		return &limit.Error{Offset: len(before) + exceeded.Offset, Cause: exceeded.Cause}
+	}
 	blanked := bytes.Clone(before)
 	for i := range blanked {
 		if blanked[i] != '\n' {

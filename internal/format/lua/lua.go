@@ -21,8 +21,9 @@ import (
 // Definition is the format "lua".
 var Definition = format.Definition{
 	Name: "lua", Title: "Lua", Extension: ".lua", Text: true, ByName: true, HasWires: true,
-	New:   func(limits limit.Limits) format.Codec { return codec{limits} },
-	Unify: unify,
+	New:        func(limits limit.Limits) format.Codec { return codec{limits} },
+	MostValues: 2_000_000,
+	Unify:      unify,
 	Dialects: &format.Dialects{
 		Of: unity.Dialects.Of, NewSpeller: unity.Dialects.NewSpeller,
 		// An empty table is a list wherever others are.

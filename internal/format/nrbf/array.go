@@ -91,7 +91,7 @@ func (r *reader) items(n *node, p primitive, count int) {
 
 // chars reads one character. If it takes two of .NET's, the second is empty.
 func (r *reader) chars(room int) []slot {
-	r.grow(slotSize)
+	r.CountValue()
 	c := r.char(room)
 	return []slot{{value: c}, {value: primitives[char].wire.On(schema.String(""))}}[:max(1, min(2, utf16Length(c)))]
 }

@@ -115,7 +115,7 @@ func (r *reader) inUse(n *node, f *form, array *node, element typeName) (items [
 	if f.head != "" {
 		head, _ = n.member(f.head).value.Int()
 	}
-	if !hasCount || count < 0 || count > length || head < 0 || head > length || !r.grow(int(count)*slotSize) {
+	if !hasCount || count < 0 || count > length || head < 0 || head > length || !r.CountValues(int(count)) {
 		return nil, false
 	}
 	for i := range count {

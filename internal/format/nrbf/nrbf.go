@@ -18,8 +18,9 @@ import (
 // Definition is the format "nrbf".
 var Definition = format.Definition{
 	Name: "nrbf", Title: "BinaryFormatter", Extension: ".dat", ByName: true, HasWires: true, StartsClearly: true,
-	New:   func(limits limit.Limits) format.Codec { return codec{limits} },
-	Graph: graph(), Damage: format.Damage{Flaws: flaws},
+	New:        func(limits limit.Limits) format.Codec { return codec{limits} },
+	MostValues: 8_000_000,
+	Graph:      graph(), Damage: format.Damage{Flaws: flaws},
 }
 
 // The keys that are not a class's members. A member whose own name starts with $ is given a second.

@@ -91,7 +91,7 @@ func TestRefuses(t *testing.T) {
 		file(b(5), 1, "A", 0, 9):            "library 9",
 		file(b(16), 1, 1, b(13), b(2)):      "room for 1",
 		file(b(15), 1, 1<<30, b(8)):         "cut off",
-		file(b(16), 1, 1<<30, b(14), 1<<30): "inflates",
+		file(b(16), 1, 1<<30, b(14), 1<<30): "more than 16000000 values",
 		file(b(2), 1, "A", 1, "n", 0x63):    "TypesAlways",
 		file(chain...):                      "nested more than",
 	} {

@@ -49,7 +49,7 @@ type layout struct {
 
 type reader struct {
 	cursor.Cursor
-	// size is about how many bytes the value takes. Runs of nulls and shared strings can make that far more than the file has.
+	// size is about how many bytes of text the value has. Shared strings and names can make that far more than the file has.
 	size   int64
 	labels int
 
@@ -61,8 +61,6 @@ type reader struct {
 	// untyped is a class whose record does not give the types of its members.
 	untyped string
 }
-
-const slotSize = 24
 
 // grow reports whether reading may go on.
 func (r *reader) grow(size int) bool {
@@ -130,6 +128,7 @@ func (r *reader) library() string {
 
 func (r *reader) object(kind byte) *node {
 	n := &node{offset: r.Offset - 1}
+	r.CountValue() // besides the slot that holds it, which it may lack
 	defer r.Leave()
 	if !r.Enter() {
 		return n
@@ -173,7 +172,9 @@ func (r *reader) layout(kind byte, id int32) *layout {
 		return r.layouts[earlier]
 	}
 	l := &layout{class: typeName{name: r.text()}}
-	for range r.Count(uint64(r.length()), 1) {
+	keys := r.Count(uint64(r.length()), 1)
+	r.CountValues(keys)
+	for len(l.keys) < keys && r.Err == nil {
 		l.keys = append(l.keys, keyOf(r.text()))
 	}
 	l.primitives = make([]primitive, len(l.keys))
@@ -233,7 +234,7 @@ func (r *reader) instance(n *node, l *layout) {
 func (r *reader) slot(p primitive, room int) (s slot, times int) {
 	s, times = slot{value: schema.Null()}, 1
 	if p != 0 {
-		r.grow(slotSize)
+		r.CountValue()
 		return slot{value: r.primitive(p)}, 1
 	}
 	switch kind := r.recordKind(); kind {
@@ -253,7 +254,7 @@ func (r *reader) slot(p primitive, room int) (s slot, times int) {
 	if times > room {
 		r.Failf("%d nulls stand where there is room for %d", times, room)
 	}
-	if !r.grow(times * slotSize) {
+	if !r.CountValues(times) {
 		return s, 0
 	}
 	return s, times

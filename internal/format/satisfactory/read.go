@@ -15,7 +15,6 @@ type reader struct {
 	*unreal.Decoder
 	body     []byte
 	header   header
-	limits   limit.Limits
 	contents []*contentReader
 	levelEnd fields
 	table    *unreal.Decoder // reads a level's table of objects in step with their data
@@ -41,8 +40,9 @@ func (c context) within(level schema.Value) context {
 }
 
 func readBody(h header, body []byte, limits limit.Limits) (schema.Value, error) {
-	r := &reader{body: body, header: h, limits: limits, levelEnd: levelEnd(h.saveVersion)}
-	r.Decoder, r.table = unreal.NewDecoder(body, unreal.Dialect{}, limits), unreal.NewDecoder(body, unreal.Dialect{}, limits)
+	r := &reader{body: body, header: h, levelEnd: levelEnd(h.saveVersion)}
+	r.Decoder = unreal.NewDecoder(body, unreal.Dialect{}, limits)
+	r.table = r.Beside(unreal.Dialect{})
 	if h.saveVersion >= sinceChunks {
 		if n := r.length(); n != int64(r.Left()) {
 			return schema.Value{}, limit.Errorf(0, "the body should have %d bytes after its length, and has %d: the file is cut off or damaged", n, r.Left())
@@ -215,7 +215,7 @@ func (r *reader) contentReader(a era) *contentReader {
 	if len(r.contents) == mostEras {
 		r.Fail("the objects have more than %d different versions", mostEras)
 	}
-	c := &contentReader{Decoder: unreal.NewDecoder(r.body, a.dialect(r.header.build), r.limits), era: a, known: classLayouts(a.version), byClass: map[string]layouts{}}
+	c := &contentReader{Decoder: r.Beside(a.dialect(r.header.build)), era: a, known: classLayouts(a.version), byClass: map[string]layouts{}}
 	r.contents = append(r.contents, c)
 	return c
 }

@@ -22,10 +22,17 @@ var Definition = format.Definition{
 	Name: "satisfactory", Title: "Satisfactory", Extension: ".sav",
 	New:      func(limits limit.Limits) format.Codec { return Codec{Limits: limits} },
 	RawBytes: unreal.RawBytes,
-	Engine: loadrules.Engine(func(save engine.Save) (head, body []byte) {
-		head, body, _ = Codec{Limits: save.Limits}.Unpack(save.Data) // it has been decoded
-		return head, body
-	}),
+	Engine:   loadrules.Engine(measure),
+}
+
+// measure takes a save that has been decoded, so its chunks hold what they state.
+func measure(save engine.Save) (head []byte, bodySize int) {
+	h, _ := readHeader(save.Data)
+	if h.saveVersion < sinceChunks {
+		return save.Data[:h.size], len(save.Data) - h.size
+	}
+	_, bodySize, _ = findChunks(save.Data, h.size, save.Limits)
+	return save.Data[:h.size], bodySize
 }
 
 // Codec is the codec. Its files describe themselves, so it ignores the type that it is given.

@@ -20,8 +20,9 @@ import (
 // Definition is the format "toml".
 var Definition = format.Definition{
 	Name: "toml", Title: "TOML", Extension: ".toml", Text: true, ByName: true, HasWires: true,
-	New:    func(limits limit.Limits) format.Codec { return codec{limits} },
-	Damage: format.Damage{Flaws: flaws, Pad: flaw.PadWithLines},
+	New:        func(limits limit.Limits) format.Codec { return codec{limits} },
+	MostValues: 2_000_000,
+	Damage:     format.Damage{Flaws: flaws, Pad: flaw.PadWithLines},
 }
 
 var (
@@ -52,7 +53,7 @@ func (c codec) Sniff(data []byte) bool {
 }
 
 func (c codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
-	if err := c.limits.CheckPieces(data, "\n,"); err != nil {
+	if err := c.limits.CheckPieces(data, "\n", ",", "[", "{", "."); err != nil {
 		return schema.Value{}, err
 	}
 	r := reader{limits: c.limits}

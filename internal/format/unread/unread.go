@@ -63,17 +63,27 @@ func (c *Count) walk(traits *format.Definition, root string, keys []string, v sc
 		c.note(root, keys, []byte(v.Text()))
 	}
 	for _, m := range v.Members() {
-		c.walk(traits, root, append(keys, m.Key), m.Value)
+		if mayBeUnread(m.Value) {
+			c.walk(traits, root, append(keys, m.Key), m.Value)
+		}
 	}
 	for _, item := range v.Items() {
-		c.walk(traits, root, append(keys, "*"), item)
+		if mayBeUnread(item) {
+			c.walk(traits, root, append(keys, "*"), item)
+		}
 	}
 }
 
-// isEncoded finds bytes in a format that has only text for them. No name, id or hash is so long.
+func mayBeUnread(v schema.Value) bool {
+	return v.IsContainer() || v.HoldsBytes() || len(v.Text()) >= shortestEncoded
+}
+
+// shortestEncoded is longer than any name, id or hash.
+const shortestEncoded = 256
+
+// isEncoded finds bytes in a format that has only text for them.
 func isEncoded(v schema.Value) bool {
-	const shortest = 256
-	if len(v.Text()) < shortest {
+	if len(v.Text()) < shortestEncoded {
 		return false
 	}
 	_, isBase64 := v.Bytes()

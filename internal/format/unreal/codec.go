@@ -96,6 +96,7 @@ func (d *Decoder) Record(fields []Field) schema.Value {
 
 // Members reads the fields and appends them, but for any whose codec gives no value.
 func (d *Decoder) Members(members []schema.Member, fields []Field) []schema.Member {
+	d.made(len(fields))
 	for i := range fields {
 		if v := fields[i].Codec.Read(d); v.Exists() {
 			members = append(members, schema.Member{Key: fields[i].Name, Value: v})
@@ -134,6 +135,7 @@ func ListOf(item Codec) Codec {
 func (d *Decoder) repeat(n int, item Codec) schema.Value {
 	mark := d.items.mark()
 	for ; n > 0 && d.err == nil; n-- {
+		d.made(1)
 		d.items.push(item.Read(d))
 	}
 	return schema.List(d.items.since(mark)...)

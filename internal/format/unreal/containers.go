@@ -96,6 +96,7 @@ func MapOf(key, value Codec) Codec {
 		Read: func(d *Decoder) schema.Value {
 			mark, areNames := d.items.mark(), true
 			for n := d.Count(2); n > 0 && d.err == nil; n-- {
+				d.made(2)
 				k := key.Read(d)
 				areNames = areNames && k.Style() == 0 && k.Kind() != schema.ObjectValue && !strings.HasPrefix(k.Text(), "$")
 				d.items.push(k)

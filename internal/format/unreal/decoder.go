@@ -24,6 +24,7 @@ type Decoder struct {
 	limits   limit.Limits
 	depth    int
 	raw      int
+	values   *int // made so far, by all the decoders of one file
 	// patience is how many more bytes may be read in vain. It keeps guesses inside guesses from taking exponential time.
 	patience int
 
@@ -43,8 +44,15 @@ const patiencePerByte = 8
 func NewDecoder(data []byte, dialect Dialect, limits limit.Limits) *Decoder {
 	return &Decoder{
 		Dialect: dialect, data: data, end: len(data), limits: limits.Filled(),
-		patience: patiencePerByte*len(data) + 1<<16, scopes: map[string]*scope{},
+		patience: patiencePerByte*len(data) + 1<<16, scopes: map[string]*scope{}, values: new(0),
 	}
+}
+
+// Beside returns a new decoder of the same data, whose values count towards the same limit.
+func (d *Decoder) Beside(dialect Dialect) *Decoder {
+	other := NewDecoder(d.data, dialect, d.limits)
+	other.values = d.values
+	return other
 }
 
 // Seek sets the span to read.
@@ -162,7 +170,7 @@ func (d *Decoder) Try(n int, c Codec) (schema.Value, bool) {
 	if d.err != nil || n < 0 || n > d.Left() {
 		return schema.Value{}, false
 	}
-	start, end, raw, slots := d.at, d.end, d.raw, len(d.slots)
+	start, end, raw, values, slots := d.at, d.end, d.raw, *d.values, len(d.slots)
 	d.end = start + n
 	v := c.Read(d)
 	fits := d.err == nil && d.Left() == 0
@@ -177,7 +185,7 @@ func (d *Decoder) Try(n int, c Codec) (schema.Value, bool) {
 		d.at = d.failedAt
 	}
 	d.patience -= d.at - start
-	d.at, d.raw, d.err = start, raw, nil
+	d.at, d.raw, *d.values, d.err = start, raw, values, nil
 	d.forgetSlots(slots)
 	return schema.Value{}, false
 }
@@ -189,6 +197,14 @@ func (d *Decoder) enter() bool {
 		d.stop(d.limits.CheckNesting(d.at, d.depth))
 	}
 	return d.err == nil
+}
+
+// made counts values against the limit.
+func (d *Decoder) made(values int) {
+	*d.values += values
+	if *d.values > d.limits.Values && d.err == nil {
+		d.stop(d.limits.CheckValues(d.at, *d.values))
+	}
 }
 
 // A pile gathers the parts of nested values on a stack, and moves each finished

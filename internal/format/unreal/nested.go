@@ -59,14 +59,14 @@ func (d *Decoder) Depth() int { return d.depth }
 // There is no value if the list is damaged or nests deeper than allowed. It may be called in the middle of any read.
 func (d *Decoder) ListIn(data []byte, scope string, nesting int) (schema.Value, int) {
 	outer, at, end, depth, limits := d.data, d.at, d.end, d.depth, d.limits
-	raw, slots := d.raw, len(d.slots)
+	raw, values, slots := d.raw, *d.values, len(d.slots)
 	d.data, d.at, d.end = data, 0, len(data)
 	d.depth, d.limits.Nesting = 0, nesting
 
 	v := d.Properties(scope)
 	size := d.at
 	if d.err != nil {
-		v, size = schema.Value{}, 0
+		v, size, *d.values = schema.Value{}, 0, values
 		d.forgetSlots(slots)
 	}
 

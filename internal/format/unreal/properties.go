@@ -57,6 +57,7 @@ func (d *Decoder) Properties(scopeName string) schema.Value {
 			}
 			*expected = s
 		}
+		d.made(1)
 		if tag := &s.shape.outer; tag.truthAt != 0 {
 			d.members.push(schema.Member{Key: s.key, Value: tag.truthIn(d.data[start:])})
 		} else {

@@ -42,7 +42,13 @@ func base64Like(text []byte) base64Style {
 	return b
 }
 
-func withoutSpace(text []byte) []byte { return bytes.Join(bytes.Fields(text), nil) }
+func withoutSpace(text []byte) []byte {
+	joined := make([]byte, 0, len(text))
+	for word := range bytes.FieldsSeq(text) {
+		joined = append(joined, word...)
+	}
+	return joined
+}
 
 func (b base64Style) encoding() *base64.Encoding {
 	alphabet := base64.StdEncoding

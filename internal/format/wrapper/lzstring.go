@@ -2,7 +2,9 @@ package wrapper
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"math"
 	"math/bits"
 	"regexp"
 	"slices"
@@ -142,7 +144,23 @@ func (f lzForm) unwrap(data []byte, limits limit.Limits) ([]byte, error) {
 	}
 	s := &lzStream{lzForm: f, text: text}
 	units, err := s.expand(limits, len(text))
-	return []byte(string(utf16.Decode(units))), err
+	return inUTF8(units), err
+}
+
+// inUTF8 needs no slice of runes, which would take four times the text.
+func inUTF8(units []uint16) []byte {
+	text := make([]byte, 0, len(units))
+	for i := 0; i < len(units); i++ {
+		letter := rune(units[i])
+		if utf16.IsSurrogate(letter) && i+1 < len(units) {
+			letter = utf16.DecodeRune(letter, rune(units[i+1]))
+		}
+		if letter > math.MaxUint16 {
+			i++
+		}
+		text = utf8.AppendRune(text, letter)
+	}
+	return text
 }
 
 // expand keeps each phrase as a part of the units so far, and so needs no memory for them.
@@ -168,7 +186,8 @@ func (s *lzStream) expand(limits limit.Limits, size int) (units []uint16, err er
 				units = append(units, units[known.start])
 			}
 		}
-		if err := limits.CheckInflated(size-len(s.text), int64(len(units))); err != nil {
+		offset := size - len(s.text)
+		if err := cmp.Or(limits.CheckInflated(offset, 2*int64(len(units))), limits.CheckValues(offset, len(phrases))); err != nil {
 			return units, err
 		}
 		phrases = append(phrases, span{start, len(units) + 1}) // with the first unit of what comes next

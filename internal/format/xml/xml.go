@@ -22,8 +22,9 @@ import (
 // Definition is the format "xml".
 var Definition = format.Definition{
 	Name: "xml", Title: "XML", Extension: ".xml", Text: true, ByName: true, HasWires: true, KeysAreNames: true, StartsClearly: true,
-	New:   func(limits limit.Limits) format.Codec { return codec{limits: limits, declaration: usualDeclaration} },
-	Unify: unify, Graph: graph(),
+	New:        func(limits limit.Limits) format.Codec { return codec{limits: limits, declaration: usualDeclaration} },
+	MostValues: 8_000_000,
+	Unify:      unify, Graph: graph(),
 	Damage: format.Damage{Flaws: flaws, Pad: pad},
 }
 

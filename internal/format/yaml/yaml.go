@@ -24,8 +24,9 @@ import (
 // Definition is the format "yaml".
 var Definition = format.Definition{
 	Name: "yaml", Title: "YAML", Extension: ".yaml", Text: true, ByName: true, HasWires: true,
-	New:    func(limits limit.Limits) format.Codec { return codec{limits} },
-	Damage: format.Damage{Flaws: flaws, Pad: flaw.PadWithLines},
+	New:        func(limits limit.Limits) format.Codec { return codec{limits} },
+	MostValues: 2_000_000,
+	Damage:     format.Damage{Flaws: flaws, Pad: flaw.PadWithLines},
 }
 
 var (
@@ -73,7 +74,7 @@ func parse(data []byte) (roots []*goyaml.Node, err error) {
 }
 
 func (c codec) Decode(data []byte, root *schema.Type) (schema.Value, error) {
-	if err := c.limits.CheckPieces(data, "\n,"); err != nil {
+	if err := c.limits.CheckPieces(data, "\n", ",", "[", "{", "- -"); err != nil {
 		return schema.Value{}, err
 	}
 	nodes, err := parse(data)

@@ -214,7 +214,7 @@ func parseXML(data []byte, limits limit.Limits) (*element, error) {
 	text = controlReference.ReplaceAllFunc(text, func(ref []byte) []byte { return bytes.Repeat([]byte(" "), len(ref)) })
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = func(_ string, converted io.Reader) (io.Reader, error) { return converted, nil }
-	open := []*element{{}}
+	open, values := []*element{{}}, 0
 	for {
 		offset, parent := int(decoder.InputOffset()), open[len(open)-1]
 		token, err := decoder.Token()
@@ -229,7 +229,8 @@ func parseXML(data []byte, limits limit.Limits) (*element, error) {
 		}
 		switch token := token.(type) {
 		case xml.StartElement:
-			if err := limits.CheckNesting(offset, len(open)); err != nil {
+			values += 1 + len(token.Attr)
+			if err := cmp.Or(limits.CheckNesting(offset, len(open)), limits.CheckValues(offset, values)); err != nil {
 				return nil, err
 			}
 			child := &element{name: token.Name.Local, attributes: token.Attr, offset: offset}

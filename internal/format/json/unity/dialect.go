@@ -146,9 +146,20 @@ func hasMetadata(save schema.Value) bool {
 
 // anyObject visits objects in the order of the file, until one matches.
 func anyObject(v schema.Value, matches func(schema.Value) bool) bool {
-	return (v.Kind() == schema.ObjectValue && matches(v)) ||
-		slices.ContainsFunc(v.Items(), func(item schema.Value) bool { return anyObject(item, matches) }) ||
-		slices.ContainsFunc(v.Members(), func(m schema.Member) bool { return anyObject(m.Value, matches) })
+	if v.Kind() == schema.ObjectValue && matches(v) {
+		return true
+	}
+	for _, item := range v.Items() {
+		if item.IsContainer() && anyObject(item, matches) {
+			return true
+		}
+	}
+	for _, m := range v.Members() {
+		if m.Value.IsContainer() && anyObject(m.Value, matches) {
+			return true
+		}
+	}
+	return false
 }
 
 // Census returns how many objects have each of the serializers' keys, in the terms of a summary.

@@ -14,9 +14,9 @@ import (
 )
 
 // Engine returns the hooks for Satisfactory, given a way into its files.
-func Engine(unpack unpacker) engine.Engine {
+func Engine(measure measurer) engine.Engine {
 	return engine.Engine{
-		Summary: unpack.summary, Unpacked: unpack.unpacked, Text: text, Diff: diff, Scan: scan, History: history,
+		Summary: measure.summary, Unpacked: measure.unpacked, Text: text, Diff: diff, Scan: scan, History: history,
 		GapRules: []finding.Rule{finding.SchemaClassUnseen},
 		Stamp:    stamp, Infer: describe, NeedsRealSave: true, Align: align, Varies: varies,
 	}

@@ -23,15 +23,15 @@ func count(key string, n int) schema.Member {
 }
 func word(key, text string) schema.Member { return schema.Member{Key: key, Value: schema.String(text)} }
 
-// An unpacker splits a decoded save into its header and its inflated body.
-type unpacker func(engine.Save) (head, body []byte)
+// A measurer gives the header of a decoded save, and the size of its inflated body.
+type measurer func(engine.Save) (head []byte, bodySize int)
 
-func (unpack unpacker) summary(save engine.Save) []schema.Member {
+func (measure measurer) summary(save engine.Save) []schema.Member {
 	c, header := takeCensus(save.Value), save.Value.Get("header")
-	head, body := unpack(save)
+	head, bodySize := measure(save)
 	facts := []schema.Member{
 		count("header_version", number(header, "headerVersion")), count("save_version", c.saveVersion), count("build_version", c.build),
-		count("inflated_bytes", len(body)), word("hash", hashState(header, head, save.Data)),
+		count("inflated_bytes", bodySize), word("hash", hashState(header, head, save.Data)),
 		count("level_count", c.levels), count("object_count", c.objects), count("actor_count", c.actors), count("class_count", len(c.classes)),
 		count("reference_count", c.references), count("destroyed_actor_count", c.destroyed),
 		{Key: "modded", Value: schema.Bool(number(header, "modded") != 0 || header.Get("modded").Bool() || len(c.mods) > 0)},
@@ -47,9 +47,9 @@ func (unpack unpacker) summary(save engine.Save) []schema.Member {
 	return append(facts, c.modTable(), c.classTable(), c.rawTable())
 }
 
-func (unpack unpacker) unpacked(save engine.Save) (value schema.Value, size int) {
-	head, body := unpack(save)
-	return save.Value, len(head) + len(body)
+func (measure measurer) unpacked(save engine.Save) (value schema.Value, size int) {
+	head, bodySize := measure(save)
+	return save.Value, len(head) + bodySize
 }
 
 func hashState(header schema.Value, head, file []byte) string {
