@@ -17,12 +17,16 @@ type Cases struct {
 	seed    int64
 	goals   []goal
 	planned []schema.Value
+	held    int          // about how many bytes those take
 	metAt   map[goal]int // the first case to meet each goal
 	mutex   sync.Mutex   // guards metAt once the plan is made
 }
 
 // Cases plans the sequence for a seed. It fails if the schema allows no value within the limits.
 func (g *Generator) Cases(seed int64) (*Cases, error) {
+	if g.root == nil {
+		return nil, ErrTooManyValues
+	}
 	c := &Cases{g: g, seed: seed, goals: g.goals(), metAt: map[goal]int{}}
 	if g.variation != nil {
 		c.planVariations()
@@ -115,7 +119,13 @@ func (c *Cases) Coverage(n int) Coverage {
 	return coverage
 }
 
-func (c *Cases) keep(v schema.Value) { c.planned = append(c.planned, c.measured(v, len(c.planned))) }
+func (c *Cases) keep(v schema.Value) { c.hold(c.measured(v, len(c.planned))) }
+
+func (c *Cases) hold(v schema.Value) {
+	const bytesEach = 32
+	c.planned = append(c.planned, v)
+	c.held += bytesEach*v.Count() + v.Size()
+}
 
 func (c *Cases) isMet(g goal) bool {
 	_, met := c.metAt[g]
@@ -130,7 +140,10 @@ func (c *Cases) unmet(huge bool) []goal {
 
 // aimAt returns a value made for the goals. The same attempt gives the same value.
 func (c *Cases) aimAt(goals []goal, attempt int) (schema.Value, error) {
-	const pastAllCases = 1 << 40
+	const pastAllCases, mostHeld = 1 << 40, 768 << 20
+	if c.held > mostHeld {
+		return schema.Value{}, errTooLarge // and the goals are reported as not covered
+	}
 	return c.g.generate(c.seed, pastAllCases+attempt, func() strategy {
 		a := &aimed{wanted: map[*site][]int{}}
 		for _, g := range goals {
@@ -153,7 +166,7 @@ func (c *Cases) keepIfNew(v schema.Value, goals []goal) bool {
 		return false
 	}
 	c.note(met, len(c.planned))
-	c.planned = append(c.planned, v)
+	c.hold(v)
 	return true
 }
 

@@ -54,6 +54,8 @@ type Generator struct {
 	graph   *format.Graph
 	// variation is nil unless values come from real saves.
 	variation *variation
+	// isHeavy means that no value is built from nothing. If even its simplest is not, root is nil.
+	isHeavy bool
 }
 
 // New returns a generator for s.
@@ -61,6 +63,13 @@ func New(s *schema.Schema, options Options) *Generator {
 	g := &Generator{schema: s, options: options, graph: registry.Default.Graph}
 	if options.Format != nil {
 		g.graph = registry.Of(options.Format).Graph
+	}
+	// An inferred schema is no heavier than its real saves, which have been in memory.
+	const timesIfInferred = 32
+	weight := weightOf(s)
+	g.isHeavy = weight > mostValues
+	if g.isHeavy && (!s.Inferred || weight > timesIfInferred*mostValues) {
+		return g
 	}
 	g.mapSites()
 	g.isGraph = slices.ContainsFunc(options.From, g.graph.HasIDs) ||
@@ -84,13 +93,21 @@ func (g *Generator) Gen() gopter.Gen {
 }
 
 // Simplest returns the value that shrinking heads for. References in it may dangle.
-func (g *Generator) Simplest() schema.Value { return g.root.simplest }
+func (g *Generator) Simplest() schema.Value {
+	if g.root == nil {
+		return g.schema.Root.Zero() // whose parts are shared
+	}
+	return g.root.simplest
+}
 
 // generate builds, repairs and checks a value, and lowers its sights until one is valid and fits.
 func (g *Generator) generate(seed int64, index int, first func() strategy) (schema.Value, error) {
 	const attempts = 24
 	if g.variation != nil {
 		return g.variation.at(seed, index), nil
+	}
+	if g.isHeavy {
+		return schema.Value{}, ErrTooManyValues
 	}
 	var cause error
 	room, depth, invalid := g.room(), g.options.MaxDepth, 0

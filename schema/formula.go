@@ -46,6 +46,7 @@ type formulaScope struct {
 	B       any                `expr:"b"`
 	All     func(string) []any `expr:"valuesAt"`
 	Highest func(string) any   `expr:"highest"`
+	Charge  func(any, int) any `expr:"chargeMade"`
 }
 
 // formulas holds each source that has been compiled, as schemas keep only the text.
@@ -69,7 +70,8 @@ func compileFormula(source string, variables []string) (*formula, error) {
 			return nil, fmt.Errorf("%s means nothing here; there are %s", chain[0], strings.Join(variables, ", "))
 		}
 	}
-	program, err := expr.Compile(source, append(textFunctions, expr.Env(formulaScope{}), expr.Function(exactFunction, exactArithmetic), expr.Patch(arithmeticPatcher{}))...)
+	program, err := expr.Compile(source, append(textFunctions, expr.Env(formulaScope{}), expr.Function(exactFunction, exactArithmetic),
+		expr.Patch(arithmeticPatcher{}), expr.Patch(budgetPatcher{}))...)
 	if err != nil {
 		return nil, withoutSnippet(err)
 	}
@@ -179,6 +181,7 @@ func (f *formula) evaluate(scope formulaScope) (Value, error) {
 	if slices.ContainsFunc([]any{scope.Old, scope.Key, scope.Self, scope.Value, scope.A, scope.B, scope.Root}, isUnpredictable) {
 		return Value{}, errUnpredictable
 	}
+	scope.Charge = new(budget(mostMade)).charge
 	result, err := expr.Run(f.program, scope)
 	if err != nil {
 		return Value{}, withoutSnippet(err)
@@ -227,13 +230,7 @@ func (arithmeticPatcher) Visit(node *ast.Node) {
 	}
 }
 
-// longestText stops a formula that doubles a text in a loop. The language bounds only its own lists.
-const longestText = 16 << 20
-
-var (
-	errOverflow = errors.New("the result does not fit 64 bits")
-	errLongText = errors.New("it makes a text of more than 16 MB")
-)
+var errOverflow = errors.New("the result does not fit 64 bits")
 
 func exactArithmetic(arguments ...any) (any, error) {
 	operator, left, right := arguments[0], arguments[1], arguments[2]

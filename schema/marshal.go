@@ -262,26 +262,40 @@ func flowList(items []string) string { return "[" + strings.Join(items, ", ") + 
 
 func wordList(words []string) string { return flowList(mapped(words, quote)) }
 
-func yamlValue(v Value) string {
-	var parts pairs
+func yamlValue(v Value) string { return string(appendYAML(nil, v)) }
+
+func appendYAML(dst []byte, v Value) []byte {
 	switch f, _ := v.Float(); {
 	case v.Kind() == StringValue:
-		return quote(v.Text())
+		return append(dst, quote(v.Text())...)
 	case v.Kind() == ListValue:
-		return flowList(mapped(v.Items(), yamlValue))
-	case v.Kind() == ObjectValue:
-		for _, m := range v.Members() {
-			parts.add(quote(m.Key), yamlValue(m.Value))
+		dst = append(dst, '[')
+		for i, item := range v.Items() {
+			dst = appendYAML(appendSeparator(dst, i), item)
 		}
-		return parts.mapping()
+		return append(dst, ']')
+	case v.Kind() == ObjectValue:
+		dst = append(dst, '{')
+		for i, m := range v.Members() {
+			dst = append(appendSeparator(dst, i), quote(m.Key)+": "...)
+			dst = appendYAML(dst, m.Value)
+		}
+		return append(dst, '}')
 	case math.IsNaN(f):
-		return ".nan"
+		return append(dst, ".nan"...)
 	case math.IsInf(f, 1):
-		return ".inf"
+		return append(dst, ".inf"...)
 	case math.IsInf(f, -1):
-		return "-.inf"
+		return append(dst, "-.inf"...)
 	}
-	return v.String()
+	return v.AppendJSON(dst)
+}
+
+func appendSeparator(dst []byte, index int) []byte {
+	if index > 0 {
+		return append(dst, ", "...)
+	}
+	return dst
 }
 
 var (

@@ -14,10 +14,12 @@ func (s *Schema) withNames() *Schema {
 	for _, t := range s.Types() {
 		taken[t.Name] = true
 	}
+	counts := map[string]int{}
 	name := func(t *Type) {
 		base := strings.ToUpper(string(t.Kind[:1])) + string(t.Kind[1:])
-		for n := 1; taken[t.Name]; n++ {
-			t.Name = base + strconv.Itoa(n)
+		for taken[t.Name] {
+			counts[base]++
+			t.Name = base + strconv.Itoa(counts[base])
 		}
 		taken[t.Name] = true
 	}

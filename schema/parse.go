@@ -103,7 +103,7 @@ func (p *parser) resolve(t *Type) {
 	t.Name, t.Pos = name, pos
 	p.valueChecks = append(p.valueChecks, func() { copyValues(t, defined) })
 	p.finiteChecks = append(p.finiteChecks, func() {
-		switch simplest := t.simplest(); {
+		switch simplest := t.measured(); {
 		case !simplest.value.Exists():
 			p.failAt(d.node, "type %s always contains itself, so no save can hold one; make the inner one optional or a list", name)
 		case simplest.size > math.MaxInt32:

@@ -57,6 +57,10 @@ func plainValue(text string) Value {
 
 func (p *parser) validValue(n *yamlfile.Node, t *Type, what string) Value {
 	v := t.coerce(valueOf(n))
+	if v.IsContainer() && t.measured().size > mostValues {
+		p.failAt(n, "%s would be filled in to more values than a save that is read may hold", what)
+		return v
+	}
 	if err := t.validate(t.complete(v)); err != nil {
 		p.failAt(n, "%s does not fit %s: %v", what, t, err)
 	}

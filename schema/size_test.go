@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"bytes"
 	"fmt"
 	"testing"
 
@@ -24,4 +25,12 @@ func TestATypeThatNoSaveCouldHoldIsRefused(t *testing.T) {
 	require.ErrorContains(t, err, "even the simplest T2 has")
 	_, err = Parse("schema.yaml", tripled(24, "optional<T%d>"))
 	assert.NoError(t, err)
+}
+
+func TestALengthThatNoSaveCouldHoldTakesNoMemory(t *testing.T) {
+	s, err := Parse("schema.yaml", []byte(`{root: Save, types: {Save: {fields: {a: {type: string, length: 2}, b: {type: "list<int8>", length: 16777216}}}}}`))
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"a": "aa", "b": []}`, s.Root.Zero().String())
+	_, err = Parse("schema.yaml", bytes.Replace(tripled(18, "T%d"), []byte("a: T17"), []byte("a: {type: T17, default: {}}"), 1))
+	assert.ErrorContains(t, err, "would be filled in to more values")
 }

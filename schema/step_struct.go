@@ -74,9 +74,16 @@ func (s *step) matchFields(old, new *Type) map[*Field]*Field {
 			sources[f], taken = old.Field(f.Was), append(taken, f.Was)
 		}
 	}
+	free := make(map[string]*Field, len(old.Fields))
+	for _, f := range old.Fields {
+		free[f.Name] = f
+	}
+	for _, name := range taken {
+		delete(free, name)
+	}
 	for _, f := range new.Fields {
-		if sources[f] == nil && !slices.Contains(taken, f.Name) {
-			sources[f] = old.Field(f.Name)
+		if sources[f] == nil {
+			sources[f] = free[f.Name]
 		}
 	}
 	return sources
@@ -210,6 +217,10 @@ func (s *step) reportRemoved(gone goneField) {
 }
 
 func (g goneField) likelySuccessor() *Field {
+	const mostTried = 1000 // so many are data, and trying each for each would take hours
+	if len(g.successors) > mostTried {
+		return nil
+	}
 	alike := &Type{Fields: slices.DeleteFunc(slices.Clone(g.successors), func(f *Field) bool { return f.Type.Kind != g.field.Type.Kind })}
 	if nearest, ok := suggest.Nearest(g.field.Name, alike.fieldNames()); ok {
 		return alike.Field(nearest)

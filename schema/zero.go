@@ -7,8 +7,11 @@ import (
 )
 
 // Zero returns the type's simplest value: zero, empty, null or the first
-// choice, as far as its attributes allow.
-func (t *Type) Zero() Value { return t.simplest().value }
+// choice, as far as its attributes allow. Lists and texts are left empty once they come to more than a save can hold.
+func (t *Type) Zero() Value { return (&zeroing{room: mostValues}).of(t).value }
+
+// mostValues is about as many as a save that is read may hold.
+const mostValues = 1 << 24
 
 // A zero is a type's simplest value, which does not exist if the type always contains itself.
 type zero struct {
@@ -23,9 +26,12 @@ type zeroing struct {
 	made  map[*Type]zero
 	// cycles counts the types that were met inside themselves. A zero that met one depends on what is around it.
 	cycles int
+	// room is how many more items or characters may be made.
+	room int
 }
 
-func (t *Type) simplest() zero { return (&zeroing{}).of(t) }
+// measured returns a zero for its size, and for whether it exists.
+func (t *Type) measured() zero { return (&zeroing{}).of(t) }
 
 func (z *zeroing) of(t *Type) zero {
 	if made, isMade := z.made[t]; isMade {
@@ -68,9 +74,19 @@ func (z *zeroing) build(t *Type) zero {
 	case t.None.Exists():
 		return zero{t.None, 1}
 	case t.Kind == KindRef:
-		return t.Elem.IDField().Type.simplest()
+		return (&zeroing{room: z.room}).of(t.Elem.IDField().Type)
+	case (t.Kind == KindString || t.Kind == KindBytes) && !z.takeRoom(t.lengthRange().Min):
+		return zero{String(""), 1}
 	}
 	return zero{t.zeroLeaf(), 1}
+}
+
+func (z *zeroing) takeRoom(length int) bool {
+	if length > z.room {
+		return false
+	}
+	z.room -= length
+	return true
 }
 
 func (z *zeroing) ofList(elem *Type, length int) zero {
@@ -78,7 +94,11 @@ func (z *zeroing) ofList(elem *Type, length int) zero {
 	if !item.value.Exists() {
 		return zero{}
 	}
-	return zero{List(slices.Repeat([]Value{item.value}, length)...), 1 + float64(length)*item.size}
+	size := 1 + float64(length)*item.size
+	if !z.takeRoom(length) {
+		return zero{List(), size}
+	}
+	return zero{List(slices.Repeat([]Value{item.value}, length)...), size}
 }
 
 func (z *zeroing) ofStruct(t *Type) zero {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/internal/command/replay"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/gate"
@@ -23,7 +24,7 @@ func loadSamples(ctx context.Context, r *testcase.Runner) (loads bool, writes in
 	writes = -1
 	for _, v := range r.Versions {
 		requests := r.StoredUpTo(v, storedOfEach)
-		if v.Schema != nil {
+		if v.Schema != nil && !generators.IsTooLarge(v.Schema) {
 			if save, err := r.Write(ctx, v, v.Simplest(), true); err == nil {
 				requests = append(requests, target.Request{Save: save})
 			}

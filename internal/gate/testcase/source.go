@@ -3,6 +3,7 @@ package testcase
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -72,6 +73,9 @@ func (r *Runner) OpenSource(v *project.Version) (*Source, error) {
 	}
 	generator := generators.New(v.Schema, options)
 	cases, err := generator.Cases(r.Seed)
+	if errors.Is(err, generators.ErrTooManyValues) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, fmt.Errorf("version %s: %w", v.Label, err)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/gate/triage"
@@ -116,6 +117,8 @@ func (s *Saves) noteLimitsOf(v *project.Version) {
 		reason = "its saves repeat structs that were shared, which a generated one would not, so only its stored saves are tested"
 	case v.IsOpaque():
 		reason = "its format is opaque, so only its stored saves are tested"
+	case generators.IsTooLarge(v.Schema):
+		reason = generators.ErrTooManyValues.Error() + ", so only its stored saves are tested"
 	}
 	s.runner.Notes.Skip(string(family), v.Label, "%s", reason)
 }
