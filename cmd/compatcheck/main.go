@@ -19,6 +19,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compatcheck/compatcheck/internal/base/headroom"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/progress"
 	"github.com/compatcheck/compatcheck/internal/demo"
@@ -52,6 +53,9 @@ func execute() int {
 	ctx := untilSignal()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		headroom.Cap()
 	}
 	app := newApp()
 	err := app.root().ExecuteContext(ctx)
@@ -213,7 +217,7 @@ func addLimitFlags(root *cobra.Command, given *limit.Limits) {
 	}
 	add("max-size", "read no save larger than this `size` (default 512MB)", &given.File, limit.ParseSize)
 	add("max-inflated", "read no save that inflates past this `size` (default 512MB)", &given.Inflated, limit.ParseSize)
-	add("max-values", "read no save that holds more than this many `values` (default 16000000)", &given.Values, limit.ParseValues)
+	add("max-values", "read no save that holds more than this many `values` (default 16000000, and fewer in some formats)", &given.Values, limit.ParseValues)
 	add("max-nesting", "read no save nested more than this many `levels` (default 10000)", &given.Nesting, limit.ParseNesting)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/compatcheck/compatcheck/internal/base/parallel"
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
 	"github.com/compatcheck/compatcheck/internal/command/inspect"
 	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
@@ -18,6 +19,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target/conformance"
+	"github.com/compatcheck/compatcheck/reports"
 )
 
 const (
@@ -97,7 +99,11 @@ func (a *app) diffCommand() *cobra.Command {
 					return err
 				}
 			}
-			diff, err := options.Diff(args[0], args[1])
+			var diff *reports.Diff
+			err = parallel.UntilCancelled(cmd.Context(), func() (err error) {
+				diff, err = options.Diff(args[0], args[1])
+				return err
+			})
 			if err != nil {
 				return err
 			}

@@ -14,10 +14,13 @@ func (s *series) excuseAbsences(root *place) {
 			continue
 		}
 		objects := p.seen.only(object)
-		census := census{versions: objects.versions(), objects: map[int]int{}, filled: map[int]bool{}}
+		census := census{versions: objects.versions(), objects: map[int]int{}, filled: map[int]bool{}, dropsDefaults: map[int]bool{}}
 		for _, o := range objects {
 			census.objects[o.version]++
 			census.filled[o.version] = census.filled[o.version] || o.value.Len() > 0
+		}
+		for i := 1; i < len(census.versions) && s.guesses; i++ {
+			census.dropsDefaults[census.versions[i]] = p.dropsDefaults(census.versions[i-1], census.versions[i])
 		}
 		for _, m := range p.members {
 			m.absentFrom, m.mayBeAbsent = s.firstAbsence(root, p, m, census)
@@ -27,9 +30,10 @@ func (s *series) excuseAbsences(root *place) {
 
 // A census counts the objects at a place.
 type census struct {
-	versions []int
-	objects  map[int]int
-	filled   map[int]bool // some object has a member
+	versions      []int
+	objects       map[int]int
+	filled        map[int]bool // some object has a member
+	dropsDefaults map[int]bool // since the version before
 }
 
 // firstAbsence returns the first version in which a field may be left out.
@@ -52,7 +56,7 @@ func (s *series) firstAbsence(root, p *place, m *member, c census) (int, bool) {
 			continue
 		}
 		returns := slices.ContainsFunc(later, func(v int) bool { return m.count[v] > 0 })
-		if returns || m.place.resolved().seen.in(version).every(holdsNothing) || p.dropsDefaults(version, later[0]) ||
+		if returns || m.place.resolved().seen.in(version).every(holdsNothing) || c.dropsDefaults[later[0]] ||
 			s.showsLittle(root, c, later[0], version) {
 			return version, true
 		}
@@ -81,11 +85,17 @@ func isLikelyDefault(v schema.Value) bool {
 	return holdsNothing(v) || isZeroOrOne(v) || v.Equal(schema.Bool(false)) || v.Equal(schema.String(""))
 }
 
+// renamedAway is asked only once no more places are merged.
 func (p *place) renamedAway(old *member, version int) bool {
-	return slices.ContainsFunc(p.members, func(m *member) bool {
-		from, renamed := m.was[version]
-		return renamed && from == old.name
-	})
+	if p.renamed == nil {
+		p.renamed = map[renameStep]bool{}
+		for _, m := range p.members {
+			for in, from := range m.was {
+				p.renamed[renameStep{from, in}] = true
+			}
+		}
+	}
+	return p.renamed[renameStep{old.name, version}]
 }
 
 // showsLittle reports whether a version's lack of a field that another has says nothing about its format.
@@ -115,8 +125,7 @@ func isTrimmed(root *place, version, other int) bool {
 }
 
 func (s *series) sameStamp(a, b int) bool {
-	stamp := s.versions[a].Saves[0].At(s.stamp)
-	return s.stamp != "" && stamp.Exists() && stamp.Equal(s.versions[b].Saves[0].At(s.stamp))
+	return s.stamps[a].Exists() && s.stamps[a].Equal(s.stamps[b])
 }
 
 // progressDiffers reports whether two versions' samples come from different
@@ -141,9 +150,26 @@ func agree(a, b schema.Value) bool {
 	case classOf(a) != object:
 		return a.Equal(b)
 	}
-	others := observations{{value: b}}.byMember().byName
-	return !slices.ContainsFunc(a.Members(), func(m schema.Member) bool {
-		other := others[m.Key]
-		return len(other) > 0 && !agree(m.Value, other[0].value) && !saveTimeNames.has(plain(m.Key))
-	})
+	others, byKey := b.Members(), map[string]schema.Value(nil)
+	for i, m := range a.Members() {
+		if byKey == nil && (i >= len(others) || others[i].Key != m.Key) {
+			byKey = valuesByKey(others)
+		}
+		other := byKey[m.Key]
+		if byKey == nil {
+			other = others[i].Value
+		}
+		if other.Exists() && !agree(m.Value, other) && !saveTimeNames.has(plain(m.Key)) {
+			return false
+		}
+	}
+	return true
+}
+
+func valuesByKey(members []schema.Member) map[string]schema.Value {
+	byKey := make(map[string]schema.Value, len(members))
+	for _, m := range members {
+		byKey[m.Key] = m.Value
+	}
+	return byKey
 }

@@ -154,7 +154,7 @@ func (b *builder) fillList(t *schema.Type, p *place, lists observations) {
 		}
 	}
 	for _, arm := range p.always {
-		if allHold(lists, t.Elem.Tag, arm) {
+		if allHold(lists.uncut(), t.Elem.Tag, arm) {
 			t.Always = append(t.Always, arm)
 		}
 	}
@@ -163,8 +163,8 @@ func (b *builder) fillList(t *schema.Type, p *place, lists observations) {
 func (b *builder) fillMap(t *schema.Type, p *place, objects observations) {
 	t.Kind, t.Elem, t.SeenLength = schema.KindMap, b.typeAt(b.at+"/*", p.entry), lengths(objects)
 	t.Key = &schema.Type{Kind: schema.KindString}
-	keys := objects.keys()
-	if p.seen.keys().every(isIntegerText) && !b.format.Dialects.HasTextKeys(b.dialect, p.seen.values()) {
+	keys := sampled(objects, keyAt)
+	if p.seen.everyKey(isInteger) && !b.format.Dialects.HasTextKeys(b.dialect, p.seen.values()) {
 		t.Key.Kind = schema.KindInt64
 		for i, key := range keys {
 			keys[i].value = t.Key.KeyValue(key.value.Text())
@@ -173,9 +173,10 @@ func (b *builder) fillMap(t *schema.Type, p *place, objects observations) {
 	t.Key.Seen = examples(keys, manyKeys)
 }
 
-func isIntegerText(v schema.Value) bool {
-	n, err := strconv.ParseInt(v.Text(), 10, 64)
-	return err == nil && strconv.FormatInt(n, 10) == v.Text()
+func isInteger(text string) bool {
+	var room [20]byte
+	n, err := strconv.ParseInt(text, 10, 64)
+	return err == nil && string(strconv.AppendInt(room[:0], n, 10)) == text
 }
 
 func (b *builder) fillStruct(t *schema.Type, p *place, source int) {

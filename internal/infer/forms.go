@@ -29,12 +29,8 @@ var (
 )
 
 // looksLikeMap reports whether the objects' keys are data and not field names.
-func looksLikeMap(p *place, objects observations) bool {
-	members := objects.byMember()
-	keys := members.names
+func looksLikeMap(p *place, objects observations, keys []string) bool {
 	switch {
-	case len(keys) > mostFields:
-		return true
 	case slices.ContainsFunc(keys, isMetadataKey):
 		return false
 	case shareOf(keys, dataKey) > 0.5:
@@ -71,6 +67,8 @@ func areAlike(values observations) bool {
 		return areAlike(values.contents())
 	case c != object:
 		return true
+	case values.hasMoreKeys(10 * mostFields):
+		return false
 	}
 	objects := values.where(func(s observation) bool { return !holdsNothing(s.value) })
 	for _, version := range objects.versions() {
@@ -89,7 +87,7 @@ func shareMostKeys(objects observations) bool {
 		// Such wrappers look alike whatever they hold.
 		return len(members.byName["__type"].distinct())+len(members.byName["ctor"].distinct()) == 1
 	}
-	return 2*len(common)*len(objects) >= len(objects.keys())
+	return 2*len(common)*len(objects) >= objects.length()
 }
 
 func commonKeys(members groups, objects int) []string {
@@ -170,11 +168,7 @@ var (
 )
 
 // findTag returns the member that says which shape an object has, or "".
-func findTag(p *place, objects observations) string {
-	members := objects.byMember()
-	if len(members.names) > mostFields {
-		return ""
-	}
+func findTag(p *place, objects observations, members groups) string {
 	for _, key := range members.names {
 		if slices.Contains(classKeys, key) && canBeTag(members.byName[key], len(objects)) {
 			return key // any links are in the arm with no tag
@@ -184,7 +178,7 @@ func findTag(p *place, objects observations) string {
 		return linkKey
 	}
 	for _, key := range members.names {
-		if !tagWords.has(lastWord(key)) || !canBeTag(members.byName[key], len(objects)) {
+		if !tagWords.ends(key) || !canBeTag(members.byName[key], len(objects)) {
 			continue
 		}
 		if arms := objects.byTag(key); decidesShape(arms, objects.versions()) || repeatsOuterUnion(p, key, arms.names) {

@@ -13,7 +13,7 @@ import (
 func Like(d *format.Definition, guide *schema.Schema, saves []schema.Value) *schema.Schema {
 	g := guided{format: d, seen: map[*schema.Type]observations{}, built: map[*schema.Type]*schema.Type{}}
 	for i, save := range saves {
-		g.collect(guide.Root, observation{save: i, value: save})
+		g.collect(guide.Root, observation{save: int32(i), value: save})
 	}
 	like := &schema.Schema{Root: g.typeOf(guide.Root), Inferred: true}
 	for _, t := range like.Types() {

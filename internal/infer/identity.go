@@ -21,32 +21,69 @@ func identityOf(s observation) identity {
 	return identity(hash.Sum64())
 }
 
+// A target is a struct that has an id, with all its ids.
+type target struct {
+	*place
+	ids map[identity]bool
+}
+
+// targets are sorted by what would make a reference to them evident, so that no place is tried against all.
+type targets struct {
+	linked []target // by a serializer's $id
+	others []target
+	byNoun map[string][]target
+}
+
+func (all *targets) add(t target) {
+	if t.idField == "$id" {
+		all.linked = append(all.linked, t)
+		return
+	}
+	noun := singular(lastWord(t.name))
+	all.others, all.byNoun[noun] = append(all.others, t), append(all.byNoun[noun], t)
+}
+
 // linkIdentities finds the fields that identify a struct, and the places that refer to them.
 func linkIdentities(root *place) {
 	places := root.reachable()
-	var targets []*place
-	ids := map[*place]map[identity]bool{}
+	all := targets{byNoun: map[string][]target{}}
 	for _, p := range places {
 		if m, known := findID(p); m != nil {
 			id := m.place.resolved()
 			p.idField, id.isKey, id.isID = m.name, true, true
-			targets, ids[p] = append(targets, p), known
+			all.add(target{p, known})
 		}
 	}
+	if len(all.linked)+len(all.others) == 0 {
+		return
+	}
 	for _, p := range places {
-		values := p.seen.only(number | text)
+		values := p.seen.uncut().only(number | text)
 		if p.isKey || p.pinned || p.shapeless || len(values) == 0 || p.seen.class().mixed() {
 			continue
 		}
-		matches := slices.DeleteFunc(slices.Clone(targets), func(target *place) bool {
-			dangles := func(s observation) bool { return classOf(s.value) != 0 && !ids[target][identityOf(s)] }
-			return slices.ContainsFunc(values, dangles) || !isEvidentRef(p, target, values) || anyOf(p.whole(), dangles)
-		})
 		// A reference that cannot be left out needs a target that cannot either.
-		if len(matches) == 1 && (p.inCollection || p.seen.some(holdsNothing) || isInEverySave(matches[0])) {
-			p.refersTo, matches[0].referred = matches[0], true
+		match := onlyMatch(p, values[0], all.evidentFor(p, values))
+		if match != nil && (p.inCollection || p.seen.some(holdsNothing) || isInEverySave(match)) {
+			p.refersTo, match.referred = match, true
 		}
 	}
+}
+
+// onlyMatch returns the target whose ids all the values of a place are, if there is just one. One of the values rules out most.
+func onlyMatch(p *place, one observation, candidates []target) (match *place) {
+	first := identityOf(one)
+	for _, t := range candidates {
+		dangles := func(s observation) bool { return classOf(s.value) != 0 && !s.inExcerpt && !t.ids[identityOf(s)] }
+		if !t.ids[first] || anyOf(p.whole(), dangles) {
+			continue
+		}
+		if match != nil {
+			return nil
+		}
+		match = t.place
+	}
+	return match
 }
 
 func isInEverySave(p *place) bool {
@@ -71,7 +108,7 @@ func findID(p *place) (*member, map[identity]bool) {
 		if !idNames.has(plain(m.name)) || !isRequiredID(m, p) {
 			continue
 		}
-		known, perSave, most, count := map[identity]bool{}, map[int]int{}, 0, 0
+		known, perSave, most, count := map[identity]bool{}, map[int32]int{}, 0, 0
 		for s := range m.place.resolved().whole() {
 			count++
 			known[identityOf(s)] = true
@@ -97,21 +134,29 @@ func canBeID(v schema.Value) bool {
 	return v.Kind() == schema.IntValue || (v.Text() != "" && len(v.Text()) <= longText && !isTime(v))
 }
 
-// isEvidentRef reports whether it is more than chance that all the values are ids of the target.
-func isEvidentRef(p, target *place, values observations) bool {
-	if target.idField == "$id" || p.name == linkKey {
-		return target.idField == "$id" && p.name == linkKey
+var idEndings = vocabularyOf("id ids uid guid uuid ref")
+
+// evidentFor returns the targets of which it would be more than chance that all the values are ids.
+func (all *targets) evidentFor(p *place, values observations) []target {
+	if p.name == linkKey {
+		return all.linked
 	}
 	distinct := len(values.distinct())
-	if values.every(isUnguessable) && distinct >= 3 {
-		return true
+	if distinct >= 3 && values.every(isUnguessable) {
+		return all.others
 	}
 	name := mapped(words(p.name), singular)
-	noun := singular(lastWord(target.name))
-	namesTarget := (len(name) > 0 && name[len(name)-1] == noun) ||
-		(len(name) > 1 && name[len(name)-2] == noun && vocabularyOf("id ids uid guid uuid ref").has(name[len(name)-1]))
+	last := len(name) - 1
+	if distinct < 2 || last < 0 {
+		return nil
+	}
+	named := slices.Clone(all.byNoun[name[last]])
+	if last > 0 && idEndings.has(name[last]) && name[last-1] != name[last] {
+		named = append(named, all.byNoun[name[last-1]]...)
+	}
 	// A list named "chests" may as well hold counts as ids.
-	return namesTarget && distinct >= 2 && plain(p.name) != plain(target.name)
+	own := plain(p.name)
+	return slices.DeleteFunc(named, func(t target) bool { return plain(t.name) == own })
 }
 
 func isUnguessable(v schema.Value) bool {
@@ -141,7 +186,7 @@ func keyLists(root *place) {
 			}
 		}
 		if item.form == unionForm {
-			p.always = constantArms(item, lists)
+			p.always = constantArms(item, lists.uncut())
 		}
 	}
 }

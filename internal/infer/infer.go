@@ -70,9 +70,14 @@ func (s *series) infer(versions []Version) Result {
 	s.files = filesOf(versions)
 	s.versions, s.progress = s.respelt(s.unified(versions)), map[[2]int]bool{}
 	root := &place{name: "Save"}
+	s.stamps = map[int]schema.Value{}
 	for i, version := range s.versions {
-		for _, save := range version.Saves {
-			root.seen = append(root.seen, observation{version: i, save: len(root.seen), value: save})
+		if s.stamp != "" && len(version.Saves) > 0 {
+			s.stamps[i] = version.Saves[0].At(s.stamp)
+		}
+		for j, save := range version.Saves {
+			isExcerpt := j >= len(version.Saves)-version.Excerpts
+			root.seen = append(root.seen, observation{version: i, save: int32(len(root.seen)), inExcerpt: isExcerpt, value: save})
 		}
 	}
 	s.survey(root)
@@ -104,6 +109,7 @@ func (s *series) infer(versions []Version) Result {
 type series struct {
 	versions []Version
 	stamp    string
+	stamps   map[int]schema.Value // of each version's first save
 	format   *format.Definition
 	files    []*schema.Field
 	// guesses stand in for a game, as diff has none.
@@ -134,8 +140,17 @@ func filesOf(versions []Version) (files []*schema.Field) {
 
 // formatAt returns that of the file which a place is in.
 func (s *series) formatAt(p *place) *format.Definition {
-	path := strings.Split(p.path, "/")[1:]
-	return inner.FormatAt(s.format, s.files, mapped(path, schema.Unescape))
+	if p.parent == nil {
+		return s.format
+	}
+	if p.format == nil {
+		last, files := strings.LastIndexByte(p.path, '/'), s.files
+		if last != 0 {
+			files = nil
+		}
+		p.format = inner.FormatAt(s.formatAt(p.parent), files, []string{schema.Unescape(p.path[last+1:])})
+	}
+	return p.format
 }
 
 // respelt gives each class the name that the newest saves have for it, which today's loader is sure to know.

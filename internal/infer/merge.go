@@ -165,7 +165,7 @@ func merge(into, from *place) {
 	for _, m := range from.members {
 		own := into.member(m.name)
 		if own == nil {
-			into.members = append(into.members, m)
+			into.addMember(m)
 			continue
 		}
 		for version, n := range m.count {

@@ -33,6 +33,7 @@ func wellKnownName(p *place) string {
 // nameTypes names the types alike in every version.
 func nameTypes(root *place) {
 	taken := map[string]bool{"Null": true, "True": true, "False": true} // values in YAML
+	repeats := map[string]int{}
 	for _, p := range root.reachable() {
 		if !needsName(p) {
 			continue
@@ -48,8 +49,9 @@ func nameTypes(root *place) {
 			name = strings.TrimSuffix(outer, "Fields") + name
 		}
 		p.typeName = name
-		for n := 2; taken[p.typeName]; n++ {
-			p.typeName = name + "_" + strconv.Itoa(n)
+		for taken[p.typeName] {
+			repeats[name]++
+			p.typeName = name + "_" + strconv.Itoa(1+repeats[name])
 		}
 		taken[p.typeName] = true
 	}
@@ -155,7 +157,17 @@ func words(name string) []string {
 }
 
 // plain returns a name without its style: save_time and SaveTime give savetime.
-func plain(name string) string { return strings.Join(words(name), "") }
+func plain(name string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case ('0' <= r && r <= '9') || unicode.IsLower(r) || (r > unicode.MaxASCII && unicode.Is(unicode.Lo, r)):
+			return r
+		case unicode.IsUpper(r):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, strings.TrimPrefix(name, "m_"))
+}
 
 func lastWord(name string) string {
 	if all := words(name); len(all) > 0 {
@@ -168,6 +180,12 @@ func lastWord(name string) string {
 type vocabulary []string
 
 func (v vocabulary) has(word string) bool { return slices.Contains(v, word) }
+
+// ends reports whether a name's last word is one of these. It splits few names, as that is slow.
+func (v vocabulary) ends(name string) bool {
+	joined := plain(name)
+	return slices.ContainsFunc(v, func(word string) bool { return strings.HasSuffix(joined, word) }) && v.has(lastWord(name))
+}
 
 func vocabularyOf(spaced string) vocabulary { return strings.Fields(spaced) }
 

@@ -10,8 +10,11 @@ import (
 
 // An observation is one value and the save that holds it.
 type observation struct {
-	version, save int
-	value         schema.Value
+	version int
+	save    int32
+	// inExcerpt means that the value may lack entries, and its save others.
+	inExcerpt bool
+	value     schema.Value
 }
 
 func (s observation) of(part schema.Value) observation {
@@ -105,24 +108,37 @@ func (all observations) classByVersion() map[int]class {
 // versions returns the versions that have a value other than null, in order.
 func (all observations) versions() []int { return slices.Sorted(maps.Keys(all.classByVersion())) }
 
-// contents returns the items of the lists and the members' values of the objects, or a sample of them.
-func (all observations) contents() observations {
+// uncut leaves out what is from excerpts.
+func (all observations) uncut() observations {
+	return all.where(func(s observation) bool { return !s.inExcerpt })
+}
+
+// length counts the items and members.
+func (all observations) length() int {
 	count := 0
 	for _, s := range all {
 		count += s.value.Len()
 	}
-	return sampled(partsOf(slices.Values(all), list|object), count)
+	return count
 }
 
-// keys returns the keys of the objects, as text values.
-func (all observations) keys() observations {
-	var keys observations
-	for _, s := range all {
-		for _, m := range s.value.Members() {
-			keys = append(keys, s.of(schema.String(m.Key)))
-		}
-	}
-	return keys
+// contents returns the items of the lists and the members' values of the objects, or a sample of them.
+func (all observations) contents() observations { return sampled(all, contentAt) }
+
+// everyKey reports whether something holds for each key of the objects.
+func (all observations) everyKey(holds func(string) bool) bool {
+	return all.every(func(v schema.Value) bool {
+		return !slices.ContainsFunc(v.Members(), func(m schema.Member) bool { return !holds(m.Key) })
+	})
+}
+
+// hasMoreKeys reports whether the objects have more than so many different keys, and reads no further.
+func (all observations) hasMoreKeys(most int) bool {
+	keys := map[string]bool{}
+	return !all.everyKey(func(key string) bool {
+		keys[key] = true
+		return len(keys) <= most
+	})
 }
 
 // distinct returns each value once, in the order first seen.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -25,6 +26,7 @@ type place struct {
 	parent *place
 	role   role
 	depth  int
+	format *format.Definition // once [series.formatAt] has been asked
 	seen   observations
 	// all is set if seen is only a sample.
 	all stream
@@ -36,8 +38,11 @@ type place struct {
 	tag       string
 	numbered  bool      // the tag is a number
 	members   []*member // a struct's fields or a union's arms
-	item      *place    // of the lists
-	entry     *place    // of the maps
+	byName    map[string]*member
+	item      *place // of the lists
+	entry     *place // of the maps
+
+	renamed map[renameStep]bool // see [place.renamedAway]
 
 	mergedInto *place
 	shared     bool // others were merged into it
@@ -85,11 +90,13 @@ func (p *place) resolved() *place {
 	return p
 }
 
-func (p *place) member(name string) *member {
-	if i := slices.IndexFunc(p.members, func(m *member) bool { return m.name == name }); i >= 0 {
-		return p.members[i]
+func (p *place) member(name string) *member { return p.byName[name] }
+
+func (p *place) addMember(m *member) {
+	if p.byName == nil {
+		p.byName = map[string]*member{}
 	}
-	return nil
+	p.members, p.byName[m.name] = append(p.members, m), m
 }
 
 func (p *place) memberNames() []string {
@@ -137,12 +144,9 @@ func (p *place) child(name string, r role, seen observations) *place {
 
 // content returns the place of what the lists here hold, or the maps.
 func (p *place) content(c class) *place {
-	containers, count := p.seen.only(c), 0
-	for _, s := range containers {
-		count += s.value.Len()
-	}
-	inner := p.child(p.name, contentRole, sampled(partsOf(slices.Values(containers), c), count))
-	if p.all != nil || len(inner.seen) < count {
+	containers := p.seen.only(c)
+	inner := p.child(p.name, contentRole, containers.contents())
+	if p.all != nil || len(inner.seen) < containers.length() {
 		inner.all = partsOf(p.whole(), c)
 	}
 	return inner
@@ -194,23 +198,28 @@ func (s *series) formOf(p *place, objects observations) (form, string) {
 	if isRecord := s.formatAt(p).Dialects.IsRecord; isRecord != nil && objects.every(isRecord) {
 		return structForm, ""
 	}
-	if tag := findTag(p, objects); tag != "" {
-		return unionForm, tag
+	isMap := objects.hasMoreKeys(mostFields)
+	if !isMap {
+		members := objects.byMember()
+		if tag := findTag(p, objects, members); tag != "" {
+			return unionForm, tag
+		}
+		isMap = !s.formatAt(p).KeysAreNames && !s.leadsToStamp(p) && looksLikeMap(p, objects, members.names)
 	}
-	if s.formatAt(p).KeysAreNames && len(objects.byMember().names) <= mostFields {
-		return structForm, ""
-	}
-	if leadsToStamp := strings.HasPrefix(s.stamp, p.path+"/"); !leadsToStamp && looksLikeMap(p, objects) {
+	if isMap && !s.leadsToStamp(p) {
 		return mapForm, ""
 	}
 	return structForm, ""
 }
+
+func (s *series) leadsToStamp(p *place) bool { return strings.HasPrefix(s.stamp, p.path+"/") }
 
 // surveyMembers gives the old and new name of a likely rename one place, so
 // that their types still agree once the user confirms it.
 func (s *series) surveyMembers(p *place, g groups, r role) {
 	renames := s.findRenames(g, p.seen.only(object).versions(), r)
 	var children []*place
+	alike := map[string][]*member{} // by their plain names
 	for _, name := range g.names {
 		m := &member{name: name, count: map[int]int{}, was: map[int]string{}}
 		for _, seen := range g.byName[name] {
@@ -219,7 +228,7 @@ func (s *series) surveyMembers(p *place, g groups, r role) {
 		if step, renamed := renames[name]; renamed {
 			m.was[step.version] = step.from
 		}
-		m.place = p.placeOfFormerName(m, renames[name].from)
+		m.place = p.placeOfFormerName(m, renames[name].from, alike[plain(name)])
 		if m.place == nil {
 			m.place = p.child(name, r, nil)
 			children = append(children, m.place)
@@ -229,7 +238,8 @@ func (s *series) surveyMembers(p *place, g groups, r role) {
 			m.place.all = joined(m.place.whole(), membersOf(p.all, r, p.tag, name))
 		}
 		m.place.seen = append(m.place.seen, g.byName[name]...)
-		p.members = append(p.members, m)
+		p.addMember(m)
+		alike[plain(name)] = append(alike[plain(name)], m)
 	}
 	for _, child := range children {
 		s.survey(child)
@@ -237,12 +247,12 @@ func (s *series) surveyMembers(p *place, g groups, r role) {
 }
 
 // placeOfFormerName also finds a respelling across a version whose samples have neither name.
-func (p *place) placeOfFormerName(m *member, from string) *place {
+func (p *place) placeOfFormerName(m *member, from string, alike []*member) *place {
 	if len(m.was) > 0 && p.member(from) != nil {
 		return p.member(from).place
 	}
 	first := slices.Min(slices.Collect(maps.Keys(m.count)))
-	for _, other := range p.members {
+	for _, other := range alike {
 		endsBefore := slices.Max(slices.Collect(maps.Keys(other.count))) < first
 		if endsBefore && respelling(other.name, m.name) > 0 && slices.Max(append(other.place.seen.versions(), -1)) < first {
 			return other.place
@@ -267,10 +277,11 @@ func hasAmbiguousEmpty(seen observations) bool {
 	return len(lists) > 0 && len(objects) > 0 && (lists.every(isEmptyContainer) || objects.every(isEmptyContainer))
 }
 
+const longestTuple = 16
+
 // areTuples reports whether the lists are short rows such as ["sword", 3],
 // which must be generated whole.
 func areTuples(lists observations) bool {
-	const longestTuple = 16
 	return lists.every(func(v schema.Value) bool { return v.Len() <= longestTuple }) &&
 		lists.some(func(v schema.Value) bool { return observations{{value: v}}.contents().class().mixed() })
 }

@@ -44,6 +44,9 @@ func (s *series) findRenames(g groups, versions []int, r role) map[string]rename
 	for i := 1; i < len(versions); i++ {
 		before, after := versions[i-1], versions[i]
 		gone, added := lastIn[before], firstIn[after]
+		if pairs := len(gone) * len(added); pairs == 0 || pairs > mostFields*mostFields {
+			continue // so many are data, and scoring each pair would take hours
+		}
 		isOneVersion := s.sameStamp(before, after) && s.progressDiffers(before, after)
 		score := func(from, to string) float64 {
 			old, now := g.byName[from].in(before), g.byName[to].in(after)

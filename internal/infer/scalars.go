@@ -171,21 +171,28 @@ func size(v schema.Value) float64 {
 	if f, ok := v.Float(); ok {
 		return f
 	}
-	return float64(len(v.String()))
+	return float64(v.Size())
 }
 
-// shortened cuts very long text such as a screenshot. It leaves whole what a
-// loader may parse, such as JSON inside text.
-func shortened(v schema.Value) schema.Value {
-	const veryLong, kept = 2000, 64 // whole groups of base64
+const veryLong = 2000 // bytes
+
+// shortened cuts very long text such as a screenshot, to whole groups of base64.
+func shortened(v schema.Value) schema.Value { return cutText(v, 64) }
+
+// cutText leaves whole what is not very long, and what a loader may parse, such as JSON inside text.
+func cutText(v schema.Value, kept int) schema.Value {
 	content := v.Text()
-	if len(content) <= veryLong || strings.ContainsAny(content[:1], "{[<") {
+	if len(content) <= max(veryLong, kept) || strings.ContainsAny(content[:1], "{[<") {
 		return v
 	}
-	return schema.String(strings.ToValidUTF8(content[:kept], ""))
+	return schema.String(strings.ToValidUTF8(content[:kept], "")).WithStyle(v.Style())
 }
 
+// lengths leaves those of excerpts to [Admit], unless there are no others.
 func lengths(containers observations) *schema.Range {
+	if uncut := containers.uncut(); len(uncut) > 0 {
+		containers = uncut
+	}
 	span := schema.Range{Min: schema.NoMaxLength}
 	for _, s := range containers {
 		span.Min, span.Max = min(span.Min, s.value.Len()), max(span.Max, s.value.Len())

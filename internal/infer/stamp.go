@@ -75,12 +75,15 @@ func (c stampCandidate) score(groups [][]schema.Value) int {
 }
 
 // stampsInContainers looks in a file that is inside the save, and at a header's first line, which often names the format and its version.
-func stampsInContainers(m schema.Member, pointer string, depth int) []stampCandidate {
-	switch wire, first := format.WireOf(m.Value), m.Value.Get(wrapper.FirstLine); {
-	case wire == format.InText || wire == format.InBytes:
-		return stampCandidates(m.Value, pointer, min(depth, deepestStamp-1)+1)
-	case m.Key == wrapper.HeaderKey && first.Exists() && strings.ContainsAny(first.Key(), "0123456789"):
-		return []stampCandidate{{schema.Join(pointer, wrapper.FirstLine), 0}}
+func stampsInContainers(m schema.Member, holder string, depth int) []stampCandidate {
+	if wire := format.WireOf(m.Value); wire == format.InText || wire == format.InBytes {
+		return stampCandidates(m.Value, schema.Join(holder, m.Key), min(depth, deepestStamp-1)+1)
+	}
+	if m.Key != wrapper.HeaderKey {
+		return nil
+	}
+	if first := m.Value.Get(wrapper.FirstLine); first.Exists() && strings.ContainsAny(first.Key(), "0123456789") {
+		return []stampCandidate{{schema.Join(schema.Join(holder, m.Key), wrapper.FirstLine), 0}}
 	}
 	return nil
 }
@@ -115,8 +118,8 @@ func StampsAt(saves []schema.Value, pointer string) []schema.Value {
 func stampCandidates(v schema.Value, pointer string, depth int) []stampCandidate {
 	var found []stampCandidate
 	consider := func(name, segment string, value schema.Value) {
-		at := schema.Join(pointer, segment)
 		if rank := slices.Index(stampNames, plain(name)); rank >= 0 {
+			at := schema.Join(pointer, segment)
 			if canBeStamp(value) {
 				found = append(found, stampCandidate{at, rank})
 			}
@@ -125,13 +128,13 @@ func stampCandidates(v schema.Value, pointer string, depth int) []stampCandidate
 					found = append(found, stampCandidate{schema.Join(at, m.Key), rank})
 				}
 			}
-		} else if depth > 1 && (headerWords.has(lastWord(name)) || v.Len() == 1) {
-			found = append(found, stampCandidates(value, at, depth-1)...)
+		} else if depth > 1 && value.IsContainer() && (v.Len() == 1 || headerWords.ends(name)) {
+			found = append(found, stampCandidates(value, schema.Join(pointer, segment), depth-1)...)
 		}
 	}
 	for _, m := range v.Members() {
 		consider(m.Key, m.Key, m.Value)
-		found = append(found, stampsInContainers(m, schema.Join(pointer, m.Key), depth)...)
+		found = append(found, stampsInContainers(m, pointer, depth)...)
 	}
 	for _, record := range v.Items() {
 		for _, m := range record.Members() {
@@ -143,9 +146,9 @@ func stampCandidates(v schema.Value, pointer string, depth int) []stampCandidate
 	return found
 }
 
-func namesRecord(key string) bool {
-	return tagWords.has(plain(key)) || vocabularyOf("key name id").has(plain(key))
-}
+var recordNames = slices.Concat(tagWords, vocabularyOf("key name id"))
+
+func namesRecord(key string) bool { return recordNames.has(plain(key)) }
 
 func canBeStamp(v schema.Value) bool {
 	const longest = 64

@@ -1,4 +1,4 @@
-// Package headroom makes the garbage collector run less often while the heap is small.
+// Package headroom makes the garbage collector run less often while the heap is small, and more often once it is large.
 package headroom
 
 import "runtime"

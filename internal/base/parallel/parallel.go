@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -44,4 +45,17 @@ func Do(ctx context.Context, jobs, n int, work func(i int) error) (int, error) {
 		}
 	}
 	return n, nil
+}
+
+// UntilCancelled waits for work that cannot be stopped, but only until the context is cancelled.
+// The work then runs on, so it must change nothing outside the process, and the caller must read nothing that it writes.
+func UntilCancelled(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		return cmp.Or(ctx.Err(), err)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }

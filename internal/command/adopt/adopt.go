@@ -15,6 +15,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/parallel"
 	"github.com/compatcheck/compatcheck/internal/command/ci"
 	"github.com/compatcheck/compatcheck/internal/format/registry"
 	"github.com/compatcheck/compatcheck/internal/infer"
@@ -60,7 +61,7 @@ func Init(ctx context.Context, options Options) (*Result, error) {
 	}
 	switch {
 	case len(options.Paths) > 0:
-		if err := p.planHistory(); err != nil {
+		if err := parallel.UntilCancelled(ctx, p.planHistory); err != nil {
 			return nil, err
 		}
 	case options.Go == "":
@@ -127,26 +128,12 @@ func (p *project) planHistory() error {
 	if err != nil {
 		return err
 	}
-	if err := p.chooseStamp(sets); err != nil {
+	versions, history, err := p.inferFromAll(sets)
+	if err != nil {
 		return err
 	}
-	versions := p.sortIntoVersions(sets)
-	p.labelAll(versions)
-	if err := p.takeListedLabels(versions); err != nil {
-		return err
-	}
-	p.chooseFormat(versions)
-
-	series := make([]infer.Version, len(versions))
 	for i, v := range versions {
-		series[i] = infer.Version{Label: v.label, Saves: samples.Values(v.saves), Files: samples.Fields(v.saves), Format: p.result.Format}
-	}
-	inferred := infer.History(registry.Of(sets[len(sets)-1].Format()), series, p.result.Stamp, p.hasTarget())
-	if !p.hasTarget() {
-		p.result.Renames = inferred.Renames
-	}
-	for i, v := range versions {
-		p.planVersion(v, inferred.History[i].Schema)
+		p.planVersion(v, history[i].Schema)
 		if err := p.planCompanions(v); err != nil {
 			return err
 		}
@@ -168,6 +155,7 @@ func (p *project) readSets() ([]*samples.Set, error) {
 	}
 	sets := make([]*samples.Set, len(p.Paths))
 	for i, name := range p.Paths {
+		options.Cut = (&infer.Excerpter{Stamp: p.Stamp}).Cut
 		set, err := read(name, options)
 		if errors.Is(err, samples.ErrUnreadable) {
 			return nil, fmt.Errorf("%w\nIf the game reads such files, adopt them without a schema: init --format %s", err, registry.Opaque.Name)
@@ -223,7 +211,7 @@ func (p *project) planVersion(v *version, s *schema.Schema) {
 	summary := Version{Label: v.label, Saves: len(v.saves) + len(v.unparsed)}
 	if s != nil {
 		summary.Schema = path.Join(historyFolder, v.label, "schema.yaml")
-		p.files = append(p.files, file{summary.Schema, schemaText(s)})
+		p.files = append(p.files, file{name: summary.Schema, data: schemaText(s)})
 	}
 	names := uniqueNames{}
 	for _, save := range slices.Concat(v.saves, v.unparsed) {
@@ -233,14 +221,16 @@ func (p *project) planVersion(v *version, s *schema.Schema) {
 }
 
 func (p *project) planCopy(save samples.Save, name string) {
-	if save.Folder == nil {
-		p.files = append(p.files, file{name, save.Data})
+	if save.IsExcerpt {
+		p.files = append(p.files, file{name: name, source: save.Path})
+	} else if save.Folder == nil {
+		p.files = append(p.files, file{name: name, data: save.Data})
 	}
 	for _, f := range save.Folder {
 		if f.IsFolder() {
 			f.Name += ".keep" // git stores only files
 		}
-		p.files = append(p.files, file{path.Join(name, f.Name), f.Data})
+		p.files = append(p.files, file{name: path.Join(name, f.Name), data: f.Data})
 	}
 }
 
@@ -287,7 +277,7 @@ func (r *Result) addCI(plan *ci.Plan, project string) error {
 			kept = append(kept, filepath.ToSlash(shown))
 			continue
 		}
-		files, r.jobs = append(files, file{f.Name, f.Data}), append(r.jobs, filepath.ToSlash(shown))
+		files, r.jobs = append(files, file{name: f.Name, data: f.Data}), append(r.jobs, filepath.ToSlash(shown))
 	}
 	r.Written, r.Notes = append(r.Written, r.jobs...), append(r.Notes, plan.Notes...)
 	r.Next = append(append(r.Next, plan.Next...), "Commit the configuration, the history and the CI files.")

@@ -58,7 +58,7 @@ func (p *project) takeListedLabels(versions []*version) error {
 // write adds to a beginning what it lacks, once all else is written.
 func (p *project) write() error {
 	if p.beginning == nil {
-		p.files = append(p.files, file{configName, p.configuration()})
+		p.files = append(p.files, file{name: configName, data: p.configuration()})
 		return writeAll(p.Dir, p.files)
 	}
 	text, err := os.ReadFile(p.beginning.Path)

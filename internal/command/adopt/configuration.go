@@ -40,7 +40,7 @@ func (p *project) planStarter() {
 	name := path.Join(historyFolder, "1", "schema.yaml")
 	p.result.Stamp = cmp.Or(p.Stamp, "/version")
 	p.result.Versions = append(p.result.Versions, Version{Label: "1", Schema: name})
-	p.files = append(p.files, file{name, []byte(jsonschema.Modeline(jsonschema.Schema) + starterSchema)})
+	p.files = append(p.files, file{name: name, data: []byte(jsonschema.Modeline(jsonschema.Schema) + starterSchema)})
 }
 
 func (p *project) configuration() []byte {
@@ -126,7 +126,7 @@ func (p *project) planAdapter() {
 	}
 	p.result.Adapter = adapterKinds[p.Adapter].file
 	text, _ := adapters.Files.ReadFile(p.result.Adapter) // a test reads each
-	p.files = append(p.files, file{p.result.Adapter, text})
+	p.files = append(p.files, file{name: p.result.Adapter, data: text})
 }
 
 // onlyAddsAdapter reports whether the project has been started already, and nothing else is asked for.

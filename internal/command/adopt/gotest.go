@@ -93,7 +93,7 @@ func (p *project) planGoTest(ctx context.Context) error {
 	}
 	name, err := filepath.Rel(dir, filepath.Join(pkg.Dir, goTestName))
 	name = filepath.ToSlash(name)
-	p.files, p.result.goTest = append(p.files, file{name, source}), name
+	p.files, p.result.goTest = append(p.files, file{name: name, data: source}), name
 	p.goSteps = []string{fmt.Sprintf("See that %s calls the code that the game really saves and loads with. It is a guess from the source.", name)}
 	if game.Save == "" || game.Load == "" {
 		p.goSteps = []string{fmt.Sprintf("Give Save and Load in %s the game's own code.", name)}

@@ -188,7 +188,7 @@ func (p *project) planCompanions(v *version) error {
 			}
 			name := path.Join(historyFolder, v.label, "scripts", filepath.Base(source))
 			if !slices.ContainsFunc(p.files, func(f file) bool { return f.name == name }) {
-				p.files = append(p.files, file{name, data})
+				p.files = append(p.files, file{name: name, data: data})
 			}
 		}
 	}

@@ -26,6 +26,8 @@ const configName = config.FileName
 type file struct {
 	name string // a slash path under the project's folder
 	data []byte
+	// source, if set, is a file to copy in place of data.
+	source string
 }
 
 // refuseExisting fails if a file, or the version folder that it goes into, is already there.
@@ -47,7 +49,7 @@ func refuseExisting(dir string, files []file) error {
 func (p *project) planAttributes() {
 	name := path.Join(historyFolder, lineends.File)
 	if len(p.Paths) > 0 && refuseExisting(p.Dir, []file{{name: name}}) == nil {
-		p.files = append(p.files, file{name, []byte(lineends.Attributes)})
+		p.files = append(p.files, file{name: name, data: []byte(lineends.Attributes)})
 	}
 }
 
@@ -79,7 +81,7 @@ func (w *writer) write(dir string, files []file) error {
 		if err := w.makeFolder(filepath.Dir(target)); err != nil {
 			return err
 		}
-		if err := w.create(target, f.data); err != nil {
+		if err := w.create(target, f); err != nil {
 			return shortpath.Error(shortpath.Of(target), err)
 		}
 	}
@@ -113,13 +115,18 @@ func (w *writer) makeFolder(folder string) error {
 	return nil
 }
 
-func (w *writer) create(target string, data []byte) error {
+func (w *writer) create(target string, content file) (err error) {
+	if content.source != "" {
+		if content.data, err = os.ReadFile(content.source); err != nil {
+			return fmt.Errorf("copying %w", shortpath.Error(content.source, err))
+		}
+	}
 	f, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if err != nil {
 		return err
 	}
 	w.made = append(w.made, target)
-	_, err = f.Write(data)
+	_, err = f.Write(content.data)
 	return errors.Join(err, f.Close())
 }
 

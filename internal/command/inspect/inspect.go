@@ -14,6 +14,7 @@ import (
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
+	"github.com/compatcheck/compatcheck/internal/base/parallel"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
 	"github.com/compatcheck/compatcheck/internal/format"
@@ -33,6 +34,7 @@ type Report struct {
 	format    formats.Format
 	traits    *format.Definition
 	root      *schema.Type
+	file      []byte
 	plain     []byte // the file less its wrappers, in UTF-8 if it is text
 	whole     schema.Value
 	value     schema.Value // with the files inside it unfolded
@@ -52,7 +54,7 @@ func File(path string, format formats.Format, root *schema.Type, limits limit.Li
 	if format == nil {
 		format, misnamed = formats.DetectNamed(path, data, limits)
 	}
-	r := &Report{path: path, format: format, traits: registry.Of(format), root: root, misnamed: misnamed}
+	r := &Report{path: path, format: format, traits: registry.Of(format), root: root, file: data, misnamed: misnamed}
 	if err := r.decode(data); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -60,19 +62,32 @@ func File(path string, format formats.Format, root *schema.Type, limits limit.Li
 	return r, nil
 }
 
+func fileUntilCancelled(ctx context.Context, path string, format formats.Format, root *schema.Type, limits limit.Limits) (*Report, error) {
+	var report *Report
+	err := parallel.UntilCancelled(ctx, func() (err error) {
+		report, err = File(path, format, root, limits)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return report, nil
+}
+
 func (r *Report) decode(data []byte) (err error) {
 	if len(data) == 0 {
 		return errors.New("the file is empty")
 	}
-	r.plain, err = formats.Plain(r.format, data)
-	if err != nil || formats.IsOpaque(r.format) {
+	if formats.IsOpaque(r.format) {
+		r.plain, err = formats.Plain(r.format, data)
 		return err
 	}
-	r.format = formats.Like(r.format, data)
-	if r.plain, err = formats.Plain(r.format, data); err != nil { // now also without a text encoding
+	if r.whole, r.plain, err = formats.Read(r.format, data, r.root); err != nil {
 		return err
 	}
-	r.whole, err = r.format.Decode(data, r.root)
+	if r.traits.Text {
+		r.plain, err = textfile.UTF8(r.plain)
+	}
 	r.value = r.whole
 	if r.root == nil {
 		r.value = formats.Unfolded(r.format, r.whole)
@@ -91,10 +106,11 @@ func (r *Report) showsValue() bool { return r.value.Exists() && !r.hideValue }
 
 // Rewrite encodes the decoded value again. It keeps what the format can of the file's layout, and its text encoding.
 func (r *Report) Rewrite() (data []byte, err error) {
+	alike := formats.Like(r.format, r.file)
 	if r.traits.Rewrite == nil || r.whole.Get(wrapper.HeaderKey).Exists() {
-		data, err = r.format.Encode(r.whole, r.root)
+		data, err = alike.Encode(r.whole, r.root)
 	} else {
-		data, err = formats.Rewrap(r.format, r.traits.Rewrite(r.plain, r.whole))
+		data, err = formats.Rewrap(alike, r.traits.Rewrite(r.plain, r.whole))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: cannot rewrite: %w", r.path, err)
@@ -110,7 +126,7 @@ func (r *Report) forEngine() engine.Save {
 func Run(ctx context.Context, path, configPath, rewrite string, kinds []string, limits limit.Limits) (*Report, error) {
 	report, err := byHistory(ctx, path, configPath, kinds, limits)
 	if report == nil && err == nil {
-		report, err = File(path, nil, nil, limits)
+		report, err = fileUntilCancelled(ctx, path, nil, nil, limits)
 	}
 	if err != nil || rewrite == "" {
 		return report, err
@@ -178,7 +194,7 @@ func asKind(ctx context.Context, path string, cfg *config.Config) (*Report, erro
 		return nil, err
 	}
 	if stated != nil {
-		return File(path, stated, nil, cfg.Reading)
+		return fileUntilCancelled(ctx, path, stated, nil, cfg.Reading)
 	}
 	format, err := formats.Parse(cfg.Format)
 	if err != nil || formats.SelfDescribing(format) || formats.IsOpaque(format) || len(cfg.Versions) == 0 {
@@ -196,7 +212,7 @@ func asKind(ctx context.Context, path string, cfg *config.Config) (*Report, erro
 	if v == nil {
 		return nil, nil
 	}
-	return File(path, v.SaveFormat, v.Schema.Root, cfg.Reading)
+	return fileUntilCancelled(ctx, path, v.SaveFormat, v.Schema.Root, cfg.Reading)
 }
 
 func (r *Report) summarize(data []byte) []schema.Member {

@@ -111,3 +111,13 @@ func FuzzRewriteKeepsJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestAValueThatIsTooLargeOnceIndentedIsNotShown(t *testing.T) {
+	nested := strings.Repeat("[", 50) + strings.Repeat("1,", 50) + "1" + strings.Repeat("]", 50)
+	report, err := inspect.File(fileOf(t, nested), nil, nil, limit.Limits{Inflated: 4096})
+	require.NoError(t, err)
+	_, err = json.Marshal(report)
+	assert.ErrorContains(t, err, "more than the limit of 4 KB to show; add --summary")
+	assert.ErrorContains(t, report.WriteText(&strings.Builder{}), "add --summary")
+	assert.NoError(t, report.WithoutValue().WriteText(&strings.Builder{}))
+}

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/format/json"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -19,9 +21,35 @@ import (
 func (r *Report) MarshalJSON() ([]byte, error) {
 	report := schema.Object().With("format", schema.String(r.format.Name())).With("summary", schema.Object(r.summary...))
 	if r.showsValue() {
+		if err := r.checkShown(math.MaxInt); err != nil {
+			return nil, err
+		}
 		report = report.With("value", quoteNonFinite(r.value))
 	}
 	return printable(report.AppendJSON(nil)), nil
+}
+
+// checkShown refuses a value that is too large once it is indented up to some depth, as it is held whole to be printed.
+func (r *Report) checkShown(deepest int) error {
+	most := limit.Of(r.format).Filled().Inflated
+	if r.value.Size()+indentation(r.value, 0, deepest) <= most {
+		return nil
+	}
+	return fmt.Errorf("%s: its value would take more than the limit of %s to show; add --summary, or raise --max-inflated", r.path, limit.Size(most))
+}
+
+func indentation(v schema.Value, depth, deepest int) int {
+	if v.Len() == 0 || depth > deepest {
+		return 0
+	}
+	spaces := 2 * (depth + 1) * (v.Len() + 1)
+	for _, item := range v.Items() {
+		spaces += indentation(item, depth+1, deepest)
+	}
+	for _, m := range v.Members() {
+		spaces += indentation(m.Value, depth+1, deepest)
+	}
+	return spaces
 }
 
 func quoteNonFinite(v schema.Value) schema.Value {
@@ -57,7 +85,11 @@ func (r *Report) WriteText(w io.Writer) error {
 	case hooks.Text != nil:
 		text += "\n" + printableText(hooks.Text(r.forEngine()))
 	default:
-		text += "\n" + string(printable(json.Indent(r.value)))
+		if err := r.checkShown(json.DeepestIndent); err != nil {
+			return err
+		}
+		_, err := w.Write(slices.Concat([]byte(text+"\n"), printable(json.Indent(r.value))))
+		return err
 	}
 	_, err := io.WriteString(w, text)
 	return err

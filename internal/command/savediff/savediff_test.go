@@ -1,8 +1,11 @@
 package savediff_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -147,5 +150,32 @@ func TestRealSavesOfOneGameAreCompatible(t *testing.T) {
 		require.NoError(t, err)
 		assert.True(t, result.OK, pair)
 		assert.NotEmpty(t, result.Findings, pair)
+	}
+}
+
+func TestOneChangeAmongVeryManyValuesShows(t *testing.T) {
+	const usual = `"unit%d":{"hp":3,"row":[1,"a"],"bag":{"12":1},"pos":{"x":1,"y":2}}`
+	entries := make([]string, 9000)
+	for i := range entries {
+		entries[i] = fmt.Sprintf(usual, i)
+	}
+	save := func(version int) string {
+		text := fmt.Sprintf(`{"version":%d,"units":{%s}}`, version, strings.Join(entries, ","))
+		return write(t, filepath.Join(t.TempDir(), "save.json"), text)
+	}
+	old, original := save(1), entries[7777]
+	for _, change := range []struct{ old, now, path string }{
+		{`"hp":3`, `"hp":3,"mana":1`, "/units/*/mana"},
+		{`"y":2`, `"y":"2"`, "/units/*/pos/y"},
+		{`[1,"a"]`, `[1,"b"]`, "/units/*/row"},
+		{`"12"`, `"13"`, "/units/*/bag"},
+		{`"unit7777"`, `"unit"`, `only now: \"unit\"`},
+	} {
+		entries[7777] = strings.Replace(original, change.old, change.now, 1)
+		result, err := savediff.Options{}.Diff(old, save(2))
+		require.NoError(t, err)
+		shown, err := json.Marshal(result)
+		require.NoError(t, err)
+		assert.Contains(t, string(shown), change.path)
 	}
 }

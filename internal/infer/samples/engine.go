@@ -12,17 +12,15 @@ import (
 
 // ForEngine returns the save as an engine's hooks take it.
 func (s Save) ForEngine() engine.Save {
-	plain, _ := formats.Plain(s.Format, s.Data) // it has been decoded
-	return engine.Save{Path: s.Path, Data: plain, Value: s.Value, Limits: limit.Of(s.Format)}
+	if s.plain == nil {
+		s.plain, _ = formats.Plain(s.Format, s.Data) // it has been read before
+	}
+	return engine.Save{Path: s.Path, Data: s.plain, Value: s.Value, Limits: limit.Of(s.Format)}
 }
 
 // ReadForEngine decodes a file with no schema.
 func ReadForEngine(f formats.Format, path string, data []byte) (engine.Save, error) {
-	plain, err := formats.Plain(f, data)
-	if err != nil {
-		return engine.Save{}, err
-	}
-	value, err := f.Decode(data, nil)
+	value, plain, err := formats.Read(f, data, nil)
 	return engine.Save{Path: path, Data: plain, Value: value, Limits: limit.Of(f)}, err
 }
 
@@ -83,11 +81,20 @@ func UnreadIn(save formats.Save, limits limit.Limits) *unread.Count {
 	count := &unread.Count{}
 	for _, file := range save.Files() {
 		part := Save{Data: file.Data, Format: formats.DetectWithin(file.Data, limits)}
-		if _, err := formats.Plain(part.Format, file.Data); err == nil && part.decode() == nil {
+		if part.isSound() {
 			count.Add("", part.Format, part.ForEngine())
 		} else {
 			count.Add("", part.Format, engine.Save{Data: file.Data})
 		}
 	}
 	return count
+}
+
+// isSound decodes a file that has values, and unwraps any other.
+func (s *Save) isSound() bool {
+	var err error
+	if !formats.SelfDescribing(s.Format) {
+		s.plain, err = formats.Plain(s.Format, s.Data)
+	}
+	return err == nil && s.decode() == nil
 }

@@ -32,6 +32,11 @@ type Save struct {
 	Data   []byte
 	Format formats.Format
 	Value  schema.Value // the zero Value unless the format describes itself
+	// IsExcerpt means that Data is gone, and Value is what [Options.Cut] has left. [Save.Whole] reads it again.
+	IsExcerpt bool
+
+	plain    []byte // Data out of its wrappers, if it has a value
+	isBinary bool
 
 	// A folder has these in place of Data. Each field has a Name, a File and a Format.
 	Folder formats.Save
@@ -65,6 +70,8 @@ type Options struct {
 	Limits limit.Limits
 	// Ignore lists files and folders to pass over without a word.
 	Ignore []string
+	// Cut, if set, may give an excerpt to hold in place of a file, which has that size out of its wrappers.
+	Cut func(save schema.Value, size int) (_ schema.Value, isCut bool)
 }
 
 // Read reads a file, which must be a save, or the saves in a folder and below it.
@@ -182,13 +189,38 @@ func (r *reader) addFile(file, name string, info fs.FileInfo) error {
 	if save.Format == nil {
 		save.Format = r.formatOf(name, data)
 	}
-	if err := save.decode(); err != nil {
+	err = save.decode()
+	save.isBinary = !save.Value.Exists() && !utf8.Valid(data)
+	r.cut(&save)
+	if err != nil {
 		r.set.damaged++
 		r.set.Unparsed = append(r.set.Unparsed, save)
 		return err
 	}
 	r.set.Saves = append(r.set.Saves, save)
 	return nil
+}
+
+// cut leaves an engine's own files whole, as its rules read them in their own way.
+func (o Options) cut(save *Save) {
+	if hooks := registry.Of(save.Format).Engine; o.Cut == nil || hooks.Diff != nil || hooks.NoSchema {
+		return
+	}
+	if excerpt, isCut := o.Cut(save.Value, max(len(save.Data), len(save.plain))); isCut {
+		save.Value, save.IsExcerpt, save.Data, save.plain = excerpt, true, nil, nil
+	}
+}
+
+// Whole returns the save with all its bytes and values.
+func (s Save) Whole() (whole Save, err error) {
+	if !s.IsExcerpt {
+		return s, nil
+	}
+	s.IsExcerpt = false
+	if s.Data, err = limit.Of(s.Format).ReadFile(s.Path); err == nil {
+		err = s.decode()
+	}
+	return s, err
 }
 
 func (o Options) formatOf(name string, data []byte) formats.Format {
@@ -206,7 +238,7 @@ func (s *Save) decode() (err error) {
 	if !formats.SelfDescribing(s.Format) {
 		return nil
 	}
-	if s.Value, err = s.Format.Decode(s.Data, nil); err != nil {
+	if s.Value, s.plain, err = formats.Read(s.Format, s.Data, nil); err != nil {
 		return fmt.Errorf("%w as %s: %w", ErrUnreadable, s.Format.Name(), err)
 	}
 	s.Value = formats.Unfolded(s.Format, s.Value)
@@ -215,17 +247,20 @@ func (s *Save) decode() (err error) {
 
 // readAlike gives the format of one save to those that only passed for another, as JSON lines of one line do.
 func (s *Set) readAlike() {
+	tried := map[[2]string]bool{}
 	for _, model := range s.Saves {
-		passesFor := registry.Of(model.Format).MayPassFor
-		if passesFor == "" {
+		passesFor, sort := registry.Of(model.Format).MayPassFor, [2]string{model.Format.Name(), path.Ext(model.Name)}
+		if passesFor == "" || tried[sort] {
 			continue
 		}
+		tried[sort] = true
 		for i, save := range s.Saves {
 			if registry.Of(save.Format).Name != passesFor || isSideFile(save) || path.Ext(save.Name) != path.Ext(model.Name) {
 				continue
 			}
+			save, err := save.Whole()
 			save.Format = model.Format
-			if save.decode() == nil {
+			if err == nil && save.decode() == nil {
 				s.Saves[i] = save
 			}
 		}
@@ -251,7 +286,7 @@ func (s *Set) emptyError() error {
 // thumbnails, notes and settings.
 func (s *Set) dropOddOnes() {
 	hasValue := func(save Save) bool { return save.Value.Exists() }
-	isBinary := func(save Save) bool { return !hasValue(save) && !utf8.Valid(save.Data) }
+	isBinary := func(save Save) bool { return save.isBinary }
 	readable := s.count(hasValue)
 	switch {
 	case readable > 0 && s.count(isBinary) > readable && s.count(isSideFile) >= readable:
@@ -271,6 +306,9 @@ func isSideFile(save Save) bool { return strays.IsSideFile(save.Name) }
 
 // dropOddShapes skips the files that are like no other, if the rest are alike.
 func (s *Set) dropOddShapes() {
+	if len(s.Saves) < 2 {
+		return
+	}
 	holders := map[string]int{}
 	for _, save := range s.Saves {
 		for key := range topKeys(save.Value) {
