@@ -19,7 +19,7 @@ func (f figure) atMost(most float64) figure {
 	return f
 }
 
-var benchmarks = []benchmark{
+var benchmarks = append([]benchmark{
 	{pkg: "./harness", name: "World", benchtime: "10s", oneCore: true, figures: []figure{
 		ratio("Cases a second, times gopter's", "gopter", "compatcheck", perOp).atLeast(10),
 		ratio("times rapid's", "rapid", "compatcheck", perOp).atLeast(2.5),
@@ -77,4 +77,4 @@ var benchmarks = []benchmark{
 		{work: "Memory of a ten-minute fuzz run, second half over first: with coverage", of: metric{"native", "late-MB"}, over: metric{"native", "early-MB"}},
 		{work: "without", of: metric{"structure", "late-MB"}, over: metric{"structure", "early-MB"}},
 	}},
-}
+}, largeSaves...)
