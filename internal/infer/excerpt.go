@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/compatcheck/compatcheck/internal/format"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -20,20 +19,21 @@ type Excerpter struct {
 }
 
 type versionSoFar struct {
-	size  int // of the saves that are held whole
-	shown traits
+	whole, size int // the saves that are held whole, and their bytes
+	shown       traits
 	// latest has an excerpt for each combination of all that may be stamps.
 	latest map[string]schema.Value
 }
 
-// mostWhole is the size in bytes from which a version's saves are cut.
-var mostWhole = 16 << 20
+// A version's saves are cut once so many are held whole, and those come to so many bytes. A cut save has to be read twice.
+const fewestWhole, mostWhole = 2, 8 << 20
 
 // Cut returns what to hold of a save of that size. Saves that show nothing new share one excerpt.
 func (e *Excerpter) Cut(save schema.Value, size int) (_ schema.Value, isCut bool) {
 	likeliest, stamps := e.stampsOf(save)
 	version := e.version(spelt(save, likeliest))
-	if version.size < mostWhole {
+	if version.whole < fewestWhole || version.size < mostWhole {
+		version.whole++
 		version.size += size
 		return save, false
 	}
@@ -118,11 +118,29 @@ func (n news) cut(v schema.Value, isNew bool) schema.Value {
 
 // Admit returns an error unless a save fits the schema that was inferred from its excerpt, and gives the schema its lengths.
 func Admit(s *schema.Schema, save schema.Value) error {
-	format.Rebuilt(save, s.Root, func(part schema.Value, t *schema.Type) schema.Value {
-		if seen := t.SeenLength; seen != nil && part.IsContainer() {
-			seen.Min, seen.Max = min(seen.Min, part.Len()), max(seen.Max, part.Len())
-		}
-		return part
-	})
+	addLengths(s.Root, save)
 	return s.Validate(save)
+}
+
+func addLengths(t *schema.Type, v schema.Value) {
+	switch {
+	case !v.IsContainer():
+	case t.Kind == schema.KindOptional:
+		addLengths(t.Elem, v)
+	case t.Kind == schema.KindUnion:
+		if arm, content := t.Unwrap(v); arm != nil {
+			addLengths(arm.Type, content)
+		}
+	case t.Kind == schema.KindStruct:
+		for _, f := range t.Fields {
+			if f.Type.Elem != nil || containerClass(f.Type) != 0 {
+				addLengths(f.Type, v.Get(f.Name))
+			}
+		}
+	case containerClass(t) == classOf(v):
+		t.SeenLength = widened(t.SeenLength, v.Len())
+		for i := range v.Len() {
+			addLengths(t.Elem, contentAt(v, i))
+		}
+	}
 }

@@ -14,8 +14,10 @@ import (
 
 func TestExcerptsStayFewAndSmallAndOutliveTheirFiles(t *testing.T) {
 	var excerpter Excerpter
-	_, isCut := excerpter.Cut(schema.Object().With("version", schema.Int(1)), mostWhole)
-	require.False(t, isCut)
+	for range fewestWhole {
+		_, isCut := excerpter.Cut(schema.Object().With("version", schema.Int(1)), mostWhole)
+		require.False(t, isCut)
+	}
 
 	var last schema.Value
 	held := 0
@@ -44,8 +46,9 @@ func TestAnExcerptKeepsAStampThatComesLast(t *testing.T) {
 	var excerpter Excerpter
 	save, err := json.Parse([]byte("[" + strings.Repeat(`{"type":"step"},`, 500) + `{"type":"version","value":4}]`))
 	require.NoError(t, err)
-	excerpter.Cut(save, mostWhole)
-	excerpter.Cut(save, 1)
+	for range fewestWhole + 1 {
+		excerpter.Cut(save, mostWhole)
+	}
 	excerpt, _ := excerpter.Cut(schema.List(append([]schema.Value{schema.Null()}, save.Items()...)...), 1)
 	assert.Less(t, excerpt.Len(), 50)
 	assert.Equal(t, "4", excerpt.At("/type=version/value").String())

@@ -188,14 +188,18 @@ func cutText(v schema.Value, kept int) schema.Value {
 	return schema.String(strings.ToValidUTF8(content[:kept], "")).WithStyle(v.Style())
 }
 
-// lengths leaves those of excerpts to [Admit], unless there are no others.
-func lengths(containers observations) *schema.Range {
-	if uncut := containers.uncut(); len(uncut) > 0 {
-		containers = uncut
+// lengths leaves those of excerpts to [Admit], and is nil if there are no others.
+func lengths(containers observations) (span *schema.Range) {
+	for _, s := range containers.uncut() {
+		span = widened(span, s.value.Len())
 	}
-	span := schema.Range{Min: schema.NoMaxLength}
-	for _, s := range containers {
-		span.Min, span.Max = min(span.Min, s.value.Len()), max(span.Max, s.value.Len())
+	return span
+}
+
+func widened(span *schema.Range, length int) *schema.Range {
+	if span == nil {
+		return &schema.Range{Min: length, Max: length}
 	}
-	return &span
+	span.Min, span.Max = min(span.Min, length), max(span.Max, length)
+	return span
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // spaces make a save so large that only excerpts are held of those after it.
-var spaces = strings.Repeat(" ", 16<<20)
+var spaces = strings.Repeat(" ", 8<<20)
 
 // town has one unit that differs from the rest, far past those that an excerpt keeps.
 func town(version string, units int, old, now string) string {
@@ -26,6 +26,7 @@ func town(version string, units int, old, now string) string {
 
 func TestAHistoryHoldsEverySaveThatWasCutToAnExcerpt(t *testing.T) {
 	saves := files{
+		"saves/0.json": town("1", 300, "", ""),
 		"saves/a.json": town("1", 300, "", "") + spaces,
 		"saves/b.json": town("1", 250, "", ""),
 		"saves/c.json": town("1", 400, `"hp":3`, `"hp":3.5,"mana":1`),
@@ -45,6 +46,7 @@ func TestAHistoryHoldsEverySaveThatWasCutToAnExcerpt(t *testing.T) {
 // Each of these shows in no excerpt, and initFrom sees that every save fits its schema.
 func TestASaveOverrulesItsExcerpt(t *testing.T) {
 	within(t, files{
+		"saves/0.json": town("1", 300, "", ""),
 		"saves/a.json": town("1", 300, "", "") + spaces,
 		"saves/b.json": town("1", 300, "", ""),
 		"saves/c.json": town("1", 300, `_unit":200`, `_unit":333`),
