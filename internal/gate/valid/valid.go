@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/gate/triage"
@@ -184,6 +185,8 @@ func (s *Saves) noteLimitsOf(v *project.Version) {
 		reason = "its saves repeat structs that were shared, which a generated one would not, so only its stored saves are tested"
 	case v.IsOpaque():
 		reason = "its format is opaque, so only its stored saves are tested"
+	case generators.IsTooLarge(v.Schema):
+		reason = generators.ErrTooManyValues.Error() + ", so only its stored saves are tested"
 	}
 	s.runner.Notes.Skip(string(family), v.Label, "%s", reason)
 }
