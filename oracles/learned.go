@@ -94,10 +94,11 @@ func (g *Game) examine(ctx context.Context, c Case, loaded Verdict, outcome targ
 		return nil, err
 	}
 	game, sample := g.Traceable(c.Version), trace.Sample{Save: loaded.Save, Value: c.Value}
+	first := game.loadWith(outcome, loaded.State, game.View(c.Value))
 	if c.Real || c.Stored {
-		return traced.Examine(ctx, game, sample)
+		return traced.Examine(ctx, game, sample, first)
 	}
-	return traced.ExamineChanged(ctx, game, sample, game.loadOf(outcome, game.View(c.Value)))
+	return traced.ExamineChanged(ctx, game, sample, first)
 }
 
 // declaredFailures compares the places of which the history or the configuration says what must become of them.

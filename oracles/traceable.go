@@ -48,6 +48,17 @@ func (t Traceable) Write(v schema.Value) formats.Save {
 	return save
 }
 
+// Read returns the zero Value for a save that cannot be read.
+func (t Traceable) Read(save formats.Save) schema.Value {
+	s, format := t.game.Describe(t.version)
+	var root *schema.Type
+	if s != nil {
+		root = s.Root
+	}
+	v, _ := formats.DecodeSave(format, save, root)
+	return v
+}
+
 // HasTooLongText reports whether a value is past the game's limit on all text.
 func (g *Game) HasTooLongText(v schema.Value) bool {
 	return g.MaxText > 0 && hasLongerText(v, g.MaxText)
@@ -113,19 +124,20 @@ func (t Traceable) MayChange(save schema.Value, pointer string) bool {
 // Load gives the game a save.
 func (t Traceable) Load(ctx context.Context, save formats.Save, like schema.Value) (trace.Load, error) {
 	outcome, err := t.game.Target.Run(ctx, target.Request{Save: save})
-	return t.loadOf(outcome, like), err
+	if outcome.Status != target.Loaded {
+		return trace.Load{Outcome: outcome}, err
+	}
+	state, unread := t.game.stateAfter(outcome)
+	if unread != nil {
+		outcome.Reason, state = unread.Error(), schema.Value{}
+	}
+	return t.loadWith(outcome, state, like), err
 }
 
-func (t Traceable) loadOf(outcome target.Outcome, like schema.Value) trace.Load {
+// loadWith is for an outcome whose state has been read.
+func (t Traceable) loadWith(outcome target.Outcome, state, like schema.Value) trace.Load {
 	g, loaded := t.game, trace.Load{Outcome: outcome}
-	if outcome.Status != target.Loaded {
-		return loaded
-	}
-	state, err := g.stateAfter(outcome)
-	if err != nil {
-		loaded.Reason = err.Error()
-	}
-	if err != nil || !state.Exists() {
+	if !state.Exists() {
 		return loaded
 	}
 	loaded.Value = g.view(g.Current.Label, state)

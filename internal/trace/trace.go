@@ -20,6 +20,8 @@ import (
 type Game interface {
 	// Write returns nil for a value that the format cannot hold.
 	Write(v schema.Value) formats.Save
+	// Read returns the zero Value for a save that cannot be read.
+	Read(save formats.Save) schema.Value
 	// View returns the parts of a save's value that are the player's.
 	View(v schema.Value) schema.Value
 	// MayChange reports whether the part at a pointer of the view can be given another value.
@@ -142,9 +144,18 @@ func (t *Trace) extended(ctx context.Context, game Game) *tracer {
 	return more
 }
 
-// Examine returns what is wrong with one more real save. It changes only the places that are new to the trace, and leaves that as it is.
-func (t *Trace) Examine(ctx context.Context, game Game, sample Sample) ([]Violation, error) {
+// Examine returns what is wrong with one more real save, which the game has loaded. It changes only the places that are new to the trace, and leaves that as it is.
+func (t *Trace) Examine(ctx context.Context, game Game, sample Sample, first Load) ([]Violation, error) {
 	more := t.extended(ctx, game)
+	if excerpt := ExcerptOf(game, more.Own.root, sample); excerpt != nil {
+		stands, err := excerpt.StandsFor(ctx, game, more.Today.root, first.Value)
+		if err != nil {
+			return nil, err
+		}
+		if stands {
+			sample = excerpt.Sample
+		}
+	}
 	more.drifts = map[string]bool{}
 	if b := more.open(sample); b != nil {
 		more.probe(b)

@@ -55,7 +55,7 @@ func trySaves(ctx context.Context, r *testcase.Runner, status *reports.TargetSta
 // samples puts stored saves first, which the game surely wrote.
 func samples(ctx context.Context, r *testcase.Runner, v *project.Version) ([]testcase.Case, error) {
 	const mostStored = 2
-	source, err := r.OpenSource(v)
+	source, err := r.OpenSource(ctx, v)
 	if err != nil {
 		return nil, err
 	}

@@ -107,7 +107,7 @@ func (s *seeds) sourceFiles(ctx context.Context) (paths []string) {
 
 func (s *seeds) gatherVersion(ctx context.Context, v *project.Version) error {
 	const mostStored = 3
-	source, err := s.runner.OpenSource(v)
+	source, err := s.runner.OpenSource(ctx, v)
 	if err == nil {
 		err = s.runner.Calibrate(ctx, v)
 	}

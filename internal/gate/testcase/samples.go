@@ -16,9 +16,11 @@ import (
 
 // realSaves are the stored saves of a version that are traced and varied. Any others are only examined.
 type realSaves struct {
-	once    sync.Once
-	samples []trace.Sample
-	survey  *trace.Survey
+	once, tried sync.Once
+	samples     []trace.Sample
+	survey      *trace.Survey
+	// excerpts holds those of the samples that are cut from large saves, until the game has been asked if they can stand for those.
+	excerpts []excerpt
 	// record is nil if the version has none, or it is to be made anew.
 	record *corpus.Trace
 	err    error
@@ -35,13 +37,17 @@ func (r *Runner) realSavesOf(v *project.Version) *realSaves {
 		if real.samples == nil {
 			real.samples = r.richestSamples(v)
 		}
-		values := make([]schema.Value, len(real.samples))
-		for i, sample := range real.samples {
-			values[i] = r.Game.Traceable(v.Label).View(sample.Value)
-		}
-		real.survey = trace.NewSurvey(r.rootOf(v, values), values)
+		real.survey = r.surveyOf(v, real.samples)
 	})
 	return real
+}
+
+func (r *Runner) surveyOf(v *project.Version, samples []trace.Sample) *trace.Survey {
+	values := make([]schema.Value, len(samples))
+	for i, sample := range samples {
+		values[i] = r.Game.Traceable(v.Label).View(sample.Value)
+	}
+	return trace.NewSurvey(r.rootOf(v, values), values)
 }
 
 // rootOf returns the root of a version's schema, or else one that is inferred from its saves, or nil.
@@ -79,7 +85,7 @@ func (r *Runner) recordedSamples(v *project.Version, record *corpus.Trace) (samp
 		if at < 0 {
 			continue
 		}
-		if sample, isSample := r.sampleOf(v, v.Saves[at]); isSample {
+		if sample, isSample := r.shortSampleOf(v, v.Saves[at]); isSample {
 			samples = append(samples, sample)
 		}
 	}
@@ -98,7 +104,7 @@ func (r *Runner) richestSamples(v *project.Version) (samples []trace.Sample) {
 		if len(samples) == most || bytes > mostBytes {
 			break
 		}
-		if sample, isSample := r.sampleOf(v, stored); isSample {
+		if sample, isSample := r.shortSampleOf(v, stored); isSample {
 			samples = append(samples, sample)
 			bytes += sample.Value.Size()
 			places[sample.Name] = trace.NewSurvey(r.rootOf(v, nil), []schema.Value{sample.Value}).Places()

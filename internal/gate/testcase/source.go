@@ -63,11 +63,11 @@ func (s *Source) Samples() ([]schema.Value, error) {
 func (r *Runner) Source(v *project.Version) *Source { return r.sources[v] }
 
 // OpenSource makes a version's source on its first call. It returns nil for a version whose saves cannot be made.
-func (r *Runner) OpenSource(v *project.Version) (*Source, error) {
+func (r *Runner) OpenSource(ctx context.Context, v *project.Version) (*Source, error) {
 	if r.sources[v] != nil || v.Schema == nil || !r.canMakeSaves(v) {
 		return r.sources[v], nil
 	}
-	options := r.generatorOptions(v, r.savesToVary(v))
+	options := r.generatorOptions(v, r.savesToVary(ctx, v))
 	if options.From == nil && (needsRealSave(v) || r.IsLearned(v.Label)) {
 		return nil, nil
 	}
@@ -170,12 +170,12 @@ func (s *Source) affordable() int {
 }
 
 // savesToVary returns a few stored saves, the smallest first, or nothing for a version whose saves are built from its schema.
-func (r *Runner) savesToVary(v *project.Version) (saves []schema.Value) {
+func (r *Runner) savesToVary(ctx context.Context, v *project.Version) (saves []schema.Value) {
 	const mostVaried, largeSize = 4, 1 << 20
 	if !v.Schema.Inferred && !v.Traits().Engine.NeedsRealSave {
 		return nil
 	}
-	for _, sample := range r.realSavesOf(v).samples {
+	for _, sample := range r.triedSavesOf(ctx, v).samples {
 		if v.Schema.Validate(sample.Value) == nil && len(saves) < mostVaried {
 			saves = append(saves, sample.Value)
 		}

@@ -34,7 +34,7 @@ func (r *Runner) HasRecord(v *project.Version) bool {
 
 // Prepare makes a version's source, and finds how its saves must be spelt.
 func (r *Runner) Prepare(ctx context.Context, v *project.Version) error {
-	if _, err := r.OpenSource(v); err != nil {
+	if _, err := r.OpenSource(ctx, v); err != nil {
 		return err
 	}
 	return r.Calibrate(ctx, v)
@@ -50,7 +50,7 @@ func (r *Runner) Trace(ctx context.Context, version string) (*trace.Trace, error
 	if t.trace != nil {
 		return t.trace, nil
 	}
-	options, err := r.traceOptions(v)
+	options, err := r.traceOptions(ctx, v)
 	if err != nil {
 		return nil, err
 	}
@@ -72,11 +72,11 @@ func (r *Runner) Trace(ctx context.Context, version string) (*trace.Trace, error
 // TriedByTrace returns the hashes of the changed saves that a version's trace has given the game.
 func (r *Runner) TriedByTrace(v *project.Version) map[uint64]bool { return r.traces[v].tried }
 
-func (r *Runner) traceOptions(v *project.Version) (trace.Options, error) {
+func (r *Runner) traceOptions(ctx context.Context, v *project.Version) (trace.Options, error) {
 	const bytesToLoad, fewestLoads, mostLoads, ofDeclared = 256 << 20, 24, 4000, 200
-	own := r.realSavesOf(v)
+	own := r.triedSavesOf(ctx, v)
 	options := trace.Options{
-		Samples: own.samples, Own: own.survey, Today: r.realSavesOf(r.Versions.Current()).survey, Stamps: r.Game.Stamps,
+		Samples: own.samples, Own: own.survey, Today: r.triedSavesOf(ctx, r.Versions.Current()).survey, Stamps: r.Game.Stamps,
 		FatesOnly: r.FatesOnly || !isInferred(v), MostLoads: mostLoads, MostToIsolate: 24, Jobs: r.Jobs, IsLate: r.IsLate,
 		IsGivenUp: func(a, b schema.Value) bool { return r.Game.IsGivenUp(v.Label, a, b) },
 		IsTidied:  r.Game.Normalizer.Covers,
@@ -99,7 +99,7 @@ func (r *Runner) traceOptions(v *project.Version) (trace.Options, error) {
 	for _, other := range slices.Backward(r.Versions) {
 		// A version that came after the record was made must not change what is tried.
 		if other != v && !other.Retired && isInferred(v) && (own.record == nil || r.HasRecord(other)) {
-			options.Others = append(options.Others, r.realSavesOf(other).survey)
+			options.Others = append(options.Others, r.triedSavesOf(ctx, other).survey)
 		}
 	}
 	return options, own.err

@@ -104,7 +104,7 @@ func (s *Saves) InEveryShard(v *project.Version, work func() error) error {
 func (s *Saves) open(ctx context.Context) error {
 	findings := s.runner.StoredFindings()
 	for _, v := range slices.Backward(s.runner.Versions) {
-		if _, err := s.runner.OpenSource(v); err != nil {
+		if _, err := s.runner.OpenSource(ctx, v); err != nil {
 			return err
 		}
 		s.noteLimitsOf(v)
