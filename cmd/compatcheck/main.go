@@ -55,9 +55,6 @@ func execute() int {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		headroom.Cap()
-	}
 	app := newApp()
 	err := app.root().ExecuteContext(ctx)
 	app.progress.Clear()
@@ -179,6 +176,7 @@ func (a *app) prepare(cmd *cobra.Command, args []string) error {
 	if err := a.checkFormat(cmd); err != nil {
 		return err
 	}
+	capMemory(cmd)
 	a.config = fromHome(a.config)
 	a.showsValues = slices.Contains([]string{"inspect", "diff"}, cmd.Name())
 	if !slices.Contains([]string{"demo", "explain", "init"}, cmd.Name()) {
@@ -186,6 +184,18 @@ func (a *app) prepare(cmd *cobra.Command, args []string) error {
 	}
 	a.progress.Begin()
 	return a.checkOutputFiles(cmd, args)
+}
+
+// capMemory lets garbage pile up where a command reads its files once. A check reads many in turn, and shares the machine with its games.
+func capMemory(cmd *cobra.Command) {
+	const usual, ofCheck = 2 << 30, 400 << 20
+	switch {
+	case os.Getenv("GOMEMLIMIT") != "":
+	case cmd.Name() == "check":
+		headroom.Cap(ofCheck)
+	default:
+		headroom.Cap(usual)
+	}
 }
 
 // fromHome expands the ~ that a finding's replay command may have, as a shell does not in quotes, or on Windows.
