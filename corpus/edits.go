@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -126,11 +125,12 @@ func (s *Store) edit(file string, intact func(data []byte) bool) (what string, e
 // EditsSince compares the history with what it was at a git ref, so it also
 // finds an edit that was made together with its hash. It covers every version
 // that was frozen at the ref, the schemas of the released versions, and the frozen content.
-func (s *Store) EditsSince(ctx context.Context, ref string, released []string) ([]Edit, error) {
+// The ref is one of the repository around the folder project, of which the history may be a submodule.
+func (s *Store) EditsSince(ctx context.Context, project, ref string, released []string) ([]Edit, error) {
 	if s.readOnly {
 		return nil, fmt.Errorf("%s is not on disk, so has no git history", s.dir)
 	}
-	baseline, err := treeAt(ctx, ref, s.dir)
+	baseline, err := treeAt(ctx, project, ref, s.dir, "")
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +142,7 @@ func (s *Store) EditsSince(ctx context.Context, ref string, released []string) (
 // fixedVersions returns the versions of the baseline that must not change.
 func fixedVersions(baseline *gitTree, released []string) []string {
 	fixed := map[string]bool{}
-	for file := range baseline.blobs {
+	for file := range baseline.Blobs {
 		version, rest, _ := strings.Cut(file, "/")
 		if label.Check(version) == nil && (rest == recordFile || slices.Contains(released, version)) {
 			fixed[version] = true
@@ -196,7 +196,7 @@ func FileAt(ctx context.Context, ref, file string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := treeAt(ctx, ref, filepath.Dir(file), filepath.Base(file))
+	tree, err := treeAt(ctx, filepath.Dir(file), ref, filepath.Dir(file), filepath.Base(file))
 	if err != nil {
 		return nil, err
 	}
@@ -209,54 +209,26 @@ func FileAt(ctx context.Context, ref, file string) ([]byte, error) {
 
 // A gitTree is a folder as it was at a ref.
 type gitTree struct {
-	ref   string
-	dir   string            // where git runs
-	blobs map[string]string // object ids by slash path under the folder
+	*git.Folder
+	ref string
 }
 
-// treeAt lists an absolute folder, or only the named files of it. It need not exist any more.
-func treeAt(ctx context.Context, ref, folder string, only ...string) (*gitTree, error) {
-	dir, below := existingAncestor(folder)
-	commit, err := git.Resolve(ctx, dir, ref)
-	if err != nil {
-		return nil, err
-	}
-	listing, err := git.Run(ctx, dir, "ls-tree", "-r", "-z", commit, "--", "./"+below+path.Join(only...))
-	if err != nil {
-		return nil, err
-	}
-	tree := &gitTree{ref: ref, dir: dir, blobs: map[string]string{}}
-	for entry := range strings.SplitSeq(string(listing), "\x00") {
-		about, file, _ := strings.Cut(entry, "\t")
-		if _, id, isBlob := strings.Cut(about, " blob "); isBlob {
-			tree.blobs[strings.TrimPrefix(file, below)] = id
-		}
-	}
-	return tree, nil
+func treeAt(ctx context.Context, project, ref, folder, only string) (*gitTree, error) {
+	listed, err := git.FolderAt(ctx, project, ref, folder, only)
+	return &gitTree{listed, ref}, err
 }
 
 func (t *gitTree) read(ctx context.Context, file string) ([]byte, error) {
-	id, ok := t.blobs[file]
+	id, ok := t.Blobs[file]
 	if !ok {
 		return nil, fs.ErrNotExist
 	}
-	return git.Run(ctx, t.dir, "cat-file", "blob", id)
-}
-
-// existingAncestor splits a folder into the part that exists and the rest, which ends in a slash.
-func existingAncestor(folder string) (dir, below string) {
-	for dir = folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if info, err := os.Stat(dir); err == nil && info.IsDir() {
-			break
-		}
-		below = filepath.Base(dir) + "/" + below
-	}
-	return dir, below
+	return t.Read(ctx, id)
 }
 
 // headCommit returns "" if there is no git, no repository or no commit.
 func headCommit(folder string) string {
-	dir, _ := existingAncestor(folder)
+	dir, _ := git.ExistingAncestor(folder)
 	commit, _ := git.Resolve(context.Background(), dir, "HEAD")
 	return commit
 }

@@ -32,7 +32,7 @@ func commitAll(t *testing.T, options ...string) {
 }
 
 func editsSince(t *testing.T, s *Store, released ...string) []Edit {
-	found, err := s.EditsSince(t.Context(), "HEAD", released)
+	found, err := s.EditsSince(t.Context(), ".", "HEAD", released)
 	require.NoError(t, err)
 	return found
 }
@@ -118,7 +118,7 @@ func TestEditsSinceTheWholeHistoryWent(t *testing.T) {
 func TestEditsSinceErrors(t *testing.T) {
 	s := newStore(t, "1")
 	since := func(ref string) error {
-		_, err := s.EditsSince(t.Context(), ref, nil)
+		_, err := s.EditsSince(t.Context(), ".", ref, nil)
 		return err
 	}
 	runGit(t, "version")

@@ -2,7 +2,9 @@ package corpus
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 )
@@ -43,6 +45,23 @@ func (s *Store) Trace(version string) (*Trace, error) {
 	var record traceRecord
 	if err := s.readRecord(path.Join(version, traceFile), &record); err != nil {
 		return nil, unlessMissing(err)
+	}
+	return &record.Trace, nil
+}
+
+// TraceAt is [Store.Trace] at a git ref of the repository around the folder project.
+func (s *Store) TraceAt(ctx context.Context, project, ref, version string) (*Trace, error) {
+	tree, err := treeAt(ctx, project, ref, s.onDisk(version), traceFile)
+	if err != nil {
+		return nil, err
+	}
+	data, err := tree.read(ctx, traceFile)
+	if err != nil {
+		return nil, unlessMissing(err)
+	}
+	var record traceRecord
+	if err := decodeRecord(storeFormat, data, &record); err != nil {
+		return nil, fmt.Errorf("%s at %.10s: %w", s.name(path.Join(version, traceFile)), ref, err)
 	}
 	return &record.Trace, nil
 }

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/compatcheck/compatcheck/internal/base/git"
-	"github.com/compatcheck/compatcheck/internal/project/checkout"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/internal/target/launch"
@@ -130,47 +129,6 @@ func withProgram(command []string, kept, dir string) []string {
 	command = slices.Clone(command)
 	command[max(0, firstFile)] = kept
 	return command
-}
-
-// ConfigIn returns this kind's configuration in a copy of another commit, or nil if that has none with a target.
-func (p *Project) ConfigIn(dir string) (*config.Config, error) {
-	path := filepath.Join(dir, filepath.Base(p.Config.Path))
-	if p.Config.Path == "" || process.IsMissing("", path) {
-		return nil, nil
-	}
-	then, err := config.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	for _, kind := range then.Kinds() {
-		if kind.Kind == p.Config.Kind && kind.Target.Exists() {
-			return kind, nil
-		}
-	}
-	return nil, nil
-}
-
-// AtCommit copies a commit and builds it. The configuration is today's, moved there, if the commit has none of its own.
-func (p *Project) AtCommit(ctx context.Context, commit string) (cfg *config.Config, isOwn bool, err error) {
-	copied, err := checkout.Of(ctx, p.Repository, commit)
-	if err != nil {
-		return nil, false, err
-	}
-	if cfg, err = p.ConfigIn(copied.Dir); err != nil {
-		return nil, false, err
-	}
-	isOwn = cfg != nil
-	if !isOwn {
-		cfg = new(*p.Config)
-		cfg.Dir = copied.Dir
-	}
-	cfg.Target.RealHome = p.Config.Target.RealHome // what an old commit was allowed does not count
-	cfg.Target = cfg.Target.OrOwnTest()
-	cfg.Reading = p.Config.Reading
-	if cfg.Target.Build != nil {
-		err = copied.Build(ctx, cfg.Target.Build, cfg.Dir)
-	}
-	return cfg, isOwn, err
 }
 
 // startCommit works out which version the commit writes, unless it is given.

@@ -42,6 +42,8 @@ type Project struct {
 	// WithAllKinds means that every other kind of save is tested in the same run.
 	WithAllKinds bool
 
+	// today is the configuration that lies in Repository, where Config may be an old commit's.
+	today   *config.Config
 	isBuilt bool
 	// isAmending means that the game's types are to replace the frozen schema of their version.
 	isAmending bool
@@ -59,20 +61,20 @@ func Open(ctx context.Context, cfg *config.Config) (*Project, error) {
 			return nil, err
 		}
 	}
-	return openBuilt(ctx, cfg, nil, cfg.Dir)
+	return openBuilt(ctx, cfg, nil, cfg)
 }
 
 // OpenOld opens the same game at another commit, which [Project.AtCommit] has built.
 func (p *Project) OpenOld(ctx context.Context, cfg *config.Config) (*Project, error) {
-	return openBuilt(ctx, cfg, p.Game.Target, p.Repository)
+	return openBuilt(ctx, cfg, p.Game.Target, p.today)
 }
 
-func openBuilt(ctx context.Context, cfg *config.Config, today target.Target, repository string) (*Project, error) {
-	game, err := launch.Describer(ctx, cfg, today, "")
+func openBuilt(ctx context.Context, cfg *config.Config, running target.Target, today *config.Config) (*Project, error) {
+	game, err := launch.Describer(ctx, cfg, running, "")
 	if err != nil {
 		return nil, err
 	}
-	p, err := open(ctx, &Project{Config: cfg, Repository: repository, isBuilt: true}, game)
+	p, err := open(ctx, &Project{Config: cfg, today: today, isBuilt: true}, game)
 	if err == nil && game == nil {
 		p.Game.Target, err = launch.Command(ctx, cfg.Target, cfg.Dir, p.Versions.Current().saves())
 	}
@@ -95,7 +97,8 @@ func OpenToAmend(ctx context.Context, cfg *config.Config) (*Project, error) {
 
 func open(ctx context.Context, p *Project, game target.Target) (*Project, error) {
 	p.Store = corpus.Open(p.Config.History)
-	p.Repository = cmp.Or(p.Repository, p.Config.Dir)
+	p.today = cmp.Or(p.today, p.Config)
+	p.Repository = p.today.Dir
 	p.Describer, _ = game.(target.Describer)
 	p.Game = &oracles.Game{
 		Target: game, Stamps: p.Config.Stamps(), MaxSize: p.Config.Limits.Size, MaxDepth: p.Config.Limits.Depth, MaxText: p.Config.Limits.Text, Other: p.otherTarget,

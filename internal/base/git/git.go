@@ -1,4 +1,4 @@
-// Package git asks git about a repository, and changes nothing in it.
+// Package git runs git, and reads what a commit holds.
 package git
 
 import (
@@ -36,18 +36,47 @@ func Line(ctx context.Context, dir string, args ...string) (string, error) {
 
 // Run returns what git prints.
 func Run(ctx context.Context, dir string, args ...string) ([]byte, error) {
-	return RunWith(ctx, nil, dir, args...)
+	return Command{Dir: dir}.Run(ctx, args...)
 }
 
-// RunWith is [Run] with more variables.
-func RunWith(ctx context.Context, env []string, dir string, args ...string) ([]byte, error) {
+// A Command says how to run git.
+type Command struct {
+	Dir string
+	// Env holds more variables, and Options those that come before git's own command.
+	Env, Options []string
+	Input        []byte
+}
+
+// WithLFS has Git LFS write every file that it is asked for, however it is set up.
+func (c Command) WithLFS() Command {
+	c.Env = append(slices.Clip(c.Env), "GIT_LFS_SKIP_SMUDGE=0", "GIT_LFS_SKIP_DOWNLOAD_ERRORS=0")
+	return c.Set("filter.lfs.process=git-lfs filter-process", "filter.lfs.smudge=git-lfs smudge -- %f", "filter.lfs.clean=git-lfs clean -- %f",
+		"filter.lfs.required=true", "lfs.fetchinclude=", "lfs.fetchexclude=", "lfs.skipdownloaderrors=false")
+}
+
+// WithoutLFS leaves pointers as they are, and needs no Git LFS.
+func (c Command) WithoutLFS() Command {
+	return c.Set("filter.lfs.process=", "filter.lfs.smudge=", "filter.lfs.required=false")
+}
+
+// Set adds settings, each as NAME=VALUE.
+func (c Command) Set(settings ...string) Command {
+	c.Options = slices.Clone(c.Options)
+	for _, setting := range settings {
+		c.Options = append(c.Options, "-c", setting)
+	}
+	return c
+}
+
+// Run returns what git prints.
+func (c Command) Run(ctx context.Context, args ...string) ([]byte, error) {
 	var complaint bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs"}, args...)...)
-	cmd.Dir, cmd.Stderr = dir, &complaint
+	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"--literal-pathspecs"}, c.Options, args)...)
+	cmd.Dir, cmd.Stdin, cmd.Stderr = c.Dir, bytes.NewReader(c.Input), &complaint
 	// A git hook is given these, and with them git would take dir for the top of the repository.
 	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "GIT_DIR=") || strings.HasPrefix(variable, "GIT_WORK_TREE=")
-	}), env...)
+	}), c.Env...)
 	out, err := cmd.Output()
 	switch {
 	case err == nil:

@@ -3,6 +3,7 @@ package lfs
 
 import (
 	"errors"
+	"os"
 	"regexp"
 )
 
@@ -24,4 +25,14 @@ var pointer = regexp.MustCompile(`\A\x{FEFF}?\s*` +
 // IsPointer reports whether data is all of a pointer file.
 func IsPointer(data []byte) bool {
 	return len(data) < MaxSize && pointer.Match(data)
+}
+
+// IsPointerFile reports whether the file at a path is a pointer.
+func IsPointerFile(path string) bool {
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() >= MaxSize {
+		return false
+	}
+	data, _ := os.ReadFile(path) // what cannot be read is no pointer
+	return IsPointer(data)
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/project"
-	"github.com/compatcheck/compatcheck/internal/project/checkout"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/reports"
 )
@@ -66,7 +65,7 @@ func countAdopted(ctx context.Context, p *project.Project, commits []reports.Com
 // testCommit judges a commit by its own history, since its build writes the version of its own day.
 // An error says why it cannot be tested.
 func (b *bisection) testCommit(ctx context.Context, commit string) (came outcome, detail string, err error) {
-	copied, err := checkout.Of(ctx, b.today.Project.Repository, commit)
+	copied, err := b.today.Project.CopyOf(ctx, commit)
 	if err != nil {
 		return "", "", err
 	}

@@ -93,6 +93,7 @@ definitions:
       timeout: {<<: *duration, description: How long one save may take., default: 5s}
       tags: {type: [string, array], items: {type: string}, description: The build tags of a Go game.}
       faults: {type: [string, array], items: {type: string}, description: Texts that mean a fault in any line that the game prints.}
+      needs: {type: [string, array], items: {type: string}, description: "The LFS files and submodules that the game needs to build or run, or their folders."}
       startup: {<<: *duration, description: How long a serve target may take to start.}
   canary:
     <<: *object

@@ -14,7 +14,6 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/git"
 	"github.com/compatcheck/compatcheck/internal/base/yamlfile"
 	"github.com/compatcheck/compatcheck/internal/project"
-	"github.com/compatcheck/compatcheck/internal/project/checkout"
 	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -56,9 +55,9 @@ func testBase(ctx context.Context, r *Run, commit string) (needless string, err 
 	p, name := r.Project, commit[:shortHash]
 	_, err = corpus.FileAt(ctx, commit, p.Config.Path)
 	if p.Config.Path == "" || errors.Is(err, fs.ErrNotExist) {
-		return testUnconfiguredBase(ctx, r, name)
+		return testUnconfiguredBase(ctx, r, commit)
 	}
-	copied, err := checkout.Of(ctx, p.Repository, commit)
+	copied, err := p.CopyOf(ctx, commit)
 	if err != nil {
 		return "", err
 	}
@@ -67,7 +66,7 @@ func testBase(ctx context.Context, r *Run, commit string) (needless string, err 
 		return "", err
 	}
 	if then == nil {
-		return testUnconfiguredBase(ctx, r, name)
+		return testUnconfiguredBase(ctx, r, commit)
 	}
 	// What any other game writes is known before it is built.
 	if !then.Target.DescribesItself() {
@@ -83,9 +82,12 @@ func testBase(ctx context.Context, r *Run, commit string) (needless string, err 
 }
 
 // testUnconfiguredBase still tries a game that describes itself, as that needs no configuration.
-func testUnconfiguredBase(ctx context.Context, r *Run, name string) (needless string, err error) {
+func testUnconfiguredBase(ctx context.Context, r *Run, commit string) (needless string, err error) {
 	if r.Project.Describer != nil {
-		if base, err := r.Project.Build(ctx, name); err == nil {
+		if _, err := r.Project.CopyOf(ctx, commit); err != nil {
+			return "", err
+		}
+		if base, err := r.Project.Build(ctx, commit[:shortHash]); err == nil {
 			return testBuiltBase(ctx, r, base)
 		}
 	}

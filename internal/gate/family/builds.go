@@ -38,7 +38,7 @@ func checkOldBuilds(ctx context.Context, r *Run) error {
 			return ctx.Err()
 		}
 		if err != nil {
-			r.Notes.LeftUndone("the old build of version %s was not tested: %v", v.Label, err)
+			r.Notes.LeftUndone("the old build of version %s was not tested: %v", v.Label, r.Project.Explain(ctx, r.Project.Config.OldBuilds[v.Label].Ref, err))
 		}
 	}
 	if r.Against != "" {

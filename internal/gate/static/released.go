@@ -24,7 +24,7 @@ func (r *reader) checkEdits(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		since, err := r.project.Store.EditsSince(ctx, against, released)
+		since, err := r.project.Store.EditsSince(ctx, r.project.Repository, against, released)
 		if err != nil {
 			return err
 		}

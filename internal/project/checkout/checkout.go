@@ -1,4 +1,4 @@
-// Package checkout keeps built copies of old commits, away from the user's working tree.
+// Package checkout keeps built copies of old commits, away from the user's working tree, and knows which LFS files and submodules a game needs.
 package checkout
 
 import (
@@ -10,14 +10,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/compatcheck/compatcheck/internal/base/git"
-	"github.com/compatcheck/compatcheck/internal/base/lfs"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 )
 
@@ -41,37 +40,37 @@ const (
 	lockFile   = "lock"
 )
 
-// Of returns the copy of a commit of the repository around dir, and makes it if there is none.
-func Of(ctx context.Context, dir, commit string) (*Copy, error) {
+// Of returns the copy of a commit of the repository around a configuration, and makes it if there is none.
+func Of(ctx context.Context, cfg *config.Config, commit string) (*Copy, error) {
 	cache, err := cacheFolder()
 	if err != nil {
 		return nil, err
 	}
-	top, err := git.Line(ctx, dir, "rev-parse", "--show-toplevel")
-	if err != nil {
-		return nil, err
-	}
-	below, err := git.Line(ctx, dir, "rev-parse", "--show-prefix")
+	top, below, err := git.Top(ctx, cfg.Dir)
 	if err != nil {
 		return nil, err
 	}
 	const enoughDigits = 16 // paths are short on Windows
 	home := filepath.Join(cache, commit[:min(len(commit), enoughDigits)])
-	tree := filepath.Join(home, "tree")
-	c := &Copy{Dir: filepath.Join(tree, filepath.FromSlash(below)), home: home}
+	x := newExport(ctx, top, home, NeedsOf(cfg, below))
+	c := &Copy{Dir: filepath.Join(x.tree, filepath.FromSlash(below)), home: home}
 	return c, c.locked(ctx, func() error {
 		note, err := os.ReadFile(filepath.Join(home, copiedNote))
 		c.lacks = strings.FieldsFunc(string(note), func(r rune) bool { return r == '\n' })
-		hasArrived := func(path string) bool { return isFetched(filepath.Join(top, path)) }
-		if err == nil && !slices.ContainsFunc(c.lacks, hasArrived) {
+		c.isNew = err != nil
+		switch {
+		case c.isNew:
+			prune(cache)
+			err = c.empty()
+		case slices.ContainsFunc(c.lacks, x.wants):
+			err = c.remove(copiedNote) // the files stay, as another kind of save may be using them
+		default:
 			return nil
 		}
-		prune(cache)
-		if err := c.empty(); err != nil {
+		if err != nil {
 			return err
 		}
-		c.isNew = true
-		if c.lacks, err = export(ctx, top, commit, tree, filepath.Join(home, "index")); err != nil {
+		if c.lacks, err = x.fill(ctx, ".", commit); err != nil {
 			return errors.Join(err, c.empty())
 		}
 		return os.WriteFile(filepath.Join(home, copiedNote), []byte(strings.Join(c.lacks, "\n")), 0o600)
@@ -103,7 +102,7 @@ func (c *Copy) Explain(failure error) error {
 	if more := len(c.lacks) - mostNamed; more > 0 {
 		names += fmt.Sprintf(" and %d more", more)
 	}
-	return fmt.Errorf("%w\n(not fetched: %s; `git submodule update --init --recursive` and `git lfs pull` do that)", failure, names)
+	return fmt.Errorf("%w\n(not fetched: %s; list in `target.needs` what the game needs, and run `compatcheck fetch`)", failure, names)
 }
 
 // Discard frees the space of a copy that was made just now, and has turned out to be of no use.
@@ -115,9 +114,12 @@ func (c *Copy) Discard(ctx context.Context) error {
 }
 
 // empty removes the notes first, so that what is cut short is not taken for a whole copy.
-func (c *Copy) empty() error {
+func (c *Copy) empty() error { return c.remove(copiedNote, "index", "tree") }
+
+// remove takes away the notes of what has been built, and then the named files.
+func (c *Copy) remove(names ...string) error {
 	built, _ := fs.Glob(os.DirFS(c.home), builtNote+"*") // the pattern is sound
-	for _, name := range append(built, copiedNote, "index", "tree") {
+	for _, name := range append(built, names...) {
 		if err := os.RemoveAll(filepath.Join(c.home, name)); err != nil {
 			return err
 		}
@@ -164,76 +166,4 @@ func prune(cache string) {
 			_ = os.RemoveAll(home)
 		}
 	}
-}
-
-// export copies a commit, and returns the paths of the submodules and LFS files that the copy lacks.
-// It may lack only what the working tree lacks too, since today's build then does without it.
-func export(ctx context.Context, repository, commit, into, index string) (lacks []string, err error) {
-	if err := writeFiles(ctx, repository, commit, into, index); err != nil {
-		return nil, err
-	}
-	listing, err := git.Run(ctx, repository, "ls-tree", "-r", "-l", "-z", commit)
-	if err != nil {
-		return nil, err
-	}
-	for entry := range strings.SplitSeq(string(listing), "\x00") {
-		about, path, _ := strings.Cut(entry, "\t")
-		columns := strings.Fields(about) // mode, type, object and size
-		if len(columns) != 4 {
-			continue
-		}
-		today, copied := filepath.Join(repository, path), filepath.Join(into, path)
-		size, _ := strconv.Atoi(columns[3])
-		switch isSubmodule := columns[1] == "commit"; {
-		case !isSubmodule && (size >= lfs.MaxSize || !isPointer(copied)):
-		case !isFetched(today):
-			lacks = append(lacks, path)
-		case !isSubmodule:
-			return nil, fmt.Errorf("%s is only a Git LFS pointer at that commit: run `git lfs install` and `git lfs fetch origin %.10s`, and unset GIT_LFS_SKIP_SMUDGE", path, commit)
-		default:
-			inside, err := export(ctx, today, columns[2], copied, index)
-			if err != nil {
-				return nil, fmt.Errorf("the submodule %s cannot be checked out at %.10s, which may have to be fetched: %w", path, columns[2], err)
-			}
-			for _, name := range inside {
-				lacks = append(lacks, path+"/"+name)
-			}
-		}
-	}
-	return lacks, nil
-}
-
-// writeFiles uses an index of its own. Unlike an archive, that runs the repository's filters and leaves out no file.
-func writeFiles(ctx context.Context, repository, commit, into, index string) error {
-	if err := errors.Join(os.MkdirAll(into, 0o750), os.RemoveAll(index), os.RemoveAll(index+".lock")); err != nil {
-		return err
-	}
-	settings := []string{"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false", "--work-tree=" + into}
-	for _, args := range [][]string{{"read-tree", commit}, {"checkout-index", "--all", "--force"}} {
-		if _, err := git.RunWith(ctx, []string{"GIT_INDEX_FILE=" + index}, repository, slices.Concat(settings, args)...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// isFetched reports whether a submodule or an LFS file has its content.
-func isFetched(path string) bool {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return false
-	case info.IsDir():
-		return !process.IsMissing(path, ".git")
-	}
-	return !isPointer(path)
-}
-
-func isPointer(path string) bool {
-	info, err := os.Lstat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() >= lfs.MaxSize {
-		return false
-	}
-	data, _ := os.ReadFile(path) // what cannot be read is no pointer
-	return lfs.IsPointer(data)
 }

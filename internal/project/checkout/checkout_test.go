@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/compatcheck/compatcheck/internal/base/git"
+	"github.com/compatcheck/compatcheck/internal/project/config"
 )
 
 func TestACopyGetsASubmoduleOnceThatIsFetched(t *testing.T) {
@@ -36,17 +37,17 @@ func TestACopyGetsASubmoduleOnceThatIsFetched(t *testing.T) {
 	commit, aside := run(top, "rev-parse", "HEAD"), filepath.Join(t.TempDir(), "aside")
 
 	require.NoError(t, os.Rename(engine, aside))
-	copied, err := Of(t.Context(), top, commit)
+	copied, err := Of(t.Context(), config.Default(top), commit)
 	require.NoError(t, err)
 	require.ErrorContains(t, copied.Explain(errors.New("it does not build")), "not fetched: engine")
 
 	require.NoError(t, os.Mkdir(engine, 0o750))
 	run(engine, "init")
-	_, err = Of(t.Context(), top, commit)
+	_, err = Of(t.Context(), config.Default(top), commit)
 	require.ErrorContains(t, err, "the submodule engine cannot be checked out")
 
 	require.NoError(t, errors.Join(os.RemoveAll(engine), os.Rename(aside, engine)))
-	copied, err = Of(t.Context(), top, commit)
+	copied, err = Of(t.Context(), config.Default(top), commit)
 	require.NoError(t, err)
 	assert.FileExists(t, filepath.Join(copied.Dir, "engine", "core.txt"))
 }

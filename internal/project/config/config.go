@@ -70,6 +70,8 @@ type Target struct {
 	// Environments are those to try the game in too, and Env the variables that a command is given.
 	Environments []Environment
 	Env          []string
+	// Needs lists the LFS files and submodules that the game cannot do without, or their folders. It is nil if not given.
+	Needs []string
 	// RealHome gives the game the user's home folder, in place of a private one.
 	RealHome bool
 	Go       string

@@ -26,6 +26,7 @@ func (t *Target) read(mapping *yamlfile.Node) error {
 		exitCodes("recovered", &t.Recovered, defaultRefusal+1),
 		texts("tags", &t.Tags, "[headless]"),
 		texts("faults", &t.Faults, `["ERROR:", Traceback]`),
+		key{"needs", t.readNeeds},
 		key{"environments", t.readEnvironments},
 		scalar("home", "private or real", t.parseHome),
 		scalar("memory", "a size of 16MB or more with its unit, such as 512MB or 4GB", t.parseMemory),
