@@ -24,7 +24,7 @@ var (
 
 // writeGitHub writes a workflow command for each finding. Errors come first, as GitHub shows only a step's first ten of each level.
 func (d *document) writeGitHub(out *bytes.Buffer) {
-	fmt.Fprintf(out, "::notice title=Save compatibility::%s\n", commandData.Replace(safe(d.Answer())))
+	fmt.Fprintf(out, "::notice title=Save compatibility::%s\n", commandData.Replace(safe(joined(" ", d.ImpactLead(), d.Answer()))))
 	if d.isIncomplete() {
 		fmt.Fprintf(out, "::error title=The run is incomplete::%s\n", commandData.Replace(safeLines(d.Incomplete)))
 	}
@@ -95,6 +95,10 @@ func sarifRule(name finding.Rule) object {
 	}
 }
 
+// lineHash is the only fingerprint that GitHub's code scanning reads. Left to itself it hashes
+// the line, which many findings share, and takes an edit there for a new alert.
+const lineHash = "primaryLocationLineHash"
+
 func (d *document) sarifResult(e *entry, ruleIndex int) object {
 	location := object{"logicalLocations": []object{{"fullyQualifiedName": safe(joined(" ", e.Kind, e.Version, cmp.Or(e.Path, "/")))}}}
 	if file, line := d.place(e); file != "" {
@@ -104,7 +108,7 @@ func (d *document) sarifResult(e *entry, ruleIndex int) object {
 	}
 	result := object{
 		"ruleId": safe(string(e.Rule)), "ruleIndex": ruleIndex, "level": e.State, "locations": []object{location},
-		"message": sarifText(e.plainLines()...), "partialFingerprints": object{"compatcheckId/v1": safe(e.ID)},
+		"message": sarifText(e.plainLines()...), "partialFingerprints": object{"compatcheckId/v1": safe(e.ID), lineHash: safe(e.ID)},
 	}
 	if e.isExcused() {
 		// A note as well, since not every viewer honours a suppression.

@@ -16,7 +16,9 @@ const (
 )
 
 func (d *document) writeMarkdown(out *bytes.Buffer) {
-	fmt.Fprintf(out, "## Save compatibility: %s\n\n%s\n", strings.ToLower(d.Outcome()), prose(d.Answer()))
+	fmt.Fprintf(out, "## Save compatibility: %s\n", strings.ToLower(d.Outcome()))
+	d.markdownImpact(out)
+	fmt.Fprintf(out, "\n%s\n", prose(d.Answer()))
 	for _, t := range append([]table{d.matrix()}, d.Tables()...) {
 		markdownSection(out, t)
 	}

@@ -110,7 +110,7 @@ func JSON(result any) ([]byte, error) {
 
 func isReport(v any) bool {
 	switch v.(type) {
-	case Result, *Result, Replay, *Replay, Scan, *Scan, Diff, *Diff, Bisection, *Bisection, Diagnosis, *Diagnosis, Trace, *Trace, Review, *Review:
+	case Result, *Result, Replay, *Replay, Scan, *Scan, Diff, *Diff, Bisection, *Bisection, Diagnosis, *Diagnosis, Trace, *Trace, Review, *Review, Fetch, *Fetch:
 		return true
 	}
 	return false

@@ -31,6 +31,10 @@ type Result struct {
 	Gone []Gone `json:"gone,omitempty"`
 	// Baseline is the file that the known errors were written to, if they were.
 	Baseline string `json:"baseline,omitempty"`
+	// Base is the commit that the run was against, if its traces were compared with that one's.
+	Base string `json:"base,omitempty" compat:"default=''"`
+	// Since is the tag of the release that a report compares with.
+	Since string `json:"since,omitempty" compat:"default=''"`
 	// Config is the configuration file, from the root of its repository. Findings' paths start at its folder.
 	Config string `json:"config,omitempty"`
 	// Only holds the families that the run was kept to, if it was.
@@ -60,6 +64,8 @@ type Version struct {
 	Changes []string `json:"changes,omitempty"`
 	// Places is the version's trace.
 	Places []Place `json:"places,omitempty" compat:"default=[]"`
+	// Impact is set for a version that was traced in a run with a Base.
+	Impact *Impact `json:"impact,omitempty" compat:"default=null"`
 	// Measured differs between runs of one seed.
 	Measured *Measured `json:"measured,omitempty"`
 }

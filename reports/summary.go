@@ -14,6 +14,7 @@ import (
 // WriteText writes the findings, a table of versions, what was skipped or waived, and the verdict.
 func (r Result) WriteText(w io.Writer, style Style) error {
 	p := &page{style: style}
+	p.impact(Report{Result: &r}.document())
 	p.findings(r.Findings)
 	versions := each(r.Versions, versionRow)
 	p.table("", headed(versions, "Kind", "Version", "Status", "Cases", "Stored", "Fields", "Choices", "Edges", "Note"))

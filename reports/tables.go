@@ -41,7 +41,7 @@ func (d *document) undone() table {
 }
 
 func (d *document) sinceBaseline() table {
-	t := table{Title: "Since the baseline", Head: []string{"Change", "What"}}
+	t := table{Title: "Since " + cmp.Or(d.Since, "the baseline"), Head: []string{"Change", "What"}}
 	if d.Comparison == nil {
 		return t
 	}

@@ -16,6 +16,11 @@ type screen struct {
 
 func (d *document) writeText(out *bytes.Buffer, style Style) {
 	s := screen{out, style}
+	if d.Base != "" {
+		p := &page{style: style}
+		p.impact(d)
+		fmt.Fprintln(s, nonCharacters.Replace(p.out.String()))
+	}
 	s.paragraph("", d.Answer())
 	for _, t := range append([]table{d.matrix()}, d.Tables()...) {
 		s.heading(t.Title)

@@ -160,7 +160,7 @@ Exit codes: 0 nothing found, 1 errors found, 2 could not run or finish.`,
 	flags.StringSliceVar(&a.kinds, "kind", nil, "only these `kinds` of save, in a project that has several")
 	addLimitFlags(root, &a.limitFlags)
 	root.AddCommand(a.demoCommand(), a.initCommand(), a.freezeCommand(), a.reporting(a.checkCommand()), a.reviewCommand(), a.traceCommand(), a.reporting(a.reportCommand()), a.reporting(a.fuzzCommand()), a.reporting(a.mergeCommand()), a.replayCommand(), a.bisectCommand(), a.doctorCommand(), a.diffCommand(), a.inspectCommand(), a.conformCommand(), a.scanCommand(), a.explainCommand())
-	root.AddCommand(jsonSchemaCommand())
+	root.AddCommand(a.fetchCommand(), jsonSchemaCommand())
 	a.addCompletion(root)
 	return root
 }

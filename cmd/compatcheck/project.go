@@ -69,9 +69,14 @@ func (a *app) checkCommand() *cobra.Command {
 
 func (a *app) replayCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "replay [ID...]", Short: "Run stored findings again: fixed, still failing, or error",
-		Example: "  compatcheck replay 3f9a1c\n  compatcheck replay          every stored finding",
-		RunE: a.onProject(func(ctx context.Context, kinds project.Kinds, ids []string) error {
+		Use: "replay [ARTIFACT] [ID...]", Short: "Run stored findings again: fixed, still failing, or error",
+		Long:    "ARTIFACT is what a CI job kept, as a zip or unpacked. Its findings are copied into the history, and replayed.",
+		Example: "  compatcheck replay 3f9a1c\n  compatcheck replay          every stored finding\n  compatcheck replay compatcheck-check.zip",
+		RunE: a.onProject(func(ctx context.Context, kinds project.Kinds, args []string) error {
+			ids, err := replay.WithArtifact(kinds, args)
+			if err != nil {
+				return err
+			}
 			replay, err := replay.Run(ctx, kinds, ids, a.options)
 			if err != nil {
 				return err
@@ -124,9 +129,12 @@ func (a *app) printScan(scan *reports.Scan, err error) error {
 }
 
 func (a *app) reportCommand() *cobra.Command {
-	var baselineFile string
+	var baselineFile, tag string
 	var baseline *reports.Result
 	fresh := a.onProject(func(ctx context.Context, kinds project.Kinds, _ []string) error {
+		if tag != "" {
+			return a.reportRelease(ctx, kinds, tag)
+		}
 		result, err := gate.CheckKinds(ctx, kinds, a.options)
 		if err != nil {
 			return err
@@ -159,12 +167,14 @@ It says which saves load, what was tested, what changed, and what to tell player
 		},
 	}
 	cmd.Flags().StringVar(&baselineFile, "baseline", "", "say what got better or worse since this stored result (a `file`)")
+	cmd.Flags().StringVar(&tag, "release", "", "say what got better or worse since the release before this `tag`, whose gate is run too")
+	cmd.MarkFlagsMutuallyExclusive("baseline", "release")
 	cmd.Flags().StringVar(&a.options.Against, "against", "", "also try the build at this git `ref`, as check does")
 	cmd.Flags().StringVar(&a.options.Engine, "engine", "", engineUsage)
 	return cmd
 }
 
-var flagsOfARun = []string{"seed", "cases", "only", "kind", "against", "engine"}
+var flagsOfARun = []string{"seed", "cases", "only", "kind", "against", "engine", "release"}
 
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{

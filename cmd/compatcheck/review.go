@@ -80,7 +80,8 @@ Once what the loader does is recorded, any change to it fails the gate until it 
 
 func (a *app) review(ctx context.Context, kinds project.Kinds, flags reviewFlags) (err error) {
 	r := &review.Review{Kinds: kinds, Options: a.options, Open: review.Recall(a.project)}
-	if r.Open == nil && (flags.ids != nil || !flags.record) {
+	// An id may come from CI, and the last check here be of other code.
+	if !r.AreOpen(flags.ids) || (r.Open == nil && !flags.record) {
 		var result *reports.Result
 		if result, r.Open, err = a.check(ctx, kinds); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
@@ -79,6 +80,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		"json":    command(2, jsonIs),
 		"replace": command(3, replace),
 		"recode":  command(3, recode),
+		"zip":     command(2, zipFolder),
 	}}
 }
 
@@ -162,6 +164,14 @@ func recode(ts *testscript.TestScript, args []string) {
 	to := ts.MkAbs(args[2])
 	ts.Check(os.MkdirAll(filepath.Dir(to), 0o750))
 	ts.Check(os.WriteFile(to, []byte(text), 0o600))
+}
+
+// zip FOLDER FILE packs a folder.
+func zipFolder(ts *testscript.TestScript, args []string) {
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	ts.Check(errors.Join(w.AddFS(os.DirFS(ts.MkAbs(args[0]))), w.Close()))
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), packed.Bytes(), 0o600))
 }
 
 func compress(data []byte) []byte {

@@ -13,6 +13,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/base/headroom"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/gate/family"
+	"github.com/compatcheck/compatcheck/internal/gate/impact"
 	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/gate/static"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
@@ -60,6 +61,9 @@ func (g *Gate) Check(ctx context.Context) (*reports.Result, error) {
 	result, err := g.run(ctx, g.checkSomethingRan, g.findUnreached)
 	if err == nil && g.Runner.ForReport {
 		Annotate(result, g.Runner.Project, g.Runner.Options)
+	}
+	if err == nil && g.Runner.Against != "" && !g.isCutShort {
+		impact.Add(ctx, g.Runner, result)
 	}
 	return result, err
 }

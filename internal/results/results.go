@@ -190,6 +190,7 @@ func Join(results ...*reports.Result) *reports.Result {
 
 func add(all, more *reports.Result) {
 	all.Config = cmp.Or(all.Config, more.Config)
+	all.Base = cmp.Or(all.Base, more.Base)
 	all.Redacted = all.Redacted && more.Redacted
 	if len(all.Only) == 0 || len(more.Only) == 0 {
 		all.Only = nil // one of the runs had every family
@@ -236,6 +237,7 @@ func addVersion(v *reports.Version, more reports.Version) {
 	v.StoredSaves = max(v.StoredSaves, more.StoredSaves)
 	v.Coverage = cmp.Or(v.Coverage, more.Coverage)
 	v.Measured = cmp.Or(v.Measured, more.Measured)
+	v.Impact = cmp.Or(v.Impact, more.Impact)
 	v.Parent = cmp.Or(v.Parent, more.Parent)
 	if len(v.Places) == 0 {
 		v.Places = more.Places

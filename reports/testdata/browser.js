@@ -31,7 +31,7 @@ async function hostile(page) {
   assert.equal(await page.evaluate(() => window.obeyed), undefined);
   assert.equal(await page.locator("img, [autofocus], [onfocus], a:not([href^='#'])").count(), 0);
   assert.equal(await page.locator("script").count(), 1);
-  assert.match(await page.locator(".message").first().innerText(), /<script>window\.obeyed=1<\/script>/);
+  assert.match(await page.locator(".message").first().textContent(), /<script>window\.obeyed=1<\/script>/);
 }
 
 async function large(page, session) {

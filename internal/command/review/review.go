@@ -24,6 +24,13 @@ type Review struct {
 	accepted, written []string
 }
 
+// AreOpen reports whether each id is that of an open question.
+func (r *Review) AreOpen(ids []string) bool {
+	return !slices.ContainsFunc(ids, func(id string) bool {
+		return !slices.ContainsFunc(r.Open, func(q Question) bool { return q.Finding.ID == id })
+	})
+}
+
 // Accept says that the findings with these ids are meant. It accepts none if one is unknown.
 func (r *Review) Accept(ctx context.Context, ids []string, reason string) error {
 	var known []string

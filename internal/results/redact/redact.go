@@ -130,10 +130,10 @@ func replace(text string, spans []span, marker func(hidden string) string) strin
 // Fields are told apart by name, in whichever result they are. One that is not listed is redacted in full.
 var (
 	// identifiers are what scripts and later commands go by.
-	identifiers = strings.Fields("ID Rule Severity Status Fate Outcome Verdict Kind Version Versions AlsoVersions Parent Only Shards Check Key Finding Commit Date")
+	identifiers = strings.Fields("ID Rule Severity Status Fate Outcome Verdict Kind Version Versions AlsoVersions Parent Only Shards Check Key Finding Commit Base Date")
 	// projectsOwn name the project's files, or are its developers' words or ours.
-	projectsOwn = strings.Fields("Config Baseline Corpus Folder Source Input Replay Fix Waiver Subject Target Name Code Gives Add Note Why")
-	patterns    = strings.Fields("Path AlsoPaths FoundAt To")
+	projectsOwn = strings.Fields("Config Baseline Since Refs Submodules Corpus Folder Source Input Replay Fix Waiver Subject Target Name Code Gives Add Note Why")
+	patterns    = strings.Fields("Path AlsoPaths FoundAt To WentTo")
 )
 
 // Value redacts in place the result of any command, or a finding, that it is given a pointer to.

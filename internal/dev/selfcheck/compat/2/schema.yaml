@@ -81,6 +81,8 @@ types:
       Known: list<finding.Finding>
       Gone: list<Gone>
       Baseline: string
+      Base: {type: string, default: ""}
+      Since: {type: string, default: ""}
       Config: string
       Only: list<Family>
       Saves: map<string,string>
@@ -99,6 +101,7 @@ types:
       Parent: string
       Changes: list<string>
       Places: {type: list<Place>, default: []}
+      Impact: {type: optional<Impact>, default: null}
       Measured: optional<Measured>
   Status: {type: string, constants: {StatusLoads: loads, StatusLosesData: loses-data, StatusRefused: refused, StatusCrashes: crashes, StatusUntested: untested, StatusUnsupported: unsupported}}
   Coverage:
@@ -118,6 +121,20 @@ types:
       To: string
       Why: string
   Fate: {type: string, constants: {kept: kept, moved: moved, lost: lost}}
+  Impact:
+    fields:
+      Changes: list<PlaceChange>
+      NotCompared: string
+  PlaceChange:
+    fields:
+      Path: string
+      Fate: Fate
+      To: string
+      WentTo: string
+      When: string
+      Before: string
+      After: string
+      Recorded: bool
   Measured:
     fields:
       Saves: int64
