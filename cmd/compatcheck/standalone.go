@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/compatcheck/compatcheck/internal/command/adopt"
+	"github.com/compatcheck/compatcheck/internal/command/ci"
 	"github.com/compatcheck/compatcheck/internal/command/inspect"
 	"github.com/compatcheck/compatcheck/internal/command/jsonschema"
 	"github.com/compatcheck/compatcheck/internal/command/savediff"
@@ -37,7 +38,7 @@ func exactly(names ...string) cobra.PositionalArgs {
 
 func (a *app) initCommand() *cobra.Command {
 	options := adopt.Options{Dir: "."}
-	var system string
+	jobs := ci.Options{Release: version()}
 	cmd := &cobra.Command{
 		Use: "init [PATH...] [-- COMMAND...]", Short: "Write the configuration, and a history inferred from real saves",
 		Long: `Each PATH, a folder or a file, holds one version's saves, oldest first. One folder
@@ -57,9 +58,12 @@ and --ci write only their own files.`,
 				}
 			}
 			var result *adopt.Result
-			if cmd.Flags().Changed("ci") {
-				result, err = adopt.InitWithCI(cmd.Context(), options, system, version())
-			} else {
+			switch {
+			case cmd.Flags().Changed("ci"):
+				result, err = adopt.InitWithCI(cmd.Context(), options, jobs)
+			case cmd.Flags().Changed("shards"):
+				err = errors.New("--shards is for the jobs that --ci writes")
+			default:
 				result, err = adopt.Init(cmd.Context(), options)
 			}
 			if err != nil {
@@ -71,7 +75,8 @@ and --ci write only their own files.`,
 	cmd.Flags().StringVar(&options.Go, "go", "", "the Go `package` that saves the game; it is given a test if none calls harness.Check")
 	cmd.Flags().StringSliceVar(&options.Tags, "tags", nil, "with --go, the build `tags` that the package needs")
 	cmd.Flags().StringVar(&options.Adapter, "adapter", "", "write the adapter of this `name`: "+strings.Join(adopt.Adapters(), ", "))
-	cmd.Flags().StringVar(&system, "ci", "", "write the gate, nightly and release jobs of this `system`: github or gitlab")
+	cmd.Flags().StringVar(&jobs.System, "ci", "", "write the gate, nightly and release jobs of this `system`: github or gitlab")
+	cmd.Flags().IntVar(&jobs.Shards, "shards", 1, "with --ci, share the gate among this many `jobs`, and merge their results")
 	cmd.Flags().StringVar(&options.Format, "format", "", "the saves' format, such as gzip+json (default: detected)")
 	cmd.Flags().BoolVar(&options.Folders, "folders", false, foldersUsage)
 	cmd.Flags().StringVar(&options.Stamp, "stamp", "", "JSON `pointer` to the version in a save (default: looked for)")

@@ -9,16 +9,25 @@ inputs:
     description: The folder that holds compatcheck.yaml
     default: .
   against:
-    description: For check, the git ref that released versions must not differ from. It has to be fetched
+    description: For check, the git ref that released versions must not differ from, and that the summary compares with
+    default: ''
+  fetch-token:
+    description: With this token the action fetches the commits, submodules and LFS files that the command reads. Without one the job must
     default: ''
   time:
     description: For fuzz, how long to search
     default: 20m
   shard:
-    description: For fuzz, the part of the search to do, as I/N
+    description: For check and fuzz, the part to do, as I/N
     default: 1/1
+  shards-of:
+    description: For merge, the command whose shards it joins, fuzz or check
+    default: fuzz
+  release:
+    description: For report, the tag of this release. The report compares with the release before it
+    default: ''
   baseline:
-    description: For report, the last release's result, as a path from the directory. A missing file is passed over
+    description: For report, in place of release, a stored result to compare with, as a path from the directory. A missing file is passed over
     default: ''
   name:
     description: Starts the names of the artifacts, the files in them and the cache. Give each game of a repository its own
@@ -50,6 +59,15 @@ runs:
         SHARD: ${{ inputs.shard }}
       run: bash "$GITHUB_ACTION_PATH/install.sh"
 
+    - if: inputs.fetch-token != ''
+      shell: bash
+      working-directory: ${{ inputs.directory }}
+      env:
+        TOKEN: ${{ inputs.fetch-token }}
+        AGAINST: ${{ inputs.against }}
+        RELEASE_TAG: ${{ inputs.release }}
+      run: bash "$GITHUB_ACTION_PATH/fetch.sh"
+
     - if: inputs.command == 'fuzz'
       uses: actions/cache/restore@v5
       with:
@@ -60,7 +78,7 @@ runs:
     - if: inputs.command == 'merge'
       uses: actions/download-artifact@v8
       with:
-        pattern: ${{ inputs.name }}-fuzz-*
+        pattern: ${{ inputs.name }}-${{ inputs.shards-of }}-*-of-*
         path: ${{ steps.install.outputs.results }}-shards
 
     - shell: bash
@@ -72,10 +90,11 @@ runs:
         AGAINST: ${{ inputs.against }}
         FUZZ_TIME: ${{ inputs.time }}
         BASELINE: ${{ inputs.baseline }}
+        RELEASE_TAG: ${{ inputs.release }}
         RESULTS: ${{ steps.install.outputs.results }}
       run: bash "$GITHUB_ACTION_PATH/run.sh"
 
-    - if: ${{ !cancelled() && (inputs.command == 'merge' || inputs.command == 'fuzz' && inputs.shard == '1/1') }}
+    - if: ${{ !cancelled() && ((inputs.command == 'merge' && inputs.shards-of == 'fuzz') || (inputs.command == 'fuzz' && inputs.shard == '1/1')) }}
       uses: actions/cache/save@v5
       with:
         path: ${{ inputs.directory }}/.compatcheck/fuzz

@@ -2,9 +2,9 @@
 # Builds the command, puts it on the path, and names this step's results.
 set -euo pipefail
 
-case $COMMAND in
-check | merge | report) artifact=$NAME-$COMMAND ;;
-fuzz) artifact=$NAME-fuzz-${SHARD/\//-of-} ;;
+case $COMMAND:$SHARD in
+check:1/1 | merge:* | report:*) artifact=$NAME-$COMMAND ;;
+check:* | fuzz:*) artifact=$NAME-$COMMAND-${SHARD/\//-of-} ;;
 *)
 	echo "::error::The input \"command\" must be check, fuzz, merge or report."
 	exit 2
@@ -18,7 +18,8 @@ fi
 # A Go game gets the command from the very release whose library it links.
 source=$(go list -f '{{.Module.Dir}}' github.com/compatcheck/compatcheck/harness 2>/dev/null) || source=
 bin=$RUNNER_TEMP/compatcheck-bin
-CGO_ENABLED=0 GOWORK=off go -C "${source:-$GITHUB_ACTION_PATH/../../..}" build -buildvcs=false -o "$bin/" ./cmd/compatcheck
+# The job's own Go may be older than the command needs.
+CGO_ENABLED=0 GOTOOLCHAIN=auto GOWORK=off go -C "${source:-$GITHUB_ACTION_PATH/../../..}" build -buildvcs=false -o "$bin/" ./cmd/compatcheck
 
 echo "$bin" >>"$GITHUB_PATH"
 {

@@ -246,8 +246,8 @@ func (p *project) planCopy(save samples.Save, name string) {
 
 // InitWithCI is [Init], and then writes a CI system's jobs, which install that release of compatcheck.
 // Given nothing else to do in a project that has its configuration, it writes only the jobs.
-func InitWithCI(ctx context.Context, options Options, system, release string) (*Result, error) {
-	if err := ci.CheckSystem(system); err != nil {
+func InitWithCI(ctx context.Context, options Options, jobs ci.Options) (*Result, error) {
+	if err := jobs.Check(); err != nil {
 		return nil, err
 	}
 	result := &Result{OK: true}
@@ -263,7 +263,7 @@ func InitWithCI(ctx context.Context, options Options, system, release string) (*
 	if err != nil {
 		return nil, err
 	}
-	plan, err := ci.New(ctx, system, cfg, release)
+	plan, err := ci.New(ctx, cfg, jobs)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package ci
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -17,30 +18,32 @@ import (
 
 const actionFolder = ".github/actions/compatcheck"
 
-// gh stands in for GitHub's command, with one release in $RELEASE.
+// gh stands in for GitHub's command, with one release in $RELEASE. A file there makes it immutable.
 const gh = `#!/bin/sh
 case $2 in
 download) cp "$RELEASE/$4" "$6" ;;
-view) test -d "$RELEASE" ;;
-*) mkdir -p "$RELEASE"; for file; do case $file in *.*ml | *.json | *.md) cp "$file" "$RELEASE" || exit ;; esac; done ;;
+view) test -d "$RELEASE" && { test -f "$RELEASE/immutable" && echo true || echo false; } ;;
+*)
+	test ! -f "$RELEASE/immutable" || exit
+	mkdir -p "$RELEASE"; for file; do case $file in *.*ml | *.json | *.md) cp "$file" "$RELEASE" || exit ;; esac; done ;;
 esac
 `
 
 func TestGitHubJobsRun(t *testing.T) {
 	t.Run("of this project", func(t *testing.T) {
-		newService(t, "internal/dev/selfcheck").tryOnGitHub("compatcheck", ownWorkflows(t))
+		newService(t, "internal/dev/selfcheck", inPlainGit).tryOnGitHub("compatcheck", ownWorkflows(t))
 	})
 	t.Run("that init writes", func(t *testing.T) {
-		s := newService(t, "games/it's deep")
-		s.tryOnGitHub("compatcheck-games-it-s-deep", planned(t, "github", s.game, ""))
+		s := newService(t, "games/it's deep", inLFS)
+		s.tryOnGitHub("compatcheck-games-it-s-deep", planned(t, s.game, Options{System: "github"}))
 	})
 }
 
 func (s *service) tryOnGitHub(name string, workflows []string) {
 	gate, nightly, release := workflows[0], strings.ReplaceAll(workflows[1], "20m", "1s"), workflows[2]
-	write(s.T, filepath.Join(s.tools, "gh"), gh)
 	write(s.T, filepath.Join(s.stores, "archives", "checksums.txt"), "")
 
+	s.mustRun(s.origin, "git tag "+newTag)
 	require.True(s, s.job(release, "report", 0).ok)
 	require.True(s, s.job(release, "publish", 0).ok)
 	assert.Len(s, s.stored("release/"+name+"-report.html"), 1)
@@ -50,7 +53,8 @@ func (s *service) tryOnGitHub(name string, workflows []string) {
 	j := s.job(gate, "gate", 0)
 	assert.False(s, j.ok)
 	assert.Contains(s, j.log, "::error file="+filepath.ToSlash(strings.TrimPrefix(s.game, s.origin)[1:])+"/compat/")
-	assert.Contains(s, read(s.T, j.temp, "summary"), "forward/lost")
+	assert.Regexp(s, lossInSummary+name+`-check\.zip`, read(s.T, j.temp, "summary"))
+	assert.Regexp(s, `still-failing +forward/lost`, s.replay(name+"-check"))
 
 	s.job(nightly, "fuzz", 1)
 	s.job(nightly, "fuzz", 2)
@@ -60,11 +64,61 @@ func (s *service) tryOnGitHub(name string, workflows []string) {
 	assert.NotEmpty(s, s.stored(name+"-merge/compat/findings/*/input.json"))
 	assert.NotEmpty(s, s.stored("cache/*/*/*/*"))
 
+	s.mustRun(s.origin, "git tag --force "+newTag)
 	s.job(release, "report", 0)
 	assert.Contains(s, strings.ToLower(read(s.T, s.stores, name+"-report", name+"-report.md")), "worse")
 
-	s.change("compat/1/schema.yaml", "uint8", "{type: uint8, max: 0}")
+	s.change("compat/1/schema.yaml", "uint8", "{type: uint8, max: 9}")
 	assert.Contains(s, s.job(gate, "gate", 0).log, "schema/frozen-edited", "only the base branch shows this")
+}
+
+const (
+	newTag        = "v1.1"
+	lossInSummary = `(?s)^## [^\n]*\n\n### What this change does.*/hp. \| moved to ./health. \| lost .*compatcheck review --accept .*compatcheck replay `
+)
+
+func TestGitHubGateWithTheHistoryInASubmodule(t *testing.T) {
+	s := newService(t, ".", inSubmodule)
+	gate := planned(t, s.game, Options{System: "github"})[0]
+	assert.True(t, s.job(gate, "gate", 0).ok)
+
+	s.breakOldSaves()
+	s.change("compat/1/schema.yaml", "uint8", "{type: uint8, max: 9}")
+	j := s.job(gate, "gate", 0)
+	assert.False(t, j.ok)
+	assert.Contains(t, j.log, "forward/lost")
+	assert.Contains(t, j.log, "schema/frozen-edited", "only the base's commit of the submodule shows this")
+}
+
+func TestGitHubReleaseThatIsImmutable(t *testing.T) {
+	s := newService(t, ".", inPlainGit)
+	release := planned(t, s.game, Options{System: "github"})[2]
+	s.mustRun(s.origin, "git tag "+newTag)
+	write(t, filepath.Join(s.stores, "release", "immutable"), "")
+
+	require.True(t, s.job(release, "report", 0).ok)
+	assert.Contains(t, read(t, s.stores, "compatcheck-report", "compatcheck-result.json"), `"since": "v1.0"`)
+	j := s.job(release, "publish", 0)
+	assert.True(t, j.ok)
+	assert.Contains(t, j.log, "the report stays with this run")
+}
+
+func TestGitHubGateInShards(t *testing.T) {
+	s := newService(t, ".", inLFS)
+	gate := planned(t, s.game, Options{System: "github", Shards: 2})[0]
+	assert.True(t, s.job(gate, "shard", 1).ok)
+	assert.False(t, s.job(gate, "gate", 0).ok, "a shard is missing")
+	assert.True(t, s.job(gate, "shard", 2).ok)
+	assert.True(t, s.job(gate, "gate", 0).ok)
+
+	s.breakOldSaves()
+	for shard := range 2 {
+		assert.NoFileExists(t, filepath.Join(s.job(gate, "shard", 1+shard).temp, "summary"))
+	}
+	j := s.job(gate, "gate", 0)
+	assert.False(t, j.ok)
+	assert.Regexp(t, lossInSummary+`compatcheck-merge\.zip`, read(t, j.temp, "summary"))
+	assert.Regexp(t, `still-failing +forward/lost`, s.replay("compatcheck-merge"))
 }
 
 type workflow struct {
@@ -87,7 +141,7 @@ type step struct {
 }
 
 func readAction(t *testing.T) (a action) {
-	require.NoError(t, yaml.Unmarshal([]byte(read(t, checkout, actionFolder, "action.yml")), &a))
+	require.NoError(t, yaml.Unmarshal([]byte(read(t, checkoutRoot, actionFolder, "action.yml")), &a))
 	return a
 }
 
@@ -105,13 +159,13 @@ func (s *service) job(text, name string, shard int) *githubJob {
 	require.Contains(s, w.Jobs, name)
 	j := &githubJob{service: s, workspace: s.TempDir(), temp: s.TempDir(), ok: true}
 	j.values = map[string]string{
-		"github.event.pull_request.base.sha": s.base, "github.token": "", "github.repository": "a/b", "github.run_id": "1", "github.run_attempt": "1",
-		"runner.temp": j.temp, "matrix.shard": fmt.Sprint(shard), "strategy.job-total": "2",
+		"github.event.pull_request.base.sha": s.base, "github.token": "made-up-token", "github.repository": "a/b", "github.run_id": "1", "github.run_attempt": "1",
+		"github.event.merge_group.base_sha": "", "github.ref_name": newTag, "runner.temp": j.temp, "matrix.shard": fmt.Sprint(shard), "strategy.job-total": "2",
 	}
 	// Go does not link again a program that is up to date.
-	require.NoError(s, os.MkdirAll(filepath.Join(s.tools, "built"), 0o750))
-	require.NoError(s, os.Symlink(filepath.Join(s.tools, "built"), filepath.Join(j.temp, "compatcheck-bin")))
-	write(s.T, filepath.Join(j.temp, "path"), s.tools+"\n")
+	require.NoError(s, os.Symlink(tools, filepath.Join(j.temp, "compatcheck-bin")))
+	write(s.T, filepath.Join(tools, "gh"), gh)
+	write(s.T, filepath.Join(j.temp, "path"), tools+"\n")
 	j.steps(w.Jobs[name].Steps)
 	return j
 }
@@ -122,6 +176,9 @@ var (
 )
 
 func (j *githubJob) evaluate(source string) any {
+	if first, second, isChoice := strings.Cut(source, "||"); isChoice && !strings.Contains(source, "=") {
+		return cmp.Or(fmt.Sprint(j.evaluate(first)), fmt.Sprint(j.evaluate(second))) // between two texts
+	}
 	source = contextName.ReplaceAllStringFunc(source, func(name string) string {
 		require.Contains(j, j.values, name)
 		return fmt.Sprintf("%q", j.values[name])
@@ -153,13 +210,14 @@ func (j *githubJob) steps(steps []step) {
 }
 
 func (j *githubJob) script(s step) {
-	actionPath, err := filepath.Abs(filepath.Join(checkout, actionFolder))
+	actionPath, err := filepath.Abs(filepath.Join(checkoutRoot, actionFolder))
 	require.NoError(j, err)
 	write(j.T, filepath.Join(j.temp, "output"), "")
 	env := []string{
-		"RUNNER_TEMP=" + j.temp, "GITHUB_WORKSPACE=" + j.workspace, "GITHUB_ACTION_PATH=" + actionPath, "GITHUB_REF_NAME=v1.0.0",
+		"RUNNER_TEMP=" + j.temp, "GITHUB_WORKSPACE=" + j.workspace, "GITHUB_ACTION_PATH=" + actionPath, "GITHUB_REF_NAME=" + newTag,
 		"GITHUB_OUTPUT=" + j.temp + "/output", "GITHUB_PATH=" + j.temp + "/path", "GITHUB_STEP_SUMMARY=" + j.temp + "/summary",
 		"PATH=" + strings.ReplaceAll(read(j.T, j.temp, "path"), "\n", ":") + os.Getenv("PATH"), "RELEASE=" + j.stores + "/release",
+		"GITHUB_SERVER_URL=https://github.invalid",
 	}
 	for name, value := range s.Env {
 		env = append(env, name+"="+j.expand(value))
@@ -181,12 +239,13 @@ func (j *githubJob) use(name string, with map[string]string) {
 	switch name {
 	case "actions/setup-go":
 	case "actions/checkout":
-		j.workspace = j.clone()
+		j.workspace = j.clone(with["fetch-depth"] == "0")
 	case "actions/cache/restore":
 		j.copy(filepath.Join(j.stores, "cache"), path)
 	case "actions/cache/save":
 		j.copy(path, filepath.Join(j.stores, "cache"))
 	case "actions/upload-artifact":
+		require.NoError(j, os.RemoveAll(filepath.Join(j.stores, with["name"])))
 		j.copy(path, filepath.Join(j.stores, with["name"]))
 	case "actions/download-artifact":
 		found := j.stored(with["name"] + with["pattern"])
