@@ -74,7 +74,7 @@ func (v *row) effects() (effects []effect) {
 			fates[c.Path] = c
 			continue
 		}
-		place := joined(", when ", c.Path, c.When)
+		place := joined(", when ", c.Path, strings.Replace(c.When, c.Path+" is ", "it is ", 1))
 		effects = append(effects, effect{kind: v.Kind, place: place, before: c.Before, now: c.After, verdict: v.verdictOn(c), places: 1})
 	}
 	// The places that fare as before are folded too, so that a subtree is named only if all of it has changed.

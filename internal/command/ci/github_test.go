@@ -104,7 +104,7 @@ func TestGitHubReleaseThatIsImmutable(t *testing.T) {
 }
 
 func TestGitHubGateInShards(t *testing.T) {
-	s := newService(t, ".", inLFS)
+	s := newService(t, "game", besideGame)
 	gate := planned(t, s.game, Options{System: "github", Shards: 2})[0]
 	assert.True(t, s.job(gate, "shard", 1).ok)
 	assert.False(t, s.job(gate, "gate", 0).ok, "a shard is missing")
@@ -117,8 +117,8 @@ func TestGitHubGateInShards(t *testing.T) {
 	}
 	j := s.job(gate, "gate", 0)
 	assert.False(t, j.ok)
-	assert.Regexp(t, lossInSummary+`compatcheck-merge\.zip`, read(t, j.temp, "summary"))
-	assert.Regexp(t, `still-failing +forward/lost`, s.replay("compatcheck-merge"))
+	assert.Regexp(t, lossInSummary+`compatcheck-game-merge\.zip`, read(t, j.temp, "summary"))
+	assert.Regexp(t, `still-failing +forward/lost`, s.replay("compatcheck-game-merge"))
 }
 
 type workflow struct {

@@ -51,6 +51,7 @@ type layout string
 const (
 	inPlainGit layout = ""
 	inLFS      layout = `git lfs track 'compat/*/saves/**' 'compat/*/frozen.json' game.sh`
+	besideGame layout = `mv compat ../history && echo 'history: ../history' >>compatcheck.yaml && (cd .. && git lfs track 'history/*/saves/**')`
 	// The history has LFS files of its own.
 	inSubmodule layout = `
 		mv compat "$OTHER" && (cd "$OTHER/compat" && git init -q && git lfs track '*/saves/**' && git add . && git commit -q -m history)

@@ -3,6 +3,7 @@ package merge
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -39,7 +40,12 @@ func beside(part results.Part, slashPath string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
-	return filepath.Join(filepath.Dir(part.Path), path)
+	named := filepath.Join(filepath.Dir(part.Path), path)
+	if _, err := os.Stat(named); err == nil {
+		return named
+	}
+	// An artifact has no folder above it, so a job leaves out the steps that lead there.
+	return filepath.Join(filepath.Dir(part.Path), filepath.Clean(string(filepath.Separator)+path))
 }
 
 func copyFindings(cfg *config.Config, merged *results.Merged) error {

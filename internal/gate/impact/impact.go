@@ -26,7 +26,7 @@ func Add(ctx context.Context, r *testcase.Runner, result *reports.Result) {
 	b := &base{today: r, commit: commit}
 	defer b.close()
 	for i, v := range result.Versions {
-		if len(v.Places) == 0 {
+		if len(v.Places) == 0 || !r.ShareOf(r.Versions[i]).Leads() {
 			continue
 		}
 		r.Progress("version " + v.Version + ": comparing with " + r.Against)
@@ -95,6 +95,9 @@ func (b *base) record(ctx context.Context, version string) (*corpus.Trace, error
 }
 
 func (b *base) changes(ctx context.Context, version string) ([]reports.PlaceChange, error) {
+	if b.today.IsLate() {
+		return nil, errors.New("there was no time")
+	}
 	before, err := b.record(ctx, version)
 	if err != nil {
 		return nil, err
