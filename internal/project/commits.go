@@ -70,7 +70,7 @@ func (p *Project) AtCommit(ctx context.Context, commit string) (cfg *config.Conf
 	return cfg, isOwn, err
 }
 
-// OpenAt opens the game as a commit has it, with that commit's history and without its old builds.
+// OpenAt opens the game as a commit has it, with that commit's history. It keeps only the old builds that describe a version.
 func (p *Project) OpenAt(ctx context.Context, commit string) (*Project, error) {
 	copied, err := p.CopyOf(ctx, commit)
 	if err != nil {
@@ -87,7 +87,7 @@ func (p *Project) OpenAt(ctx context.Context, commit string) (*Project, error) {
 		return nil, copied.Explain(err)
 	}
 	for version, old := range cfg.OldBuilds {
-		if p.Describer == nil || old.Ref == "" { // a Go game's may be all that describes its version
+		if p.Describer == nil || old.Ref == "" {
 			delete(cfg.OldBuilds, version)
 		}
 	}
