@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/generators"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
 	"github.com/compatcheck/compatcheck/internal/gate/triage"
@@ -184,6 +185,8 @@ func (s *Saves) noteLimitsOf(v *project.Version) {
 		reason = "its saves repeat structs that were shared, which a generated one would not, so only its stored saves are tested"
 	case v.IsOpaque():
 		reason = "its format is opaque, so only its stored saves are tested"
+	case generators.IsTooLarge(v.Schema):
+		reason = generators.ErrTooManyValues.Error() + ", so only its stored saves are tested"
 	}
 	s.runner.Notes.Skip(string(family), v.Label, "%s", reason)
 }
@@ -224,7 +227,10 @@ func (s *Saves) leakCases(v *project.Version) (cases []testcase.Case) {
 		return nil
 	}
 	pairs := [][2]int{{fullest, emptiest}, {other, fullest}}
-	if s.runner.Abilities().LongLived && v.IsCurrent {
+	switch {
+	case !v.IsCurrent && s.runner.IsLearned(v.Label):
+		pairs = pairs[1:] // its saves are all much like the real ones
+	case v.IsCurrent && s.runner.Abilities().LongLived:
 		pairs = append(pairs, [][2]int{{fullest, other}, {emptiest, fullest}, {fullest, fullest}, {other, emptiest}}...)
 	}
 	for _, pair := range pairs {
