@@ -35,6 +35,10 @@ func fill(v reflect.Value, path, name string) {
 	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		fill(v.Index(0), path, name)
+	case reflect.Array:
+		for i := range v.Len() {
+			fill(v.Index(i), path, name)
+		}
 	case reflect.Map:
 		member := reflect.New(v.Type().Elem()).Elem()
 		fill(member, path, name)

@@ -77,6 +77,8 @@ types:
       Hostile: list<HostileCoverage>
       Unreached: {type: list<Unreached>, default: []}
       Fuzz: optional<Search>
+      Shard: {type: optional<Shard>, default: null}
+      OutOfTime: {type: bool, default: false}
       Builds: list<Build>
       Known: list<finding.Finding>
       Gone: list<Gone>
@@ -219,6 +221,58 @@ types:
       Order: int64
       Finding: string
       Versions: list<string>
+  Shard:
+    fields:
+      Part: string
+      Commit: string
+      Settings: uint32
+      Grounds: list<Grounds>
+      Damage: list<Damage>
+      Pending: list<finding.Finding>
+      Idle: list<string>
+  Grounds:
+    fields:
+      ID: string
+      Waiver: string
+      IsKnown: bool
+      Evidence: list<Evidence>
+  Evidence:
+    fields:
+      Rule: string
+      Severity: Severity
+      Version: string
+      Path: string
+      FoundAt: string
+      From: string
+      Status: Status
+      Cause: Fingerprint
+      CauseName: uint32
+      Field: uint32
+      Fatal: bool
+      NeedsLongText: bool
+      IsTraced: bool
+      HasPlayersSlots: bool
+      LacksPlugin: bool
+      Age: int64
+      Turn: int64
+      IsOfLoader: bool
+      IsBlind: bool
+      IsUntried: bool
+  Fingerprint:
+    fields:
+      Lacks: Lack
+      Keys: {type: list<uint32>, length: 8}
+  Lack: {type: uint8, constants: {noName: 1, noSite: 2, noPlace: 4, Lacks: 8}, constantsAre: flags}
+  Damage:
+    fields:
+      Kind: string
+      Answers: Answers
+      Fix: string
+  Answers:
+    fields:
+      Crashes: int64
+      Refusals: int64
+      CrashesOnEmpty: bool
   Build:
     fields:
       Kind: string
