@@ -56,6 +56,8 @@ type detector struct {
 	limits      limit.Limits
 	among       []string
 	findsFrames bool
+	// onlyClear leaves out the formats that have no clear start, which are most of the work.
+	onlyClear bool
 	// depth counts the wrappers that are off.
 	depth int
 }
@@ -100,7 +102,7 @@ func (d detector) detect(data []byte) *stack {
 func (d detector) bare(data []byte) *stack {
 	for _, isText := range []bool{false, true} {
 		for _, f := range registry.Formats {
-			if f.Text == isText && d.knows(f.Name) && f.New(d.limits).Sniff(unmarked(f, data)) {
+			if f.Text == isText && d.knows(f.Name) && (f.StartsClearly || !d.onlyClear) && f.New(d.limits).Sniff(unmarked(f, data)) {
 				return newStack(f, d.limits)
 			}
 		}

@@ -36,9 +36,9 @@ type unfolder struct {
 
 // read decodes a file inside a save, if that keeps within the limits. The files inside it stay as they are.
 func (u *unfolder) read(name string, data []byte, t *schema.Type) (_ schema.Value, isRead bool) {
-	left := registry.Named(name).Within(u.limits).Filled()
+	left, own := u.limits.Filled(), registry.Named(name).Within(u.limits).Filled()
 	left.Inflated -= u.inflated
-	left.Values -= u.values
+	left.Values = min(own.Values, left.Values-u.values)
 	f, err := ParseWithin(name, left)
 	if err != nil || left.Inflated <= 0 || left.Values <= 0 {
 		return schema.Value{}, false
@@ -83,55 +83,16 @@ func (u *unfolder) ifItHoldsFile(part schema.Value) (schema.Value, bool) {
 	return opened, isFile
 }
 
-// mayHoldFile passes over prose, and over the ids and paths that cannot be base64, which has letters of both cases and few signs.
-func mayHoldFile(text string) bool {
-	const shortestEncoded = 12
-	text = strings.TrimSpace(text)
-	if text != "" && strings.IndexByte("{[<", text[0]) >= 0 {
-		return true
-	}
-	if len(text) < shortestEncoded || strings.Contains(text, " ") {
-		return false
-	}
-	var has characters
-	for i := range len(text) {
-		has |= characterOf[text[i]]
-	}
-	return has&unprintable != 0 || has == upperCase|lowerCase
-}
-
-// characters is a set of the sorts of byte in a text. Digits and the signs of base64 are of none.
-type characters uint8
-
-const (
-	upperCase characters = 1 << iota
-	lowerCase
-	otherSign
-	unprintable
-)
-
-var characterOf = func() (sorts [256]characters) {
-	for c := range sorts {
-		switch {
-		case c < ' ' || c > '~':
-			sorts[c] = unprintable
-		case 'A' <= c && c <= 'Z':
-			sorts[c] = upperCase
-		case 'a' <= c && c <= 'z':
-			sorts[c] = lowerCase
-		case !strings.ContainsRune("0123456789+/=-_$", rune(c)):
-			sorts[c] = otherSign
-		}
-	}
-	return sorts
-}()
-
 func (u *unfolder) detected(part schema.Value) (schema.Value, bool) {
 	data, wire := contentOf(part)
-	f := detector{limits: u.limits}.detect(data)
 	// A line of dialogue or a short id may happen to be sound in a format that has no clear start.
-	isLongAndEncoded := len(data) >= 64 && (wire == format.InBytes || f.wrappers != nil)
-	if !f.definition.StartsClearly && !f.isSealed() && !isLongAndEncoded {
+	isClear := func(f *stack) bool { return f.definition.StartsClearly || f.isSealed() }
+	isLong := len(data) >= 64
+	if !isLong && !isClear(detector{limits: u.limits, onlyClear: true}.detect(data)) {
+		return part, false
+	}
+	f := detector{limits: u.limits}.detect(data)
+	if isEncoded := wire == format.InBytes || f.wrappers != nil; !isClear(f) && (!isLong || !isEncoded) {
 		return part, false
 	}
 	return u.opened(part, f, data, wire)

@@ -125,6 +125,9 @@ func (p *parser) measure(start int) {
 		}
 		ahead.end = at
 	}
+	for _, cutOff := range open {
+		ahead.lengths[cutOff.start] = cutOff.length
+	}
 }
 
 func closingQuote(text string, opening int) int {
