@@ -1,7 +1,9 @@
 package harness_test
 
 import (
+	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/leanovate/gopter"
 	"github.com/leanovate/gopter/gen"
@@ -47,4 +49,13 @@ func gopterWorld() gopter.Gen {
 		"Inventory": gen.SliceOf(stack), "Stats": gen.MapOf(gen.AlphaString(), gen.Int32Range(0, 9999)), "Target": gen.PtrOf(gen.UInt32()),
 	})
 	return gen.SliceOfN(worldActors, actor).Map(withLinks)
+}
+
+// equalByHand is the quickest comparison that a user of those libraries could write.
+func equalByHand(a, b World) bool {
+	return slices.EqualFunc(a.Actors, b.Actors, func(x, y Actor) bool {
+		hasSameTarget := x.Target == y.Target || (x.Target != nil && y.Target != nil && *x.Target == *y.Target)
+		return x.ID == y.ID && x.Name == y.Name && x.X == y.X && x.Y == y.Y && x.Z == y.Z && x.Kind == y.Kind &&
+			slices.Equal(x.Inventory, y.Inventory) && maps.Equal(x.Stats, y.Stats) && hasSameTarget
+	})
 }

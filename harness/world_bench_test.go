@@ -64,28 +64,10 @@ func BenchmarkWorld(b *testing.B) {
 		}
 		c.report(b)
 	})
-	b.Run("gopter", func(b *testing.B) {
-		parameters := gopter.DefaultTestParametersWithSeed(1)
-		parameters.MinSuccessfulTests, parameters.MinSize, parameters.MaxSize = b.N, 0, mostEntries+1
-		var c cycler
-		worlds := gopterWorld()
-		sized := func(p *gopter.GenParameters) *gopter.GenResult { return worlds(p.WithSize(mostEntries + 1)) }
-		result := prop.ForAll(func(w World) bool { return cmp.Equal(w, c.cycle(b, w)) }, sized).Check(parameters)
-		require.True(b, result.Passed(), result.Status)
-		c.report(b)
-	})
-	b.Run("rapid", func(b *testing.B) {
-		require.NoError(b, flag.Set("rapid.checks", strconv.Itoa(b.N)))
-		require.NoError(b, flag.Set("rapid.seed", "1"))
-		var c cycler
-		worlds := rapidWorld()
-		rapid.Check(b, func(t *rapid.T) {
-			if w := worlds.Draw(t, "world"); !cmp.Equal(w, c.cycle(b, w)) {
-				t.Fatal("the world changed")
-			}
-		})
-		c.report(b)
-	})
+	for name, equal := range map[string]func(a, b World) bool{"cmp": func(a, b World) bool { return cmp.Equal(a, b) }, "by-hand": equalByHand} {
+		b.Run("gopter/"+name, func(b *testing.B) { timeGopter(b, equal) })
+		b.Run("rapid/"+name, func(b *testing.B) { timeRapid(b, equal) })
+	}
 	b.Run("bare", func(b *testing.B) {
 		var c cycler
 		worlds := sampleWorlds(b, b.N)
@@ -95,6 +77,30 @@ func BenchmarkWorld(b *testing.B) {
 		}
 		c.report(b)
 	})
+}
+
+func timeGopter(b *testing.B, equal func(a, b World) bool) {
+	parameters := gopter.DefaultTestParametersWithSeed(1)
+	parameters.MinSuccessfulTests, parameters.MinSize, parameters.MaxSize = b.N, 0, mostEntries+1
+	var c cycler
+	worlds := gopterWorld()
+	sized := func(p *gopter.GenParameters) *gopter.GenResult { return worlds(p.WithSize(mostEntries + 1)) }
+	result := prop.ForAll(func(w World) bool { return equal(w, c.cycle(b, w)) }, sized).Check(parameters)
+	require.True(b, result.Passed(), result.Status)
+	c.report(b)
+}
+
+func timeRapid(b *testing.B, equal func(a, b World) bool) {
+	require.NoError(b, flag.Set("rapid.checks", strconv.Itoa(b.N)))
+	require.NoError(b, flag.Set("rapid.seed", "1"))
+	var c cycler
+	worlds := rapidWorld()
+	rapid.Check(b, func(t *rapid.T) {
+		if w := worlds.Draw(t, "world"); !equal(w, c.cycle(b, w)) {
+			t.Fatal("the world changed")
+		}
+	})
+	c.report(b)
 }
 
 // BenchmarkGenerate's op makes one world.
