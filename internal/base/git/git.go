@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/base/onpath"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 )
 
@@ -42,7 +43,7 @@ func Run(ctx context.Context, dir string, args ...string) ([]byte, error) {
 // RunWith is [Run] with more variables.
 func RunWith(ctx context.Context, env []string, dir string, args ...string) ([]byte, error) {
 	var complaint bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs"}, args...)...)
+	cmd := exec.CommandContext(ctx, onpath.Of("git"), append([]string{"--literal-pathspecs"}, args...)...)
 	cmd.Dir, cmd.Stderr = dir, &complaint
 	// A git hook is given these, and with them git would take dir for the top of the repository.
 	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(variable string) bool {

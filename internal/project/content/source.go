@@ -217,12 +217,16 @@ func (s Source) output(ctx context.Context, dir string, timeout time.Duration) (
 	defer cancel()
 	var stdout bytes.Buffer
 	stderr, name := process.NewOutput(), strings.Join(s.Command, " ")
-	cmd := exec.Command(s.Command[0], s.Command[1:]...) //nolint:noctx // the whole tree is ended below
+	program, err := process.FindProgram(s.Command[0], dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start %q: %w", name, err)
+	}
+	cmd := exec.Command(program, s.Command[1:]...) //nolint:noctx // the whole tree is ended below
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, stderr
 	cmd.Env = append(cmd.Environ(), private.Variables(nil)...)
 	tree, err := process.Start(cmd)
 	if err != nil {
-		return nil, fmt.Errorf("cannot start %q: %w", name, err)
+		return nil, fmt.Errorf("cannot start %q: %w", name, process.ExplainStart(program, err))
 	}
 	defer context.AfterFunc(limited, tree.Kill)()
 	switch err := tree.Wait(); {

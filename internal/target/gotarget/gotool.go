@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/base/onpath"
 	"github.com/compatcheck/compatcheck/internal/target/process"
 )
 
@@ -40,7 +41,7 @@ func (g goTool) run(ctx context.Context, arguments ...string) (string, error) {
 	if arguments[0] == "test" || arguments[0] == "list" {
 		arguments = slices.Insert(arguments, 1, g.buildFlags()...)
 	}
-	cmd := exec.Command("go", arguments...) //nolint:noctx // the whole tree is killed
+	cmd := exec.Command(onpath.Of("go"), arguments...) //nolint:noctx // the whole tree is killed
 	cmd.Dir, cmd.Stdout, cmd.Stderr = g.dir, &output, &complaint
 	cmd.Env = append(cmd.Environ(), g.env...)
 	err := process.Run(ctx, cmd)

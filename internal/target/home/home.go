@@ -97,13 +97,14 @@ func (h *Home) Discard() {
 // Hide takes the folder's random name out of what a game printed, so that a failure reads the
 // same on every run. The line on which Java repeats its options goes altogether.
 func (h *Home) Hide(text string) string {
-	if h == nil || !strings.Contains(text, h.dir) {
+	if h == nil || !strings.Contains(text, filepath.Base(h.dir)) {
 		return text
 	}
+	hider := process.PathReplacer(h.dir, "~")
 	var kept strings.Builder
 	for line := range strings.Lines(text) {
 		if !strings.Contains(line, javaOption(h.dir)) {
-			kept.WriteString(strings.ReplaceAll(line, h.dir, "~"))
+			kept.WriteString(hider.Replace(line))
 		}
 	}
 	return kept.String()

@@ -1,49 +1,61 @@
 package process
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
-	"unsafe"
+	"syscall"
 
 	"golang.org/x/sys/windows"
 )
 
 // A family is a job object, which the system ends when its handle closes, also if this process dies.
 type family struct {
-	job    windows.Handle
+	job    job
 	leader *os.Process
 	most   int64 // bytes, noted before the job closes
 }
 
 func startFamily(cmd *exec.Cmd, _ string) (*family, error) {
-	job, err := newJob()
+	// In a group of its own the leader ignores Ctrl-C. It starts suspended, or a quick child would be born outside the job.
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_SUSPENDED}
+	if isBatchFile(cmd.Path) {
+		if err := runByShell(cmd); err != nil {
+			return nil, err
+		}
+	}
+	j, err := newJob()
 	if err != nil {
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {
-		_ = windows.CloseHandle(job)
+		j.end()
 		return nil, err
 	}
-	_ = cmd.Process.WithHandle(func(leader uintptr) {
-		// This fails if the leader has exited already.
-		_ = windows.AssignProcessToJobObject(job, windows.Handle(leader))
-	})
-	return &family{job: job, leader: cmd.Process}, nil
+	f := &family{job: j, leader: cmd.Process}
+	if err := f.releaseLeader(); err != nil {
+		f.kill()
+		_ = cmd.Wait() // it was killed
+		return nil, fmt.Errorf("cannot run it in a job object: %w", err)
+	}
+	return f, nil
 }
 
-func newJob() (windows.Handle, error) {
-	job, err := windows.CreateJobObject(nil, nil)
-	if err != nil {
-		return 0, err
-	}
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
-	if err != nil {
-		_ = windows.CloseHandle(job)
-	}
-	return job, err
+// ResumeThread would need the thread's handle, which os/exec closes. To find that again takes a list of the system's every thread.
+var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+
+// releaseLeader puts the leader in the job, and lets it run.
+func (f *family) releaseLeader() (err error) {
+	noHandle := f.leader.WithHandle(func(leader uintptr) {
+		if err = f.job.add(windows.Handle(leader)); err != nil {
+			return
+		}
+		if status, _, _ := resumeProcess.Call(leader); status != 0 {
+			err = windows.NTStatus(status)
+		}
+	})
+	return errors.Join(noHandle, err)
 }
 
 func (f *family) awaitExit() bool {
@@ -53,51 +65,12 @@ func (f *family) awaitExit() bool {
 }
 
 func (f *family) kill() {
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	_ = windows.QueryInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)), nil)
-	f.most = int64(limits.PeakJobMemoryUsed)
-	_ = f.leader.Kill()
-	_ = windows.CloseHandle(f.job)
+	f.most = f.job.peak()
+	f.job.end()
+	_ = f.leader.Kill() // in case it never joined
 }
 
-// A processList is a JOBOBJECT_BASIC_PROCESS_ID_LIST.
-type processList struct {
-	_, count uint32
-	ids      [256]uintptr
-}
-
-// resident returns the memory that the job has committed now. Its own figure is a peak, which may date from the start.
-func (f *family) resident() (total int64) {
-	var list processList
-	_ = windows.QueryInformationJobObject(f.job, windows.JobObjectBasicProcessIdList,
-		uintptr(unsafe.Pointer(&list)), uint32(unsafe.Sizeof(list)), nil) // a list that is too long is cut
-	for _, id := range list.ids[:min(int(list.count), len(list.ids))] {
-		total += committed(uint32(id))
-	}
-	return total
-}
-
-// memoryCounters are PROCESS_MEMORY_COUNTERS.
-type memoryCounters struct {
-	_, _          uint32
-	_             [6]uintptr
-	pagefileUsage uintptr
-	_             uintptr
-}
-
-var getProcessMemoryInfo = windows.NewLazySystemDLL("kernel32.dll").NewProc("K32GetProcessMemoryInfo")
-
-func committed(id uint32) int64 {
-	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, id)
-	if err != nil {
-		return 0
-	}
-	defer func() { _ = windows.CloseHandle(process) }()
-	var counters memoryCounters
-	_, _, _ = getProcessMemoryInfo.Call(uintptr(process), uintptr(unsafe.Pointer(&counters)), unsafe.Sizeof(counters))
-	return int64(counters.pagefileUsage)
-}
+func (f *family) resident() int64 { return f.job.committed() }
 
 func (f *family) peak(*os.ProcessState) int64 { return f.most }
 

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -107,6 +108,17 @@ func Cause(output string) string {
 		}
 	}
 	return ""
+}
+
+// PathReplacer takes pairs of a path and what to show for it. It also finds
+// a Windows path that a game has printed with slashes, or with its backslashes escaped.
+func PathReplacer(pairs ...string) *strings.Replacer {
+	var spellings []string
+	for pair := range slices.Chunk(pairs, 2) {
+		path, shown := pair[0], pair[1]
+		spellings = append(spellings, path, shown, filepath.ToSlash(path), shown, strings.ReplaceAll(path, `\`, `\\`), shown)
+	}
+	return strings.NewReplacer(spellings...)
 }
 
 // WithCause puts a cause, if there is one, before how a program ended.

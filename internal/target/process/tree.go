@@ -6,10 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -123,10 +121,10 @@ func (p *Piped) HasEnded() bool { return isClosed(p.Ended) }
 
 // Ending waits for the tree, and says how it ended.
 func (p *Piped) Ending() string {
-	if err := p.Wait(); err != nil {
+	if err := p.Wait(); p.cmd.ProcessState == nil {
 		return err.Error()
 	}
-	return "exit status 0"
+	return Ending(p.cmd.ProcessState)
 }
 
 // Stop ends the tree, and closes the pipes.
@@ -150,51 +148,6 @@ func Allowance(timeout time.Duration, saveBytes int) time.Duration {
 	const step = 512 << 10
 	return timeout * time.Duration(1+saveBytes/step)
 }
-
-// FindProgram returns the path of a command's program. A relative one starts from dir.
-func FindProgram(name, dir string) (string, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
-	}
-	if _, err := os.Stat(dir); err != nil {
-		return "", err
-	}
-	if filepath.Base(name) != name {
-		name = inDir(dir, name)
-	}
-	program, err := exec.LookPath(name)
-	switch {
-	case errors.Is(err, exec.ErrNotFound) && exists(inDir(dir, name)):
-		return "", fmt.Errorf("%s is not on PATH; for the file in %s write ./%s, or put its interpreter first", name, dir, name)
-	case errors.Is(err, fs.ErrPermission):
-		return "", fmt.Errorf("%s is not executable; make it so, or put its interpreter first", name)
-	}
-	return program, err
-}
-
-func inDir(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// ExplainStart puts right the system's "no such file" about a script that is there.
-func ExplainStart(program string, err error) error {
-	if errors.Is(err, fs.ErrNotExist) && exists(program) {
-		return fmt.Errorf("the interpreter that %s names is missing, or its first line ends in CRLF: %w", program, err)
-	}
-	return err
-}
-
-// IsMissing reports whether a path, which may start from dir, leads nowhere.
-func IsMissing(dir, path string) bool { return !exists(inDir(dir, path)) }
 
 // Build runs a game's build command in dir. If that fails, the error has what it printed.
 func Build(ctx context.Context, command []string, dir string) error {

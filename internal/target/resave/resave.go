@@ -202,13 +202,15 @@ func (t *loader) resave(ctx context.Context, steady int64, files workspace, requ
 			outcome.Status = target.Loaded
 		}
 	case slices.Contains(t.Recovered, code):
-		outcome.Status, outcome.Reason = target.Recovered, cmp.Or(ended.cause(), ended.state.String())
+		outcome.Status, outcome.Reason = target.Recovered, cmp.Or(ended.cause(), process.Ending(ended.state))
 	case slices.Contains(t.Refusal, code):
-		outcome.Status, outcome.Reason = target.Refused, cmp.Or(ended.cause(), ended.state.String())
+		outcome.Status, outcome.Reason = target.Refused, cmp.Or(ended.cause(), process.Ending(ended.state))
+	case process.NeverBegan(ended.state):
+		return target.Outcome{}, cannotStart(t.role, t.Command, errors.New(process.WithCause(process.Ending(ended.state), ended.cause())))
 	case t.neverReachedGame(ended):
 		return target.Outcome{}, cannotStart(t.role, t.Command, errors.New(ended.cause()))
 	default:
-		outcome.Reason = process.WithCause(ended.state.String(), ended.cause())
+		outcome.Reason = process.WithCause(process.Ending(ended.state), ended.cause())
 	}
 	outcome.Input = files.fateOf(save, outcome.Saved)
 	if outcome.Input == target.InputChanged && outcome.Status == target.Loaded {

@@ -55,7 +55,7 @@ func extensionOf(save formats.Save, usual string) string {
 
 // anonymize takes the random folder name out of text, so that a failure reads the same on every run.
 func (w workspace) anonymize(text string) string {
-	text = strings.ReplaceAll(strings.ReplaceAll(text, w.in, inPlaceholder), w.out, outPlaceholder)
+	text = process.PathReplacer(w.in, inPlaceholder, w.out, outPlaceholder).Replace(text)
 	return strings.ReplaceAll(w.home.Hide(text), filepath.Base(w.dir), "compatcheck")
 }
 
