@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"runtime"
+	"time"
 	"unicode/utf8"
 
 	"github.com/natefinch/atomic"
@@ -25,13 +27,26 @@ func Write(path string, data []byte) error {
 		return err
 	}
 	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		return atomic.WriteFile(linked, bytes.NewReader(data))
+		return replace(linked, data)
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+	if err := replace(path, data); err != nil {
 		return err
 	}
 	// A new file would keep the private mode of the temporary one.
 	return os.Chmod(path, 0o644)
+}
+
+var pause = time.Sleep
+
+// replace tries for about two seconds on Windows, which replaces no file that is open. A virus scanner opens each new one.
+func replace(path string, data []byte) error {
+	for wait := 10 * time.Millisecond; ; wait *= 2 {
+		err := atomic.WriteFile(path, bytes.NewReader(data))
+		if err == nil || runtime.GOOS != "windows" || wait > 2*time.Second {
+			return err
+		}
+		pause(wait)
+	}
 }
 
 // Head returns enough of a file's start, in UTF-8, to tell its format by. What is not text gives nothing.
