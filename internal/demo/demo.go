@@ -7,7 +7,6 @@ package demo
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -56,7 +55,8 @@ func Check(ctx context.Context, options run.Options, planted ...bugs.Bug) (repor
 	options.Cases = cmp.Or(options.Cases, defaultCases)
 	options.ReplayCommand = func(string) string { return "" } // stores the saves, which go with the folder
 	result, err := gate.Check(ctx, p, options)
-	if err = errors.Join(err, p.Close()); err != nil {
+	_ = p.Close() // the result stands
+	if err != nil {
 		return nil, err
 	}
 	return newReport(result, dir, planted)

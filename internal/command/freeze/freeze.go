@@ -231,7 +231,7 @@ func freezeIdentities(p *project.Project) (bool, error) {
 
 // Amend corrects the frozen schema of a version, by default the current one. A game that describes
 // itself takes its current schema from its types again; any other version takes the file as it is now.
-func Amend(ctx context.Context, cfg *config.Config, label, reason string) (frozen *Frozen, err error) {
+func Amend(ctx context.Context, cfg *config.Config, label, reason string) (*Frozen, error) {
 	if strings.TrimSpace(reason) == "" {
 		return nil, errors.New("--amend needs a --reason, which is recorded for reviewers")
 	}
@@ -240,7 +240,7 @@ func Amend(ctx context.Context, cfg *config.Config, label, reason string) (froze
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, p.Close()) }()
+	defer func() { _ = p.Close() }() // the amendment stands
 	v := p.Versions.Find(cmp.Or(label, p.Versions.Current().Label))
 	if v == nil {
 		return nil, fmt.Errorf("there is no version %q to amend%s", label, suggest.Hint(label, p.Versions.Labels()))

@@ -3,9 +3,7 @@ package freeze
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -19,6 +17,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/internal/target/process"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -141,16 +140,16 @@ func newStamp(p *project.Project, frozen corpus.FrozenSave) string {
 }
 
 // describe infers a snapshot's schema and values from its saves, as init would.
-func describe(p *project.Project, snapshot *corpus.Snapshot) (err error) {
+func describe(p *project.Project, snapshot *corpus.Snapshot) error {
 	last := p.Versions.Current()
 	if last.IsOpaque() {
 		return nil
 	}
-	dir, err := os.MkdirTemp("", "compatcheck-freeze-")
+	dir, err := process.TempDir()
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	defer process.Discard(dir)
 	for i, frozen := range snapshot.Saves {
 		for _, file := range frozen.Save.Files() {
 			name := filepath.Join(dir, "save"+strconv.Itoa(i), filepath.FromSlash(file.Name))
