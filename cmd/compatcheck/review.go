@@ -102,7 +102,8 @@ func (a *app) review(ctx context.Context, kinds project.Kinds, flags reviewFlags
 	if err == nil && flags.record {
 		err = r.Record(ctx)
 	}
-	if err := errors.Join(err, review.Remember(a.project, r.Open)); err != nil {
+	a.complain(review.Remember(a.project, r.Open))
+	if err != nil {
 		return err
 	}
 	result := r.Result()

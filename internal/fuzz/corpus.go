@@ -50,7 +50,8 @@ func (c Corpus) Create() error {
 	if err != nil {
 		return err
 	}
-	return os.Remove(probe)
+	_ = os.Remove(probe) // an empty shelf does no harm
+	return nil
 }
 
 func (c Corpus) everyShelf() (shelves []Shelf) {

@@ -62,7 +62,8 @@ func probe(path string) error {
 	for folder := filepath.Dir(path); ; folder = filepath.Dir(folder) {
 		file, err := os.CreateTemp(folder, ".compatcheck-*")
 		if err == nil {
-			return errors.Join(file.Close(), os.Remove(file.Name()))
+			defer func() { _ = os.Remove(file.Name()) }() // the folder can be written to, also if this stays
+			return file.Close()
 		}
 		if _, statErr := os.Lstat(folder); statErr == nil || folder == filepath.Dir(folder) {
 			return err
