@@ -134,7 +134,8 @@ func TestLinkedFoldersAreFollowedOnce(t *testing.T) {
 	s := newStore(t)
 	put(t, s, "pile/a.sav", "a")
 	put(t, s, "1/saves/b.sav", "b")
-	if err := os.Symlink(s.onDisk("pile"), s.onDisk("1/saves/pile")); err != nil {
+	_ = os.Symlink(s.onDisk("pile"), s.onDisk("1/saves/pile")) // Wine reports success, and makes none
+	if _, err := os.Lstat(s.onDisk("1/saves/pile")); err != nil {
 		t.Skip("this system does not allow links:", err)
 	}
 	require.NoError(t, os.Symlink(s.onDisk("1/saves"), s.onDisk("pile/back")))

@@ -15,7 +15,8 @@ func TestEverySpellingOfAPlace(t *testing.T) {
 	require.NoError(t, os.MkdirAll("compat/1/saves", 0o750))
 	require.NoError(t, os.WriteFile("result.json", nil, 0o600))
 	require.NoError(t, os.Link("result.json", "twin.json"))
-	if err := os.Symlink("compat/1/saves", "door"); err != nil {
+	_ = os.Symlink("compat/1/saves", "door") // Wine reports success, and makes none
+	if _, err := os.Lstat("door"); err != nil {
 		t.Skip("links cannot be made here")
 	}
 	places := []keepout.Place{{Path: "compat/1"}, {Path: "result.json"}, {Path: "ci/known.json"}}

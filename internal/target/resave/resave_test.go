@@ -142,6 +142,7 @@ func TestTheInputsFateIsGivenWhateverTheStatus(t *testing.T) {
 func TestParallelRunsKeepApartAndCleanUp(t *testing.T) {
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
+	t.Setenv("TMP", temp)
 	game := newGame(t, resave.Options{})
 	var runs sync.WaitGroup
 	for i := range 8 {
