@@ -3,6 +3,7 @@ package gotarget_test
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,6 +44,9 @@ func TestWhatLoadFromDoesToItsSlotIsReported(t *testing.T) {
 	game := jsonGame[purse]()
 	game.Start = slotGame
 	loader := start(t, game)
+	if runtime.GOOS == "windows" {
+		t.Skip("a slot is saved to only where a full disk can be simulated")
+	}
 	for action, want := range map[string]target.InputFate{
 		"keep": target.InputKept, "resave": target.InputKept,
 		"rename": target.InputSetAside, "empty": target.InputChanged, "delete": target.InputDeleted,
