@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -84,6 +85,9 @@ func TestCorrectGame(t *testing.T) {
 	require.Empty(t, result.Findings, textOf(result))
 	assert.True(t, result.OK)
 	for _, skip := range result.Skipped {
+		if runtime.GOOS == "windows" && skip.Check == "roundtrip/interrupted" {
+			continue // no disk can be filled there
+		}
 		assert.Contains(t, skip.Reason, "being volatile, dropped", "every check runs")
 	}
 	require.Len(t, result.Versions, game.Version)
