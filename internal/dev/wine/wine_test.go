@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,6 +25,7 @@ const (
 
 func TestWindows(t *testing.T) {
 	requireWine(t)
+	dependOnSources()
 	p, err := newPrefix()
 	require.NoError(t, err)
 	t.Cleanup(p.close)
@@ -64,6 +66,16 @@ func requireWine(t *testing.T) {
 		t.Skip(err)
 	}
 	require.NoError(t, err)
+}
+
+// dependOnSources lists the repository's folders, so that go test does not keep a pass of programs that have changed since.
+func dependOnSources() {
+	_ = fs.WalkDir(os.DirFS(repository), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && name == ".git" && entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	})
 }
 
 // buildPrograms returns their folder, which is C:\bin. The scripts copy the games from its folder "games", which is not on PATH.

@@ -2,6 +2,7 @@ package process
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -32,6 +33,10 @@ func TestMain(m *testing.M) {
 		held := bytes.Repeat([]byte("x"), megabytesHeld<<20)
 		time.Sleep(2 * time.Minute)
 		os.Exit(int(held[len(os.Args)]))
+	case "run":
+		game := exec.Command(os.Args[0], "game", "hold", os.Args[3])
+		game.Stdout = os.Stdout
+		_ = Run(context.Background(), game)
 	case "hold":
 		file, _ := os.Create(os.Args[3])
 		fmt.Println("held")
@@ -101,6 +106,19 @@ func TestAKilledTreeHasLetGoOfItsFiles(t *testing.T) {
 	require.ErrorIs(t, os.Remove(file), windows.ERROR_SHARING_VIOLATION)
 	game.Kill()
 	assert.NoError(t, os.Remove(file))
+}
+
+func TestTheGameEndsWithARunThatIsKilled(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "save")
+	run := exec.Command(os.Args[0], "game", "run", file)
+	printed, err := run.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, run.Start())
+	_, err = printed.Read(make([]byte, 1))
+	require.NoError(t, err)
+	require.NoError(t, run.Process.Kill())
+	require.Error(t, run.Wait())
+	assert.Eventually(t, func() bool { return os.Remove(file) == nil }, time.Minute, 10*time.Millisecond)
 }
 
 func TestTheCapOnMemoryHoldsForABatchFilesGame(t *testing.T) {
