@@ -38,7 +38,7 @@ func Write(path string, data []byte) error {
 
 var pause = time.Sleep
 
-// replace tries for about two seconds on Windows, which replaces no file that is open. A virus scanner opens each new one.
+// replace tries for a few seconds on Windows, which replaces no file that is open. A virus scanner opens each new one.
 func replace(path string, data []byte) error {
 	for wait := 10 * time.Millisecond; ; wait *= 2 {
 		err := atomic.WriteFile(path, bytes.NewReader(data))
