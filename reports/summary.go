@@ -14,6 +14,7 @@ import (
 // WriteText writes the findings, a table of versions, what was skipped or waived, and the verdict.
 func (r Result) WriteText(w io.Writer, style Style) error {
 	p := &page{style: style}
+	p.impact(Report{Result: &r}.document())
 	p.findings(r.Findings)
 	versions := each(r.Versions, versionRow)
 	p.table("", headed(versions, "Kind", "Version", "Status", "Cases", "Stored", "Fields", "Choices", "Edges", "Note"))
@@ -50,6 +51,17 @@ func (r Result) work() string {
 	if r.Fuzz != nil {
 		return r.Fuzz.work()
 	}
+	work := r.savesTested()
+	if r.Shard != nil {
+		work += ", in shard " + r.Shard.Part + " alone"
+	}
+	if r.OutOfTime {
+		work += ", until the time ran out"
+	}
+	return work
+}
+
+func (r Result) savesTested() string {
 	var cases, stored, untested, judged int
 	for _, v := range r.Versions {
 		for _, n := range v.Checks {

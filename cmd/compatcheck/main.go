@@ -14,11 +14,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/compatcheck/compatcheck/internal/base/headroom"
 	"github.com/compatcheck/compatcheck/internal/base/limit"
 	"github.com/compatcheck/compatcheck/internal/base/progress"
 	"github.com/compatcheck/compatcheck/internal/demo"
@@ -121,9 +123,10 @@ type app struct {
 	progress   *progress.Line
 
 	// These say what is private. The project is nil if there is none, or it cannot be read.
-	project *config.Config
-	scanned []string
-	private *redact.Redactor
+	project     *config.Config
+	scanned     []string
+	private     *redact.Redactor
+	readPrivate sync.Once
 	// showsValues means that what saves hold is what the command was asked for.
 	showsValues bool
 }
@@ -160,7 +163,7 @@ Exit codes: 0 nothing found, 1 errors found, 2 could not run or finish.`,
 	flags.StringSliceVar(&a.kinds, "kind", nil, "only these `kinds` of save, in a project that has several")
 	addLimitFlags(root, &a.limitFlags)
 	root.AddCommand(a.demoCommand(), a.initCommand(), a.freezeCommand(), a.reporting(a.checkCommand()), a.reviewCommand(), a.traceCommand(), a.reporting(a.reportCommand()), a.reporting(a.fuzzCommand()), a.reporting(a.mergeCommand()), a.replayCommand(), a.bisectCommand(), a.doctorCommand(), a.diffCommand(), a.inspectCommand(), a.conformCommand(), a.scanCommand(), a.explainCommand())
-	root.AddCommand(jsonSchemaCommand())
+	root.AddCommand(a.fetchCommand(), jsonSchemaCommand())
 	a.addCompletion(root)
 	return root
 }
@@ -173,6 +176,7 @@ func (a *app) prepare(cmd *cobra.Command, args []string) error {
 	if err := a.checkFormat(cmd); err != nil {
 		return err
 	}
+	capMemory(cmd)
 	a.config = fromHome(a.config)
 	a.showsValues = slices.Contains([]string{"inspect", "diff"}, cmd.Name())
 	if !slices.Contains([]string{"demo", "explain", "init"}, cmd.Name()) {
@@ -180,6 +184,18 @@ func (a *app) prepare(cmd *cobra.Command, args []string) error {
 	}
 	a.progress.Begin()
 	return a.checkOutputFiles(cmd, args)
+}
+
+// capMemory lets garbage pile up where a command reads its files once. A check reads many in turn, and shares the machine with its games.
+func capMemory(cmd *cobra.Command) {
+	const usual, ofCheck = 2 << 30, 400 << 20
+	switch {
+	case os.Getenv("GOMEMLIMIT") != "":
+	case cmd.Name() == "check":
+		headroom.Cap(ofCheck)
+	default:
+		headroom.Cap(usual)
+	}
 }
 
 // fromHome expands the ~ that a finding's replay command may have, as a shell does not in quotes, or on Windows.
@@ -213,7 +229,7 @@ func addLimitFlags(root *cobra.Command, given *limit.Limits) {
 	}
 	add("max-size", "read no save larger than this `size` (default 512MB)", &given.File, limit.ParseSize)
 	add("max-inflated", "read no save that inflates past this `size` (default 512MB)", &given.Inflated, limit.ParseSize)
-	add("max-values", "read no save that holds more than this many `values` (default 16000000)", &given.Values, limit.ParseValues)
+	add("max-values", "read no save that holds more than this many `values` (default 16000000, and fewer in some formats)", &given.Values, limit.ParseValues)
 	add("max-nesting", "read no save nested more than this many `levels` (default 10000)", &given.Nesting, limit.ParseNesting)
 }
 

@@ -123,6 +123,9 @@ func checkFindings(result *reports.Result) error {
 // ReadAll joins stored results of one build, such as its gate's and its nightly search's, for publishing.
 func ReadAll(paths []string) (*reports.Result, error) {
 	parts, err := readParts(paths)
+	if err == nil {
+		parts, err = withGateMerged(parts)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -190,6 +193,7 @@ func Join(results ...*reports.Result) *reports.Result {
 
 func add(all, more *reports.Result) {
 	all.Config = cmp.Or(all.Config, more.Config)
+	all.Base = cmp.Or(all.Base, more.Base)
 	all.Redacted = all.Redacted && more.Redacted
 	if len(all.Only) == 0 || len(more.Only) == 0 {
 		all.Only = nil // one of the runs had every family
@@ -207,6 +211,8 @@ func add(all, more *reports.Result) {
 	all.Unreached = union(all.Unreached, more.Unreached, itself)
 	all.Builds = union(all.Builds, more.Builds, func(b reports.Build) [2]string { return [2]string{b.Kind, b.Name} })
 	all.Fuzz = bothSearches(all.Fuzz, more.Fuzz)
+	all.Shard = bothKinds(all.Shard, more.Shard)
+	all.OutOfTime = all.OutOfTime || more.OutOfTime
 }
 
 func versionKey(v reports.Version) [2]string { return [2]string{v.Kind, v.Version} }
@@ -236,6 +242,7 @@ func addVersion(v *reports.Version, more reports.Version) {
 	v.StoredSaves = max(v.StoredSaves, more.StoredSaves)
 	v.Coverage = cmp.Or(v.Coverage, more.Coverage)
 	v.Measured = cmp.Or(v.Measured, more.Measured)
+	v.Impact = cmp.Or(v.Impact, more.Impact)
 	v.Parent = cmp.Or(v.Parent, more.Parent)
 	if len(v.Places) == 0 {
 		v.Places = more.Places

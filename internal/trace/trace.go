@@ -20,6 +20,8 @@ import (
 type Game interface {
 	// Write returns nil for a value that the format cannot hold.
 	Write(v schema.Value) formats.Save
+	// Read returns the zero Value for a save that cannot be read.
+	Read(save formats.Save) schema.Value
 	// View returns the parts of a save's value that are the player's.
 	View(v schema.Value) schema.Value
 	// MayChange reports whether the part at a pointer of the view can be given another value.
@@ -49,6 +51,8 @@ type Options struct {
 	// MostLoads bounds the experiments, and MostToIsolate those that are spent on one kind of edge.
 	MostLoads, MostToIsolate int
 	Jobs                     int
+	// IsLate, if set, says when to change no more than the values that a real save does not get back.
+	IsLate func() bool
 	// Tried is told of each changed save that the game is given.
 	Tried func(formats.Save)
 	// IsGivenUp reports whether the history says that it makes no difference which of two saves is loaded.
@@ -69,6 +73,8 @@ type Trace struct {
 	// Loads counts every save that the game was given. IsCutShort means that more were needed than allowed.
 	Loads      int
 	IsCutShort bool
+	// WasLate means that some changes were left out for lack of time.
+	WasLate bool
 	// Varying holds the patterns of the result that differ from load to load.
 	Varying []string
 
@@ -138,9 +144,18 @@ func (t *Trace) extended(ctx context.Context, game Game) *tracer {
 	return more
 }
 
-// Examine returns what is wrong with one more real save. It changes only the places that are new to the trace, and leaves that as it is.
-func (t *Trace) Examine(ctx context.Context, game Game, sample Sample) ([]Violation, error) {
+// Examine returns what is wrong with one more real save, which the game has loaded. It changes only the places that are new to the trace, and leaves that as it is.
+func (t *Trace) Examine(ctx context.Context, game Game, sample Sample, first Load) ([]Violation, error) {
 	more := t.extended(ctx, game)
+	if excerpt := ExcerptOf(game, more.Own.root, sample); excerpt != nil {
+		stands, err := excerpt.StandsFor(ctx, game, more.Today.root, first.Value)
+		if err != nil {
+			return nil, err
+		}
+		if stands {
+			sample = excerpt.Sample
+		}
+	}
 	more.drifts = map[string]bool{}
 	if b := more.open(sample); b != nil {
 		more.probe(b)
@@ -157,6 +172,12 @@ func (t *Trace) ExamineChanged(ctx context.Context, game Game, sample Sample, fi
 		more.checkSecondLoad(b, &experiment{save: sample.Save, Load: first, again: new(more.load(first.Saved, first.Value))})
 	}
 	return more.Violations, more.failure()
+}
+
+// isLate is asked only where there is work to leave out.
+func (t *tracer) isLate() bool {
+	t.WasLate = t.WasLate || (t.IsLate != nil && t.IsLate())
+	return t.WasLate
 }
 
 func counted(n int, noun string) string {
