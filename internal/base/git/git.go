@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/compatcheck/compatcheck/internal/base/onpath"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
 )
 
@@ -71,7 +72,7 @@ func (c Command) Set(settings ...string) Command {
 // Run returns what git prints.
 func (c Command) Run(ctx context.Context, args ...string) ([]byte, error) {
 	var complaint bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"--literal-pathspecs"}, c.Options, args)...)
+	cmd := exec.CommandContext(ctx, onpath.Of("git"), slices.Concat([]string{"--literal-pathspecs"}, c.Options, args)...)
 	cmd.Dir, cmd.Stdin, cmd.Stderr = c.Dir, bytes.NewReader(c.Input), &complaint
 	// A git hook is given these, and with them git would take dir for the top of the repository.
 	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
