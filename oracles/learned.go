@@ -32,8 +32,8 @@ func Traced(ctx context.Context, g *Game, c Case) (Verdict, error) {
 	}
 	traced, err := g.Tracer.Trace(ctx, c.Version)
 	var verdict Verdict
-	for i := 0; traced != nil && g.isLearned(c.Version) && i < len(traced.Violations); i++ {
-		verdict = verdict.with(g.violated(c.Version, traced.Violations[i]))
+	if traced != nil && g.isLearned(c.Version) {
+		verdict.Failures = g.Violated(c.Version, traced)
 	}
 	if err != nil {
 		return verdict, err
@@ -43,6 +43,14 @@ func Traced(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		verdict = verdict.with(g.changed(c.Version, change))
 	}
 	return verdict, err
+}
+
+// Violated words the laws that a version's trace shows to be broken.
+func (g *Game) Violated(version string, traced *trace.Trace) (failures []Failure) {
+	for _, v := range traced.Violations {
+		failures = append(failures, g.violated(version, v))
+	}
+	return failures
 }
 
 // learned judges a save of a learned version: by what the history declares, and by the trace for all else.

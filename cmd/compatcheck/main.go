@@ -158,7 +158,7 @@ Exit codes: 0 nothing found, 1 errors found, 2 could not run or finish.`,
 	flags.StringVar(&a.output, "output", "text", "text or json; for check, report, fuzz, merge and demo also markdown, html, junit, sarif or github")
 	flags.Int64Var(&a.options.Seed, "seed", 1, "the same seed gives the same saves")
 	flags.IntVar(&a.options.Cases, "cases", 0, "generated saves for each version (default: enough to cover the schema; at least 500 for go and serve targets)")
-	flags.IntVar(&a.options.Jobs, "jobs", 0, "games to run at once (default: one for each core)")
+	flags.IntVar(&a.options.Jobs, "jobs", 0, "games to run at once (default: one for each core, or more of a command that mostly waits)")
 	flags.StringSliceVar(&a.options.Only, "only", nil, "run only these `families` of rule, such as schema,roundtrip")
 	flags.StringSliceVar(&a.kinds, "kind", nil, "only these `kinds` of save, in a project that has several")
 	addLimitFlags(root, &a.limitFlags)

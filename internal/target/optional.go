@@ -127,3 +127,12 @@ type FuzzRound struct {
 	// Progress is given the number of executions so far.
 	Progress func(int64)
 }
+
+// MostJobsPerCore bounds an [Idler].
+const MostJobsPerCore = 4
+
+// An Idler is a game that may spend most of a load waiting, and not on a processor.
+type Idler interface {
+	// JobsPerCore returns how many of its loads one core has room for, by those so far.
+	JobsPerCore() int
+}

@@ -107,7 +107,7 @@ func BenchmarkSlowStart(b *testing.B) {
 	require.NoError(b, exec.CommandContext(b.Context(), "python3", "-S", game, filepath.Join(saves, "3.json"), filepath.Join(dir, "out")).Run())
 	b.ReportMetric(float64(time.Since(start)), "load-ns")
 
-	cmd := exec.CommandContext(b.Context(), command, "check", "--config", config, "--jobs", "2")
+	cmd := exec.CommandContext(b.Context(), command, "check", "--config", config)
 	log, err := cmd.StderrPipe()
 	require.NoError(b, err)
 	start = time.Now()

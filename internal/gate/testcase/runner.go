@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,18 +38,21 @@ type Runner struct {
 	traces  map[*project.Version]*tracing
 	// turns holds a token for each request that the game is busy with.
 	turns chan struct{}
+	// choosesJobs means that the user has not said how many.
+	choosesJobs bool
 	// slowest is the longest that a small case took to pass, in nanoseconds.
 	slowest atomic.Int64
 }
 
 // NewRunner starts a run that accepts no failure.
 func NewRunner(p *project.Project, options run.Options) (*Runner, error) {
+	choosesJobs := options.Jobs == 0
 	options, err := options.Checked()
 	r := &Runner{
 		Options: options, Project: p, Game: p.Game, Versions: p.Versions,
 		Notes: &run.Notes{Kind: p.Config.Kind}, sources: map[*project.Version]*Source{},
 		real: map[*project.Version]*realSaves{}, traces: map[*project.Version]*tracing{},
-		turns: make(chan struct{}, max(1, options.Jobs)),
+		turns: make(chan struct{}, max(1, options.Jobs)), choosesJobs: choosesJobs,
 	}
 	for _, v := range p.Versions {
 		r.real[v], r.traces[v] = &realSaves{}, &tracing{}
@@ -78,6 +82,14 @@ func (r *Runner) Wants(family finding.Family) bool {
 
 // Abilities are the target's.
 func (r *Runner) Abilities() target.Abilities { return r.Game.Target.Abilities() }
+
+// FitJobs runs more games at once than there are cores, if the loads so far have mostly waited. No case may be running.
+func (r *Runner) FitJobs() {
+	if game, mayIdle := r.Game.Target.(target.Idler); mayIdle && r.choosesJobs {
+		r.Jobs = runtime.GOMAXPROCS(0) * game.JobsPerCore()
+		r.turns = make(chan struct{}, r.Jobs)
+	}
+}
 
 // Slowest returns the longest that a small case has taken to pass.
 func (r *Runner) Slowest() time.Duration { return time.Duration(r.slowest.Load()) }

@@ -127,3 +127,20 @@ func (r *Runner) Changes(ctx context.Context, version string) ([]trace.Change, e
 	}
 	return made.SteadyChanges(ctx, *record)
 }
+
+// Glance traces only the values that a version's first real save does not get back. It takes a few loads, and leaves the version's trace as it is.
+func (r *Runner) Glance(ctx context.Context, v *project.Version) (Result, error) {
+	result := Result{Case: Case{Check: Traced}}
+	options, err := r.traceOptions(ctx, v)
+	if err != nil {
+		return result, err
+	}
+	options.Samples, options.FatesOnly = options.Samples[:1], true
+	options.IsLate = func() bool { return true }
+	options.Tried = func(formats.Save) {}
+	game := *r.Game
+	game.Target = takingTurns{game.Target, r.turns}
+	made, err := trace.Run(ctx, game.Traceable(v.Label), options)
+	result.Verdict.Failures = game.Violated(v.Label, made)
+	return result, err
+}

@@ -123,3 +123,23 @@ func coverageOfTrace(t *trace.Trace) *reports.Coverage {
 	}
 	return coverage
 }
+
+// glance shows early what the real saves lose, where the game starts once for each load and a whole trace takes minutes.
+// It decides nothing: the traces find the same again.
+func (s *Saves) glance(ctx context.Context) error {
+	r := s.runner
+	if r.Preview == nil || r.Abilities().LongLived || !r.Deadline.IsZero() {
+		return nil
+	}
+	// The oldest have most to lose, and a fault of today's shows in them too.
+	versions := slices.DeleteFunc(s.tested(), func(v *project.Version) bool { return !r.IsLearned(v.Label) || !r.Wants(testcase.CheckFor(v).Family) })
+	slices.Reverse(versions)
+	_, err := parallel.Do(ctx, r.Jobs, len(versions), func(i int) error {
+		result, err := r.Glance(ctx, versions[i])
+		if err == nil {
+			s.found.Preview(result)
+		}
+		return err
+	})
+	return err
+}

@@ -45,7 +45,7 @@ func (s *Saves) Tally(v *project.Version) *Tally { return s.tallies[v] }
 // In each stage the current version goes first: what it loses, every older one loses too.
 func (s *Saves) Check(ctx context.Context) error {
 	stages := []func(context.Context) error{
-		s.open, s.onEach(s.checkStoredFirst), s.onEach(s.checkFirstCases), s.checkLearned, s.onEach(s.checkStoredLast), s.onEach(s.checkPlanned),
+		s.open, s.glance, s.onEach(s.checkStoredFirst), s.onEach(s.checkFirstCases), s.checkLearned, s.onEach(s.checkStoredLast), s.onEach(s.checkPlanned),
 	}
 	if s.runner.Deadline.IsZero() {
 		stages = append(stages, s.CheckRest)
@@ -54,6 +54,7 @@ func (s *Saves) Check(ctx context.Context) error {
 		if err := stage(ctx); err != nil {
 			return err
 		}
+		s.runner.FitJobs()
 	}
 	return nil
 }

@@ -74,6 +74,7 @@ type loader struct {
 	program string
 	homes   *process.Pool[pooledHome]
 	steady  *steadyMemory
+	usage   *usage
 
 	open     context.Context
 	shutDown context.CancelFunc
@@ -100,7 +101,7 @@ func newLoader(role, program string, o Options) *loader {
 		o.Refusal = []int{defaultRefusal}
 	}
 	o.Timeout = cmp.Or(o.Timeout, defaultTimeout)
-	t := &loader{Options: o, role: role, program: program, steady: new(steadyMemory)}
+	t := &loader{Options: o, role: role, program: program, steady: new(steadyMemory), usage: new(usage)}
 	t.homes = process.NewPool(new(process.Group), func(context.Context) (pooledHome, error) {
 		private, err := home.New(o.RealHome)
 		return pooledHome{private}, err
@@ -183,9 +184,13 @@ func (t *loader) resave(ctx context.Context, steady int64, files workspace, requ
 	if request.Memory > 0 && request.Memory < most {
 		budget, most = request.Memory, request.Memory
 	}
+	start := time.Now()
 	ended, err := t.execute(ctx, files, request.Ticks, allowance, most)
 	if err != nil {
 		return target.Outcome{}, err
+	}
+	if !ended.timedOut {
+		t.usage.add(ended, time.Since(start))
 	}
 	outcome := target.Outcome{Status: target.Crashed, Output: ended.output(), Memory: ended.memory, Canaries: ended.canaries}
 	switch code := ended.state.ExitCode(); {
