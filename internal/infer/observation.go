@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"maps"
 	"math/bits"
 	"slices"
 
@@ -106,7 +105,14 @@ func (all observations) classByVersion() map[int]class {
 }
 
 // versions returns the versions that have a value other than null, in order.
-func (all observations) versions() []int { return slices.Sorted(maps.Keys(all.classByVersion())) }
+func (all observations) versions() (versions []int) {
+	for _, s := range all {
+		if i, isListed := slices.BinarySearch(versions, s.version); !isListed && classOf(s.value) != 0 {
+			versions = slices.Insert(versions, i, s.version)
+		}
+	}
+	return versions
+}
 
 // uncut leaves out what is from excerpts.
 func (all observations) uncut() observations {

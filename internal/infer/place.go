@@ -44,6 +44,9 @@ type place struct {
 
 	renamed map[renameStep]bool // see [place.renamedAway]
 
+	// metIn stands for the last walk of [place.reachable] to come here, which spares it a map of all places.
+	metIn *byte
+
 	mergedInto *place
 	shared     bool // others were merged into it
 	pinned     bool // what is said of this place would be wrong for another of the same shape
@@ -106,11 +109,11 @@ func (p *place) memberNames() []string {
 // reachable returns p and every place below it, each once, outermost first.
 func (p *place) reachable() []*place {
 	var all []*place
-	met := map[*place]bool{nil: true}
+	walk := new(byte)
 	add := func(next *place) {
 		next = next.resolved()
-		if !met[next] {
-			met[next] = true
+		if next != nil && next.metIn != walk {
+			next.metIn = walk
 			all = append(all, next)
 		}
 	}
