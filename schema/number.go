@@ -30,7 +30,7 @@ func Number(literal string) (Value, bool) {
 	return Float(f).withText(literal), true
 }
 
-// shortNumber reads the usual number, of a few digits with perhaps a sign and a point, in a third of strconv's time.
+// shortNumber reads the usual number, of a few digits with perhaps a sign and a point, sooner than strconv.
 // Its digits and their power of ten are both exact as floats, so that dividing them rounds as strconv does.
 func shortNumber(literal string) (_ Value, isShort bool) {
 	const mostDigits = 15
