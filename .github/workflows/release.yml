@@ -15,15 +15,12 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - name: Fetch the last release's result
-        env:
-          GH_TOKEN: ${{ github.token }}
-        run: gh release download --pattern compatcheck-result.json --output "$RUNNER_TEMP/baseline.json" || echo "There is no earlier result."
       - uses: ./.github/actions/compatcheck
         with:
           command: report
           directory: internal/dev/selfcheck
-          baseline: ${{ runner.temp }}/baseline.json
+          release: ${{ github.ref_name }}
+          fetch-token: ${{ github.token }}
 
   archives:
     runs-on: ubuntu-latest

@@ -15,7 +15,7 @@ import (
 )
 
 func main() {
-	runs := flag.Int("runs", 3, "how often to run each benchmark; the run with the median figure is shown")
+	runs := flag.Int("runs", 3, "how often to run each benchmark; the median figure is shown")
 	only := flag.String("only", "", "run only the benchmarks whose names match this expression")
 	flag.Parse()
 	if err := printTable(os.Stdout, *runs, *only); err != nil {
@@ -44,14 +44,14 @@ func printTable(out io.Writer, runs int, only string) error {
 		return fmt.Errorf("no benchmark matches %q", only)
 	}
 	fmt.Fprintf(out, "%s %s/%s, %d cores\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	fmt.Fprintln(out, "| Work | Measured | Figure | Target |\n|---|---|---|---|")
+	fmt.Fprintln(out, "| Work | Figure |\n|---|---|")
 	for _, b := range chosen {
 		results, err := b.repeat(runs)
 		if err != nil {
 			return err
 		}
-		for _, f := range b.figures {
-			fmt.Fprintln(out, f.line(results))
+		for _, l := range b.lines {
+			fmt.Fprintln(out, l.show(results))
 		}
 	}
 	return nil

@@ -15,8 +15,8 @@ type benchmark struct {
 	pkg, name string
 	benchtime string
 	oneCore   bool
-	once      bool // it is too long to repeat
-	figures   []figure
+	once      bool // it is too long to repeat, or takes its own cheapest round
+	lines     []line
 }
 
 // A result holds one run's values, by row and unit.

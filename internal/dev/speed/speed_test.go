@@ -22,14 +22,10 @@ PASS
 `, nanoseconds))
 }
 
-func TestALineShowsTheMedianRunAndSaysWhenItMisses(t *testing.T) {
+func TestALineShowsTheMedianOfEachFigure(t *testing.T) {
 	results := []result{runWith(30e6), runWith(12345678), runWith(10e6)}
-	speed := ratio("Speed", "their/own", "ours", perOp)
-	assert.Equal(t, "| Speed | their/own 12.3ms, ours 2ms | 6.17 (5 to 15) | ≥ 6 |", speed.atLeast(6).line(results))
-	assert.Contains(t, speed.atLeast(7).line(results), "missed")
-	assert.Contains(t, speed.atMost(6).line(results), "missed")
-	assert.Equal(t, "| Calls | 47 most-calls | 47 | ≤ 299 |", value("Calls", "", "most-calls").atMost(299).line(results))
-	assert.Contains(t, ratio("Speed", "absent", "ours", perOp).line(results), "Not run")
+	assert.Equal(t, "| Speed | own 6.2 |", each("Speed", "their/*", "ours", perOp, "own").show(results))
+	assert.Contains(t, each("Speed", "their/*", "ours", perOp, "own", "absent").show(results), "Not run")
 }
 
 func TestEveryBenchmarkOfTheTableExists(t *testing.T) {

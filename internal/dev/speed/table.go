@@ -1,80 +1,84 @@
 package main
 
-const perOp = "ns/op"
+import "strings"
 
-// ratio compares two rows in one unit.
-func ratio(work, of, over, unit string) figure {
-	return figure{work: work, of: metric{of, unit}, over: metric{over, unit}}
+const (
+	acceptance = "./internal/dev/acceptance"
+
+	perOp, cpu, memory = "ns/op", "cpu-ns", "peak-MB"
+)
+
+func ratio(label, of, over, unit string) figure {
+	return figure{label, metric{of, unit}, metric{over, unit}}
 }
 
-func value(work, row, unit string) figure { return figure{work: work, of: metric{row, unit}} }
-
-func (f figure) atLeast(least float64) figure {
-	f.least = &least
-	return f
+// each has a ratio for each label, which stands for the * in the rows' names.
+func each(work, of, over, unit string, labels ...string) line {
+	l := line{work: work}
+	for _, label := range labels {
+		l.figures = append(l.figures, ratio(label, strings.ReplaceAll(of, "*", label), strings.ReplaceAll(over, "*", label), unit))
+	}
+	return l
 }
 
-func (f figure) atMost(most float64) figure {
-	f.most = &most
-	return f
-}
+func one(work string, figures ...figure) line { return line{work, figures} }
 
-var benchmarks = append([]benchmark{
-	{pkg: "./harness", name: "World", benchtime: "10s", oneCore: true, figures: []figure{
-		ratio("Cases a second, times gopter's", "gopter", "compatcheck", perOp).atLeast(10),
-		ratio("times rapid's", "rapid", "compatcheck", perOp).atLeast(2.5),
-		ratio("as a share of only saving and loading", "bare", "compatcheck", perOp).atLeast(0.65),
-		ratio("Mean save, times gopter's", "compatcheck", "gopter", "B/save").atLeast(0.84).atMost(1.2),
-		ratio("times rapid's", "compatcheck", "rapid", "B/save").atLeast(0.84).atMost(1.2),
+var (
+	shapes      = []string{"objects", "map", "decimals", "tiles"}
+	scales      = []string{"size", "places", "depth"}
+	scalesOfRun = []string{"size", "places", "depth", "versions", "saves"}
+)
+
+var benchmarks = []benchmark{
+	{pkg: "./harness", name: "World", benchtime: "4s", oneCore: true, lines: []line{
+		each("Cases a second, times those of a property test that compares by hand-written code", "*/by-hand", "compatcheck", perOp, "rapid", "gopter"),
+		each("The same, where it compares with `cmp.Equal`", "*/cmp", "compatcheck", perOp, "rapid", "gopter"),
+		one("As a share of only saving and loading", ratio("", "bare", "compatcheck", perOp)),
+		each("The mean save's size, times theirs", "compatcheck", "*/cmp", "B/save", "rapid", "gopter"),
 	}},
-	{pkg: "./harness", name: "Generate", benchtime: "2s", oneCore: true, figures: []figure{
-		ratio("Worlds generated a second, times rapid's", "rapid", "compatcheck", perOp).atLeast(5),
+	{pkg: "./internal/gate", name: "Resave", benchtime: "1s", oneCore: true, lines: []line{
+		each("Requests to a `resave` game, as a share of a bare loop's", "bare", "*", perOp, "target", "gate"),
 	}},
-	{pkg: "./harness", name: "Shrink", benchtime: "20x", once: true, figures: []figure{
-		value("Shrinking a truncated count from 200 actors: calls", "", "most-calls").atMost(299),
-		value("actors left", "", "most-actors").atMost(1),
-		value("items left", "", "most-items").atMost(1),
+	{pkg: "./internal/gate", name: "Serve", benchtime: "1s", oneCore: true, lines: []line{
+		each("To a `serve` game", "bare", "*", perOp, "target", "gate"),
 	}},
-	{pkg: "./harness", name: "Workers", benchtime: "1500x", figures: []figure{
-		ratio("Two workers, times one", "1", "2", perOp).atLeast(1.7),
-		ratio("what the machine allows: two bare loops, times one", "bare/1", "bare/2", perOp),
+	{pkg: acceptance, name: "SlowStart", benchtime: "1x", once: true, lines: []line{
+		one("`check` of a command that takes a second to start, times one load",
+			figure{"first error", metric{"", "first-ns"}, metric{"", "load-ns"}}, figure{"end", metric{"", "end-ns"}, metric{"", "load-ns"}}),
 	}},
-	{pkg: "./internal/gate", name: "Resave", benchtime: "2s", oneCore: true, figures: []figure{
-		ratio("A `resave` target, as a share of a bare loop", "bare", "target", perOp).atLeast(0.8),
-		ratio("with generating and comparing", "bare", "gate", perOp),
+	{pkg: acceptance, name: "LargeCheck", benchtime: "1x", once: true, lines: []line{
+		each("Memory of `check` with one job, times the 50 MB save", "*/1", "save", memory, "file", "folder"),
+		each("With two jobs", "*/2", "save", memory, "file", "folder"),
 	}},
-	{pkg: "./internal/gate", name: "Serve", benchtime: "2s", oneCore: true, figures: []figure{
-		ratio("A `serve` target, as a share of a bare loop", "bare", "target", perOp).atLeast(0.8),
-		ratio("with generating and comparing", "bare", "gate", perOp),
+	{pkg: acceptance, name: "TenTimesCheck", benchtime: "1x", once: true, lines: []line{
+		each("CPU of `check` for ten times as much", "*/10", "*/1", cpu, scalesOfRun...),
+		each("Its memory", "*/10", "*/1", memory, scalesOfRun...),
 	}},
-	{pkg: "./savekit/guard", name: "CheckText", benchtime: "500ms", oneCore: true, figures: []figure{
-		ratio("savekit's check of 4 MB of objects, times `json.Valid`", "objects/json.Valid", "objects/savekit", perOp).atLeast(2),
-		ratio("of accented text", "accents/json.Valid", "accents/savekit", perOp).atLeast(2),
-		value("its allocations", "objects/savekit", "allocs/op").atMost(0),
+	{pkg: acceptance, name: "TenTimes", benchtime: "3x", once: true, lines: []line{
+		each("CPU of `diff` for ten times as much", "*/10/diff", "*/1/diff", cpu, scales...),
+		each("Its memory", "*/10/diff", "*/1/diff", memory, scales...),
+		each("CPU of `init` for ten times as much", "*/10/init", "*/1/init", cpu, scales...),
+		each("Its memory", "*/10/init", "*/1/init", memory, scales...),
 	}},
-	{pkg: "./savekit", name: "Snapshot", benchtime: "3x", figures: []figure{
-		ratio("savekit's incremental capture, times its full one, at p99", "full", "incremental", "p99-ns").atLeast(20),
-		ratio("at the median", "full", "incremental", "p50-ns"),
+	{pkg: acceptance, name: "BesidePython", benchtime: "2x", once: true, lines: []line{
+		each("CPU of `diff` on two 50 MB saves, times Python's to load both", "*/diff", "*/python", cpu, shapes...),
+		each("Its memory", "*/diff", "*/python", memory, shapes...),
+		each("CPU of `init` on the same", "*/init", "*/python", cpu, shapes...),
+		each("Its memory", "*/init", "*/python", memory, shapes...),
 	}},
-	{pkg: "./internal/format/satisfactory", name: "LargestWorld", benchtime: "5x", oneCore: true, figures: []figure{
-		ratio("Decoding the largest Satisfactory world, times inflating it", "decode", "inflate", perOp).atMost(5),
-		value("its memory", "decode", "peak-MB").atMost(393),
+	{pkg: acceptance, name: "ManySaves", benchtime: "1x", once: true, lines: []line{
+		one("Memory of `init` on 200 saves of 5 MB, times that on 20", ratio("", "200", "20", memory)),
 	}},
-	{pkg: "./internal/format/satisfactory", name: "BesideNpm", benchtime: "10x", figures: []figure{
-		ratio("Decoding `Release_032.sav`, times as fast as npm release 2.0.1 once node is warm", "npm", "compatcheck", perOp).atLeast(10),
-		figure{work: "as its first parse", of: metric{"npm", "first-ns"}, over: metric{"compatcheck", perOp}}.atLeast(10),
+	{pkg: acceptance, name: "TwoWorlds", benchtime: "5x", oneCore: true, once: true, lines: []line{
+		one("CPU of `diff` on the two largest Satisfactory worlds, times inflating both", ratio("", "diff", "inflate", cpu)),
 	}},
-	{pkg: "./harness", name: "Actors", benchtime: "200x", oneCore: true, figures: []figure{
-		ratio("Time for ten times the actors", "2000", "200", perOp),
+	{pkg: "./internal/format/satisfactory", name: "LargestWorld", benchtime: "3x", oneCore: true, lines: []line{
+		one("Decoding the largest of them, times inflating it", ratio("", "decode", "inflate", perOp)),
 	}},
-	{pkg: "./internal/gate", name: "Versions", benchtime: "1x", figures: []figure{
-		ratio("ten times the versions", "100", "10", perOp),
+	{pkg: "./savekit/guard", name: "CheckText", benchtime: "300ms", oneCore: true, lines: []line{
+		each("savekit's check of 4 MB of text, times as fast as `json.Valid`", "*/json.Valid", "*/savekit", perOp, "objects", "accents"),
 	}},
-	{pkg: "./internal/gate", name: "StoredSaves", benchtime: "1x", figures: []figure{
-		ratio("ten times the stored saves", "10000", "1000", perOp),
+	{pkg: "./savekit", name: "Snapshot", benchtime: "3x", lines: []line{
+		one("Its incremental capture, times as fast as its full one", ratio("median", "full", "incremental", "p50-ns"), ratio("p99", "full", "incremental", "p99-ns")),
 	}},
-	{pkg: "./internal/dev/acceptance", name: "FuzzMemory", benchtime: "10x", once: true, figures: []figure{
-		{work: "Memory of a ten-minute fuzz run, second half over first: with coverage", of: metric{"native", "late-MB"}, over: metric{"native", "early-MB"}},
-		{work: "without", of: metric{"structure", "late-MB"}, over: metric{"structure", "early-MB"}},
-	}},
-}, largeSaves...)
+}
