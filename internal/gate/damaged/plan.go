@@ -226,9 +226,9 @@ func (s *search) choose(mutations []*mutation) {
 
 // batches gives each chosen mutation a save of its own. If that would take too long, those of one kind are put together.
 func (s *search) batches() [][]*mutation {
-	const forCommands, forLongLived, longest = 400, 4000, 64
+	const usual, forGo, longest = 400, 4000, 64 // an engine takes ten or a hundred times as long over a save as a Go game
 	chosen := slices.DeleteFunc(slices.Clone(s.mutations), func(m *mutation) bool { return !m.chosen })
-	if len(chosen) <= forCommands || (s.runner.Abilities().LongLived && len(chosen) <= forLongLived) {
+	if len(chosen) <= usual || (s.runner.Project.Describer != nil && len(chosen) <= forGo) {
 		return slices.Collect(slices.Chunk(chosen, 1))
 	}
 	type kind struct {

@@ -24,7 +24,7 @@ func (t *Tree) NewMeter() *Meter {
 
 // look is too slow to do for every request, above all where it has to run ps.
 func (m *Meter) look() {
-	const restPerLook = 50
+	const restPerLook = 200
 	start := time.Now()
 	m.held = m.tree.resident()
 	m.nextLook = time.Now().Add(min(max(firstLook, restPerLook*time.Since(start)), time.Second))
