@@ -217,3 +217,25 @@ func TestAReleaseTakesFreezeAndReview(t *testing.T) {
 	assert.Contains(t, g.read("compat/2/trace.json"), `"/gold": "moved to /coins"`)
 	assert.Contains(t, g.read("compat/3/trace.json"), `"/coins": "kept"`)
 }
+
+func TestDiceThatOnlyAChangedSaveThrowsAreNoChange(t *testing.T) {
+	t.Run("", withoutWaiting(func(t *testing.T) {
+		dice := rand.New(rand.NewPCG(1, 2))
+		// The upgrade knows each town's climate by its heat, and tosses a coin for one that it does not know.
+		g := newGame(t, func(s save) {
+			if !s.upgrades() {
+				return
+			}
+			var climates []any
+			for _, town := range s.items("towns") {
+				climates = append(climates, either(town.number("heat") == 3, 0, either(town.number("heat") == 8, 1, dice.IntN(2))))
+			}
+			s["climates"] = climates
+			delete(s, "towns")
+		}, `{"version":1,"towns":[{"heat":3},{"heat":8},{"heat":3}]}`, `{"version":2,"climates":[1,0]}`)
+		g.record()
+		for range 30 {
+			require.Empty(t, g.errors())
+		}
+	}))
+}

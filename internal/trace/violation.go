@@ -93,6 +93,9 @@ func (t *tracer) judge() {
 				t.control(b)
 			}
 		}
+		for _, b := range t.bases {
+			j.retryLosses(b)
+		}
 		j = t.newJudge()
 	}
 	t.describe(j)

@@ -20,7 +20,7 @@ func checkNewer(ctx context.Context, r *Run) error {
 	if source == nil || r.Valid.Tally(v).Stopped || r.Valid.LoadsNothing(v) {
 		return nil
 	}
-	return r.runAll(ctx, "hostile", testcase.Ready(testcase.Of(newer, v, source.At(testcase.Fullest))))
+	return r.runAll(ctx, string(finding.HostileNewerVersion), testcase.Ready(testcase.Of(newer, v, source.At(testcase.Fullest))))
 }
 
 func checkDamaged(ctx context.Context, r *Run) (err error) {

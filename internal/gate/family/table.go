@@ -58,7 +58,7 @@ func (r *Run) CheckAll(ctx context.Context) error {
 				return err
 			}
 		}
-		if err := r.runAll(ctx, string(f.name), r.onEachVersion(f.onEachVersion)); err != nil {
+		if err := r.runAll(ctx, string(f.name)+", on each version", r.onEachVersion(f.onEachVersion)); err != nil {
 			return err
 		}
 	}

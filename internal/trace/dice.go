@@ -1,0 +1,96 @@
+package trace
+
+import (
+	"maps"
+	"slices"
+)
+
+// A game may throw dice only for a changed save, as when it draws anew what it cannot find.
+// They can fall as the real save has it, and the change then seems to have no effect.
+
+const throws = 8
+
+// variesWith reports whether one changed save does not load the same way each time.
+func (t *tracer) variesWith(b *base, made change) bool {
+	first := t.run(b, []change{made})
+	for i := 0; i < throws && first.isAccepted(); i++ {
+		again := t.load(first.save, b.seen)
+		if again.Value.Exists() && len(t.noise.between(t.Today.root, first.Value, again.Value)) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// changesOf returns those that were made to some leaves, and that had an effect or else those that had none.
+func changesOf(leaves []*node, withEffect bool) (changes []change) {
+	for _, n := range leaves {
+		for i := 0; n.probe != nil && i < len(n.probe.responses); i++ {
+			if r := n.probe.responses[i]; (withEffect && len(r.effects) > 0) || (!withEffect && r.isIgnored()) {
+				changes = append(changes, change{n, r.to})
+			}
+		}
+	}
+	return changes
+}
+
+// throwsDice reports whether the changed saves behind a difference from the record do not load the same way each time.
+func (t *tracer) throwsDice(c Change) bool {
+	const mostSaves = 4
+	tried := 0
+	for _, b := range t.bases {
+		for _, made := range b.changesBehind(c) {
+			tried++
+			if tried > mostSaves {
+				return false
+			}
+			if t.variesWith(b, made) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// changesBehind returns the change that a fact is about, and the others at its place, whose dice may have been taken for its effect.
+func (b *base) changesBehind(c Change) (changes []change) {
+	const mostIgnored = 2
+	if c.Base != "" && c.Base != b.Name {
+		return nil
+	}
+	if c.made.node != nil {
+		changes = []change{c.made}
+	}
+	leaves := slices.DeleteFunc(b.root.leaves(), func(n *node) bool { return n.place != c.Path && n.pattern != c.Path })
+	ignored := changesOf(leaves, false)
+	return slices.Concat(changes, changesOf(leaves, true), ignored[:min(len(ignored), mostIgnored)])
+}
+
+// retryLosses makes the changes to a lost leaf again and again, if others at its pattern are converted and make the game throw dice.
+func (j *judge) retryLosses(b *base) {
+	const mostTested = 3
+	lost, converted := map[string][]*node{}, map[string][]*node{}
+	for _, n := range b.root.leaves() {
+		switch j.verdictOn(b, n).fate {
+		case Converted:
+			converted[n.pattern] = append(converted[n.pattern], n)
+		case Lost:
+			lost[n.pattern] = append(lost[n.pattern], n)
+		default:
+		}
+	}
+	limit := j.spent + throws*j.MostToIsolate
+	for _, pattern := range slices.Sorted(maps.Keys(lost)) {
+		telling := changesOf(converted[pattern], true)
+		if !slices.ContainsFunc(telling[:min(len(telling), mostTested)], func(c change) bool { return j.variesWith(b, c) }) {
+			continue
+		}
+		for _, c := range changesOf(lost[pattern], false) {
+			for i := 0; i < throws && c.probe.outcomes() == 0 && j.spent < limit; i++ {
+				if e := j.runEach(b, [][]change{{c}})[0]; e.isAccepted() && len(j.effectsOf(b, e)) > 0 {
+					c.respond(j.effectsOf(b, e))
+				}
+			}
+		}
+	}
+}
