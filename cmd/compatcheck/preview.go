@@ -23,8 +23,7 @@ func (a *app) previewer() func(finding.Finding) {
 		shown[key] = true
 		a.progress.Say(func() string {
 			f = a.redactor().Copy(f)
-			message, _, _ := strings.Cut(f.Message, "\n")
-			return fmt.Sprintf("found %s  version %s  %s", f.Rule, f.Version, strings.TrimSpace(f.Path+"  "+message))
+			return fmt.Sprintf("found %s  version %s  %s", f.Rule, f.Version, strings.TrimSpace(f.Path+"  "+f.Message))
 		})
 	}
 }

@@ -90,7 +90,8 @@ func (c *cutter) cut(at site, v schema.Value, depth int) schema.Value {
 		if isLong && !c.isNew(child, part, depth) && i >= atEachEnd && i < v.Len()-atEachEnd {
 			continue
 		}
-		if part = c.cut(child, part, depth+1); v.Kind() == schema.ListValue {
+		part = c.cut(child, part, depth+1)
+		if v.Kind() == schema.ListValue {
 			items = append(items, part)
 		} else {
 			members = append(members, schema.Member{Key: v.Members()[i].Key, Value: part})

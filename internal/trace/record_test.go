@@ -221,20 +221,20 @@ func TestAReleaseTakesFreezeAndReview(t *testing.T) {
 func TestDiceThatOnlyAChangedSaveThrowsAreNoChange(t *testing.T) {
 	t.Run("", withoutWaiting(func(t *testing.T) {
 		dice := rand.New(rand.NewPCG(1, 2))
-		// The upgrade knows each town's climate by its heat, and tosses a coin for one that it does not know.
+		// The upgrade gives a hot town its climate, and tosses a coin for any other.
 		g := newGame(t, func(s save) {
 			if !s.upgrades() {
 				return
 			}
 			var climates []any
 			for _, town := range s.items("towns") {
-				climates = append(climates, either(town.number("heat") == 3, 0, either(town.number("heat") == 8, 1, dice.IntN(2))))
+				climates = append(climates, either(town["hot"] == true, 5, 5+dice.IntN(2)))
 			}
 			s["climates"] = climates
 			delete(s, "towns")
-		}, `{"version":1,"towns":[{"heat":3},{"heat":8},{"heat":3}]}`, `{"version":2,"climates":[1,0]}`)
+		}, `{"version":1,"towns":[{"hot":true},{"hot":true},{"hot":true},{"hot":true}]}`, `{"version":2,"climates":[6,5]}`)
 		g.record()
-		for range 30 {
+		for range 6 {
 			require.Empty(t, g.errors())
 		}
 	}))

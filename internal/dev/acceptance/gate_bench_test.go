@@ -27,7 +27,9 @@ func gateOf(b *testing.B, saves string, game []string, flags ...string) string {
 	return filepath.Join(p.dir, "compatcheck.yaml")
 }
 
-func copying(version int) []string { return []string{"sh", "-c", fmt.Sprintf(copyGame, version), "game"} }
+func copying(version int) []string {
+	return []string{"sh", "-c", fmt.Sprintf(copyGame, version), "game"}
+}
 
 // BenchmarkLargeCheck has one save of 50 MB, as a file and as a folder of a thousand.
 func BenchmarkLargeCheck(b *testing.B) {

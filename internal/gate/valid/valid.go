@@ -93,10 +93,10 @@ func (s *Saves) onEach(check func(context.Context, *project.Version) error) func
 // InEveryShard does work that each of a version's shards needs, and that only one of them counts.
 func (s *Saves) InEveryShard(v *project.Version, work func() error) error {
 	t := s.tallies[v]
-	before := t.counts.less(t.ofLeader)
+	before := t.less(t.ofLeader)
 	err := work()
 	if !s.runner.ShareOf(v).Leads() {
-		t.ofLeader = t.counts.less(before)
+		t.ofLeader = t.less(before)
 	}
 	return err
 }

@@ -217,7 +217,8 @@ func (s Save) Whole() (whole Save, err error) {
 		return s, nil
 	}
 	s.IsExcerpt = false
-	if s.Data, err = limit.Of(s.Format).ReadFile(s.Path); err == nil {
+	s.Data, err = limit.Of(s.Format).ReadFile(s.Path)
+	if err == nil {
 		err = s.decode()
 	}
 	return s, err
