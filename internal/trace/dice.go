@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"maps"
 	"slices"
 )
 
@@ -11,8 +10,8 @@ import (
 const throws = 8
 
 // variesWith reports whether one changed save does not load the same way each time.
-func (t *tracer) variesWith(b *base, made change) bool {
-	first := t.run(b, []change{made})
+func (t *tracer) variesWith(b *base, made ...change) bool {
+	first := t.run(b, made)
 	for i := 0; i < throws && first.isAccepted(); i++ {
 		again := t.load(first.save, b.seen)
 		if again.Value.Exists() && len(t.noise.between(t.Today.root, first.Value, again.Value)) > 0 {
@@ -66,31 +65,34 @@ func (b *base) changesBehind(c Change) (changes []change) {
 	return slices.Concat(changes, changesOf(leaves, true), ignored[:min(len(ignored), mostIgnored)])
 }
 
-// retryLosses makes the changes to a lost leaf again and again, if others at its pattern are converted and make the game throw dice.
+// retryLosses makes the changes to the lost leaves again and again, if there is a sign of dice.
 func (j *judge) retryLosses(b *base) {
-	const mostTested = 3
-	lost, converted := map[string][]*node{}, map[string][]*node{}
-	for _, n := range b.root.leaves() {
-		switch j.verdictOn(b, n).fate {
-		case Converted:
-			converted[n.pattern] = append(converted[n.pattern], n)
-		case Lost:
-			lost[n.pattern] = append(lost[n.pattern], n)
-		default:
-		}
+	withFate := func(fate Fate) []*node {
+		return slices.DeleteFunc(b.root.leaves(), func(n *node) bool { return j.verdictOn(b, n).fate != fate })
+	}
+	lost := withFate(Lost)
+	ignored := changesOf(lost, false)
+	if len(ignored) == 0 || j.FatesOnly || !j.seemsToThrow(b, ignored, withFate(Converted)) {
+		return
 	}
 	limit := j.spent + throws*j.MostToIsolate
-	for _, pattern := range slices.Sorted(maps.Keys(lost)) {
-		telling := changesOf(converted[pattern], true)
-		if !slices.ContainsFunc(telling[:min(len(telling), mostTested)], func(c change) bool { return j.variesWith(b, c) }) {
-			continue
-		}
-		for _, c := range changesOf(lost[pattern], false) {
-			for i := 0; i < throws && c.probe.outcomes() == 0 && j.spent < limit; i++ {
-				if e := j.runEach(b, [][]change{{c}})[0]; e.isAccepted() && len(j.effectsOf(b, e)) > 0 {
-					c.respond(j.effectsOf(b, e))
-				}
+	for _, c := range ignored {
+		for i := 0; i < throws && c.probe.outcomes() == 0 && j.spent < limit; i++ {
+			if e := j.runEach(b, [][]change{{c}})[0]; e.isAccepted() && len(j.effectsOf(b, e)) > 0 {
+				c.respond(j.effectsOf(b, e))
 			}
 		}
 	}
+}
+
+// seemsToThrow tries a change to each lost leaf in one save, and a few that did have an effect at the same patterns.
+func (t *tracer) seemsToThrow(b *base, ignored []change, converted []*node) bool {
+	const mostAlone = 3
+	isLost := map[string]bool{}
+	for _, c := range ignored {
+		isLost[c.pattern] = true
+	}
+	telling := changesOf(slices.DeleteFunc(converted, func(n *node) bool { return !isLost[n.pattern] }), true)
+	together := slices.CompactFunc(slices.Clone(ignored), func(a, b change) bool { return a.node == b.node })
+	return t.variesWith(b, together...) || slices.ContainsFunc(telling[:min(len(telling), mostAlone)], func(c change) bool { return t.variesWith(b, c) })
 }
