@@ -71,7 +71,7 @@ func (p *prefix) testCommand(packages, flags []string) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd := p.goCommand(slices.Concat([]string{"test", "-exec=" + strings.Join(launcher, " "), "-vet=off"}, deletion, packages, flags)...)
+	cmd := p.goCommand(slices.Concat([]string{"test", "-exec=" + strings.Join(launcher(), " "), "-vet=off"}, deletion, packages, flags)...)
 	cmd.Env = append(cmd.Env, "COMPATCHECK_LONG=", "COMPATCHECK_REQUIRE_RUNTIMES=")
 	return cmd, nil
 }

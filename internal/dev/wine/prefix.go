@@ -6,7 +6,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // Debian's names for the compilers that have threads.
@@ -17,11 +19,17 @@ const (
 
 // launcher runs a Windows program. Debian's Wine has no preloader, so a heap that Linux
 // puts at random can take an address that Windows has fixed, and the program then does not start.
-var launcher = []string{"setarch", "--addr-no-randomize", "wine"}
+// A container may forbid fixed addresses, and Wine mostly starts without.
+var launcher = sync.OnceValue(func() []string {
+	if exec.Command("setarch", "--addr-no-randomize", "true").Run() != nil {
+		return []string{"wine"}
+	}
+	return []string{"setarch", "--addr-no-randomize", "wine"}
+})
 
 // findTools says which of the programs that a prefix needs is missing.
 func findTools() error {
-	for _, tool := range []string{"wine", "wineserver", "setarch", cCompiler, cppCompiler} {
+	for _, tool := range []string{"wine", "wineserver", cCompiler, cppCompiler} {
 		if _, err := exec.LookPath(tool); err != nil {
 			return fmt.Errorf("%s is not installed; .ci/install lists the packages", tool)
 		}
@@ -51,7 +59,7 @@ func newPrefix() (*prefix, error) {
 }
 
 func (p *prefix) boot() error {
-	p.keeper = p.command(launcher[0], append(launcher[1:], "cmd")...)
+	p.keeper = p.command(launcher()[0], slices.Concat(launcher()[1:], []string{"cmd"})...)
 	_, inputErr := p.keeper.StdinPipe()
 	output, outputErr := p.keeper.StdoutPipe()
 	log, logErr := os.Create(filepath.Join(p.dir, "log"))

@@ -124,7 +124,7 @@ func runInTurn(commands ...*exec.Cmd) error {
 // windows CODE PROGRAM... runs a Windows program, which must exit with that code.
 func runOnWindows(ts *testscript.TestScript, _ bool, args []string) {
 	got := "0"
-	if err := ts.Exec(launcher[0], slices.Concat(launcher[1:], args[1:])...); err != nil {
+	if err := ts.Exec(launcher()[0], slices.Concat(launcher()[1:], args[1:])...); err != nil {
 		exit, exited := errors.AsType[*exec.ExitError](err)
 		if !exited {
 			ts.Fatalf("%v", err)
