@@ -30,7 +30,7 @@ var (
 )
 
 var benchmarks = []benchmark{
-	{pkg: "./harness", name: "World", benchtime: "4s", oneCore: true, lines: []line{
+	{pkg: "./harness", name: "World", benchtime: "10s", oneCore: true, lines: []line{
 		each("Cases a second, times those of a property test that compares by hand-written code", "*/by-hand", "compatcheck", perOp, "rapid", "gopter"),
 		each("The same, where it compares with `cmp.Equal`", "*/cmp", "compatcheck", perOp, "rapid", "gopter"),
 		one("As a share of only saving and loading", ratio("", "bare", "compatcheck", perOp)),
