@@ -3,8 +3,8 @@ package trace
 import (
 	"hash/maphash"
 	"math"
-	"math/bits"
 
+	"github.com/compatcheck/compatcheck/internal/base/hashes"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -19,12 +19,6 @@ type site struct {
 
 var seed = maphash.MakeSeed()
 
-func mix(h, with uint64) uint64 {
-	const golden = 0x9e3779b97f4a7c15
-	high, low := bits.Mul64((h*golden+1)^with, golden)
-	return high ^ low
-}
-
 func (s site) isLong(v schema.Value) bool {
 	return v.Len() > longestWhole && (v.Kind() == schema.ListValue || address{typ: s.typ}.isMap(v))
 }
@@ -33,7 +27,7 @@ func (s site) child(container schema.Value, i int) (site, schema.Value) {
 	const anyPart = 1
 	at := address{typ: s.typ}
 	t := at.shape(container)
-	child := site{pattern: mix(s.pattern, anyPart), indexes: s.indexes, inLong: s.inLong}
+	child := site{pattern: hashes.Mix(s.pattern, anyPart), indexes: s.indexes, inLong: s.inLong}
 	if child.inLong == 0 && s.isLong(container) {
 		child.inLong = child.pattern
 	}
@@ -41,15 +35,15 @@ func (s site) child(container schema.Value, i int) (site, schema.Value) {
 		child.typ = t.Elem
 	}
 	if container.Kind() == schema.ListValue {
-		child.indexes = mix(s.indexes, uint64(i))
+		child.indexes = hashes.Mix(s.indexes, uint64(i))
 		return child, container.Items()[i]
 	}
 	m := container.Members()[i]
 	if at.isMap(container) {
-		child.indexes = mix(s.indexes, maphash.String(seed, m.Key))
+		child.indexes = hashes.Mix(s.indexes, maphash.String(seed, m.Key))
 		return child, m.Value
 	}
-	child.pattern = mix(s.pattern, maphash.String(seed, m.Key))
+	child.pattern = hashes.Mix(s.pattern, maphash.String(seed, m.Key))
 	if t != nil && t.Field(m.Key) != nil {
 		child.typ = t.Field(m.Key).Type
 	}
@@ -95,7 +89,7 @@ func censusOf(root *schema.Type, save schema.Value) census {
 	site{typ: root}.eachLeaf(save, 0, func(at site, v schema.Value) {
 		if len(c) <= mostPatterns {
 			d := c[at.pattern]
-			c[at.pattern] = digest{d.sum + mix(at.indexes, hashOfLeaf(v)), max(d.inLong, at.inLong)}
+			c[at.pattern] = digest{d.sum + hashes.Mix(at.indexes, hashOfLeaf(v)), max(d.inLong, at.inLong)}
 		}
 	})
 	if len(c) > mostPatterns {

@@ -3,6 +3,7 @@ package trace
 import (
 	"context"
 
+	"github.com/compatcheck/compatcheck/internal/base/hashes"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -112,9 +113,9 @@ func (c *cutter) isNew(at site, v schema.Value, depth int) (isNew bool) {
 		return !wasSeen
 	}
 	at.eachLeaf(v, depth, func(leaf site, v schema.Value) {
-		note(mix(leaf.pattern, uint64(v.Kind())))
+		note(hashes.Mix(leaf.pattern, uint64(v.Kind())))
 		isName := v.Kind() == schema.StringValue || v.Kind() == schema.BoolValue
-		if isName && c.values[leaf.pattern] < mostTexts && note(mix(leaf.pattern, hashOfLeaf(v))) {
+		if isName && c.values[leaf.pattern] < mostTexts && note(hashes.Mix(leaf.pattern, hashOfLeaf(v))) {
 			c.values[leaf.pattern]++
 		}
 	})
