@@ -39,7 +39,7 @@ func TestEveryFormatSaysThatARunIsIncomplete(t *testing.T) {
 	r.Text = r.Result.WriteText
 	own, err := r.Render("text", reports.Style{})
 	require.NoError(t, err)
-	assert.Contains(t, string(own), "The run is incomplete\n  it was interrupted\n\nINCOMPLETE  no errors;")
+	assert.Contains(t, string(own), "were not fully tested.\n\nThe run is incomplete\n  it was interrupted\n")
 }
 
 func TestAnIncompleteRunWithErrorsFails(t *testing.T) {

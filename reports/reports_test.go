@@ -65,7 +65,11 @@ func examples() map[string]report {
 				{Version: "1", Status: "loses-data", Cases: 200, StoredSaves: 3, Coverage: coverage},
 				{Version: "体験版", Status: "loads", StoredSaves: 1},
 			},
-			Skipped: []reports.Skip{{"", "roundtrip/drift", "1", "the format is opaque"}, {"", "hostile", "", "no limits"}, {"", "roundtrip/drift", "2", "the format is opaque"}},
+			Skipped: []reports.Skip{
+				{Check: "roundtrip/drift", Version: "1", Reason: "the format is opaque"},
+				{Check: "hostile", Reason: "no limits", Optional: true},
+				{Check: "roundtrip/drift", Version: "2", Reason: "the format is opaque"},
+			},
 			Waived:  []oracles.Finding{{Rule: "forward/lost", Severity: oracles.Error, Version: "1", Path: "/flag", Waiver: "Flags were\nretired."}},
 		},
 		"check-passed": &reports.Result{OK: true, Seed: 1, Versions: []reports.Version{{Version: "1", Status: "loads", Cases: 1}}},
@@ -132,7 +136,7 @@ func TestTextFromSavesCannotControlTheTerminal(t *testing.T) {
 	findings := []oracles.Finding{f}
 	for _, r := range []report{
 		reports.Result{
-			Findings: findings, Waived: findings, Skipped: []reports.Skip{{s, s, s, s}}, Known: findings, Gone: []reports.Gone{{s, s, s, s, s}}, Baseline: s,
+			Findings: findings, Waived: findings, Skipped: []reports.Skip{{s, s, s, s, false}}, Known: findings, Gone: []reports.Gone{{s, s, s, s, s}}, Baseline: s,
 			Versions: []reports.Version{{Version: s, Status: s, Note: s, Coverage: &reports.Coverage{Missed: []string{s}}}},
 		},
 		reports.Replay{Findings: []reports.Replayed{{s, s, s, s, s, s, s, &f}}},
@@ -163,7 +167,7 @@ func ExampleDiff_WriteText() {
 		fmt.Println(err)
 	}
 	// Output:
-	// NOTE schema/field-added  /fuel  "fuel" is new.
-	//
 	// PASSED  no errors, 1 note
+	//
+	// NOTE schema/field-added  /fuel  "fuel" is new.
 }

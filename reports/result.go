@@ -135,6 +135,8 @@ type Skip struct {
 	Check   string `json:"check"`
 	Version string `json:"version,omitempty"` // "" for all
 	Reason  string `json:"reason"`
+	// Optional means that it needs a hook or a promise which a game need not have.
+	Optional bool `json:"optional,omitempty" compat:"default=false"`
 }
 
 func (v Version) hasMissed() bool { return v.Coverage != nil && len(v.Coverage.Missed) > 0 }

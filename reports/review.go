@@ -25,7 +25,7 @@ type Review struct {
 // WriteText writes the open questions, what was written, and the commands that settle the rest.
 func (r Review) WriteText(w io.Writer, style Style) error {
 	p := &page{style: style}
-	for _, f := range r.Open {
+	for _, f := range errorsFirst(r.Open) {
 		p.question(f)
 	}
 	return r.finish(w, p)

@@ -11,36 +11,71 @@ import (
 	"github.com/compatcheck/compatcheck/internal/finding"
 )
 
-// WriteText writes the findings, a table of versions, what was skipped or waived, and the verdict.
-func (r Result) WriteText(w io.Writer, style Style) error {
-	p := &page{style: style}
-	p.impact(Report{Result: &r}.document())
-	p.findings(r.Findings)
-	versions := each(r.Versions, versionRow)
-	p.table("", headed(versions, "Kind", "Version", "Status", "Cases", "Stored", "Fields", "Choices", "Edges", "Note"))
-	p.section("Old builds", each(r.Builds, buildRow))
-	p.section("Not covered", each(those(r.Versions, Version.hasMissed), missedRow))
-	p.section(unreachedTitle, unreachedRows(r.Unreached))
-	p.section("Hostile saves", hostileRows(r.Hostile))
-	p.section("Fuzzing", r.Fuzz.rows())
-	p.section("Skipped", skipRows(r.Skipped))
-	p.section("Waived", each(r.Waived, waivedRow))
-	p.section("Known", each(r.Known, knownRow))
-	p.section("No longer found; `check --update-baseline` takes these out of the baseline", each(r.Gone, goneRow))
-	if r.Baseline != "" {
-		p.paragraph(text("Wrote " + r.Baseline + ". Once it is committed, only new errors fail the gate."))
+// A Step is a thing to do next, and the command that does it, if one does.
+type Step struct{ What, Command string }
+
+// WriteText writes the verdict and what to do next, then the findings, a table of versions, and what was not tested or is waived.
+func (r Result) WriteText(w io.Writer, style Style) error { return r.TextWith()(w, style) }
+
+// TextWith returns [Result.WriteText] with the further steps that the caller knows of.
+func (r Result) TextWith(steps ...Step) Text {
+	return func(w io.Writer, style Style) error {
+		d := Report{Result: &r}.document()
+		p := &page{style: style}
+		p.section("The run is incomplete", reasonRows(r.Incomplete))
+		p.impact(d)
+		p.findings(r.Findings)
+		p.separation = true
+		p.table("", headed(each(r.Versions, versionRow), "Kind", "Version", "Status", "Cases", "Stored", "Fields", "Choices", "Edges", "Note"))
+		p.section("Old builds", each(r.Builds, buildRow))
+		p.section("Not covered", d.missedRows())
+		p.section(unreachedTitle, unreachedRows(r.Unreached))
+		p.section("Damaged saves", hostileRows(r.Hostile))
+		p.section("Fuzzing", r.Fuzz.rows())
+		p.section("Skipped", skipRows(those(r.Skipped, r.isWorthListing)))
+		p.section("Waived", each(r.Waived, waivedRow))
+		p.section("Known", each(r.Known, knownRow))
+		p.section("No longer found; `check --update-baseline` takes these out of the baseline", each(r.Gone, goneRow))
+		return p.finish(w, verdict(r.OK, r.Incomplete, r.Findings), r.summary(), d.lead(append(r.steps(), steps...))...)
 	}
-	p.section("The run is incomplete", reasonRows(r.Incomplete))
-	if len(r.Findings) > 0 {
-		p.paragraph(span{"For more on a rule: compatcheck explain " + string(errorsFirst(r.Findings)[0].Rule), faint})
-	}
-	summary := joined(", ", tally(r.Findings), labelled(len(r.Known), "known"), labelled(len(r.Waived), "waived"))
-	summary = fmt.Sprintf("%s; %s (seed %d)", summary, r.work(), r.Seed)
-	if len(r.Incomplete) > 0 && finding.HasError(r.Findings) {
-		summary += "; the run is incomplete"
-	}
-	return p.finish(w, verdict(r.OK, r.Incomplete, r.Findings), summary)
 }
+
+func (r Result) summary() string {
+	counts := joined(", ", tally(r.Findings), labelled(len(r.Known), "known"), labelled(len(r.Waived), "waived"))
+	summary := fmt.Sprintf("%s; %s (seed %d)", counts, r.work(), r.Seed)
+	return summary + when(len(r.Incomplete) > 0 && finding.HasError(r.Findings), "; the run is incomplete")
+}
+
+func (r Result) steps() (steps []Step) {
+	if finding.HasError(r.Findings) {
+		steps = append(steps, Step{"Mend the errors below. For more on a rule", "compatcheck explain " + string(errorsFirst(r.Findings)[0].Rule)})
+	}
+	if r.Baseline != "" {
+		steps = append(steps, Step{What: "Commit " + r.Baseline + ". From then on, only new errors fail the gate."})
+	}
+	return steps
+}
+
+// lead says what becomes of players' saves, and what to do about it.
+func (d *document) lead(steps []Step) (lines [][]span) {
+	broken := those(d.sentences(), func(s sentence) bool { return isBroken(s.status) })
+	sound := those(d.sentences(), func(s sentence) bool { return s.status == finding.StatusLoads })
+	for _, s := range append(broken, sound...) {
+		lines = append(lines, texts(s.text+s.caveat+"."))
+	}
+	if n := len(those(inState(d.Entries, isError), func(e *entry) bool { return isOfDamagedSave(e.Finding) })); n > 0 {
+		lines = append(lines, texts("The game mishandles damaged saves: "+counted(n, "error")+"."))
+	}
+	label := span{"Next  ", bold}
+	for _, step := range steps {
+		lines = append(lines, []span{label, text(step.What + when(step.Command != "", ": ")), {step.Command, cyan}})
+		label = text("      ")
+	}
+	return lines
+}
+
+// isWorthListing leaves out the checks that most games will never have, unless they were asked for. The report lists them all.
+func (r Result) isWorthListing(s Skip) bool { return !s.Optional || len(r.Only) > 0 }
 
 func reasonRows(reasons []string) [][]span {
 	return each(reasons, func(reason string) []span { return texts(oneLine(reason)) })
@@ -94,11 +129,28 @@ func versionRow(v Version) []span {
 	return append([]span{text(v.Kind), text(v.Version), statusSpan(v.Status)}, counts...)
 }
 
-func missedRow(v Version) []span {
-	const most = 3
-	all := v.Coverage.Missed
-	missed := joined(" and ", strings.Join(all[:min(most, len(all))], "; "), labelled(len(all)-most, "more"))
-	return texts(v.Kind, versionName(v.Version), missed)
+// missedRows names the first few things that no save covered, each once for all the versions that share it.
+func (d *document) missedRows() (rows [][]span) {
+	const shown = 3
+	type missed struct {
+		what string
+		in   *row
+	}
+	for _, k := range d.Kinds {
+		var all []missed
+		for _, v := range those(k.NewestFirst(), (*row).hasMissed) {
+			all = append(all, each(v.Coverage.Missed, func(what string) missed { return missed{what, v} })...)
+		}
+		groups := grouped(all, func(m missed) string { return m.what })
+		for _, g := range groups[:min(shown, len(groups))] {
+			versions := each(g.items, func(m missed) *row { return m.in })
+			rows = append(rows, texts(k.Name, "version"+when(len(versions) > 1, "s")+" "+k.spans(versions), g.key))
+		}
+		if more := len(groups) - shown; more > 0 {
+			rows = append(rows, texts(k.Name, fmt.Sprintf("and %d more", more), "--output json lists them"))
+		}
+	}
+	return rows
 }
 
 // skipsByCause gives one entry to a check that was skipped for one reason in several versions, which the function names.
@@ -141,8 +193,8 @@ func hostileRows(all []HostileCoverage) (rows [][]span) {
 	const shown = 2
 	for _, c := range all {
 		line := fmt.Sprintf("%d of %d mutations tried, %d refused", c.Mutations.Covered, c.Mutations.Total, c.Refused)
-		if c.Fields.Total > 0 {
-			line += fmt.Sprintf("; %d of %d fields met all that fit them", c.Fields.Covered, c.Fields.Total)
+		if left := c.Fields.Total - c.Fields.Covered; left > 0 {
+			line += fmt.Sprintf("; %d of %d fields did not get every mutation that applies to them", left, c.Fields.Total)
 		}
 		rows = append(rows, texts(c.Kind, line))
 		if len(c.Missed) > 0 {

@@ -114,7 +114,7 @@ func (p *page) section(heading string, rows [][]span) {
 	}
 }
 
-// verdict is the word that ends a report. A run that is incomplete has failed only if it found an error.
+// verdict is the word that a report begins with. A run that is incomplete has failed only if it found an error.
 func verdict(ok bool, incomplete []string, findings []finding.Finding) span {
 	switch {
 	case len(incomplete) > 0 && !finding.HasError(findings):
@@ -125,10 +125,21 @@ func verdict(ok bool, incomplete []string, findings []finding.Finding) span {
 	return span{"FAILED", red}
 }
 
-// finish adds the closing line and writes the page.
-func (p *page) finish(w io.Writer, verdict span, summary string) error {
-	p.paragraph(verdict, text("  "+summary))
-	return p.flush(w)
+// finish writes the page under its verdict and the lines that go with that.
+// A page that is too long for one screen repeats the verdict, as a terminal shows only its end.
+func (p *page) finish(w io.Writer, verdict span, summary string, lead ...[]span) error {
+	const screenful = 20
+	whole := &page{style: p.style}
+	whole.line(verdict, text("  "+summary))
+	for _, spans := range lead {
+		whole.line(append(texts("  "), spans...)...)
+	}
+	body := p.out.String()
+	whole.out.WriteString(when(body != "", "\n") + body)
+	if strings.Count(body, "\n") > screenful {
+		whole.paragraph(verdict, text("  "+summary))
+	}
+	return whole.flush(w)
 }
 
 func (p *page) flush(w io.Writer) error {
@@ -240,6 +251,10 @@ func versionNames(labels []string) string {
 	case 1:
 		return "version " + labels[0]
 	}
+	const mostNamed = 5
+	if len(labels) > mostNamed {
+		return fmt.Sprintf("%d versions, from %s to %s", len(labels), labels[0], labels[len(labels)-1])
+	}
 	return "versions " + strings.Join(labels, ", ")
 }
 
@@ -253,9 +268,15 @@ func stateOf(f finding.Finding) state {
 
 var badges = map[state]span{isError: {"FAIL", red}, isWarning: {"WARN", yellow}, isNote: {"NOTE", cyan}}
 
+// errorsFirst also puts what happens to players' saves before what happens to damaged ones.
 func errorsFirst(findings []finding.Finding) []finding.Finding {
-	return slices.SortedStableFunc(slices.Values(findings), func(a, b finding.Finding) int { return byGravity(stateOf(a), stateOf(b)) })
+	damagedLast := slices.Concat(those(findings, isOfValidSave), those(findings, isOfDamagedSave))
+	return slices.SortedStableFunc(slices.Values(damagedLast), func(a, b finding.Finding) int { return byGravity(stateOf(a), stateOf(b)) })
 }
+
+func isOfDamagedSave(f finding.Finding) bool { return f.Family() == finding.Hostile }
+
+func isOfValidSave(f finding.Finding) bool { return !isOfDamagedSave(f) }
 
 // tally returns words such as "2 errors, 1 warning".
 func tally(findings []finding.Finding) string {

@@ -73,8 +73,12 @@ func (a *app) checkCommand() *cobra.Command {
 			return err
 		},
 		RunE: a.onProject(func(ctx context.Context, kinds project.Kinds, _ []string) error {
-			result, _, err := a.check(ctx, kinds)
-			return a.printResult(result, err)
+			result, questions, err := a.check(ctx, kinds)
+			if err != nil {
+				return err
+			}
+			pending := review.Review{Kinds: kinds, Options: a.options, Open: questions}
+			return a.publish(result, nil, result.TextWith(pending.Steps(result.OK)...))
 		}),
 	}
 	cmd.Flags().StringVar(&a.options.Against, "against", "", "also fail if a released version differs from what it was at this git `ref`")

@@ -20,7 +20,7 @@ func (r *Review) Unrecorded() (labels []string) {
 	for _, p := range r.Kinds {
 		runner, _ := testcase.NewRunner(p, r.Options) // a mistake in the options has ended the command
 		for _, v := range p.Versions {
-			if runner.IsLearned(v.Label) && !runner.HasRecord(v) {
+			if !runner.HasRecord(v) && runner.IsLearned(v.Label) {
 				labels = append(labels, v.Label)
 			}
 		}

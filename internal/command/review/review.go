@@ -103,3 +103,14 @@ func (r *Review) Result() *reports.Review {
 	}
 	return result
 }
+
+// Steps says what a check leaves for a review to do.
+func (r *Review) Steps(hasPassed bool) []reports.Step {
+	switch {
+	case len(r.Open) > 0:
+		return []reports.Step{{What: "If some are meant, or can wait, say so", Command: "compatcheck review"}}
+	case hasPassed && len(r.Unrecorded()) > 0:
+		return []reports.Step{{What: "Record what the loader does, so that any change to it fails the gate", Command: "compatcheck review --record"}}
+	}
+	return nil
+}

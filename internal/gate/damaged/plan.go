@@ -68,7 +68,7 @@ func (s *search) noteUndeclaredLimits() {
 		missing = append(missing, "`limits.depth`")
 	}
 	if missing != nil {
-		s.runner.Notes.Skip("hostile limits", "", "declare %s to test what the loader promises to refuse", strings.Join(missing, " and "))
+		s.runner.Notes.SkipOptional("hostile limits", "declare "+strings.Join(missing, " and ")+" to test what the loader promises to refuse")
 	}
 }
 

@@ -15,7 +15,7 @@ func checkNewer(ctx context.Context, r *Run) error {
 	v := r.Versions.Current()
 	source := r.Source(v)
 	if len(r.Game.Stamps) == 0 || source == nil || v.IsOpaque() {
-		r.Notes.Skip(string(finding.HostileNewerVersion), "", "it needs a `stamp` in a format that can be written")
+		r.Notes.SkipOptional(string(finding.HostileNewerVersion), "it needs a `stamp` in a format that can be written")
 	}
 	if source == nil || r.Valid.Tally(v).Stopped || r.Valid.LoadsNothing(v) {
 		return nil

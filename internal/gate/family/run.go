@@ -101,7 +101,7 @@ func (r *Run) needs(has bool, check, hooks string, ops ...target.Op) bool {
 		return true
 	}
 	if advice := target.AdviserFor(r.Game.Target).HowToAdd(hooks, ops...); advice != "" {
-		r.Notes.Skip(check, "", "%s", advice)
+		r.Notes.SkipOptional(check, advice)
 	}
 	return false
 }

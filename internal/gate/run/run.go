@@ -111,7 +111,15 @@ type Notes struct {
 
 // Skip lists a check that was not made, once.
 func (n *Notes) Skip(check, version, format string, args ...any) {
-	skip := reports.Skip{Kind: n.Kind, Check: check, Version: version, Reason: fmt.Sprintf(format, args...)}
+	n.list(reports.Skip{Kind: n.Kind, Check: check, Version: version, Reason: fmt.Sprintf(format, args...)})
+}
+
+// SkipOptional lists a check that needs a hook or a promise which a game need not have.
+func (n *Notes) SkipOptional(check, reason string) {
+	n.list(reports.Skip{Kind: n.Kind, Check: check, Reason: reason, Optional: true})
+}
+
+func (n *Notes) list(skip reports.Skip) {
 	if n.isListed[skip] {
 		return
 	}

@@ -112,6 +112,7 @@ var signature = regexp.MustCompile(strings.Join([]string{
 	`\A<\?xml.*\s*<testsuites name="compatcheck"`,
 	`"driver":\s*\{\s*"name":\s*"compatcheck"`,
 	`\A::notice title=Save compatibility::`,
+	`\A(?:PASSED|FAILED|INCOMPLETE)  .*\(seed -?\d+\)`,
 	`(?m:^)(?:PASSED|FAILED|INCOMPLETE) .*\(seed -?\d+\)\s*\z`,
 	`\AThe demo put saves `,
 }, "|"))

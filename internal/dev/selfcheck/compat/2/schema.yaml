@@ -180,6 +180,7 @@ types:
       Check: string
       Version: string
       Reason: string
+      Optional: {type: bool, default: false}
   HostileCoverage:
     fields:
       Kind: string
