@@ -79,7 +79,7 @@ and --ci write only their own files.`,
 	cmd.Flags().StringVar(&options.Adapter, "adapter", "", "write the adapter of this `name`: "+strings.Join(adopt.Adapters(), ", "))
 	cmd.Flags().StringVar(&jobs.System, "ci", "", "write the gate, nightly and release jobs of this `system`: github or gitlab")
 	cmd.Flags().IntVar(&jobs.Shards, "shards", 1, "with --ci, share the gate among this many `jobs`, and merge their results")
-	cmd.Flags().StringVar(&options.Format, "format", "", "the saves' format, such as gzip+json (default: detected)")
+	cmd.Flags().StringVar(&options.Format, "format", "", "the saves' format, such as gzip+json, or adapter to have the game read them (default: detected)")
 	cmd.Flags().BoolVar(&options.Folders, "folders", false, foldersUsage)
 	cmd.Flags().StringVar(&options.Stamp, "stamp", "", "JSON `pointer` to the version in a save (default: looked for)")
 	return cmd

@@ -44,8 +44,8 @@ type Options struct {
 	Limits  limit.Limits
 }
 
-// Init writes compatcheck.yaml and the history. It changes no file that exists,
-// and leaves nothing behind if it fails.
+// Init writes compatcheck.yaml and the history. It changes no file that exists.
+// If it fails, it leaves nothing behind but an adapter that was to read the saves.
 func Init(ctx context.Context, options Options) (*Result, error) {
 	if err := options.check(); err != nil {
 		return nil, err
@@ -60,6 +60,10 @@ func Init(ctx context.Context, options Options) (*Result, error) {
 		return nil, err
 	}
 	switch {
+	case options.Format == config.ByAdapter:
+		if err := p.planHistoryByAdapter(ctx); err != nil {
+			return nil, err
+		}
 	case len(options.Paths) > 0:
 		if err := parallel.UntilCancelled(ctx, p.planHistory); err != nil {
 			return nil, err
@@ -100,7 +104,9 @@ func (o Options) check() error {
 		return fmt.Errorf("the stamp %q is not a JSON pointer; write it like /version", o.Stamp)
 	case o.Folders && len(o.Paths) == 0:
 		return errors.New("give the folder of a save, or leave out --folders")
-	case o.Format != "":
+	case o.Format == config.ByAdapter && (o.Adapter == "" || len(o.Paths) == 0):
+		return errors.New("--format adapter has the game read the saves; give their folders, --adapter NAME, and after -- the command that starts it")
+	case o.Format != "" && o.Format != config.ByAdapter:
 		_, err := formats.Parse(o.Format)
 		return err
 	}
@@ -123,6 +129,8 @@ func (p *project) notef(format string, args ...any) {
 	p.result.Notes = append(p.result.Notes, fmt.Sprintf(format, args...))
 }
 
+const inNoKnownFormat = "it is in no format that compatcheck knows"
+
 func (p *project) planHistory() error {
 	sets, err := p.readSets()
 	if err != nil {
@@ -138,8 +146,9 @@ func (p *project) planHistory() error {
 			return err
 		}
 	}
-	if last := sets[len(sets)-1].Saves[0]; formats.IsOpaque(last.Format) && p.Format == "" && last.What() != "" {
-		p.notef("%s has no values to read: %s.", last.Path, last.What())
+	if last := sets[len(sets)-1].Saves[0]; formats.IsOpaque(last.Format) && p.Format == "" {
+		p.notef("%s has no values to read: %s.", last.Path, cmp.Or(last.What(), inNoKnownFormat))
+		p.notef("Without its values, no loss can be seen. If the game can turn a save into JSON and back, delete what init wrote, and run it with --format adapter.")
 	}
 	return nil
 }

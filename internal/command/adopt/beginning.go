@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/compatcheck/compatcheck/internal/base/parallel"
 	"github.com/compatcheck/compatcheck/internal/base/textfile"
+	"github.com/compatcheck/compatcheck/internal/format/registry"
 	opened "github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/project/config"
 )
@@ -36,6 +38,27 @@ func (p *project) takeBeginning(ctx context.Context) (done func(), err error) {
 	p.result.Stamp = p.Stamp
 	p.stated, done, err = opened.StatedFormat(ctx, cfg)
 	return done, err
+}
+
+// planHistoryByAdapter has the game's own Decode read the saves, so the adapter is written first.
+func (p *project) planHistoryByAdapter(ctx context.Context) error {
+	p.planAdapter()
+	if err := writeAll(p.Dir, p.files); err != nil {
+		return err
+	}
+	p.files = nil
+	cfg := config.Default(p.Dir)
+	cfg.Format, cfg.Converters.ByAdapter, cfg.Target.Serve = registry.Custom.Name, true, p.command()
+	stated, done, err := opened.StatedFormat(ctx, cfg)
+	defer done()
+	if err == nil {
+		p.stated = stated
+		err = parallel.UntilCancelled(ctx, p.planHistory)
+	}
+	if err != nil {
+		return fmt.Errorf("%w\n%s is in place. Give it the hooks Decode and Encode as its top shows, and run init again", err, p.result.Adapter)
+	}
+	return nil
 }
 
 func (p *project) hasTarget() bool {

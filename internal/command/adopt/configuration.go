@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -125,8 +126,11 @@ func (p *project) planAdapter() {
 		return
 	}
 	p.result.Adapter = adapterKinds[p.Adapter].file
-	text, _ := adapters.Files.ReadFile(p.result.Adapter) // a test reads each
-	p.files = append(p.files, file{name: p.result.Adapter, data: text})
+	text, _ := adapters.Files.ReadFile(p.result.Adapter)            // a test reads each
+	there, _ := os.ReadFile(filepath.Join(p.Dir, p.result.Adapter)) // one that differs is refused when it is written
+	if !bytes.Equal(bytes.ReplaceAll(there, []byte("\r\n"), []byte("\n")), text) {
+		p.files = append(p.files, file{name: p.result.Adapter, data: text})
+	}
 }
 
 // onlyAddsAdapter reports whether the project has been started already, and nothing else is asked for.
@@ -153,20 +157,20 @@ func (p *project) addAdapter() (*Result, error) {
 	return p.result, nil
 }
 
-func (p *project) serveCommand() string {
+// command is the one that starts a game with an adapter: the user's, or else a likely one.
+func (p *project) command() []string {
 	if len(p.Resave) > 0 {
-		return listInYAML(p.Resave)
+		return p.Resave
 	}
-	return listInYAML(adapterKinds[p.Adapter].command)
+	return adapterKinds[p.Adapter].command
 }
+
+func (p *project) serveCommand() string { return listInYAML(p.command()) }
 
 // importCommand has Godot 4 find a project's classes and resources, which it keeps out of version control.
 // It is "" for any other game, and for one that is exported and so runs no script by name.
 func (p *project) importCommand() string {
-	command := p.Resave
-	if len(command) == 0 {
-		command = adapterKinds[p.Adapter].command
-	}
+	command := p.command()
 	script := slices.IndexFunc(command, func(word string) bool { return word == "-s" || word == "--script" })
 	if p.Adapter != "godot4" || script < 0 {
 		return ""

@@ -9,6 +9,9 @@ import (
 	"github.com/compatcheck/compatcheck/internal/format/registry"
 )
 
+// ByAdapter is the format of a game whose adapter has the hooks Decode and Encode.
+const ByAdapter = "adapter"
+
 // Converters turn a game's own format into JSON and back.
 type Converters struct {
 	Decode, Encode []string
@@ -27,7 +30,7 @@ func (c *Config) StatesFormat() bool {
 
 func (c *Config) readFormat(node *yamlfile.Node) error {
 	const example = `{decode: [tool, unpack, "{in}", "{out}"], encode: [tool, pack, "{in}", "{out}"]}`
-	c.Converters = Converters{ByAdapter: node.Text == "adapter"}
+	c.Converters = Converters{ByAdapter: node.Text == ByAdapter}
 	own := &c.Converters
 	switch {
 	case node.Kind == yamlfile.Mapping:
