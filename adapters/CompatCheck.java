@@ -7,6 +7,11 @@
 //   }
 //
 // Every hook runs on the thread that calls serve. Whatever one throws is a crash, unless refuseOn names it.
+// A hook may give a String or a byte[], and what load returns is ignored. resave(reader, writer) takes two plain functions.
+// serve uses loopback TCP, and never returns. An OutOfMemoryError is a crash that also restarts the game.
+//
+// The JVM starts fastest with -XX:TieredStopAtLevel=1 -XX:+UseSerialGC. Without those, give
+// -XX:-OmitStackTraceInFastThrow, or frequent exceptions lose their traces.
 package compatcheck;
 
 import static java.nio.charset.StandardCharsets.UTF_8;

@@ -1,5 +1,5 @@
 // Package adapters holds the files that let a game in another language be a serve target.
-// `compatcheck init --adapter` writes them out, and docs/adapters.md shows each hook-up.
+// `compatcheck init --adapter` writes them out, and the comment at the top of each shows its hook-up.
 package adapters
 
 import "embed"

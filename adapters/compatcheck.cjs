@@ -11,6 +11,12 @@
 //
 // Any hook may be async. It refuses by returning false, or by calling refuse. An exception is a crash, unless refuseOn names it.
 // Keep this file out of the game's bundle. For coverage it starts the program again, with itself loaded first.
+// So what precedes the import runs twice, unless the game is started with: node --require ./compatcheck.cjs
+// Coverage follows source maps, and leaves out node_modules and workers. A line after a call that throws counts as run.
+//
+// It uses loopback TCP, and TypeScript gets its types with allowJs. An unhandled rejection or a timer's exception crashes
+// the request under way; between requests, and during start, it is only logged.
+// The canary is the global CompatCheckCanary, and a watch on Object.prototype. Neither reaches another vm context.
 "use strict";
 
 const fs = require("node:fs");

@@ -12,6 +12,9 @@
 // Every hook runs on the thread that calls Serve. A hook refuses by returning false, or by calling Refuse.
 // An exception is a crash, unless RefuseOn names it. The header also builds without exceptions and RTTI.
 // For coverage, build on Linux with -g -fsanitize-coverage=trace-pc (GCC 12 or later), or =trace-pc,no-prune (clang 13 or later).
+// Fuzzing follows every file that has those flags, so leave them off a parser where you can. Without -g or no-prune it is
+// still guided, but no unreached lines are listed. A block that throws counts to its end.
+// The adapter talks over standard input and output, and sends whatever the game prints to standard error.
 #pragma once
 
 #include <atomic>

@@ -9,6 +9,11 @@
 -- A hook refuses by returning false, or nil and a reason, or by calling compatcheck.refuse.
 -- An error is a crash, unless refuse_on matches it.
 -- On Windows it needs LuaJIT or LuaSocket, as plain Lua cannot take its standard streams out of text mode.
+--
+-- In LÖVE, serve from love.load, switch off window, graphics and audio in conf.lua, and give the target as [love, .].
+-- state may return a table. Keys 1 to n make a list, and {} is an object, unless its metatable's __jsontype says
+-- "array" or "object". The canary is the harmless global function compatcheck_canary, which hostile saves call.
+-- Coverage switches the JIT off. It misses zipped source, and a request in which the game sets its own debug hook.
 
 ---@alias compatcheck.Save string|table<string, string> A file's bytes, or those of a folder's files by path.
 ---@alias compatcheck.Saver fun(): compatcheck.Save|false|nil, string?

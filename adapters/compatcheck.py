@@ -5,6 +5,9 @@
 #       compatcheck.Adapter(
 #           start=game.reset, load=lambda save: game.load(save.decode()), save=game.save, refuse_on=BadSave
 #       ).serve()
+#
+# A hook refuses by returning False, or by calling refuse. It cannot be async: use asyncio.run. serve ends the process.
+# Coverage leaves out installed packages and, before Python 3.12, threads that started before serve.
 """Lets compatcheck drive a game's own loader.
 
 Every hook runs on the thread that calls serve. An exception is a crash, unless refuse_on names it, and so is sys.exit.

@@ -13,6 +13,8 @@
 # Give Resave, or Load and Save. With Start too, each further hook switches on its checks.
 # A hook refuses by returning false, an Error other than OK or a reason, or by calling refuse.
 # A SCRIPT ERROR is a crash, which only a debug build of the engine prints.
+# A Godot 3 string cannot hold a NUL, and generated text does: in a hand-written schema, give text fields seen or values.
+# parse_json rounds integers above 2^53, so leave Write out if the state has any.
 extends Reference
 
 # A hook is given a save as a PoolByteArray, or for a folder a Dictionary of them by path. It can also return a String.

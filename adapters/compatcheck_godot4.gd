@@ -16,6 +16,8 @@
 # Give Resave, or Load and Save. With Start too, each further hook switches on its checks.
 # A hook refuses by returning false, an Error other than OK or a reason, or by calling refuse.
 # A SCRIPT ERROR is a crash, which only a debug build of the engine prints.
+# Give State as a Dictionary, which is written with every digit. In older releases JSON.stringify rounds nested floats.
+# JSON.stringify also writes a vertical tab as \v, which JSON.parse refuses, so such a game fails on its own save.
 extends RefCounted
 
 # A hook is given a save as a PackedByteArray, or for a folder a Dictionary of them by path. It can also return a String.

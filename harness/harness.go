@@ -1,12 +1,3 @@
-// Package harness runs compatcheck on a Go game, under go test.
-//
-//	var game = harness.Game[World]{Version: Version, Save: Encode, Load: Decode}
-//
-//	func TestSaves(t *testing.T) { harness.Check(t, game) }
-//
-// The schema is read from the game's types and their compat tags. Saves of older
-// versions are made from the schemas that "compatcheck freeze" recorded, so the
-// game keeps no old types for the tests' sake.
 package harness
 
 import (

@@ -1,8 +1,3 @@
-// Package oracles holds the promises that a game's saves must keep. An [Oracle] judges
-// one [Case] of a [Game], and returns a [Verdict] with a [Failure] for each promise that is broken.
-//
-// An oracle takes the expected value from the schema history, from a file that a person can review,
-// or from a law that every correct loader keeps. It does not choose, shrink or store cases.
 package oracles
 
 import (

@@ -6,7 +6,7 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-// A Finding is one broken promise, with what it takes to act on it. docs/findings.md lists its fields.
+// A Finding is one broken promise, with what it takes to act on it. docs/commands.md lists its fields.
 type Finding = finding.Finding
 
 // Severity says whether a finding fails the gate.

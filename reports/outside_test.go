@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// These tests hold the formats against other people's programs and schemas. docs/reports.md says how to install them.
+// These tests hold the formats against other people's programs and schemas. The package comment says how to install them.
 
 func lacking(t *testing.T, what string) {
 	t.Helper()

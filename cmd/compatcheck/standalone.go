@@ -89,6 +89,7 @@ func (a *app) diffCommand() *cobra.Command {
 	var options savediff.Options
 	cmd := &cobra.Command{
 		Use: "diff OLD NEW", Short: "Compare two saves, folders of saves, schemas or AGS projects; exit 1 if old saves break", Args: exactly("OLD", "NEW"),
+		Long:    diffHelp,
 		Example: "  compatcheck diff saves/1.0 saves/1.1\n  compatcheck diff compat/1/schema.yaml compat/2/schema.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			cfg, err := config.Beginning(a.config)
@@ -125,6 +126,7 @@ func (a *app) inspectCommand() *cobra.Command {
 	var summary bool
 	cmd := &cobra.Command{
 		Use: "inspect FILE", Short: "Show a save, detecting its format", Args: exactly("FILE"),
+		Long:    inspectHelp,
 		Example: "  compatcheck inspect slot1.sav\n  compatcheck inspect slot1.sav --summary --output json",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			report, err := inspect.Run(cmd.Context(), args[0], a.config, rewrite, a.kinds, a.limits())
@@ -145,10 +147,11 @@ func (a *app) inspectCommand() *cobra.Command {
 func (a *app) conformCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "conform -- COMMAND...", Short: "Test an adapter that you wrote, through the protocol's echo game",
+		Long:    conformHelp,
 		Example: "  compatcheck conform -- ruby echo.rb",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return errors.New("usage: compatcheck conform -- COMMAND...; the command starts the echo game of docs/protocol.md")
+				return errors.New("usage: compatcheck conform -- COMMAND...; the command starts the echo game that --help describes")
 			}
 			result, err := conformance.Run(cmd.Context(), args, ".")
 			if err != nil {

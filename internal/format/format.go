@@ -1,7 +1,3 @@
-// Package format says what a save format declares about itself.
-//
-// Each format is a folder below this one that exports a [Definition], and has a line in package registry.
-// All code above asks the definition, and names no format.
 package format
 
 import (

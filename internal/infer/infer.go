@@ -1,9 +1,3 @@
-// Package infer reads schemas from real saves.
-//
-// It works on a whole series of versions at once. The values that all saves
-// hold at one place are gathered, the place is judged once (struct, map or
-// union; integer or float), and only then is each version's schema written. So
-// two schemas differ only where their samples do.
 package infer
 
 import (

@@ -1,4 +1,3 @@
-// Package target says what can be asked of a game, however it is run. The packages below it each run one sort.
 package target
 
 import (

@@ -1,4 +1,18 @@
 // Package entries makes the texts that a game's Apply is tried with, from an entry that the game captured.
+//
+// A finding's path names the attempt, and Apply must:
+//
+//   - take an entry exactly at a limit, and refuse one past it (/limit/length, /limit/depth);
+//   - take brackets and slashes inside a string (/string), and refuse broken syntax (/malformed/...);
+//   - refuse another GUID, none, or one that is not text (/guid);
+//   - refuse Data that is not an object, and take Data without its $type (/data);
+//   - refuse the canary in any disguise (/type/member, array, generic, reaching, escaped, reordered);
+//   - refuse a type name that is unknown, too long or not text, and a Type and Data pair (/type/unknown, length, parts, not-text,
+//     pair);
+//   - not build the canary, though it may take the entry (/type/root, repeated-key, key-case, text);
+//   - refuse or repair any other damage (/damage).
+//
+// A game may refuse unknown members or pass over them unread, and may refuse an entry that links to an object which is not there.
 package entries
 
 import (

@@ -3,6 +3,9 @@
 // [Edits] change a value, [SyntaxDamage] and [ByteDamage] change bytes, and a
 // [BaseSave] applies them all to a whole save, inside and outside its wrappers.
 // The same input always gives the same mutations in the same order.
+//
+// A size limit is tested with white space inside the root, or with a long text in a format that has none, and a depth limit with
+// an unknown member. If the loader refuses the least of such padding too, only the refusal is tested.
 package hostile
 
 import (

@@ -1,2 +1,2 @@
-// Package runtimes holds only tests: those of the adapters and their examples, which need Mono, Godot 3 or a C++ compiler.
+// Package runtimes holds only tests: those of the adapters and their examples, which need each language's runtime.
 package runtimes

@@ -1,4 +1,4 @@
-// Command speed reruns the table of docs/speed.md, and prints it as Markdown. Run it from the
+// Command speed measures the figures on speed in docs/development.md, and prints them as Markdown. Run it from the
 // repository's root, on an idle machine:
 //
 //	go run ./internal/dev/speed [-runs N] [-only REGEXP]

@@ -3,6 +3,9 @@
 //	go run ./internal/dev/wine PACKAGE... [FLAGS OF GO TEST]
 //
 // Its own tests try the Windows build of compatcheck on whole games.
+//
+// They need Debian's wine, wine64, g++-mingw-w64-x86-64-posix, g++ and nlohmann-json3-dev, and no display. Wine has no go or git,
+// so a test that needs go fails there, and one that needs git skips.
 package main
 
 import (

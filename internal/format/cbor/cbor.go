@@ -1,6 +1,3 @@
-// Package cbor reads and writes the Concise Binary Object Representation of RFC 8949.
-//
-// fxamacker/cbor only checks it in the tests: it reads a map into one of Go's, which loses the order of keys, and has no tokens to read instead.
 package cbor
 
 import (

@@ -1,5 +1,3 @@
-// Package godot reads and writes the Variants of Godot 3 and 4, in the binary form of store_var
-// and in the text of ConfigFile, var_to_str and resources. No Go library writes either form.
 package godot
 
 import (

@@ -1,8 +1,3 @@
-// Package gvas reads and writes the saves of Unreal Engine's SaveGame classes, without loss.
-//
-// A save's value is an object of its "header", its "properties", and the "types"
-// that the properties' tags give. A game's own bytes are in "prefix" and "tail".
-// A byte array or tail that holds more properties is opened, and "nested" has the types of those.
 package gvas
 
 import (

@@ -1,7 +1,3 @@
-// Package ini reads and writes INI files and Java's properties files.
-//
-// INI has no standard, so a file is written in the manner in which it was read. gopkg.in/ini.v1 cannot do that:
-// it forgets which values had quotes, and keeps the spacing round "=" in a global variable.
 package ini
 
 import (

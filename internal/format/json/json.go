@@ -1,10 +1,3 @@
-// Package json reads and writes JSON saves without losing what encoding/json
-// loses: the order of keys, repeated keys, 64-bit integers, the spelling of
-// numbers and halves of surrogate pairs.
-//
-// It also reads what games' writers add to JSON and read back: bare NaN and
-// Infinity, and unescaped control characters other than line breaks in strings.
-// Godot's \v is read too. [Codec] adds the dialects of FullSerializer, Newtonsoft and Easy Save 3.
 package json
 
 import (

@@ -1,4 +1,3 @@
-// Package jsonl reads and writes JSON lines, as a list with one item a line.
 package jsonl
 
 import (

@@ -1,7 +1,3 @@
-// Package lua reads and writes the tables that Lua serializers save, and runs no code.
-//
-// Go's Lua libraries are interpreters of one version of the language. They bound neither nesting nor
-// shared tables, and those of Lua 5.1 turn integers into floats.
 package lua
 
 import (

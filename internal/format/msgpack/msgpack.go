@@ -1,5 +1,3 @@
-// Package msgpack reads and writes MessagePack, a token at a time with vmihailenco/msgpack,
-// which keeps the order of keys and leaves lengths and nesting to be checked here.
 package msgpack
 
 import (

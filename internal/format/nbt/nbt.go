@@ -1,6 +1,3 @@
-// Package nbt reads and writes Minecraft's Named Binary Tags, of Java Edition and of Bedrock.
-//
-// go-mc's nbt is not used: it has only Java's byte order, and its maps lose the order of keys.
 package nbt
 
 import (

@@ -1,7 +1,3 @@
-// Package nrbf reads and writes the files of .NET's BinaryFormatter, as [MS-NRBF] specifies them. It loads no class and runs nothing.
-//
-// A file is a flat run of records that refer to each other by number. Its value is a tree, with $type, $id, $ref and $values
-// as Newtonsoft writes them. No Go library writes the format.
 package nrbf
 
 import (

@@ -1,5 +1,3 @@
-// Package satisfactory reads and writes the saves of the game Satisfactory,
-// modded ones too. Nothing is lost: what cannot be decoded stays as raw bytes.
 package satisfactory
 
 import (

@@ -1,7 +1,3 @@
-// Package toml reads and writes TOML.
-//
-// go-toml parses it. Its encoder is not used, as it sorts a map's keys and chooses the spacing and quoting
-// itself, and a file that is valid TOML may be read by a game as INI.
 package toml
 
 import (

@@ -1,10 +1,3 @@
-// Package xml reads and writes XML saves as values that look like JSON.
-//
-// A file alone does not say whether one element is a list of one, or "123" is text. Decode settles that
-// by the type, Unify by a series of saves, and the graph's Align by the save that the game was given.
-//
-// It has a reader of its own because encoding/xml, and etree above it, refuse the references to control
-// characters that .NET writes, and do not tell indentation from white space that was escaped to be kept.
 package xml
 
 import (

@@ -1,7 +1,3 @@
-// Package yaml reads and writes YAML saves, through the nodes of go.yaml.in/yaml.
-//
-// goccy/go-yaml, which reads the configuration, does not do for saves: its time grows with the square of a
-// mapping's keys, it refuses the directives that start a Unity file, and it drops tabs from plain text.
 package yaml
 
 import (

@@ -1,4 +1,3 @@
-// Package accept says which failures leave the gate green: by their severity, a waiver or the baseline.
 package accept
 
 import (

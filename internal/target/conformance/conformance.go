@@ -1,4 +1,4 @@
-// Package conformance tests an adapter, through the echo game that docs/protocol.md describes.
+// Package conformance tests an adapter, through the echo game that `compatcheck conform --help` describes.
 package conformance
 
 import (

@@ -1,5 +1,10 @@
 // Package home gives a game a home folder of its own, so that it cannot touch
 // the user's saves, nor one of its processes those of another.
+//
+// The home is reset before each save, though the two loads of a check for leaks share it. A long-lived game keeps what it made
+// while it started, the folders that it has made since, and on Linux and Windows the files that it has open. Windows lets few
+// users make links, so a tool that no variable leads to its real folder may need `home: real` there. With no Wine prefix to copy,
+// the game's build should run wineboot.
 package home
 
 import (

@@ -1,4 +1,8 @@
 // Package process runs a game so that nothing of it outlives its turn, or a run that is killed.
+//
+// On Linux and macOS a second process waits for the run to end, kills what is left, and removes the run's temporary folders. On
+// macOS it misses a daemon that has also cleared its environment. On Windows the game is in a job object, which ends with the run,
+// and a killed run's folders stay behind.
 package process
 
 import (

@@ -1,4 +1,4 @@
-// Package serve drives a long-lived game process through the protocol of docs/protocol.md.
+// Package serve drives a long-lived game process through the protocol of docs/adapters.md.
 package serve
 
 import (

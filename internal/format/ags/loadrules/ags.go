@@ -1,5 +1,3 @@
-// Package loadrules gives the verdicts of the Adventure Game Studio engine on saves
-// and projects, and finds the changes that it accepts but restores wrongly.
 package loadrules
 
 import (

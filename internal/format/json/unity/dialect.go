@@ -1,5 +1,3 @@
-// Package unity knows what Unity's serializers mean by their JSON: FullSerializer,
-// Newtonsoft and Easy Save 3. It works on values; package json has the syntax.
 package unity
 
 import (
