@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -176,4 +177,22 @@ func readSchemaExcerpt(text string) error {
 		return nil
 	}
 	return err
+}
+
+// manualPages lists the pages in docs that are written, and not generated.
+func manualPages(t *testing.T) []string {
+	paths, err := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
+	require.NoError(t, err)
+	return slices.DeleteFunc(paths, func(path string) bool { return filepath.Base(path) == "rules.md" })
+}
+
+// A manual that outgrows these is no longer read. Say each thing once, and leave inner workings to the code's comments.
+func TestManualStaysShort(t *testing.T) {
+	const mostPages, mostWords = 20, 27_000
+	paths, words := manualPages(t), 0
+	for _, path := range paths {
+		words += len(strings.Fields(readText(t, path)))
+	}
+	assert.LessOrEqual(t, len(paths), mostPages, "pages")
+	assert.LessOrEqual(t, words, mostWords, "words, as wc -w counts them")
 }
