@@ -437,7 +437,7 @@ local function describe_source(source)
   source.prototypes = source.prototypes or prototypes_of(source.path)
   local ran, code, functions = {}, {}, {}
   local function include(set, lines)
-    for _, line in ipairs(lines) do set[line] = not only_closes(source.text[line] or "") or nil end
+    for _, line in ipairs(lines) do set[line] = set[line] or not only_closes(source.text[line] or "") or nil end
   end
   for i = 2, #source.prototypes do
     local found = source.prototypes[i]
@@ -446,9 +446,12 @@ local function describe_source(source)
   end
   include(ran, sorted_keys(source.runs))
   -- The top level of most files ran before any hook, and must not seem to be unreached.
-  local top_level = source.prototypes[1]
+  local top_level = source.prototypes[1] ---@type compatcheck.Prototype?
   for line in pairs(ran) do
-    if top_level and not code[line] then include(code, top_level.lines) end
+    if top_level and not code[line] then
+      include(code, top_level.lines)
+      top_level = nil
+    end
     code[line] = true
   end
   return concat(sorted_keys(ran), " "), concat(sorted_keys(code), " "), concat(functions, "\n")

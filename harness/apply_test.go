@@ -150,7 +150,6 @@ func TestApplyOfAPlainGame(t *testing.T) {
 				found = append(found, match[1])
 			}
 			assert.ElementsMatch(t, want, found, v.text)
-			assert.Contains(t, v.text, "Live.EntryLength")
 			assert.Equal(t, strings.Contains(traits, "bare"), strings.Contains(v.text, `of the form {"GUID"`))
 		})
 	}

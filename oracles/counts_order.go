@@ -107,10 +107,14 @@ func reorder(ctx context.Context, g *Game, first ordering, patterns []string) (V
 			f = loadFailure(finding.CountsOrder, first.Version, patterns[0], fmt.Sprintf("a version %s save that loads with %s in another order", first.Version, entries), fix, bad.outcome)
 			f.Rule = finding.CountsOrder
 		default:
-			d, expected, found := changedByOrder(g, bad, good)
-			if !found {
+			changed, expected := changedByOrder(g, bad, good)
+			if changed, err = lessVarying(ctx, g, first, changed); err != nil {
+				return Verdict{}, err
+			}
+			if len(changed) == 0 {
 				continue
 			}
+			d := changed[0]
 			f = g.differs(finding.CountsOrder, first.Version, d)
 			f.Path, f.At, f.Fix = patterns[0], "", fix
 			f.Message = fmt.Sprintf("What a version %s save loads as depends on the order of %s.", first.Version, entries)
@@ -127,17 +131,29 @@ func reorder(ctx context.Context, g *Game, first ordering, patterns []string) (V
 	return Verdict{}, nil
 }
 
-// changedByOrder returns a place where one order's state is neither what the history says nor what the other order gives.
-func changedByOrder(g *Game, one, other ordering) (d schema.Difference, expected schema.Value, found bool) {
+// changedByOrder returns the places where one order's state is neither what the history says nor what the other order gives.
+func changedByOrder(g *Game, one, other ordering) (changed []schema.Difference, expected schema.Value) {
 	expected, err := g.expectation(one.Case)
 	if err != nil || !one.verdict.State.Exists() || !other.verdict.State.Exists() {
-		return d, expected, false
+		return nil, expected
 	}
 	between := g.compare(other.verdict.State, one.verdict.State)
-	for _, d := range g.compare(expected, one.verdict.State) {
-		if slices.ContainsFunc(between, func(b schema.Difference) bool { return b.Pattern == d.Pattern }) {
-			return d, expected, true
-		}
+	return slices.DeleteFunc(g.compare(expected, one.verdict.State), func(d schema.Difference) bool { return !isAmong(d, between) }), expected
+}
+
+// lessVarying loads the first order again, and leaves out what differs even so, such as the clock.
+func lessVarying(ctx context.Context, g *Game, first ordering, changed []schema.Difference) ([]schema.Difference, error) {
+	if len(changed) == 0 {
+		return nil, nil
 	}
-	return d, expected, false
+	again, _, err := g.tryLoad(ctx, first.Case)
+	if err != nil || !again.State.Exists() {
+		return nil, err
+	}
+	varying := g.compare(first.verdict.State, again.State)
+	return slices.DeleteFunc(changed, func(d schema.Difference) bool { return isAmong(d, varying) }), nil
+}
+
+func isAmong(d schema.Difference, others []schema.Difference) bool {
+	return slices.ContainsFunc(others, func(other schema.Difference) bool { return other.Pattern == d.Pattern })
 }

@@ -60,7 +60,12 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 				// A tidy rule holds for every version. One that fits is offered when today's saves show the change.
 				f.Declare = declaration(d, f.FoundAt, tidied)
 			}
-			verdict = verdict.with(blameConversion(g, explainLoss(g, f, d, g.Upgrader.Origin(c.Version, c.Value, d.Path)), d, c, expected.Value, tidied))
+			origin := g.Upgrader.Origin(c.Version, c.Value, d.Path)
+			f = blameConversion(g, explainLoss(g, f, d, origin), d, c, expected.Value, tidied)
+			if origin.Event == 0 {
+				f = g.unlessRepaired(f, c, d, verdict.State)
+			}
+			verdict = verdict.with(f)
 		}
 	}
 	verdict, err = g.secondCycle(ctx, c, verdict)

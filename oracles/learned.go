@@ -143,6 +143,9 @@ func (g *Game) declaredFailures(ctx context.Context, family finding.Family, c Ca
 
 func (g *Game) isDeclared(c Case, d schema.Difference, upgraded, state schema.Value) bool {
 	isContent := func(t *schema.Type) bool { return t.Content != "" }
+	if d.Field != nil && d.Field.Type.Const.Exists() && d.Actual.Exists() && d.Actual.Equal(c.Value.At(d.Path)) {
+		return false // many games keep the version that a save began in, and a migration that runs twice shows as drift
+	}
 	if d.Field != nil && (d.Field.Type.Const.Exists() || slices.ContainsFunc(idTypesIn(d.Field.Type), isContent)) {
 		return d.Actual.Exists() || !d.Field.Type.Const.Exists() || slices.Contains(g.Stamps, d.Pattern)
 	}

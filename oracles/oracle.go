@@ -40,6 +40,8 @@ type Game struct {
 	Tolerates func(a, b schema.Value) bool
 	// Tracer, if set, judges the versions whose upgrade is learned from the loader.
 	Tracer Tracer
+	// PlayersStates, if set, returns what players' saves of today's version hold, for a game whose states are made up from its types.
+	PlayersStates func() []schema.Value
 	// Excuse, if set, names what keeps a failure from failing the gate, or returns "". One with an excuse never stands for another.
 	Excuse func(Failure) string
 }

@@ -3,6 +3,8 @@ package oracles
 import (
 	"context"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
@@ -68,7 +70,18 @@ func neverSaved(version string, fields []target.Unsaved) []Failure {
 		case field.Parts != nil:
 			f.Message += " It comes back only in part, without " + strings.Join(field.Parts, ", ") + "."
 		}
-		failures = append(failures, Failure{Finding: f})
+		failures = append(failures, Failure{Finding: f, CauseName: causeOfUnsaved(field, fields)})
 	}
 	return failures
+}
+
+// causeOfUnsaved makes one finding of a struct that has many such fields, as it then keeps live state that nobody has tagged yet.
+func causeOfUnsaved(field target.Unsaved, all []target.Unsaved) string {
+	const many = 3
+	structOf := func(u target.Unsaved) string { return strings.TrimSuffix(u.Name, path.Ext(u.Name)) }
+	others := slices.DeleteFunc(slices.Clone(all), func(u target.Unsaved) bool { return u.SharedWith != "" || structOf(u) != structOf(field) })
+	if field.SharedWith != "" || len(others) < many {
+		return ""
+	}
+	return "unsaved in " + structOf(field)
 }

@@ -94,7 +94,7 @@ func lostInRoundTrip(g *Game, c Case, expected, state schema.Value, declared, un
 			f.Message += " Its items come back in reverse order."
 			f.Fix, f.Declare = "load the items in the order in which they were saved; a stack is written top first, so save it as a list", ""
 		}
-		failures = append(failures, blameConversion(g, f, d, c, c.Value, expected))
+		failures = append(failures, g.unlessRepaired(blameConversion(g, f, d, c, c.Value, expected), c, d, state))
 	}
 	for _, d := range undeclared {
 		// A misspelt key is one fault, though it shows as a field gone and another come.

@@ -255,6 +255,11 @@ func nameOf(path string) string {
 	if len(parts) == 0 {
 		return ""
 	}
+	// A record such as type=pets, with all in its value, goes by its tag.
+	if last := len(parts) - 1; last > 0 && parts[last] == "value" && strings.Contains(parts[last-1], "=") {
+		parts = parts[:last]
+	}
+	parts = each(parts, func(part string) string { return part[strings.LastIndex(part, "=")+1:] })
 	field := short(parts[len(parts)-1], 40)
 	owners := those(parts[:len(parts)-1], func(name string) bool { return !slices.Contains(containers, strings.ToLower(name)) })
 	if len(owners) > 0 {

@@ -81,7 +81,7 @@ and --ci write only their own files.`,
 	cmd.Flags().IntVar(&jobs.Shards, "shards", 1, "with --ci, share the gate among this many `jobs`, and merge their results")
 	cmd.Flags().StringVar(&options.Format, "format", "", "the saves' format, such as gzip+json, or adapter to have the game read them (default: detected)")
 	cmd.Flags().BoolVar(&options.Folders, "folders", false, foldersUsage)
-	cmd.Flags().StringVar(&options.Stamp, "stamp", "", "JSON `pointer` to the version in a save (default: looked for)")
+	cmd.Flags().StringVar(&options.Stamp, "stamp", "", "JSON `pointer` to the version in a save, or none (default: looked for)")
 	return cmd
 }
 

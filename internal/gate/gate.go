@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/compatcheck/compatcheck/internal/base/headroom"
 	"github.com/compatcheck/compatcheck/internal/finding"
@@ -31,6 +32,7 @@ type Gate struct {
 	valid      *valid.Saves
 	families   *family.Run
 	unreached  []reports.Unreached
+	began      time.Time
 	isCutShort bool
 	// shard is nil in a whole run.
 	shard *reports.Shard
@@ -42,7 +44,7 @@ func New(p *project.Project, options run.Options) (*Gate, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Gate{Runner: r, Found: triage.New(r)}
+	g := &Gate{Runner: r, Found: triage.New(r), began: time.Now()}
 	g.valid = valid.New(r, g.Found)
 	g.families = &family.Run{Runner: r, Found: g.Found, Valid: g.valid}
 	return g, nil

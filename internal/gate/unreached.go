@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/base/termtext"
@@ -27,11 +28,17 @@ func (g *Gate) findUnreached(ctx context.Context) error {
 		return nil
 	}
 	r.Progress("looking for load code that no save reaches")
+	// Counting lines can slow a game a hundredfold, and the list is not worth more than the gate.
+	counting, cancel := context.WithTimeout(ctx, max(time.Minute, time.Since(g.began)))
+	defer cancel()
 	var today, old []coverage.File
 	// The newest go first, or what a game does only at its first load would pass for a migration.
 	for _, v := range slices.Backward(r.Versions) {
-		files, err := game.LinesRun(ctx, g.savesToCount(ctx, v))
+		files, err := game.LinesRun(counting, g.savesToCount(ctx, v))
 		switch {
+		case counting.Err() != nil:
+			r.Notes.Skip("unreached load code", "", "the game is too slow while it counts its lines")
+			return ctx.Err()
 		case err != nil:
 			r.Notes.Skip("unreached load code", "", "%v", err)
 			return ctx.Err()

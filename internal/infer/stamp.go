@@ -222,9 +222,20 @@ func IsNow(v schema.Value, now time.Time) bool {
 	if n, isNumber := v.Float(); isNumber {
 		return isWallClock(v) && (now.Sub(time.Unix(int64(n), 0)).Abs() < slack || now.Sub(time.UnixMilli(int64(n))).Abs() < slack)
 	}
-	day, err := time.Parse(time.DateOnly, v.Text()[:min(len(v.Text()), len(time.DateOnly))])
-	return err == nil && now.Sub(day).Abs() < slack
+	date := dateStart.FindStringSubmatch(v.Text())
+	if date == nil {
+		return false
+	}
+	return slices.ContainsFunc(dateOrders, func(layout string) bool {
+		day, err := time.Parse(layout, strings.Join(date[1:], " "))
+		return err == nil && now.Sub(day).Abs() < slack
+	})
 }
+
+var (
+	dateStart  = regexp.MustCompile(`^(?:[A-Z][a-z]{2},? )?(\d{1,4}|[A-Z][a-z]{2})[-/. ] ?(\d{1,2}|[A-Z][a-z]{2}),?[-/. ](\d{1,4})`)
+	dateOrders = []string{"2006 1 2", "1 2 2006", "2 1 2006", "Jan 2 2006", "2 Jan 2006"}
+)
 
 // IsStamp reports whether a member seems to say which build wrote its part of a save.
 func IsStamp(name string, v schema.Value) bool { return lastWord(name) == "version" && canBeStamp(v) }

@@ -88,7 +88,8 @@ func (v *Version) DecodeAs(s *schema.Schema, save formats.Save) (formats.Format,
 	case err == nil:
 		return v.SaveFormat, value, nil
 	case errors.Is(err, errors.ErrUnsupported) && root != nil:
-		return v.SaveFormat, schema.Value{}, nil
+		format, value := v.decodeMarshalled(s, save)
+		return format, value, nil
 	}
 	for _, other := range v.otherFormatsFor(save.Data()) {
 		isAlike := registry.Of(other) == v.Traits() && !slices.ContainsFunc(registry.WrappersOf(other.Name()), func(w *format.Wrapper) bool { return w.Values != nil })

@@ -94,7 +94,7 @@ func (CommandAdviser) HowToAdd(hooks string, _ ...Op) string {
 
 // HowToRefuse says how a command refuses a save.
 func (CommandAdviser) HowToRefuse() string {
-	return "catch what the loader throws, and exit with a code that `target.refusal` lists"
+	return "check the save, or catch what the loader throws, and exit with 65 (or a code that `target.refusal` lists)"
 }
 
 // A LineCounter can say which lines of its own source run.

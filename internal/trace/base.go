@@ -117,6 +117,14 @@ func (b *base) markStamps(patterns []string) {
 	b.root.each(func(n *node) { n.isVolatile = n.isVolatile || slices.Contains(stamps, n.pointer) })
 }
 
+// counterpartOf returns what the result has for a part of the save. A record is found by its tag, as it may have another index.
+func (b *base) counterpartOf(n *node) schema.Value {
+	if found := b.result.Find(n.name); len(found) == 1 {
+		return b.result.At(found[0])
+	}
+	return b.result.At(n.pointer)
+}
+
 // has reports whether the result has a value at a pattern.
 func (b *base) has(today *schema.Type, pattern string, v schema.Value) bool {
 	if b.holds == nil {

@@ -18,8 +18,14 @@ func (t *tracer) checkSecondLoad(b *base, e *experiment) {
 	if isSteady || t.looked == mostLookedInto {
 		return
 	}
+	if t.impossible(b, e) >= max(1, len(e.changes)) && t.settles(e) {
+		return
+	}
 	t.looked++
 	e = t.narrowed(b, e)
+	if t.impossible(b, e) > 0 && t.settles(e) {
+		return
+	}
 	const repeats = 3
 	for range repeats {
 		t.learnNoiseOf(e.save, b.seen, e.Value)
@@ -39,6 +45,33 @@ func (t *tracer) checkSecondLoad(b *base, e *experiment) {
 		}
 		t.violate(v)
 	}
+}
+
+// impossible counts an experiment's changes that the game would not write: names that were made up,
+// and values that it throws away where it keeps the real one. It may take a few loads to rid itself of those.
+func (t *tracer) impossible(b *base, e *experiment) (count int) {
+	for _, c := range e.changes {
+		isMadeUp := c.to.Kind() == schema.StringValue && !isNumeral(c.to.Text()) && !slices.ContainsFunc(t.survey.known(c.node), c.to.Equal)
+		isThrownAway := c.isLeaf() && b.result.At(c.pointer).Equal(c.value) && !e.Value.At(c.pointer).Exists()
+		if isMadeUp || isThrownAway {
+			count++
+		}
+	}
+	return count
+}
+
+// settles reports whether a drift ends within a few loads.
+func (t *tracer) settles(e *experiment) bool {
+	const mostLoads = 8
+	last := *e.again
+	for i := 0; i < mostLoads && last.Value.Exists(); i++ {
+		next := t.load(last.Saved, last.Value)
+		if next.Value.Exists() && len(t.noise.between(t.Today.root, last.Value, next.Value)) == 0 {
+			return true
+		}
+		last = next
+	}
+	return false
 }
 
 func (t *tracer) learnNoiseOf(save formats.Save, like, result schema.Value) {

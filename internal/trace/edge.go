@@ -37,7 +37,7 @@ const (
 var edges = []edge{
 	knownValue(0), knownValue(1), knownValue(2), knownValue(3),
 	plainEdge(1, ""), plainEdge(negative, accentedName), plainEdge(0, "名前 🎲 x"),
-	further(300, 1, `a "b" \c/ <d>&`), further(70_000, 300, " a b "), further(5_000_000_000, 70_000, longText),
+	further(past8Bits, 1, `a "b" \c/ <d>&`), further(past16Bits, past8Bits, " a b "), further(past32Bits, past16Bits, longText),
 	halfMore, manyDigits, asItsLimit, veryLong, bound(func(t *schema.Type) schema.Value { return t.Min }), bound(func(t *schema.Type) schema.Value { return t.Max }),
 }
 
@@ -142,6 +142,7 @@ func bound(of func(*schema.Type) schema.Value) edge {
 // tryEdges gives one leaf of each place that has an effect the values that no real save has there.
 func (t *tracer) tryEdges() {
 	isTaken := map[string]bool{}
+	var all []*edged
 	for _, b := range t.bases {
 		var leaves []*edged
 		for _, n := range b.root.leaves() {
@@ -155,7 +156,10 @@ func (t *tracer) tryEdges() {
 		for _, next := range edges {
 			t.tryEdge(b, leaves, next)
 		}
+		all = append(all, leaves...)
 	}
+	t.spareOwnWidths(all)
+	t.spareRanges(all)
 }
 
 func (t *tracer) tryEdge(b *base, leaves []*edged, next edge) {
@@ -252,19 +256,25 @@ func (t *tracer) noteEdge(leaf *edged, e *experiment, c change, came schema.Valu
 	if c.probe.arrival != nil {
 		t.tested = append(t.tested, c.fact(b, c.resultFor(came)))
 	}
-	if h := t.harmIn(leaf, c.to, came); h != nil && !t.IsTidied(b.result, c.probe.destination().pointer) {
-		law := Corruption
-		if h.isMild {
-			law = Trim
-		}
-		t.violateWith(b, e, Violation{Law: law, Cause: h.cause, Detail: h.sentence, Loaded: came})
+	h := t.harmIn(leaf, c.to, came)
+	if h == nil || t.IsTidied(b.result, c.probe.destination().pointer) {
+		return
 	}
+	isKnownCause := slices.ContainsFunc(t.Violations, func(v Violation) bool { return v.Cause == h.cause })
+	if h.isWrap && !isKnownCause && !t.wrapsAgain(b, c, came) {
+		return
+	}
+	law := Corruption
+	if h.isMild {
+		law = Trim
+	}
+	t.violateWith(b, e, Violation{Law: law, Cause: h.cause, Detail: h.sentence, Loaded: came})
 }
 
 // harmIn recognises what became of a value that was tried at an edge.
 func (t *tracer) harmIn(e *edged, given, came schema.Value) *harm {
 	isZero := isBlank(given) && isNumber(given)
-	unset := &harm{sentence: "Zero is taken for a value that was never set."}
+	unset := &harm{sentence: zeroAsUnset}
 	switch {
 	case e.probe.arrival == nil && isZero && e.convertsZeroAsUnset(came):
 		return unset
@@ -295,28 +305,6 @@ func (t *tracer) weighRounding(e *edged, h *harm, came schema.Value) *harm {
 		h.isMild = !t.survey.hasFraction(e.place, e.probe.arrival.place)
 	}
 	return h
-}
-
-// takesZeroForUnset reports whether the number that came back for zero cannot be a lower bound, as a smaller one is kept.
-func (e *edged) takesZeroForUnset(came schema.Value) bool {
-	y, isNumber := came.Float()
-	return isNumber && (e.keeps(like(e.value, negative)) || (e.keeps(like(e.value, 1)) && (y > 1 || y < 0)))
-}
-
-// convertsZeroAsUnset reports whether 1, the real value and the next are all scaled alike, and zero comes out as if it were more than 1.
-func (e *edged) convertsZeroAsUnset(came schema.Value) bool {
-	to := e.probe.destination()
-	if to == nil || !isNumber(came) || !isNumber(to.before) || !isNumber(to.after) || !isNumber(e.came[like(e.value, 1).String()]) {
-		return false
-	}
-	number := func(v schema.Value) float64 {
-		x, _ := v.Float()
-		return x
-	}
-	x, ofOne := number(e.value), number(e.came[like(e.value, 1).String()])
-	slope := (number(to.after) - number(to.before)) / (number(e.probe.responses[0].to) - x)
-	isScaled := x > 2 && math.Abs(number(to.before)-slope*(x-1)-ofOne) < 1e-3*math.Abs(slope)
-	return isScaled && (number(came)-ofOne)/slope > 0.5
 }
 
 func (c change) resultFor(came schema.Value) string {

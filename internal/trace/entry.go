@@ -61,7 +61,7 @@ func (t *tracer) checkAddition(b *base, a addition, e *experiment) bool {
 	}
 	before, after := b.result.At(a.loaded), e.Value.At(a.loaded)
 	isAdded := after.Get(a.key).Exists()
-	isShared := isAdded && after.Get(a.key).Equal(after.Get(a.lastKey))
+	isShared := isAdded && after.Get(a.key).Equal(after.Get(a.lastKey)) && !a.isRescaled(after)
 	switch {
 	case isAdded && !isShared:
 		t.tested = append(t.tested, a.fact(b, string(Kept)))
@@ -84,6 +84,12 @@ func (t *tracer) checkAddition(b *base, a addition, e *experiment) bool {
 		t.violateWith(b, e, v)
 	}
 	return true
+}
+
+// isRescaled reports whether the new entry is a number that came back as neither entry was saved, as shares of a total do.
+func (a addition) isRescaled(loaded schema.Value) bool {
+	came := loaded.Get(a.key)
+	return isNumber(came) && !came.Equal(a.to.Get(a.key)) && !came.Equal(a.to.Get(a.lastKey))
 }
 
 func (a addition) fact(b *base, result string) Fact {

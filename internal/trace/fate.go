@@ -136,6 +136,8 @@ func (j *judge) byComparison(b *base, n *node) verdict {
 		return verdict{fate: Kept, to: &n.address}
 	case !n.isBack && isRenamed:
 		return verdict{fate: Unchecked, why: WhyRewritten}
+	case n.isBack && j.mayChange(b, n):
+		return verdict{fate: Unchecked, why: "no change to it was tried"}
 	case n.isBack || (n.isGone && b.has(j.Today.root, anywhere, n.value)):
 		return verdict{fate: Unchecked, why: "it could not be changed"}
 	case j.mayChange(b, n) || (n.isTag && n.isGone && len(n.parent.children) > 1):
@@ -198,6 +200,9 @@ func (j *judge) withoutEffect(b *base, n, changed *node) verdict {
 		if heir := b.heirOf(n); heir != "" && j.arrivals[heir] == nil && j.isRecomputed(n, heir) {
 			return verdict{fate: Recomputed}
 		}
+		if !n.isGone && j.responsive[n.name] && j.IsDerivedToday != nil && j.IsDerivedToday(n.place) {
+			return verdict{fate: Recomputed} // by a newer formula
+		}
 		return verdict{fate: Lost}
 	}
 	// The value may be of no use in this one item.
@@ -213,7 +218,7 @@ func (j *judge) withoutEffect(b *base, n, changed *node) verdict {
 		return verdict{fate: Unchecked, why: "the game reads it only in some items, and takes no other value there"}
 	case j.isEverAway[n.name]:
 		return verdict{fate: Lost}
-	case j.isRecomputed(n, n.name):
+	case j.isRecomputed(n, n.name) || n.repeatsItsKey():
 		return verdict{fate: Recomputed}
 	case mayBeName(changed.value) && !slices.ContainsFunc(responses, isRealName) && j.arrivals[n.name] == nil:
 		return verdict{fate: Unchecked, why: noOtherName}

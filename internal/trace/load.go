@@ -92,7 +92,7 @@ func (t *tracer) run(b *base, changes []change) *experiment {
 func (t *tracer) runEach(b *base, sets [][]change) []*experiment {
 	all := make([]*experiment, len(sets))
 	for i := range all {
-		all[i] = &experiment{}
+		all[i] = &experiment{changes: sets[i]} // which stays if the run is cut off first
 	}
 	_, _ = parallel.Do(t.ctx, t.Jobs, len(sets), func(i int) error {
 		all[i] = t.run(b, sets[i])

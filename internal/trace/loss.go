@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type tally struct{ lost, others int }
 type lostPart struct {
 	*node
 	base *base
+	// isOneOfMost means that nearly all of the object around it is lost too.
+	isOneOfMost bool
 }
 
 // checkLosses reports each part that is lost whole, at its pattern unless others of that are kept.
@@ -30,7 +33,7 @@ func (j *judge) checkLosses() {
 		tallies := map[*node]tally{}
 		j.count(b, b.root, tallies)
 		for _, n := range lostWhole(b.root, tallies) {
-			parts = append(parts, lostPart{n, b})
+			parts = append(parts, lostPart{n, b, isMostlyLost(n.parent, tallies)})
 		}
 		b.root.each(func(n *node) {
 			isPartlyKept[n.pattern] = isPartlyKept[n.pattern] || tallies[n].others > 0
@@ -50,6 +53,7 @@ func (j *judge) checkLosses() {
 		return
 	}
 	const mostByKey = 3
+	shared := sharedBySiblings(slices.Sorted(maps.Keys(fields)))
 	for _, part := range parts {
 		v := j.lossOf(part)
 		if isPartlyKept[part.pattern] {
@@ -62,8 +66,51 @@ func (j *judge) checkLosses() {
 				v.Cause = "lost " + part.pattern
 			}
 		}
+		if pattern := shared[part.pattern]; pattern != "" {
+			v.Cause = "lost " + pattern
+		}
+		if part.isOneOfMost {
+			v.Cause = "lost in " + part.parent.pattern
+		}
 		j.violate(v)
 	}
+}
+
+// sharedBySiblings finds the field that each of several objects side by side loses, as one line of code serves them all.
+// It gives each such path the pattern that has * for the object.
+func sharedBySiblings(paths []string) map[string]string {
+	const fewest = 3
+	byPattern := map[string][]string{}
+	for _, path := range paths {
+		segments := strings.Split(path, "/")
+		for i := 1; i < len(segments)-1; i++ {
+			pattern := strings.Join(slices.Concat(segments[:i], []string{"*"}, segments[i+1:]), "/")
+			byPattern[pattern] = append(byPattern[pattern], path)
+		}
+	}
+	shared := map[string]string{}
+	for _, pattern := range slices.Sorted(maps.Keys(byPattern)) {
+		for _, path := range byPattern[pattern] {
+			if len(byPattern[pattern]) >= max(fewest, len(byPattern[shared[path]])+1) {
+				shared[path] = pattern
+			}
+		}
+	}
+	return shared
+}
+
+// isMostlyLost reports whether so many members of an object are lost that it is reset as a whole, and the rest come back by chance.
+func isMostlyLost(object *node, tallies map[*node]tally) bool {
+	const fewest = 4
+	if object == nil {
+		return false
+	}
+	var members tally
+	for _, member := range object.children {
+		members.lost += min(1, tallies[member].lost)
+		members.others += min(1, tallies[member].others)
+	}
+	return members.lost >= max(fewest, 3*members.others)
 }
 
 func (b *base) noteLostIDs(item *node) {
@@ -110,7 +157,7 @@ func (j *judge) count(b *base, n *node, tallies map[*node]tally) tally {
 		switch v := j.verdictOn(b, n); {
 		case v.fate == Lost && !v.isDeclared:
 			sum.lost = 1
-		case n.holdsNothing() || (n.isGone && (v.fate == Unchecked || n.isSetAnew() || n.isDropped())):
+		case n.holdsNothing() || n.isSetAnew() || v.why == noOtherName || (n.isGone && (v.fate == Unchecked || n.isDropped())):
 		default:
 			sum.others = 1
 		}
@@ -150,7 +197,7 @@ func (j *judge) lossOf(part lostPart) Violation {
 	lost := slices.DeleteFunc(part.leaves(), func(n *node) bool { return j.verdictOn(b, n).fate != Lost })
 	v := Violation{Law: Loss, Path: part.pattern, At: part.ofName().path, Given: part.value, Loaded: part.returned, Base: b.Name, Save: b.Save}
 	if !part.isLeaf() && !part.isGone {
-		v.Loaded = b.result.At(part.pointer)
+		v.Loaded = b.counterpartOf(part.node)
 	}
 	if len(lost) == 0 {
 		return v

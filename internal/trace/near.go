@@ -13,7 +13,7 @@ import (
 
 // candidates returns the values to try in a leaf's place, the likeliest to be valid first.
 func (t *tracer) candidates(n *node) []schema.Value {
-	const mostKnown, mostTried = 2, 6
+	const mostKnown, mostTried = 2, 9
 	known := t.usable(n, t.survey.known(n))
 	known = known[:min(len(known), mostKnown)]
 	var all []schema.Value
@@ -27,7 +27,7 @@ func (t *tracer) candidates(n *node) []schema.Value {
 			all = append([]schema.Value{t.unusedText(n)}, known...)
 		}
 	default:
-		all = slices.Concat([]schema.Value{t.unusedNumber(n), stepped(n.value, -1)}, known, farNumbers(n.value))
+		all = slices.Concat([]schema.Value{t.unusedNumber(n), stepped(n.value, -1)}, known, farNumbers(n.value), roundNumbers(n.value))
 	}
 	all = t.usable(n, all)
 	return all[:min(len(all), mostTried)]
@@ -101,6 +101,16 @@ func farNumbers(v schema.Value) []schema.Value {
 		return []schema.Value{like(v, 0), like(v, far)}
 	}
 	return []schema.Value{like(v, 0), like(v, 2*int64(x)+far)}
+}
+
+// roundNumbers show a setting that takes only the values of a menu, such as 30, 60 and 120.
+func roundNumbers(v schema.Value) []schema.Value {
+	const smallest, largest = 2, 10_000
+	x, _ := v.Float()
+	if x < smallest || x > largest || x != math.Trunc(x) {
+		return nil
+	}
+	return []schema.Value{like(v, int64(x)/2), like(v, int64(x)*2), like(v, 10)}
 }
 
 const mostSteps = 64

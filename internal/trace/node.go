@@ -167,3 +167,8 @@ func (e editor) edit(pointer string, v schema.Value) schema.Value {
 	}
 	return schema.Object(members...).WithStyle(v.Style())
 }
+
+// repeatsItsKey reports whether a leaf holds the key that its object is under, as an id often does.
+func (n *node) repeatsItsKey() bool {
+	return n.parent != nil && n.value.Text() != "" && n.value.Text() == lastKey(n.parent.pointer)
+}

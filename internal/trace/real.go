@@ -64,7 +64,7 @@ func (j *judge) harmToReal(n *node, verdict verdict) *harm {
 func (j *judge) losesRealValue(b *base, n *node, verdict verdict) bool {
 	came, isToday := n.landed(), j.Own == j.Today
 	switch {
-	case isBlank(n.value) && (!came.Exists() || isBlank(came)):
+	case (isBlank(n.value) || spellsNothing(n.value)) && (!came.Exists() || isBlank(came)):
 		return false
 	case n.holdsNothing():
 		return isToday

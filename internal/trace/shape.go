@@ -84,27 +84,39 @@ func (t *tracer) isLeftAsItWas(b *base, n *node) bool {
 	return !slices.ContainsFunc(t.survey, takesBoth) && b.seen.At(n.pointer).Equal(n.value)
 }
 
-// checkLeftovers finds a rename that the loader has not made: an object keeps an old field, and lacks one of the same kind that today's all have.
+// checkLeftovers finds a rename that the loader has not made: an object keeps one old field of a kind, and lacks one of that kind which today's all have.
+// Several of either are more likely what this player has and today's have not, such as traits.
 func (t *tracer) checkLeftovers(b *base, n *node) {
 	today := t.Today
 	if n.value.Kind() != schema.ObjectValue || n.isMap(n.value) || today.objects[n.pattern] == 0 {
 		return
 	}
+	old := map[kinds][]*node{}
 	for _, child := range n.children {
 		isOld := today.members[child.pattern] == 0 && t.Own.members[child.pattern] >= max(1, t.Own.objects[n.pattern])
-		if !isOld || !t.game.MayChange(b.Value, child.leaves()[0].pointer) {
-			continue
-		}
-		for _, pattern := range slices.Sorted(maps.Keys(today.members)) {
-			key, isInside := strings.CutPrefix(pattern, n.pattern+"/")
-			isMissing := isInside && !strings.Contains(key, "/") && !n.value.Get(schema.Unescape(key)).Exists()
-			if isMissing && today.members[pattern] == today.objects[n.pattern] && today.kinds[pattern] == kindOf(child.value) {
-				t.violate(Violation{
-					Law: Leftover, Path: child.pattern, At: child.name, Loaded: child.value, Base: b.Name, Save: b.Save,
-					Detail: "Today's saves have no such field, and all have " + strconv.Quote(schema.Unescape(key)) + ", which this one is left without.",
-				})
-				break
-			}
+		if isOld && t.game.MayChange(b.Value, child.leaves()[0].pointer) {
+			old[kindOf(child.value)] = append(old[kindOf(child.value)], child)
 		}
 	}
+	for _, kind := range slices.Sorted(maps.Keys(old)) {
+		child, missing := old[kind][0], today.fieldsLackedBy(n, kind)
+		if len(old[kind]) == 1 && len(missing) == 1 {
+			t.violate(Violation{
+				Law: Leftover, Path: child.pattern, At: child.name, Loaded: child.value, Base: b.Name, Save: b.Save,
+				Detail: "Today's saves have no such field, and all have " + strconv.Quote(missing[0]) + ", which this one is left without.",
+			})
+		}
+	}
+}
+
+// fieldsLackedBy returns the keys of a kind that an object has not got, and that all the survey's objects in its place have.
+func (s *Survey) fieldsLackedBy(object *node, kind kinds) (keys []string) {
+	for pattern, count := range s.members {
+		key, isInside := strings.CutPrefix(pattern, object.pattern+"/")
+		isMissing := isInside && !strings.Contains(key, "/") && !object.value.Get(schema.Unescape(key)).Exists()
+		if isMissing && count == s.objects[object.pattern] && s.kinds[pattern] == kind {
+			keys = append(keys, schema.Unescape(key))
+		}
+	}
+	return keys
 }

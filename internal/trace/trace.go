@@ -57,6 +57,8 @@ type Options struct {
 	Tried func(formats.Save)
 	// IsGivenUp reports whether the history says that it makes no difference which of two saves is loaded.
 	IsGivenUp func(save, changed schema.Value) bool
+	// IsDerivedToday, if set, reports whether today's game works a place out from others, and never reads it.
+	IsDerivedToday func(place string) bool
 	// IsTidied reports whether the user has said what the loader does at a pointer of a result.
 	IsTidied func(result schema.Value, pointer string) bool
 }

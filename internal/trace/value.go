@@ -2,6 +2,7 @@ package trace
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,6 +17,11 @@ func isBlank(v schema.Value) bool {
 	n, isNumber := v.Float()
 	return (isNumber && n == 0) || v.Kind() == schema.NullValue || isEmpty(v) ||
 		v.Equal(schema.Bool(false)) || v.Equal(schema.String(""))
+}
+
+// spellsNothing reports whether v is a word that stands for no value.
+func spellsNothing(v schema.Value) bool {
+	return slices.Contains([]string{"none", "null", "nil", "nothing", "empty", "undefined"}, strings.ToLower(v.Text()))
 }
 
 func isNumber(v schema.Value) bool {
@@ -74,7 +80,11 @@ type harm struct {
 	sentence string
 	// isMild means that a loader may well mean to do this to a value that it never writes.
 	isMild bool
+	isWrap bool
 }
+
+// IsHarm reports whether a value comes back wrapped, rounded, cut or garbled, and not as a bound or a fallback would leave it.
+func IsHarm(saved, loaded schema.Value) bool { return harmTo(saved, loaded) != nil }
 
 // harmTo recognises what became of a value. It returns nil for anything that may be a bound, a fallback or a conversion.
 func harmTo(saved, loaded schema.Value) *harm {
@@ -91,7 +101,7 @@ func harmToNumber(saved, loaded schema.Value) *harm {
 	x, _ := saved.Float()
 	y, _ := loaded.Float()
 	if bits := wrappedTo(x, y); bits > 0 {
-		return &harm{cause: "wraps at " + strconv.Itoa(bits), sentence: "It wraps round, as in an integer of " + strconv.Itoa(bits) + " bits."}
+		return &harm{cause: wrapsAt(bits), sentence: "It wraps round, as in an integer of " + strconv.Itoa(bits) + " bits.", isWrap: true}
 	}
 	switch {
 	case saved.Kind() == schema.IntValue && math.Abs(x) >= 1<<53 && math.Abs(x-y) <= 1e-14*math.Abs(x):

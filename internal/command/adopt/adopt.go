@@ -26,6 +26,9 @@ import (
 
 const historyFolder = "compat"
 
+// NoStamp is the [Options.Stamp] of saves that do not say which version wrote them.
+const NoStamp = "none"
+
 // Options are the arguments of the init command.
 type Options struct {
 	Dir string // where to write
@@ -38,7 +41,7 @@ type Options struct {
 	Go      string
 	Tags    []string // its build tags
 	Format  string   // "" detects it
-	Stamp   string   // "" looks for it
+	Stamp   string   // "" looks for it, and NoStamp says that there is none
 	// Folders says that a save is a folder of files. A path is then one save, or holds several.
 	Folders bool
 	Limits  limit.Limits
@@ -50,7 +53,11 @@ func Init(ctx context.Context, options Options) (*Result, error) {
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	p := &project{Options: options, result: &Result{OK: true, Format: options.Format, Stamp: options.Stamp}}
+	p := &project{Options: options, isUnstamped: options.Stamp == NoStamp}
+	if p.isUnstamped {
+		p.Stamp = ""
+	}
+	p.result = &Result{OK: true, Format: p.Format, Stamp: p.Stamp}
 	if p.onlyAddsAdapter() {
 		return p.addAdapter()
 	}
@@ -100,8 +107,8 @@ func (o Options) check() error {
 		return fmt.Errorf("there is no adapter %q; choose from %s", o.Adapter, strings.Join(Adapters(), ", "))
 	case o.Adapter != "" && strings.Contains(strings.Join(o.Resave, " "), "{in}"):
 		return errors.New("a game with an adapter takes no {in} or {out}; after --, give the command that starts it")
-	case o.Stamp != "" && !strings.HasPrefix(o.Stamp, "/"):
-		return fmt.Errorf("the stamp %q is not a JSON pointer; write it like /version", o.Stamp)
+	case o.Stamp != "" && o.Stamp != NoStamp && !strings.HasPrefix(o.Stamp, "/"):
+		return fmt.Errorf("the stamp %q is not a JSON pointer; write it like /version, or as none", o.Stamp)
 	case o.Folders && len(o.Paths) == 0:
 		return errors.New("give the folder of a save, or leave out --folders")
 	case o.Format == config.ByAdapter && (o.Adapter == "" || len(o.Paths) == 0):
@@ -116,8 +123,9 @@ func (o Options) check() error {
 // A project is what Init is about to write.
 type project struct {
 	Options
-	result *Result
-	files  []file
+	result      *Result
+	files       []file
+	isUnstamped bool
 	// goSteps say what to do with the test that is written for a Go game.
 	goSteps []string
 	// beginning is a configuration that the user has written to give the format, which is stated if detection cannot find it.
@@ -173,9 +181,13 @@ func (p *project) readSets() ([]*samples.Set, error) {
 			return nil, err
 		}
 		sets[i] = set
-		if !p.Folders && set.LooksLikeFolders() {
-			p.notef("The folders in %s hold the same files, of several sorts. If each folder is one save, delete what init wrote and run it again with --folders.", name)
-		}
+	}
+	if !p.Folders && slices.ContainsFunc(sets, (*samples.Set).LooksLikeFolders) {
+		p.notef("Several folders hold the same files, of different sorts, so each folder is taken as one save.")
+		p.Folders = true
+		return p.readSets()
+	}
+	for _, set := range sets {
 		for _, skip := range set.Skipped {
 			if slices.ContainsFunc(set.Unparsed, func(save samples.Save) bool { return save.Path == skip.File }) {
 				p.notef("%s is kept for the game to load, and its values are not compared: %s.", skip.File, skip.Cause)
@@ -185,23 +197,6 @@ func (p *project) readSets() ([]*samples.Set, error) {
 		}
 	}
 	return sets, samples.Assemble(sets, nil)
-}
-
-func (p *project) chooseStamp(sets []*samples.Set) error {
-	groups := make([][]schema.Value, len(sets))
-	var files []*schema.Field
-	for i, set := range sets {
-		groups[i], files = samples.Values(set.Saves), append(files, samples.Fields(set.Saves)...)
-	}
-	if p.Stamp == "" {
-		p.result.Stamp = infer.Stamp(registry.Of(sets[len(sets)-1].Format()), groups, files)
-		return nil
-	}
-	all := slices.Concat(groups...)
-	if len(all) > 0 && !slices.ContainsFunc(all, func(v schema.Value) bool { return stampOf(v, p.Stamp).Exists() }) {
-		return fmt.Errorf("no save has a number or text at the stamp %s", p.Stamp)
-	}
-	return nil
 }
 
 // chooseFormat takes the format that most saves of the current version have.

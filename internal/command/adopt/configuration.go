@@ -104,10 +104,10 @@ var adapterKinds = map[string]adapterKind{
 		[]string{"Build/Game", "-batchmode", "-nographics", "-logFile", "-"},
 		"Move CompatCheck.cs under Assets, and call it from a RuntimeInitializeOnLoadMethod",
 	},
-	"godot3": {"compatcheck_godot3.gd", []string{"godot3-server", "-s", "serve.gd"}, "Write serve.gd"},
-	"godot4": {"compatcheck_godot4.gd", []string{"godot", "--headless", "-s", "serve.gd"}, "Write serve.gd"},
+	"godot3": {"compatcheck_godot3.gd", []string{"godot3-server", "-s", "serve.gd"}, "Write the script that serves"},
+	"godot4": {"compatcheck_godot4.gd", []string{"godot", "--headless", "-s", "serve.gd"}, "Write the script that serves"},
 	"cpp":    {"compatcheck.hpp", []string{"build/game"}, "Include compatcheck.hpp, and call it from main"},
-	"lua":    {"compatcheck.lua", []string{"lua", "serve.lua"}, "Write serve.lua, or in LÖVE call the adapter from love.load"},
+	"lua":    {"compatcheck.lua", []string{"lua", "serve.lua"}, "Write the script that serves, or in LÖVE call the adapter from love.load"},
 	"python": {"compatcheck.py", []string{"python3", "game.py"}, "Import compatcheck.py, and call it before the game opens its window"},
 	"java": {
 		"CompatCheck.java",
@@ -115,7 +115,7 @@ var adapterKinds = map[string]adapterKind{
 		[]string{"java", "-XX:-OmitStackTraceInFastThrow", "-jar", "build/libs/game.jar"},
 		"Move CompatCheck.java to a folder compatcheck among the game's sources, and call it from main",
 	},
-	"node": {"compatcheck.cjs", []string{"node", "serve.js"}, "Write serve.js"},
+	"node": {"compatcheck.cjs", []string{"node", "serve.js"}, "Write the script that serves"},
 }
 
 // Adapters returns the names that Options.Adapter takes.

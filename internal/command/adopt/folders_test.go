@@ -76,3 +76,20 @@ func TestADamagedFileOfAFolderIsNamed(t *testing.T) {
 	_, err := adopt.Init(t.Context(), adopt.Options{Dir: t.TempDir(), Paths: []string{"."}, Folders: true})
 	assert.ErrorContains(t, err, "al.json: cannot be read as json")
 }
+
+func TestFoldersOfLikeNamedFilesOfDifferentSortsAreSaves(t *testing.T) {
+	within(t, files{
+		"1/ann/conf/stats": world, "1/ann/conf/keys": `{"up": "w", "down": "s"}`,
+		"1/bob/conf/stats": world, "1/bob/conf/keys": `{"up": "i", "down": "k"}`,
+	})
+	p := initIn(t, adopt.Options{Dir: t.TempDir(), Paths: []string{"1"}})
+	require.Len(t, p.Versions, 1)
+	assert.Equal(t, 2, p.Versions[0].Saves)
+	assert.Contains(t, p.text, "each folder is taken as one save")
+}
+
+func TestFoldersOfSlotsStayFiles(t *testing.T) {
+	within(t, files{"1/ann/slot1": world, "1/ann/auto": world, "1/bob/slot1": world, "1/bob/auto": world})
+	p := initIn(t, adopt.Options{Dir: t.TempDir(), Paths: []string{"1"}})
+	assert.Equal(t, 4, p.Versions[0].Saves)
+}

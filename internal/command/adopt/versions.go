@@ -27,14 +27,6 @@ type version struct {
 	unparsed []samples.Save
 }
 
-func stampOf(save schema.Value, pointer string) schema.Value {
-	stamp := save.At(pointer)
-	if pointer == "" || !slices.Contains([]schema.ValueKind{schema.IntValue, schema.FloatValue, schema.StringValue}, stamp.Kind()) {
-		return schema.Value{}
-	}
-	return stamp
-}
-
 func (v *version) hasStamp(stamp schema.Value) bool {
 	return v.stamp.Equal(stamp) || (v.stamp.Exists() && stamp.Exists() && v.stamp.Key() == stamp.Key())
 }
@@ -162,16 +154,23 @@ func (p *project) labelAll(versions []*version) {
 	}
 	for _, v := range versions {
 		twin := slices.IndexFunc(versions, func(other *version) bool { return other != v && other.hasStamp(v.stamp) })
-		if v.stamp.Exists() && twin < 0 {
+		if v.stamp.Exists() && twin < 0 && !v.isBetterNamedByPath(versions) {
 			v.label = names.forVersion(infer.StampLabel(v.stamp, stamps))
 			continue
 		}
 		v.label = names.forVersion(v.origin)
-		if v.stamp.Exists() && versions[twin].label != "" {
+		if v.stamp.Exists() && twin >= 0 && versions[twin].label != "" {
 			p.notef("Versions %s and %s have the same stamp, %s, so a loader cannot tell them apart. If they are one version, give their saves in one folder.",
 				versions[twin].label, v.label, v.stamp.Key())
 		}
 	}
+}
+
+// isBetterNamedByPath reports whether a version's stamp is a phrase, and its path names a release that is no other version's.
+func (v *version) isBetterNamedByPath(versions []*version) bool {
+	const longestLabel = 20
+	sharesPath := slices.ContainsFunc(versions, func(other *version) bool { return other != v && other.origin == v.origin })
+	return len(v.stamp.Text()) > longestLabel && isRelease(v.origin) && !sharesPath
 }
 
 // planCompanions copies the scripts that go with an engine's project file.

@@ -40,6 +40,9 @@ func trySaves(ctx context.Context, r *testcase.Runner, status *reports.TargetSta
 		return err
 	}
 	status.Saves = len(cases)
+	if r.IsLearned(current.Label) {
+		return nil // its trace finds what varies, and no schema has to say so
+	}
 	if current.Schema == nil || !first[0].Exists() {
 		status.Notes = append(status.Notes, "Volatile fields and unordered lists were not looked for: that needs a schema and a format that can be read.")
 		return nil
@@ -74,7 +77,7 @@ func samples(ctx context.Context, r *testcase.Runner, v *project.Version) ([]tes
 // resaveAll returns the state that a new process has after each case, or what went wrong with one.
 func resaveAll(ctx context.Context, r *testcase.Runner, cases []testcase.Case) (states []schema.Value, problem string, err error) {
 	for i, c := range cases {
-		c.Fresh, c.Thorough = i == 0, false
+		c.Fresh, c.Thorough, c.Traced = i == 0, false, true // the trace is for check
 		result, err := r.Run(ctx, c)
 		if err != nil {
 			return nil, "", err

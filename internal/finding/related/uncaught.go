@@ -2,6 +2,7 @@ package related
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 )
@@ -32,6 +33,7 @@ var Uncaught = finding.Cause{Rule: finding.HostileCrash, Name: "crashes on all"}
 
 // SayUncaught makes the finding of one crash that of them all.
 func (a Answers) SayUncaught(f *finding.Finding, howToRefuse string) {
-	f.Message = fmt.Sprintf("The game crashes on %d damaged saves of many kinds, where it should refuse them. %s", a.Crashes, f.Message)
+	example := strings.Replace(f.Message, "The game crashes on a ", "One is a ", 1)
+	f.Message = fmt.Sprintf("The game crashes on %d damaged saves of many kinds, where it should refuse them. %s", a.Crashes, example)
 	f.Fix = howToRefuse
 }

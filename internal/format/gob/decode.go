@@ -294,7 +294,11 @@ func (d *decoder) concrete(t *schema.Type) schema.Value {
 	d.uint() // the value's length, which is only for skipping it
 	tag, isUnion := typeMember, t != nil && t.Kind == schema.KindUnion
 	if isUnion {
-		if arm := t.Choice(name); arm != nil {
+		arm := t.Choice(name)
+		if box := boxIn(arm); box != nil {
+			return t.Wrap(arm, schema.Object(schema.Member{Key: box.Name, Value: d.whole(id, box.Type)}))
+		}
+		if arm != nil {
 			return t.Wrap(arm, d.whole(id, arm.Type))
 		}
 		tag = t.Tag

@@ -214,6 +214,9 @@ func (e *encoder) concrete(dst []byte, v schema.Value, t *schema.Type) []byte {
 			return dst
 		}
 		name, contentType = arm.Name, arm.Type
+		if box := boxIn(arm); box != nil {
+			content, contentType = content.Get(box.Name), box.Type
+		}
 	}
 	dst = appendInt(appendBytes(dst, name), int64(e.idOf(contentType)))
 	return appendBytes(dst, e.whole(nil, content, contentType))

@@ -283,3 +283,11 @@ func (e *encoder) complete(def *definition, t *schema.Type) {
 		def.shape, def.elem = sliceShape, e.idOf(t.Elem)
 	}
 }
+
+// boxIn returns the one field of an arm that inference made of a value which is no struct, or nil. No field of Go's can have its name.
+func boxIn(arm *schema.Choice) *schema.Field {
+	if arm == nil || len(arm.Type.Fields) != 1 {
+		return nil
+	}
+	return arm.Type.Field("value")
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -36,6 +37,8 @@ type Runner struct {
 	sources map[*project.Version]*Source
 	real    map[*project.Version]*realSaves
 	traces  map[*project.Version]*tracing
+	// playersStates is nil but for a game that describes its own types.
+	playersStates func() []schema.Value
 	// turns holds a token for each request that the game is busy with.
 	turns chan struct{}
 	// choosesJobs means that the user has not said how many.
@@ -56,6 +59,9 @@ func NewRunner(p *project.Project, options run.Options) (*Runner, error) {
 	}
 	for _, v := range p.Versions {
 		r.real[v], r.traces[v] = &realSaves{}, &tracing{}
+	}
+	if p.Describer != nil {
+		r.playersStates = sync.OnceValue(r.readPlayersStates)
 	}
 	return r, err
 }
@@ -209,7 +215,7 @@ func (r *Runner) gameFor(c Case) (*oracles.Game, *watcher) {
 	if c.Brief && !w.times { // a load is timed alone
 		game.Reloader, _ = game.Target.(target.Reloader)
 	}
-	game.Target, game.Tracer = takingTurns{w, r.turns}, r
+	game.Target, game.Tracer, game.PlayersStates = takingTurns{w, r.turns}, r, r.playersStates
 	if r.Policy != nil {
 		game.Excuse = func(f oracles.Failure) string { return r.Policy.Excuse(f, c.ID) }
 	}

@@ -116,6 +116,21 @@ func (r *Runner) richestSamples(v *project.Version) (samples []trace.Sample) {
 	return samples
 }
 
+// readPlayersStates returns what the first few of today's stored saves hold, but for those that were frozen from made-up states.
+func (r *Runner) readPlayersStates() (states []schema.Value) {
+	const most = 24
+	today := r.Versions.Current()
+	for _, stored := range today.Saves {
+		if stored.Frozen || len(states) == most {
+			continue
+		}
+		if sample, isSample := r.sampleOf(today, stored); isSample {
+			states = append(states, sample.Value)
+		}
+	}
+	return states
+}
+
 func isInferred(v *project.Version) bool { return v.Schema == nil || v.Schema.Inferred }
 
 // IsLearned reports whether a version's upgrade is learned from the loader: it has real saves with values, and no hand-written schema.

@@ -81,6 +81,9 @@ func (r *Runner) traceOptions(ctx context.Context, v *project.Version) (trace.Op
 		IsGivenUp: func(a, b schema.Value) bool { return r.Game.IsGivenUp(v.Label, a, b) },
 		IsTidied:  r.Game.Normalizer.Covers,
 	}
+	if !v.IsCurrent {
+		options.IsDerivedToday = func(place string) bool { return r.isDerivedToday(ctx, place) }
+	}
 	if r.Abilities().LongLived {
 		options.MostToIsolate = 96
 	}
@@ -103,6 +106,11 @@ func (r *Runner) traceOptions(ctx context.Context, v *project.Version) (trace.Op
 		}
 	}
 	return options, own.err
+}
+
+func (r *Runner) isDerivedToday(ctx context.Context, place string) bool {
+	today, err := r.Trace(ctx, r.Versions.Current().Label) // what ends that trace ends the one that asks too
+	return err == nil && slices.Contains(today.Places, trace.Place{Path: place, Fate: trace.Recomputed})
 }
 
 // generatedSample stands in for the real saves of a version that has only a schema.
@@ -135,7 +143,7 @@ func (r *Runner) Glance(ctx context.Context, v *project.Version) (Result, error)
 	if err != nil {
 		return result, err
 	}
-	options.Samples, options.FatesOnly = options.Samples[:1], true
+	options.Samples, options.FatesOnly, options.IsDerivedToday = options.Samples[:1], true, nil
 	options.IsLate = func() bool { return true }
 	options.Tried = func(formats.Save) {}
 	game := *r.Game

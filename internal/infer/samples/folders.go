@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -183,17 +182,28 @@ func (s *Save) valueIn(field *schema.Field) (schema.Value, error) {
 	return schema.String(base64.StdEncoding.EncodeToString(s.Data)), nil
 }
 
-// LooksLikeFolders reports whether saves that were read as files may be the parts of saves that are folders:
-// several folders have the same names, and those are of more than one sort.
+// LooksLikeFolders reports whether saves that were read as files are the parts of saves that are folders:
+// several folders have the same names, and those files have next to no key in common.
 func (s *Set) LooksLikeFolders() bool {
-	holders, sorts := map[string]int{}, map[string]bool{}
+	holders := map[string]int{}
+	var recurring []Save
 	for _, save := range s.Saves {
 		if _, inside, isInFolder := strings.Cut(save.Name, "/"); isInFolder {
 			holders[inside]++
 			if holders[inside] == 2 {
-				sorts[path.Ext(inside)] = true
+				recurring = append(recurring, save)
 			}
 		}
 	}
-	return len(sorts) > 1
+	return slices.ContainsFunc(recurring, func(save Save) bool { return !isAlike(save.Value, recurring[0].Value) })
+}
+
+func isAlike(a, b schema.Value) bool {
+	shared := 0
+	for _, m := range a.Members() {
+		if b.Get(m.Key).Exists() {
+			shared++
+		}
+	}
+	return a.Kind() == b.Kind() && 2*shared >= min(len(a.Members()), len(b.Members()))
 }

@@ -226,6 +226,7 @@ func (r *Redactor) isPublic(words []string, whole bool) bool {
 func ownWords() map[string]bool {
 	words := map[string]bool{}
 	addWords(words, "text file secret true false null none nil undefined error exception panic traceback line main module exit status json compatcheck")
+	addWords(words, "corrupts loses puts leaves drops treats wraps hides vanishes seen real round whatever unconverted")
 	for _, rule := range finding.All() {
 		addWords(words, string(rule.Name)+" "+rule.Meaning+" "+rule.Fix)
 	}

@@ -227,8 +227,10 @@ func (t *Target) HowToAdd(hooks string, ops ...target.Op) string {
 	return "it needs the adapter to give " + hooks
 }
 
-// HowToRefuse is the same as for a command.
-func (*Target) HowToRefuse() string { return target.CommandAdviser{}.HowToRefuse() }
+// HowToRefuse says how a game with an adapter refuses a save.
+func (*Target) HowToRefuse() string {
+	return "check the save, or catch what the loader throws, and call the adapter's Refuse; or name the exception in RefuseOn"
+}
 
 // Transport names what the game is spoken to over.
 func (t *Target) Transport() string { return t.transport }

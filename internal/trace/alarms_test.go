@@ -1,0 +1,207 @@
+package trace_test
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/gate"
+)
+
+func in32Bits(keys ...string) func(save) {
+	return func(s save) {
+		for _, key := range keys {
+			s[key] = int32(int64(s.number(key)))
+		}
+	}
+}
+
+func TestTheWidthOfTheGamesOwnIntegersIsNoError(t *testing.T) {
+	g := newGame(t, in32Bits("x", "y", "gold"), `{"version":1,"x":3,"y":9,"gold":400}`)
+	assert.Empty(t, g.errors())
+	assert.Len(t, g.found(finding.Warning), 1)
+}
+
+func TestAWrapIsAnErrorWherePlayComesNearOrOthersAreWider(t *testing.T) {
+	near := newGame(t, in32Bits("x", "y", "gold"), `{"version":1,"x":3,"y":9,"gold":400000000}`)
+	assert.Equal(t, []string{"roundtrip/corrupted /gold"}, near.errors())
+	alone := newGame(t, in32Bits("gold"), `{"version":1,"x":3,"y":9,"gold":400}`)
+	assert.Equal(t, []string{"roundtrip/corrupted /gold"}, alone.errors())
+}
+
+func TestABoundThatLooksLikeAWrapIsNone(t *testing.T) {
+	g := newGame(t, func(s save) { s["workers"] = min(s.number("workers"), 300%256) }, `{"version":1,"workers":12}`)
+	assert.Empty(t, g.errors())
+}
+
+func TestALabelThatTodaysGameWorksOutIsNotLost(t *testing.T) {
+	versions := []string{`{"version":1,"room":4,"label":"in 4"}`, `{"version":2,"room":7,"label":"Room 7"}`}
+	label := func(s save) { s["label"] = fmt.Sprint("Room ", s.number("room")) }
+	g := newGame(t, func(s save) {
+		s.upgrades()
+		label(s)
+	}, versions...)
+	assert.Empty(t, g.errors())
+
+	g.load = func(s save) {
+		if s.upgrades() {
+			label(s)
+		}
+	}
+	assert.Equal(t, []string{"forward/lost /label"}, g.errors(), "today's game reads the label, so it is the player's")
+}
+
+func TestWhatEachNewDayResetsIsNotLost(t *testing.T) {
+	for _, layout := range []string{"2006/01/02", "02.01.2006", "1/2/2006", "Mon Jan 02 2006", "2 Jan 2006"} {
+		then := time.Date(2020, 3, 14, 0, 0, 0, 0, time.UTC).Format(layout)
+		g := newGame(t, func(s save) {
+			if today := time.Now().Format(layout); s.text("day") != today {
+				s["day"], s["played"], s["tickets"] = today, 0, s.number("tickets")+1
+			}
+		}, `{"version":1,"gold":4,"day":"`+then+`","played":250,"tickets":3}`)
+		assert.Empty(t, g.errors(), layout)
+	}
+}
+
+func TestAnObjectThatIsResetIsOneError(t *testing.T) {
+	const rules = `"rules":{"mode":"easy","a":1,"b":2,"c":3,"d":4,"e":5,"f":6,"total":7}`
+	g := newGame(t, func(s save) {
+		if s.upgrades() {
+			s["rules"] = save{"mode": "easy", "a": 0, "b": 0, "c": 0, "d": 0, "e": 0, "f": 0, "total": s.object("rules")["total"]}
+		}
+	}, `{"version":1,"gold":4,`+rules+`}`, `{"version":2,"gold":9,`+rules+`}`)
+	assert.Len(t, g.errors(), 1)
+}
+
+func TestATraceCanBeInterruptedAtAnyLoad(t *testing.T) {
+	for at := range int64(16) {
+		ctx, interrupt := context.WithCancel(t.Context())
+		g := newGame(t, nil, `{"version":1,"a":true,"b":true,"c":false,"d":1,"e":1,"f":1}`)
+		g.load = func(save) {
+			if g.loads.Load() > at {
+				interrupt()
+			}
+		}
+		result, err := gate.Check(ctx, g.open(), g.options())
+		interrupt()
+		require.NoError(t, err)
+		assert.NotEmpty(t, result.Incomplete, at)
+	}
+}
+
+func TestAFieldThatSeveralObjectsLoseIsOneError(t *testing.T) {
+	g := newGame(t, func(s save) {
+		for _, job := range []string{"farmer", "miner", "banker"} {
+			s.object(job)["stress"] = 5
+		}
+	}, `{"version":1,"farmer":{"seeds":4,"stress":5},"miner":{"depth":2,"stress":5},"banker":{"rate":3,"stress":5}}`)
+	assert.Len(t, g.errors(), 1)
+}
+
+func TestANameThatMeansNothingMayBecomeAnEmptyList(t *testing.T) {
+	g := newGame(t, func(s save) {
+		if s.upgrades() {
+			s["trait"] = either(s["trait"] == "none", []any{}, []any{s["trait"]})
+		}
+	}, `{"version":1,"trait":"none"}`, `{"version":2,"trait":["toxic"]}`)
+	assert.Empty(t, g.errors())
+}
+
+func TestMadeUpTextDriftsOnlyIfItNeverSettles(t *testing.T) {
+	const sample = `{"version":1,"name":"Ann"}`
+	g := newGame(t, func(s save) {
+		switch s["name"] {
+		case nil:
+			s["name"] = "Player"
+		case "":
+			delete(s, "name")
+		}
+	}, sample)
+	assert.Empty(t, g.errors())
+	g.load = func(s save) { s["name"] = strings.ReplaceAll(s.text("name"), "&", "&amp;") }
+	assert.Equal(t, []string{"roundtrip/drift /name"}, g.errors())
+}
+
+func TestSharesOfATotalMayRoundToTheSame(t *testing.T) {
+	g := newGame(t, func(s save) {
+		shares, total := s.object("shares"), 0.0
+		for key := range shares {
+			total += shares.number(key)
+		}
+		for key := range shares {
+			shares[key] = math.Floor(shares.number(key) * min(1, 100/total))
+		}
+	}, `{"version":1,"shares":{"job1":20,"job2":70}}`, `{"version":1,"shares":{"job3":5,"job4":10,"job5":70}}`)
+	assert.Empty(t, g.errors())
+}
+
+func TestZeroMayLieOutsideARangeThatHasADefault(t *testing.T) {
+	g := newGame(t, func(s save) {
+		if delay := s.number("delay"); delay < 1 || delay > 8 {
+			s["delay"] = 2
+		}
+	}, `{"version":1,"delay":4}`)
+	assert.Empty(t, g.errors())
+	g.load = func(s save) {
+		if s.number("delay") <= 0 {
+			s["delay"] = 2
+		}
+	}
+	assert.Equal(t, []string{"roundtrip/corrupted /delay"}, g.errors())
+}
+
+func TestASettingThatTakesOnlyAMenusValuesIsNotLost(t *testing.T) {
+	g := newGame(t, func(s save) {
+		if !slices.Contains([]float64{30, 60, 144}, s.number("fps")) {
+			s["fps"] = 60
+		}
+	}, `{"version":1,"gold":4,"fps":60}`)
+	assert.Empty(t, g.errors())
+}
+
+func TestAStampThatTheGameKeepsIsNoLoss(t *testing.T) {
+	g := newGame(t, func(save) {}, `{"version":1,"gold":4}`, `{"version":2,"gold":9}`)
+	assert.Empty(t, g.errors())
+	g.load = func(s save) {
+		if s.number("version") == 1 {
+			s["gold"] = 10 * s.number("gold")
+		}
+	}
+	assert.Equal(t, []string{"roundtrip/drift /gold"}, g.errors(), "each load converts it again")
+}
+
+func TestTheClockIsNotBlamedOnTheOrderOfAMap(t *testing.T) {
+	g := newGame(t, nil, `{"version":1,"ticks":5,"bag":{"item1":1,"item2":2,"item3":3}}`+"\n"+`{"version":1,"ticks":9,"bag":{"item4":1,"item5":2}}`)
+	g.load = func(s save) { s["ticks"] = 100 + g.loads.Load() }
+	options := g.options()
+	options.Only = []string{"counts"}
+	result, err := gate.Check(t.Context(), g.open(), options)
+	require.NoError(t, err)
+	assert.Empty(t, named(result.Findings))
+}
+
+func TestAnIDThatTheGameTakesFromItsKeyIsNotLost(t *testing.T) {
+	g := newGame(t, func(s save) { s.object("hero")["id"] = "hero" },
+		`{"version":1,"hero":{"id":"hero","hp":4}}`, `{"version":1,"hero":{"id":"bob","hp":4}}`+"\n"+`{"version":1,"hero":{"id":"hero","hp":7}}`)
+	assert.Equal(t, []string{"roundtrip/lost /hero/id"}, g.errors(), "one real save has another id")
+}
+
+func TestAConflictThatTakesTwoLoadsToRepairIsNoDrift(t *testing.T) {
+	g := newGame(t, func(s save) {
+		switch s["menuKey"] {
+		case nil:
+			s["menuKey"] = 9
+		case s["jumpKey"]:
+			delete(s, "menuKey")
+		}
+	}, `{"version":1,"jumpKey":0,"menuKey":9}`)
+	assert.Empty(t, g.errors())
+}
