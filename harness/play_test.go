@@ -121,3 +121,23 @@ func TestASaveOfSeveralFilesPlaysOn(t *testing.T) {
 	}}, nil)
 	assert.Contains(t, v.text, "FAIL play/diverges  version 1  /Day")
 }
+
+func TestAClockIsNotTakenForAHalfDoneLoad(t *testing.T) {
+	v := judge(t, voyageGame(func(live *harness.Live[voyage], v *voyage) {
+		looks := uint32(0)
+		live.State = func() voyage {
+			looks++
+			return voyage{Miles: v.Miles, Dice: looks}
+		}
+		live.Load = func(data []byte) error {
+			var loaded voyage
+			err := json.Unmarshal(data, &loaded)
+			if err == nil {
+				*v = loaded
+			}
+			return err
+		}
+	}), nil)
+	assert.Contains(t, v.text, "refused")
+	assert.NotContains(t, v.text, "FAIL hostile/half-loaded")
+}

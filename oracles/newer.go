@@ -1,6 +1,7 @@
 package oracles
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -33,6 +34,12 @@ func Newer(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		}, fmt.Sprintf("a save from a later version (%s), whose new values it would drop", stamp.Brief()))
 		if err != nil {
 			return all, err
+		}
+		if verdict.Failures != nil {
+			// The stamp is not to blame for a save that fails with today's too.
+			if _, today, err := g.tryLoad(ctx, c); err != nil || brokeDown(today) {
+				return all, cmp.Or(err, outcome)
+			}
 		}
 		if g.traits(c.Version).Engine.IgnoresStamp && g.Current.Schema.Inferred {
 			// The stamp is only a guess from a property's name.

@@ -80,8 +80,11 @@ func causeOfUnsaved(field target.Unsaved, all []target.Unsaved) string {
 	const many = 3
 	structOf := func(u target.Unsaved) string { return strings.TrimSuffix(u.Name, path.Ext(u.Name)) }
 	others := slices.DeleteFunc(slices.Clone(all), func(u target.Unsaved) bool { return u.SharedWith != "" || structOf(u) != structOf(field) })
-	if field.SharedWith != "" || len(others) < many {
+	switch {
+	case field.SharedWith != "":
 		return ""
+	case len(others) < many:
+		return "unsaved " + field.Name // wherever its struct is held
 	}
 	return "unsaved in " + structOf(field)
 }

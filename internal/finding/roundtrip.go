@@ -77,7 +77,8 @@ func declareOfEveryLoad(family Family, save string) {
 	})
 	Declare(Description{
 		Name: family.Rule(Trimmed), Severity: Warning,
-		Meaning: "The game trims, cuts or rounds a value in " + save + " that is far from any real one, or puts a list in another order.",
+		Meaning: "The game trims, cuts or rounds a value in " + save + " that is far from any real one, or puts a list in another order. " +
+			"Or a Go game repairs a state that was made up from its types.",
 		Example: "A name of 300 characters comes back with 16.",
 		Fix:     "If a player's save can hold such a value, keep it whole. Once the trace is recorded, this is no longer shown.",
 	})

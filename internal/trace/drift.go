@@ -38,7 +38,7 @@ func (t *tracer) checkSecondLoad(b *base, e *experiment) {
 		t.drifts[v.Path] = true
 		v.Base, v.Save = b.Name, e.save
 		for _, c := range e.changes[:min(len(e.changes), 4)] {
-			v.Needs = append(v.Needs, c.place+" = "+c.to.Brief())
+			v.Needs = slices.Compact(append(v.Needs, c.place+" = "+c.to.Brief()))
 		}
 		if len(e.changes) > 0 {
 			v.Cause = "drift after " + e.changes[0].pattern

@@ -14,7 +14,7 @@ const introduction = `<!-- Written by "go generate ./internal/dev/rulespage". Ed
 A finding names its rule as ` + "`family/name`, and `compatcheck explain RULE`" + ` prints that rule's entry from this page.
 An error fails the gate and a warning does not. A note is a harmless change, which only ` + "`diff`" + ` lists.
 A [waiver](configuration.md#waivers) accepts one finding; [a severity or a baseline](configuration.md#severity-and-baseline) accepts many.
-[Findings](findings.md) says how failures become one finding for each cause.
+[Findings](trace.md#findings) says how failures become one finding for each cause.
 `
 
 // page returns the text of docs/rules.md.

@@ -24,8 +24,9 @@ func (a *Answers) Add(more Answers) {
 
 // CatchesNothing reports whether a crash is the game's usual answer to damage, which one handler would mend.
 func (a Answers) CatchesNothing() bool {
-	const fewest = 4
-	return a.Crashes >= fewest && (a.Crashes > 3*a.Refusals || (a.CrashesOnEmpty && 2*a.Crashes > a.Refusals))
+	const fewest, many = 4, 64
+	isCommon := (a.CrashesOnEmpty || a.Crashes >= many) && 2*a.Crashes > a.Refusals
+	return a.Crashes >= fewest && (a.Crashes > 3*a.Refusals || isCommon)
 }
 
 // Uncaught is the one cause of all the crashes of a game that catches nothing.

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/compatcheck/compatcheck/internal/base/git"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
+	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/gate"
 	"github.com/compatcheck/compatcheck/internal/gate/run"
@@ -150,6 +152,9 @@ func (c *campaign) searchAll(ctx context.Context) error {
 	if len(c.fuzzer.Seeds(fullScope, true)) == 0 {
 		return errors.New("there is nothing to fuzz: no check that was asked for has a save, an entry or an action to start from")
 	}
+	if err := c.traceFirst(ctx); err != nil {
+		return err
+	}
 	game, _ := c.runner.Game.Target.(target.Fuzzable)
 	tests, err := c.fuzzTests(game)
 	if err != nil {
@@ -163,6 +168,23 @@ func (c *campaign) searchAll(ctx context.Context) error {
 		return err
 	}
 	return c.searchByCoverage(ctx, game, tests, (c.options.Time-first)/time.Duration(len(tests)))
+}
+
+// traceFirst makes the traces that judge valid saves, which would otherwise use up the time of a short search.
+func (c *campaign) traceFirst(ctx context.Context) error {
+	for _, v := range slices.Backward(c.runner.Versions) {
+		family := finding.Forward
+		if v.IsCurrent {
+			family = finding.RoundTrip
+		}
+		if v.Retired || !c.runner.IsLearned(v.Label) || !c.runner.Wants(family) {
+			continue
+		}
+		if _, err := c.runner.Trace(ctx, v.Label); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // begin adds a part to the search, and returns the function that tells of its executions so far.
