@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	mostFields      = 200 // a struct with more is of no use to a reader
+	mostFields      = 200 // an object with more is seldom a struct
 	mostLikeScalars = 48  // fields of one scalar type
 	mostLikeStructs = 7   // fields of one struct type
 )
@@ -41,6 +41,13 @@ func looksLikeMap(p *place, objects observations, keys []string) bool {
 	return shareOf(keys, dataKey) > 0 || (len(keys) > 3 && shareOf(keys, doubtfulKey) > 0.5 && !groupWords.has(lastWord(p.name))) ||
 		areTooManyAlike(objects, len(keys)) || keysVary(objects) || isNamedAsCollection(p) ||
 		keysEchoValues(objects) || keysTurnOver(p, objects)
+}
+
+// areWideRecords reports whether objects with very many keys are structs all the same, as a game's one object for all its state is:
+// the keys are names and mostly there, and the values are of all kinds.
+func areWideRecords(p *place, objects observations) bool {
+	return !objects.hasMoreKeys(10*mostFields) && objects.contents().class().mixed() &&
+		shareOf(objects.byMember().names, dataKey) < 0.5 && !keysVary(objects) && !isNamedAsCollection(p)
 }
 
 func isMetadataKey(key string) bool {

@@ -201,7 +201,7 @@ func (s *series) formOf(p *place, objects observations) (form, string) {
 	if isRecord := s.formatAt(p).Dialects.IsRecord; isRecord != nil && objects.every(isRecord) {
 		return structForm, ""
 	}
-	isMap := objects.hasMoreKeys(mostFields)
+	isMap := objects.hasMoreKeys(mostFields) && !areWideRecords(p, objects)
 	if !isMap {
 		members := objects.byMember()
 		if tag := findTag(p, objects, members); tag != "" {

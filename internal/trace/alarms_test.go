@@ -205,3 +205,12 @@ func TestAConflictThatTakesTwoLoadsToRepairIsNoDrift(t *testing.T) {
 	}, `{"version":1,"jumpKey":0,"menuKey":9}`)
 	assert.Empty(t, g.errors())
 }
+
+func TestAWideSaveWithNoStampHasFieldsAndIsNoMap(t *testing.T) {
+	sample := `{"name":"Ann","isHard":true,"gold":5`
+	for i := range 250 {
+		sample += fmt.Sprintf(`,"count%c%c":%d`, 'a'+i/26, 'a'+i%26, i+2)
+	}
+	g := newGame(t, func(s save) { s["gold"], s["isHard"] = 0, false }, sample+"}")
+	assert.ElementsMatch(t, []string{"roundtrip/lost /gold", "roundtrip/lost /isHard"}, g.errors())
+}

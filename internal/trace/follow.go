@@ -118,7 +118,7 @@ func (t *tracer) probeAll(b *base, leaves []*node) {
 		}
 		t.followSets(b, alone...)
 		for _, kind := range []kinds{numbers, booleans, texts, keys} {
-			t.follow(b, byKind[kind])
+			t.follow(b, byKind[kind], 0)
 		}
 	}
 }
@@ -133,26 +133,28 @@ func (t *tracer) givesUp(n *node) bool {
 }
 
 // follow finds the effects of each change. It makes them all at once, and then tells apart those that are not yet plain.
-func (t *tracer) follow(b *base, changes []change) {
-	const fewestCoded, mostAlone = 5, 12
+// Codes tell nothing of changes whose effects mingle, so where they have failed it only halves, for so many levels.
+func (t *tracer) follow(b *base, changes []change, uncoded int) {
+	const fewestCoded, mostAlone, levelsAfterFailure, smallestGain = 5, 12, 3, 8
 	if len(changes) == 0 {
 		return
 	}
 	open := t.followSets(b, changes)
-	if len(open) >= fewestCoded {
+	if len(open) >= fewestCoded && uncoded == 0 {
 		before := len(open)
 		open = t.followCodes(b, open)
-		if len(open) < before {
-			t.follow(b, open)
+		if before-len(open) > before/smallestGain {
+			t.follow(b, open, 0)
 			return
 		}
+		uncoded = levelsAfterFailure
 	}
 	if len(open) <= mostAlone {
 		t.followSets(b, slices.Collect(slices.Chunk(open, 1))...)
 		return
 	}
-	t.follow(b, open[:len(open)/2])
-	t.follow(b, open[len(open)/2:])
+	t.follow(b, open[:len(open)/2], max(0, uncoded-1))
+	t.follow(b, open[len(open)/2:], max(0, uncoded-1))
 }
 
 // followSets makes each set of changes, and returns those whose effects it could not tell.

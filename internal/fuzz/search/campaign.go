@@ -171,7 +171,12 @@ func (c *campaign) searchAll(ctx context.Context) error {
 }
 
 // traceFirst makes the traces that judge valid saves, which would otherwise use up the time of a short search.
+// A slow game's are cut short, as the gate is the place for all that they find.
 func (c *campaign) traceFirst(ctx context.Context) error {
+	const shareOfTime = 4
+	if c.options.Cases == 0 {
+		c.runner.TracesEnd = time.Now().Add(c.options.Time / shareOfTime)
+	}
 	for _, v := range slices.Backward(c.runner.Versions) {
 		family := finding.Forward
 		if v.IsCurrent {

@@ -37,6 +37,8 @@ type Runner struct {
 	sources map[*project.Version]*Source
 	real    map[*project.Version]*realSaves
 	traces  map[*project.Version]*tracing
+	// TracesEnd, if set, is when traces leave out all that they can, though the run itself has time.
+	TracesEnd time.Time
 	// playersStates is nil but for a game that describes its own types.
 	playersStates func() []schema.Value
 	// turns holds a token for each request that the game is busy with.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/finding"
@@ -77,7 +78,8 @@ func (r *Runner) traceOptions(ctx context.Context, v *project.Version) (trace.Op
 	own := r.triedSavesOf(ctx, v)
 	options := trace.Options{
 		Samples: own.samples, Own: own.survey, Today: r.triedSavesOf(ctx, r.Versions.Current()).survey, Stamps: r.Game.Stamps,
-		FatesOnly: r.FatesOnly || !isInferred(v), MostLoads: mostLoads, MostToIsolate: 24, Jobs: r.Jobs, IsLate: r.IsLate,
+		FatesOnly: r.FatesOnly || !isInferred(v), MostLoads: mostLoads, MostToIsolate: 24, Jobs: r.Jobs,
+		IsLate:    func() bool { return r.IsLate() || (!r.TracesEnd.IsZero() && time.Now().After(r.TracesEnd)) },
 		IsGivenUp: func(a, b schema.Value) bool { return r.Game.IsGivenUp(v.Label, a, b) },
 		IsTidied:  r.Game.Normalizer.Covers,
 	}
