@@ -124,7 +124,7 @@ func isNamedAsCollection(p *place) bool {
 		name = p.parent.name
 	}
 	last := lastWord(name)
-	return collectionWords.has(last) || slices.Contains(words(name), "by") || (singular(last) != last && !groupWords.has(last))
+	return collectionWords.has(last) || slices.Contains(Words(name), "by") || (singular(last) != last && !groupWords.has(last))
 }
 
 // keysEchoValues finds maps such as {"bob": {"name": "bob"}}.

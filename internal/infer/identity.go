@@ -145,7 +145,7 @@ func (all *targets) evidentFor(p *place, values observations) []target {
 	if distinct >= 3 && values.every(isUnguessable) {
 		return all.others
 	}
-	name := mapped(words(p.name), singular)
+	name := mapped(Words(p.name), singular)
 	last := len(name) - 1
 	if distinct < 2 || last < 0 {
 		return nil

@@ -44,7 +44,7 @@ func nameTypes(root *place) {
 		case p.role == armRole && strings.HasSuffix(outer, name):
 			name = outer + "Fields"
 		case p.role == fieldRole && wrapperWords.has(plain(p.name)):
-			name += pascalCase(words(p.name))
+			name += pascalCase(Words(p.name))
 		case !strings.Contains(name, outer):
 			name = strings.TrimSuffix(outer, "Fields") + name
 		}
@@ -88,18 +88,18 @@ func suggestedName(p *place) string {
 		return name
 	}
 	if p.form == unionForm && len(p.members) == 1 && slices.Contains(classKeys, p.tag) {
-		return pascalCase(words(className(p.members[0].name)))
+		return pascalCase(Words(className(p.members[0].name)))
 	}
 	source, isContent := p, false
 	for source.parent != nil && (source.role == contentRole || source.name == "" || wrapperWords.has(plain(source.name))) {
 		isContent = isContent || source.role == contentRole
 		source = source.parent
 	}
-	name := words(source.name)
+	name := Words(source.name)
 	if source.role == armRole {
-		name = words(className(source.name))
+		name = Words(className(source.name))
 		if source.parent.numbered {
-			name = slices.Concat(words(source.parent.resolved().typeName), name)
+			name = slices.Concat(Words(source.parent.resolved().typeName), name)
 		}
 	}
 	switch last := len(name) - 1; {
@@ -150,8 +150,8 @@ var wordPattern = regexp.MustCompile(`\p{Lu}+s?\b|\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+
 // A run of capitals ends where the next word starts: HTTPPort is HTTP and Port.
 var wordStart = regexp.MustCompile(`(\p{Lu})(\p{Lu}\p{Ll}{2})`)
 
-// words splits a name in any style into lower-case words, less the m of m_Name.
-func words(name string) []string {
+// Words splits a name in any style into lower-case words, less the m of m_Name.
+func Words(name string) []string {
 	spaced := wordStart.ReplaceAllString(strings.TrimPrefix(name, "m_"), "$1 $2")
 	return mapped(wordPattern.FindAllString(spaced, -1), strings.ToLower)
 }
@@ -170,7 +170,7 @@ func plain(name string) string {
 }
 
 func lastWord(name string) string {
-	if all := words(name); len(all) > 0 {
+	if all := Words(name); len(all) > 0 {
 		return all[len(all)-1]
 	}
 	return ""

@@ -142,7 +142,7 @@ func nameLikeness(from, to string) float64 {
 	if a == "" {
 		return 0
 	}
-	likeness := min(0.9, 1.5*overlap(sortedSet(words(from)), sortedSet(words(to))))
+	likeness := min(0.9, 1.5*overlap(sortedSet(Words(from)), sortedSet(Words(to))))
 	if spelling := 1 - float64(levenshtein.ComputeDistance(a, b))/float64(len(b)); spelling > 0.6 {
 		likeness = max(likeness, spelling)
 	}

@@ -255,7 +255,7 @@ var loadWords = vocabularyOf("load save visit session launch run boot start star
 
 // CountsLoads reports whether a member's name says that it counts how often the game was loaded or saved.
 func CountsLoads(name string) bool {
-	return slices.ContainsFunc(words(name), func(word string) bool {
+	return slices.ContainsFunc(Words(name), func(word string) bool {
 		return loadWords.has(singular(word)) || loadWords.has(strings.TrimSuffix(word, "ed")) || word == "saved"
 	})
 }
@@ -263,7 +263,7 @@ func CountsLoads(name string) bool {
 var countWords = vocabularyOf("count num number n size len length total amount")
 
 // CountsItems reports whether a member's name says that it may be the length of a list.
-func CountsItems(name string) bool { return slices.ContainsFunc(words(name), countWords.has) }
+func CountsItems(name string) bool { return slices.ContainsFunc(Words(name), countWords.has) }
 
 var year = regexp.MustCompile(`\b20\d\d\b`)
 

@@ -60,8 +60,11 @@ func TestALabelThatTodaysGameWorksOutIsNotLost(t *testing.T) {
 }
 
 func TestWhatEachNewDayResetsIsNotLost(t *testing.T) {
-	for _, layout := range []string{"2006/01/02", "02.01.2006", "1/2/2006", "Mon Jan 02 2006", "2 Jan 2006"} {
-		then := time.Date(2020, 3, 14, 0, 0, 0, 0, time.UTC).Format(layout)
+	longAgo, yesterday := time.Date(2020, 3, 14, 0, 0, 0, 0, time.UTC), time.Now().AddDate(0, 0, -1)
+	for layout, day := range map[string]time.Time{
+		"2006/01/02": longAgo, "02.01.2006": longAgo, "1/2/2006": longAgo, "Mon Jan 02 2006": longAgo, "2 Jan 2006": longAgo, time.DateOnly: yesterday,
+	} {
+		then := day.Format(layout)
 		g := newGame(t, func(s save) {
 			if today := time.Now().Format(layout); s.text("day") != today {
 				s["day"], s["played"], s["tickets"] = today, 0, s.number("tickets")+1
@@ -213,4 +216,27 @@ func TestAWideSaveWithNoStampHasFieldsAndIsNoMap(t *testing.T) {
 	}
 	g := newGame(t, func(s save) { s["gold"], s["isHard"] = 0, false }, sample+"}")
 	assert.ElementsMatch(t, []string{"roundtrip/lost /gold", "roundtrip/lost /isHard"}, g.errors())
+}
+
+func TestAnAcceptedLossIsNotAnnouncedWhileTheGateRuns(t *testing.T) {
+	g := newGame(t, func(s save) { delete(s.object("bag"), "item2") }, `{"version":1,"bag":{"item1":4,"item2":7,"item3":9,"item4":12}}`)
+	review := g.review()
+	require.Len(t, review.Open, 1)
+	require.NoError(t, review.Accept(t.Context(), []string{review.Open[0].Finding.ID}, "it was cut"))
+	options := g.options()
+	options.Preview = func(f finding.Finding) { t.Errorf("announced %s", f.Path) }
+	result, err := gate.Check(t.Context(), g.open(), options)
+	require.NoError(t, err)
+	assert.Len(t, result.Waived, 1)
+}
+
+func TestTheFieldsOfAFeatureThatWasCutAreOneError(t *testing.T) {
+	g := newGame(t, func(s save) {
+		if s.upgrades() {
+			for _, key := range []string{"redAnts", "blueAnts", "costOfAnts", "hungryAnts", "deaths"} {
+				delete(s, key)
+			}
+		}
+	}, `{"version":1,"a":1,"b":2,"c":3,"redAnts":4,"blueAnts":5,"costOfAnts":6,"hungryAnts":7,"deaths":8}`, `{"version":2,"a":1,"b":2,"c":3}`)
+	assert.ElementsMatch(t, []string{"forward/lost /redAnts", "forward/lost /deaths"}, g.errors())
 }

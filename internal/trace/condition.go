@@ -83,7 +83,7 @@ func (t *tracer) learnCatchingUp(b *base) {
 	now := time.Now()
 	for _, n := range b.root.leaves() {
 		loaded := b.result.At(n.pointer)
-		if infer.IsNow(loaded, now) && !infer.IsNow(n.value, now) && kindOf(loaded) == kindOf(n.value) {
+		if infer.IsNow(loaded, now) && !loaded.Equal(n.value) && kindOf(loaded) == kindOf(n.value) {
 			b.present = append(b.present, change{n, loaded})
 		}
 	}

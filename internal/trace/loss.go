@@ -53,7 +53,7 @@ func (j *judge) checkLosses() {
 		return
 	}
 	const mostByKey = 3
-	shared := sharedBySiblings(slices.Sorted(maps.Keys(fields)))
+	kin := kinAmong(slices.Sorted(maps.Keys(fields)))
 	for _, part := range parts {
 		v := j.lossOf(part)
 		if isPartlyKept[part.pattern] {
@@ -66,7 +66,7 @@ func (j *judge) checkLosses() {
 				v.Cause = "lost " + part.pattern
 			}
 		}
-		if pattern := shared[part.pattern]; pattern != "" {
+		if pattern := kin[part.pattern]; pattern != "" {
 			v.Cause = "lost " + pattern
 		}
 		if part.isOneOfMost {
@@ -74,29 +74,6 @@ func (j *judge) checkLosses() {
 		}
 		j.violate(v)
 	}
-}
-
-// sharedBySiblings finds the field that each of several objects side by side loses, as one line of code serves them all.
-// It gives each such path the pattern that has * for the object.
-func sharedBySiblings(paths []string) map[string]string {
-	const fewest = 3
-	byPattern := map[string][]string{}
-	for _, path := range paths {
-		segments := strings.Split(path, "/")
-		for i := 1; i < len(segments)-1; i++ {
-			pattern := strings.Join(slices.Concat(segments[:i], []string{"*"}, segments[i+1:]), "/")
-			byPattern[pattern] = append(byPattern[pattern], path)
-		}
-	}
-	shared := map[string]string{}
-	for _, pattern := range slices.Sorted(maps.Keys(byPattern)) {
-		for _, path := range byPattern[pattern] {
-			if len(byPattern[pattern]) >= max(fewest, len(byPattern[shared[path]])+1) {
-				shared[path] = pattern
-			}
-		}
-	}
-	return shared
 }
 
 // isMostlyLost reports whether so many members of an object are lost that it is reset as a whole, and the rest come back by chance.

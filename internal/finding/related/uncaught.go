@@ -2,7 +2,6 @@ package related
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
 )
@@ -34,7 +33,6 @@ var Uncaught = finding.Cause{Rule: finding.HostileCrash, Name: "crashes on all"}
 
 // SayUncaught makes the finding of one crash that of them all.
 func (a Answers) SayUncaught(f *finding.Finding, howToRefuse string) {
-	example := strings.Replace(f.Message, "The game crashes on a ", "One is a ", 1)
-	f.Message = fmt.Sprintf("The game crashes on %d damaged saves of many kinds, where it should refuse them. %s", a.Crashes, example)
+	f.Message = fmt.Sprintf("The game crashes on %d damaged saves of many kinds, where it should refuse them. %s", a.Crashes, f.Message)
 	f.Fix = howToRefuse
 }

@@ -67,6 +67,7 @@ func (t *Triage) RecordTraced(result testcase.Result) {
 func tracedGroup(f testcase.Failure) *Group {
 	g := NewGroup(f)
 	g.Confirmed, g.Shrunk, g.CaseID = true, true, accept.OfTrace
+	g.extents = f.Extents
 	return g
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -183,7 +184,7 @@ func (s *Save) valueIn(field *schema.Field) (schema.Value, error) {
 }
 
 // LooksLikeFolders reports whether saves that were read as files are the parts of saves that are folders:
-// several folders have the same names, and those files have next to no key in common.
+// several folders have the same names, and those files differ in their ending or in most of their keys.
 func (s *Set) LooksLikeFolders() bool {
 	holders := map[string]int{}
 	var recurring []Save
@@ -195,15 +196,16 @@ func (s *Set) LooksLikeFolders() bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(recurring, func(save Save) bool { return !isAlike(save.Value, recurring[0].Value) })
+	return slices.ContainsFunc(recurring, func(save Save) bool { return !isAlike(save, recurring[0]) })
 }
 
-func isAlike(a, b schema.Value) bool {
+func isAlike(a, b Save) bool {
 	shared := 0
-	for _, m := range a.Members() {
-		if b.Get(m.Key).Exists() {
+	for _, m := range a.Value.Members() {
+		if b.Value.Get(m.Key).Exists() {
 			shared++
 		}
 	}
-	return a.Kind() == b.Kind() && 2*shared >= min(len(a.Members()), len(b.Members()))
+	hasSameKeys := a.Value.Kind() == b.Value.Kind() && 2*shared >= min(len(a.Value.Members()), len(b.Value.Members()))
+	return hasSameKeys && path.Ext(a.Name) == path.Ext(b.Name)
 }
