@@ -240,3 +240,15 @@ func TestTheFieldsOfAFeatureThatWasCutAreOneError(t *testing.T) {
 	}, `{"version":1,"a":1,"b":2,"c":3,"redAnts":4,"blueAnts":5,"costOfAnts":6,"hungryAnts":7,"deaths":8}`, `{"version":2,"a":1,"b":2,"c":3}`)
 	assert.ElementsMatch(t, []string{"forward/lost /redAnts", "forward/lost /deaths"}, g.errors())
 }
+
+func TestACrashOnAnOrdinaryValueStandsApartFromThoseOnDamage(t *testing.T) {
+	g := newGame(t, func(s save) { _ = s.list("maps")[int(s.number("last"))].(string) }, `{"version":1,"last":1,"maps":["cave","moor"]}`)
+	g.catchesNothing = true
+	options := g.options()
+	options.Only = []string{"roundtrip", "hostile"}
+	result, err := gate.Check(t.Context(), g.open(), options)
+	require.NoError(t, err)
+	crashes := slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Rule != finding.HostileCrash })
+	assert.True(t, slices.ContainsFunc(crashes, func(f finding.Finding) bool { return strings.Contains(f.Message, "of many kinds") }))
+	assert.True(t, slices.ContainsFunc(crashes, func(f finding.Finding) bool { return strings.Contains(f.Message, "with 2 at /last") }), crashes)
+}

@@ -3,6 +3,7 @@ package trace_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -57,6 +58,8 @@ type game struct {
 	dir   string
 	load  func(save)
 	loads atomic.Int64
+	// catchesNothing makes a crash of what would be a refusal.
+	catchesNothing bool
 	// spoil, if set, is a fault of the game's writer.
 	spoil *strings.Replacer
 	// faults holds the errors of the last check, for review.
@@ -86,13 +89,13 @@ func (*game) Close() error                { return nil }
 func (g *game) Run(_ context.Context, request target.Request) (outcome target.Outcome, _ error) {
 	g.loads.Add(1)
 	defer func() {
-		if recover() != nil {
-			outcome = target.Outcome{Status: target.Refused}
+		if cause := recover(); cause != nil {
+			outcome = target.Outcome{Status: either(g.catchesNothing, target.Crashed, target.Refused), Reason: fmt.Sprint(cause)}
 		}
 	}()
 	var s save
-	if json.Unmarshal(request.Save.Data(), &s) != nil {
-		return target.Outcome{Status: target.Refused}, nil
+	if err := json.Unmarshal(request.Save.Data(), &s); err != nil {
+		panic(err)
 	}
 	g.load(s)
 	data, err := json.Marshal(s)

@@ -83,7 +83,7 @@ func (s *search) validSaveShowed(f oracles.Failure) bool {
 func (s *search) answers() (a related.Answers) {
 	for _, m := range s.mutations {
 		switch f := m.outcome.failure; {
-		case f != nil && isOfLoader(f.Failure):
+		case f != nil && m.crashedLoader(f.Failure):
 			a.Add(related.Answers{Crashes: 1, CrashesOnEmpty: m.Breach == hostile.Empty})
 		case f == nil && m.outcome.fits && !m.outcome.accepted:
 			a.Refusals++
@@ -93,26 +93,46 @@ func (s *search) answers() (a related.Answers) {
 }
 
 // causeOf makes one cause of all the crashes of a game that catches nothing.
-func (s *search) causeOf(f oracles.Failure) finding.Cause {
-	if s.isUncaught(f) {
+func (s *search) causeOf(m *mutation, f oracles.Failure) finding.Cause {
+	if s.isUncaught(m, f) {
 		return related.Uncaught
 	}
 	return f.Cause()
 }
 
-func (s *search) isUncaught(f oracles.Failure) bool {
-	return s.crashesOnAll && isOfLoader(f)
+func (s *search) isUncaught(m *mutation, f oracles.Failure) bool {
+	return s.crashesOnAll && m.crashedLoader(f)
 }
 
-// isOfLoader reports whether a failure is a crash that came before any play.
-func isOfLoader(f oracles.Failure) bool { return f.Rule == finding.HostileCrash && f.Steps == nil }
+// crashedLoader reports whether a failure is a crash on damage, before any play.
+func (m *mutation) crashedLoader(f oracles.Failure) bool {
+	return f.Rule == finding.HostileCrash && f.Steps == nil && !m.isOrdinary()
+}
+
+// isOrdinary reports whether a save is a real one with one value changed. A player may well have it, so its crash must not be lost among the others.
+func (m *mutation) isOrdinary() bool { return m.Name == nearReal && !m.Blind }
+
+// leaderOf returns the ordinary save that crashes at a mutation's place, as one place has one finding. Else it returns the mutation.
+func leaderOf(m *mutation, ordinary []*mutation) *mutation {
+	f := m.outcome.failure
+	i := slices.IndexFunc(ordinary, func(o *mutation) bool { return o.outcome.failure.Rule == f.Rule && o.outcome.failure.Path == f.Path })
+	if i < 0 {
+		return m
+	}
+	return ordinary[i]
+}
 
 // byCause leaves out a blind mutation where an aimed one shows the same.
 func (s *search) byCause(failed []*mutation) [][]*mutation {
 	var causes [][]*mutation
 	indexes := map[string]int{}
-	for _, m := range failed {
-		key := s.causeOf(m.outcome.failure.Failure).Key()
+	ordinary := slices.DeleteFunc(slices.Clone(failed), func(m *mutation) bool { return !m.isOrdinary() })
+	for _, m := range slices.Concat(ordinary, slices.DeleteFunc(failed, (*mutation).isOrdinary)) {
+		leader := m
+		if s.isUncaught(m, m.outcome.failure.Failure) {
+			leader = leaderOf(m, ordinary)
+		}
+		key := s.causeOf(leader, leader.outcome.failure.Failure).Key()
 		if _, isThere := indexes[key]; !isThere {
 			indexes[key] = len(causes)
 			causes = append(causes, nil)
@@ -130,7 +150,7 @@ func (s *search) byCause(failed []*mutation) [][]*mutation {
 // add takes in the mutations of one cause, of which the first already has its group.
 func (s *search) add(first *triage.Group, alike []*mutation) {
 	seen := alike[0].outcome.failure.Failure
-	if s.isUncaught(seen) {
+	if s.isUncaught(alike[0], seen) {
 		s.answers().SayUncaught(&first.Finding, target.AdviserFor(s.runner.Game.Target).HowToRefuse())
 	}
 	first.CaseID = alike[0].id()
@@ -143,8 +163,8 @@ func (s *search) add(first *triage.Group, alike []*mutation) {
 	// A known cause is still the same where a new field shows it, but not on damage that the game used to stand.
 	known := slices.IndexFunc(groups, s.found.IsKnown)
 	for i, g := range groups {
-		g.Cause = new(s.causeOf(seen))
-		g.Turn, g.IsBlind, g.IsOfLoader = alike[i].turn, alike[i].Blind, isOfLoader(seen)
+		g.Cause = new(s.causeOf(alike[0], seen))
+		g.Turn, g.IsBlind, g.IsOfLoader = alike[i].turn, alike[i].Blind, alike[0].crashedLoader(seen)
 		if known >= 0 && !s.found.IsKnown(g) && !s.runner.Policy.Baseline.WasTried(g.CaseID) {
 			g.SameCauseAs = groups[known]
 		}
@@ -176,7 +196,7 @@ func (s *search) shrink(ctx context.Context, m *mutation) (testcase.Failure, err
 			return false
 		}
 		c.Thorough = best.Test.Thorough
-		seen, fails, err := s.stillFails(ctx, c, best)
+		seen, fails, err := s.stillFails(ctx, m, c, best)
 		failure = err
 		budget--
 		if fails {
@@ -211,7 +231,7 @@ func (s *search) sameMutation(ctx context.Context, m *mutation, value schema.Val
 }
 
 // stillFails does not wait out a hang. The result is confirmed in full.
-func (s *search) stillFails(ctx context.Context, c testcase.Case, like testcase.Failure) (testcase.Failure, bool, error) {
+func (s *search) stillFails(ctx context.Context, m *mutation, c testcase.Case, like testcase.Failure) (testcase.Failure, bool, error) {
 	brief := ctx
 	if like.IsHang() {
 		var cancel context.CancelFunc
@@ -224,5 +244,5 @@ func (s *search) stillFails(ctx context.Context, c testcase.Case, like testcase.
 		return like, true, nil
 	}
 	seen, fails := s.found.Repeated(result, like.Failure)
-	return seen, fails && s.causeOf(seen.Failure).Same(s.causeOf(like.Failure)), err
+	return seen, fails && s.causeOf(m, seen.Failure).Same(s.causeOf(m, like.Failure)), err
 }
