@@ -30,7 +30,7 @@ func TestScripts(t *testing.T) {
 
 func TestLongScripts(t *testing.T) {
 	if os.Getenv("COMPATCHECK_LONG") == "" {
-		t.Skip("they start the game thousands of times; set COMPATCHECK_LONG")
+		t.Skip("they start the game hundreds of times, or wait for it; set COMPATCHECK_LONG")
 	}
 	testscript.Run(t, scriptParams(t, "testdata/long"))
 }

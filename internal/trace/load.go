@@ -197,6 +197,8 @@ type Crash struct {
 	// Path is the place that was changed, and What completes "a save ...".
 	Path, What string
 	Real, Save formats.Save
+	// IsOrdinary means that the value is one that a player may well have, and no edge or resized list.
+	IsOrdinary bool
 }
 
 func (t *tracer) noteRejection(b *base, e *experiment) {
@@ -210,7 +212,8 @@ func (t *tracer) noteRejection(b *base, e *experiment) {
 	}
 	isKnown := slices.ContainsFunc(t.Crashes, func(other Crash) bool { return other.Path == c.pattern })
 	if !isKnown && (e.Status == target.Crashed || e.Status == target.Hung || e.Saving) {
-		t.Crashes = append(t.Crashes, Crash{Path: c.pattern, What: "with " + c.String(), Real: b.Save, Save: e.save})
+		isOrdinary := !c.value.IsContainer() && slices.ContainsFunc(t.candidates(c.node), c.to.Equal)
+		t.Crashes = append(t.Crashes, Crash{Path: c.pattern, What: "with " + c.String(), Real: b.Save, Save: e.save, IsOrdinary: isOrdinary})
 	}
 }
 

@@ -201,7 +201,7 @@ func (p *planner) addCrashes() {
 			Mutation: hostile.Mutation{Name: nearReal, Pattern: crash.Path, What: crash.What, Demand: hostile.MustSurvive, Large: true, Blind: crash.Path == ""},
 			Make:     func() (formats.Save, error) { return crash.Save, nil },
 		}
-		p.mutations = append(p.mutations, &mutation{Mutant: mutant, base: base, chosen: true})
+		p.mutations = append(p.mutations, &mutation{Mutant: mutant, base: base, chosen: true, isOrdinary: crash.IsOrdinary})
 	}
 }
 

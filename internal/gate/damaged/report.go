@@ -106,11 +106,8 @@ func (s *search) isUncaught(m *mutation, f oracles.Failure) bool {
 
 // crashedLoader reports whether a failure is a crash on damage, before any play.
 func (m *mutation) crashedLoader(f oracles.Failure) bool {
-	return f.Rule == finding.HostileCrash && f.Steps == nil && !m.isOrdinary()
+	return f.Rule == finding.HostileCrash && f.Steps == nil && !m.isOrdinary
 }
-
-// isOrdinary reports whether a save is a real one with one value changed. A player may well have it, so its crash must not be lost among the others.
-func (m *mutation) isOrdinary() bool { return m.Name == nearReal && !m.Blind }
 
 // leaderOf returns the ordinary save that crashes at a mutation's place, as one place has one finding. Else it returns the mutation.
 func leaderOf(m *mutation, ordinary []*mutation) *mutation {
@@ -126,8 +123,9 @@ func leaderOf(m *mutation, ordinary []*mutation) *mutation {
 func (s *search) byCause(failed []*mutation) [][]*mutation {
 	var causes [][]*mutation
 	indexes := map[string]int{}
-	ordinary := slices.DeleteFunc(slices.Clone(failed), func(m *mutation) bool { return !m.isOrdinary() })
-	for _, m := range slices.Concat(ordinary, slices.DeleteFunc(failed, (*mutation).isOrdinary)) {
+	ordinary := slices.DeleteFunc(slices.Clone(failed), func(m *mutation) bool { return !m.isOrdinary })
+	others := slices.DeleteFunc(slices.Clone(failed), func(m *mutation) bool { return m.isOrdinary })
+	for _, m := range slices.Concat(ordinary, others) {
 		leader := m
 		if s.isUncaught(m, m.outcome.failure.Failure) {
 			leader = leaderOf(m, ordinary)

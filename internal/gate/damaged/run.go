@@ -46,6 +46,8 @@ type mutation struct {
 	// turn is its place in its version's plan.
 	turn    int
 	outcome outcome
+	// isOrdinary marks a real save with one value that a player may well have. Its crash must not be lost among those on damage.
+	isOrdinary bool
 }
 
 type outcome struct {
