@@ -252,3 +252,10 @@ func TestACrashOnAnOrdinaryValueStandsApartFromThoseOnDamage(t *testing.T) {
 	assert.True(t, slices.ContainsFunc(crashes, func(f finding.Finding) bool { return strings.Contains(f.Message, "of many kinds") }))
 	assert.True(t, slices.ContainsFunc(crashes, func(f finding.Finding) bool { return strings.Contains(f.Message, "with 2 at /last") }), crashes)
 }
+
+func TestAPlainNumberMayStayWhereTodaysSavesSpellHugeOnes(t *testing.T) {
+	const old = `{"version":1,"gold":5000}`
+	upgrade := func(s save) { s.upgrades() }
+	assert.Empty(t, newGame(t, upgrade, old, `{"version":2,"gold":"1.5e+400"}`).errors())
+	assert.Equal(t, []string{"forward/shape /gold"}, newGame(t, upgrade, old, `{"version":2,"gold":"7000"}`).errors())
+}

@@ -73,15 +73,17 @@ func (t *tracer) isLeftAsItWas(b *base, n *node) bool {
 		// One save may have the part as today's do, in a place that takes both.
 		return t.Own.kinds[n.pattern]&t.Today.kinds[n.pattern] == 0
 	}
-	spellsNoNumber := func(v schema.Value) bool {
-		x, err := strconv.ParseFloat(v.Text(), 64)
-		return err == nil && (math.IsInf(x, 0) || math.IsNaN(x))
-	}
-	if spellsNoNumber(n.value) || slices.ContainsFunc(t.Today.values[n.pattern], spellsNoNumber) {
+	if isOutsizeNumber(n.value) || slices.ContainsFunc(t.Today.values[n.pattern], isOutsizeNumber) {
 		return false
 	}
 	takesBoth := func(s *Survey) bool { return bits.OnesCount8(uint8(s.kinds[n.pattern])) > 1 }
 	return !slices.ContainsFunc(t.survey, takesBoth) && b.seen.At(n.pointer).Equal(n.value)
+}
+
+// isOutsizeNumber reports whether a text is infinity, NaN or has an exponent. A game spells so what no number holds, and reads a plain one there too.
+func isOutsizeNumber(v schema.Value) bool {
+	x, err := strconv.ParseFloat(v.Text(), 64)
+	return (err == nil && (math.IsInf(x, 0) || math.IsNaN(x))) || (isNumeral(v.Text()) && strings.Contains(v.Text(), "e+"))
 }
 
 // checkLeftovers finds a rename that the loader has not made: an object keeps one old field of a kind, and lacks one of that kind which today's all have.
