@@ -1,6 +1,7 @@
 package harness_test
 
 import (
+	"encoding/json"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/harness"
 	"github.com/compatcheck/compatcheck/schema"
 )
 
@@ -83,4 +85,29 @@ func BenchmarkShrink(b *testing.B) {
 	b.ReportMetric(float64(mostCalls), "most-calls")
 	b.ReportMetric(float64(mostActors), "most-actors")
 	b.ReportMetric(float64(mostItems), "most-items")
+}
+
+type (
+	account  struct{ Hero *champion }
+	champion struct{ Buffs []uint8 }
+)
+
+func TestACrashDoesNotShrinkIntoASimplerOneElsewhere(t *testing.T) {
+	names := map[uint8]*string{}
+	v := judge(t, harness.Game[account]{
+		Version: 1,
+		Save:    func(a account) ([]byte, error) { return json.Marshal(a) },
+		Load: func(data []byte) (a account, err error) {
+			if err = json.Unmarshal(data, &a); err != nil {
+				return a, err
+			}
+			buffs := a.Hero.Buffs
+			for _, buff := range buffs {
+				_ = len(*names[buff])
+			}
+			return a, nil
+		},
+	}, map[string]string{"compatcheck.yaml": "target: {go: .}\nseverity: {hostile/*: off}\n"})
+	assert.Contains(t, v.text, "FAIL roundtrip/crash  version 1  /Hero/Buffs")
+	assert.Contains(t, v.text, "FAIL roundtrip/crash  version 1  /Hero\n")
 }

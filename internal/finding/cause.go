@@ -122,6 +122,11 @@ func (c Cause) MayBeSame(other Cause) bool {
 	return c.Rule.Fault() == other.Rule.Fault() && c.Exception == other.Exception
 }
 
+// IsElsewhere reports whether the stacks of two breakdowns show them in different places of the game's code.
+func (c Cause) IsElsewhere(other Cause) bool {
+	return c.Site != "" && other.Site != "" && c.Site != other.Site && c.Exhausted == ""
+}
+
 // Lasting leaves out what a commit can change without touching the fault: a line's number,
 // a field's name, and the family, as today's saves become old ones.
 func (c Cause) Lasting() Cause {

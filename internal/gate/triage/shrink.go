@@ -58,6 +58,8 @@ func (p *probe) stillFails(c testcase.Case) bool {
 		p.waits++
 	}
 	found, repeats := p.triage.Repeated(result, p.seen.Failure)
+	// Else a crash would shrink into any simpler one with the same exception, and be lost.
+	repeats = repeats && !found.Cause().IsElsewhere(p.seen.Cause())
 	if p.anyFatal {
 		p.failedOtherwise = p.failedOtherwise || (result.FailedOutright() && !repeats)
 		return result.FailedOutright()
