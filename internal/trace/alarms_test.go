@@ -12,8 +12,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/internal/command/review"
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/fuzz/search"
 	"github.com/compatcheck/compatcheck/internal/gate"
+	"github.com/compatcheck/compatcheck/internal/project"
 )
 
 func in32Bits(keys ...string) func(save) {
@@ -220,9 +223,9 @@ func TestAWideSaveWithNoStampHasFieldsAndIsNoMap(t *testing.T) {
 
 func TestAnAcceptedLossIsNotAnnouncedWhileTheGateRuns(t *testing.T) {
 	g := newGame(t, func(s save) { delete(s.object("bag"), "item2") }, `{"version":1,"bag":{"item1":4,"item2":7,"item3":9,"item4":12}}`)
-	review := g.review()
-	require.Len(t, review.Open, 1)
-	require.NoError(t, review.Accept(t.Context(), []string{review.Open[0].Finding.ID}, "it was cut"))
+	r := g.review()
+	require.Len(t, r.Open, 1)
+	require.NoError(t, r.Accept(t.Context(), []string{r.Open[0].Finding.ID}, "it was cut"))
 	options := g.options()
 	options.Preview = func(f finding.Finding) { t.Errorf("announced %s", f.Path) }
 	result, err := gate.Check(t.Context(), g.open(), options)
@@ -258,4 +261,26 @@ func TestAPlainNumberMayStayWhereTodaysSavesSpellHugeOnes(t *testing.T) {
 	upgrade := func(s save) { s.upgrades() }
 	assert.Empty(t, newGame(t, upgrade, old, `{"version":2,"gold":"1.5e+400"}`).errors())
 	assert.Equal(t, []string{"forward/shape /gold"}, newGame(t, upgrade, old, `{"version":2,"gold":"7000"}`).errors())
+}
+
+func TestASearchDoesNotReportWhatAReviewHasAccepted(t *testing.T) {
+	g := newGame(t, func(s save) { delete(s.object("bag"), "item2") },
+		`{"version":1,"bag":{"item1":4,"item2":7,"item3":9,"item4":12}}`+"\n"+`{"version":1,"bag":{"item2":8,"item3":2}}`, `{"version":2,"bag":{"item1":4,"item3":5}}`)
+	g.startsAnewIfEmpty = true
+	options := g.options()
+	options.Only, g.faults = nil, &review.Faults{}
+	options.OnError = g.faults.Add
+	checked, err := gate.Check(t.Context(), g.open(), options)
+	require.NoError(t, err)
+	require.Contains(t, named(checked.Findings), "hostile/empty ")
+	r := &review.Review{Kinds: project.Kinds{g.open()}, Options: options, Open: g.faults.Questions(checked.Findings)}
+	for _, q := range r.Open {
+		require.NoError(t, r.Accept(t.Context(), []string{q.Finding.ID}, "meant"))
+	}
+
+	options.Cases = 600
+	searched, err := search.Run(t.Context(), project.Kinds{g.open()}, search.Options{Options: options})
+	require.NoError(t, err)
+	assert.NotContains(t, named(searched.Findings), "hostile/empty ")
+	assert.NotContains(t, strings.Join(named(searched.Findings), " "), "/lost")
 }

@@ -59,7 +59,8 @@ type game struct {
 	load  func(save)
 	loads atomic.Int64
 	// catchesNothing makes a crash of what would be a refusal.
-	catchesNothing bool
+	catchesNothing    bool
+	startsAnewIfEmpty bool
 	// spoil, if set, is a fault of the game's writer.
 	spoil *strings.Replacer
 	// faults holds the errors of the last check, for review.
@@ -93,6 +94,9 @@ func (g *game) Run(_ context.Context, request target.Request) (outcome target.Ou
 			outcome = target.Outcome{Status: either(g.catchesNothing, target.Crashed, target.Refused), Reason: fmt.Sprint(cause)}
 		}
 	}()
+	if g.startsAnewIfEmpty && request.Save.Size() == 0 {
+		return target.Outcome{Status: target.Loaded, Saved: formats.SingleFile([]byte(`{"version":2,"bag":{}}`))}, nil
+	}
 	var s save
 	if err := json.Unmarshal(request.Save.Data(), &s); err != nil {
 		panic(err)

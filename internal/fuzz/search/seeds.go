@@ -114,7 +114,10 @@ func (s *seeds) gatherVersion(ctx context.Context, v *project.Version) error {
 	stored := s.runner.StoredCases(v)
 	slices.SortStableFunc(stored, func(a, b testcase.Case) int { return a.Save.Size() - b.Save.Size() })
 	stored = stored[:min(len(stored), mostStored)]
-	s.intact = append(s.intact, stored...)
+	for _, c := range stored {
+		c.Traced = true // what a real save loses is for the gate to find
+		s.intact = append(s.intact, c)
+	}
 	if err != nil || v.Retired {
 		return err
 	}

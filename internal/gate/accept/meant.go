@@ -40,8 +40,10 @@ func (b *Baseline) WhyMeant(f Fault) string {
 }
 
 func (b *Baseline) isMeantBy(e *entry, f Fault) bool {
+	// The gate does some damage only to today's saves. A search does it to all, and meets the same loader.
+	isSameDamage := f.Family() == finding.Hostile && e.Rule == f.Rule && e.Path == ""
 	switch {
-	case !CanBeMeant(f.Rule) || !b.isOfRuleAndVersion(e, f.Finding):
+	case !CanBeMeant(f.Rule) || (!isSameDamage && !b.isOfRuleAndVersion(e, f.Finding)):
 		return false
 	case f.SameAs != nil:
 		return b.isMeantBy(e, *f.SameAs)
