@@ -105,6 +105,10 @@ func (t *Triage) Shrink(ctx context.Context, f testcase.Failure, budget int) (te
 		}
 		return small, err
 	}
+	if f.Rule == finding.RoundTripLeak && t.runner.IsLearned(f.Test.Version) {
+		const budgetOfRealLeak = 12 // each try starts the game twice, and a real save has too many values to get far
+		budget = min(budget, budgetOfRealLeak)
+	}
 	// A warm process is far cheaper. If what it had served misled the search, the result does not repeat.
 	small, repeats, err := t.shrinkValue(t.newProbe(ctx, f, false), f, budget)
 	if err == nil && !repeats && t.runner.Abilities().LongLived && !f.IsHang() {
