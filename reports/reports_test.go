@@ -70,7 +70,7 @@ func examples() map[string]report {
 				{Check: "hostile", Reason: "no limits", Optional: true},
 				{Check: "roundtrip/drift", Version: "2", Reason: "the format is opaque"},
 			},
-			Waived:  []oracles.Finding{{Rule: "forward/lost", Severity: oracles.Error, Version: "1", Path: "/flag", Waiver: "Flags were\nretired."}},
+			Waived: []oracles.Finding{{Rule: "forward/lost", Severity: oracles.Error, Version: "1", Path: "/flag", Waiver: "Flags were\nretired."}},
 		},
 		"check-passed": &reports.Result{OK: true, Seed: 1, Versions: []reports.Version{{Version: "1", Status: "loads", Cases: 1}}},
 		"check-static": reports.Result{OK: true, Seed: 1, Versions: []reports.Version{{Version: "1", Status: "untested"}}},
