@@ -58,8 +58,9 @@ func (r Result) steps() (steps []Step) {
 
 // lead says what becomes of players' saves, and what to do about it.
 func (d *document) lead(steps []Step) (lines [][]span) {
-	broken := those(d.sentences(), func(s sentence) bool { return isBroken(s.status) })
-	sound := those(d.sentences(), func(s sentence) bool { return s.status == finding.StatusLoads })
+	sentences := d.sentences()
+	broken := those(sentences, func(s sentence) bool { return isBroken(s.status) })
+	sound := those(sentences, func(s sentence) bool { return s.status == finding.StatusLoads })
 	for _, s := range append(broken, sound...) {
 		lines = append(lines, texts(s.text+s.caveat+"."))
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/compatcheck/compatcheck/internal/base/git"
 	"github.com/compatcheck/compatcheck/internal/base/shortpath"
-	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
 	"github.com/compatcheck/compatcheck/internal/gate"
 	"github.com/compatcheck/compatcheck/internal/gate/run"
@@ -178,11 +177,7 @@ func (c *campaign) traceFirst(ctx context.Context) error {
 		c.runner.TracesEnd = time.Now().Add(c.options.Time / shareOfTime)
 	}
 	for _, v := range slices.Backward(c.runner.Versions) {
-		family := finding.Forward
-		if v.IsCurrent {
-			family = finding.RoundTrip
-		}
-		if v.Retired || !c.runner.IsLearned(v.Label) || !c.runner.Wants(family) {
+		if v.Retired || !c.runner.IsLearned(v.Label) || !c.runner.Wants(testcase.CheckFor(v).Family) {
 			continue
 		}
 		if _, err := c.runner.Trace(ctx, v.Label); err != nil {
