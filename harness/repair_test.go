@@ -115,3 +115,52 @@ func TestPlayersSavesOfAGenericEncoderAreCompared(t *testing.T) {
 	})
 	assert.Contains(t, v.text, "FAIL roundtrip/lost  version 1  /gold")
 }
+
+// A wanderer's loader empties the hand of any race but one, and of a relic with a debt. No player's save holds a relic.
+type (
+	wanderer struct {
+		Race int32
+		Hand relic
+	}
+	relic struct {
+		Name    string
+		Cursed  bool
+		Charges int8
+		Runes   []string
+	}
+)
+
+func wandererGame(afterLoad func(*wanderer)) harness.Game[wanderer] {
+	return harness.Game[wanderer]{
+		Version: 1,
+		Save:    func(w wanderer) ([]byte, error) { return json.Marshal(w) },
+		Load: func(data []byte) (w wanderer, err error) {
+			err = json.Unmarshal(data, &w)
+			if w.Race != 1 || w.Hand.Charges < 0 {
+				w.Hand = relic{}
+			}
+			afterLoad(&w)
+			return w, err
+		},
+	}
+}
+
+func wanderersSaves() map[string]string {
+	return map[string]string{
+		"compatcheck.yaml":      "target: {go: .}\nseverity: {hostile/*: off}\n",
+		"compat/1/saves/a.json": `{"Race":1,"Hand":{"Name":"","Cursed":false,"Charges":0,"Runes":[]}}`,
+	}
+}
+
+func TestOnlyTheValueThatAPlayersSaveWouldLoseIsBlamed(t *testing.T) {
+	v := judge(t, wandererGame(func(*wanderer) {}), wanderersSaves())
+	assert.Contains(t, v.text, "WARN roundtrip/trimmed")
+	assert.Contains(t, v.text, "FAIL roundtrip/lost  version 1  /Hand/Charges")
+	assert.Equal(t, 1, strings.Count(v.text, "FAIL roundtrip/"), v.text)
+}
+
+func TestAValueThatNoPlayersSaveHoldsIsStillLost(t *testing.T) {
+	v := judge(t, wandererGame(func(w *wanderer) { w.Hand.Cursed = false }), wanderersSaves())
+	assert.Contains(t, v.text, "FAIL roundtrip/lost  version 1  /Hand/Cursed")
+	assert.Equal(t, 2, strings.Count(v.text, "FAIL roundtrip/"), v.text)
+}

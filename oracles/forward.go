@@ -49,6 +49,10 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 		if err != nil {
 			return verdict, err
 		}
+		repaired, err := g.repairsAmong(ctx, finding.Forward, c, verdict.State, lost)
+		if err != nil {
+			return verdict, err
+		}
 		for _, d := range lost {
 			f := g.differs(finding.ForwardLost, c.Version, d)
 			f.FoundAt = foundAt[d.Path]
@@ -63,7 +67,7 @@ func Forward(ctx context.Context, g *Game, c Case) (Verdict, error) {
 			origin := g.Upgrader.Origin(c.Version, c.Value, d.Path)
 			f = blameConversion(g, explainLoss(g, f, d, origin), d, c, expected.Value, tidied)
 			if origin.Event == 0 {
-				f = g.unlessRepaired(f, c, d, verdict.State)
+				f = repaired.soften(f, d)
 			}
 			verdict = verdict.with(f)
 		}

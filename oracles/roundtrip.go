@@ -67,13 +67,17 @@ func RoundTrip(ctx context.Context, g *Game, c Case) (verdict Verdict, err error
 		if err != nil {
 			return verdict, err
 		}
-		verdict.Failures = lostInRoundTrip(g, c, expected, verdict.State, lost, added, foundAt)
+		repaired, err := g.repairsAmong(ctx, finding.RoundTrip, c, verdict.State, lost)
+		if err != nil {
+			return verdict, err
+		}
+		verdict.Failures = slices.Concat(lostInRoundTrip(g, c, expected, verdict.State, lost, foundAt, repaired), addedInRoundTrip(g, c, lost, added))
 	}
 	verdict, err = g.secondCycle(ctx, c, verdict)
 	return verdict.with(neverSaved(c.Version, written.Unsaved)...), err
 }
 
-func lostInRoundTrip(g *Game, c Case, expected, state schema.Value, declared, undeclared []schema.Difference, foundAt map[string]string) []Failure {
+func lostInRoundTrip(g *Game, c Case, expected, state schema.Value, declared []schema.Difference, foundAt map[string]string, repaired repairs) []Failure {
 	failures := g.breaches(finding.RoundTrip, c.Version, expected, state, declared)
 	for _, d := range declared {
 		f := g.differs(finding.RoundTripLost, c.Version, d)
@@ -94,8 +98,12 @@ func lostInRoundTrip(g *Game, c Case, expected, state schema.Value, declared, un
 			f.Message += " Its items come back in reverse order."
 			f.Fix, f.Declare = "load the items in the order in which they were saved; a stack is written top first, so save it as a list", ""
 		}
-		failures = append(failures, g.unlessRepaired(blameConversion(g, f, d, c, c.Value, expected), c, d, state))
+		failures = append(failures, repaired.soften(blameConversion(g, f, d, c, c.Value, expected), d))
 	}
+	return failures
+}
+
+func addedInRoundTrip(g *Game, c Case, declared, undeclared []schema.Difference) (failures []Failure) {
 	for _, d := range undeclared {
 		// A misspelt key is one fault, though it shows as a field gone and another come.
 		misspelt := slices.ContainsFunc(declared, func(lost schema.Difference) bool {

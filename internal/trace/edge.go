@@ -268,13 +268,13 @@ func (t *tracer) noteEdge(leaf *edged, e *experiment, c change, came schema.Valu
 	if h.isMild {
 		law = Trim
 	}
-	t.violateWith(b, e, Violation{Law: law, Cause: h.cause, Detail: h.sentence, Loaded: came})
+	t.violateWith(b, e, Violation{Law: law, Cause: h.cause, Detail: h.sentence, Loaded: came, isOfZero: h.isOfZero})
 }
 
 // harmIn recognises what became of a value that was tried at an edge.
 func (t *tracer) harmIn(e *edged, given, came schema.Value) *harm {
 	isZero := isBlank(given) && isNumber(given)
-	unset := &harm{sentence: zeroAsUnset}
+	unset := &harm{sentence: "Zero is taken for a value that was never set.", isOfZero: true}
 	switch {
 	case e.probe.arrival == nil && isZero && e.convertsZeroAsUnset(came):
 		return unset

@@ -45,15 +45,16 @@ func (t *tracer) usable(n *node, values []schema.Value) (usable []schema.Value) 
 }
 
 // isBounded reports whether the user has said which values a leaf can have, whatever the rest of the save holds.
-func (n *node) isBounded() bool { return hasBounds(n.withoutOptional()) && !n.isDependent && !n.isKey }
+func (n *node) isBounded() bool { return HasBounds(n.withoutOptional()) && !n.isDependent && !n.isKey }
 
-func hasBounds(t *schema.Type) bool {
+// HasBounds reports whether a type says which values it allows.
+func HasBounds(t *schema.Type) bool {
 	return t != nil && (t.Min.Exists() || t.Max.Exists() || len(t.Values) > 0 || t.Length != nil || t.Content != "" ||
 		(t.Kind == schema.KindEnum && !t.Open))
 }
 
 func isAllowed(t *schema.Type, v schema.Value) bool {
-	return !hasBounds(t) || (&schema.Schema{Root: t}).Validate(v) == nil
+	return !HasBounds(t) || (&schema.Schema{Root: t}).Validate(v) == nil
 }
 
 // stepped returns a number some steps away. A small fraction moves by its last digit, as it may have to stay below 1.

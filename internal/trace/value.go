@@ -79,8 +79,8 @@ type harm struct {
 	// sentence describes it.
 	sentence string
 	// isMild means that a loader may well mean to do this to a value that it never writes.
-	isMild bool
-	isWrap bool
+	isMild           bool
+	isWrap, isOfZero bool
 }
 
 // IsHarm reports whether a value comes back wrapped, rounded, cut or garbled, and not as a bound or a fallback would leave it.

@@ -56,6 +56,8 @@ type Violation struct {
 	Save formats.Save
 	// Outcome is set if the game did not load a save.
 	Outcome target.Outcome
+	// isOfZero means that zero was taken for a value that was never set.
+	isOfZero bool
 }
 
 // violate keeps the first violation of each law at each path, with the parts of the later ones.

@@ -7,8 +7,6 @@ import (
 	"github.com/compatcheck/compatcheck/schema"
 )
 
-const zeroAsUnset = "Zero is taken for a value that was never set."
-
 // takesZeroForUnset reports whether the number that came back for zero cannot be a lower bound, as a smaller one is kept.
 func (e *edged) takesZeroForUnset(came schema.Value) bool {
 	y, isNumber := came.Float()
@@ -32,7 +30,7 @@ func (t *tracer) spareRanges(leaves []*edged) {
 	for _, e := range leaves {
 		came := func(n int64) schema.Value { return e.came[like(e.value, n).String()] }
 		if came(0).Exists() && came(negative).Equal(came(0)) && came(past8Bits).Equal(came(0)) {
-			t.Violations = slices.DeleteFunc(t.Violations, func(v Violation) bool { return v.Detail == zeroAsUnset && v.Path == e.pattern })
+			t.Violations = slices.DeleteFunc(t.Violations, func(v Violation) bool { return v.isOfZero && v.Path == e.pattern })
 		}
 	}
 }
