@@ -141,3 +141,26 @@ func TestAClockIsNotTakenForAHalfDoneLoad(t *testing.T) {
 	assert.Contains(t, v.text, "refused")
 	assert.NotContains(t, v.text, "FAIL hostile/half-loaded")
 }
+
+// Each new voyage has dice of its own, which it rolls once it is first looked at.
+func TestARandomStartIsNotTakenForAHalfDoneLoad(t *testing.T) {
+	v := judge(t, voyageGame(func(live *harness.Live[voyage], v *voyage) {
+		live.State = func() voyage {
+			seen := *v
+			if v.Dice == 0 {
+				v.Dice = 1 + rand.Uint32N(1<<31)
+			}
+			return seen
+		}
+		live.Load = func(data []byte) error {
+			var loaded voyage
+			err := json.Unmarshal(data, &loaded)
+			if err == nil {
+				*v = loaded
+			}
+			return err
+		}
+	}), nil)
+	assert.Contains(t, v.text, "refused")
+	assert.NotContains(t, v.text, "FAIL hostile/half-loaded")
+}

@@ -150,7 +150,7 @@ func lessVarying(ctx context.Context, g *Game, first ordering, changed []schema.
 	if err != nil || !again.State.Exists() {
 		return nil, err
 	}
-	varying := g.compare(first.verdict.State, again.State)
+	varying := g.varying(first.verdict.State, again.State)
 	return slices.DeleteFunc(changed, func(d schema.Difference) bool { return isAmong(d, varying) }), nil
 }
 

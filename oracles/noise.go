@@ -5,7 +5,16 @@ import (
 	"slices"
 
 	"github.com/compatcheck/compatcheck/internal/target"
+	"github.com/compatcheck/compatcheck/schema"
 )
+
+// varying returns where states that came about in the same way differ, as at a clock or a random start.
+func (g *Game) varying(first schema.Value, others ...schema.Value) (places []schema.Difference) {
+	for _, other := range others {
+		places = append(places, g.compare(first, other)...)
+	}
+	return places
+}
 
 // A comparison tells a difference between two sorts of game from what varies by itself.
 //
