@@ -107,7 +107,7 @@ func (g *Gate) findings(ctx context.Context, result *reports.Result, groups []*t
 		findings[i], err = g.Found.Keep(group)
 		unstored = cmp.Or(unstored, err)
 		g.Found.Listed(result, group, findings[i])
-		if !group.IsBeyondExcuse {
+		if !group.IsBeyondExcuse && !group.IsTotal {
 			g.offerForReview(findings[i], group.Faults()...)
 		}
 	}

@@ -42,6 +42,8 @@ type Group struct {
 	Fate accept.Fate
 	// IsBeyondExcuse means that the game loads nothing, or ignores what it loads.
 	IsBeyondExcuse bool
+	// IsTotal means that no save of its version loads.
+	IsTotal bool
 	// evidence is what it was merged by.
 	evidence related.Evidence
 	// absorbed holds the groups that are reported with this one.

@@ -49,10 +49,11 @@ func (t *Triage) mergeByReason(groups []*Group) (merged []*Group) {
 
 func (t *Triage) fateOf(g *Group, loads Loads) accept.Fate {
 	isTotal := g.failsValidSave() && slices.Contains(loads.NoneOf, g.Version)
+	g.IsTotal = isTotal
 	if isTotal {
 		g.preface = "No save of this version loads. "
 		g.Fix = "check that the target handles this version and writes its save where it is asked to, and that `format`, the stamp and the schema match the game's saves; " +
-			"to give the version up, set `oldest`"
+			"to give the version up, set `oldest`, as no review accepts this"
 	}
 	if isTotal && t.runner.Abilities().ShowsHidden && g.Version == t.runner.Versions.Current().Label {
 		g.preface = "Save or Load fails on every state that was made up from the game's types. "
