@@ -263,6 +263,50 @@ func TestAPlainNumberMayStayWhereTodaysSavesSpellHugeOnes(t *testing.T) {
 	assert.Equal(t, []string{"forward/shape /gold"}, newGame(t, upgrade, old, `{"version":2,"gold":"7000"}`).errors())
 }
 
+func TestASearchReportsWhatARealSaveLoses(t *testing.T) {
+	g := newGame(t, func(s save) { delete(s, "hp") }, `{"version":1,"hp":4,"gold":7}`, `{"version":2,"gold":5}`)
+	options := g.options()
+	options.Cases = 1
+	searched, err := search.Run(t.Context(), project.Kinds{g.open()}, search.Options{Options: options})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"forward/lost /hp"}, named(searched.Findings))
+}
+
+// addsUp catches nothing, and fails in other words for each field.
+func addsUp(s save) {
+	for _, key := range []string{"gold", "gems", "keys", "rank"} {
+		if _, isNumber := s[key].(float64); !isNumber {
+			panic("cannot add up the " + key)
+		}
+	}
+}
+
+func TestASearchMakesOneFindingOfAGameThatCatchesNothing(t *testing.T) {
+	g := newGame(t, addsUp, `{"version":1,"gold":4,"gems":7,"keys":9,"rank":12}`)
+	g.catchesNothing = true
+	options := g.options()
+	options.Only, g.faults = []string{"hostile"}, &review.Faults{}
+	crashes := func() []finding.Finding {
+		searched, err := search.Run(t.Context(), project.Kinds{g.open()}, search.Options{Options: options, Time: time.Second})
+		require.NoError(t, err)
+		return slices.DeleteFunc(searched.Findings, func(f finding.Finding) bool { return f.Rule != finding.HostileCrash })
+	}
+	options.Cases = 0
+	found := crashes()
+	require.Len(t, found, 1)
+	assert.Contains(t, found[0].Message, "damaged saves of many kinds")
+
+	reviewed := options
+	reviewed.OnError = g.faults.Add
+	checked, err := gate.Check(t.Context(), g.open(), reviewed)
+	require.NoError(t, err)
+	r := &review.Review{Kinds: project.Kinds{g.open()}, Options: reviewed, Open: g.faults.Questions(checked.Findings)}
+	for _, q := range r.Open {
+		require.NoError(t, r.Accept(t.Context(), []string{q.Finding.ID}, "for later"))
+	}
+	assert.Empty(t, crashes())
+}
+
 func TestASearchDoesNotReportWhatAReviewHasAccepted(t *testing.T) {
 	g := newGame(t, func(s save) { delete(s.object("bag"), "item2") },
 		`{"version":1,"bag":{"item1":4,"item2":7,"item3":9,"item4":12}}`+"\n"+`{"version":1,"bag":{"item2":8,"item3":2}}`, `{"version":2,"bag":{"item1":4,"item3":5}}`)
@@ -283,4 +327,10 @@ func TestASearchDoesNotReportWhatAReviewHasAccepted(t *testing.T) {
 	require.NoError(t, err)
 	assert.NotContains(t, named(searched.Findings), "hostile/empty ")
 	assert.NotContains(t, strings.Join(named(searched.Findings), " "), "/lost")
+}
+
+func TestAVersionOfWhichNoSaveLoadsIsNoQuestionForAReview(t *testing.T) {
+	g := newGame(t, func(s save) { _ = s["gold"].(float64) }, `{"version":1,"coins":4}`, `{"version":2,"gold":5}`)
+	assert.Contains(t, g.errors(), "forward/refused ")
+	assert.Empty(t, g.review().Open)
 }

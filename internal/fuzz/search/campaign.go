@@ -180,7 +180,7 @@ func (c *campaign) traceFirst(ctx context.Context) error {
 		if v.Retired || !c.runner.IsLearned(v.Label) || !c.runner.Wants(testcase.CheckFor(v).Family) {
 			continue
 		}
-		if _, err := c.runner.Trace(ctx, v.Label); err != nil {
+		if err := c.fuzzer.takeTrace(ctx, v); err != nil {
 			return err
 		}
 	}

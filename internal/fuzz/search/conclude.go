@@ -14,6 +14,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/gate/triage"
 	"github.com/compatcheck/compatcheck/internal/project"
 	"github.com/compatcheck/compatcheck/internal/results"
+	"github.com/compatcheck/compatcheck/internal/target"
 	"github.com/compatcheck/compatcheck/reports"
 )
 
@@ -37,7 +38,7 @@ func (z *Fuzzer) conclude(ctx context.Context, shrinking time.Duration) (result 
 	defer cancel()
 	result = &reports.Result{Seed: z.runner.Seed}
 	statuses := map[string]finding.Status{}
-	for _, f := range firsts {
+	for _, f := range z.withOneUncaught(firsts) {
 		group, err := z.groupOf(ctx, calm, f)
 		if err != nil {
 			notes.LeftUndone("a failure is shown as it was first seen, since it could not be run again: %v", err)
@@ -46,6 +47,9 @@ func (z *Fuzzer) conclude(ctx context.Context, shrinking time.Duration) (result 
 		if group == nil {
 			notes.Skip(string(f.failure.Rule), f.failure.Version, "a failure did not repeat in a fresh process: %s", f.failure.Message)
 			continue
+		}
+		if f.standsForAll {
+			z.answers.SayUncaught(&group.Finding, target.AdviserFor(z.runner.Game.Target).HowToRefuse())
 		}
 		for version, status := range f.statuses {
 			statuses[version] = status.Worse(statuses[version])
@@ -76,7 +80,7 @@ func (z *Fuzzer) rowOf(v *project.Version, status finding.Status) reports.Versio
 
 // file puts a group where the configuration has it go, and returns its id if that is among the findings.
 func (z *Fuzzer) file(result *reports.Result, group *triage.Group, from *first) (id string) {
-	fate := z.sort(&group.Finding, from.failure)
+	fate := z.sort(&group.Finding, from)
 	if excuse := z.excuseFor(from); excuse != nil && from.fate == accept.New {
 		group.Finding, fate = excuse.Finding, excuse.Fate
 	}
@@ -102,7 +106,7 @@ func (z *Fuzzer) file(result *reports.Result, group *triage.Group, from *first) 
 // groupOf returns nil for a failure that does not repeat. It shrinks until ctx ends, and confirms even then.
 func (z *Fuzzer) groupOf(ctx, calm context.Context, f *first) (*triage.Group, error) {
 	seen := f.result.Failure(f.failure)
-	if !z.isNew(f) {
+	if !z.isNew(f) || f.result.Check == testcase.Traced { // a trace has confirmed its own
 		return triage.NewGroup(seen), nil
 	}
 	if group, err := z.smallGroup(ctx, f, seen); ctx.Err() == nil && (group != nil || err != nil) {

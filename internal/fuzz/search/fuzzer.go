@@ -2,17 +2,15 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
 	"github.com/compatcheck/compatcheck/internal/finding"
+	"github.com/compatcheck/compatcheck/internal/finding/related"
 	"github.com/compatcheck/compatcheck/internal/fuzz"
-	"github.com/compatcheck/compatcheck/internal/gate"
 	"github.com/compatcheck/compatcheck/internal/gate/accept"
 	"github.com/compatcheck/compatcheck/internal/gate/run"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
@@ -36,6 +34,7 @@ type Fuzzer struct {
 	given map[[2]uint64]bool
 	// excused holds the waived and known findings of the gate, by cause. It is nil until that has run.
 	excused map[string]*triage.Group
+	answers related.Answers
 }
 
 // A first is the first case that showed a cause.
@@ -48,6 +47,8 @@ type first struct {
 	fate    accept.Fate
 	// statuses says what the cause makes of each version that it showed in.
 	statuses map[string]finding.Status
+	// isUncaught marks a crash of the loader on damage, and standsForAll the one that is reported for a game that catches nothing.
+	isUncaught, standsForAll bool
 }
 
 // NewFuzzer gathers the saves and entries that inputs start from.
@@ -66,7 +67,6 @@ func NewFuzzer(ctx context.Context, p *project.Project, options run.Options) (*F
 
 // try judges a case, and returns the errors that it is the first to show. Number is its place in the search.
 func (z *Fuzzer) try(ctx context.Context, c *fuzzCase, number int) (fresh []oracles.Failure, err error) {
-	const mostCauses = 256
 	result, err := z.runner.RunStored(ctx, c.toJudge())
 	if err != nil {
 		return nil, err
@@ -75,14 +75,34 @@ func (z *Fuzzer) try(ctx context.Context, c *fuzzCase, number int) (fresh []orac
 	z.mutex.Lock()
 	defer z.mutex.Unlock()
 	z.count(result)
+	z.noteAnswer(c.strategy, result)
+	return z.take(result, c, number), nil
+}
+
+// takeTrace takes in what a version's real saves lose, so that no search calls them sound.
+func (z *Fuzzer) takeTrace(ctx context.Context, v *project.Version) error {
+	result, err := z.runner.Run(ctx, testcase.Case{Check: testcase.Traced, Case: oracles.Case{Version: v.Label}})
+	result.Verdict.Failures = slices.DeleteFunc(result.Verdict.Failures, func(f oracles.Failure) bool { return f.Severity != finding.Error })
+	z.mutex.Lock()
+	defer z.mutex.Unlock()
+	z.take(result, nil, 0)
+	return err
+}
+
+// take keeps each failure that is the first of its cause. It is called with the mutex held.
+func (z *Fuzzer) take(result testcase.Result, c *fuzzCase, number int) (fresh []oracles.Failure) {
+	const mostCauses = 256
 	for _, f := range result.Verdict.Failures {
 		if f.Family() == finding.Schema && !z.runner.Wants(finding.Schema) {
 			continue
 		}
+		met := &first{
+			order: z.orderOf(f, result.Minimal || result.Check == testcase.Traced, number), failure: f, result: result, from: c,
+			statuses: map[string]finding.Status{}, isUncaught: isUncaught(result.Check, f),
+		}
 		sorted := f.Finding
-		met := &first{order: z.orderOf(f, result.Minimal, number), failure: f, result: result, from: c, fate: z.sort(&sorted, f), statuses: map[string]finding.Status{}}
-		// What a waiver covers is kept apart, so that it hides nothing that the waiver does not.
-		met.key = fuzz.Digest(fmt.Append(nil, z.runner.Project.Config.Kind, " ", f.Cause().Key(), " ", met.fate))
+		met.fate = z.sort(&sorted, met)
+		met.key = z.keyOf(z.triage.CauseKey(f), met.fate)
 		earlier := z.firsts[met.key]
 		switch {
 		case met.fate == accept.Off || (earlier == nil && len(z.firsts) == mostCauses):
@@ -97,7 +117,12 @@ func (z *Fuzzer) try(ctx context.Context, c *fuzzCase, number int) (fresh []orac
 			z.firsts[met.key] = met
 		}
 	}
-	return fresh, nil
+	return fresh
+}
+
+// keyOf keeps what a waiver covers apart, so that it hides nothing that the waiver does not.
+func (z *Fuzzer) keyOf(cause string, fate accept.Fate) string {
+	return fuzz.Digest(fmt.Append(nil, z.runner.Project.Config.Kind, " ", cause, " ", fate))
 }
 
 // count counts a valid save once. Past the many that it can remember it counts no more.
@@ -115,8 +140,14 @@ func (z *Fuzzer) count(result testcase.Result) {
 }
 
 // sort gives f its waiver or severity. Where a failure's path says nothing of its cause, only [Fuzzer.Excused] can tell that it is known.
-func (z *Fuzzer) sort(f *finding.Finding, seen oracles.Failure) accept.Fate {
-	fate := z.runner.Policy.Sort(f)
+func (z *Fuzzer) sort(f *finding.Finding, met *first) accept.Fate {
+	seen := met.failure
+	fault := accept.Fault{Failure: oracles.Failure{Finding: *f, Extents: seen.Extents}}
+	if met.result.Check == testcase.Traced {
+		fault.CaseID = accept.OfTrace
+	}
+	fate := z.runner.Policy.SortFault(&fault)
+	*f = fault.Finding
 	isBlamed := seen.Fatal && f.Path != ""
 	if fate == accept.Known && hasNoFixedPath(seen) && !isBlamed {
 		return accept.New
@@ -136,47 +167,4 @@ func (z *Fuzzer) orderOf(f oracles.Failure, isStored bool, number int) int64 {
 		order |= 1 << damagedShift
 	}
 	return order
-}
-
-// hasNoFixedPath reports whether a failure's path depends on the case that happened to show it.
-func hasNoFixedPath(f oracles.Failure) bool {
-	return f.Fatal || f.Family() == finding.Hostile || f.Family() == finding.Apply
-}
-
-// excuseFor returns the gate's waived or known group of the same cause, or nil.
-func (z *Fuzzer) excuseFor(f *first) *triage.Group { return z.excused[f.failure.Cause().Key()] }
-
-func (z *Fuzzer) isNew(f *first) bool { return f.fate == accept.New && z.excuseFor(f) == nil }
-
-// countNew is called with the mutex held.
-func (z *Fuzzer) countNew() (n int) {
-	for _, f := range z.firsts {
-		if z.isNew(f) {
-			n++
-		}
-	}
-	return n
-}
-
-// Excused returns the causes that are waived or known. A waiver or a baseline names a path, and a fuzzer
-// meets the same crash at any path or none, so the gate is run once to learn what is behind each.
-func (z *Fuzzer) Excused(ctx context.Context) ([]string, error) {
-	r := z.runner
-	acceptsAny := len(r.Project.Config.Waivers) > 0 || r.Policy.Baseline.IsInUse()
-	if z.excused == nil && acceptsAny {
-		g, err := gate.New(r.Project, run.Options{Seed: 1, Jobs: r.Jobs, Only: r.Only, Progress: r.Progress})
-		if err == nil {
-			_, err = g.Run(ctx)
-		}
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		z.excused = map[string]*triage.Group{}
-		for _, group := range g.Found.All() {
-			if seen := group.Best().Failure; group.Fate != accept.New && hasNoFixedPath(seen) {
-				z.excused[seen.Cause().Key()] = group
-			}
-		}
-	}
-	return slices.Collect(maps.Keys(z.excused)), nil
 }

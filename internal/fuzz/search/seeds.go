@@ -114,10 +114,7 @@ func (s *seeds) gatherVersion(ctx context.Context, v *project.Version) error {
 	stored := s.runner.StoredCases(v)
 	slices.SortStableFunc(stored, func(a, b testcase.Case) int { return a.Save.Size() - b.Save.Size() })
 	stored = stored[:min(len(stored), mostStored)]
-	for _, c := range stored {
-		c.Traced = true // what a real save loses is for the gate to find
-		s.intact = append(s.intact, c)
-	}
+	s.intact = append(s.intact, stored...)
 	if err != nil || v.Retired {
 		return err
 	}

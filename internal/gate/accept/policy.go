@@ -58,19 +58,31 @@ func (p *Policy) Excuse(f oracles.Failure, id CaseID) string {
 // Accepts reports whether a failure has an excuse.
 func (p *Policy) Accepts(f oracles.Failure, id CaseID) bool { return p.Excuse(f, id) != "" }
 
+// AcceptsAny reports whether there is any waiver, accepted finding or baseline.
+func (p *Policy) AcceptsAny() bool {
+	return len(p.Waivers.list) > 0 || len(p.Baseline.meant) > 0 || p.Baseline.IsInUse()
+}
+
 // Sort gives a finding that no reference case showed its waiver or its severity.
 func (p *Policy) Sort(f *finding.Finding) Fate {
-	f.Waiver = p.Waivers.Use(*f)
+	fault := Fault{Failure: oracles.Failure{Finding: *f}}
+	fate := p.SortFault(&fault)
+	*f = fault.Finding
+	return fate
+}
+
+// SortFault gives a fault its waiver or its severity.
+func (p *Policy) SortFault(f *Fault) Fate {
+	f.Waiver = p.Waivers.Use(f.Finding)
 	if f.Waiver != "" {
 		return Waived
 	}
-	f.Severity = p.severity.Of(*f)
-	fault := Fault{Failure: oracles.Failure{Finding: *f}}
-	f.Waiver = p.Baseline.WhyMeant(fault)
+	f.Severity = p.severity.Of(f.Finding)
+	f.Waiver = p.Baseline.WhyMeant(*f)
 	if f.Waiver != "" {
 		return Meant
 	}
-	return p.SortUnwaived(fault)
+	return p.SortUnwaived(*f)
 }
 
 // SortUnwaived takes a fault that is at the severity which the user chose.

@@ -66,6 +66,7 @@ func (r *Runner) StoredCases(v *project.Version) []Case {
 		read := r.readStored(v, stored, v)
 		r.noteReading(v, read)
 		if read.Version == v.Label && r.isTried(v, read) {
+			read.Traced = r.IsTraced(v, stored)
 			cases = append(cases, read.Case)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/finding/related"
 	"github.com/compatcheck/compatcheck/internal/gate/accept"
 	"github.com/compatcheck/compatcheck/internal/gate/testcase"
+	"github.com/compatcheck/compatcheck/oracles"
 	"github.com/compatcheck/compatcheck/reports"
 	"github.com/compatcheck/compatcheck/schema"
 )
@@ -29,6 +30,14 @@ func (t *Triage) age(g *Group) int {
 		return 1 // no player has such a save, so an old version's comes first
 	}
 	return -t.runner.Versions.IndexOf(g.Version)
+}
+
+// CauseKey is the same for the failures of one cause, in any run. One field that is lost in many places is one cause.
+func (t *Triage) CauseKey(f oracles.Failure) string {
+	if f.Fatal || !f.Rule.IsAboutValue() || f.CauseName != "" || t.digestOf(f.Field) == 0 {
+		return f.Cause().Key()
+	}
+	return fmt.Sprint("field ", t.digestOf(f.Field))
 }
 
 // digestOf goes by a field's place in today's schema, which is the same in every shard. A field that may hold anything has none.
