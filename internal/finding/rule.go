@@ -66,3 +66,6 @@ var ValueRules = []Rule{
 
 // IsAboutValue reports whether the rule is one of [ValueRules].
 func (r Rule) IsAboutValue() bool { return slices.Contains(ValueRules, r) }
+
+// IsRunaway reports whether the rule is one of the two that a loop which allocates breaks. The machine's speed decides which.
+func (r Rule) IsRunaway() bool { return r == HostileHang || r == HostileMemory }

@@ -1,6 +1,7 @@
 package trace_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -17,6 +18,7 @@ import (
 	"github.com/compatcheck/compatcheck/internal/fuzz/search"
 	"github.com/compatcheck/compatcheck/internal/gate"
 	"github.com/compatcheck/compatcheck/internal/project"
+	"github.com/compatcheck/compatcheck/internal/target"
 )
 
 func in32Bits(keys ...string) func(save) {
@@ -332,5 +334,55 @@ func TestASearchDoesNotReportWhatAReviewHasAccepted(t *testing.T) {
 func TestAVersionOfWhichNoSaveLoadsIsNoQuestionForAReview(t *testing.T) {
 	g := newGame(t, func(s save) { _ = s["gold"].(float64) }, `{"version":1,"coins":4}`, `{"version":2,"gold":5}`)
 	assert.Contains(t, g.errors(), "forward/refused ")
-	assert.Empty(t, g.review().Open)
+	r := g.review()
+	assert.Empty(t, r.Open)
+	require.NoError(t, r.Record(t.Context()))
+	assert.Empty(t, r.Result().Unrecorded)
+}
+
+func TestTheRecordTellsLongTextsApart(t *testing.T) {
+	row := strings.Repeat("0,", 60)
+	keepsDigits := func(s save) {
+		if flags, _ := s["flags"].(string); strings.Trim(flags, "01,") != "" {
+			s["flags"] = row + "0"
+		}
+	}
+	addsMotto := func(end string) func(save) {
+		return func(s save) {
+			keepsDigits(s)
+			s["motto"] = cmp.Or(s["motto"], any(row+end))
+		}
+	}
+	g := newGame(t, addsMotto("a"), `{"version":1,"flags":"`+row+`1,1"}`+"\n"+`{"version":1,"flags":"`+row+`0,1"}`, `{"version":2,"flags":"1","motto":"`+row+`a"}`)
+	require.NoError(t, g.review().Record(t.Context()))
+	before := g.errors()
+	assert.NotContains(t, strings.Join(before, " "), "/changed")
+	g.load = addsMotto("b")
+	assert.Contains(t, g.errors(), "forward/changed /motto")
+}
+
+func TestALoopThatAllocatesIsOneFaultWhetherTimeOrMemoryRunsOut(t *testing.T) {
+	g := newGame(t, func(save) {}, `{"version":1,"rooms":4,"gold":7}`)
+	ending := func(end target.Outcome) func(save) target.Outcome {
+		return func(s save) target.Outcome {
+			rooms, _ := s["rooms"].(float64)
+			return either(rooms > 1e9, end, target.Outcome{})
+		}
+	}
+	check := func() *review.Review {
+		options := g.options()
+		options.Only, g.faults = nil, &review.Faults{}
+		options.OnError = g.faults.Add
+		checked, err := gate.Check(t.Context(), g.open(), options)
+		require.NoError(t, err)
+		return &review.Review{Kinds: project.Kinds{g.open()}, Options: options, Open: g.faults.Questions(checked.Findings)}
+	}
+	g.ends = ending(target.Outcome{Status: target.Hung})
+	r := check()
+	require.True(t, slices.ContainsFunc(r.Open, func(q review.Question) bool { return q.Finding.Rule == finding.HostileHang }))
+	for _, q := range r.Open {
+		require.NoError(t, r.Accept(t.Context(), []string{q.Finding.ID}, "for later"))
+	}
+	g.ends = ending(target.Outcome{Status: target.Crashed, Exhausted: true})
+	assert.Empty(t, check().Open)
 }

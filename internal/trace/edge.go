@@ -311,12 +311,12 @@ func (c change) resultFor(came schema.Value) string {
 	if hasArrived(c.to, came) {
 		return string(Kept)
 	}
-	return came.Brief()
+	return spelt(came)
 }
 
 func (c change) fact(b *base, result string) Fact {
 	if result == string(target.Crashed) || result == string(target.Hung) {
 		result = string(target.Refused) // the hostile checks report those
 	}
-	return Fact{Path: c.pattern, When: c.name + " is " + c.to.Brief(), Result: result, Save: b.Name, IsUsual: result == string(Kept), made: c}
+	return Fact{Path: c.pattern, When: c.name + " is " + spelt(c.to), Result: result, Save: b.Name, IsUsual: result == string(Kept), made: c}
 }

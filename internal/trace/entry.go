@@ -95,7 +95,7 @@ func (a addition) isRescaled(loaded schema.Value) bool {
 func (a addition) fact(b *base, result string) Fact {
 	f := a.lengthFact(b, result)
 	if a.key == accentedName {
-		f.When = a.name + " has the key " + schema.String(a.key).Brief()
+		f.When = a.name + " has the key " + spelt(schema.String(a.key))
 	}
 	return f
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/compatcheck/compatcheck/schema"
 )
 
 // A Fact is one thing that the loader was seen to do, in words that stay the same while the loader does.
@@ -66,7 +68,7 @@ func (j *judge) slotOf(b *base, n *node) []Fact {
 func describe(effects []difference) string {
 	var words []string
 	for _, d := range effects {
-		words = append(words, d.name+" "+d.after.Brief())
+		words = append(words, d.name+" "+spelt(d.after))
 	}
 	return abridged(words)
 }
@@ -96,7 +98,7 @@ func (j *judge) written(b *base) (facts []Fact) {
 		case values[found.pattern] == nil:
 			patterns = append(patterns, found.pattern)
 		}
-		word := found.after.Brief()
+		word := spelt(found.after)
 		if found.name != found.pattern {
 			word = found.name + " " + word
 		}
@@ -134,6 +136,16 @@ func skeleton(pattern string) string {
 		}
 	}
 	return strings.Join(segments, "/")
+}
+
+// spelt gives a long text by its start and a digest, so that two which differ only further on are two facts.
+func spelt(v schema.Value) string {
+	brief := v.Brief()
+	if v.Kind() != schema.StringValue || brief == v.String() {
+		return brief
+	}
+	sum := sha256.Sum256([]byte(v.String()))
+	return fmt.Sprintf("%s (%x)", brief, sum[:3])
 }
 
 // abridged joins words, with a count for a run of one and a digest for all past the first few.

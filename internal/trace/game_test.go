@@ -61,6 +61,8 @@ type game struct {
 	// catchesNothing makes a crash of what would be a refusal.
 	catchesNothing    bool
 	startsAnewIfEmpty bool
+	// ends, if set, gives what becomes of a save that never comes back. Its status is "" for any other.
+	ends func(save) target.Outcome
 	// spoil, if set, is a fault of the game's writer.
 	spoil *strings.Replacer
 	// faults holds the errors of the last check, for review.
@@ -100,6 +102,11 @@ func (g *game) Run(_ context.Context, request target.Request) (outcome target.Ou
 	var s save
 	if err := json.Unmarshal(request.Save.Data(), &s); err != nil {
 		panic(err)
+	}
+	if g.ends != nil {
+		if end := g.ends(s); end.Status != "" {
+			return end, nil
+		}
 	}
 	g.load(s)
 	data, err := json.Marshal(s)

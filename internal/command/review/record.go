@@ -17,6 +17,9 @@ import (
 
 // Unrecorded returns the versions that are learned from the loader, and have no record.
 func (r *Review) Unrecorded() (labels []string) {
+	if r.hasRecorded {
+		return nil // what is left has no save that loads
+	}
 	for _, p := range r.Kinds {
 		runner, _ := testcase.NewRunner(p, r.Options) // a mistake in the options has ended the command
 		for _, v := range p.Versions {
@@ -38,6 +41,7 @@ func (r *Review) Record(ctx context.Context) error {
 			return p.Config.InKind(err)
 		}
 	}
+	r.hasRecorded = true
 	r.Open = slices.DeleteFunc(slices.Clone(r.Open), Question.losesNothing)
 	return nil
 }

@@ -22,6 +22,7 @@ type Review struct {
 	Open    []Question
 
 	accepted, written []string
+	hasRecorded       bool
 }
 
 // AreOpen reports whether each id is that of an open question.

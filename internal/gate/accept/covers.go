@@ -66,7 +66,8 @@ func (b *Baseline) isOfRuleAndVersion(e *entry, f finding.Finding) bool {
 	isItsFirstCycle := e.Rule == finding.RoundTripDrift && f.Rule == finding.RoundTripLost
 	isAnotherCycle := e.AnySave && slices.Contains(ofAnyCycle, e.Rule) && slices.Contains(ofAnyCycle, f.Rule)
 	isNowOld := family == finding.RoundTrip && f.Rule == finding.Forward.Rule(e.Rule.Fault())
-	return e.Rule == f.Rule || isItsFirstCycle || isAnotherCycle || isNowOld
+	isSameLoop := e.Rule.IsRunaway() && f.Rule.IsRunaway() && e.Path != ""
+	return e.Rule == f.Rule || isSameLoop || isItsFirstCycle || isAnotherCycle || isNowOld
 }
 
 // renames pairs each name that a field has had with each of its later ones, as segments of a path.

@@ -24,7 +24,7 @@ import (
 func (s *search) report(ctx context.Context) error {
 	const mostShrunk = 12
 	failed := slices.DeleteFunc(slices.Clone(s.mutations), func(m *mutation) bool {
-		return m.outcome.failure == nil || s.validSaveShowed(m.outcome.failure.Failure)
+		return m.outcome.failure == nil || s.validSaveShowed(m.outcome.failure.Failure) || s.traceShowed(m)
 	})
 	slices.SortStableFunc(failed, func(a, b *mutation) int {
 		return cmp.Or(b.base.version.Index-a.base.version.Index, strings.Count(a.Pattern, "/")-strings.Count(b.Pattern, "/"))
@@ -77,6 +77,16 @@ func (s *search) validSaveShowed(f oracles.Failure) bool {
 		}
 		// A hang or a bare exit code could have any cause, so one that is accepted stands for no other.
 		return !s.found.Accepts(g) && (f.IsHang() || earlier.Cause().Same(f.Cause()))
+	})
+}
+
+// traceShowed reports whether a mix of real values runs away, where the trace has found the one value that does.
+func (s *search) traceShowed(mix *mutation) bool {
+	runsAway := func(m *mutation) bool {
+		return m.Name == nearReal && m.outcome.failure != nil && m.outcome.failure.Rule.IsRunaway()
+	}
+	return mix.Blind && runsAway(mix) && slices.ContainsFunc(s.mutations, func(m *mutation) bool {
+		return !m.Blind && m.base.version == mix.base.version && runsAway(m)
 	})
 }
 

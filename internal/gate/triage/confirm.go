@@ -14,7 +14,7 @@ import (
 func (t *Triage) Repeated(result testcase.Result, like oracles.Failure) (testcase.Failure, bool) {
 	var alike []oracles.Failure
 	for _, f := range result.Verdict.Failures {
-		isAlike := f.Rule == like.Rule
+		isAlike := f.Rule == like.Rule || (f.Rule.IsRunaway() && like.Rule.IsRunaway())
 		if f.Fatal && like.Fatal {
 			isAlike = isAlike && (!result.Check.IsOrdinary() || f.Cause().MayBeSame(like.Cause()))
 		} else {

@@ -21,6 +21,7 @@ type Loads struct {
 // Sort gives each group its fate, puts the waived and the known into the result, and returns the new ones, one for each cause.
 // It sorts before it merges, so that a new fault cannot pass as part of a known one.
 func (t *Triage) Sort(result *reports.Result, loads Loads) []*Group {
+	t.dropBlameInTotal(loads)
 	byFate := map[accept.Fate][]*Group{}
 	for _, g := range t.groups {
 		g.Fate = t.fateOf(g, loads)
@@ -38,6 +39,21 @@ func (t *Triage) Sort(result *reports.Result, loads Loads) []*Group {
 	return t.merge(byFate[accept.New])
 }
 
+// dropBlameInTotal leaves out the values that a failure was blamed on, where the same failure needs none and no save loads.
+func (t *Triage) dropBlameInTotal(loads Loads) {
+	all := t.All()
+	t.Drop(func(g *Group) bool {
+		needsNoValue := func(other *Group) bool {
+			return other.Path == "" && other.Rule == g.Rule && other.Version == g.Version && other.failsValidSave()
+		}
+		return g.Path != "" && loads.isTotal(g) && slices.ContainsFunc(all, needsNoValue)
+	})
+}
+
+func (l Loads) isTotal(g *Group) bool {
+	return g.failsValidSave() && slices.Contains(l.NoneOf, g.Version)
+}
+
 func (t *Triage) mergeByReason(groups []*Group) (merged []*Group) {
 	for len(groups) > 0 {
 		hasReason := func(g *Group) bool { return g.Waiver == groups[0].Waiver }
@@ -48,7 +64,7 @@ func (t *Triage) mergeByReason(groups []*Group) (merged []*Group) {
 }
 
 func (t *Triage) fateOf(g *Group, loads Loads) accept.Fate {
-	isTotal := g.failsValidSave() && slices.Contains(loads.NoneOf, g.Version)
+	isTotal := loads.isTotal(g)
 	g.IsTotal = isTotal
 	if isTotal {
 		g.preface = "No save of this version loads. "
