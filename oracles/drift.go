@@ -25,6 +25,8 @@ func (g *Game) secondCycle(ctx context.Context, c Case, first Verdict) (Verdict,
 		return first.with(f), nil
 	case g.Current.Schema == nil || !first.State.Exists():
 		return first, nil
+	case slices.ContainsFunc(first.Failures, isRepair):
+		return first, nil // it may take more than one load to put right what no game has
 	}
 	wasSound := !hasNew(g, first.Failures)
 	isPlainLoss := func(f Failure) bool { return f.Rule == finding.RoundTripLost && f.FoundAt == "" }

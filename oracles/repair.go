@@ -45,12 +45,16 @@ func (g *Game) repairsAmong(ctx context.Context, family finding.Family, c Case, 
 	return found, err
 }
 
+const repairCause = "repaired"
+
+func isRepair(f Failure) bool { return f.CauseName == repairCause }
+
 // soften returns a loss as it is, or as a warning if it is a repair.
 func (r repairs) soften(f Failure, d schema.Difference) Failure {
 	if !r[d.Path] || f.Rule.Fault() != finding.Lost || f.CauseName != "" {
 		return f
 	}
-	f.Rule, f.Severity, f.CauseName, f.FoundAt = f.Family().Rule(finding.Trimmed), Warning, "repaired", ""
+	f.Rule, f.Severity, f.CauseName, f.FoundAt = f.Family().Rule(finding.Trimmed), Warning, repairCause, ""
 	f.Message = fmt.Sprintf("A load changes %s in a state that was made up from the types. The game may never have such a state.", subject(d))
 	f.Fix = "if it can, keep the value; to test only what it can have, bound the field with a `compat` tag"
 	return f

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -385,4 +386,18 @@ func TestALoopThatAllocatesIsOneFaultWhetherTimeOrMemoryRunsOut(t *testing.T) {
 	}
 	g.ends = ending(target.Outcome{Status: target.Crashed, Exhausted: true})
 	assert.Empty(t, check().Open)
+}
+
+func TestDiceThatOnlyAChangedSaveMeetsAreNoChangeFromTheRecord(t *testing.T) {
+	var rolls atomic.Int64
+	g := newGame(t, func(save) {}, `{"version":1,"pet":4,"luck":7}`)
+	require.NoError(t, g.review().Record(t.Context()))
+	g.load = func(s save) {
+		if pet, _ := s["pet"].(float64); pet < 0 {
+			s["luck"] = rolls.Add(1)
+		}
+	}
+	assert.NotContains(t, g.errors(), "roundtrip/changed /luck")
+	g.load = func(s save) { s["luck"] = 100 + rolls.Add(1) }
+	assert.Contains(t, g.errors(), "roundtrip/changed /luck")
 }

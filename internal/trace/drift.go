@@ -26,8 +26,7 @@ func (t *tracer) checkSecondLoad(b *base, e *experiment) {
 	if t.impossible(b, e) > 0 && t.settles(e) {
 		return
 	}
-	const repeats = 3
-	for range repeats {
+	for range throws {
 		t.learnNoiseOf(e.save, b.seen, e.Value)
 		if e.again.Value.Exists() {
 			t.learnNoiseOf(e.Saved, e.Value, e.again.Value)

@@ -102,6 +102,8 @@ func (j *judge) decide(b *base, n *node) verdict {
 	switch {
 	case n.isSetAnew():
 		return verdict{fate: Recomputed, why: setAnew}
+	case j.noise.has(n.name) && n.isBack:
+		return verdict{fate: Unchecked, why: wavers}
 	case j.noise.has(n.name):
 		return verdict{fate: Unchecked, why: "it varies by itself"}
 	case n.filling != nil:
@@ -124,6 +126,9 @@ func (j *judge) decide(b *base, n *node) verdict {
 	}
 	return j.byComparison(b, n)
 }
+
+// wavers is said of a value that comes back, and has been seen to vary all the same. Chance decides whether a trace sees that.
+const wavers = "it now and then varies by itself"
 
 // WhyRewritten is said of an old save's text that may have been renamed as well as spoilt.
 const WhyRewritten = "it comes back as other text, and could not be changed to show why"

@@ -19,7 +19,7 @@ func (t *Trace) Record(before *corpus.Trace, isMeant func(Place) bool) corpus.Tr
 	}
 	record := corpus.Trace{Places: map[string]string{}, Writes: map[string]string{}}
 	for _, p := range t.Places {
-		if p.Fate != Lost || p.Why != "" || isMeant(p) {
+		if p.Why != wavers && (p.Fate != Lost || p.Why != "" || isMeant(p)) {
 			record.Places[p.Path] = p.summary()
 		}
 	}
@@ -28,6 +28,8 @@ func (t *Trace) Record(before *corpus.Trace, isMeant func(Place) bool) corpus.Tr
 		for _, f := range t.Facts {
 			switch {
 			case f.Save != sample.Name || f.IsUsual:
+			case t.isAtNoise(f):
+				save.Changes[f.made.name+otherValues] = notTried
 			case slices.ContainsFunc(losses, func(c Change) bool { return c.Base == f.Save && c.When == f.When }):
 			case f.When == "":
 				save.Writes[f.Path] = f.Result
@@ -39,6 +41,9 @@ func (t *Trace) Record(before *corpus.Trace, isMeant func(Place) bool) corpus.Tr
 	}
 	return withSharedWrites(record)
 }
+
+// isAtNoise reports whether a fact is about a change to a value that varies by itself, whose result cannot be told.
+func (t *Trace) isAtNoise(f Fact) bool { return f.made.node != nil && t.learnt.noise.has(f.made.name) }
 
 // withSharedWrites says once what is written for every save.
 func withSharedWrites(record corpus.Trace) corpus.Trace {
@@ -78,6 +83,13 @@ func (p Place) summary() string {
 		return string(p.Fate)
 	}
 	return string(p.Fate) + goesTo + p.To
+}
+
+func (p Place) withReason() string {
+	if p.Fate != Unchecked {
+		return p.summary()
+	}
+	return p.summary() + ", as " + p.Why
 }
 
 // A Change is one thing that the loader does otherwise than its record says.
@@ -162,11 +174,11 @@ func (c *comparison) comparePlaces(record corpus.Trace, isWhole bool) {
 			}
 		}
 		isUnseen := was == string(Unchecked) || p.Fate == Unchecked
-		if was == "" || was == p.summary() || (isUnseen && (!isWhole || c.IsCutShort)) {
+		if was == "" || was == p.summary() || p.Why == wavers || (isUnseen && (!isWhole || c.IsCutShort)) {
 			continue
 		}
 		c.changes = append(c.changes, Change{
-			Path: p.Path, From: p.Path, Cause: c.destinations[p.Path], Before: was, After: p.summary(), Save: c.learnt.bases[0].Save,
+			Path: p.Path, From: p.Path, Cause: c.destinations[p.Path], Before: was, After: p.withReason(), Save: c.learnt.bases[0].Save,
 			apply: func() { record.Places[p.Path] = p.summary() },
 		})
 	}
@@ -197,7 +209,7 @@ func (c *comparison) compareSave(save corpus.TracedSave, file formats.Save, isWh
 		}
 		was, isRecorded := save.Changes[f.When]
 		mayBeNew := !isWhole || (f.made.node != nil && save.Changes[f.made.name+otherValues] != "")
-		if was == f.Result || f.Result == notTried || (!isRecorded && (f.IsUsual || mayBeNew)) {
+		if was == f.Result || f.Result == notTried || c.isAtNoise(f) || (!isRecorded && (f.IsUsual || mayBeNew)) {
 			continue
 		}
 		c.changes = append(c.changes, Change{
