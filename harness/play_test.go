@@ -22,6 +22,15 @@ func (v *voyage) sail(int, int) {
 	v.Miles = v.Miles%1000 + int32(v.Dice>>28)
 }
 
+func (v *voyage) loadWholeOrNot(data []byte) error {
+	var loaded voyage
+	err := json.Unmarshal(data, &loaded)
+	if err == nil {
+		*v = loaded
+	}
+	return err
+}
+
 // voyageGame lets a test change its running game, which alone may be wrong.
 func voyageGame(change func(*harness.Live[voyage], *voyage)) harness.Game[voyage] {
 	return harness.Game[voyage]{
@@ -129,14 +138,7 @@ func TestAClockIsNotTakenForAHalfDoneLoad(t *testing.T) {
 			looks++
 			return voyage{Miles: v.Miles, Dice: looks}
 		}
-		live.Load = func(data []byte) error {
-			var loaded voyage
-			err := json.Unmarshal(data, &loaded)
-			if err == nil {
-				*v = loaded
-			}
-			return err
-		}
+		live.Load = v.loadWholeOrNot
 	}), nil)
 	assert.Contains(t, v.text, "refused")
 	assert.NotContains(t, v.text, "FAIL hostile/half-loaded")
@@ -152,14 +154,7 @@ func TestARandomStartIsNotTakenForAHalfDoneLoad(t *testing.T) {
 			}
 			return seen
 		}
-		live.Load = func(data []byte) error {
-			var loaded voyage
-			err := json.Unmarshal(data, &loaded)
-			if err == nil {
-				*v = loaded
-			}
-			return err
-		}
+		live.Load = v.loadWholeOrNot
 	}), nil)
 	assert.Contains(t, v.text, "refused")
 	assert.NotContains(t, v.text, "FAIL hostile/half-loaded")

@@ -164,3 +164,22 @@ func TestAValueThatNoPlayersSaveHoldsIsStillLost(t *testing.T) {
 	assert.Contains(t, v.text, "FAIL roundtrip/lost  version 1  /Hand/Cursed")
 	assert.Equal(t, 2, strings.Count(v.text, "FAIL roundtrip/"), v.text)
 }
+
+func TestTodaysSavesExcuseNoLossInAMigration(t *testing.T) {
+	game := rangerGame(func(r *ranger) {
+		if isOld := r.Bag == nil; isOld {
+			r.Gold, r.Bag = 0, []gear{}
+		}
+	})
+	game.Version = 2
+	game.Save = func(r ranger) ([]byte, error) {
+		r.Bag = append([]gear{}, r.Bag...)
+		return json.Marshal(r)
+	}
+	v := judge(t, game, map[string]string{
+		"compatcheck.yaml":      "target: {go: .}\nversions: [1, 2]\nseverity: {hostile/*: off}\n",
+		"compat/1/schema.yaml":  "root: ranger\ntypes:\n  ranger:\n    fields:\n      Gold: {type: int32, min: 1, max: 99}\n",
+		"compat/2/saves/a.json": `{"Race":2,"Gold":40,"Weapon":{"ID":1,"Uses":3},"Bag":[]}`,
+	})
+	assert.Contains(t, v.text, "FAIL forward/lost  version 1  /Gold")
+}
