@@ -72,11 +72,19 @@ func (g *Game) violated(version string, v trace.Violation) Failure {
 		f.Message = fmt.Sprintf("After loading a version %s save, the game writes one that it does not load%s", version, because(v.Outcome.Reason))
 		f.Fix = "make the loader accept whatever the game writes"
 	}
-	f.Message = strings.TrimSpace(f.Message + " " + v.Detail)
+	f.Message = followedBy(f.Message, v.Detail)
 	if v.Base != "" && f.Severity == Error {
-		f.Message += " Seen with " + v.Base + "."
+		f.Message = followedBy(f.Message, "Seen with "+v.Base+".")
 	}
 	return f
+}
+
+// followedBy adds a sentence to a message, which may end in the game's own words.
+func followedBy(message, sentence string) string {
+	if message != "" && sentence != "" && !strings.HasSuffix(message, ".") {
+		message += "."
+	}
+	return strings.TrimSpace(message + " " + sentence)
 }
 
 // failedOn gives a violation the rule and the words of a load that failed.

@@ -28,6 +28,11 @@ func TestAllowanceGrowsWithTheSave(t *testing.T) {
 	assert.Equal(t, 3*time.Second, Allowance(time.Second, 1<<20))
 }
 
+func TestMessageOfSeveralLines(t *testing.T) {
+	assert.Equal(t, "1 error in Save hp is missing See the manual", Message("1 error in Save\r\n  hp is missing\r\nSee the manual\r\n"))
+	assert.Equal(t, "game.lua:1: no hp", Message("game.lua:1: no hp\nstack traceback:\n\t[C]: in ?\n"))
+}
+
 func TestCause(t *testing.T) {
 	const traceback = "Traceback (most recent call last):\n  File \"game.py\", line 3\n    load()\n"
 	for output, want := range map[string]string{
@@ -40,6 +45,7 @@ func TestCause(t *testing.T) {
 		"thread 'main' panicked at src/main.rs:2:5:\nno chest\nnote: a hint\n":                      "panicked at src/main.rs:2:5: no chest",
 		"terminate called after throwing an instance of 'std::out_of_range'\n  what():  at\n":       "std::out_of_range at",
 		"game.js:1\n^\n\nTypeError: no hp\n    at load (game.js:1)\n\nNode.js v22\n":                "TypeError: no hp",
+		"FormError: [\n  \"no hp\"\n]\n    at load (game.js:1)\n\nNode.js v22\n":                    `FormError: [ "no hp" ]`,
 		"lua: game.lua:1: no hp\nstack traceback:\n\t[C]: in ?\n":                                   "lua: game.lua:1: no hp",
 		"loading\n\x1b[31mtoo\x07 new\x1b[0m\n  detail\n\n":                                         "too new",
 		strings.Repeat("é", 300): strings.Repeat("é", 200) + "…",

@@ -123,7 +123,7 @@ func (w *worker) exchange(request *message) (*message, error) {
 }
 
 func (w *worker) interpret(request, reply *message) (answer, error) {
-	a := answer{message: reply, status: statuses[reply.verb], reason: process.Cause(w.home.Hide(reply.text("reason")))}
+	a := answer{message: reply, status: statuses[reply.verb], reason: process.Message(w.home.Hide(reply.text("reason")))}
 	if a.status == "" {
 		w.broken = true
 		said := strings.TrimSuffix(": "+a.reason, ": ")
