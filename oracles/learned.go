@@ -79,9 +79,18 @@ func (g *Game) learned(ctx context.Context, family finding.Family, c Case) (Verd
 	for _, v := range violations {
 		f := g.violated(c.Version, v)
 		f.Case = nil // this one shows it again
-		verdict = verdict.with(f)
+		if !c.isBesideThePoint(f) {
+			verdict = verdict.with(f)
+		}
 	}
 	return verdict, err
+}
+
+// isBesideThePoint reports whether a value is not the one that a finding's save was stored for.
+// That save is made up and shrunk, so what else it loses says nothing of a player's.
+func (c Case) isBesideThePoint(f Failure) bool {
+	isAtItsPlace := c.StoredFor != "" && (schema.IsAt(f.Path, c.StoredFor) || schema.IsAt(c.StoredFor, f.Path))
+	return c.Stored && !c.Real && f.Rule.IsAboutValue() && !isAtItsPlace
 }
 
 // declined judges a changed save that does not load. The change may not have been valid, so the game has only to refuse it cleanly.

@@ -85,6 +85,8 @@ type Case struct {
 	Real bool
 	// Traced means that the version's trace has judged Save already, and Stored that Save is an earlier finding's.
 	Traced, Stored bool
+	// StoredFor is the path of that finding.
+	StoredFor string
 	// Fixed means that the case is the same on every seed.
 	Fixed bool
 	// Before is the save that [Leak] loads first.

@@ -14,6 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/compatcheck/compatcheck/corpus"
+	"github.com/compatcheck/compatcheck/formats"
 	"github.com/compatcheck/compatcheck/internal/command/review"
 	"github.com/compatcheck/compatcheck/internal/finding"
 	"github.com/compatcheck/compatcheck/internal/fuzz/search"
@@ -400,4 +402,39 @@ func TestDiceThatOnlyAChangedSaveMeetsAreNoChangeFromTheRecord(t *testing.T) {
 	assert.NotContains(t, g.errors(), "roundtrip/changed /luck")
 	g.load = func(s save) { s["luck"] = 100 + rolls.Add(1) }
 	assert.Contains(t, g.errors(), "roundtrip/changed /luck")
+}
+
+func TestTheRecordHoldsTwoItemsThatAreGivenOneValue(t *testing.T) {
+	splits := func(factor float64) func(save) {
+		return func(s save) {
+			if levels, isOld := s["levels"].([]any); isOld {
+				s["speed"], s["luck"] = levels[0].(float64)*factor, levels[1].(float64)*10
+				delete(s, "levels")
+			}
+			s.upgrades()
+		}
+	}
+	g := newGame(t, splits(10), `{"version":1,"levels":[5,5]}`, `{"version":2,"speed":30,"luck":40}`)
+	g.record()
+	assert.Empty(t, g.errors())
+	g.load = splits(20)
+	assert.Contains(t, strings.Join(g.errors(), " "), "forward/changed")
+}
+
+func TestAFindingsSaveIsJudgedOnlyAtItsOwnPlace(t *testing.T) {
+	g := newGame(t, func(s save) {
+		if s.number("level") == 7777 {
+			s["gold"], s["rank"] = 0, "none"
+		}
+	}, `{"version":1,"level":3,"gold":7,"rank":"page"}`)
+	require.Empty(t, g.errors())
+	const input = `{"version":1,"level":7777,"gold":9,"rank":"squire"}`
+	value, err := g.open().Versions.Current().SaveFormat.Decode([]byte(input), nil)
+	require.NoError(t, err)
+	_, err = g.open().Store.Keep(corpus.Case{
+		ID: "a1b2c3", Rule: finding.RoundTripLost, Version: "1", Path: "/gold", Check: "roundtrip+value", Extension: ".json",
+		Save: formats.SingleFile([]byte(input)), Value: value,
+	})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"roundtrip/lost /gold"}, g.errors())
 }

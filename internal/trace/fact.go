@@ -48,6 +48,25 @@ func (j *judge) facts() (facts []Fact) {
 	return facts
 }
 
+// oneForEachChange joins the facts that the record would file under one name, as when two items of a list are given one value.
+func oneForEachChange(all []Fact) (joined []Fact) {
+	indexes := map[[2]string]int{}
+	for _, f := range all {
+		i, isTaken := indexes[[2]string{f.Save, f.When}]
+		switch {
+		case !isTaken || f.When == "":
+			indexes[[2]string{f.Save, f.When}] = len(joined)
+			joined = append(joined, f)
+		case joined[i].IsUsual && !f.IsUsual:
+			joined[i] = f
+		case !f.IsUsual && f.Result != joined[i].Result:
+			joined[i].Result += "; " + f.Result
+			joined[i].dropsItems = joined[i].dropsItems || f.dropsItems
+		}
+	}
+	return joined
+}
+
 // slotOf returns where a slot of a short row arrives, as the index may say what the value is.
 func (j *judge) slotOf(b *base, n *node) []Fact {
 	if n.probe == nil || n.probe.arrival == nil || n.ofName().path == n.name || !isNumber(n.value) {

@@ -115,6 +115,6 @@ func (t *tracer) describe(j *judge) {
 		j.excuseOmitted(b)
 	}
 	t.Places = j.places()
-	t.Facts = append(j.facts(), t.tested...)
+	t.Facts = oneForEachChange(append(j.facts(), t.tested...))
 	t.Varying = slices.Compact(slices.Sorted(maps.Values(t.noise.values)))
 }

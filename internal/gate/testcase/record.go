@@ -65,6 +65,7 @@ func (r *Runner) Restore(stored corpus.Case) (Case, error) {
 	}
 	c := Case{Check: check, Minimal: true, Case: oracles.Case{
 		Version: stored.Version, Value: stored.Value, Save: stored.Save, Before: stored.Before, Detail: stored.Detail, Real: !isFromValue, Thorough: true,
+		StoredFor: stored.Path,
 	}}
 	if stored.Moves != nil {
 		if err := json.Unmarshal(stored.Moves, &c.Moves); err != nil {
