@@ -66,7 +66,7 @@ var (
 	})
 	HostileUnstable = Declare(Description{
 		Name: "hostile/unstable", Severity: Error,
-		Meaning: "The game accepts a damaged save, but cannot then save and load again to the same state.",
+		Meaning: "The game accepts a damaged save, but cannot then save and load again to the same state. If that happens only now and then, it is a warning.",
 		Example: "The loader takes 1e999 for a position. The writer makes that `inf`, which the loader refuses, so the player's next save is lost.",
 		Fix:     "Refuse the save, or repair it fully as it loads.",
 	})

@@ -438,3 +438,21 @@ func TestAFindingsSaveIsJudgedOnlyAtItsOwnPlace(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"roundtrip/lost /gold"}, g.errors())
 }
+
+func TestDamageThatOnlyNowAndThenDriftsIsAWarning(t *testing.T) {
+	for skipped, want := range map[int64]finding.Severity{1000: finding.Error, 5: finding.Warning} {
+		var loads atomic.Int64
+		g := newGame(t, func(s save) {
+			if text, _ := s["gold"].(string); strings.HasPrefix(text, "x") && loads.Add(1)%skipped != 0 {
+				s["gold"] = text + "!"
+			}
+		}, `{"version":1,"gold":7}`)
+		options := g.options()
+		options.Only = []string{"hostile"}
+		checked, err := gate.Check(t.Context(), g.open(), options)
+		require.NoError(t, err)
+		i := slices.IndexFunc(checked.Findings, func(f finding.Finding) bool { return f.Rule == finding.HostileUnstable })
+		require.GreaterOrEqual(t, i, 0, named(checked.Findings))
+		assert.Equal(t, want, checked.Findings[i].Severity)
+	}
+}

@@ -36,6 +36,15 @@ func (s *search) report(ctx context.Context) error {
 		firsts[i] = alike[0].group()
 	}
 	_, err := parallel.Do(ctx, s.runner.Jobs, min(len(causes), mostShrunk), func(i int) error {
+		isByChance, err := s.isByChance(ctx, causes[i])
+		if err != nil {
+			return err
+		}
+		if isByChance {
+			makeWarnings(causes[i])
+			firsts[i] = causes[i][0].group()
+			return nil
+		}
 		small, err := s.shrink(ctx, causes[i][0])
 		if err != nil {
 			return err

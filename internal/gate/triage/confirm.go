@@ -47,6 +47,21 @@ func (t *Triage) Again(ctx context.Context, f testcase.Failure) (testcase.Failur
 	return f, false, nil
 }
 
+// Repeats counts how many of so many fresh processes show a failure again.
+func (t *Triage) Repeats(ctx context.Context, f testcase.Failure, tries int) (n int, err error) {
+	f.Test.Fresh = true
+	for range tries {
+		result, err := t.runner.Run(ctx, f.Test)
+		if err != nil {
+			return 0, err
+		}
+		if _, repeats := t.Repeated(result, f.Failure); repeats {
+			n++
+		}
+	}
+	return n, nil
+}
+
 // Confirm keeps a failure that an earlier case caused from being blamed on the case that showed it.
 func (t *Triage) Confirm(ctx context.Context) error {
 	_, err := parallel.Do(ctx, t.runner.Jobs, len(t.groups), func(i int) error { return t.confirm(ctx, t.groups[i]) })
