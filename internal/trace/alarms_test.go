@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -454,5 +455,19 @@ func TestDamageThatOnlyNowAndThenDriftsIsAWarning(t *testing.T) {
 		i := slices.IndexFunc(checked.Findings, func(f finding.Finding) bool { return f.Rule == finding.HostileUnstable })
 		require.GreaterOrEqual(t, i, 0, named(checked.Findings))
 		assert.Equal(t, want, checked.Findings[i].Severity)
+	}
+}
+
+func TestDiceThatShowLateAreNoEffectOfAChange(t *testing.T) {
+	draws := [][]int{{1, 3}, {1, 4}, {2, 4}}
+	for seed := range uint64(40) {
+		dice := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // a game's dice
+		g := newGame(t, func(s save) {
+			if s.upgrades() {
+				s["hours"] = draws[dice.IntN(len(draws))]
+				delete(s, "best")
+			}
+		}, `{"version":1,"gold":3,"best":{"rank":"gold","score":850,"year":2024,"lines":12}}`, `{"version":2,"gold":5,"hours":[2,4]}`)
+		assert.Equal(t, []string{"forward/lost /best"}, g.errors(), "seed %d", seed)
 	}
 }

@@ -29,6 +29,8 @@ type base struct {
 	lostIDs map[string]string
 	// holds counts the result's leaves by pattern and value.
 	holds map[[2]string]int
+	// controls counts its loads as it is, which show what varies by itself.
+	controls int
 }
 
 // open loads a real save. It returns nil for one that does not load, which the other checks report.

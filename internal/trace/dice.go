@@ -96,3 +96,25 @@ func (t *tracer) seemsToThrow(b *base, ignored []change, converted []*node) bool
 	together := slices.CompactFunc(slices.Clone(ignored), func(a, b change) bool { return a.node == b.node })
 	return t.variesWith(b, together...) || slices.ContainsFunc(telling[:min(len(telling), mostAlone)], func(c change) bool { return t.variesWith(b, c) })
 }
+
+// forgetDice takes back the effects at places that turn out to vary by themselves, and goes on with the leaves that they had settled.
+// Without that, a toss of a coin in the loader could pass for the conversion of a value that is lost.
+func (t *tracer) forgetDice() {
+	for _, b := range t.bases {
+		leaves := slices.DeleteFunc(b.root.leaves(), func(n *node) bool { return n.probe == nil || n.probe.arrival != nil })
+		for b.controls < throws && !t.FatesOnly && len(changesOf(leaves, true)) > 0 {
+			t.control(b)
+		}
+		t.settle(b, slices.DeleteFunc(leaves, func(n *node) bool { return !n.probe.forget(t.noise) }))
+	}
+}
+
+// forget reports whether any effect was noise.
+func (p *probe) forget(n noise) (wasMisled bool) {
+	for i, r := range p.responses {
+		if slices.ContainsFunc(r.effects, n.covers) {
+			p.responses[i].effects, wasMisled = slices.DeleteFunc(slices.Clone(r.effects), n.covers), true
+		}
+	}
+	return wasMisled
+}

@@ -94,6 +94,10 @@ func (t *tracer) probeAll(b *base, leaves []*node) {
 		n.probe = &probe{waiting: t.candidates(n)}
 		t.probed = append(t.probed, n)
 	}
+	t.settle(b, leaves)
+}
+
+func (t *tracer) settle(b *base, leaves []*node) {
 	for t.spent < t.MostLoads && t.failure() == nil {
 		leaves = slices.DeleteFunc(slices.Clone(leaves), func(n *node) bool { return n.probe.isSettled() || t.givesUp(n) })
 		if len(leaves) == 0 {

@@ -226,6 +226,7 @@ func (c change) String() string {
 
 // control loads a real save again, so that a clock which has ticked since is not taken for an effect.
 func (t *tracer) control(b *base) {
+	b.controls++
 	if again := t.load(b.rewritten, b.seen); again.Value.Exists() {
 		t.noise.learn(t.Today.root, b.result, again.Value)
 	}

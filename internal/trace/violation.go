@@ -85,6 +85,7 @@ func (t *tracer) violateWith(b *base, e *experiment, v Violation) {
 
 // judge turns all that was seen into places, violations and facts.
 func (t *tracer) judge() {
+	t.forgetDice()
 	t.IsCutShort = t.spent >= t.MostLoads
 	j := t.newJudge()
 	if j.findsAnyLoss() {
@@ -95,6 +96,7 @@ func (t *tracer) judge() {
 				t.control(b)
 			}
 		}
+		t.forgetDice()
 		for _, b := range t.bases {
 			j.retryLosses(b)
 		}
