@@ -471,3 +471,16 @@ func TestDiceThatShowLateAreNoEffectOfAChange(t *testing.T) {
 		assert.Equal(t, []string{"forward/lost /best"}, g.errors(), "seed %d", seed)
 	}
 }
+
+func TestALoadThatOnlyABusyMachineCutsOffIsNoChangeFromTheRecord(t *testing.T) {
+	busy := func(s save) target.Outcome {
+		return either(s.number("rooms") == 70000, target.Outcome{Status: target.Hung}, target.Outcome{})
+	}
+	for _, machines := range [][2]func(save) target.Outcome{{nil, busy}, {busy, nil}} {
+		g := newGame(t, func(save) {}, `{"version":1,"rooms":4,"gold":7}`)
+		g.ends = machines[0]
+		g.record()
+		g.ends = machines[1]
+		assert.NotContains(t, g.errors(), "roundtrip/changed /rooms")
+	}
+}

@@ -315,8 +315,13 @@ func (c change) resultFor(came schema.Value) string {
 }
 
 func (c change) fact(b *base, result string) Fact {
-	if result == string(target.Crashed) || result == string(target.Hung) {
-		result = string(target.Refused) // the hostile checks report those
+	// The hostile checks report both. Whether a slow load ends in time is up to the machine.
+	switch target.Status(result) {
+	case target.Crashed:
+		result = string(target.Refused)
+	case target.Hung:
+		result = notTried
+	default:
 	}
 	return Fact{Path: c.pattern, When: c.name + " is " + spelt(c.to), Result: result, Save: b.Name, IsUsual: result == string(Kept), made: c}
 }

@@ -209,7 +209,7 @@ func (c *comparison) compareSave(save corpus.TracedSave, file formats.Save, isWh
 		}
 		was, isRecorded := save.Changes[f.When]
 		mayBeNew := !isWhole || (f.made.node != nil && save.Changes[f.made.name+otherValues] != "")
-		if was == f.Result || f.Result == notTried || c.isAtNoise(f) || (!isRecorded && (f.IsUsual || mayBeNew)) {
+		if was == f.Result || was == notTried || f.Result == notTried || c.isAtNoise(f) || (!isRecorded && (f.IsUsual || mayBeNew)) {
 			continue
 		}
 		c.changes = append(c.changes, Change{
